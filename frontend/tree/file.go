@@ -1,0 +1,177 @@
+package tree
+
+import (
+	"slices"
+	"sort"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+)
+
+// File is the outline or the detail of one source file.
+type File struct {
+	Language Language
+	Detailed bool
+	Size     uint32 // the length of the file's own text
+	Nodes    []Raw  // in preorder; the first is the Root
+	Decls    []Decl // in preorder, the same in outline and detail
+
+	// Word i has Names[i] and is spelled Spellings[WordEnds[i-1]:WordEnds[i]]. Word 0 is empty.
+	Names     []Name
+	WordEnds  []uint32
+	Spellings string
+
+	// Mentions holds the low half of every Name in the file, bodies and inactive code included.
+	Mentions []uint32
+
+	Includes  []Include
+	Fragments []Fragment
+	Problems  []Problem
+
+	// Directives digests what this file can change in the parse of a file that includes it without
+	// splicing it: a C++ header's directives, without their positions. It is zero elsewhere.
+	Directives uint64
+
+	parentsOnce sync.Once
+	parents     []uint32
+}
+
+// NoDecl is the owner of a declaration at the top of a file.
+const NoDecl = -1
+
+// Decl is one written declaration.
+type Decl struct {
+	Node      uint32 // its index in Nodes
+	Owner     int32  // the Decl that is written around it
+	Word      uint32 // its name; zero for an Impl or an anonymous type or namespace
+	Modifiers mod.Set
+	Span      Span
+	NameSpan  Span
+	Kind      Kind
+	Inactive  bool
+	InBody    bool // it stands somewhere inside the code of a routine
+	Synthetic bool // a macro's body made its name
+}
+
+// Include is one include directive.
+type Include struct {
+	Name       string   // as written, without quotes
+	Path       string   // the file it names, or "" if there is not exactly one
+	Candidates []string // the files it may name, when there are several
+	Span       Span     // of Name
+	Inactive   bool
+}
+
+// Fragment is included text that was spliced into the file and parsed with it.
+type Fragment struct {
+	Path      string
+	Span      Span // the offsets that stand for its text
+	Directive Span // where it is included
+}
+
+// Code is a class of problem.
+type Code uint8
+
+// The problems that a frontend reports.
+const (
+	SyntaxError Code = iota
+	LanguageVersion
+	PreviewSyntax
+	LimitReached
+)
+
+func (c Code) String() string {
+	return [...]string{"syntax-error", "language-version", "preview-syntax", "limit-reached"}[c]
+}
+
+// Problem is something wrong with a span of text.
+type Problem struct {
+	Code    Code
+	Span    Span
+	Message string
+}
+
+// Root returns the node that holds all others.
+func (f *File) Root() Node { return Node{f, 0} }
+
+// Node returns the node with the given Index.
+func (f *File) Node(index int) Node { return Node{f, uint32(index)} }
+
+// Spelling returns the text of a word.
+func (f *File) Spelling(word uint32) string {
+	if word == 0 {
+		return ""
+	}
+	return f.Spellings[f.WordEnds[word-1]:f.WordEnds[word]]
+}
+
+// MayMention reports whether name can occur in the file. It is wrong, rarely, only when it says yes.
+func (f *File) MayMention(name Name) bool { return slices.Contains(f.Mentions, uint32(name)) }
+
+// Damaged reports whether some of the text could not be parsed.
+func (f *File) Damaged() bool {
+	return slices.ContainsFunc(f.Problems, func(p Problem) bool { return p.Code == SyntaxError || p.Code == LimitReached })
+}
+
+// DeclOf returns the index of n's Decl, or NoDecl if n declares no symbol.
+func (f *File) DeclOf(n Node) int {
+	at := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].Node >= n.at })
+	if n.file != f || at == len(f.Decls) || f.Decls[at].Node != n.at {
+		return NoDecl
+	}
+	return at
+}
+
+// DeclAround returns the index of the innermost Decl whose node holds n, or NoDecl.
+func (f *File) DeclAround(n Node) int {
+	at := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].Node > n.at }) - 1
+	// A name that declares by itself may have an owner that is not the nearest around it.
+	for at != NoDecl && f.Nodes[f.Decls[at].Node].Kind == Ident {
+		at--
+	}
+	for at != NoDecl && !f.Node(int(f.Decls[at].Node)).Holds(n) {
+		at = int(f.Decls[at].Owner)
+	}
+	return at
+}
+
+// FragmentAt returns the fragment that holds offset, or nil for the file's own text.
+func (f *File) FragmentAt(offset uint32) *Fragment {
+	at := sort.Search(len(f.Fragments), func(i int) bool { return f.Fragments[i].Span.Start > offset })
+	if at == 0 {
+		return nil
+	}
+	return &f.Fragments[at-1]
+}
+
+// Locate returns the included file in which s is written ("" for the file itself) and its span there.
+// A span that runs across files is widened to the directives that include its ends.
+func (f *File) Locate(s Span) (path string, local Span) {
+	for {
+		first, last := f.FragmentAt(s.Start), f.FragmentAt(s.End)
+		switch {
+		case first == nil && last == nil:
+			return "", Span{s.Start, max(s.Start, s.End)}
+		case first == last:
+			return first.Path, Span{s.Start - first.Span.Start, max(s.Start, s.End) - first.Span.Start}
+		case s.Start > s.End:
+			s.Start = first.Directive.Start
+		default:
+			s.End = last.Directive.End
+		}
+	}
+}
+
+func (f *File) parentTable() []uint32 {
+	f.parentsOnce.Do(f.findParents)
+	return f.parents
+}
+
+func (f *File) findParents() {
+	f.parents = make([]uint32, len(f.Nodes))
+	for parent := range uint32(len(f.Nodes)) {
+		for at, end := parent+1, parent+f.Nodes[parent].Size; at < end; at += f.Nodes[at].Size {
+			f.parents[at] = parent
+		}
+	}
+}

@@ -1,0 +1,61 @@
+// Package tree is the syntax tree that all five frontends produce. A File is either an outline,
+// which leaves out the bodies of routines, or the detail, which has everything; both number
+// their declarations alike. Trees are flat, pointer-free and never change once built.
+//
+// It is engine, not library: nothing here is promised to other modules.
+package tree
+
+import (
+	"strings"
+
+	"github.com/zeebo/xxh3"
+)
+
+// Language is one of the five languages.
+type Language uint8
+
+// The languages.
+const (
+	NoLanguage Language = iota
+	Python
+	Rust
+	CSharp
+	Delphi
+	Cpp
+	LanguageCount
+)
+
+func (l Language) String() string {
+	return [...]string{"", "python", "rust", "csharp", "delphi", "cpp"}[l]
+}
+
+// Separator joins the parts of a qualified name.
+func (l Language) Separator() string {
+	if l == Rust || l == Cpp {
+		return "::"
+	}
+	return "."
+}
+
+// NameOf returns the Name that text has in this language. Delphi ignores letter case.
+func (l Language) NameOf(text string) Name {
+	if l == Delphi {
+		text = strings.ToLower(text)
+	}
+	return NameOf(text)
+}
+
+// Name identifies a word by a 64-bit hash, so that files, threads and the cache
+// agree on it without a shared table. Zero is no name.
+type Name uint64
+
+// NameOf returns the Name of text, exactly as spelled.
+func NameOf(text string) Name {
+	if text == "" {
+		return 0
+	}
+	return Name(xxh3.HashString(text))
+}
+
+// NameOfBytes is NameOf for text that is not empty.
+func NameOfBytes(text []byte) Name { return Name(xxh3.Hash(text)) }

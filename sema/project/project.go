@@ -1,0 +1,111 @@
+// Package project is the project graph: what build files say about which sources belong together,
+// what they can see, and how they are configured. It holds data only and reads nothing.
+//
+// It is engine, not library: nothing here is promised to other modules.
+package project
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// Project is one unit of a build: a Python distribution, a Cargo package, a .csproj, a Delphi program
+// or package, a C++ target; or a solution, group or workspace that gathers them.
+// All paths are relative to the root, with "/" and the letter case that they have on disk. The root is ".".
+type Project struct {
+	Name       string
+	Kind       Kind
+	Path       string        // the project file; "." for the synthetic workspace project
+	Language   tree.Language // NoLanguage for projects that only gather others, and for the workspace project
+	References []Reference   // direct ones, in written order
+	Files      []string      // the sources that it compiles, sorted
+	Test       bool          // it exists to test others
+
+	Version      string            // of the language, as frontend.Config takes it; "" when undeclared
+	Defines      []frontend.Define // for Rust, cfg options such as feature=serde
+	Undefines    []string
+	IncludePaths []string // C++ and Delphi, in search order, with what linked targets pass on
+	SearchPaths  []string // Python import roots and Delphi unit search paths, in search order
+
+	// Library is the name of the loadable native library that the project builds, as its build declares it:
+	// a SHARED or MODULE target, a cdylib, a Delphi library. It is "" for anything else.
+	Library string
+
+	Crates []Crate // Rust
+
+	Assembly          string   // C#
+	Usings            []Using  // C#: implicit and <Using> usings
+	InternalsVisible  []string // C#: assemblies named by <InternalsVisibleTo>
+	Packages          []string // outside packages that it depends on, under the names that its code uses
+	UnitScopes        []string // Delphi: unit scope names
+	ForcedIncludes    []string // C++: headers that the build puts before every source
+	MicrosoftCompiler bool     // C++: built by MSVC, so __GNUC__ is not defined
+}
+
+// Kind is the sort of build file that declares a project.
+type Kind string
+
+// The kinds of project.
+const (
+	Workspace       Kind = "workspace" // holds the files that no project file claims
+	Python          Kind = "python"
+	PythonWorkspace Kind = "python-workspace"
+	Cargo           Kind = "cargo"
+	CargoWorkspace  Kind = "cargo-workspace"
+	Solution        Kind = "solution"
+	CSharp          Kind = "csproj"
+	DelphiProgram   Kind = "delphi-program"
+	DelphiLibrary   Kind = "delphi-library"
+	DelphiPackage   Kind = "delphi-package"
+	DelphiGroup     Kind = "delphi-group"
+	CMake           Kind = "cmake"
+	CompileCommands Kind = "compile-commands"
+	VisualCpp       Kind = "vcxproj"
+)
+
+// Reference is a dependency on another project of the workspace.
+type Reference struct {
+	Project *Project
+	Alias   string // Rust: the crate name that code uses; C#: an extern alias
+	Scope   Scope
+}
+
+// Scope says which code a reference serves.
+type Scope uint8
+
+// The scopes of a reference.
+const (
+	Public      Scope = iota // the project, and those that reference it where the build passes references on
+	Private                  // the project alone
+	Development              // Rust: tests, examples and benches
+	Build                    // Rust: the build script
+	Ordering                 // it is built first or gathered, and nothing of it becomes visible
+)
+
+// Crate is one target of a Cargo package.
+type Crate struct {
+	Name string // with "_" for "-"
+	Kind CrateKind
+	Root string
+}
+
+// CrateKind is the sort of a Cargo target, spelled as Cargo does.
+type CrateKind string
+
+// The kinds of crate.
+const (
+	Lib         CrateKind = "lib"
+	ProcMacro   CrateKind = "proc-macro"
+	Bin         CrateKind = "bin"
+	Test        CrateKind = "test"
+	Example     CrateKind = "example"
+	Bench       CrateKind = "bench"
+	BuildScript CrateKind = "custom-build"
+)
+
+// Using is a C# using directive that the build adds to every file.
+type Using struct {
+	Name   string
+	Alias  string
+	Static bool
+}
