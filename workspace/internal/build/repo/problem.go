@@ -1,0 +1,160 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+)
+
+// Code is the kind of a discovery problem.
+type Code string
+
+// The codes of discovery problems.
+const (
+	AmbiguousOwnership Code = "ambiguous-project-ownership"
+	UnresolvedVariable Code = "unresolved-variable"
+	MissingFile        Code = "missing-generated-file"
+	MissingReference   Code = "missing-project-reference"
+	MissingIncludeRoot Code = "missing-include-root"
+	OutsideWorkspace   Code = "outside-workspace"
+	InvalidProjectFile Code = "invalid-project-file"
+	UnreadableFile     Code = "unreadable-file"
+	BinaryFile         Code = "binary-file"
+	FileTooLarge       Code = "file-too-large"
+	LimitReached       Code = "limit-reached"
+)
+
+// Severity is "error" when a project's settings are lost, and "warning" when a part of them is.
+func (c Code) Severity() string {
+	if c == InvalidProjectFile {
+		return "error"
+	}
+	return "warning"
+}
+
+// The bounds on project files.
+const (
+	MaxNesting      = 1000
+	MaxIncludeDepth = 200
+)
+
+// Place is a line of a project file.
+type Place struct {
+	Path string
+	Line int // one-based
+}
+
+// Start is the place of what concerns a whole file.
+func Start(file string) Place { return Place{file, 1} }
+
+// Problem is something that discovery could not follow. Its message says what to do.
+type Problem struct {
+	Place
+	Code       Code
+	Message    string
+	Candidates []string // project files
+}
+
+// Report records a problem.
+func (r *Repo) Report(at Place, code Code, format string, arguments ...any) {
+	message := strings.NewReplacer(Anchor+"/", "", Anchor, ".").Replace(fmt.Sprintf(format, arguments...))
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.problems = append(r.problems, Problem{Place: at, Code: code, Message: message})
+}
+
+// ReportInvalid records that a project file does not follow its grammar.
+func (r *Repo) ReportInvalid(at Place, cause string) {
+	r.Report(at, InvalidProjectFile, "%s; correct it, as settings are lost until then (the sources are still indexed)", shorten(cause))
+}
+
+// ReportUnread records that the disk refused a project file.
+func (r *Repo) ReportUnread(file string, err error) {
+	code, advice := UnreadableFile, "check that it is a file that you may read"
+	switch {
+	case errors.Is(err, ErrOutside):
+		code, advice = OutsideWorkspace, "open a root that holds it"
+	case errors.Is(err, ErrTooLarge):
+		code, advice = FileTooLarge, "split it, or exclude it in .mapper.toml"
+	case errors.Is(err, ErrBinary):
+		code, advice = BinaryFile, "save it as text, or exclude it in .mapper.toml"
+	}
+	if withPath := new(fs.PathError); errors.As(err, &withPath) {
+		err = withPath.Err
+	}
+	r.Report(Start(file), code, "the project file was not read: %v; %s", err, advice)
+}
+
+// ReportVariable records that a path was dropped because a variable in it has no value.
+func (r *Repo) ReportVariable(at Place, variable string) {
+	r.Report(at, UnresolvedVariable, "%s has no value here, so the path that uses it is left out; "+
+		"define it in the project, or add the folder to include_paths in .mapper.toml", shorten(variable))
+}
+
+// Need is what a project file wants of a path.
+type Need struct {
+	presence Presence
+	code     Code
+	noun     string
+	advice   string
+}
+
+// The things that project files name.
+var (
+	SourceFile   = Need{File, MissingFile, "source", "run the build if it generates the file, or else correct the path"}
+	ImportedFile = Need{File, MissingFile, "build file", "run the build if it generates the file, or else correct the path"}
+	ProjectFile  = Need{File, MissingReference, "project", "check it out if it is a submodule, or else correct the path"}
+	SearchFolder = Need{Folder, MissingIncludeRoot, "search folder", "create or generate it, or else correct the path"}
+)
+
+// Require is Find for a path that ought to exist. It reports one that does not.
+func (r *Repo) Require(at Place, need Need, base, written string) (string, bool) {
+	found, presence := r.Find(base, written)
+	switch presence {
+	case need.presence:
+		return found, true
+	case Outside:
+		r.Report(at, OutsideWorkspace, "the %s %q lies outside the workspace and was not read; open a root that holds it",
+			need.noun, displayed(written))
+	default:
+		r.Report(at, need.code, "the %s %q does not exist; %s", need.noun, shorten(found), need.advice)
+	}
+	return "", false
+}
+
+// displayed keeps absolute paths out of messages.
+func displayed(written string) string {
+	written = strings.TrimPrefix(Slashed(written), Anchor+"/")
+	if IsAbsolute(written) {
+		written = strings.TrimRight(written, "/")
+		written = ".../" + written[strings.LastIndexByte(written, '/')+1:]
+	}
+	return shorten(written)
+}
+
+func shorten(text string) string {
+	const most = 200
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "..."
+}
+
+// Unix gives text the line ends that the grammars expect.
+func Unix(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+// Document is the text of a project file whose parser gives no positions.
+type Document struct{ Path, Text string }
+
+// Place returns the first line that holds a value, as a whole string if there is such a line.
+func (d Document) Place(value string) Place {
+	for _, spelling := range []string{`"` + value + `"`, "'" + value + "'", value} {
+		if before, _, found := strings.Cut(d.Text, spelling); found {
+			return Place{d.Path, 1 + strings.Count(before, "\n")}
+		}
+	}
+	return Start(d.Path)
+}
