@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/cargo"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/python"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
 
@@ -46,7 +48,7 @@ type Graph struct {
 	Problems []Problem
 }
 
-var readers = []func(*repo.Repo){}
+var readers = []func(*repo.Repo){cargo.Read, python.Read}
 
 // IsProjectFile reports whether discovery starts from files of this name. Some of them are sources too.
 func IsProjectFile(name string) bool {
@@ -68,7 +70,7 @@ func Discover(in Input) *Graph {
 	slices.SortFunc(projects, compareProjects)
 	g := &Graph{Projects: projects, Owners: make(map[string][]*project.Project, len(in.Sources)), Problems: problems}
 
-	rest := &project.Project{Name: in.RootName, Kind: project.Workspace, Path: ".", SearchPaths: []string{"."}}
+	rest := &project.Project{Name: in.RootName, Kind: project.Workspace, Path: ".", SearchPaths: python.ConventionalRoots(r, ".")}
 	for i, source := range in.Sources {
 		g.assign(source.Path, claims[i], rest)
 	}

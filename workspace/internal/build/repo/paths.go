@@ -17,12 +17,17 @@ const (
 	Outside
 )
 
+const maxPath = 4096
+
 // Find follows a path that is written in a project file, starting at the folder base. It may have backslashes
 // and the wrong letter case, or be absolute. The result is spelled as on disk, as far as it exists.
 func (r *Repo) Find(base, written string) (string, Presence) {
 	wanted, inside := r.Join(base, written)
 	if !inside {
 		return "", Outside
+	}
+	if len(wanted) > maxPath {
+		return wanted, Missing
 	}
 	return r.locate(wanted)
 }
@@ -159,10 +164,13 @@ func (r *Repo) list(folder string) listing {
 func (r *Repo) Entries(folder string) []Entry { return r.list(folder).entries }
 
 // IsPattern reports whether a written path has wildcards.
-func IsPattern(written string) bool { return strings.ContainsAny(written, "*?") }
+func IsPattern(written string) bool { return strings.ContainsAny(written, "*?[") }
 
 // Match reports whether a path fits a pattern, in any letter case. The part "**" stands for any number of folders.
 func Match(pattern, file string) bool {
+	if file == "." {
+		return pattern == "."
+	}
 	parts := strings.Split(strings.ToLower(file), "/")
 	// fits[i] says that the pattern so far takes exactly i parts.
 	fits := make([]bool, len(parts)+1)
@@ -191,7 +199,7 @@ func matchName(pattern, name string) bool {
 func (r *Repo) FindFixedPart(base, pattern string) (folder, rest string, presence Presence) {
 	pattern = Slashed(pattern)
 	end := len(pattern)
-	if wildcard := strings.IndexAny(pattern, "*?"); wildcard >= 0 {
+	if wildcard := strings.IndexAny(pattern, "*?["); wildcard >= 0 {
 		end = wildcard
 	}
 	end = strings.LastIndexByte(pattern[:end], '/') + 1
@@ -208,4 +216,17 @@ func Matching(folder, pattern string, files []string) []string {
 		}
 	}
 	return matching
+}
+
+// Folders returns the folders that fit a pattern and hold a project file of one of the names.
+func (r *Repo) Folders(base, pattern string, names ...string) []string {
+	folder, rest, presence := r.FindFixedPart(base, pattern)
+	if presence != Folder {
+		return nil
+	}
+	var folders []string
+	for _, file := range r.Named(names...) {
+		folders = append(folders, path.Dir(file))
+	}
+	return Unique(Matching(folder, rest, folders))
 }

@@ -4,7 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
+
+	"github.com/alecthomas/participle/v2"
+
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // Code is the kind of a discovery problem.
@@ -45,8 +50,32 @@ type Place struct {
 	Line int // one-based
 }
 
+// Origin tells where a value is written. It is asked only when there is something to report.
+type Origin interface{ Of(value string) Place }
+
+// Of returns the place itself.
+func (p Place) Of(string) Place { return p }
+
 // Start is the place of what concerns a whole file.
 func Start(file string) Place { return Place{file, 1} }
+
+// Document is the text of a project file whose parser gives no positions.
+type Document struct{ Path, Text string }
+
+// Of returns the first line that holds a value, as a whole string if there is such a line.
+func (d Document) Of(value string) Place {
+	for _, spelling := range []string{`"` + value + `"`, "'" + value + "'", value} {
+		if offset := strings.Index(d.Text, spelling); offset >= 0 {
+			return d.At(offset)
+		}
+	}
+	return Start(d.Path)
+}
+
+// At returns the line of an offset.
+func (d Document) At(offset int) Place {
+	return Place{d.Path, 1 + strings.Count(d.Text[:offset], "\n")}
+}
 
 // Problem is something that discovery could not follow. Its message says what to do.
 type Problem struct {
@@ -54,6 +83,33 @@ type Problem struct {
 	Code       Code
 	Message    string
 	Candidates []string // project files
+}
+
+// ReportCycles reports each reference that closes a circle, and drops it.
+func (r *Repo) ReportCycles(projects []*project.Project, where func(from, to *project.Project) Place) {
+	open, done := map[*project.Project]bool{}, map[*project.Project]bool{}
+	var visit func(p *project.Project)
+	visit = func(p *project.Project) {
+		if done[p] {
+			return
+		}
+		done[p], open[p] = true, true
+		p.References = slices.DeleteFunc(p.References, func(reference project.Reference) bool {
+			if reference.Scope == project.Development {
+				return false
+			}
+			visit(reference.Project)
+			if open[reference.Project] {
+				r.Report(where(p, reference.Project), InvalidProjectFile,
+					"the reference to %s closes a cycle and is left out; remove one reference of the cycle", reference.Project.Path)
+			}
+			return open[reference.Project]
+		})
+		open[p] = false
+	}
+	for _, p := range projects {
+		visit(p)
+	}
 }
 
 // Report records a problem.
@@ -102,25 +158,31 @@ type Need struct {
 
 // The things that project files name.
 var (
-	SourceFile   = Need{File, MissingFile, "source", "run the build if it generates the file, or else correct the path"}
-	ImportedFile = Need{File, MissingFile, "build file", "run the build if it generates the file, or else correct the path"}
-	ProjectFile  = Need{File, MissingReference, "project", "check it out if it is a submodule, or else correct the path"}
-	SearchFolder = Need{Folder, MissingIncludeRoot, "search folder", "create or generate it, or else correct the path"}
+	SourceFile    = Need{File, MissingFile, "source", "run the build if it generates the file, or else correct the path"}
+	ImportedFile  = Need{File, MissingFile, "build file", "run the build if it generates the file, or else correct the path"}
+	ProjectFile   = Need{File, MissingReference, "project", "check it out if it is a submodule, or else correct the path"}
+	ProjectFolder = Need{Folder, MissingReference, ProjectFile.noun, ProjectFile.advice}
+	SearchFolder  = Need{Folder, MissingIncludeRoot, "search folder", "create or generate it, or else correct the path"}
 )
 
 // Require is Find for a path that ought to exist. It reports one that does not.
-func (r *Repo) Require(at Place, need Need, base, written string) (string, bool) {
+func (r *Repo) Require(at Origin, need Need, base, written string) (string, bool) {
 	found, presence := r.Find(base, written)
-	switch presence {
-	case need.presence:
+	if presence == need.presence {
 		return found, true
+	}
+	r.reportAbsent(at.Of(written), need, written, found, presence)
+	return "", false
+}
+
+func (r *Repo) reportAbsent(at Place, need Need, written, found string, presence Presence) {
+	switch presence {
 	case Outside:
 		r.Report(at, OutsideWorkspace, "the %s %q lies outside the workspace and was not read; open a root that holds it",
 			need.noun, displayed(written))
 	default:
 		r.Report(at, need.code, "the %s %q does not exist; %s", need.noun, shorten(found), need.advice)
 	}
-	return "", false
 }
 
 // displayed keeps absolute paths out of messages.
@@ -141,20 +203,12 @@ func shorten(text string) string {
 	return strings.ToValidUTF8(text[:most], "") + "..."
 }
 
-// Unix gives text the line ends that the grammars expect.
-func Unix(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-}
-
-// Document is the text of a project file whose parser gives no positions.
-type Document struct{ Path, Text string }
-
-// Place returns the first line that holds a value, as a whole string if there is such a line.
-func (d Document) Place(value string) Place {
-	for _, spelling := range []string{`"` + value + `"`, "'" + value + "'", value} {
-		if before, _, found := strings.Cut(d.Text, spelling); found {
-			return Place{d.Path, 1 + strings.Count(before, "\n")}
-		}
+// ReportSyntax records the error of a grammar, whose text started on the given line.
+func (r *Repo) ReportSyntax(at Place, err error) {
+	cause := err.Error()
+	if located := participle.Error(nil); errors.As(err, &located) {
+		cause = located.Message()
+		at.Line += max(located.Position().Line-1, 0)
 	}
-	return Start(d.Path)
+	r.ReportInvalid(at, cause)
 }

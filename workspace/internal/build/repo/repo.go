@@ -158,13 +158,13 @@ func (r *Repo) FolderName(folder string) string {
 	return path.Base(folder)
 }
 
-// Read returns the text of a project file, or reports why it cannot.
+// Read returns the text of a project file with LF line ends, or reports why it cannot.
 func (r *Repo) Read(file string) (string, bool) {
 	text, err := r.Disk.Text(file)
 	if err != nil {
 		r.ReportUnread(file, err)
 	}
-	return text, err == nil
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), err == nil
 }
 
 // Strength says why a project claims a source.
