@@ -154,6 +154,20 @@ func (p *Parser) inactiveItems(item func()) {
 	}
 }
 
+// Relex runs scan, with problems muted, over a span of the file's own text such as the inside of a string.
+// It returns the tokens, for Within.
+func (l *Lexer) Relex(span tree.Span, scan func(*Lexer)) Stream {
+	outer := l.Stream
+	l.Stream, l.Text, l.Pos = Stream{}, l.main[:span.End], int(span.Start)
+	l.muted++
+	scan(l)
+	l.muted--
+	l.Emit(token.EOF, l.Pos)
+	inner := l.Stream
+	l.Stream, l.Text, l.Pos = outer, l.main, len(l.main)
+	return inner
+}
+
 // Within runs rule over other tokens, which end in EOF, with problems muted. It reports whether
 // rule took them all without error. The nodes that rule makes stay in the tree.
 func (p *Parser) Within(tokens Stream, rule func()) bool {

@@ -91,6 +91,13 @@ func (p *Parser) Next() {
 	}
 }
 
+// TakeWord moves past the current token and returns its word.
+func (p *Parser) TakeWord() Word {
+	word := p.Tok.Word
+	p.Next()
+	return word
+}
+
 // Eat moves past the current token if it is of the given kind.
 func (p *Parser) Eat(kind token.Kind) bool {
 	if p.Tok.Kind != kind {
@@ -206,6 +213,16 @@ type Built struct{ *tree.Raw }
 func (p *Parser) Finish(start Mark, kind tree.Kind) Built {
 	p.Nodes = append(p.Nodes, tree.Raw{Kind: kind, Size: uint32(len(p.Nodes)-start.Node) + 1, Span: p.SpanSince(start)})
 	return p.Last()
+}
+
+// FinishBefore is Finish for a node whose text ends before the trailing tokens that it took.
+func (p *Parser) FinishBefore(start Mark, kind tree.Kind, trailing *token.Set) Built {
+	built, last := p.Finish(start, kind), -1
+	for p.at+last > 0 && trailing[p.Peek(last).Kind] {
+		last--
+	}
+	built.End = max(built.Start, min(built.End, p.Peek(last).End))
+	return built
 }
 
 // Leaf builds a node from the current token and moves past it.
