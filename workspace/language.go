@@ -1,11 +1,11 @@
 package workspace
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
 )
 
 // Language is a programming language that the mapper reads.
@@ -23,18 +23,10 @@ const (
 // Languages returns every language, in the order in which reports list them.
 func Languages() []Language { return []Language{Python, Rust, CSharp, Delphi, Cpp} }
 
-var languageAliases = map[string]Language{"c#": CSharp, "c++": Cpp, "c": Cpp, "pascal": Delphi}
-
 // ParseLanguage reads a language's name, or one of c#, c++, c and pascal, in any letter case.
 func ParseLanguage(name string) (Language, error) {
-	folded := strings.ToLower(strings.TrimSpace(name))
-	if language, found := languageAliases[folded]; found {
-		return language, nil
-	}
-	if slices.Contains(Languages(), Language(folded)) {
-		return Language(folded), nil
-	}
-	return "", fmt.Errorf("unknown language %q: use python, rust, csharp, delphi or cpp", name)
+	language, err := config.ParseLanguage(name)
+	return languageOf(language), err
 }
 
 // ParseLanguages reads a selection of languages and drops repeats. "auto" selects all, which is nil.

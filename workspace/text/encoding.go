@@ -112,12 +112,15 @@ func detect(data []byte, hints Hints) Encoding {
 		return Encoding{Name: UTF8}
 	}
 	if hints.Legacy != nil {
-		if name, known := Canonical(hints.Legacy()); known && name != UTF8 && !isUTF16(name) {
+		if name, known := Canonical(hints.Legacy()); known && !IsUnicode(name) {
 			return Encoding{Name: name}
 		}
 	}
 	return Encoding{Name: Windows1252}
 }
+
+// IsUnicode reports whether a canonical name is that of an encoding which Decode recognises with no hint.
+func IsUnicode(name string) bool { return name == UTF8 || isUTF16(name) }
 
 func isUTF16(name string) bool { return name == UTF16LE || name == UTF16BE }
 

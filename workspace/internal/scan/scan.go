@@ -1,0 +1,245 @@
+// Package scan walks a workspace as git would, and leaves out what tools have made.
+// It follows no link to a folder, and reads no source file that its name identifies.
+package scan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/git-pkgs/gitignore"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// Input says what to scan.
+type Input struct {
+	Ledger  *disk.Ledger
+	Threads parallel.Threads
+	Exclude []string
+	Include []string
+	Only    string   // the one file at the root that is a source, if the workspace is a single file
+	Unsaved []string // files that exist only in an editor
+}
+
+// Result is what a scan found. Every list is sorted by path.
+type Result struct {
+	Sources      []build.Source
+	ProjectFiles []string
+	Others       []string // every other file that is not left out
+	Skips        []Skip
+}
+
+// Skip is a source file, project file or folder that is left out. A folder's path ends in "/".
+type Skip struct {
+	Path   string
+	Reason Reason
+	Cause  error // for Unreadable
+}
+
+type scanner struct {
+	Input
+	exclude, include *gitignore.Matcher
+	unsaved          map[string]listing // by folder
+}
+
+// visit is a folder to be read.
+type visit struct {
+	path    string
+	beside  listing
+	ignores *ignores
+	reason  Reason // why it is left out, but for what an include pattern matches
+}
+
+// finding is what one folder holds.
+type finding struct {
+	Result
+	below []visit
+}
+
+// Scan walks the workspace, one depth at a time.
+func Scan(ctx context.Context, in Input) (*Result, error) {
+	s, err := newScanner(in)
+	if err != nil {
+		return nil, err
+	}
+	all := new(Result)
+	for level := []visit{{path: "."}}; len(level) > 0; {
+		findings, err := parallel.Map(ctx, in.Threads, level, s.read)
+		if err != nil {
+			return nil, err
+		}
+		level = nil
+		for _, f := range findings {
+			level = append(level, f.below...)
+			all.Sources, all.ProjectFiles = append(all.Sources, f.Sources...), append(all.ProjectFiles, f.ProjectFiles...)
+			all.Others, all.Skips = append(all.Others, f.Others...), append(all.Skips, f.Skips...)
+		}
+	}
+	if len(all.Skips) > 0 && all.Skips[0].Path == "./" {
+		return nil, fmt.Errorf("cannot read the root: %w", all.Skips[0].Cause)
+	}
+	slices.SortFunc(all.Sources, func(a, b build.Source) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(all.Skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	slices.Sort(all.ProjectFiles)
+	slices.Sort(all.Others)
+	return all, nil
+}
+
+func newScanner(in Input) (s *scanner, err error) {
+	s = &scanner{Input: in, unsaved: map[string]listing{}}
+	if s.exclude, err = config.Patterns(in.Exclude); err != nil {
+		return nil, err
+	}
+	if s.include, err = config.Patterns(in.Include); err != nil {
+		return nil, err
+	}
+	for _, file := range in.Unsaved {
+		for kind := fs.FileMode(0); file != "."; file, kind = path.Dir(file), fs.ModeDir {
+			s.unsaved[path.Dir(file)] = append(s.unsaved[path.Dir(file)], disk.Entry{Name: path.Base(file), Type: kind})
+		}
+	}
+	return s, nil
+}
+
+func (s *scanner) list(folder string) (listing, error) {
+	found, err := s.Ledger.List(folder)
+	entries := listing(found)
+	for _, entry := range s.unsaved[folder] {
+		if at, exists := entries.find(entry.Name); !exists {
+			entries, err = slices.Insert(entries, at, entry), nil
+		}
+	}
+	return entries, err
+}
+
+func (s *scanner) read(v visit) (f finding) {
+	entries, err := s.list(v.path)
+	if err != nil {
+		f.Skips = append(f.Skips, Skip{v.path + "/", cmp.Or(v.reason, Unreadable), err})
+		return f
+	}
+	if s.Only != "" {
+		s.addOnly(&f, entries)
+		return f
+	}
+	if v.path != "." && v.reason == "" {
+		if v.reason = s.judge(v.path, true, nil, judgeByContent(path.Base(v.path), entries, v.beside)); !s.enters(&f, v) {
+			return f
+		}
+	}
+	v.ignores = s.ignoresOf(v, entries)
+	for _, entry := range entries {
+		switch {
+		case slices.Contains(versionControl, entry.Name):
+		case entry.Type.IsDir():
+			s.addFolder(&f, v, entry, entries)
+		default:
+			s.addFile(&f, v, entry)
+		}
+	}
+	return f
+}
+
+// ignoresOf adds a folder's own ignore files. A repository inside another does not inherit its rules.
+func (s *scanner) ignoresOf(v visit, entries listing) *ignores {
+	rules := v.ignores
+	if entries.has(".git") {
+		rules = s.with(nil, v.path, disk.Join(v.path, ".git/info/exclude"))
+	}
+	if entries.has(".gitignore") {
+		rules = s.with(rules, v.path, disk.Join(v.path, ".gitignore"))
+	}
+	return rules
+}
+
+// enters reports whether a folder has to be read, and accounts for it if not.
+func (s *scanner) enters(f *finding, v visit) bool {
+	if v.reason == "" || v.reason != Excluded && s.mayIncludeBelow(v.path) {
+		return true
+	}
+	f.Skips = append(f.Skips, Skip{Path: v.path + "/", Reason: v.reason})
+	return false
+}
+
+func (s *scanner) addFolder(f *finding, parent visit, entry disk.Entry, beside listing) {
+	v := visit{path: disk.Join(parent.path, entry.Name), beside: beside, ignores: parent.ignores}
+	v.reason = s.judge(v.path, !entry.Link, v.ignores, cmp.Or(parent.reason, judgeByName(entry.Name, beside)))
+	switch {
+	case entry.Outside:
+		f.Skips = append(f.Skips, Skip{Path: v.path + "/", Reason: cmp.Or(v.reason, Outside)})
+	case entry.Link:
+		f.Skips = append(f.Skips, Skip{Path: v.path + "/", Reason: cmp.Or(v.reason, FolderLink)})
+	case s.enters(f, v):
+		f.below = append(f.below, v)
+	}
+}
+
+var errBadName = errors.New("its path is not valid UTF-8")
+
+func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
+	file := disk.Join(v.path, entry.Name)
+	language, isProjectFile := LanguageOf(file), build.IsProjectFile(entry.Name)
+	skip := Skip{Path: file, Reason: s.judge(file, false, v.ignores, v.reason)}
+	switch {
+	case skip.Reason != "":
+	case entry.Outside:
+		skip.Reason = Outside
+	case !entry.Type.IsRegular():
+		skip.Reason, skip.Cause = Unreadable, disk.ErrNotRegular
+	case !utf8.ValidString(file):
+		skip = Skip{strings.ToValidUTF8(file, "\uFFFD"), Unreadable, errBadName}
+	}
+	if skip.Reason != "" {
+		if language != tree.NoLanguage || isProjectFile {
+			f.Skips = append(f.Skips, skip)
+		}
+		return
+	}
+	if isProjectFile {
+		f.ProjectFiles = append(f.ProjectFiles, file)
+	}
+	if language = s.identify(file); language != tree.NoLanguage {
+		f.Sources = append(f.Sources, build.Source{Path: file, Language: language})
+	} else if !isProjectFile {
+		f.Others = append(f.Others, file)
+	}
+}
+
+// addOnly takes one file whatever the rules say, and leaves it its neighbours to include.
+func (s *scanner) addOnly(f *finding, entries listing) {
+	for _, entry := range entries {
+		if entry.Name == s.Only {
+			f.Sources = append(f.Sources, build.Source{Path: entry.Name, Language: s.identify(entry.Name)})
+		} else if entry.Type.IsRegular() && !entry.Outside {
+			f.Others = append(f.Others, entry.Name)
+		}
+	}
+}
+
+// identify returns the language of a file, looking inside one that has no extension.
+func (s *scanner) identify(file string) tree.Language {
+	if path.Ext(file) != "" {
+		return LanguageOf(file)
+	}
+	root := s.Ledger.Root
+	language, _ := disk.Learn(s.Ledger, file, func() (tree.Language, error) {
+		data, err := root.Head(file, headLength)
+		if head, _, _ := text.Decode(data, text.Hints{}); looksLikeHeader(head) {
+			return tree.Cpp, nil
+		}
+		return tree.NoLanguage, err
+	}, func(language tree.Language) uint64 { return uint64(language) })
+	return language
+}

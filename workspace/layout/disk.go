@@ -1,0 +1,62 @@
+package layout
+
+import (
+	"errors"
+	"io"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+const maxProjectFile = 16 << 20
+
+// projectDisk serves project files, and enters everything that it is asked in a ledger.
+type projectDisk struct{ ledger *disk.Ledger }
+
+func (d projectDisk) Text(path string) (string, error) {
+	data, err := d.ledger.Read(path, maxProjectFile)
+	if err != nil {
+		return "", refusal(err)
+	}
+	content, _, err := text.Decode(data, text.Hints{})
+	return content, refusal(err)
+}
+
+func (d projectDisk) Open(path string) (io.ReadCloser, error) {
+	d.ledger.Watch(path)
+	real, err := d.ledger.Root.Resolve(path)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	file, _, err := d.ledger.Root.Open(real)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	return file, nil
+}
+
+func (d projectDisk) List(folder string) ([]build.Entry, error) {
+	real, err := d.ledger.Resolve(folder)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	found, err := d.ledger.List(real)
+	entries := make([]build.Entry, len(found))
+	for i, entry := range found {
+		entries[i] = build.Entry{Name: entry.Name, Folder: entry.Type.IsDir(), Outside: entry.Outside}
+	}
+	return entries, err
+}
+
+func refusal(err error) error {
+	switch {
+	case errors.Is(err, disk.ErrOutside):
+		return build.ErrOutside
+	case errors.Is(err, disk.ErrTooLarge):
+		return build.ErrTooLarge
+	case errors.Is(err, text.ErrBinary):
+		return build.ErrBinary
+	}
+	return err
+}

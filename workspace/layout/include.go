@@ -1,0 +1,97 @@
+package layout
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// systemHeaders belong to the C library or the operating system. In angle brackets they mean
+// a workspace file only when a declared search path says so.
+var systemHeaders = strings.Fields(`assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h locale.h math.h
+	setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h threads.h time.h
+	uchar.h wchar.h wctype.h alloca.h dirent.h dlfcn.h elf.h endian.h err.h error.h fcntl.h features.h getopt.h glob.h io.h
+	link.h malloc.h memory.h netdb.h paths.h poll.h process.h pthread.h regex.h sched.h search.h semaphore.h strings.h
+	syslog.h termios.h unistd.h utime.h windows.h`)
+
+// NameKey returns what all the files that an include may name have in common.
+func NameKey(name string) string { return strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:]) }
+
+// Namesakes returns the files with a NameKey, sorted. What an include names depends on nothing else in the layout.
+func (l *Layout) Namesakes(key string) []string {
+	l.namesOnce.Do(func() {
+		l.names = make(map[string][]string, len(l.Sources)+len(l.Others))
+		add := func(file string) {
+			key := NameKey(file)
+			l.names[key] = append(l.names[key], file)
+		}
+		for _, source := range l.Sources {
+			add(source.Path)
+		}
+		for _, file := range l.Others {
+			add(file)
+		}
+		for _, files := range l.names {
+			slices.Sort(files)
+		}
+	})
+	return l.names[key]
+}
+
+// Include is an include directive.
+type Include struct {
+	Language tree.Language
+	From     string // the file in which it stands
+	Name     string
+	Angled   bool
+}
+
+// Find returns the files that an include may name: the first on the search path, else those whose path ends
+// with the name. The wrong letter case is accepted only where the right one finds nothing.
+func (l *Layout) Find(include Include, searchPath []string) []string {
+	name := path.Clean(strings.ReplaceAll(include.Name, `\`, "/"))
+	namesakes := l.Namesakes(NameKey(name))
+	if len(namesakes) == 0 || path.IsAbs(name) {
+		return nil
+	}
+	system := include.Angled && slices.Contains(systemHeaders, name)
+	if !include.Angled {
+		searchPath = slices.Concat([]string{path.Dir(include.From)}, searchPath)
+	}
+	comparisons := []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold}
+	if system {
+		comparisons = comparisons[:1]
+	} else if include.Language == tree.Delphi {
+		comparisons = comparisons[1:]
+	}
+	for _, same := range comparisons {
+		for _, folder := range searchPath {
+			wanted := path.Join(folder, name)
+			if at := slices.IndexFunc(namesakes, func(file string) bool { return same(file, wanted) }); at >= 0 {
+				return namesakes[at : at+1 : at+1]
+			}
+		}
+	}
+	if system {
+		return nil
+	}
+	if include.Angled {
+		comparisons = comparisons[:1]
+	}
+	for _, same := range comparisons {
+		found := slices.DeleteFunc(slices.Clone(namesakes), func(file string) bool {
+			return file == include.From || !endsWith(file, name, same)
+		})
+		if len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+func endsWith(file, name string, same func(a, b string) bool) bool {
+	start := len(file) - len(name)
+	return start >= 0 && (start == 0 || file[start-1] == '/') && same(file[start:], name)
+}

@@ -1,0 +1,189 @@
+// Package layout finds out what a workspace holds without parsing any source: its settings, files and projects.
+//
+// It is engine, not library: nothing here is promised to other modules.
+package layout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/editorconfig"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// MaxSourceSize is the size in bytes of the largest source file that is read.
+const MaxSourceSize = 64 << 20
+
+// rootName names the synthetic project. The folder's own name would make output differ between checkouts.
+const rootName = "workspace"
+
+// Options are laid over the root's configuration file. Languages are named as users name them.
+type Options struct {
+	Languages []string // all when empty
+	Excludes  []string
+	Defines   []string
+	Undefines []string
+	Versions  map[string]string
+	Threads   int
+}
+
+// Layout is what a workspace held at one time. It never changes, and is safe for concurrent use.
+type Layout struct {
+	Root disk.Root
+	// Sources are the source files of the selected languages, sorted by path. Files that
+	// are sources only because something includes them are among the Others.
+	Sources    []build.Source
+	Unselected []string // the sources of other languages
+	Others     []string
+	Skips      []scan.Skip
+	Graph      *build.Graph
+	Unsaved    []string // as given to Reread
+
+	options      Options
+	only         string
+	config       *config.Config
+	selected     [tree.LanguageCount]bool
+	ledger       *disk.Ledger
+	editorconfig *editorconfig.Resolver
+	declared     map[*project.Project]*project.Project // each project as its build declares it
+	namesOnce    sync.Once
+	names        map[string][]string
+}
+
+// Read lays out the workspace at root, which is a folder or a single source file.
+func Read(ctx context.Context, root string, options Options) (*Layout, error) {
+	folder, only, err := disk.OpenRoot(cmp.Or(root, "."))
+	if err != nil {
+		return nil, err
+	}
+	return (&Layout{Root: folder, options: options, only: only}).Reread(ctx, nil)
+}
+
+// Reread lays out the same workspace anew, with files added that exist only in an editor.
+func (l *Layout) Reread(ctx context.Context, unsaved []string) (*Layout, error) {
+	next := &Layout{Root: l.Root, options: l.options, only: l.only, Unsaved: unsaved, ledger: &disk.Ledger{Root: l.Root}}
+	files := projectDisk{next.ledger}
+	next.editorconfig = editorconfig.NewResolver(editorconfig.Name, func(path string) (string, bool) {
+		content, err := files.Text(path)
+		return content, err == nil
+	})
+	if err := next.configure(files); err != nil {
+		return nil, err
+	}
+	found, err := scan.Scan(ctx, scan.Input{
+		Ledger: next.ledger, Threads: l.Threads(), Exclude: next.config.Exclude, Include: next.config.Include,
+		Only: l.only, Unsaved: unsaved,
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Sources) == 1 && found.Sources[0].Language == tree.NoLanguage {
+		return nil, fmt.Errorf("the root %s is neither a folder nor a Python, Rust, C#, Delphi or C++ source file", l.only)
+	}
+	next.Graph = build.Discover(build.Input{
+		Sources: found.Sources, ProjectFiles: found.ProjectFiles, RootName: rootName, RootPath: l.Root.Path, Disk: files,
+	})
+	next.selectFrom(found)
+	next.applySettings()
+	return next, ctx.Err()
+}
+
+func (l *Layout) configure(files projectDisk) error {
+	source, err := files.Text(config.Name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot read %s: %w", config.Name, err)
+	}
+	if l.config, err = config.Parse(source); err != nil {
+		return err
+	}
+	l.config.Exclude = append(l.config.Exclude, l.options.Excludes...)
+	var faults []error
+	for _, define := range l.options.Defines {
+		faults = append(faults, l.config.Define(define))
+	}
+	for _, name := range l.options.Undefines {
+		faults = append(faults, l.config.Undefine(name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.options.Versions)) {
+		language, err := config.ParseLanguage(name)
+		if err == nil {
+			err = l.config.SetVersion(language, l.options.Versions[name])
+		}
+		faults = append(faults, err)
+	}
+	for _, name := range l.options.Languages {
+		language, err := config.ParseLanguage(name)
+		l.selected[language], faults = true, append(faults, err)
+	}
+	return errors.Join(faults...)
+}
+
+// Selects reports whether the options ask for a language.
+func (l *Layout) Selects(language tree.Language) bool {
+	return len(l.options.Languages) == 0 || l.selected[language]
+}
+
+func (l *Layout) selectFrom(found *scan.Result) {
+	l.Others, l.Skips = found.Others, found.Skips
+	for _, source := range found.Sources {
+		if l.Selects(source.Language) {
+			l.Sources = append(l.Sources, source)
+		} else {
+			l.Unselected = append(l.Unselected, source.Path)
+		}
+	}
+}
+
+// applySettings writes the user's settings into the projects, where the resolver finds them.
+// The synthetic project serves every language, so it takes only their search paths.
+func (l *Layout) applySettings() {
+	l.declared = map[*project.Project]*project.Project{}
+	for _, p := range l.Graph.Projects {
+		l.declared[p] = new(*p)
+		if p.Language != tree.NoLanguage {
+			*p = l.config.Apply(p, p.Language)
+		} else if p.Kind == project.Workspace {
+			settings := &l.config.Languages
+			p.SearchPaths = slices.Concat(settings[tree.Python].IncludePaths, settings[tree.Delphi].IncludePaths, p.SearchPaths)
+		}
+	}
+}
+
+// Settings returns a project as it configures the files of one language, with the user's settings laid over it.
+func (l *Layout) Settings(p *project.Project, language tree.Language) project.Project {
+	return l.config.Apply(l.declared[p], language)
+}
+
+// Version returns the language version that is declared for a source, or "".
+func (l *Layout) Version(source build.Source) string {
+	return l.Settings(l.Graph.Owners[source.Path][0], source.Language).Version
+}
+
+// Hints returns what text.Decode needs to know about a file.
+func (l *Layout) Hints(path string) text.Hints {
+	return text.Hints{Python: scan.LanguageOf(path) == tree.Python, Legacy: func() string {
+		if charset, known := text.Canonical(l.editorconfig.Value(path, "charset")); known && !text.IsUnicode(charset) {
+			return charset
+		}
+		return l.config.Encoding
+	}}
+}
+
+// Threads returns the number of goroutines that the options allow.
+func (l *Layout) Threads() parallel.Threads { return parallel.Threads(l.options.Threads) }
+
+// Holds reports whether reading the layout again would give the same. Calls must not overlap.
+func (l *Layout) Holds(ctx context.Context) (bool, error) { return l.ledger.Holds(ctx, l.Threads()) }
