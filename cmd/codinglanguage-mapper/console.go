@@ -1,0 +1,65 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+)
+
+// console is the buffered standard output. It remembers a failed write and reports it when the command ends,
+// so commands need not check each one. Servers use os.Stdin and os.Stdout instead.
+type console struct{ *bufio.Writer }
+
+func newConsole() *console { return &console{bufio.NewWriterSize(os.Stdout, 32<<10)} }
+
+// json prints an indented document.
+func (c *console) json(value any) error {
+	encoder := json.NewEncoder(c)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// isClosedPipe reports whether the reader of the output has gone, as head does.
+func isClosedPipe(err error) bool {
+	const brokenPipe, pipeClosing = syscall.Errno(109), syscall.Errno(232)
+	if runtime.GOOS == "windows" {
+		return errors.Is(err, brokenPipe) || errors.Is(err, pipeClosing)
+	}
+	return errors.Is(err, syscall.EPIPE)
+}
+
+// progress is a line on a terminal's standard error, for work that takes over a second.
+type progress struct {
+	terminal bool
+	due      time.Time
+	width    int
+}
+
+func newProgress() *progress {
+	return &progress{terminal: term.IsTerminal(int(os.Stderr.Fd())), due: time.Now().Add(time.Second)}
+}
+
+func (p *progress) report(done, total int) {
+	if !p.terminal || time.Now().Before(p.due) {
+		return
+	}
+	p.due = time.Now().Add(100 * time.Millisecond)
+	line := fmt.Sprintf("Indexing: %d of %d files", done, total)
+	p.width = max(p.width, len(line))
+	fmt.Fprintf(os.Stderr, "\r%-*s", p.width, line)
+}
+
+func (p *progress) clear() {
+	if p.width > 0 {
+		fmt.Fprintf(os.Stderr, "\r%s\r", strings.Repeat(" ", p.width))
+	}
+}

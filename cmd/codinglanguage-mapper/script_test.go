@@ -1,0 +1,104 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var update = flag.Bool("update", false, "rewrite the expected output in scripts and docs")
+
+const repository = "../.."
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){program: main})
+}
+
+// TestScripts runs testdata/script. Beyond testscript's own commands, a script has
+//
+//	mapper ARGS       run the program, and demand exit status 0
+//	status N ARGS     run the program, and demand exit status N
+//	needs TOOL        skip if TOOL is not installed, or fail if MAPPER_REQUIRE_TOOLS is set
+//	$TESTDATA         the folder testdata, to be read only
+func TestScripts(t *testing.T) {
+	testdata, err := filepath.Abs(filepath.Join(repository, "testdata"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:           filepath.Join(testdata, "script"),
+		UpdateScripts: *update,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("CODINGLANGUAGE_MAPPER_CACHE", "off")
+			env.Setenv("TESTDATA", testdata)
+			env.Values["t"] = env.T()
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"mapper": func(ts *testscript.TestScript, negated bool, args []string) {
+				expectStatus(ts, negated, append([]string{"0"}, args...))
+			},
+			"status": expectStatus,
+			"needs": func(ts *testscript.TestScript, _ bool, tools []string) {
+				needs(ts.Value("t").(skipper), tools...)
+			},
+		},
+	})
+}
+
+func expectStatus(ts *testscript.TestScript, negated bool, args []string) {
+	if negated {
+		ts.Fatalf("name the exit status: status N ARGS")
+	}
+	got, err := 0, ts.Exec(program, args[1:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("%s: exit status %d, want %s", strings.Join(args[1:], " "), got, args[0])
+	}
+}
+
+type skipper interface {
+	Skip(...any)
+	Fatal(...any)
+}
+
+func needs(t skipper, tools ...string) {
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err != nil {
+			lacks(t, tool+" is not installed")
+		}
+	}
+}
+
+func lacks(t skipper, message string) {
+	if os.Getenv("MAPPER_REQUIRE_TOOLS") != "" {
+		t.Fatal(message)
+	}
+	t.Skip(message)
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	var visit func(c command, path []string)
+	visit = func(c command, path []string) {
+		output, err := exec.Command(program, append(path, "--help")...).Output()
+		want := strings.Join(append([]string{"Example:\n ", program}, path...), " ")
+		if err != nil || !strings.Contains(string(output), want) {
+			t.Errorf("help of %v: %v\n%s", path, err, output)
+		}
+		for _, subcommand := range c.subcommands {
+			visit(subcommand, append(path[:len(path):len(path)], subcommand.name))
+		}
+	}
+	visit(rootCommand(), nil)
+}

@@ -1,0 +1,85 @@
+// Package spelling words the answer to a mistyped name. It is engine, not library.
+package spelling
+
+import (
+	"fmt"
+	"strings"
+)
+
+// longest bounds the names that are compared or quoted: nothing longer is a typo.
+const longest = 80
+
+// Unknown says that name is not one of choices, and what to write instead.
+func Unknown[T ~string](noun, name string, choices []T) string {
+	if near, found := Nearest(name, choices); found {
+		return fmt.Sprintf("unknown %s %s: did you mean %s?", noun, Quote(name), near)
+	}
+	return fmt.Sprintf("unknown %s %s: use %s", noun, Quote(name), Either(choices))
+}
+
+// Quote quotes the beginning of a name that a user wrote.
+func Quote(name string) string {
+	if letters := []rune(name); len(letters) > longest {
+		name = string(letters[:longest]) + "…"
+	}
+	return fmt.Sprintf("%q", name)
+}
+
+// Either lists choices as "a, b or c".
+func Either[T ~string](choices []T) string {
+	names := Strings(choices)
+	if len(names) < 2 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
+// Strings converts enumerated values.
+func Strings[T ~string](values []T) []string {
+	names := make([]string, len(values))
+	for i, value := range values {
+		names[i] = string(value)
+	}
+	return names
+}
+
+// Nearest returns the choice that name most likely misspells or abbreviates.
+func Nearest[T ~string](name string, choices []T) (nearest T, found bool) {
+	if name == "" || len(name) > longest {
+		return "", false
+	}
+	name = strings.ToLower(name)
+	tolerated := max(1, len(name)/3)
+	best := tolerated + 1
+	for _, choice := range choices {
+		edits := distance(name, string(choice))
+		if len(name) >= 3 && strings.HasPrefix(string(choice), name) {
+			edits = min(edits, tolerated)
+		}
+		if edits < best {
+			nearest, best = choice, edits
+		}
+	}
+	return nearest, best <= tolerated
+}
+
+// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
+func distance(a, b string) int {
+	edits := make([][]int, len(a)+1)
+	for i := range edits {
+		edits[i] = make([]int, len(b)+1)
+		for j := range edits[i] {
+			switch {
+			case i == 0 || j == 0:
+				edits[i][j] = i + j
+			case a[i-1] == b[j-1]:
+				edits[i][j] = edits[i-1][j-1]
+			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
+				edits[i][j] = 1 + min(edits[i-2][j-2], edits[i-1][j], edits[i][j-1])
+			default:
+				edits[i][j] = 1 + min(edits[i-1][j-1], edits[i-1][j], edits[i][j-1])
+			}
+		}
+	}
+	return edits[len(a)][len(b)]
+}
