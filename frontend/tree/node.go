@@ -2,6 +2,7 @@ package tree
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -65,6 +66,9 @@ func (n Node) File() *File { return n.file }
 // Index returns n's position in preorder, which suits side tables.
 func (n Node) Index() int { return int(n.at) }
 
+// End returns the Index that follows n's subtree.
+func (n Node) End() int { return int(n.at + n.raw().Size) }
+
 // Kind returns the node's shape.
 func (n Node) Kind() Kind { return n.raw().Kind }
 
@@ -126,6 +130,22 @@ func (n Node) Parent() Node {
 		return Node{}
 	}
 	return Node{n.file, n.file.parentTable()[n.at]}
+}
+
+// Ancestor returns the nearest node above n that is of one of the kinds.
+func (n Node) Ancestor(kinds ...Kind) Node {
+	for n = n.Parent(); n.Exists() && !slices.Contains(kinds, n.Kind()); {
+		n = n.Parent()
+	}
+	return n
+}
+
+// Whole returns the qualified or generic name that ends in the Ident n. It undoes LastName.
+func (n Node) Whole() Node {
+	for n.Role() == role.Member || n.Role() == role.Receiver && n.Parent().Kind() == Generic {
+		n = n.Parent()
+	}
+	return n
 }
 
 // First returns n's first child.

@@ -1,0 +1,118 @@
+package sema
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// Entity returns all the declarations of the thing that s declares, by path and position. The caller must not change it.
+func (r *Resolver) Entity(s Symbol) []Symbol {
+	if !s.IsFile() {
+		if entity := r.ask(s.File).Entity(s); len(entity) > 0 {
+			return entity
+		}
+	}
+	return []Symbol{s}
+}
+
+// Definition returns the declaration that stands for the entity of s: its first active one with a body, if there is one.
+func (r *Resolver) Definition(s Symbol) Symbol {
+	if s.IsFile() {
+		return s
+	}
+	entity := r.ask(s.File).Entity(s)
+	if len(entity) <= 1 {
+		return s
+	}
+	entity = core.PreferActive(entity)
+	return entity[max(0, slices.IndexFunc(entity, func(part Symbol) bool { return !part.Has(mod.Forward) }))]
+}
+
+// Owner returns the named symbol that s is a member of, or none.
+func (r *Resolver) Owner(s Symbol) Symbol {
+	// Out-of-line declarations could name one another as owners, so the climb is bounded.
+	for range maxOwners {
+		if s = r.ask(s.File).Owner(s); !s.Exists() || s.IsFile() || s.InModel() {
+			break
+		}
+		if s.Name() != 0 {
+			return s
+		}
+	}
+	return Symbol{}
+}
+
+const maxOwners = 1000
+
+// QualifiedName returns the name of s behind those of what is written around it and of its file's namespace.
+func (r *Resolver) QualifiedName(s Symbol) string {
+	var parts []string
+	for around := s; !around.IsFile(); around = around.Parent() {
+		if around.Name() != 0 {
+			parts = append(parts, around.Text())
+		}
+		if around.Node().Kind() != tree.Ident {
+			parts = appendQualifier(parts, around.Node().Child(role.Qualifier))
+		}
+	}
+	if namespace := r.ask(s.File).Namespace(s.File); namespace != "" {
+		parts = append(parts, namespace)
+	}
+	slices.Reverse(parts)
+	return strings.Join(parts, s.File.Language().Separator())
+}
+
+// appendQualifier adds the names in a qualifier, last first.
+func appendQualifier(parts []string, qualifier tree.Node) []string {
+	for {
+		name := qualifier.LastName()
+		if qualifier.Kind() == tree.Keyword && qualifier.Role() == role.Qualifier {
+			name = qualifier
+		}
+		if name.Text() == "" {
+			return parts
+		}
+		parts = append(parts, name.Text())
+		if name.Role() == role.Receiver && name.Parent().Kind() == tree.Generic {
+			name = name.Parent()
+		}
+		if name.Role() != role.Member {
+			return parts
+		}
+		qualifier = name.Parent().Child(role.Receiver)
+	}
+}
+
+// Members returns the named members of a type or namespace, from all its parts and impl blocks, by path and position.
+func (r *Resolver) Members(s Symbol) []Symbol {
+	entity := r.Entity(s)
+	var members []Symbol
+	for _, part := range entity {
+		members = appendMembers(members, part)
+	}
+	if s.Kind().IsType() {
+		for block := range r.declarationsNear(s) {
+			if block.Kind() == tree.Impl && slices.Contains(entity, r.ask(s.File).Owner(block)) {
+				members = appendMembers(members, block)
+			}
+		}
+	}
+	slices.SortFunc(members, Symbol.Compare)
+	return members
+}
+
+func appendMembers(members []Symbol, owner Symbol) []Symbol {
+	for member := range owner.Children() {
+		if member.Name() != 0 {
+			members = append(members, member)
+		} else if member.Kind() != tree.Impl || owner.Kind().IsType() {
+			members = appendMembers(members, member)
+		}
+	}
+	return members
+}

@@ -1,0 +1,160 @@
+package sema
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// Base is the reference by which a type names one of its direct bases. Its Span lies in File.
+type Base struct {
+	Reference
+	File       *File
+	Implements bool // an interface or trait that a concrete type implements, rather than inherits
+}
+
+// Bases returns the direct bases of a type, from all its parts.
+func (r *Resolver) Bases(s Symbol) []Base {
+	if !s.Kind().IsType() && s.Kind() != tree.Impl {
+		return nil
+	}
+	var bases []Base
+	for _, base := range r.ask(s.File).Bases(s) {
+		if file := r.core.FileOf(base.Name); file != nil && !file.Model {
+			reference := r.settle(base.Answer.As(Inherit), base.Name)
+			reference.Source = s
+			bases = append(bases, Base{reference, file, base.Implements})
+		}
+	}
+	return bases
+}
+
+// Subtypes returns the Definitions of the types that name s as a direct base, by path and position.
+func (r *Resolver) Subtypes(s Symbol) []Symbol {
+	s = r.Definition(s)
+	var subtypes []Symbol
+	// A base may be named through an alias, which brings its own files into the search.
+	for names := []Symbol{s}; len(names) > 0 && len(names) < maxOwners; names = names[1:] {
+		for candidate := range r.declarationsNear(names[0]) {
+			if candidate.Kind() == tree.Alias && names[0] == s && candidate != s && isAliasOf(candidate.Node(), s.Name()) {
+				names = append(names, candidate)
+			}
+			if !slices.ContainsFunc(r.Bases(candidate), func(base Base) bool { return base.Target == s || base.Target == names[0] }) {
+				continue
+			}
+			if candidate.Kind() == tree.Impl {
+				candidate = r.ask(s.File).Owner(candidate)
+			}
+			if candidate.Kind().IsType() && !candidate.InModel() {
+				subtypes = append(subtypes, r.Definition(candidate))
+			}
+		}
+	}
+	slices.SortFunc(subtypes, Symbol.Compare)
+	return slices.Compact(subtypes)
+}
+
+// isAliasOf reports whether an alias is one of the type called name, rather than of something that merely holds it.
+func isAliasOf(alias tree.Node, name tree.Name) bool { return alias.Last().LastName().Name() == name }
+
+// AllSubtypes returns Subtypes, then theirs, and so on.
+func (r *Resolver) AllSubtypes(s Symbol) []Symbol { return closure(r.Definition(s), r.Subtypes) }
+
+// closure returns what next reaches from start in one step or more, nearest first, without start.
+func closure(start Symbol, next func(Symbol) []Symbol) []Symbol {
+	reached, seen := []Symbol{start}, map[Symbol]bool{start: true}
+	for i := 0; i < len(reached); i++ {
+		for _, symbol := range next(reached[i]) {
+			if !seen[symbol] {
+				seen[symbol], reached = true, append(reached, symbol)
+			}
+		}
+	}
+	return reached[1:]
+}
+
+// Overridden returns the Definitions of all the members that s overrides or implements, nearest first,
+// and whether it may also override one outside the workspace.
+func (r *Resolver) Overridden(s Symbol) (members []Symbol, outside bool) {
+	if !canOverride(s) {
+		return nil, false
+	}
+	members = closure(r.Definition(s), func(member Symbol) []Symbol {
+		nearest, beyond := r.ask(s.File).Overridden(member)
+		definitions, inModel := r.definitions(nil, nearest)
+		outside = outside || beyond || inModel
+		return definitions
+	})
+	return members, outside
+}
+
+func canOverride(s Symbol) bool {
+	return s.Kind() >= tree.Alias && s.Kind() <= tree.Constant && s.Kind() != tree.Variable
+}
+
+// Overrides returns the Definitions of the members that override or implement s, by path and position.
+func (r *Resolver) Overrides(s Symbol) []Symbol {
+	if !canOverride(s) {
+		return nil
+	}
+	s = r.Definition(s)
+	var overrides []Symbol
+	for _, namesake := range r.possibleOverrides(s) {
+		if namesake.InModel() {
+			continue
+		}
+		if overridden, _ := r.Overridden(namesake); slices.Contains(overridden, s) {
+			overrides = append(overrides, r.Definition(namesake))
+		}
+	}
+	slices.SortFunc(overrides, Symbol.Compare)
+	return slices.Compact(overrides)
+}
+
+// possibleOverrides goes by name, except for destructors, which may each be named for their own class.
+func (r *Resolver) possibleOverrides(s Symbol) []Symbol {
+	owner := r.Owner(s)
+	if s.Kind() != tree.Destructor || !owner.Exists() {
+		return r.core.Named(s.File.Language(), s.Name())
+	}
+	var destructors []Symbol
+	for _, subtype := range r.AllSubtypes(owner) {
+		destructors = append(destructors, core.Keep(r.Members(subtype), func(m Symbol) bool { return m.Kind() == tree.Destructor })...)
+	}
+	return destructors
+}
+
+// Problems returns what is wrong with the meaning of a file's outline.
+func (r *Resolver) Problems(file *File) []Problem {
+	defer r.core.Forget()
+	problems := r.ask(file).Problems(file)
+	for symbol := range file.Symbols() {
+		if symbol.Kind().IsType() && !symbol.Decl().Inactive && r.inheritsFromItself(symbol) {
+			message := fmt.Sprintf("%s inherits from itself", symbol.Text())
+			problems = append(problems, Problem{Code: core.InheritanceCycle, Span: symbol.Decl().NameSpan, Message: message})
+		}
+	}
+	return problems
+}
+
+func (r *Resolver) inheritsFromItself(s Symbol) (cyclic bool) {
+	if !s.Node().Child(role.Base).Exists() {
+		return false
+	}
+	s = r.Definition(s)
+	closure(s, func(subtype Symbol) (bases []Symbol) {
+		for _, base := range r.ask(s.File).Bases(subtype) {
+			// A C++ template may inherit from another instance of itself.
+			recursive := s.File.Language() == tree.Cpp && base.Name.Whole().Kind() != tree.Ident
+			if len(base.Answer.Targets) == 1 && base.Answer.Doubt == NoDoubt && !base.Answer.First().InModel() && !recursive {
+				bases = append(bases, r.Definition(base.Answer.First()))
+			}
+		}
+		cyclic = cyclic || slices.Contains(bases, s)
+		return bases
+	})
+	return cyclic
+}

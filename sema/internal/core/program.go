@@ -1,0 +1,201 @@
+// Package core is what the five rule sets share: files and symbols, answers and doubt, types and their
+// substitution, local scopes, overload choice, and memos that are safe in cycles. It knows no language's rules.
+package core
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// Language is what a rule set tells the resolver about itself.
+type Language struct {
+	ID tree.Language
+
+	// Model holds our declarations of the standard library, written in the language itself.
+	// Each is parsed under its path in Model, less a ".txt" suffix.
+	Model fs.FS
+
+	// Prepare is called once per Program, when the language is first needed. What it builds is shared by
+	// all goroutines, so it must not change afterwards. Its result is called once per Resolver.
+	Prepare func(*Program) func(*Resolver) Rules
+
+	modelOnce sync.Once
+	model     []*File
+}
+
+// File is a source file of the workspace or of a library model.
+type File struct {
+	Path     string
+	Outline  *tree.File         // no two Files share one
+	Projects []*project.Project // those that compile it; the first one's configuration reads it
+	Model    bool               // its Outline is detailed, and it has no project
+
+	membersOnce sync.Once
+	members     []Symbol // by owner, then name, then position
+}
+
+// Language returns the language that the file is written in.
+func (f *File) Language() tree.Language { return f.Outline.Language }
+
+// Project returns the project whose configuration reads the file, or nil for a model file.
+func (f *File) Project() *project.Project {
+	if len(f.Projects) == 0 {
+		return nil
+	}
+	return f.Projects[0]
+}
+
+// Program is one revision of a workspace. It never changes, and is safe for concurrent use.
+// Everything in it is built on first use, because a one-shot command asks very little.
+type Program struct {
+	Projects []*project.Project
+
+	files     []*File // by path
+	detail    func(*File) *tree.File
+	languages [tree.LanguageCount]languagePart
+	visible   sync.Map // *project.Project -> map[*project.Project]bool
+}
+
+type languagePart struct {
+	*Language
+	files []*File
+
+	newRules  func() func(*Resolver) Rules
+	names     func() map[tree.Name][]Symbol
+	byOutline func() map[*tree.File]*File
+}
+
+// NewProgram returns the Program of files, which are sorted by path.
+func NewProgram(files []*File, projects []*project.Project, detail func(*File) *tree.File, languages ...*Language) *Program {
+	p := &Program{Projects: projects, files: files, detail: detail}
+	for _, file := range files {
+		part := &p.languages[file.Language()]
+		part.files = append(part.files, file)
+	}
+	for _, language := range languages {
+		part := &p.languages[language.ID]
+		part.Language = language
+		part.newRules = sync.OnceValue(func() func(*Resolver) Rules { return language.Prepare(p) })
+		part.names = sync.OnceValue(part.indexNames)
+		part.byOutline = sync.OnceValue(part.indexOutlines)
+	}
+	return p
+}
+
+// Files returns the workspace's files in one language, by path.
+func (p *Program) Files(language tree.Language) []*File { return p.languages[language].files }
+
+// File returns the workspace's file at path, or nil.
+func (p *Program) File(path string) *File { return findFile(p.files, path) }
+
+// ModelFiles returns the files of a language's library model, by path.
+func (p *Program) ModelFiles(language tree.Language) []*File {
+	return p.languages[language].modelFiles()
+}
+
+// ModelFile returns the model's file at path, or nil.
+func (p *Program) ModelFile(language tree.Language, path string) *File {
+	return findFile(p.ModelFiles(language), path)
+}
+
+func findFile(files []*File, path string) *File {
+	at, found := slices.BinarySearchFunc(files, path, func(f *File, path string) int { return cmp.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return files[at]
+}
+
+// Named returns every declaration of name in a language: the workspace's by path and position, then the model's.
+// A matching name proves nothing; this only proposes what a rule then confirms.
+func (p *Program) Named(language tree.Language, name tree.Name) []Symbol {
+	return slices.Clip(p.languages[language].names()[name])
+}
+
+// Sees reports whether the project from is to, or reaches it through references that make code visible:
+// its own Public and Private ones, and beyond those the Public ones.
+func (p *Program) Sees(from, to *project.Project) bool {
+	if from == to {
+		return true
+	}
+	known, ok := p.visible.Load(from)
+	if !ok {
+		reached := map[*project.Project]bool{}
+		reach(from, project.Private, reached)
+		known, _ = p.visible.LoadOrStore(from, reached)
+	}
+	return known.(map[*project.Project]bool)[to]
+}
+
+func reach(from *project.Project, narrowest project.Scope, reached map[*project.Project]bool) {
+	if from == nil {
+		return
+	}
+	for _, reference := range from.References {
+		if reference.Scope <= narrowest && !reached[reference.Project] {
+			reached[reference.Project] = true
+			reach(reference.Project, project.Public, reached)
+		}
+	}
+}
+
+func (part *languagePart) indexNames() map[tree.Name][]Symbol {
+	files := slices.Concat(part.files, part.modelFiles())
+	count := 0
+	for _, file := range files {
+		count += len(file.Outline.Decls)
+	}
+	// Most names are declared once, and those share one backing array.
+	firsts := make([]Symbol, 0, count)
+	names := make(map[tree.Name][]Symbol, count/2)
+	for _, file := range files {
+		for symbol := range file.Symbols() {
+			name := symbol.Name()
+			if namesakes, ok := names[name]; ok {
+				names[name] = append(namesakes, symbol)
+			} else if name != 0 {
+				firsts = append(firsts, symbol)
+				names[name] = slices.Clip(firsts[len(firsts)-1:])
+			}
+		}
+	}
+	return names
+}
+
+func (part *languagePart) indexOutlines() map[*tree.File]*File {
+	byOutline := make(map[*tree.File]*File, len(part.files))
+	for _, file := range slices.Concat(part.files, part.modelFiles()) {
+		byOutline[file.Outline] = file
+	}
+	return byOutline
+}
+
+func (l *Language) modelFiles() []*File {
+	l.modelOnce.Do(func() {
+		if l.Model == nil {
+			return
+		}
+		reader := frontend.NewReader(l.ID, frontend.Config{})
+		err := fs.WalkDir(l.Model, ".", func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			text, err := fs.ReadFile(l.Model, path)
+			path = strings.TrimSuffix(path, ".txt")
+			l.model = append(l.model, &File{Path: path, Outline: reader.Detail(path, string(text)), Model: true})
+			return err
+		})
+		if err != nil {
+			panic("the embedded library model cannot be read: " + err.Error())
+		}
+		slices.SortFunc(l.model, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	})
+	return l.model
+}

@@ -1,0 +1,233 @@
+package sema
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// Resolution is how far a reference is proven.
+type Resolution uint8
+
+// The resolutions, best first.
+const (
+	Complete Resolution = iota
+	SoundPartial
+	Ambiguous
+	Unresolved
+)
+
+func (r Resolution) String() string {
+	return [...]string{"complete", "sound_partial", "ambiguous", "unresolved"}[r]
+}
+
+// Reference is one written name that uses something. It holds on to no detail tree.
+type Reference struct {
+	Name       string
+	Span       tree.Span // in the offsets of Source's file, fragments included
+	Source     Symbol    // the innermost named declaration around it, or else its file
+	Use        Use
+	Resolution Resolution
+	Reason     Doubt
+
+	Target     Symbol    // the Definition of the one entity or module that it reaches, unless that is a local
+	IsLocal    bool      // it reaches a parameter, local or label
+	Local      tree.Span // whose name is there, in the same file
+	Candidates []Symbol  // the Definitions, when it is Ambiguous
+	Invokes    []Symbol  // the Definitions of what it calls without naming it
+}
+
+// References returns a file's references by position. If wanted is not nil, only the names that it accepts are resolved.
+func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Reference {
+	defer r.core.Forget()
+	detail := r.core.Detail(file)
+	var references []Reference
+	if wanted == nil {
+		references = make([]Reference, 0, len(detail.Nodes)/3)
+	}
+	inactiveEnd := 0
+	for n := range detail.Root().Subtree() {
+		if n.Kind() == tree.Inactive {
+			inactiveEnd = max(inactiveEnd, n.End())
+		}
+		if !IsUse(n) || wanted != nil && !wanted(n) {
+			continue
+		}
+		if reference, ok := r.reference(file, n, n.Index() < inactiveEnd); ok {
+			references = append(references, reference)
+		}
+	}
+	return onePerToken(references)
+}
+
+// IsUse reports whether a node of a detail tree is written as a use of something.
+func IsUse(n tree.Node) bool {
+	switch n.Kind() {
+	case tree.Ident:
+		return n.Role() != role.Name && !n.Is(tree.Synthetic|tree.Declares)
+	case tree.Keyword:
+		return n.Role() == role.Callee && !n.Is(tree.Synthetic)
+	}
+	return false
+}
+
+func (r *Resolver) reference(file *File, name tree.Node, inactive bool) (Reference, bool) {
+	answer := r.ask(file).Resolve(name)
+	if answer.Use == core.NoUse || answer.Local == name || name.Kind() == tree.Keyword && !answer.Exists() {
+		return Reference{}, false
+	}
+	if inactive && answer.Exists() {
+		answer.Doubt = InactiveCode
+	}
+	reference := r.settle(answer, name)
+	for reference.Source = r.core.Enclosing(name); !reference.Source.IsFile() && reference.Source.Name() == 0; {
+		reference.Source = reference.Source.Parent()
+	}
+	return reference, true
+}
+
+// settle is the one place where targets and doubt become a resolution.
+func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
+	reference := Reference{Name: name.Text(), Span: name.Span(), Use: answer.Use, Reason: answer.Doubt}
+	if reference.Use == core.UseFromSyntax {
+		reference.Use = useOf(name, answer)
+	}
+	reference.Invokes, _ = r.definitions(nil, answer.Invokes)
+
+	var room [1]Symbol
+	targets, outside := r.definitions(room[:0], answer.Targets)
+	switch {
+	case answer.Local.Exists():
+		reference.IsLocal, reference.Local = true, nameSpan(answer.Local)
+	case len(targets) == 1:
+		reference.Target = targets[0]
+		if outside {
+			reference.Reason = cmp.Or(reference.Reason, core.ExternalOverload)
+		} else if targets[0].Decl().Inactive {
+			reference.Reason = InactiveCode
+		}
+	case len(targets) > 1:
+		reference.Resolution, reference.Reason = Ambiguous, cmp.Or(reference.Reason, core.Overloaded)
+		reference.Candidates = slices.Clone(targets)
+		slices.SortFunc(reference.Candidates, Symbol.Compare)
+		return reference
+	case outside:
+		reference.Resolution, reference.Reason = Unresolved, External
+		return reference
+	default:
+		reference.Resolution, reference.Reason = Unresolved, cmp.Or(reference.Reason, core.NotFound)
+		return reference
+	}
+	if reference.Reason != NoDoubt {
+		reference.Resolution = SoundPartial
+	}
+	return reference
+}
+
+// definitions adds the distinct entities of the workspace among symbols, and reports whether any lay outside it.
+func (r *Resolver) definitions(distinct, symbols []Symbol) (_ []Symbol, outside bool) {
+	for _, symbol := range symbols {
+		if symbol.InModel() {
+			outside = true
+		} else if definition := r.Definition(symbol); !slices.Contains(distinct, definition) {
+			distinct = append(distinct, definition)
+		}
+	}
+	return distinct, outside
+}
+
+func nameSpan(binding tree.Node) tree.Span {
+	if name := binding.Child(role.Name); name.Exists() {
+		return name.Span()
+	}
+	return binding.Span()
+}
+
+// useOf reads a use from the shape of the tree around the name, and from the kind of its target.
+func useOf(name tree.Node, answer core.Answer) Use {
+	whole := name.Whole()
+	target := answer.First().Kind()
+	holder := whole.Parent()
+	switch {
+	case isImported(whole):
+		return Import
+	case whole.Role() == role.Base || holder.Kind() == tree.BaseType && whole.Role() != role.Argument:
+		return Inherit
+	case holder.Kind() == tree.New && whole.Role() == role.Type, target == tree.Constructor,
+		whole.Role() == role.Callee && target.IsType():
+		return Construct
+	case whole.Role() == role.Callee:
+		return Call
+	case name.Is(tree.Written):
+		return Write
+	case target.IsType() || answer.Local.Kind() == tree.TypeParam || whole.Role() == role.Type:
+		return TypeUse
+	}
+	return Read
+}
+
+func isImported(whole tree.Node) bool {
+	// Paths are short; the bound keeps a long chain of members linear.
+	for range 32 {
+		if whole = whole.Parent(); whole.Kind() != tree.Member {
+			break
+		}
+	}
+	return whole.Kind() == tree.Import || whole.Kind() == tree.ImportItem
+}
+
+// onePerToken orders references by position. A macro can put one written name in several places:
+// it keeps one reference, which is proven only if the places agree.
+func onePerToken(references []Reference) []Reference {
+	byPosition := func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
+	if !slices.IsSortedFunc(references, byPosition) {
+		slices.SortStableFunc(references, byPosition)
+	}
+	kept := 0
+	for i := range references {
+		if kept == 0 || references[kept-1].Span != references[i].Span {
+			references[kept] = references[i]
+			kept++
+		} else {
+			references[kept-1].merge(&references[i])
+		}
+	}
+	return references[:kept]
+}
+
+func (reference *Reference) merge(other *Reference) {
+	switch {
+	case other.Resolution < reference.Resolution:
+		*reference = *other
+	case other.Resolution == Complete && reference.Target.Exists() && other.Target.Exists() && other.Target != reference.Target:
+		reference.Candidates = []Symbol{reference.Target, other.Target}
+		reference.Resolution, reference.Reason, reference.Target = Ambiguous, core.Overloaded, Symbol{}
+	}
+}
+
+// Detail returns a file's whole tree, whose nodes the Resolver accepts until it is released or asked for References.
+func (r *Resolver) Detail(file *File) *tree.File { return r.core.Detail(file) }
+
+// Candidates returns what could be written in place of a name in Detail, nearest first, each name once.
+func (r *Resolver) Candidates(name tree.Node) []Candidate {
+	language := name.File().Language
+	seen := map[tree.Name]bool{}
+	return core.Keep(r.core.Ask(language).Candidates(name), func(candidate Candidate) bool {
+		key := language.NameOf(candidate.Name)
+		fresh := !seen[key]
+		seen[key] = true
+		return fresh
+	})
+}
+
+// TypeOf returns the workspace's declaration of the type of a name in Detail, or none.
+func (r *Resolver) TypeOf(name tree.Node) Symbol {
+	declared := r.core.Ask(name.File().Language).TypeOf(name)
+	if !declared.Exists() || declared.InModel() {
+		return Symbol{}
+	}
+	return r.Definition(declared)
+}

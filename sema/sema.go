@@ -1,0 +1,104 @@
+// Package sema turns outlines and a project graph into entities, references and relations.
+// It does no I/O: the detail of a file arrives through a function. It knows nothing of JSON, IDs or lines.
+//
+// It is engine, not library: nothing here is promised to other modules.
+package sema
+
+import (
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/cpp"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/csharp"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/delphi"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/python"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/rust"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// What the rule sets and their callers share.
+type (
+	// File is a source file. Its Path, Outline and Projects are set by the caller, and then left alone.
+	File = core.File
+	// Symbol is one written declaration, or a whole file.
+	Symbol = core.Symbol
+	// Doubt says why an answer is not proven.
+	Doubt = core.Doubt
+	// Use is what a reference does with its target.
+	Use = core.Use
+	// Problem is something wrong with what a file means.
+	Problem = core.Problem
+	// Endpoint is one end of a call into a native library.
+	Endpoint = core.Endpoint
+	// Candidate is something that could be written at a place.
+	Candidate = core.Candidate
+)
+
+// The doubts that callers tell apart.
+const (
+	NoDoubt      = core.NoDoubt
+	External     = core.External
+	InactiveCode = core.InactiveCode
+	DamagedFile  = core.DamagedFile
+	Dispatch     = core.Dispatch
+	UsedAsValue  = core.UsedAsValue
+)
+
+// The uses.
+const (
+	Call      = core.Call
+	Construct = core.Construct
+	Read      = core.Read
+	Write     = core.Write
+	TypeUse   = core.TypeUse
+	Import    = core.Import
+	Inherit   = core.Inherit
+)
+
+// Program is one revision of a workspace. It is safe for concurrent use, and costs next to nothing until it is asked.
+type Program struct {
+	core *core.Program
+
+	mu   sync.Mutex
+	idle []*Resolver
+
+	linksOnce sync.Once
+	links     []Link
+}
+
+// NewProgram returns the Program of files, which are sorted by path and may have served an earlier Program.
+// It calls detail concurrently, for a tree of the very text that the file's outline was made from.
+func NewProgram(files []*File, projects []*project.Project, detail func(*File) *tree.File) *Program {
+	return &Program{core: core.NewProgram(files, projects, detail,
+		python.Language, rust.Language, csharp.Language, delphi.Language, cpp.Language)}
+}
+
+// Resolver answers questions on one goroutine. What it has worked out stays with it for its next user.
+type Resolver struct {
+	core    *core.Resolver
+	program *Program
+}
+
+// Resolver lends a Resolver until Release. After a panic in it, drop it instead.
+func (p *Program) Resolver() *Resolver {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.idle) - 1
+	if last < 0 {
+		return &Resolver{core.NewResolver(p.core), p}
+	}
+	r := p.idle[last]
+	p.idle = p.idle[:last]
+	return r
+}
+
+// Release gives the Resolver back.
+func (r *Resolver) Release() {
+	r.core.Forget()
+	r.program.mu.Lock()
+	defer r.program.mu.Unlock()
+	r.program.idle = append(r.program.idle, r)
+}
+
+func (r *Resolver) ask(file *File) core.Rules { return r.core.Ask(file.Language()) }
