@@ -14,6 +14,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/cargo"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/python"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/visualstudio"
 )
 
 // The inputs and outputs that the readers share.
@@ -48,7 +49,7 @@ type Graph struct {
 	Problems []Problem
 }
 
-var readers = []func(*repo.Repo){cargo.Read, python.Read}
+var readers = []func(*repo.Repo){cargo.Read, python.Read, visualstudio.Read}
 
 // IsProjectFile reports whether discovery starts from files of this name. Some of them are sources too.
 func IsProjectFile(name string) bool {
@@ -68,6 +69,7 @@ func Discover(in Input) *Graph {
 	})
 	projects, claims, problems := r.Findings()
 	slices.SortFunc(projects, compareProjects)
+	claimHeaders(in.Sources, projects, claims)
 	g := &Graph{Projects: projects, Owners: make(map[string][]*project.Project, len(in.Sources)), Problems: problems}
 
 	rest := &project.Project{Name: in.RootName, Kind: project.Workspace, Path: ".", SearchPaths: python.ConventionalRoots(r, ".")}
@@ -85,13 +87,18 @@ func compareProjects(a, b *project.Project) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
 }
 
-// sortProblems also drops repeats, which come from files that several projects import.
+// sortProblems also keeps only the first of the problems of one file that say the same.
 func (g *Graph) sortProblems() {
-	compare := func(a, b Problem) int {
+	slices.SortFunc(g.Problems, func(a, b Problem) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Message, b.Message))
-	}
-	slices.SortFunc(g.Problems, compare)
-	g.Problems = slices.CompactFunc(g.Problems, func(a, b Problem) bool { return compare(a, b) == 0 })
+	})
+	seen := map[[2]string]bool{}
+	g.Problems = slices.DeleteFunc(g.Problems, func(p Problem) bool {
+		key := [2]string{p.Path, p.Message}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
 }
 
 func folderOf(p *project.Project) string { return path.Dir(p.Path) }

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
 // Presence says what a path leads to.
@@ -97,7 +99,15 @@ func Holds(folder, file string) bool {
 }
 
 // Stem returns a file's name without its extension.
-func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+func Stem(file string) string { return WithoutExtension(path.Base(file)) }
+
+// WithoutExtension returns a file's path without its extension.
+func WithoutExtension(file string) string { return strings.TrimSuffix(file, path.Ext(file)) }
+
+// IsTranslationUnit reports whether a C or C++ file is compiled by itself.
+func IsTranslationUnit(file string) bool {
+	return HasExtension(file, ".c", ".cc", ".cpp", ".cxx", ".c++", ".cp", ".cppm", ".ixx", ".ccm", ".cxxm")
+}
 
 // HasExtension reports whether a file has one of the lower-case extensions, in any letter case.
 func HasExtension(file string, extensions ...string) bool {
@@ -229,4 +239,41 @@ func (r *Repo) Folders(base, pattern string, names ...string) []string {
 		folders = append(folders, path.Dir(file))
 	}
 	return Unique(Matching(folder, rest, folders))
+}
+
+// FilesLike returns the files, ignored or not, that fit a pattern whose wildcards are all in its last part.
+func (r *Repo) FilesLike(base, pattern string) []string {
+	folder, rest, presence := r.FindFixedPart(base, pattern)
+	if presence != Folder {
+		return nil
+	}
+	var files []string
+	for _, entry := range r.Entries(folder) {
+		if !entry.Folder && !entry.Outside && Match(rest, entry.Name) {
+			files = append(files, path.Join(folder, entry.Name))
+		}
+	}
+	return files
+}
+
+// Glob returns the sources that fit a pattern. It reports a pattern that starts outside the workspace.
+func (r *Repo) Glob(at Place, base, pattern string, language tree.Language) []string {
+	folder, rest, presence := r.FindFixedPart(base, pattern)
+	if presence == Outside {
+		r.reportAbsent(at, SourceFile, pattern, folder, presence)
+	}
+	if presence != Folder {
+		return nil
+	}
+	return Matching(folder, rest, r.Below(folder, language))
+}
+
+// FindIn returns a file from the first of the folders that has it.
+func (r *Repo) FindIn(folders []string, written string) (string, bool) {
+	for _, folder := range folders {
+		if file, found := r.FindFile(folder, written); found {
+			return file, true
+		}
+	}
+	return "", false
 }

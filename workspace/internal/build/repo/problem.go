@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -187,7 +188,10 @@ func (r *Repo) reportAbsent(at Place, need Need, written, found string, presence
 
 // displayed keeps absolute paths out of messages.
 func displayed(written string) string {
-	written = strings.TrimPrefix(Slashed(written), Anchor+"/")
+	written = Slashed(written)
+	if rest, anchored := strings.CutPrefix(written, Anchor+"/"); anchored {
+		written = path.Clean(rest)
+	}
 	if IsAbsolute(written) {
 		written = strings.TrimRight(written, "/")
 		written = ".../" + written[strings.LastIndexByte(written, '/')+1:]

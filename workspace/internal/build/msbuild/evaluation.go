@@ -1,0 +1,258 @@
+// Package msbuild evaluates the properties and items of MSBuild files, which C#, Visual C++ and Delphi share.
+// It runs no target, reads no environment variable, and leaves the defaults of SDKs to its callers.
+package msbuild
+
+import (
+	"path"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
+)
+
+// Loader parses each file and each condition once. It is safe for concurrent use.
+type Loader struct {
+	*repo.Repo
+	documents  repo.Memo[string, *Element]
+	conditions repo.Memo[string, *disjunction]
+}
+
+// Document returns a file's root element. For a broken file it reports the fault and returns nil.
+func (l *Loader) Document(file string) *Element {
+	return l.documents.Get(file, func() *Element {
+		if text, ok := l.Read(file); ok {
+			return parseXML(l.Repo, file, text)
+		}
+		return nil
+	})
+}
+
+// Evaluation is a project under one configuration. Its caller imports the files in the SDK's order,
+// and then asks for properties and items.
+type Evaluation struct {
+	*Loader
+	Path, Folder string
+	// Partial says that some import was not read, so that a property that seems unset may have a value.
+	Partial bool
+	// Trial keeps the evaluation from reporting faults in imports, as it serves only to choose a configuration.
+	Trial bool
+
+	properties map[string]*property // by name in lower case
+	imports    map[string]bool      // true while a file is open
+	depth      int
+	itemGroups []*Element
+	operations map[string][]Operation // by item type in lower case; nil until items are asked for
+	expanded   int                    // bytes, against maxExpanded
+}
+
+type property struct {
+	value       string
+	fixed       bool
+	definitions []*Element
+}
+
+// Start begins to evaluate a project file.
+func (l *Loader) Start(file string) *Evaluation {
+	return &Evaluation{
+		Loader: l, Path: file, Folder: path.Dir(file),
+		properties: make(map[string]*property, 64), imports: map[string]bool{},
+	}
+}
+
+// Fix sets a global property, which files cannot change. An empty value sets nothing.
+func (e *Evaluation) Fix(name, value string) {
+	if value != "" {
+		e.properties[strings.ToLower(name)] = &property{value: value, fixed: true}
+	}
+}
+
+// Set sets a property as an SDK would. The value may refer to properties.
+func (e *Evaluation) Set(name, value string) {
+	e.define(&Element{Place: repo.Start(e.Path), Name: name, Text: value})
+}
+
+// Default sets a property that has no value yet.
+func (e *Evaluation) Default(name, value string) {
+	if e.Get(name) == "" {
+		e.Set(name, value)
+	}
+}
+
+func (e *Evaluation) define(definition *Element) {
+	key := strings.ToLower(definition.Name)
+	p := e.properties[key]
+	if p == nil {
+		p = new(property)
+		e.properties[key] = p
+	}
+	if !p.fixed {
+		p.value = e.expand(definition.Text, definition.Place)
+		p.definitions = append(p.definitions, definition)
+	}
+}
+
+// Get returns a property's value, or "".
+func (e *Evaluation) Get(name string) string { return e.Property(name).String() }
+
+// Is reports whether a property has one of the values, in any letter case.
+func (e *Evaluation) Is(name string, values ...string) bool { return e.Property(name).Is(values...) }
+
+// Property returns a property's value with its origin.
+func (e *Evaluation) Property(name string) Value {
+	if p := e.properties[strings.ToLower(name)]; p != nil {
+		return Value{p.value, p.definitions}
+	}
+	return Value{}
+}
+
+// ImportAbove imports the nearest file of a name in the project's folder or above it, if there is one.
+func (e *Evaluation) ImportAbove(name string) {
+	if file, found := e.FindAbove(e.Folder, name); found {
+		e.Import(file)
+	}
+}
+
+// Import evaluates a file's properties and imports, and keeps its items for later. A second import does nothing.
+func (e *Evaluation) Import(file string) {
+	if _, seen := e.imports[file]; seen {
+		return
+	}
+	root := e.Document(file)
+	if root == nil {
+		e.Partial = true
+		return
+	}
+	e.imports[file] = true
+	e.depth++
+	e.evaluate(root)
+	e.depth--
+	e.imports[file] = false
+}
+
+func (e *Evaluation) evaluate(parent *Element) {
+	for _, element := range parent.Children {
+		switch element.Name {
+		case "PropertyGroup":
+			for _, definition := range e.active(element, e.Folder) {
+				if e.holds(definition, e.Folder) {
+					e.define(definition)
+				}
+			}
+		case "ItemGroup", "ItemDefinitionGroup":
+			e.itemGroups = append(e.itemGroups, element)
+		case "ImportGroup":
+			for _, child := range e.active(element, path.Dir(element.Path)) {
+				e.followImport(child)
+			}
+		case "Import":
+			e.followImport(element)
+		case "Choose":
+			e.choose(element)
+		}
+	}
+}
+
+// active returns a group's children if its condition holds.
+func (e *Evaluation) active(group *Element, base string) []*Element {
+	if e.holds(group, base) {
+		return group.Children
+	}
+	return nil
+}
+
+func (e *Evaluation) choose(element *Element) {
+	for _, branch := range element.Children {
+		if e.holds(branch, e.Folder) {
+			e.evaluate(branch)
+			return
+		}
+	}
+}
+
+func (e *Evaluation) followImport(element *Element) {
+	base := path.Dir(element.Path)
+	if !e.holds(element, base) {
+		return
+	}
+	if sdk := element.Attribute("Sdk"); sdk != "" {
+		e.Partial = e.Partial || !strings.HasPrefix(sdk, "Microsoft.NET.Sdk")
+		return
+	}
+	for _, entry := range e.attribute(element, "Project").Entries() {
+		for _, file := range e.importedFiles(entry, base) {
+			switch {
+			case e.imports[file]:
+				e.Report(element.Place, repo.InvalidProjectFile, "importing %s closes a cycle; remove one import of the cycle", file)
+			case e.depth >= repo.MaxIncludeDepth:
+				e.Report(element.Place, repo.LimitReached, "imports nest more than %d deep; flatten them", repo.MaxIncludeDepth)
+			default:
+				e.Import(file)
+			}
+		}
+	}
+}
+
+func (e *Evaluation) importedFiles(entry Value, base string) []string {
+	written := entry.String()
+	if repo.IsPattern(written) && entry.unset() == "" {
+		return e.FilesLike(base, written)
+	}
+	file, found := e.FindFile(base, written)
+	if found {
+		return []string{file}
+	}
+	if !isToolProperty(entry.unset()) {
+		e.Partial = true
+		if !e.Trial {
+			e.locate(entry, repo.ImportedFile, base)
+		}
+	}
+	return nil
+}
+
+// Locate follows a path from the project's folder, and reports one that leads nowhere.
+func (e *Evaluation) Locate(entry Value, need repo.Need) (string, bool) {
+	return e.locate(entry, need, e.Folder)
+}
+
+func (e *Evaluation) locate(entry Value, need repo.Need, base string) (string, bool) {
+	written, unset := entry.String(), entry.unset()
+	if unset == "" {
+		return e.Require(entry, need, base, written)
+	}
+	// An unset property is empty to MSBuild, and some paths count on that.
+	if file, found := e.FindFile(base, written); found {
+		return file, true
+	}
+	if !isToolProperty(unset) {
+		e.ReportVariable(entry.Of(unset), "$("+unset+")")
+	}
+	return "", false
+}
+
+// SearchFolders returns the folders of a list that exist.
+func (e *Evaluation) SearchFolders(list Value) []string {
+	var folders []string
+	for _, entry := range list.Entries() {
+		if folder, found := e.Locate(entry, repo.SearchFolder); found {
+			folders = append(folders, folder)
+		}
+	}
+	return repo.Unique(folders)
+}
+
+var toolPrefixes = []string{
+	"msbuild", "vctargets", "vcinstall", "vctools", "vc_", "vsinstall", "vstools", "vssdk", "windowssdk", "userrootdir", "nuget",
+	"intdir", "outdir", "intermediateoutput", "baseintermediateoutput", "bds", "delphi", "productversion",
+}
+
+// isToolProperty reports whether the toolchain gives a property its value. A path that uses one
+// leads into the toolchain or its output, so nothing in the workspace is amiss.
+func isToolProperty(name string) bool {
+	name = strings.ToLower(name)
+	for _, prefix := range toolPrefixes {
+		if strings.HasPrefix(name, prefix) {
+			return true
+		}
+	}
+	return false
+}
