@@ -24,6 +24,7 @@ func rootCommand() command {
 		example: "view --layer overview",
 		subcommands: []command{
 			exportCommand(),
+			workerCommand(),
 			versionCommand(),
 		},
 	}

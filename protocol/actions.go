@@ -1,0 +1,122 @@
+package protocol
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+func open(_ context.Context, c *call) (AgentResponse, error) {
+	projects := c.view.Projects()
+	if len(c.Languages) > 0 {
+		projects = slices.DeleteFunc(slices.Clone(projects), func(project workspace.Project) bool {
+			return !slices.ContainsFunc(project.Languages, func(l workspace.Language) bool { return slices.Contains(c.Languages, l) })
+		})
+	}
+	return paged(c, Result{}, listOf(projects...))
+}
+
+func find(ctx context.Context, c *call) (AgentResponse, error) {
+	if !c.namesScope() && len(c.Paths) == 0 {
+		focused := c.session.focused
+		c.ProjectID, c.FileID, c.Languages = focused.ProjectID, focused.FileID, focused.Languages
+	}
+	symbols, err := c.view.Find(ctx, c.Query, c.filter())
+	if err != nil {
+		return AgentResponse{}, err
+	}
+	return paged(c, Result{}, symbols)
+}
+
+func problems(ctx context.Context, c *call) (AgentResponse, error) {
+	found, err := c.view.Problems(ctx, c.filter())
+	if err != nil {
+		return AgentResponse{}, err
+	}
+	return paged(c, Result{}, found)
+}
+
+// trace applies the request's filters to the evidence, which may well lie in another language than the target.
+func trace(ctx context.Context, c *call) (AgentResponse, error) {
+	if c.Relation == "" {
+		return AgentResponse{}, fail(CodeMissingField, "relation is missing: send %s", spelling.Either(workspace.RelationKinds()))
+	}
+	return c.withTarget(ctx, workspace.Filter{}, func(target workspace.Symbol) (AgentResponse, error) {
+		traced, err := c.view.Trace(ctx, target.ID, c.Relation, c.filter())
+		if err != nil {
+			return AgentResponse{}, err
+		}
+		return paged(c, Result{Resolution: traced.Resolution, Undecided: traced.Undecided, Reasons: traced.Reasons}, traced.Items)
+	})
+}
+
+func inspect(ctx context.Context, c *call) (AgentResponse, error) {
+	c.Detail = cmp.Or(c.Detail, DetailSummary)
+	return c.withTarget(ctx, c.filter(), func(target workspace.Symbol) (AgentResponse, error) {
+		switch c.Detail {
+		case DetailDeclaration:
+			return c.source(c.view.Declaration(target.ID))
+		case DetailBody:
+			return c.source(c.view.Body(target.ID))
+		case DetailMembers:
+			return c.symbols(c.view.Members(target.ID))
+		case DetailImplementations:
+			return c.symbols(c.view.Implementations(ctx, target.ID))
+		case DetailContext:
+			surroundings, err := c.view.Surroundings(target.ID)
+			if err != nil {
+				return AgentResponse{}, err
+			}
+			return paged(c, Result{}, listOf(SymbolContext{target, surroundings}))
+		default:
+			return paged(c, Result{}, listOf(target))
+		}
+	})
+}
+
+func (c *call) symbols(symbols workspace.List[workspace.Symbol], err error) (AgentResponse, error) {
+	if err != nil {
+		return AgentResponse{}, err
+	}
+	return paged(c, Result{}, symbols)
+}
+
+func (c *call) source(excerpt workspace.Excerpt, err error) (AgentResponse, error) {
+	if err != nil {
+		return AgentResponse{}, err
+	}
+	room := c.room(Result{})
+	symbol := shrinkSymbol(excerpt.Symbol, size{room.chars / 2, room.bytes / 2})
+	return pagedText(c, Result{}, excerpt.Text, func(p piece) Chunk {
+		return Chunk{Symbol: symbol, Text: p.text, StartLine: excerpt.Range.Start.Line + 1 + p.line, Chunk: p.number, Chunks: p.count}
+	})
+}
+
+// withTarget answers about the request's target, or else the focused one. With neither, the answer is empty.
+// The filter chooses among the things that a written name could mean.
+func (c *call) withTarget(
+	ctx context.Context, filter workspace.Filter, answer func(workspace.Symbol) (AgentResponse, error),
+) (AgentResponse, error) {
+	if !c.namesTarget() {
+		c.TargetID = c.session.focused.TargetID
+	}
+	if !c.namesTarget() {
+		return paged(c, Result{}, listOf[workspace.Symbol]())
+	}
+	target, err := c.lookUp(ctx, filter)
+	if err != nil {
+		return AgentResponse{}, err
+	}
+	c.Target, c.TargetID = "", target.ID
+	return answer(target)
+}
+
+func (c *call) lookUp(ctx context.Context, filter workspace.Filter) (workspace.Symbol, error) {
+	if c.TargetID != "" {
+		return c.view.Symbol(c.TargetID)
+	}
+	return c.view.Lookup(ctx, c.Target, filter)
+}

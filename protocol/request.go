@@ -1,0 +1,82 @@
+package protocol
+
+import "github.com/codinglanguage-mapper/mapper/workspace"
+
+// The bounds of a request and its response.
+const (
+	DefaultMaxItems = 12
+	MaxItemsLimit   = 200
+	DefaultMaxChars = 12_000
+	MinChars        = 256
+	MaxCharsLimit   = 40_000  // a larger MaxChars is lowered to this
+	MaxRequestBytes = 1 << 20 // of one line of JSON
+
+	// Some clients drop a tool's answer whole when it is a little longer than this.
+	maxResponseBytes = 50_000 - 1
+	maxIDBytes       = 1024
+	maxChunkChars    = 6000
+)
+
+// Action is what a request asks for.
+type Action string
+
+// The actions.
+const (
+	ActionOpen     Action = "open"     // list the projects
+	ActionFind     Action = "find"     // search for symbols
+	ActionInspect  Action = "inspect"  // give one detail of a target
+	ActionTrace    Action = "trace"    // follow one relation from a target
+	ActionFocus    Action = "focus"    // choose the target and scope of later requests
+	ActionProblems Action = "problems" // list discovery, syntax and semantic problems
+)
+
+// Detail is the layer of a target that ActionInspect gives.
+type Detail string
+
+// The details.
+const (
+	DetailSummary         Detail = "summary"         // a workspace.Symbol
+	DetailDeclaration     Detail = "declaration"     // Chunks
+	DetailMembers         Detail = "members"         // workspace.Symbols
+	DetailContext         Detail = "context"         // a SymbolContext
+	DetailBody            Detail = "body"            // Chunks
+	DetailImplementations Detail = "implementations" // workspace.Symbols
+)
+
+// Details returns every detail.
+func Details() []Detail {
+	return []Detail{DetailSummary, DetailDeclaration, DetailMembers, DetailContext, DetailBody, DetailImplementations}
+}
+
+// AgentRequest is one request. Only Action is always needed, and a zero field is an absent one.
+type AgentRequest struct {
+	Action    Action                 `json:"action"`
+	Query     string                 `json:"query,omitempty"`
+	TargetID  string                 `json:"target_id,omitempty"`
+	Target    string                 `json:"target,omitempty"` // a name, qualified name, signature or path:line[:column]
+	ProjectID string                 `json:"project_id,omitempty"`
+	FileID    string                 `json:"file_id,omitempty"` // a file's ID or path
+	Languages []workspace.Language   `json:"languages,omitempty"`
+	Kinds     []workspace.Kind       `json:"kinds,omitempty"`
+	Paths     []string               `json:"paths,omitempty"` // gitignore patterns
+	Tests     workspace.Tests        `json:"tests,omitempty"`
+	Detail    Detail                 `json:"detail,omitempty"`
+	Relation  workspace.RelationKind `json:"relation,omitempty"`
+
+	Cursor   string `json:"cursor,omitempty"` // the NextCursor of the same request's last page
+	MaxItems int    `json:"max_items,omitempty"`
+	MaxChars int    `json:"max_chars,omitempty"`
+	ID       any    `json:"id,omitempty"` // any JSON value, which the response repeats
+}
+
+func (r *AgentRequest) filter() workspace.Filter {
+	return workspace.Filter{
+		ProjectID: r.ProjectID, File: r.FileID, Languages: r.Languages, Kinds: r.Kinds, Paths: r.Paths, Tests: r.Tests,
+	}
+}
+
+func (r *AgentRequest) namesTarget() bool { return r.TargetID != "" || r.Target != "" }
+
+func (r *AgentRequest) namesScope() bool {
+	return r.ProjectID != "" || r.FileID != "" || len(r.Languages) > 0
+}

@@ -1,0 +1,113 @@
+package protocol
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// Schema is the version of the protocol.
+const Schema = 3
+
+// AgentResponse answers one request. When Error is set, only Schema and ID are too.
+type AgentResponse struct {
+	Schema            int    `json:"schema"`
+	ID                any    `json:"id,omitempty"`
+	WorkspaceRevision string `json:"workspace_revision,omitempty"`
+	Focus             Focus  `json:"focus,omitzero"`
+	Result            Result `json:"result,omitzero"`
+	Page              Page   `json:"page"`
+	Context           Cost   `json:"context,omitzero"`
+	Error             *Error `json:"error,omitempty"`
+}
+
+// MarshalJSON leaves the envelope out of a failure.
+func (r AgentResponse) MarshalJSON() ([]byte, error) {
+	type envelope AgentResponse
+	if r.Error == nil {
+		return compact(envelope(r))
+	}
+	return compact(struct {
+		Schema int    `json:"schema"`
+		ID     any    `json:"id,omitempty"`
+		Error  *Error `json:"error"`
+	}{r.Schema, r.ID, r.Error})
+}
+
+// Focus is the selection that a session carries from one request to the next.
+type Focus struct {
+	ProjectID string               `json:"project_id"`
+	FileID    string               `json:"file_id"`
+	TargetID  string               `json:"target_id"`
+	Languages []workspace.Language `json:"languages"`
+}
+
+// Result is one page of an answer, with what holds for all its pages.
+type Result struct {
+	Items []any `json:"items"` // read them with the function Items
+
+	// A trace is Complete when no use is undecided and there is no other reason for doubt.
+	Resolution workspace.Resolution `json:"resolution,omitempty"`
+	Undecided  int                  `json:"undecided,omitempty"`
+	Reasons    []string             `json:"reasons,omitempty"`
+}
+
+// Page places a result within the whole answer.
+type Page struct {
+	Returned   int    `json:"returned"`
+	Total      int    `json:"total"`
+	Truncated  bool   `json:"truncated"` // more pages follow
+	NextCursor string `json:"next_cursor"`
+}
+
+// Cost is what a result takes of a model's context.
+type Cost struct {
+	Chars        int `json:"chars"` // the code points in the result's compact JSON
+	ApproxTokens int `json:"approx_tokens"`
+}
+
+// Chunk is a piece of a symbol's source. The chunks of one answer join to the exact text.
+type Chunk struct {
+	workspace.Symbol
+	Text      string `json:"text"`
+	StartLine int    `json:"start_line"` // the line on which Text begins, counting from one
+	Chunk     int    `json:"chunk"`      // counting from one
+	Chunks    int    `json:"chunks"`
+}
+
+// SymbolContext is a symbol with its owners, its file's imports and its doc comment.
+type SymbolContext struct {
+	workspace.Symbol
+	workspace.Surroundings
+}
+
+// Items returns a response's items as records of type T: workspace.Project for ActionOpen, workspace.Symbol for
+// ActionFind, workspace.Relation for ActionTrace, workspace.Problem for ActionProblems, and as Detail says for
+// ActionInspect. It also reads items that were cut down, and responses that were decoded from JSON.
+func Items[T any](response AgentResponse) ([]T, error) {
+	records := make([]T, len(response.Result.Items))
+	for i, item := range response.Result.Items {
+		if record, ok := item.(T); ok {
+			records[i] = record
+			continue
+		}
+		encoded, err := compact(item)
+		if err == nil {
+			err = json.Unmarshal(encoded, &records[i])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
+}
+
+// compact encodes a value as the wire has it. Escaping < and > would cost a model tokens and gain nothing.
+func compact(value any) ([]byte, error) {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
+}

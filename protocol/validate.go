@@ -1,0 +1,88 @@
+package protocol
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// validate checks what needs no workspace, and fills in the defaults.
+func (r *AgentRequest) validate() error {
+	known := slices.Sorted(maps.Keys(handlers))
+	if r.Action == "" {
+		return fail(CodeMissingField, "action is missing: send %s", spelling.Either(known))
+	}
+	tests := []workspace.Tests{workspace.IncludeTests, workspace.ExcludeTests, workspace.OnlyTests}
+	return cmp.Or(
+		checkID(r.ID),
+		checkChoice(CodeInvalidAction, "action", known, r.Action),
+		checkChoice(CodeInvalidDetail, "detail", Details(), r.Detail),
+		checkChoice(CodeInvalidRelation, "relation", workspace.RelationKinds(), r.Relation),
+		checkChoice(CodeInvalidRequest, "kind", workspace.Kinds(), r.Kinds...),
+		checkChoice(CodeInvalidRequest, "value of tests", tests, r.Tests),
+		r.normalizeLanguages(),
+		r.normalizeBounds(),
+		r.checkTarget(),
+	)
+}
+
+// checkChoice lets an absent value pass.
+func checkChoice[T ~string](code Code, noun string, choices []T, values ...T) error {
+	for _, value := range values {
+		if value != "" && !slices.Contains(choices, value) {
+			return fail(code, "%s", spelling.Unknown(noun, string(value), choices))
+		}
+	}
+	return nil
+}
+
+func checkID(id any) error {
+	if encoded, err := compact(id); err != nil || len(encoded) > maxIDBytes {
+		return fail(CodeInvalidRequest, "id must be a JSON value of at most %d bytes", maxIDBytes)
+	}
+	return nil
+}
+
+func (r *AgentRequest) checkTarget() error {
+	if r.TargetID != "" && r.Target != "" {
+		return fail(CodeInvalidRequest, "send target_id or target, not both")
+	}
+	return nil
+}
+
+// normalizeLanguages spells out "auto", as it must still count as a filter that replaces the focus.
+func (r *AgentRequest) normalizeLanguages() (err error) {
+	names := spelling.Strings(r.Languages)
+	for _, name := range names {
+		if _, err := workspace.ParseLanguages(name); err != nil {
+			return fail(CodeInvalidLanguage, "%s", spelling.Unknown("language", name, workspace.Languages()))
+		}
+	}
+	if r.Languages, err = workspace.ParseLanguages(names...); len(names) > 0 && len(r.Languages) == 0 {
+		r.Languages = workspace.Languages()
+	}
+	return err
+}
+
+func (r *AgentRequest) normalizeBounds() error {
+	r.MaxItems = cmp.Or(r.MaxItems, DefaultMaxItems)
+	r.MaxChars = min(cmp.Or(r.MaxChars, DefaultMaxChars), MaxCharsLimit)
+	switch {
+	case r.MaxItems < 1 || r.MaxItems > MaxItemsLimit:
+		return itemsOutOfRange()
+	case r.MaxChars < MinChars:
+		return charsOutOfRange()
+	}
+	return nil
+}
+
+func itemsOutOfRange() error {
+	return fail(CodeMaxItemsOutOfRange, "max_items must be from 1 to %d", MaxItemsLimit)
+}
+
+func charsOutOfRange() error {
+	return fail(CodeMaxCharsOutOfRange, "max_chars must be at least %d", MinChars)
+}
