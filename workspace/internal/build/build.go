@@ -12,6 +12,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/cargo"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/cmake"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/python"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/visualstudio"
@@ -49,7 +50,7 @@ type Graph struct {
 	Problems []Problem
 }
 
-var readers = []func(*repo.Repo){cargo.Read, python.Read, visualstudio.Read}
+var readers = []func(*repo.Repo){cargo.Read, python.Read, visualstudio.Read, cmake.Read}
 
 // IsProjectFile reports whether discovery starts from files of this name. Some of them are sources too.
 func IsProjectFile(name string) bool {

@@ -194,7 +194,7 @@ func (e *Evaluation) followImport(element *Element) {
 func (e *Evaluation) importedFiles(entry Value, base string) []string {
 	written := entry.String()
 	if repo.IsPattern(written) && entry.unset() == "" {
-		return e.FilesLike(base, written)
+		return e.PathsLike(base, written)
 	}
 	file, found := e.FindFile(base, written)
 	if found {

@@ -170,9 +170,6 @@ func (r *Repo) list(folder string) listing {
 	})
 }
 
-// Entries returns what a folder holds, ignored or not, sorted by name.
-func (r *Repo) Entries(folder string) []Entry { return r.list(folder).entries }
-
 // IsPattern reports whether a written path has wildcards.
 func IsPattern(written string) bool { return strings.ContainsAny(written, "*?[") }
 
@@ -241,19 +238,25 @@ func (r *Repo) Folders(base, pattern string, names ...string) []string {
 	return Unique(Matching(folder, rest, folders))
 }
 
-// FilesLike returns the files, ignored or not, that fit a pattern whose wildcards are all in its last part.
-func (r *Repo) FilesLike(base, pattern string) []string {
-	folder, rest, presence := r.FindFixedPart(base, pattern)
+// PathsLike returns the files and folders, ignored or not, that fit a pattern part for part.
+func (r *Repo) PathsLike(base, pattern string) []string {
+	start, rest, presence := r.FindFixedPart(base, pattern)
 	if presence != Folder {
 		return nil
 	}
-	var files []string
-	for _, entry := range r.Entries(folder) {
-		if !entry.Folder && !entry.Outside && Match(rest, entry.Name) {
-			files = append(files, path.Join(folder, entry.Name))
+	paths, parts := []string{start}, strings.Split(rest, "/")
+	for i, part := range parts {
+		var next []string
+		for _, folder := range paths {
+			for _, entry := range r.list(folder).entries {
+				if !entry.Outside && (entry.Folder || i == len(parts)-1) && Match(part, entry.Name) {
+					next = append(next, path.Join(folder, entry.Name))
+				}
+			}
 		}
+		paths = next
 	}
-	return files
+	return paths
 }
 
 // Glob returns the sources that fit a pattern. It reports a pattern that starts outside the workspace.
@@ -268,12 +271,16 @@ func (r *Repo) Glob(at Place, base, pattern string, language tree.Language) []st
 	return Matching(folder, rest, r.Below(folder, language))
 }
 
-// FindIn returns a file from the first of the folders that has it.
-func (r *Repo) FindIn(folders []string, written string) (string, bool) {
-	for _, folder := range folders {
-		if file, found := r.FindFile(folder, written); found {
-			return file, true
+// FindIn returns each of the written files from the first of the folders that has it.
+func (r *Repo) FindIn(folders, written []string) []string {
+	var files []string
+	for _, name := range written {
+		for _, folder := range folders {
+			if file, found := r.FindFile(folder, name); found {
+				files = append(files, file)
+				break
+			}
 		}
 	}
-	return "", false
+	return Unique(files)
 }

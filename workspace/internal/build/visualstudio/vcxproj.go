@@ -31,11 +31,7 @@ func (v reader) visualCpp(file string) draft {
 	d.Undefines = e.Definition("ClCompile", "UndefinePreprocessorDefinitions").Strings()
 	d.IncludePaths = repo.Unique(append(
 		e.SearchFolders(e.Definition("ClCompile", "AdditionalIncludeDirectories")), e.SearchFolders(e.Property("IncludePath"))...))
-	for _, written := range e.Definition("ClCompile", "ForcedIncludeFiles").Strings() {
-		if header, found := v.FindIn(append([]string{e.Folder}, d.IncludePaths...), written); found {
-			d.ForcedIncludes = append(d.ForcedIncludes, header)
-		}
-	}
+	d.ForcedIncludes = v.FindIn(append([]string{e.Folder}, d.IncludePaths...), e.Definition("ClCompile", "ForcedIncludeFiles").Strings())
 	if name := e.Property("TargetName"); e.Is("ConfigurationType", "DynamicLibrary") && name.Known() {
 		d.Library = cmp.Or(name.String(), d.Name)
 	}

@@ -1,0 +1,237 @@
+package cmake
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// The properties that commands add to. With the prefix "INTERFACE_", each passes to the targets that link its holder.
+const (
+	sources        = "SOURCES"
+	includeFolders = "INCLUDE_DIRECTORIES"
+	definitions    = "COMPILE_DEFINITIONS"
+	options        = "COMPILE_OPTIONS"
+	features       = "COMPILE_FEATURES"
+	precompiled    = "PRECOMPILE_HEADERS"
+	links          = "LINK_LIBRARIES"
+	dependencies   = "MANUALLY_ADDED_DEPENDENCIES"
+	passed         = "INTERFACE_"
+)
+
+// entry is what one command added to a property: a list that may hold generator expressions.
+type entry struct {
+	list     string
+	from     *command
+	folder   string // where its relative paths start
+	doubtful bool   // its command used a variable that has no value
+}
+
+type properties map[string][]entry
+
+func (p properties) clone() properties {
+	copied := make(properties, len(p))
+	for name, entries := range p {
+		copied[name] = slices.Clone(entries)
+	}
+	return copied
+}
+
+func (p properties) get(name string) string {
+	var lists []string
+	for _, e := range p[name] {
+		lists = append(lists, e.list)
+	}
+	return strings.Join(lists, ";")
+}
+
+type target struct {
+	name       string
+	kind       string // as the TYPE property spells it
+	loadable   bool   // declared SHARED or MODULE
+	imported   bool
+	test       bool
+	directory  *directory
+	properties properties
+	project    *project.Project // nil if it is imported
+}
+
+func (b *build) entry(c *command, w words) entry {
+	return entry{strings.Join(w, ";"), c, b.directory.folder(), b.metUnset}
+}
+
+var libraryKinds = words{"STATIC", "SHARED", "MODULE", "OBJECT", "INTERFACE", "UNKNOWN"}
+
+func (b *build) addTarget(c *command, w words) {
+	b.checkVariables(c)
+	name := w.at(0)
+	if name == "" || b.targets[name] != nil {
+		return
+	}
+	if w.at(1) == "ALIAS" {
+		b.targets[name] = b.targets[w.at(2)]
+		return
+	}
+	t := &target{name: name, kind: "STATIC_LIBRARY", imported: w.has("IMPORTED"), directory: b.directory, properties: properties{}}
+	switch {
+	case strings.HasSuffix(c.name, "executable"):
+		t.kind = "EXECUTABLE"
+	case libraryKinds.has(w.at(1)):
+		t.kind, t.loadable = w.at(1)+"_LIBRARY", w.at(1) == "SHARED" || w.at(1) == "MODULE"
+	case isTrue(b.get("BUILD_SHARED_LIBS")):
+		t.kind = "SHARED_LIBRARY"
+	}
+	// Words such as SHARED and WIN32 stay among the sources, where a name with no extension counts for nothing.
+	t.properties[sources] = []entry{b.entry(c, w.from(1))}
+	t.properties[links] = slices.Clone(b.directory.properties[links])
+	t.properties["CXX_STANDARD"] = []entry{b.entry(c, words{b.get("CMAKE_CXX_STANDARD")})}
+	b.targets[name], b.order = t, append(b.order, t)
+}
+
+// targetCommand makes a command whose PRIVATE, PUBLIC and INTERFACE sections add to a property.
+func targetCommand(property string) func(*build, *command, words) {
+	return func(b *build, c *command, w words) {
+		t := b.targets[w.at(0)]
+		if t == nil {
+			return
+		}
+		if property == sources || property == includeFolders {
+			b.checkVariables(c)
+		}
+		first := w.from(1).has("BEFORE")
+		for _, s := range sections(w.from(1).without("SYSTEM", "BEFORE", "AFTER")) {
+			for _, prefix := range s.prefixes {
+				b.addSection(t.properties, prefix, property, c, s.items, first)
+			}
+		}
+	}
+}
+
+type section struct {
+	prefixes []string
+	items    words
+}
+
+var visibilities = map[string][]string{
+	"PRIVATE": {""}, "LINK_PRIVATE": {""}, "PUBLIC": {"", passed}, "LINK_PUBLIC": {"", passed}, "INTERFACE": {passed},
+}
+
+func sections(w words) []section {
+	all := []section{{prefixes: visibilities["PUBLIC"]}}
+	for _, word := range w {
+		if prefixes := visibilities[word]; prefixes != nil {
+			all = append(all, section{prefixes: prefixes})
+		} else {
+			last := &all[len(all)-1]
+			last.items = append(last.items, word)
+		}
+	}
+	return slices.DeleteFunc(all, func(s section) bool { return len(s.items) == 0 })
+}
+
+// addSection also knows file sets, whose base folders are include folders and whose files stay with their target.
+func (b *build) addSection(p properties, prefix, property string, c *command, items words, first bool) {
+	if property == sources && items.at(0) == "FILE_SET" {
+		settings, files := items.cut("FILES")
+		if _, bases := settings.cut("BASE_DIRS"); settings.has("HEADERS") {
+			p.add(prefix+includeFolders, b.entry(c, words{cmp.Or(strings.Join(bases, ";"), ".")}), false)
+		}
+		prefix, items = "", files
+	}
+	p.add(prefix+property, b.entry(c, items), first)
+}
+
+func (p properties) add(name string, e entry, first bool) {
+	if first {
+		p[name] = slices.Insert(p[name], 0, e)
+	} else {
+		p[name] = append(p[name], e)
+	}
+}
+
+func directoryCommand(property string) func(*build, *command, words) {
+	return func(b *build, c *command, w words) {
+		if property == includeFolders {
+			b.checkVariables(c)
+		}
+		b.directory.properties.add(property, b.entry(c, w.without("SYSTEM", "BEFORE", "AFTER")), w.has("BEFORE"))
+	}
+}
+
+func (b *build) addDependencies(c *command, w words) {
+	if t := b.targets[w.at(0)]; t != nil {
+		t.properties.add(dependencies, b.entry(c, w.from(1)), false)
+	}
+}
+
+func (b *build) addTest(c *command, w words) {
+	program := w.at(0)
+	if c.name == "add_test" {
+		program = cmp.Or(w.after("COMMAND"), w.at(1))
+	}
+	if t := b.targets[strings.TrimSuffix(strings.TrimPrefix(program, "$<TARGET_FILE:"), ">")]; t != nil {
+		t.test = true
+	}
+}
+
+func (b *build) setTargetProperties(c *command, w words) {
+	names, pairs := w.cut("PROPERTIES")
+	for _, name := range names {
+		for i := 0; i < len(pairs) && b.targets[name] != nil; i += 2 {
+			b.targets[name].properties[pairs[i]] = []entry{b.entry(c, words{pairs.at(i + 1)})}
+		}
+	}
+}
+
+// holder returns the properties that a word of set_property or get_property stands for, or nil.
+func (b *build) holder(scope, name string) properties {
+	switch t := b.targets[name]; {
+	case scope == "GLOBAL":
+		return b.global
+	case scope == "DIRECTORY":
+		return b.directory.properties
+	case scope == "TARGET" && t != nil:
+		return t.properties
+	}
+	return nil
+}
+
+func (b *build) setProperty(c *command, w words) {
+	subject, setting := w.cut("PROPERTY")
+	names := subject.without("APPEND", "APPEND_STRING")
+	if w.at(0) != "TARGET" {
+		names = words{""}
+	}
+	for _, name := range names {
+		if p := b.holder(w.at(0), name); p != nil {
+			if !subject.has("APPEND") && !subject.has("APPEND_STRING") {
+				p[setting.at(0)] = nil
+			}
+			p.add(setting.at(0), b.entry(c, setting.from(1)), false)
+		}
+	}
+}
+
+func (b *build) getProperty(_ *command, w words) {
+	b.set(w.at(0), b.holder(w.at(1), w.at(2)).get(w.after("PROPERTY")))
+}
+
+func (b *build) getTargetProperty(_ *command, w words) {
+	b.set(w.at(0), cmp.Or(b.targets[w.at(1)].property(w.at(2)), w.at(0)+"-NOTFOUND"))
+}
+
+func (t *target) property(name string) string {
+	switch {
+	case t == nil:
+		return ""
+	case name == "TYPE":
+		return t.kind
+	case name == "NAME":
+		return t.name
+	case name == "IMPORTED":
+		return bit(t.imported)
+	}
+	return t.properties.get(name)
+}
