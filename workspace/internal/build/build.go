@@ -13,6 +13,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/cargo"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/cmake"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/compilecommands"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/delphi"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/python"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/visualstudio"
@@ -50,7 +52,7 @@ type Graph struct {
 	Problems []Problem
 }
 
-var readers = []func(*repo.Repo){cargo.Read, python.Read, visualstudio.Read, cmake.Read}
+var readers = []func(*repo.Repo){cargo.Read, python.Read, visualstudio.Read, cmake.Read, compilecommands.Read, delphi.Read}
 
 // IsProjectFile reports whether discovery starts from files of this name. Some of them are sources too.
 func IsProjectFile(name string) bool {

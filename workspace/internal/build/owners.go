@@ -40,12 +40,16 @@ func (g *Graph) assign(file string, claims []repo.Claim, rest *project.Project) 
 	}
 	for _, owner := range owners {
 		owner.Files = append(owner.Files, file)
+		// A compilation database knows the flags of a target's sources, but not what they are linked into.
+		if first := owners[0]; first.Kind == project.CompileCommands && first.Name == owner.Name {
+			first.Library = cmp.Or(first.Library, owner.Library)
+		}
 	}
 	g.Owners[file] = owners
 }
 
 // rank puts first the claim whose configuration suits a file best: that of the project in whose folder
-// it lies, then of one that lists it, then of product code.
+// it lies, then of one that lists it, then of product code, then of one that limits it least.
 func rank(file string, claims []repo.Claim) []rankedClaim {
 	ranked := make([]rankedClaim, len(claims))
 	for i, claim := range claims {
@@ -61,6 +65,8 @@ func rank(file string, claims []repo.Claim) []rankedClaim {
 			b.home-a.home,
 			cmp.Compare(a.Strength, b.Strength),
 			falseFirst(a.Project.Test, b.Project.Test),
+			falseFirst(a.Project.Version != "", b.Project.Version != ""),
+			len(a.Project.References)-len(b.Project.References),
 			compareProjects(a.Project, b.Project))
 	})
 	return ranked

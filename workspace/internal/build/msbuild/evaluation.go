@@ -70,6 +70,14 @@ func (e *Evaluation) Set(name, value string) {
 	e.define(&Element{Place: repo.Start(e.Path), Name: name, Text: value})
 }
 
+// Append adds to a list the entries that are written in a file of another format.
+func (e *Evaluation) Append(at repo.Place, name, entries string) {
+	if e.Get(name) != "" {
+		entries = "$(" + name + ");" + entries
+	}
+	e.define(&Element{Place: at, Name: name, Text: entries})
+}
+
 // Default sets a property that has no value yet.
 func (e *Evaluation) Default(name, value string) {
 	if e.Get(name) == "" {

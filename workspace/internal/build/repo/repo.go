@@ -164,7 +164,12 @@ func (r *Repo) Read(file string) (string, bool) {
 	if err != nil {
 		r.ReportUnread(file, err)
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"), err == nil
+	return WithLineFeeds(text), err == nil
+}
+
+// WithLineFeeds turns CRLF and CR into LF.
+func WithLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 
 // Strength says why a project claims a source.

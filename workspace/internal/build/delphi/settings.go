@@ -1,0 +1,87 @@
+package delphi
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/ini"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/msbuild"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
+)
+
+// fromDproj evaluates the project's default configuration, for Win64 if it has settings for that platform.
+func (d *reader) fromDproj(file string) draft {
+	e := d.Start(file)
+	knowsWin64 := func(group *msbuild.Element) bool { return strings.Contains(group.Attribute("Condition"), "Win64") }
+	if root := d.Document(file); root != nil && slices.ContainsFunc(root.Children, knowsWin64) {
+		e.Fix("Platform", "Win64")
+	}
+	e.Import(file)
+	p := d.declare(e, d.mainSourceOf(e))
+	for _, item := range e.Items("DCCReference") {
+		if written := item.String(); repo.HasExtension(written, ".pas") && !p.main.names(repo.Stem(repo.Slashed(written))) {
+			if unit, found := e.Locate(item.Value, repo.SourceFile); found {
+				d.Claim(p.Project, repo.Listed, unit)
+			}
+		} else if unit, found := d.FindFile(e.Folder, written); found && d.LanguageOf(unit) == tree.Delphi {
+			d.Claim(p.Project, repo.Listed, unit)
+		}
+	}
+	return p
+}
+
+func (m *mainSource) names(name string) bool {
+	return slices.ContainsFunc(m.units, func(u unit) bool { return strings.EqualFold(u.name, name) })
+}
+
+// mainSourceOf falls back on the source of the project file's name, and then on an empty one.
+func (d *reader) mainSourceOf(e *msbuild.Evaluation) *mainSource {
+	if written := e.Property("MainSource"); written.String() != "" {
+		if file, found := e.Locate(written, repo.SourceFile); found {
+			return d.mainSource(file)
+		}
+	}
+	for _, file := range d.FindIn([]string{e.Folder}, []string{repo.Stem(e.Path) + ".dpr", repo.Stem(e.Path) + ".dpk"}) {
+		return d.mainSource(file)
+	}
+	return &mainSource{Document: repo.Document{Path: e.Path}, kind: project.DelphiProgram}
+}
+
+// fromMainSource reads the .dof and .cfg of older versions, into the properties that took their place.
+func (d *reader) fromMainSource(file string) draft {
+	e := d.Start(file)
+	version := ""
+	if options, found := d.FindFile(path.Dir(file), repo.Stem(file)+".dof"); found {
+		f := ini.Read(d.Repo, options)
+		e.Append(f.Of("SearchPath"), "DCC_UnitSearchPath", f.Get("directories", "searchpath"))
+		e.Append(f.Of("Conditionals"), "DCC_Define", f.Get("directories", "conditionals"))
+		e.Append(f.Of("UnitOutputDir"), "DCC_DcuOutput", f.Get("directories", "unitoutputdir"))
+		if f.Get("fileversion", "version") == "7.0" {
+			version = "7"
+		}
+	}
+	if switches, found := d.FindFile(path.Dir(file), repo.Stem(file)+".cfg"); found {
+		readSwitches(e, switches)
+	}
+	p := d.declare(e, d.mainSource(file))
+	p.Version = version
+	return p
+}
+
+var switchProperties = map[string]string{"-U": "DCC_UnitSearchPath", "-I": "DCC_IncludePath", "-D": "DCC_Define", "-NS": "DCC_Namespace"}
+
+// readSwitches reads a .cfg, which has a compiler switch on each line.
+func readSwitches(e *msbuild.Evaluation, file string) {
+	text, _ := e.Read(file)
+	for i, line := range strings.Split(text, "\n") {
+		line = strings.TrimSpace(line)
+		for name, property := range switchProperties {
+			if len(line) > len(name) && strings.EqualFold(line[:len(name)], name) {
+				e.Append(repo.Place{Path: file, Line: i + 1}, property, strings.ReplaceAll(line[len(name):], `"`, ""))
+			}
+		}
+	}
+}
