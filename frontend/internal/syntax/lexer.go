@@ -279,6 +279,9 @@ func (l *Lexer) Report(code tree.Code, span tree.Span, message string) {
 	}
 }
 
+// Problems returns what has been reported so far.
+func (l *Lexer) Problems() []tree.Problem { return l.problems }
+
 // reportOverflow stretches one last problem over all the damage past the cap.
 func (l *Lexer) reportOverflow(code tree.Code, span tree.Span, message string) {
 	if len(l.problems) == maxProblems {

@@ -49,7 +49,7 @@ func (l *Lexer) Intern(text string) Word {
 	}
 	name := hash
 	if l.Language.ID == tree.Delphi {
-		name = foldedName(text)
+		name = FoldedName(text)
 	}
 	entry, special := l.Language.special[name]
 	if !special {
@@ -64,8 +64,8 @@ func (l *Lexer) Intern(text string) Word {
 	return id
 }
 
-// foldedName is tree.Delphi.NameOf without its allocation, for the usual short ASCII name.
-func foldedName(text string) tree.Name {
+// FoldedName is tree.Delphi.NameOf without its allocation, for the usual short ASCII name.
+func FoldedName(text string) tree.Name {
 	var lower [64]byte
 	if len(text) > len(lower) {
 		return tree.Delphi.NameOf(text)

@@ -1,0 +1,152 @@
+package delphi
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// conditional is an open $IF, $IFDEF, $IFNDEF or $IFOPT.
+type conditional struct {
+	isIf    bool
+	unknown bool // one of its conditions so far could not be decided
+	guess   int  // the open guess, from 1
+
+	// "asm" may stand in one branch and "begin" in another, so each branch starts as the first did.
+	assemblerBefore, assemblerAfter bool
+	taking                          bool
+}
+
+// branchID tells a branch again when its file is read anew.
+type branchID struct {
+	path string
+	end  int // of its directive
+}
+
+// guess is a branch that was taken although its condition is unknown.
+type guess struct {
+	id          branchID
+	first, next int // its first token, and the one after its last
+}
+
+func (d *preprocessor) obeyConditional(word []byte, written directive) bool {
+	switch string(word) {
+	case "ifdef", "ifndef":
+		defined, known := d.defined(leadingWord(written.operand))
+		d.open(defined == (len(word) == len("ifdef")), known, written.span)
+	case "ifopt":
+		operand := written.operand
+		d.open(len(operand) > 1 && (d.options.switches&switchBit(operand[0]) != 0) == (operand[1] == '+'), true, written.span)
+	case "if":
+		holds, known := d.evaluate(written.operand)
+		d.open(holds, known, written.span)
+		d.innermost().isIf = true
+	case "elseif":
+		d.nextBranch(written.span, func() (bool, bool) { return d.evaluate(written.operand) })
+	case "else":
+		d.nextBranch(written.span, func() (bool, bool) { return true, true })
+	case "endif", "ifend":
+		if word[0] == 'e' && d.innermost().isIf {
+			defer d.NeedsAt(endifAfterIf, written.span)
+		}
+		d.endIf(written.span)
+	default:
+		return false
+	}
+	return true
+}
+
+// defined reports whether a symbol is defined, and whether that is certain.
+func (d *preprocessor) defined(symbol string) (defined, known bool) {
+	name := syntax.FoldedName(symbol)
+	if defined, known = d.defines[name]; !known {
+		defined, known = d.symbols[name]
+	}
+	return defined, known || !d.incomplete || isVersionSymbol(symbol)
+}
+
+func isVersionSymbol(symbol string) bool {
+	return len(symbol) > 3 && strings.EqualFold(symbol[:3], "ver") && strings.Trim(symbol[3:], "0123456789") == ""
+}
+
+func (d *preprocessor) innermost() *conditional {
+	if len(d.conditionals) == 0 {
+		return &conditional{}
+	}
+	return &d.conditionals[len(d.conditionals)-1]
+}
+
+func (d *preprocessor) open(holds, known bool, directive tree.Span) {
+	d.conditionals = append(d.conditionals, conditional{assemblerBefore: d.inAssembler, assemblerAfter: d.inAssembler})
+	d.If(d.takes(holds, known), directive)
+	d.enterBranch()
+}
+
+func (d *preprocessor) nextBranch(directive tree.Span, condition func() (holds, known bool)) {
+	d.leaveBranch()
+	d.ElseIf(func() bool { return d.takes(condition()) }, directive)
+	d.enterBranch()
+}
+
+func (d *preprocessor) endIf(directive tree.Span) {
+	d.leaveBranch()
+	if last := len(d.conditionals) - 1; last >= 0 {
+		d.inAssembler, d.conditionals = d.conditionals[last].assemblerAfter, d.conditionals[:last]
+	}
+	d.EndIf(directive)
+}
+
+// takes decides on the branch whose directive was just read.
+func (d *preprocessor) takes(holds, known bool) bool {
+	c := d.innermost()
+	c.unknown = c.unknown || !known
+	c.taking = holds && (!c.unknown || !d.refused[d.branchHere()])
+	return c.taking
+}
+
+func (d *preprocessor) branchHere() branchID { return branchID{d.paths[len(d.paths)-1], d.Pos} }
+
+func (d *preprocessor) enterBranch() {
+	if c := d.innermost(); c.taking && c.unknown && d.Active() {
+		d.guesses = append(d.guesses, guess{d.branchHere(), len(d.Tokens), len(d.Tokens)})
+		c.guess = len(d.guesses)
+	}
+}
+
+func (d *preprocessor) leaveBranch() {
+	c := d.innermost()
+	if c.guess > 0 {
+		d.guesses[c.guess-1].next = len(d.Tokens)
+	}
+	if c.taking {
+		c.assemblerAfter = d.inAssembler
+	}
+	d.inAssembler, c.taking, c.guess = c.assemblerBefore, false, 0
+}
+
+// brokenGuesses returns the innermost guess around each syntax error. The token after a branch
+// counts as part of it, because a branch that stops short fails there.
+func (d *preprocessor) brokenGuesses() (broken []branchID) {
+	if len(d.guesses) == 0 {
+		return nil
+	}
+	errorStarts := map[uint32]bool{}
+	for _, problem := range d.Problems() {
+		if problem.Code == tree.SyntaxError {
+			errorStarts[problem.Span.Start] = true
+		}
+	}
+	for at, t := range d.Tokens {
+		if len(errorStarts) == 0 || !errorStarts[t.Start] {
+			continue
+		}
+		for i := len(d.guesses) - 1; i >= 0; i-- {
+			if g := d.guesses[i]; g.first < g.next && g.first <= at && at <= g.next {
+				broken = append(broken, g.id)
+				break
+			}
+		}
+	}
+	return broken
+}
