@@ -1,0 +1,204 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+)
+
+// marking is what its attributes say about a construct.
+type marking struct {
+	modifiers mod.Set
+	excluded  syntax.Word // the cfg condition that leaves it out
+}
+
+// inertAttributes are built in, or belong to a tool, and say nothing about names.
+var inertAttributes = wordSet(`allow automatically_derived clippy cold collapse_debuginfo coverage crate_name crate_type
+	debugger_visualizer deny deprecated diagnostic doc expect feature forbid global_allocator ignore inline
+	instruction_set lang must_use no_builtins no_link no_main non_exhaustive panic_handler recursion_limit repr rustfmt
+	should_panic stable target_feature track_caller type_length_limit unstable used warn windows_subsystem default`)
+
+// keptAttributes are built in, and the resolver reads them.
+var keptAttributes = wordSet(`link link_name link_ordinal macro_export macro_use no_implicit_prelude no_std no_core path
+	prelude_import proc_macro proc_macro_attribute proc_macro_derive`)
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// attributed parses outer attributes and then rule, and marks both as inactive if cfg leaves them out.
+func (p *parser) attributed(rule func(start syntax.Mark, modifiers mod.Set)) {
+	start := p.Mark()
+	var marked marking
+	for p.At(token.Hash) {
+		if p.next() == token.Bang {
+			p.Error("an inner attribute may stand only at the start of a file or block")
+		}
+		p.attribute(&marked)
+	}
+	rule(start, marked.modifiers)
+	p.exclude(start, marked.excluded)
+}
+
+// element is attributed for a rule whose node does not hold its attributes.
+func (p *parser) element(rule func()) {
+	if !p.At(token.Hash) {
+		rule()
+		return
+	}
+	p.attributed(func(syntax.Mark, mod.Set) { rule() })
+}
+
+// afterInnerAttributes parses inner attributes and then rule, which they may leave out.
+func (p *parser) afterInnerAttributes(rule func()) {
+	var marked marking
+	for p.At(token.Hash) && p.next() == token.Bang {
+		p.attribute(&marked)
+	}
+	start := p.Mark()
+	rule()
+	p.exclude(start, marked.excluded)
+}
+
+func (p *parser) exclude(start syntax.Mark, condition syntax.Word) {
+	if condition != 0 {
+		p.Finish(start, tree.Inactive).Word(condition)
+	}
+}
+
+// Attribute = "#" [ "!" ] "[" Meta "]" .
+func (p *parser) attribute(marked *marking) {
+	start := p.Mark()
+	p.Expect(token.Hash)
+	p.Eat(token.Bang)
+	p.bracketed(token.LBracket, func() { p.meta(marked, false) })
+	p.Finish(start, tree.Attribute).As(role.Attribute)
+}
+
+// Meta = "unsafe" "(" Meta ")" | SimplePath [ TokenTree | "=" Expr ] .
+func (p *parser) meta(marked *marking, unsafe bool) {
+	start, word := p.Mark(), p.Tok.Word
+	switch name := p.Spelling(word); {
+	case p.Eat(kwUnsafe):
+		p.bracketed(token.LParen, func() { p.meta(marked, true) })
+	case name == "cfg" && p.next() == token.LParen:
+		p.cfg(marked)
+	case name == "cfg_attr" && p.next() == token.LParen:
+		p.cfgAttr(marked)
+	case name == "derive" && p.next() == token.LParen:
+		p.Next()
+		p.list(token.LParen, func() {
+			p.simplePath()
+			p.As(role.Argument)
+		})
+		p.Finish(start, tree.Directive).Word(word)
+	case name == "no_mangle" || name == "export_name" || name == "link_section":
+		if !unsafe {
+			p.needs(bareUnsafeAttr)
+		}
+		if name != "link_section" {
+			marked.modifiers |= mod.Exported
+		}
+		p.directive()
+	case name == "test" || name == "bench":
+		marked.modifiers |= mod.Test
+		p.skipMeta()
+	case keptAttributes[name]:
+		p.directive()
+	case inertAttributes[name] || strings.HasPrefix(name, "rustc_"):
+		p.skipMeta()
+	default:
+		p.attributeMacro(marked)
+	}
+}
+
+func (p *parser) attributeMacro(marked *marking) {
+	start := p.Mark()
+	p.simplePath()
+	p.As(role.Callee)
+	switch p.Spelling(p.Peek(-1).Word) {
+	case "test", "rstest", "test_case", "fixture", "quickcheck", "wasm_bindgen_test":
+		marked.modifiers |= mod.Test
+	}
+	p.skipMetaInput()
+	p.Finish(start, tree.Directive)
+}
+
+// Directive = Name [ "=" Expr | "(" Directive { "," Directive } ")" ] .
+func (p *parser) directive() {
+	start := p.Mark()
+	word := p.TakeWord()
+	switch {
+	case p.At(token.Assign) && p.next() == token.String:
+		p.Next()
+		p.literal()
+		p.As(role.Value)
+	case p.At(token.LParen):
+		p.list(token.LParen, func() {
+			p.directive()
+			p.As(role.Argument)
+		})
+	default:
+		p.skipMetaInput()
+	}
+	p.Finish(start, tree.Directive).Word(word)
+}
+
+func (p *parser) skipMeta() {
+	p.simplePath()
+	p.Drop()
+	p.skipMetaInput()
+}
+
+func (p *parser) skipMetaInput() {
+	if p.Tok.Kind.Opens() {
+		p.skipTokenTree()
+	} else if p.Eat(token.Assign) {
+		p.expr()
+		p.Drop()
+	}
+}
+
+// Cfg = "cfg" "(" Predicate ")" .
+func (p *parser) cfg(marked *marking) {
+	start := p.Mark()
+	p.Next()
+	if p.atTestPredicate() {
+		marked.modifiers |= mod.Test
+	}
+	if slices.Contains(p.predicates(), false) {
+		marked.excluded = p.Intern(p.Source(p.SpanSince(start)))
+	}
+}
+
+// atTestPredicate recognises "(test" and "(all(test".
+func (p *parser) atTestPredicate() bool {
+	first := p.Spelling(p.Peek(1).Word)
+	return first == "test" || first == "all" && p.Spelling(p.Peek(3).Word) == "test"
+}
+
+// CfgAttr = "cfg_attr" "(" Predicate "," [ Meta { "," Meta } ] ")" .
+func (p *parser) cfgAttr(marked *marking) {
+	p.Next()
+	p.bracketed(token.LParen, func() {
+		holds := p.predicate()
+		for p.Eat(token.Comma) && !p.At(token.RParen) {
+			if holds {
+				p.meta(marked, false)
+			} else if p.Eat(kwUnsafe) {
+				p.skipMetaInput()
+			} else {
+				p.skipMeta()
+			}
+		}
+	})
+}

@@ -1,0 +1,244 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+)
+
+var argumentEnd = treeEnd.With(token.Comma, token.Semicolon, token.FatArrow, token.Colon)
+
+// formatPositions tells which argument of a macro is its format string. For other macros it is the first.
+var formatPositions = map[string]int{
+	"write": 1, "writeln": 1, "assert": 1, "debug_assert": 1, "ensure": 1, "log": 1,
+	"assert_eq": 2, "assert_ne": 2, "debug_assert_eq": 2, "debug_assert_ne": 2,
+	"trace": anyPosition, "debug": anyPosition, "info": anyPosition, "warn": anyPosition, "error": anyPosition,
+	"vec": noPosition, "concat": noPosition, "dbg": noPosition, "json": noPosition, "regex": noPosition,
+	"include_str": noPosition, "include_bytes": noPosition, "include": noPosition, "compile_error": noPosition,
+	"asm": noPosition, "global_asm": noPosition, "naked_asm": noPosition, "indoc": noPosition,
+}
+
+const (
+	anyPosition = -1
+	noPosition  = -2
+)
+
+// macroPathEnd returns how far ahead the "!" of a macro call lies, or 0 if none starts here.
+func (p *parser) macroPathEnd() int {
+	ahead := 0
+	for simplePathStart[p.Peek(ahead).Kind] && (ahead == 0 || p.Peek(ahead).Kind == token.ColonColon || p.Peek(ahead-1).Kind == token.ColonColon) {
+		ahead++
+	}
+	if p.Peek(ahead).Kind != token.Bang {
+		return 0
+	}
+	return ahead
+}
+
+func (p *parser) atMacroCall() bool { return p.macroPathEnd() > 0 }
+
+// MacroItem = SimplePath "!" ( "{" { Token } "}" | TokenTree ";" ) .
+func (p *parser) macroItem(start syntax.Mark) {
+	p.simplePath()
+	braced := p.next() == token.LBrace
+	if p.macroCall(start); !braced {
+		p.endItem()
+	}
+}
+
+// MacroCall = SimplePath "!" TokenTree . The tokens are parsed as whatever they look like, and are never an error.
+func (p *parser) macroCall(start syntax.Mark) {
+	p.As(role.Callee)
+	name := p.Spelling(p.Peek(-1).Word)
+	p.Expect(token.Bang)
+	body, as := p.Mark(), role.Body
+	p.delimited(func() {
+		switch {
+		case p.maybeKnownMacro(name, &as):
+		case p.atWrappedItem() && p.tryWhole(guessItems, func() { p.items(closers) }):
+			as = role.Members
+		case (p.At(kwLet) || p.atWrappedItem()) && p.tryWhole(guessStatements, p.wrappedStatements):
+		default:
+			p.macroArguments(name)
+		}
+	})
+	p.Finish(body, tree.Block).As(as)
+	p.Finish(start, tree.MacroCall)
+}
+
+func (p *parser) tryWhole(guess syntax.Guess, rule func()) bool {
+	return p.Try(guess, func() bool {
+		rule()
+		return p.AtAny(closers)
+	})
+}
+
+func (p *parser) atWrappedItem() bool {
+	return p.At(token.Hash) || p.atItem() || p.place != inBlock && p.Peek(-1).Kind == token.LBrace && p.atMacroCall()
+}
+
+func (p *parser) wrappedStatements() {
+	outer := p.place
+	p.place = inBlock
+	p.statements(closers)
+	p.place = outer
+}
+
+// maybeKnownMacro parses the arguments of the common macros that have a syntax of their own.
+func (p *parser) maybeKnownMacro(name string, as *role.Role) bool {
+	switch name {
+	case "stringify", "cfg", "env", "option_env":
+		p.skipTokens()
+	case "quote", "quote_spanned", "parse_quote", "parse_quote_spanned":
+		p.quotation()
+	case "matches", "assert_matches", "debug_assert_matches":
+		return p.tryWhole(guessKnownMacro, p.patternTest)
+	case "cfg_if", "cfg_select":
+		rule := p.cfgSelect
+		if name == "cfg_if" {
+			rule = p.cfgIf
+		}
+		if !p.tryWhole(guessKnownMacro, rule) {
+			return false
+		}
+		*as = role.Members
+	default:
+		return false
+	}
+	return true
+}
+
+// quotation keeps the #name by which quoted code uses a variable.
+func (p *parser) quotation() {
+	for !p.AtAny(treeEnd) {
+		switch {
+		case p.Tok.Kind.Opens():
+			p.delimited(p.quotation)
+		case p.At(token.Ident) && p.Peek(-1).Kind == token.Hash:
+			p.Leaf(tree.Ident)
+		default:
+			p.Next()
+		}
+	}
+}
+
+// PatternTest = Expr "," GuardedPattern [ "," Arguments ] .
+func (p *parser) patternTest() {
+	start := p.Mark()
+	p.expr()
+	p.As(role.Value)
+	p.Expect(token.Comma)
+	arm := p.Mark()
+	p.guardedPattern()
+	p.Finish(arm, tree.Case)
+	p.Finish(start, tree.Switch)
+	if p.Eat(token.Comma) {
+		p.macroArguments("")
+	}
+}
+
+// macroArguments parses each piece between separators by itself, so that one odd piece spoils no other.
+func (p *parser) macroArguments(macro string) {
+	var format tree.Span
+	var labels []syntax.Word
+	wanted, outer := formatPositions[macro], p.place
+	p.place = inBlock
+	for position := 0; !p.AtAny(treeEnd); position++ {
+		if p.At(token.String) && format.End == 0 && argumentEnd[p.next()] &&
+			(wanted == position || wanted == anyPosition && p.Peek(-1).Kind != token.Colon) {
+			format = p.Tok.Span
+		}
+		if p.At(token.Ident) && p.next() == token.Assign && (format.End != 0 || wanted == anyPosition) {
+			labels = append(labels, p.TakeWord())
+			p.Next()
+		}
+		if p.macroArgument(); !p.AtAny(treeEnd) {
+			p.Next()
+		}
+	}
+	p.place = outer
+	p.formatArguments(format, labels)
+}
+
+func (p *parser) macroArgument() {
+	switch {
+	case p.AtAny(argumentEnd):
+	case p.At(token.Ident) && p.next() == token.Colon:
+		// A key, such as the target of a log message.
+		p.looseArgument()
+	case p.AtAny(exprStart) && p.tryArgument(guessArgument, p.expr):
+		p.As(role.Argument)
+	case p.AtAny(typeStart) && p.tryArgument(guessType, p.typ):
+		p.As(role.Type)
+	default:
+		p.looseArgument()
+	}
+}
+
+func (p *parser) tryArgument(guess syntax.Guess, rule func()) bool {
+	return p.Try(guess, func() bool {
+		rule()
+		return p.AtAny(argumentEnd)
+	})
+}
+
+func (p *parser) looseArgument() {
+	start := p.Mark()
+	for !p.AtAny(argumentEnd) {
+		p.looseToken(func() { p.delimited(p.looseGroup) })
+	}
+	p.Finish(start, tree.Section)
+}
+
+func (p *parser) looseGroup() {
+	start := p.Mark()
+	if p.Peek(-1).Kind != token.LBrace || !p.tryWhole(guessStatements, p.wrappedStatements) {
+		p.macroArguments("vec")
+	}
+	p.Finish(start, tree.Block)
+}
+
+// formatArguments builds the variables that a format string captures: {name}, {name:?} and {:width$}.
+func (p *parser) formatArguments(literal tree.Span, labels []syntax.Word) {
+	text := p.Source(literal)
+	for at := 0; at < len(text); at++ {
+		switch {
+		case text[at] == '\\' && text[0] == '"':
+			if at++; strings.HasPrefix(text[at:], "u{") {
+				at++
+			}
+		case text[at] != '{':
+		case strings.HasPrefix(text[at:], "{{"):
+			at++
+		default:
+			length := strings.IndexAny(text[at+1:], "{}")
+			if length >= 0 && text[at+1+length] == '}' {
+				p.formatField(text[at+1:at+2+length], literal.Start+uint32(at+1), labels)
+			}
+		}
+	}
+}
+
+// formatField takes the text between the braces, and the closing one.
+func (p *parser) formatField(field string, offset uint32, labels []syntax.Word) {
+	for start := 0; start < len(field); start++ {
+		if !isNameByte(field[start]) || syntax.Digits[field[start]] {
+			continue
+		}
+		end := start
+		for isNameByte(field[end]) {
+			end++
+		}
+		name, captured := field[start:end], field[end] == '$' || start == 0 && (field[end] == ':' || field[end] == '}')
+		if captured && name != "self" && !slices.Contains(labels, p.Intern(name)) {
+			p.Named(name, tree.Span{Start: offset + uint32(start), End: offset + uint32(end)})
+		}
+		start = end
+	}
+}
+
+func isNameByte(c byte) bool { return syntax.WordBytes[c] || c >= 0x80 }

@@ -1,0 +1,173 @@
+package rust
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+)
+
+type parser struct {
+	*syntax.Parser
+	options  options
+	place    place
+	noStruct bool // "{" starts the block of an if, while, for or match, and not a struct literal
+	inMacro  bool // the tokens are a macro's arguments, which need not be Rust
+}
+
+// place is what holds the items being parsed.
+type place uint8
+
+const (
+	inModule place = iota
+	inBlock
+	inExtern
+	inImpl
+	inTraitImpl
+	inTrait
+)
+
+// The speculative rules. All of them read the arguments of macros.
+const (
+	guessItems syntax.Guess = iota
+	guessStatements
+	guessArgument
+	guessType
+	guessKnownMacro
+)
+
+var (
+	fileEnd = token.SetOf(token.EOF)
+	closers = token.SetOf(token.RBrace, token.RParen, token.RBracket)
+)
+
+func configure(config *syntax.Config) syntax.ParseFunc {
+	options := optionsOf(config)
+	return func(kit *syntax.Parser, _ string) {
+		lex(&kit.Lexer)
+		kit.Begin()
+		p := parser{Parser: kit, options: options}
+		p.items(fileEnd)
+	}
+}
+
+// enclosed runs rule one level deeper, where struct literals are allowed again.
+func (p *parser) enclosed(rule func()) {
+	if !p.Enter() {
+		return
+	}
+	noStruct := p.noStruct
+	p.noStruct = false
+	rule()
+	p.noStruct = noStruct
+	p.Leave()
+}
+
+// nested runs rule one level deeper.
+func (p *parser) nested(rule func()) {
+	if p.Enter() {
+		rule()
+		p.Leave()
+	}
+}
+
+// bracketed parses an opening bracket, rule and the closing bracket.
+func (p *parser) bracketed(opener token.Kind, rule func()) {
+	from := p.Position()
+	if !p.Expect(opener) {
+		return
+	}
+	p.enclosed(rule)
+	if !p.Expect(opener + 1) {
+		p.skipPastPartner(from)
+	}
+}
+
+// list parses items in brackets, separated by commas.
+func (p *parser) list(opener token.Kind, item func()) (count int) {
+	from := p.Position()
+	if !p.Expect(opener) {
+		return 0
+	}
+	p.enclosed(func() { count = p.List(opener+1, item) })
+	if p.Recovering() {
+		p.skipPastPartner(from)
+	}
+	return count
+}
+
+// skipPastPartner keeps an error inside the brackets that were opened at from, if they are ever closed.
+func (p *parser) skipPastPartner(from int) {
+	if ahead := p.Partner(from - p.Position()); ahead > 0 {
+		end := p.Position() + ahead
+		p.SkipWhile("a closing bracket", func() bool { return p.Position() <= end })
+	}
+}
+
+// angleList parses items between "<" and ">", either of which may be part of a longer punctuator.
+func (p *parser) angleList(item func()) {
+	p.EatPrefix(token.Less)
+	p.enclosed(func() {
+		for !p.AtAny(angleEnd) {
+			if item(); !p.Eat(token.Comma) {
+				break
+			}
+		}
+	})
+	p.closeAngle()
+}
+
+var angleEnd = token.SetOf(token.Greater, token.Shr, token.GreaterEqual, token.ShrAssign, token.EOF)
+
+func (p *parser) closeAngle() {
+	if !p.EatPrefix(token.Greater) {
+		p.Expect(token.Greater)
+	}
+}
+
+// name builds an Ident, which only an older edition may spell like a newer keyword.
+func (p *parser) name() syntax.Built {
+	switch soft := p.Tok.Soft; {
+	case soft == 0:
+	case soft == softGen:
+		p.needs(genAsName)
+	case soft < softGen:
+		p.needs(keywordAsName)
+	}
+	return p.Ident()
+}
+
+func (p *parser) declaredName() { p.name().As(role.Name) }
+
+// keyword builds a Keyword from a token that may have no word of its own.
+func (p *parser) keyword() syntax.Built {
+	word := p.Intern(p.TokenText(p.Tok))
+	return p.Leaf(tree.Keyword).Word(word)
+}
+
+// needs is Needs, except in a macro's arguments, where the macro decides what tokens mean.
+func (p *parser) needs(f feature) { p.needsAt(f, p.Tok.Span) }
+
+func (p *parser) needsAt(f feature, span tree.Span) {
+	if !p.inMacro {
+		p.NeedsAt(f, span)
+	}
+}
+
+// unstable reports that the current token starts nightly syntax. In a macro's arguments it is only a token.
+func (p *parser) unstable(name string) {
+	if !p.inMacro {
+		p.Preview(name)
+	}
+}
+
+// eatUnstable moves past a token of nightly syntax, if present says that it is there.
+func (p *parser) eatUnstable(present bool, name string) bool {
+	if present {
+		p.unstable(name)
+		p.Next()
+	}
+	return present
+}
+
+func (p *parser) next() token.Kind { return p.Peek(1).Kind }
