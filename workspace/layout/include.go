@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 )
 
 // systemHeaders belong to the C library or the operating system. In angle brackets they mean
@@ -94,4 +95,13 @@ func (l *Layout) Find(include Include, searchPath []string) []string {
 func endsWith(file, name string, same func(a, b string) bool) bool {
 	start := len(file) - len(name)
 	return start >= 0 && (start == 0 || file[start-1] == '/') && same(file[start:], name)
+}
+
+// Has reports whether a path is among the Sources or the Others.
+func (l *Layout) Has(path string) bool {
+	_, found := slices.BinarySearchFunc(l.Sources, path, func(s build.Source, path string) int { return strings.Compare(s.Path, path) })
+	if !found {
+		_, found = slices.BinarySearch(l.Others, path)
+	}
+	return found
 }

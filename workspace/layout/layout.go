@@ -187,3 +187,10 @@ func (l *Layout) Threads() parallel.Threads { return parallel.Threads(l.options.
 
 // Holds reports whether reading the layout again would give the same. Calls must not overlap.
 func (l *Layout) Holds(ctx context.Context) (bool, error) { return l.ledger.Holds(ctx, l.Threads()) }
+
+// Faults returns the Skips that no rule asked for.
+func (l *Layout) Faults() []scan.Skip {
+	return slices.DeleteFunc(slices.Clone(l.Skips), func(skip scan.Skip) bool {
+		return skip.Reason != scan.Unreadable && skip.Reason != scan.Outside
+	})
+}

@@ -1,0 +1,269 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+)
+
+// assembler makes one State, and parses only what the past cannot supply.
+type assembler struct {
+	*State
+	before   past
+	progress Progress
+
+	owners map[ownership]*unit
+	// inherited has the units whose earlier parses are taken to hold, with the files that were edited since they read them.
+	inherited   map[*unit][]string
+	done, total int
+}
+
+type ownership struct {
+	project  *project.Project
+	language tree.Language
+}
+
+func assemble(ctx context.Context, files *store, current []*Source, before past, progress Progress) (*State, error) {
+	l := files.layout
+	files.sources = make(map[string]*Source, len(l.Sources))
+	for _, source := range current {
+		if source != nil {
+			files.sources[source.Path] = source
+		}
+	}
+	a := &assembler{
+		State:  &State{Layout: l, store: files, parses: make(map[string]*parse, len(l.Sources)), units: map[uint64]*unit{}},
+		before: before, progress: progress, owners: map[ownership]*unit{}, inherited: map[*unit][]string{},
+	}
+	if err := a.readMarkup(ctx); err != nil {
+		return nil, err
+	}
+	for settled := false; !settled; settled = !a.disinherit() {
+		if err := a.parseAll(ctx); err != nil {
+			return nil, err
+		}
+	}
+	a.attachFragments()
+	a.finish()
+	return a.State, nil
+}
+
+func (a *assembler) readMarkup(ctx context.Context) (err error) {
+	paths := slices.DeleteFunc(slices.Clone(a.Layout.Others), func(path string) bool {
+		language := scan.MarkupOf(path)
+		return language == tree.NoLanguage || !a.Layout.Selects(language)
+	})
+	a.Markup, err = parallel.Map(ctx, a.Layout.Threads(), paths, a.store.get)
+	return err
+}
+
+// parseAll lists the sources, then the files that those include, and so on, and gives each its outline.
+func (a *assembler) parseAll(ctx context.Context) error {
+	a.Files, a.Refused, a.byPath = nil, nil, make(map[string]*File, len(a.Layout.Sources))
+	wave, err := parallel.Map(ctx, a.Layout.Threads(), a.Layout.Sources, func(source build.Source) *File {
+		return a.newFile(source.Path, source.Language, a.Layout.Graph.Owners[source.Path])
+	})
+	if err != nil {
+		return err
+	}
+	for wave = a.admit(wave); len(wave) > 0; wave = a.admit(a.includedBy(wave)) {
+		if err := a.parseWave(ctx, wave); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *assembler) newFile(path string, language tree.Language, owners []*project.Project) *File {
+	return &File{Source: a.store.get(path), Language: language, Projects: owners, Test: owners[0].Test || scan.IsTestPath(path)}
+}
+
+// admit enters files in the State, and returns those that are to be parsed.
+func (a *assembler) admit(files []*File) []*File {
+	return slices.DeleteFunc(files, func(f *File) bool {
+		if _, known := a.byPath[f.Path]; known {
+			return true
+		}
+		if f.Err != nil {
+			a.byPath[f.Path], a.Refused = nil, append(a.Refused, f)
+			return true
+		}
+		a.byPath[f.Path], a.Files = f, append(a.Files, f)
+		return f.fragmentOnly
+	})
+}
+
+// includedBy returns the files that are sources only because one of hosts includes them.
+func (a *assembler) includedBy(hosts []*File) (included []*File) {
+	for _, host := range hosts {
+		add := func(path string, spliced bool) {
+			if _, known := a.byPath[path]; !known && path != "" {
+				f := a.newFile(path, host.Language, host.Projects)
+				f.fragmentOnly = spliced
+				included = append(included, f)
+			}
+		}
+		for _, fragment := range host.Outline.Fragments {
+			add(fragment.Path, true)
+		}
+		for _, include := range host.Outline.Includes {
+			add(include.Path, host.Language != tree.Cpp || include.Inactive && scan.IsFragmentName(include.Path))
+		}
+	}
+	return included
+}
+
+func (a *assembler) parseWave(ctx context.Context, wave []*File) error {
+	var stale []*File
+	for _, f := range wave {
+		f.unit = a.unitOf(f)
+		if f.parse = a.reusable(f); f.parse == nil {
+			stale = append(stale, f)
+		}
+	}
+	// The largest go first, so that no thread is left alone with one at the end.
+	slices.SortStableFunc(stale, func(f, g *File) int { return cmp.Compare(g.LineCount, f.LineCount) })
+	a.total += len(stale)
+	var counting sync.Mutex
+	err := a.Layout.Threads().For(ctx, len(stale), func(i int) {
+		stale[i].parse = stale[i].unit.outline(stale[i].Source)
+		counting.Lock()
+		defer counting.Unlock()
+		if a.done++; a.progress != nil {
+			a.progress(a.done, a.total)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	for _, f := range wave {
+		f.Outline, a.parses[f.Path] = f.parse.outline, f.parse
+	}
+	a.Parsed += len(stale)
+	return nil
+}
+
+func (a *assembler) reusable(f *File) *parse {
+	if made := a.parses[f.Path]; made != nil && made != a.before.parses[f.Path] && made.Unit == f.unit.key {
+		return made
+	}
+	old := a.before.parses[f.Path]
+	if _, trusted := a.inherited[f.unit]; !trusted || old == nil || old.Unit != f.unit.key || old.Text != f.Digest {
+		return nil
+	}
+	if old.Fragments != digestFragments(old.outline, a.store) {
+		return nil
+	}
+	return old
+}
+
+func (a *assembler) unitOf(f *File) *unit {
+	owner := ownership{f.Project(), f.Language}
+	if a.owners[owner] == nil {
+		r := recipeOf(a.Layout, owner.project, owner.language)
+		key := r.key()
+		if a.units[key] == nil {
+			a.units[key] = a.succeed(a.before.units[key], r, key)
+		}
+		a.owners[owner] = a.units[key]
+	}
+	return a.owners[owner]
+}
+
+// succeed returns the unit that takes over from old, which may be nil.
+func (a *assembler) succeed(old *unit, r recipe, key uint64) *unit {
+	if old == nil {
+		return newUnit(r, key, a.store, Inputs{})
+	}
+	inputs := old.learnt()
+	found, edited := inputs.compare(a.store)
+	if !found {
+		return newUnit(r, key, a.store, Inputs{})
+	}
+	next := old
+	if len(edited) > 0 || old.reader == nil {
+		// A reader remembers the texts that it has seen.
+		next = newUnit(r, key, a.store, inputs)
+		for _, path := range edited {
+			next.inputs.Texts[path] = a.store.get(path).Digest
+		}
+	}
+	next.store.Store(a.store)
+	a.inherited[next] = edited
+	return next
+}
+
+// disinherit drops the earlier parses of each unit in which an edit can reach other files, and reports whether there was one.
+func (a *assembler) disinherit() (dropped bool) {
+	for u, edited := range a.inherited {
+		if slices.ContainsFunc(edited, a.changedDirectives) {
+			delete(a.inherited, u)
+			dropped = true
+		}
+	}
+	return dropped
+}
+
+func (a *assembler) changedDirectives(path string) bool {
+	old, now := a.before.parses[path], a.parses[path]
+	return old == nil || now == nil || now.outline.Language != tree.Cpp || old.failure != "" || now.failure != "" ||
+		old.outline.Directives != now.outline.Directives
+}
+
+// attachFragments tells each spliced file its hosts. One that is never included in any other way loses its own outline.
+func (a *assembler) attachFragments() {
+	slices.SortFunc(a.Files, func(f, g *File) int { return strings.Compare(f.Path, g.Path) })
+	standsAlone := map[string]bool{}
+	for _, host := range a.Files {
+		if host.Outline == nil {
+			continue
+		}
+		spliced := map[string]bool{host.Path: true}
+		for _, fragment := range host.Outline.Fragments {
+			if f := a.byPath[fragment.Path]; f != nil && !spliced[f.Path] {
+				spliced[f.Path], f.Hosts = true, append(f.Hosts, host)
+			}
+		}
+		for _, include := range host.Outline.Includes {
+			if !include.Inactive && !spliced[include.Path] {
+				standsAlone[include.Path] = true
+			}
+		}
+	}
+	for _, f := range a.Files {
+		if len(f.Hosts) > 0 && !standsAlone[f.Path] && f.Outline != nil && !isWhole(f) && slices.ContainsFunc(f.Hosts, isParsed) {
+			f.Outline = nil
+		}
+	}
+	for _, f := range a.Files {
+		f.Hosts = slices.DeleteFunc(f.Hosts, func(host *File) bool { return !isParsed(host) })
+	}
+}
+
+func isParsed(f *File) bool { return f.Outline != nil }
+
+// isWhole reports whether a file is compiled by itself, whatever else includes it.
+func isWhole(f *File) bool {
+	return !f.Outline.Damaged() && (f.Language == tree.Delphi && len(f.Outline.Decls) > 0 || scan.IsTranslationUnit(f.Path))
+}
+
+func (a *assembler) finish() {
+	slices.SortFunc(a.Refused, func(f, g *File) int { return strings.Compare(f.Path, g.Path) })
+	for i, f := range a.Files {
+		f.Number, f.state = i, a.State
+	}
+	for path := range a.parses {
+		if f := a.byPath[path]; f == nil || f.parse == nil {
+			delete(a.parses, path)
+		}
+	}
+	a.Revision = a.revision()
+}

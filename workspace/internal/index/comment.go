@@ -1,0 +1,146 @@
+package index
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// Doc returns a declaration's docstring, or else the comment just above it, without its markers.
+func (d Decl) Doc() string {
+	if literal := d.docstring(); literal.Exists() {
+		return unquote(d.File.Locate(literal.Span()).Text())
+	}
+	place := d.Place()
+	lines, first := place.File.Lines(), place.Line()
+	if before := lines.Text()[lines.Start(first):min(int(place.Start), lines.End(first))]; strings.Trim(before, " \t[") != "" &&
+		!(d.File.Language == tree.Delphi && isSectionWord(before)) {
+		return ""
+	}
+	return commentAbove(lines, first, commentStyles[d.File.Language])
+}
+
+func isSectionWord(word string) bool {
+	return slices.Contains([]string{"type", "const", "var"}, strings.ToLower(strings.TrimSpace(word)))
+}
+
+func (d Decl) docstring() tree.Node {
+	for child := range d.Node().Children() {
+		if child.Role() == role.Doc {
+			return child
+		}
+		if inner := child.Child(role.Doc); inner.Exists() && (child.Role() == role.Body || child.Role() == role.Members) {
+			return inner
+		}
+	}
+	return tree.Node{}
+}
+
+func unquote(literal string) string {
+	literal = strings.TrimLeft(literal, "rRuUbB")
+	for _, quote := range []string{`"""`, `'''`, `"`, `'`} {
+		if inside, found := strings.CutPrefix(literal, quote); found {
+			literal = strings.TrimSuffix(inside, quote)
+			break
+		}
+	}
+	lines := text.NewLines(literal)
+	rest := make([]string, lines.Len()-1)
+	for i := range rest {
+		rest[i] = lines.Line(i + 1)
+	}
+	return strings.TrimSpace(strings.TrimSpace(lines.Line(0)) + "\n" + dedent(rest))
+}
+
+type commentStyle struct {
+	line   *regexp.Regexp // the marker of a line comment
+	blocks [][2]string
+}
+
+var (
+	slashes       = commentStyle{regexp.MustCompile(`^//[/!]*`), [][2]string{{"/*", "*/"}}}
+	commentStyles = [tree.LanguageCount]commentStyle{
+		tree.Python: {line: regexp.MustCompile(`^#:?`)},
+		tree.Rust:   {regexp.MustCompile(`^//(/+|$|\s)`), slashes.blocks},
+		tree.CSharp: slashes,
+		tree.Cpp:    slashes,
+		tree.Delphi: {slashes.line, [][2]string{{"{", "}"}, {"(*", "*)"}}},
+	}
+)
+
+// commentAbove returns the comment that has the lines just above one to itself.
+func commentAbove(lines *text.Lines, line int, style commentStyle) string {
+	var comment []string
+	for above := line - 1; above >= 0; above-- {
+		written := strings.TrimSpace(lines.Line(above))
+		marker := style.line.FindString(written)
+		if marker == "" || strings.HasPrefix(written, "#!") {
+			break
+		}
+		comment = append(comment, written[len(strings.TrimSpace(marker)):])
+	}
+	slices.Reverse(comment)
+	for _, block := range style.blocks {
+		if len(comment) == 0 && line > 0 {
+			comment = blockEndingAt(lines, line-1, block[0], block[1])
+		}
+	}
+	return strings.TrimSpace(dedent(comment))
+}
+
+func blockEndingAt(lines *text.Lines, last int, opening, closing string) []string {
+	before, closed := strings.CutSuffix(strings.TrimRight(lines.Text()[:lines.End(last)], " \t"), closing)
+	start := strings.LastIndex(before, opening)
+	if !closed || start < 0 || strings.Contains(before[start:], closing) {
+		return nil
+	}
+	first, inside := lines.LineOf(start), before[start+len(opening):]
+	if strings.TrimSpace(before[lines.Start(first):start]) != "" || strings.HasPrefix(inside, "$") {
+		return nil
+	}
+	inner := text.NewLines(strings.TrimRight(strings.TrimLeft(inside, "*!"), "*"))
+	comment := make([]string, inner.Len())
+	for i := range comment {
+		comment[i] = inner.Line(i)
+		if rest, starred := strings.CutPrefix(strings.TrimLeft(comment[i], " \t"), "*"); starred {
+			comment[i] = rest
+		}
+	}
+	return comment
+}
+
+// dedent joins lines, less the indentation that they share.
+func dedent(lines []string) string {
+	shared := -1
+	for _, line := range lines {
+		if indent := len(line) - len(strings.TrimLeft(line, " \t")); indent < len(line) && (shared < 0 || indent < shared) {
+			shared = indent
+		}
+	}
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line[min(max(shared, 0), len(line)):], " \t")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Imports returns the imports and includes that are in force at a declaration, each as it is written, on one line.
+func (d Decl) Imports() (imports []string) {
+	outline, node := d.File.Outline, d.Node()
+	outline.Root().Walk(func(n tree.Node) bool {
+		if n.Kind() == tree.Import {
+			imports = append(imports, oneLine(withoutComments(outline.Language, d.File.Locate(n.Span()).Text())))
+		}
+		return n.Kind() != tree.Import && (n.Holds(node) || !n.Kind().IsDeclaration() && n.Kind() != tree.Inactive)
+	})
+	var includes []string
+	for _, include := range outline.Includes {
+		if place := d.File.Locate(include.Span); !include.Inactive {
+			includes = append(includes, oneLine(place.File.Lines().Line(place.Line())))
+		}
+	}
+	return append(includes, imports...)
+}

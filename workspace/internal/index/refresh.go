@@ -1,0 +1,70 @@
+package index
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+)
+
+// Progress is told how many files have been parsed. Calls do not overlap.
+type Progress func(done, total int)
+
+// past is what earlier work left behind: the last State's, or the cache's.
+type past struct {
+	sources []*Source
+	parses  map[string]*parse
+	units   map[uint64]*unit
+}
+
+// Build indexes a layout, taking from the cache what is still true. The cache may be nil.
+func Build(ctx context.Context, l *layout.Layout, cached *Pack, progress Progress) (*State, error) {
+	files, before := &store{layout: l}, cached.past(l.Root)
+	current, err := sweep(ctx, before.sources, files, false)
+	if err != nil {
+		return nil, err
+	}
+	return assemble(ctx, files, current, before, progress)
+}
+
+// Refresh returns the State that the disk and the overlays give now, which is s itself when nothing has changed.
+// Calls must not overlap, and overlays must not change afterwards.
+func (s *State) Refresh(ctx context.Context, overlays map[string]string, progress Progress) (*State, error) {
+	l, err := currentLayout(ctx, s.Layout, overlays)
+	if err != nil {
+		return nil, err
+	}
+	files, before := &store{layout: l, overlays: overlays}, past{s.store.all(), s.parses, s.units}
+	current, err := sweep(ctx, before.sources, files, l == s.Layout)
+	if err != nil {
+		return nil, err
+	}
+	if l == s.Layout && slices.Equal(current, before.sources) {
+		return s, nil
+	}
+	return assemble(ctx, files, current, before, progress)
+}
+
+func currentLayout(ctx context.Context, l *layout.Layout, overlays map[string]string) (*layout.Layout, error) {
+	unsaved := slices.DeleteFunc(slices.Sorted(maps.Keys(overlays)), func(path string) bool {
+		return l.Root.Stamp(path) != disk.Stamp{}
+	})
+	holds, err := l.Holds(ctx)
+	if err != nil || holds && slices.Equal(unsaved, l.Unsaved) {
+		return l, err
+	}
+	return l.Reread(ctx, unsaved)
+}
+
+// sweep returns what each of sources is now, or nil if it has left the layout.
+func sweep(ctx context.Context, sources []*Source, next *store, sameLayout bool) ([]*Source, error) {
+	return parallel.Map(ctx, next.layout.Threads(), sources, func(s *Source) *Source {
+		if !sameLayout && !next.layout.Has(s.Path) {
+			return nil
+		}
+		return s.current(next, sameLayout)
+	})
+}

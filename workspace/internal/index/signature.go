@@ -1,0 +1,162 @@
+package index
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+)
+
+const (
+	maxSignature  = 600  // bytes of a signature
+	maxHead       = 4096 // bytes of text that are searched for one
+	maxShownValue = 80   // bytes of an initialiser that one shows
+	maxGroup      = 64   // children of a group that are searched for what its declarations share
+)
+
+// Head returns the text of a declaration up to its body or members, with its attributes.
+func (d Decl) Head() Place {
+	place := d.Place()
+	end, _ := d.headEnd(d.Node(), false)
+	if cut := d.File.Locate(tree.Span{Start: end, End: end}); cut.File == place.File && cut.Start >= d.NamePlace().End && end < d.Node().Span().End {
+		place.End = min(place.End, cut.Start)
+		place.End = place.Start + uint32(len(strings.TrimRight(place.Text(), " \t\r\n{")))
+	}
+	return place
+}
+
+// headEnd returns the offset at which a declaration's body, members or long initialiser begins, if it has one.
+func (d Decl) headEnd(node tree.Node, brief bool) (end uint32, cut bool) {
+	end = node.Span().End
+	for child := range node.Children() {
+		span := child.Span()
+		isLong := brief && child.Role() == role.Value && (span.End-span.Start > maxShownValue || d.Kind() == tree.Property)
+		if (isLong || startsBody(child)) && span.Start >= d.Raw().NameSpan.End && span.Start < end {
+			end, cut = span.Start, true
+		}
+	}
+	return end, cut
+}
+
+func startsBody(child tree.Node) bool {
+	switch child.Role() {
+	case role.Body, role.Members, role.Init, role.Doc:
+		return true
+	case role.None:
+		kind := child.Kind()
+		return kind.IsDeclaration() || kind == tree.Section || kind == tree.Block || kind == tree.Import ||
+			kind == tree.Group || kind == tree.Accessor && child.File().Language == tree.CSharp
+	}
+	return false
+}
+
+// Signature returns the head of a declaration on one line, with no attributes or comments, and whether it was cut short.
+func (d Decl) Signature() (signature string, truncated bool) {
+	var written []string
+	for _, span := range d.signatureSpans() {
+		place := d.File.Locate(span)
+		if truncated = truncated || place.End-place.Start > maxHead; truncated {
+			place.End = min(place.End, place.Start+maxHead)
+		}
+		written = append(written, place.Text())
+	}
+	signature = oneLine(withoutComments(d.File.Language, strings.Join(written, "")))
+	signature = strings.TrimLeft(signature, "], ")
+	if d.Kind() != tree.Macro {
+		signature = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(signature, " {;:"), "=>"), " =")
+	}
+	if truncated || len(signature) > maxSignature {
+		return strings.ToValidUTF8(signature[:min(len(signature), maxSignature)], "") + "…", true
+	}
+	return signature, false
+}
+
+// signatureSpans returns the parts of a signature: the declaration's own, and what its group says before and after.
+func (d Decl) signatureSpans() []tree.Span {
+	raw, node := d.Raw(), d.Node()
+	if raw.Synthetic && node.Kind() == tree.Ident {
+		return []tree.Span{raw.NameSpan}
+	}
+	holder := node
+	if raw.Span != node.Span() {
+		for holder.Exists() && holder.Kind() != tree.Group && holder.Kind() != tree.Assign {
+			holder = holder.Parent()
+		}
+	}
+	if holder.Kind() == tree.Assign {
+		node = holder
+	}
+	end, cut := d.headEnd(node, true)
+	own := tree.Span{Start: d.afterAttributes(node), End: end}
+	if holder.Kind() != tree.Group {
+		return []tree.Span{own}
+	}
+	before, after, count := tree.Span{Start: d.afterAttributes(holder), End: own.Start}, holder.Span(), 0
+	for child := range holder.Children() {
+		if count++; count > maxGroup {
+			cut = true
+			break
+		}
+		if child.Kind().IsDeclaration() && child.Role() == role.None {
+			before.End, after.Start = min(before.End, child.Span().Start), child.Span().End
+		}
+	}
+	if after.End, _ = d.headEnd(holder, true); cut {
+		after.End = after.Start
+	}
+	return []tree.Span{before, own, after}
+}
+
+// afterAttributes returns the offset at which a node goes on after the attributes that lead it.
+func (d Decl) afterAttributes(node tree.Node) uint32 {
+	start := node.Span().Start
+	for child := range node.Children() {
+		if child.Role() != role.Attribute || child.Span().End > d.Raw().NameSpan.Start {
+			break
+		}
+		between := d.File.Locate(tree.Span{Start: start, End: child.Span().Start}).Text()
+		if d.File.Language == tree.Cpp && strings.Trim(between, " \t\r\n[],") != "" {
+			break
+		}
+		start = max(start, child.Span().End)
+	}
+	return start
+}
+
+func withoutComments(language tree.Language, source string) string {
+	marks := "/"
+	switch language {
+	case tree.Python:
+		marks = `#\`
+	case tree.Delphi:
+		marks = "/{*"
+	}
+	if !strings.ContainsAny(source, marks) || language == tree.Cpp && strings.HasPrefix(source, "#") {
+		return source
+	}
+	var kept strings.Builder
+	var end uint32
+	for _, lexeme := range frontend.Scan(language, source) {
+		if lexeme.Start > end {
+			kept.WriteByte(' ')
+		}
+		kept.WriteString(source[lexeme.Start:lexeme.End])
+		end = lexeme.End
+	}
+	return kept.String()
+}
+
+var tidy = strings.NewReplacer("( ", "(", ", )", ")", " )", ")", `\ `, "")
+
+// oneLine collapses white space, and takes out what only served to break the line.
+func oneLine(source string) string {
+	if !strings.ContainsAny(source, "\r\n\t") && !strings.Contains(source, "  ") {
+		return strings.TrimSpace(source)
+	}
+	collapsed := strings.Join(strings.Fields(source), " ")
+	if strings.ContainsAny(source, "\r\n") {
+		return tidy.Replace(collapsed)
+	}
+	return collapsed
+}

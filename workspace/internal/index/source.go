@@ -1,0 +1,173 @@
+package index
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// Source is the content that one path had. States share it for as long as the content stays the same.
+type Source struct {
+	Path string
+	Content
+	Err error // why it could not be read
+
+	stamp   disk.Stamp // only a refresh touches it
+	overlay bool
+	root    disk.Root
+
+	textOnce  sync.Once
+	text      string
+	spoilt    atomic.Bool
+	linesOnce sync.Once
+	lines     *text.Lines
+}
+
+// Content is what is known about a file's text without having it.
+type Content struct {
+	Digest    uint64
+	LineCount int
+	Encoding  string
+	Legacy    string // the configured encoding, if the bytes needed one
+	IsLegacy  bool
+}
+
+func readSource(l *layout.Layout, path string) *Source {
+	s := &Source{Path: path, root: l.Root, stamp: l.Root.Stamp(path)}
+	hints := l.Hints(path)
+	configured := hints.Legacy
+	hints.Legacy = func() string {
+		s.Legacy, s.IsLegacy = configured(), true
+		return s.Legacy
+	}
+	content, encoding, err := s.decode(hints)
+	s.setText(content)
+	s.Encoding, s.Err = encoding.String(), err
+	return s
+}
+
+func overlaySource(path, content string) *Source {
+	s := &Source{Path: path, overlay: true, Content: Content{Encoding: text.UTF8}}
+	s.setText(content)
+	if len(content) > layout.MaxSourceSize {
+		s.Err = disk.ErrTooLarge
+	}
+	return s
+}
+
+func (s *Source) decode(hints text.Hints) (string, text.Encoding, error) {
+	data, err := s.root.Read(s.Path, layout.MaxSourceSize)
+	if err != nil {
+		return "", text.Encoding{}, err
+	}
+	content, encoding, err := text.Decode(data, hints)
+	if errors.Is(err, text.ErrBinary) && scan.MarkupOf(s.Path) != tree.NoLanguage {
+		// A form that is saved as binary still spells out the names of its handlers.
+		return string(data), encoding, nil
+	}
+	return content, encoding, err
+}
+
+func (s *Source) setText(content string) {
+	s.textOnce.Do(func() { s.text = content })
+	s.Digest, s.LineCount = xxh3.HashString(content), text.CountLines(content)
+}
+
+// Text returns the decoded text. A Source that came from the cache reads it when it is first asked for.
+func (s *Source) Text() string {
+	s.textOnce.Do(func() {
+		hints := text.Hints{Python: scan.LanguageOf(s.Path) == tree.Python, Legacy: func() string { return s.Legacy }}
+		s.text, _, _ = s.decode(hints)
+		s.spoilt.Store(xxh3.HashString(s.text) != s.Digest)
+	})
+	return s.text
+}
+
+// Outdated reports whether the file changed before its text was read, so that the text does not fit the outline.
+func (s *Source) Outdated() bool {
+	s.Text()
+	return s.spoilt.Load()
+}
+
+// Lines returns the line table of the text.
+func (s *Source) Lines() *text.Lines {
+	s.linesOnce.Do(func() { s.lines = text.NewLines(s.Text()) })
+	return s.lines
+}
+
+// Slice returns the text of a span.
+func (s *Source) Slice(span tree.Span) string {
+	content := s.Text()
+	end := min(int(span.End), len(content))
+	return content[min(int(span.Start), end):end]
+}
+
+// current returns what the path holds now, which is s itself if that is the same.
+func (s *Source) current(next *store, sameLayout bool) *Source {
+	content, overlaid := next.overlays[s.Path]
+	switch {
+	case overlaid && s.overlay && content == s.text:
+		return s
+	case overlaid || s.overlay || s.spoilt.Load():
+		return next.read(s.Path)
+	}
+	sameHints := sameLayout || !s.IsLegacy || s.Legacy == next.layout.Hints(s.Path).Legacy()
+	if sameHints && s.stamp.Proves(next.layout.Root.Stamp(s.Path)) {
+		return s
+	}
+	fresh := next.read(s.Path)
+	if fresh.Content != s.Content || !errors.Is(fresh.Err, s.Err) {
+		return fresh
+	}
+	s.stamp = fresh.stamp
+	return s
+}
+
+// store holds the Sources of one State, and reads each when it is first asked for.
+type store struct {
+	layout   *layout.Layout
+	overlays map[string]string
+
+	mu      sync.RWMutex
+	sources map[string]*Source
+}
+
+func (s *store) read(path string) *Source {
+	if content, overlaid := s.overlays[path]; overlaid {
+		return overlaySource(path, content)
+	}
+	return readSource(s.layout, path)
+}
+
+func (s *store) get(path string) *Source {
+	s.mu.RLock()
+	source := s.sources[path]
+	s.mu.RUnlock()
+	if source != nil {
+		return source
+	}
+	source = s.read(path)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if first := s.sources[path]; first != nil {
+		return first
+	}
+	s.sources[path] = source
+	return source
+}
+
+func (s *store) all() []*Source {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.AppendSeq(make([]*Source, 0, len(s.sources)), maps.Values(s.sources))
+}

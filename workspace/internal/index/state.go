@@ -1,0 +1,107 @@
+// Package index holds a workspace at one revision: its texts, outlines and resolver. It keeps that state
+// fresh, and answers questions in the engine's own terms; package workspace turns the answers into records.
+package index
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+)
+
+// State is a workspace at one revision. It never changes, and is safe for concurrent use.
+type State struct {
+	Layout   *layout.Layout
+	Revision string
+	Files    []*File   // sorted by path
+	Refused  []*File   // the sources that could not be read, sorted likewise
+	Markup   []*Source // the forms and pages that can name members
+	Parsed   int       // the number of outlines that were made for it rather than reused
+
+	store  *store
+	byPath map[string]*File
+	parses map[string]*parse
+	units  map[uint64]*unit
+
+	idsOnce sync.Once
+	byID    map[ID][]*File // by the leading digits of the file's ID
+}
+
+// File is a source file of one State.
+type File struct {
+	*Source
+	Number   int // its place in State.Files
+	Language tree.Language
+	Projects []*project.Project // those that compile it; the first one's configuration reads it
+	Test     bool
+	Outline  *tree.File // nil for a fragment, which is parsed only as a part of its Hosts
+	Hosts    []*File    // the files into which it is spliced, sorted by path
+
+	state        *State
+	unit         *unit
+	parse        *parse
+	fragmentOnly bool
+	splicedOnce  sync.Once
+	spliced      splicedSymbols
+}
+
+// Project returns the project whose configuration reads the file.
+func (f *File) Project() *project.Project { return f.Projects[0] }
+
+// Failure returns the internal error that kept the file from being parsed, or "".
+func (f *File) Failure() string {
+	if f.Outline == nil {
+		return ""
+	}
+	return f.parse.failure
+}
+
+// File returns the file at a path, or nil.
+func (s *State) File(path string) *File { return s.byPath[path] }
+
+// revision digests everything on which an answer can depend.
+func (s *State) revision() string {
+	h := xxh3.New()
+	for _, p := range s.Layout.Graph.Projects {
+		plain := *p
+		plain.References, plain.Files = nil, nil
+		fmt.Fprintln(h, plain)
+		for _, reference := range p.References {
+			fmt.Fprintln(h, reference.Project.Path, reference.Project.Name, reference.Alias, reference.Scope)
+		}
+	}
+	fmt.Fprintln(h, s.Layout.Graph.Problems, s.Layout.Faults())
+	var digest uint64
+	for _, f := range s.Files {
+		digest = mix(digest, xxh3.HashString(f.Path), f.Digest, xxh3.HashString(f.Encoding))
+		for _, p := range f.Projects {
+			digest = mix(digest, xxh3.HashString(p.Path), xxh3.HashString(p.Name))
+		}
+		if f.parse != nil {
+			digest = mix(digest, f.parse.Unit)
+		}
+	}
+	for _, f := range s.Refused {
+		fmt.Fprintln(h, f.Path, f.Err)
+	}
+	for _, form := range s.Markup {
+		digest = mix(digest, xxh3.HashString(form.Path), form.Digest)
+	}
+	return ID(mix(digest, h.Sum64())).String()
+}
+
+// Handle lets the engine's other packages reach the State behind a workspace.View, which embeds it,
+// without any engine type in the library's signatures.
+type Handle struct{ held *State }
+
+// NewHandle returns the Handle of a State.
+func NewHandle(s *State) Handle { return Handle{s} }
+
+func (h Handle) unwrap() *State { return h.held }
+
+// Of returns the State behind a *workspace.View.
+func Of(view interface{ unwrap() *State }) *State { return view.unwrap() }

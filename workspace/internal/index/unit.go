@@ -1,0 +1,130 @@
+package index
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+)
+
+// recipe is everything, but for the files themselves, on which the parse of a project's files depends.
+type recipe struct {
+	language   tree.Language
+	config     frontend.Config
+	searchPath []string
+}
+
+func recipeOf(l *layout.Layout, p *project.Project, language tree.Language) recipe {
+	settings := l.Settings(p, language)
+	r := recipe{language: language, config: frontend.Config{Version: settings.Version, Defines: settings.Defines, Undefines: settings.Undefines}}
+	switch language {
+	case tree.Delphi:
+		r.searchPath = slices.Concat(settings.IncludePaths, []string{path.Dir(p.Path)}, settings.SearchPaths)
+	case tree.Cpp:
+		r.searchPath = settings.IncludePaths
+		r.config.ForcedIncludes, r.config.MicrosoftCompiler = settings.ForcedIncludes, settings.MicrosoftCompiler
+		for _, file := range p.Files {
+			if scan.IsTranslationUnit(file) {
+				r.config.Sources = append(r.config.Sources, file)
+			}
+		}
+	}
+	return r
+}
+
+func (r recipe) key() uint64 { return xxh3.Hash(fmt.Appendf(nil, "%#v", r)) }
+
+// Inputs are what a unit's parses learnt about other files.
+type Inputs struct {
+	Names map[string]uint64 // for each name that an include looked for, a digest of the files with that name
+	Texts map[string]uint64 // the digest of each file that was read
+}
+
+// unit parses all the files that have one recipe. It is their Includer, and so knows what they depend on.
+// States share it for as long as its inputs stay the same.
+type unit struct {
+	recipe
+	key    uint64
+	store  atomic.Pointer[store]
+	reader func() *frontend.Reader
+
+	mu     sync.Mutex
+	inputs Inputs
+}
+
+func newUnit(r recipe, key uint64, files *store, inputs Inputs) *unit {
+	u := &unit{recipe: r, key: key, inputs: Inputs{map[string]uint64{}, map[string]uint64{}}}
+	maps.Copy(u.inputs.Names, inputs.Names)
+	maps.Copy(u.inputs.Texts, inputs.Texts)
+	u.store.Store(files)
+	u.reader = sync.OnceValue(func() *frontend.Reader {
+		config := r.config
+		config.Includer = u
+		return frontend.NewReader(r.language, config)
+	})
+	return u
+}
+
+// Find is the Includer's.
+func (u *unit) Find(from, name string, angled bool) []string {
+	l, key := u.store.Load().layout, layout.NameKey(name)
+	u.mu.Lock()
+	if _, known := u.inputs.Names[key]; !known {
+		// The name may be a slice of a whole file, which it should not keep alive.
+		u.inputs.Names[strings.Clone(key)] = digestNamesakes(l, key)
+	}
+	u.mu.Unlock()
+	return l.Find(layout.Include{Language: u.language, From: from, Name: name, Angled: angled}, u.searchPath)
+}
+
+// Text is the Includer's.
+func (u *unit) Text(path string) (string, bool) {
+	files := u.store.Load()
+	if !files.layout.Has(path) {
+		return "", false
+	}
+	source := files.get(path)
+	u.mu.Lock()
+	u.inputs.Texts[path] = source.Digest
+	u.mu.Unlock()
+	return source.Text(), source.Err == nil
+}
+
+func (u *unit) learnt() Inputs {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return Inputs{maps.Clone(u.inputs.Names), maps.Clone(u.inputs.Texts)}
+}
+
+func digestNamesakes(l *layout.Layout, key string) uint64 {
+	return xxh3.HashString(strings.Join(l.Namesakes(key), "\x00"))
+}
+
+// compare reports whether every include would still find the same files and, if so, which texts have been edited.
+func (in Inputs) compare(files *store) (found bool, edited []string) {
+	for key, digest := range in.Names {
+		if digestNamesakes(files.layout, key) != digest {
+			return false, nil
+		}
+	}
+	for path, digest := range in.Texts {
+		if !files.layout.Has(path) {
+			return false, nil
+		}
+		if files.get(path).Digest != digest {
+			edited = append(edited, path)
+		}
+	}
+	return true, edited
+}
