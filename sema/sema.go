@@ -43,6 +43,7 @@ const (
 	DamagedFile  = core.DamagedFile
 	Dispatch     = core.Dispatch
 	UsedAsValue  = core.UsedAsValue
+	Dependent    = core.Dependent
 )
 
 // The uses.

@@ -3,6 +3,9 @@ package workspace
 import (
 	"errors"
 	"fmt"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/search"
 )
 
 // The errors that questions give, to be tested with errors.Is.
@@ -11,6 +14,8 @@ var (
 	ErrFileNotFound    = errors.New("file not found")
 	ErrTargetNotFound  = errors.New("target not found")
 	ErrAmbiguousTarget = errors.New("ambiguous target")
+	ErrInvalidFilter   = errors.New("invalid filter")
+	ErrOutdated        = index.ErrOutdated // see View
 )
 
 // TargetError says that a target names no entity, or several.
@@ -24,6 +29,12 @@ type TargetError struct {
 func (e *TargetError) Error() string {
 	if errors.Is(e.Err, ErrAmbiguousTarget) {
 		return fmt.Sprintf("%q names %d different things: qualify it, or use the path:line or target_id of one", e.Target, e.Total)
+	}
+	if isID(e.Target) {
+		return fmt.Sprintf("no symbol has the ID %q now: search for it again with find", e.Target)
+	}
+	if _, isPlace := search.ParsePlace(e.Target); isPlace {
+		return fmt.Sprintf("%q is not at a symbol of the workspace, in one, or at a use of one: check the path, and count from 1", e.Target)
 	}
 	return fmt.Sprintf("nothing in the workspace is named %q: search for it with find", e.Target)
 }

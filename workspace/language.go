@@ -53,3 +53,8 @@ func ParseLanguages(names ...string) ([]Language, error) {
 }
 
 func languageOf(l tree.Language) Language { return Language(l.String()) }
+
+func (l Language) engine() tree.Language {
+	language, _ := config.ParseLanguage(string(l))
+	return language
+}

@@ -194,3 +194,17 @@ func (l *Layout) Faults() []scan.Skip {
 		return skip.Reason != scan.Unreadable && skip.Reason != scan.Outside
 	})
 }
+
+// LanguageOf returns the language of a source, or that of the project which a project file declares.
+func (l *Layout) LanguageOf(path string) tree.Language {
+	at, found := slices.BinarySearchFunc(l.Graph.Projects, path, func(p *project.Project, path string) int {
+		if p.Kind == project.Workspace {
+			return -1
+		}
+		return cmp.Compare(p.Path, path)
+	})
+	if found {
+		return l.Graph.Projects[at].Language
+	}
+	return scan.LanguageOf(path)
+}

@@ -259,10 +259,19 @@ func (a *assembler) finish() {
 	slices.SortFunc(a.Refused, func(f, g *File) int { return strings.Compare(f.Path, g.Path) })
 	for i, f := range a.Files {
 		f.Number, f.state = i, a.State
+		if f.Outline != nil {
+			f.Sema = f.parse.serve(f)
+		}
 	}
+	a.details, a.program = cmp.Or(a.before.details, new(detailCache)), sync.OnceValue(a.State.newProgram)
 	for path := range a.parses {
 		if f := a.byPath[path]; f == nil || f.parse == nil {
 			delete(a.parses, path)
+		}
+	}
+	for path, old := range a.before.parses {
+		if a.parses[path] != old {
+			a.details.drop(old.serial)
 		}
 	}
 	a.Revision = a.revision()

@@ -33,7 +33,11 @@ func (p Place) Text() string { return p.File.Slice(p.Span) }
 func (p Place) Line() int { return p.File.Lines().LineOf(int(p.Start)) }
 
 // Citation returns path:line, counting lines from one.
-func (p Place) Citation() string { return p.File.Path + ":" + strconv.Itoa(p.Line()+1) }
+func (p Place) Citation() string { return p.File.citation(p.Start) }
+
+func (s *Source) citation(offset uint32) string {
+	return s.Path + ":" + strconv.Itoa(s.Lines().LineOf(int(offset))+1)
+}
 
 // Compare orders places by path and position.
 func (p Place) Compare(other Place) int {
@@ -161,6 +165,22 @@ func (d Decl) Canonical() Decl {
 		}
 	}
 	return d
+}
+
+// Copies returns the same written symbol as the other trees that hold its text have it.
+func (d Decl) Copies() (copies []Decl) {
+	written := d.Written()
+	if len(written.Hosts) == 0 {
+		return nil
+	}
+	for _, host := range slices.Concat([]*File{written}, written.Hosts) {
+		for other := range host.declaredIn(written) {
+			if other != d && other.spelling() == d.spelling() {
+				copies = append(copies, other)
+			}
+		}
+	}
+	return copies
 }
 
 // Compare orders declarations by the place of their names.

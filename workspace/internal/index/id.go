@@ -88,8 +88,15 @@ func (s *State) FileByID(id ID) *File {
 	return nil
 }
 
-// SymbolByID returns the symbol that has an ID.
-func (s *State) SymbolByID(id ID) (Decl, bool) {
+// DeclByID returns the symbol, or the Definition of the entity, that has an identifier.
+func (s *State) DeclByID(identifier string) (Decl, bool) {
+	if id, valid := ParseID(identifier, EntityPrefix); valid {
+		return s.entityByID(id)
+	}
+	id, valid := ParseID(identifier, SymbolPrefix)
+	if !valid {
+		return Decl{}, false
+	}
 	for _, f := range s.filesUnder(id) {
 		for d := range f.Symbols() {
 			if d.ID() == id {

@@ -2,20 +2,27 @@ package index
 
 import (
 	"fmt"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
 )
 
 // parse is the outline of one file, and what it was made from. States share it for as long as that stays the same.
 type parse struct {
 	Origin
+	serial  uint64 // tells it from every other parse of the process
 	outline *tree.File
-	failure string // the panic that left the outline empty
+	failure string     // the panic that left the outline empty
+	served  *sema.File // what the last State made of it; only a refresh touches this
 
 	idsOnce sync.Once
 	ids     []ID
 }
+
+var serials atomic.Uint64
 
 // Origin identifies the input of a parse.
 type Origin struct {
@@ -25,7 +32,7 @@ type Origin struct {
 }
 
 func (u *unit) outline(source *Source) (p *parse) {
-	p = &parse{Origin: Origin{Unit: u.key, Text: source.Digest}}
+	p = &parse{serial: serials.Add(1), Origin: Origin{Unit: u.key, Text: source.Digest}}
 	defer func() {
 		if cause := recover(); cause != nil {
 			p.outline, p.failure = emptyOutline(u.language), fmt.Sprint(cause)
@@ -34,6 +41,14 @@ func (u *unit) outline(source *Source) (p *parse) {
 	p.outline = u.reader().Outline(source.Path, source.Text())
 	p.Fragments = digestFragments(p.outline, u.store.Load())
 	return p
+}
+
+// serve returns the resolver's file for f, which keeps its tables from one State to the next if it can.
+func (p *parse) serve(f *File) *sema.File {
+	if p.served == nil || !slices.Equal(p.served.Projects, f.Projects) {
+		p.served = &sema.File{Path: f.Path, Outline: p.outline, Projects: f.Projects}
+	}
+	return p.served
 }
 
 // emptyOutline stands for a file that could not be parsed. It is damaged, so that nothing is proven by its silence.

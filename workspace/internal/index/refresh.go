@@ -18,6 +18,7 @@ type past struct {
 	sources []*Source
 	parses  map[string]*parse
 	units   map[uint64]*unit
+	details *detailCache
 }
 
 // Build indexes a layout, taking from the cache what is still true. The cache may be nil.
@@ -37,7 +38,7 @@ func (s *State) Refresh(ctx context.Context, overlays map[string]string, progres
 	if err != nil {
 		return nil, err
 	}
-	files, before := &store{layout: l, overlays: overlays}, past{s.store.all(), s.parses, s.units}
+	files, before := &store{layout: l, overlays: overlays}, past{s.store.all(), s.parses, s.units, s.details}
 	current, err := sweep(ctx, before.sources, files, l == s.Layout)
 	if err != nil {
 		return nil, err

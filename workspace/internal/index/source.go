@@ -2,6 +2,7 @@ package index
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -97,6 +98,14 @@ func (s *Source) Text() string {
 func (s *Source) Outdated() bool {
 	s.Text()
 	return s.spoilt.Load()
+}
+
+// Check returns ErrOutdated if the text is Outdated.
+func (s *Source) Check() error {
+	if s.Outdated() {
+		return fmt.Errorf("%s: %w", s.Path, ErrOutdated)
+	}
+	return nil
 }
 
 // Lines returns the line table of the text.

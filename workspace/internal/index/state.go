@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
@@ -27,6 +28,10 @@ type State struct {
 	parses map[string]*parse
 	units  map[uint64]*unit
 
+	details  *detailCache
+	program  func() *sema.Program
+	failures sync.Map // *File -> the panic that a question about it met
+
 	idsOnce sync.Once
 	byID    map[ID][]*File // by the leading digits of the file's ID
 }
@@ -40,6 +45,7 @@ type File struct {
 	Test     bool
 	Outline  *tree.File // nil for a fragment, which is parsed only as a part of its Hosts
 	Hosts    []*File    // the files into which it is spliced, sorted by path
+	Sema     *sema.File // the resolver's name for it; nil when Outline is
 
 	state        *State
 	unit         *unit
@@ -47,21 +53,24 @@ type File struct {
 	fragmentOnly bool
 	splicedOnce  sync.Once
 	spliced      splicedSymbols
+	semanticOnce sync.Once
+	semantic     []sema.Problem
 }
 
 // Project returns the project whose configuration reads the file.
 func (f *File) Project() *project.Project { return f.Projects[0] }
 
-// Failure returns the internal error that kept the file from being parsed, or "".
-func (f *File) Failure() string {
-	if f.Outline == nil {
-		return ""
-	}
-	return f.parse.failure
-}
+// Version returns the language version under which the file is read, or "" if none is declared.
+func (f *File) Version() string { return f.state.Layout.Settings(f.Project(), f.Language).Version }
 
 // File returns the file at a path, or nil.
 func (s *State) File(path string) *File { return s.byPath[path] }
+
+// Knows reports whether a path is among the Files or the Refused.
+func (s *State) Knows(path string) bool {
+	_, known := s.byPath[path]
+	return known
+}
 
 // revision digests everything on which an answer can depend.
 func (s *State) revision() string {

@@ -1,0 +1,215 @@
+package search
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+)
+
+// Name is a symbol's name as people write it: Class.method, Class::method or Class.method(int, string).
+type Name struct {
+	Path      string // with no type arguments
+	HasParams bool
+	Params    []string
+	Const     bool // the parameters are followed by "const"
+}
+
+var (
+	paramList     = regexp.MustCompile(`^(.*?operator\s*\(\)|[^(]+)\((.*)\)\s*(const)?\s*;?$`)
+	typeArguments = regexp.MustCompile(`<[^<>]*>`)
+)
+
+// ParseName reads a Name.
+func ParseName(written string) Name {
+	n := Name{Path: strings.TrimSpace(written)}
+	if parts := paramList.FindStringSubmatch(n.Path); parts != nil && !strings.HasSuffix(strings.TrimSpace(parts[1]), "operator") {
+		n = Name{Path: strings.TrimSpace(parts[1]), HasParams: true, Params: splitParams(parts[2]), Const: parts[3] != ""}
+	}
+	for !strings.Contains(n.Path, "operator") && typeArguments.MatchString(n.Path) {
+		n.Path = typeArguments.ReplaceAllString(n.Path, "")
+	}
+	return n
+}
+
+func splitParams(list string) (params []string) {
+	depth, start := 0, 0
+	for at, c := range list + "," {
+		switch c {
+		case '(', '<', '[':
+			depth++
+		case ')', '>', ']':
+			depth = max(0, depth-1)
+		case ',', ';':
+			if depth == 0 {
+				params, start = append(params, squeeze(list[start:at])), at+1
+			}
+		}
+	}
+	return slices.DeleteFunc(params, func(param string) bool { return param == "" || param == "void" })
+}
+
+func squeeze(written string) string {
+	return strings.ToLower(strings.Join(strings.Fields(written), ""))
+}
+
+// Named returns one symbol of each entity that a name may mean.
+func (s Scope) Named(ctx context.Context, written string) ([]index.Decl, error) {
+	name := ParseName(written)
+	wanted := splitName(name.Path)
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	last := squeeze(wanted[len(wanted)-1])
+	found, err := s.collect(ctx, func(d index.Decl) (uint64, bool) {
+		own := d.Name()
+		if d.Kind() == tree.Operator {
+			own = squeeze(own)
+		}
+		if len(own) < len(last) || !strings.EqualFold(own[len(own)-len(last):], last) {
+			return 0, false
+		}
+		return score(exact, d, true), hasSuffix(splitName(squeeze(d.QualifiedName())), splitName(squeeze(name.Path)))
+	})
+	found = prefer(found, func(d index.Decl) bool {
+		return d.File.Language == tree.Delphi || hasSuffix(splitName(d.QualifiedName()), wanted)
+	})
+	if name.HasParams {
+		found = name.chooseByParams(found)
+	} else {
+		found = withoutOwnMembers(found)
+	}
+	if len(wanted) > 1 || strings.HasPrefix(name.Path, "::") {
+		found = prefer(found, func(d index.Decl) bool { return len(splitName(d.QualifiedName())) == len(wanted) })
+	}
+	return Entities(found), err
+}
+
+// prefer keeps the symbols that pass a test, unless none does.
+func prefer(all []index.Decl, test func(index.Decl) bool) []index.Decl {
+	if kept := keep(all, test); len(kept) > 0 {
+		return kept
+	}
+	return all
+}
+
+func keep(all []index.Decl, test func(index.Decl) bool) []index.Decl {
+	return slices.DeleteFunc(slices.Clone(all), func(d index.Decl) bool { return !test(d) })
+}
+
+// withoutOwnMembers drops the constructors and destructors that only repeat the name of a type which is there too.
+func withoutOwnMembers(found []index.Decl) []index.Decl {
+	if !slices.ContainsFunc(found, func(d index.Decl) bool { return d.Kind().IsType() }) {
+		return found
+	}
+	return keep(found, func(d index.Decl) bool { return d.Kind() != tree.Constructor && d.Kind() != tree.Destructor })
+}
+
+// Entities returns the Definitions of symbols, once each.
+func Entities(symbols []index.Decl) (definitions []index.Decl) {
+	seen := map[index.Decl]bool{}
+	for _, d := range symbols {
+		if definition := d.Definition(); !seen[definition] {
+			seen[definition], definitions = true, append(definitions, definition)
+		}
+	}
+	return definitions
+}
+
+// fit is how well a written parameter describes a declared one, best last.
+type fit int
+
+const (
+	misfit fit = iota
+	looseFit
+	exactFit
+)
+
+func (n Name) chooseByParams(found []index.Decl) []index.Decl {
+	chosen := keep(found, func(d index.Decl) bool { return n.fit(d) > misfit })
+	if len(chosen) == 0 && len(n.Params) == 0 {
+		// People add "()" to any routine's name.
+		return keep(found, func(d index.Decl) bool { return d.Kind().IsRoutine() || d.Kind() == tree.Macro })
+	}
+	chosen = prefer(chosen, func(d index.Decl) bool { return n.fit(d) == exactFit })
+	return prefer(chosen, func(d index.Decl) bool { return d.Is(mod.Const) == n.Const })
+}
+
+func (n Name) fit(d index.Decl) fit {
+	if !d.Kind().IsRoutine() && !d.Node().Child(role.Param).Exists() {
+		return misfit
+	}
+	params := paramsOf(d)
+	if len(params) == len(n.Params)+1 && (params[0].Modifiers().Has(mod.This) || params[0].Text() == "self" || params[0].Text() == "cls") {
+		params = params[1:]
+	}
+	if len(params) != len(n.Params) {
+		return misfit
+	}
+	worst := exactFit
+	for i, param := range params {
+		worst = min(worst, fitParam(d.File, param, n.Params[i]))
+	}
+	return worst
+}
+
+// paramsOf lists a routine's parameters, also where several share a type.
+func paramsOf(d index.Decl) (params []tree.Node) {
+	for param := range d.Node().All(role.Param) {
+		if param.Kind() != tree.Group {
+			params = append(params, param)
+			continue
+		}
+		for inner := range param.Children() {
+			if inner.Kind() == tree.Param {
+				params = append(params, inner)
+			}
+		}
+	}
+	return params
+}
+
+var decoration = regexp.MustCompile(`\w+(::|\.)|^const|const$|[&*?]`)
+
+// fitParam accepts a parameter's type, its name, both, or all of its text.
+func fitParam(f *index.File, param tree.Node, written string) fit {
+	whole, name := squeeze(f.Locate(param.Span()).Text()), strings.ToLower(param.Text())
+	typed, _, _ := strings.Cut(whole, "=")
+	forms := []string{whole, typed, name, strings.TrimSuffix(typed, name)}
+	if declared := param.Shared(role.Type); declared.Exists() {
+		text := squeeze(f.Locate(declared.Span()).Text())
+		forms = append(forms, text, name+":"+text)
+	}
+	if slices.Contains(forms, written) {
+		return exactFit
+	}
+	bare := func(text string) string { return decoration.ReplaceAllString(strings.TrimPrefix(text, "const"), "") }
+	if slices.ContainsFunc(forms, func(form string) bool { return bare(form) == bare(written) }) {
+		return looseFit
+	}
+	return misfit
+}
+
+// Near returns up to limit symbols, each of another entity, whose names are like one that nothing has.
+func (s Scope) Near(ctx context.Context, written string, limit int) ([]index.Decl, error) {
+	q := parseQuery(written)
+	tolerance := min(3, (len(q.last)+2)/4)
+	found, err := s.collect(ctx, func(d index.Decl) (uint64, bool) {
+		steps := distance(q.last, d.Name(), tolerance)
+		if steps > tolerance && q.rankName(d.Name()) == noMatch {
+			return 0, false
+		}
+		r := rank(steps)
+		if len(q.qualifiers) > 0 && indexFold(d.QualifiedName(), q.qualifiers[len(q.qualifiers)-1]) < 0 {
+			r += rank(tolerance) + 1
+		}
+		return score(r, d, true), true
+	})
+	near := Entities(found[:min(len(found), 4*limit)])
+	return near[:min(len(near), limit)], err
+}

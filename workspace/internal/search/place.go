@@ -1,0 +1,96 @@
+package search
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// Place is path:line or path:line:column. Both count from one, and Column is zero when it is not given.
+type Place struct {
+	Path         string
+	Line, Column int
+}
+
+var placeForm = regexp.MustCompile(`^(.+?):(\d{1,9})(?::(\d{1,9}))?:?$`)
+
+// ParsePlace reads a Place.
+func ParsePlace(written string) (Place, bool) {
+	parts := placeForm.FindStringSubmatch(strings.TrimSpace(written))
+	if parts == nil {
+		return Place{}, false
+	}
+	line, _ := strconv.Atoi(parts[2])
+	column, _ := strconv.Atoi(parts[3])
+	return Place{parts[1], line, column}, true
+}
+
+// filesAt returns the files that a path may mean: as people type it, or as another machine's stack trace shows it.
+func filesAt(state *index.State, written string) []*index.File {
+	path := strings.TrimPrefix(strings.ReplaceAll(written, `\`, "/"), "./")
+	if relative, inside := state.Layout.Root.Relative(written); filepath.IsAbs(written) && inside {
+		path = relative
+	}
+	if f := state.File(path); f != nil {
+		return []*index.File{f}
+	}
+	ending := slices.DeleteFunc(slices.Clone(state.Files), func(f *index.File) bool { return !strings.HasSuffix(f.Path, "/"+path) })
+	if isForeign := strings.HasPrefix(path, "/") || strings.Contains(path, ":/") || strings.HasPrefix(path, "../"); !isForeign {
+		return ending
+	}
+	for rest, more := path, true; more; _, rest, more = strings.Cut(rest, "/") {
+		if f := state.File(rest); f != nil {
+			return []*index.File{f}
+		}
+	}
+	return nil
+}
+
+// Symbols returns what the place may mean: the target of a use or the symbol that is named there,
+// else the innermost symbol around it. A use with no target in the workspace means nothing.
+func (p Place) Symbols(state *index.State) (found []index.Decl, _ error) {
+	for _, f := range filesAt(state, p.Path) {
+		symbols, err := p.in(state, f)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, symbols...)
+	}
+	return found, nil
+}
+
+func (p Place) in(state *index.State, f *index.File) ([]index.Decl, error) {
+	lines := f.Lines()
+	if p.Line < 1 || p.Line > f.LineCount {
+		return nil, nil
+	}
+	line := lines.Line(p.Line - 1)
+	span := tree.Span{Start: uint32(lines.End(p.Line-1) - len(strings.TrimLeft(line, " \t"))), End: uint32(lines.End(p.Line - 1))}
+	if p.Column > 0 {
+		span.Start = uint32(lines.Offset(p.Line-1, p.Column-1, text.CodePoints))
+		span.End = span.Start
+		uses, err := f.WrittenUses(func(name tree.Span) bool { return name.Start <= span.Start && span.Start < name.End })
+		if err != nil {
+			return nil, err
+		}
+		if len(uses) > 0 && !uses[0].IsLocal {
+			return state.DeclsOf(append([]sema.Symbol{uses[0].Target}, uses[0].Candidates...)), nil
+		}
+	}
+	for d := range f.Symbols() {
+		if name := d.NamePlace(); name.Start <= span.End && span.Start <= name.End {
+			return []index.Decl{d}, nil
+		}
+	}
+	if around := f.SymbolAround(span); around.Exists() {
+		return []index.Decl{around}, nil
+	}
+	return nil, nil
+}

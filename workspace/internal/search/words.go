@@ -1,0 +1,93 @@
+package search
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// indexFold returns the offset in name of a text in lower case, ignoring name's own case, or -1.
+func indexFold(name, lower string) int {
+	if lower == "" {
+		return 0
+	}
+	first := lower[0]
+	for at := 0; at+len(lower) <= len(name); at++ {
+		if (name[at]|0x20 == first|0x20 || first >= utf8.RuneSelf) && hasPrefixFold(name[at:], lower) {
+			return at
+		}
+	}
+	return -1
+}
+
+func hasPrefixFold(name, lower string) bool {
+	return len(name) >= len(lower) && strings.EqualFold(name[:len(lower)], lower)
+}
+
+// startsWord reports whether a word of a name in any of the usual styles begins at an offset:
+// the P, S and H of paymentP, payment_s and XMLHttp.
+func startsWord(name string, at int) bool {
+	r, size := utf8.DecodeRuneInString(name[at:])
+	before, _ := utf8.DecodeLastRuneInString(name[:at])
+	after, _ := utf8.DecodeRuneInString(name[at+size:])
+	switch {
+	case !isWordPart(r):
+		return false
+	case !isWordPart(before), unicode.IsDigit(r) != unicode.IsDigit(before):
+		return true
+	}
+	return unicode.IsUpper(r) && (!unicode.IsUpper(before) || unicode.IsLower(after))
+}
+
+func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func splitWords(name string) (words []string) {
+	for _, run := range strings.FieldsFunc(name, func(r rune) bool { return !isWordPart(r) }) {
+		start := 0
+		for at := range run {
+			if at > 0 && startsWord(run, at) {
+				words, start = append(words, run[start:at]), at
+			}
+		}
+		words = append(words, run[start:])
+	}
+	return words
+}
+
+// splitName splits a name at the separators of every language.
+func splitName(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == ':' })
+}
+
+// distance returns the number of characters to add, drop, change or swap to turn a into b, or more than limit.
+func distance(a, b string, limit int) int {
+	if len(a)-len(b) > limit || len(b)-len(a) > limit || len(b) >= maxNearLength {
+		return limit + 1
+	}
+	var rows [3][maxNearLength]int
+	for j := range len(b) + 1 {
+		rows[0][j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row, above, twoAbove := &rows[i%3], &rows[(i+2)%3], &rows[(i+1)%3]
+		row[0] = i
+		least := i
+		for j := 1; j <= len(b); j++ {
+			change := above[j-1]
+			if a[i-1]|0x20 != b[j-1]|0x20 {
+				change++
+			}
+			row[j] = min(change, above[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1]|0x20 == b[j-2]|0x20 && a[i-2]|0x20 == b[j-1]|0x20 {
+				row[j] = min(row[j], twoAbove[j-2]+1)
+			}
+			least = min(least, row[j])
+		}
+		if least > limit {
+			return limit + 1
+		}
+	}
+	return rows[len(a)%3][len(b)]
+}
+
+const maxNearLength = 64
