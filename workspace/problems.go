@@ -12,9 +12,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // recorder turns uses into records. It remembers the strings that the uses of one file have in common.

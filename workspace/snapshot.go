@@ -16,7 +16,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 const snapshotFormat = 1

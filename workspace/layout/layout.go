@@ -19,8 +19,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 

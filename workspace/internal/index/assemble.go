@@ -10,8 +10,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // assembler makes one State, and parses only what the past cannot supply.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Progress is told how many files have been parsed. Calls do not overlap.

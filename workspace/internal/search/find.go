@@ -8,7 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Scope is the part of a workspace that is searched.

@@ -10,7 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Uses selects the uses that a trace lists.

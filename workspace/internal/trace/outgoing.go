@@ -9,7 +9,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Outgoing lists what an entity and its members use: first what has a target, then the rest, each by place.

@@ -1,4 +1,6 @@
 // Package parallel runs numbered jobs on several goroutines.
+//
+// It is engine, not library: nothing here is promised to other modules.
 package parallel
 
 import (
