@@ -18,23 +18,16 @@ type conditional struct {
 	taking                          bool
 }
 
-// branchID tells a branch again when its file is read anew.
-type branchID struct {
-	path string
-	end  int // of its directive
-}
-
-// guess is a branch that was taken although its condition is unknown.
-type guess struct {
-	id          branchID
-	first, next int // its first token, and the one after its last
-}
-
 func (d *preprocessor) obeyConditional(word []byte, written directive) bool {
 	switch string(word) {
 	case "ifdef", "ifndef":
-		defined, known := d.defined(leadingWord(written.operand))
-		d.open(defined == (len(word) == len("ifdef")), known, written.span)
+		symbol := leadingWord(written.operand)
+		defined, known := d.defined(symbol)
+		holds := defined == (len(word) == len("ifdef"))
+		if !holds && d.incomplete && d.Active() {
+			d.omissions = append(d.omissions, omission{symbol, known, len(d.Tokens)})
+		}
+		d.open(holds, known, written.span)
 	case "ifopt":
 		operand := written.operand
 		d.open(len(operand) > 1 && (d.options.switches&switchBit(operand[0]) != 0) == (operand[1] == '+'), true, written.span)
@@ -123,30 +116,4 @@ func (d *preprocessor) leaveBranch() {
 		c.assemblerAfter = d.inAssembler
 	}
 	d.inAssembler, c.taking, c.guess = c.assemblerBefore, false, 0
-}
-
-// brokenGuesses returns the innermost guess around each syntax error. The token after a branch
-// counts as part of it, because a branch that stops short fails there.
-func (d *preprocessor) brokenGuesses() (broken []branchID) {
-	if len(d.guesses) == 0 {
-		return nil
-	}
-	errorStarts := map[uint32]bool{}
-	for _, problem := range d.Problems() {
-		if problem.Code == tree.SyntaxError {
-			errorStarts[problem.Span.Start] = true
-		}
-	}
-	for at, t := range d.Tokens {
-		if len(errorStarts) == 0 || !errorStarts[t.Start] {
-			continue
-		}
-		for i := len(d.guesses) - 1; i >= 0; i-- {
-			if g := d.guesses[i]; g.first < g.next && g.first <= at && at <= g.next {
-				broken = append(broken, g.id)
-				break
-			}
-		}
-	}
-	return broken
 }

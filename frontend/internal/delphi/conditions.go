@@ -48,7 +48,7 @@ var conditionOperators = [...][]string{
 }
 
 func (c *condition) accept(text string) bool {
-	c.rest = strings.TrimLeft(c.rest, " \t\r\n")
+	c.rest = skipBlanks(c.rest)
 	next := leadingWord(c.rest)
 	if next == "" {
 		next = c.rest[:min(len(text), len(c.rest))]
@@ -169,7 +169,7 @@ func (c *condition) factor() value {
 }
 
 func (c *condition) dottedWord() string {
-	c.rest = strings.TrimLeft(c.rest, " \t\r\n")
+	c.rest = skipBlanks(c.rest)
 	end := 0
 	for end < len(c.rest) && (syntax.WordBytes[c.rest[end]] || c.rest[end] == '.') {
 		end++

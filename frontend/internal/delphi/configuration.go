@@ -60,29 +60,3 @@ func predefined(version syntax.Version) []string {
 	}
 	return strings.Fields(symbols)
 }
-
-// maxAttempts bounds how often a file is read in the search for branches that parse.
-const maxAttempts = 8
-
-// parse reads a file. A branch that was taken on an unknown condition and does not parse
-// is left out, and the file is read again.
-func (c *configuration) parse(kit *syntax.Parser, path string) {
-	var refused map[branchID]bool
-	for attempt := 1; ; attempt++ {
-		directives := newPreprocessor(&kit.Lexer, c, path, refused)
-		directives.run()
-		kit.Begin()
-		parseFile(kit)
-		broken := directives.brokenGuesses()
-		if len(broken) == 0 || attempt == maxAttempts {
-			return
-		}
-		if refused == nil {
-			refused = map[branchID]bool{}
-		}
-		for _, branch := range broken {
-			refused[branch] = true
-		}
-		kit.Reset(kit.Language, kit.Version, kit.Text)
-	}
-}

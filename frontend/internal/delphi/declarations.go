@@ -126,7 +126,7 @@ func (p *parser) maybeSection() bool {
 	if p.static = static; p.inType() && !static {
 		p.Needs(nestedSection)
 	}
-	if p.Next(); !p.inType() && !p.At(token.Ident) && !p.At(token.LBracket) {
+	if p.Next(); !p.inType() && !p.At(token.Ident) && !p.At(token.LBracket) && !p.AtInactive() {
 		p.Expected("a name")
 	}
 	return true

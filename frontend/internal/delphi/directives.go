@@ -33,6 +33,7 @@ type preprocessor struct {
 
 	conditionals []conditional
 	guesses      []guess
+	omissions    []omission
 	refused      map[branchID]bool
 	known        declarationIndex
 }
@@ -48,8 +49,8 @@ const defaultSwitches = "ACDGHILNOPVXY"
 
 func switchBit(letter byte) uint32 { return 1 << (letter & 31) }
 
-func newPreprocessor(kit *syntax.Lexer, c *configuration, path string, refused map[branchID]bool) *preprocessor {
-	d := &preprocessor{configuration: c, paths: []string{path}, defines: map[tree.Name]bool{}, refused: refused}
+func newPreprocessor(kit *syntax.Lexer, c *configuration, path string) *preprocessor {
+	d := &preprocessor{configuration: c, paths: []string{path}, defines: map[tree.Name]bool{}}
 	d.lexer = lexer{Lexer: kit, directives: d}
 	for _, letter := range []byte(defaultSwitches) {
 		d.options.switches |= switchBit(letter)
@@ -76,7 +77,7 @@ type directive struct {
 func (d *preprocessor) obey(start, from, to int) {
 	text := d.Text[from:max(from, to)]
 	name := leadingWord(text)
-	operand := strings.TrimLeft(text[len(name):], " \t\r\n")
+	operand := skipBlanks(text[len(name):])
 	written := directive{span: d.SpanFrom(start), operand: operand, operandAt: from + len(text) - len(operand)}
 
 	var buffer [len("scopedenums")]byte
@@ -95,6 +96,13 @@ func (d *preprocessor) obey(start, from, to int) {
 	case d.Active():
 		d.obeySetting(word, written)
 	}
+}
+
+func skipBlanks(text string) string {
+	for text != "" && blanks[text[0]] {
+		text = text[1:]
+	}
+	return text
 }
 
 func leadingWord(text string) string {

@@ -57,7 +57,7 @@ func (l *lexer) tokens() {
 
 func (l *lexer) symbol(c byte) {
 	switch next := l.Byte(1); {
-	case syntax.Digits[c], c == '$', c == '%' && syntax.Digits[next], c == '&' && syntax.Digits[next]:
+	case syntax.Digits[c], c == '$', c == '%' && binaryDigits[next], c == '&' && syntax.Digits[next]:
 		l.number()
 	case c == '\'', c == '#', c == '^' && l.atControlCharacter():
 		l.stringLiteral()

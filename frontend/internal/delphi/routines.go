@@ -45,8 +45,8 @@ func (p *parser) routine(start syntax.Mark, modifiers mod.Set) {
 	outer := p.scope
 	p.enterRoutine(name.owner != 0, isFunction || kind == tree.Operator)
 	p.maybeTypeParams()
-	// A body need not repeat the signature of its header.
-	p.signature(isFunction && (outer.inType() || outer.place == inInterfacePart))
+	// Only in a type is a heading sure to be the first, and a later one need not repeat the signature.
+	p.signature(isFunction && outer.inType())
 	modifiers |= p.routineDirectives(outer.inType())
 
 	header, declared := p.headers[name]
