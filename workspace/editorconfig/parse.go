@@ -3,6 +3,8 @@ package editorconfig
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // File is one parsed EditorConfig file.
@@ -43,13 +45,11 @@ var caseless = map[string]bool{
 	"insert_final_newline": true, "trim_trailing_whitespace": true, "max_line_length": true,
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // Parse reads the text of the EditorConfig file at path. A malformed line costs only itself,
 // and a malformed header only its section.
-func Parse(path, text string) *File {
+func Parse(path, content string) *File {
 	f := &File{Path: path}
-	for number, line := range strings.Split(lineEnds.Replace(strings.TrimPrefix(text, "\uFEFF")), "\n") {
+	for number, line := range strings.Split(text.WithLF(strings.TrimPrefix(content, "\uFEFF")), "\n") {
 		place := Place{Path: path, Line: number, Width: utf8.RuneCountInString(line)}
 		switch line = strings.TrimSpace(line); {
 		case line == "" || line[0] == '#' || line[0] == ';':

@@ -66,6 +66,11 @@ func CountLines(text string) int {
 	return count
 }
 
+// WithLF returns text with LF for every line end.
+func WithLF(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 // Width returns the length of text in a unit.
 func Width(text string, unit Unit) (width int) {
 	if unit == Bytes {
