@@ -1,0 +1,155 @@
+package native
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+const (
+	// maxTimeouts is how often a formatter may hang before the remaining files are spared the wait.
+	maxTimeouts = 2
+	// timePerExtraFile extends the timeout of a run that formats many files.
+	timePerExtraFile = 200 * time.Millisecond
+	// maxComplaint bounds the part of a formatter's error output that a finding quotes.
+	maxComplaint = 200
+)
+
+// quietEnvironment keeps formatters from downloading, reporting and colouring.
+var quietEnvironment = []string{
+	"RUSTUP_AUTO_INSTALL=0", "NO_COLOR=1", "DOTNET_CLI_TELEMETRY_OPTOUT=1", "DOTNET_NOLOGO=1",
+	"DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1", "DOTNET_GENERATE_ASPNET_CERTIFICATE=0", "DOTNET_CLI_UI_LANGUAGE=en",
+}
+
+// searchPath returns the folders of PATH that the workspace cannot have filled.
+func searchPath(root string) []string {
+	var folders []string
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		if filepath.IsAbs(folder) && !inside(root, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+// inside reports whether path leads into root, by whatever links.
+func inside(root, path string) bool {
+	rootInfo, rootErr := os.Stat(root)
+	path, err := filepath.EvalSymlinks(path)
+	for ; rootErr == nil && err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, rootInfo) {
+			return true
+		}
+	}
+	return false
+}
+
+func (box *Toolbox) lookPath(name string) (string, bool) {
+	for _, folder := range box.folders {
+		executable, err := exec.LookPath(filepath.Join(folder, name))
+		extension := strings.ToLower(filepath.Ext(executable))
+		// Windows hands a batch file's arguments to a shell.
+		if err == nil && extension != ".bat" && extension != ".cmd" && !inside(box.root, executable) {
+			return executable, true
+		}
+	}
+	return "", false
+}
+
+// run is one start of a formatter.
+type run struct {
+	*Toolbox
+	*program
+	ctx     context.Context
+	scratch string // its working folder
+	jobs    []*Job
+}
+
+// write puts a file in the scratch folder, and returns its absolute path.
+func (r *run) write(name, content string) (string, error) {
+	path := filepath.Join(r.scratch, name)
+	if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(content), 0o600) != nil {
+		return "", errNoScratch
+	}
+	return path, nil
+}
+
+// config returns the absolute path of a configuration file. Where there is none it makes an empty one,
+// which stops the formatter from searching outside the workspace.
+func (r *run) config(path string) (string, error) {
+	if path == "" {
+		return r.write("empty.toml", "")
+	}
+	return r.absolute(path), nil
+}
+
+// execute starts the formatter, and returns what it prints if it succeeds.
+func (r *run) execute(input string, args ...string) (string, error) {
+	limit := r.timeout + time.Duration(len(r.jobs)-1)*timePerExtraFile
+	timedOut := fmt.Errorf("it did not finish within %s", limit)
+	if r.timeouts.Load() >= maxTimeouts {
+		return "", timedOut
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, limit)
+	defer cancel()
+	stdout := &boundedBuffer{limit: 4*len(input) + 1<<20, full: cancel}
+	stderr := &boundedBuffer{limit: 1 << 16, full: func() {}}
+	cmd := exec.CommandContext(ctx, r.executable, args...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.scratch, strings.NewReader(input), stdout, stderr
+	cmd.Env = append(cmd.Environ(), quietEnvironment...)
+	cmd.Env = append(cmd.Env, "PATH="+strings.Join(r.folders, string(filepath.ListSeparator)), "BLACK_CACHE_DIR="+r.scratch)
+	cmd.WaitDelay = time.Second
+	killChildrenOnCancel(cmd)
+
+	err := cmd.Run()
+	switch {
+	case stdout.overflowed:
+		return "", errors.New("it printed far more than it was given")
+	case err == nil:
+		return stdout.data.String(), nil
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		r.timeouts.Add(1)
+		return "", timedOut
+	}
+	return "", fmt.Errorf("it failed (%s)%s", r.withoutPlaces(err.Error()), r.complaint(stderr.data.String()))
+}
+
+// complaint quotes the first line of a formatter's error output that is not a warning.
+func (r *run) complaint(output string) string {
+	for line := range strings.Lines(output) {
+		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(strings.ToLower(line), "warning") {
+			return fmt.Sprintf(": %.*q", maxComplaint, r.withoutPlaces(line))
+		}
+	}
+	return ""
+}
+
+// withoutPlaces removes the paths that differ from machine to machine.
+func (r *run) withoutPlaces(message string) string {
+	separator := string(filepath.Separator)
+	return strings.NewReplacer(r.scratch+separator, "", r.scratch, ".", r.root+separator, "", r.executable, r.name).Replace(message)
+}
+
+// boundedBuffer drops what is written past its limit.
+type boundedBuffer struct {
+	data       bytes.Buffer
+	limit      int
+	full       func()
+	overflowed bool
+}
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	room := b.limit - b.data.Len()
+	if len(p) > room {
+		b.overflowed = true
+		b.full()
+	}
+	b.data.Write(p[:min(len(p), room)])
+	return len(p), nil
+}

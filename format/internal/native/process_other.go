@@ -1,0 +1,8 @@
+//go:build !unix
+
+package native
+
+import "os/exec"
+
+// killChildrenOnCancel has no process groups to use here: cancelling ends the formatter alone.
+func killChildrenOnCancel(*exec.Cmd) {}

@@ -1,0 +1,195 @@
+package format
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/format/internal/native"
+	"github.com/codinglanguage-mapper/mapper/format/internal/safewrite"
+	"github.com/codinglanguage-mapper/mapper/format/internal/settings"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+const (
+	maxSourceSize = 64 << 20
+	maxConfigSize = 16 << 20
+	// mapperConfig has no rules, but chooses files and their encoding.
+	mapperConfig = ".mapper.toml"
+	// filesAtOnce bounds memory. It is large because each batch costs a start of dotnet.
+	filesAtOnce = 1000
+)
+
+// pass is one look at some files and their configuration.
+type pass struct {
+	root    *os.Root
+	loader  *settings.Loader
+	toolbox *native.Toolbox
+	threads parallel.Threads
+	files   []*file
+}
+
+// file is a selected source file and its rules.
+type file struct {
+	workspace.SourceFile
+	language tree.Language
+	version  string
+	rules    *settings.Rules
+}
+
+func (g *CodingGuidelines) newPass(view *workspace.View, sources []workspace.SourceFile) (*pass, error) {
+	root, err := g.openRoot()
+	if err != nil {
+		return nil, err
+	}
+	p := &pass{root: root, toolbox: g.toolbox(), threads: parallel.Threads(g.options.Workspace.Threads)}
+	p.loader = settings.NewLoader(p.readConfig)
+	for _, source := range sources {
+		language := engineLanguage(source.Language)
+		p.files = append(p.files, &file{source, language, view.LanguageVersion(source.Path), p.loader.Rules(source.Path, language)})
+	}
+	return p, nil
+}
+
+func (g *CodingGuidelines) openRoot() (*os.Root, error) {
+	root, err := os.OpenRoot(g.workspace.Root())
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the root: %w", safewrite.Reason(err))
+	}
+	return root, nil
+}
+
+func (p *pass) close() { _ = p.root.Close() }
+
+func engineLanguage(language workspace.Language) tree.Language {
+	for candidate := range tree.LanguageCount {
+		if candidate.String() == string(language) {
+			return candidate
+		}
+	}
+	return tree.NoLanguage
+}
+
+// readFile looks before it opens, because opening a pipe blocks.
+func (p *pass) readFile(path string, limit int64) ([]byte, error) {
+	info, err := p.root.Stat(path)
+	switch {
+	case err != nil:
+		return nil, safewrite.Reason(err)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
+	}
+	data, err := p.root.ReadFile(path)
+	return data, safewrite.Reason(err)
+}
+
+func (p *pass) readConfig(path string) (content string, found bool, err error) {
+	data, err := p.readFile(path, maxConfigSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", false, nil
+	} else if err == nil {
+		content, _, err = text.Decode(data, text.Hints{})
+	}
+	return content, err == nil, err
+}
+
+// report starts a report with what is known of the configuration.
+func (p *pass) report() *GuidelineReport {
+	texts, unreadable := p.loader.Seen()
+	texts[mapperConfig], _, _ = p.readConfig(mapperConfig) // the workspace reports what is wrong with it
+	var revision []byte
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		revision = fmt.Appendf(revision, "%q %q\n", path, texts[path])
+	}
+	report := &GuidelineReport{Files: len(p.files), ConfigRevision: digest(revision), Findings: []GuidelineFinding{}}
+	for _, problem := range slices.Concat(unreadable, p.configurationProblems()) {
+		report.Findings = append(report.Findings, configurationFinding(problem))
+	}
+	sortFindings(report.Findings)
+	return report
+}
+
+// configurationProblems lists each problem once, however many files it touches.
+func (p *pass) configurationProblems() []settings.Problem {
+	distinct := map[settings.Problem]bool{}
+	for _, f := range p.files {
+		for _, problem := range f.rules.Problems {
+			distinct[problem] = true
+		}
+	}
+	return slices.Collect(maps.Keys(distinct))
+}
+
+func digest(data []byte) string { return safewrite.Hash(data)[:16] }
+
+func configurationFinding(problem settings.Problem) GuidelineFinding {
+	rule := RuleInvalidConfiguration
+	if problem.Unsupported {
+		rule = RuleUnsupportedProperty
+	}
+	return newFinding(rule, problem.Message, problem.Path, workspace.SourceRange{
+		Start: workspace.Position{Line: problem.Line},
+		End:   workspace.Position{Line: problem.Line, Character: problem.Width},
+	})
+}
+
+func newFinding(rule Rule, message, path string, at workspace.SourceRange) GuidelineFinding {
+	return GuidelineFinding{Rule: rule, Message: message, Path: path, Range: at, Citation: citation(path, at.Start.Line)}
+}
+
+func citation(path string, line int) string { return fmt.Sprintf("%s:%d", path, line+1) }
+
+func sortFindings(findings []GuidelineFinding) {
+	slices.SortFunc(findings, func(a, b GuidelineFinding) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), a.Range.Start.Line-b.Range.Start.Line,
+			a.Range.Start.Character-b.Range.Start.Character, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+	})
+}
+
+// outcome is what a report keeps of one draft.
+type outcome struct {
+	findings []GuidelineFinding
+	changes  []GuidelineChange
+}
+
+// formatAll formats the selected files in memory, and reports what keep takes from each.
+func (g *CodingGuidelines) formatAll(ctx context.Context, filter workspace.Filter, keep func(*draft) outcome) (*GuidelineReport, error) {
+	p, err := g.begin(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	defer p.close()
+	report := p.report()
+	for files := range slices.Chunk(p.files, filesAtOnce) {
+		outcomes, err := p.formatFiles(ctx, files, keep)
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range outcomes {
+			report.Findings, report.Changes = append(report.Findings, o.findings...), append(report.Changes, o.changes...)
+		}
+	}
+	sortFindings(report.Findings)
+	return report, nil
+}
+
+func (p *pass) formatFiles(ctx context.Context, files []*file, keep func(*draft) outcome) ([]outcome, error) {
+	drafts, err := parallel.Map(ctx, p.threads, files, p.read)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.format(ctx, drafts); err != nil {
+		return nil, err
+	}
+	return parallel.Map(ctx, p.threads, drafts, keep)
+}
