@@ -28,6 +28,8 @@ const (
 	ActionTrace    Action = "trace"    // follow one relation from a target
 	ActionFocus    Action = "focus"    // choose the target and scope of later requests
 	ActionProblems Action = "problems" // list discovery, syntax and semantic problems
+
+	ActionGuidelines Action = "guidelines" // detect, audit and apply the formatting rules
 )
 
 // Detail is the layer of a target that ActionInspect gives.
@@ -62,6 +64,10 @@ type AgentRequest struct {
 	Tests     workspace.Tests        `json:"tests,omitempty"`
 	Detail    Detail                 `json:"detail,omitempty"`
 	Relation  workspace.RelationKind `json:"relation,omitempty"`
+
+	Operation Operation `json:"operation,omitempty"`
+	Write     bool      `json:"write,omitempty"`   // lets OperationApply change files
+	PlanID    string    `json:"plan_id,omitempty"` // makes OperationApply refuse any other plan
 
 	Cursor   string `json:"cursor,omitempty"` // the NextCursor of the same request's last page
 	MaxItems int    `json:"max_items,omitempty"`

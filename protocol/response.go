@@ -51,6 +51,8 @@ type Result struct {
 	Resolution workspace.Resolution `json:"resolution,omitempty"`
 	Undecided  int                  `json:"undecided,omitempty"`
 	Reasons    []string             `json:"reasons,omitempty"`
+
+	PlanID string `json:"plan_id,omitempty"` // of a patch
 }
 
 // Page places a result within the whole answer.

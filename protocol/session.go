@@ -5,6 +5,7 @@ package protocol
 import (
 	"context"
 
+	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -18,6 +19,8 @@ var handlers = map[Action]handler{
 	ActionTrace:    trace,
 	ActionFocus:    focus,
 	ActionProblems: problems,
+
+	ActionGuidelines: guidelines,
 }
 
 // call is one valid request, and the one View from which it is answered.
@@ -36,6 +39,9 @@ type Session struct {
 	fixed     *workspace.View
 	turn      chan struct{} // a lock for which a caller can stop waiting
 	focused   selection
+
+	formatOptions format.Options
+	kept          keptReport
 }
 
 // NewSession starts a session with no focus. It notices changes on disk before each request.

@@ -21,6 +21,7 @@ func (r *AgentRequest) validate() error {
 		checkChoice(CodeInvalidAction, "action", known, r.Action),
 		checkChoice(CodeInvalidDetail, "detail", Details(), r.Detail),
 		checkChoice(CodeInvalidRelation, "relation", workspace.RelationKinds(), r.Relation),
+		checkChoice(CodeInvalidRequest, "operation", Operations(), r.Operation),
 		checkChoice(CodeInvalidRequest, "kind", workspace.Kinds(), r.Kinds...),
 		checkChoice(CodeInvalidRequest, "value of tests", tests, r.Tests),
 		r.normalizeLanguages(),

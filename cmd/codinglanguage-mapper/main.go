@@ -25,6 +25,7 @@ func rootCommand() command {
 		subcommands: []command{
 			exportCommand(),
 			workerCommand(),
+			guidelinesCommand(),
 			versionCommand(),
 		},
 	}

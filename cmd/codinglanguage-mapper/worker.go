@@ -19,14 +19,16 @@ func workerCommand() command {
 		example: "worker --root .",
 		server:  true,
 		setup: func(flags *pflag.FlagSet) action {
-			source := addWorkspaceFlags(flags)
+			source, formatOptions := addWorkspaceFlags(flags), addFormatFlags(flags)
 			return func(ctx context.Context, _ *console, _ []string) error {
 				return stdio.WhileClientLives(ctx, func(ctx context.Context) error {
 					ws, err := source.open(ctx)
 					if err != nil {
 						return err
 					}
-					if err := worker.Serve(ctx, protocol.NewSession(ws), os.Stdin, os.Stdout); err != nil {
+					session := protocol.NewSession(ws)
+					session.SetFormatOptions(*formatOptions)
+					if err := worker.Serve(ctx, session, os.Stdin, os.Stdout); err != nil {
 						return err
 					}
 					return ws.Close()

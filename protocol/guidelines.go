@@ -1,0 +1,143 @@
+package protocol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/format"
+	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+)
+
+// Operation is what ActionGuidelines does. Only OperationApply writes.
+type Operation string
+
+// The operations.
+const (
+	OperationDetect Operation = "detect" // format.GuidelineProfiles
+	OperationAudit  Operation = "audit"  // format.GuidelineFindings
+	OperationPatch  Operation = "patch"  // PatchChunks
+	OperationApply  Operation = "apply"  // the format.GuidelineChanges that were written
+)
+
+// Operations returns every operation.
+func Operations() []Operation {
+	return []Operation{OperationDetect, OperationAudit, OperationPatch, OperationApply}
+}
+
+// PatchChunk is a piece of a plan's unified diff. The chunks of one answer join to the diff of the decoded texts.
+type PatchChunk struct {
+	Text   string `json:"text"`
+	Chunk  int    `json:"chunk"` // counting from one
+	Chunks int    `json:"chunks"`
+}
+
+// SetFormatOptions says how ActionGuidelines treats native formatters. Call it before the first request.
+func (s *Session) SetFormatOptions(options format.Options) { s.formatOptions = options }
+
+// keptReport is the last report, from which later pages come: making it again would run every formatter again.
+type keptReport struct {
+	revision string
+	question uint32
+	*format.GuidelineReport
+}
+
+func guidelines(ctx context.Context, c *call) (AgentResponse, error) {
+	g := format.New(c.session.workspace, c.session.formatOptions)
+	if c.Operation == "" {
+		return AgentResponse{}, fail(CodeMissingField, "operation is missing: send %s", spelling.Either(Operations()))
+	} else if c.Operation == OperationApply {
+		return c.applyPlan(ctx, g)
+	}
+	report, err := c.report(ctx, g)
+	if err != nil {
+		return AgentResponse{}, err
+	}
+	// Configuration is no part of the workspace's revision, so cursors are tied to it through the request.
+	c.PlanID = cmp.Or(report.PlanID, report.ConfigRevision)
+	switch c.Operation {
+	case OperationDetect:
+		return paged(c, Result{Reasons: rulesOf(report)}, listOf(report.Profiles...))
+	case OperationAudit:
+		return paged(c, Result{}, listOf(report.Findings...))
+	}
+	return c.patch(report)
+}
+
+func (c *call) report(ctx context.Context, g *format.CodingGuidelines) (*format.GuidelineReport, error) {
+	if kept := c.session.kept; c.Cursor != "" && kept.revision == c.view.Revision() && kept.question == c.question() {
+		return kept.GuidelineReport, nil
+	}
+	ask := g.Plan
+	switch c.Operation {
+	case OperationDetect:
+		ask = g.Detect
+	case OperationAudit:
+		ask = g.Audit
+	}
+	report, err := ask(ctx, c.filter())
+	if err == nil {
+		c.session.kept = keptReport{c.view.Revision(), c.question(), report}
+	}
+	return report, err
+}
+
+// rulesOf names the kinds of finding that an answer has no items for. An audit lists them.
+func rulesOf(report *format.GuidelineReport) (rules []string) {
+	for _, finding := range report.Findings {
+		rules = append(rules, string(finding.Rule))
+	}
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+func (c *call) patch(plan *format.GuidelineReport) (AgentResponse, error) {
+	head := Result{PlanID: plan.PlanID, Reasons: rulesOf(plan)}
+	if len(plan.Changes) == 0 {
+		return paged(c, head, listOf[PatchChunk]())
+	}
+	var diff strings.Builder
+	for _, change := range plan.Changes {
+		diff.WriteString(change.Diff())
+	}
+	return pagedText(c, head, diff.String(), func(p piece) PatchChunk { return PatchChunk{p.text, p.number, p.count} })
+}
+
+func (c *call) applyPlan(ctx context.Context, g *format.CodingGuidelines) (AgentResponse, error) {
+	switch {
+	case !c.Write:
+		return AgentResponse{}, fail(CodeWriteRequired, `apply changes files: read the patch, then send "write":true with its plan_id`)
+	case c.Cursor != "":
+		return AgentResponse{}, fail(CodeCursorMismatch, "apply has only one page: send no cursor")
+	}
+	plan, err := g.Plan(ctx, c.filter())
+	if err == nil {
+		plan, err = g.Apply(ctx, plan, format.ApplyOptions{Write: true, PlanID: c.PlanID})
+	}
+	switch {
+	case errors.Is(err, format.ErrStalePlan):
+		return AgentResponse{}, fail(CodeStalePlan, "%v: ask for the patch again, and send its plan_id with the same paths", err)
+	case errors.Is(err, format.ErrUnsafePath):
+		return AgentResponse{}, fail(CodeUnsafePath, "%v: send paths that leave it out", err)
+	case err != nil:
+		return AgentResponse{}, err
+	}
+	return c.applied(ctx, plan), nil
+}
+
+// applied cannot fail, because the files are written. It gives no cursor, because to ask again would apply again.
+func (c *call) applied(ctx context.Context, plan *format.GuidelineReport) AgentResponse {
+	if view, err := c.session.workspace.View(ctx); err == nil {
+		c.view = view
+	}
+	if !c.session.focused.holdsIn(c.view) {
+		c.session.focused = selection{}
+	}
+	result := Result{PlanID: plan.PlanID, Reasons: rulesOf(plan)}
+	c.fill(&result, len(plan.Changes), func(i int) any { return plan.Changes[i] })
+	response := c.respond(result, len(plan.Changes), 0)
+	response.Page.NextCursor = ""
+	return response
+}
