@@ -6,6 +6,7 @@ package build
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -82,7 +83,7 @@ func Discover(in Input) *Graph {
 	if len(rest.Files) > 0 || len(projects) == 0 {
 		g.Projects = slices.Insert(g.Projects, 0, rest)
 	}
-	g.sortProblems()
+	g.Problems = tidy(g.Problems)
 	return g
 }
 
@@ -90,18 +91,33 @@ func compareProjects(a, b *project.Project) int {
 	return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Name, b.Name))
 }
 
-// sortProblems also keeps only the first of the problems of one file that say the same.
-func (g *Graph) sortProblems() {
-	slices.SortFunc(g.Problems, func(a, b Problem) int {
+// mostAlike is how many problems of one code a file gives, as more of them mostly share a cause.
+const mostAlike = 5
+
+// tidy sorts problems, drops those of a file that say the same, and counts those past mostAlike in the last one kept.
+func tidy(problems []Problem) []Problem {
+	slices.SortFunc(problems, func(a, b Problem) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Message, b.Message))
 	})
-	seen := map[[2]string]bool{}
-	g.Problems = slices.DeleteFunc(g.Problems, func(p Problem) bool {
-		key := [2]string{p.Path, p.Message}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
+	type key struct{ path, text string }
+	said, alike, last := map[key]bool{}, map[key]int{}, map[key]int{}
+	var kept []Problem
+	for _, p := range problems {
+		message, code := key{p.Path, p.Message}, key{p.Path, string(p.Code)}
+		if said[message] {
+			continue
+		}
+		said[message] = true
+		if alike[code]++; alike[code] <= mostAlike {
+			last[code], kept = len(kept), append(kept, p)
+		}
+	}
+	for code, count := range alike {
+		if count > mostAlike {
+			kept[last[code]].Message += fmt.Sprintf(" (this file has %d more like it)", count-mostAlike)
+		}
+	}
+	return kept
 }
 
 func folderOf(p *project.Project) string { return path.Dir(p.Path) }

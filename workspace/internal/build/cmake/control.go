@@ -11,7 +11,8 @@ import (
 
 // Work is counted in bytes handled, with a flat charge for each command and word.
 const (
-	maxWork     = 512 << 20
+	maxWork     = 256 << 20
+	maxValue    = 4 << 20
 	commandWork = 256
 	wordWork    = 32
 	maxRounds   = 10_000 // of one while(), whose condition may wait for something that we do not model

@@ -4,7 +4,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 )
 
@@ -13,6 +12,7 @@ const (
 	openToken
 	argumentToken // as written, with its quotes or brackets; a nested parenthesis is one too
 	closeToken
+	unclosedToken
 )
 
 // language is the lexer of the grammar. It is written by hand, as regular expressions would double the time to parse.
@@ -50,7 +50,9 @@ func (s *scanner) Next() (lexer.Token, error) {
 		}
 	default:
 		if size = argumentLength(s.rest); size < 0 {
-			return token, participle.Errorf(token.Pos, "a quote or bracket is not closed")
+			// An error here would cost the commands before it too; a token that fits nowhere does not.
+			s.rest, token.Type, token.Value = "", unclosedToken, "unclosed quote or bracket"
+			return token, nil
 		}
 		if s.depth == 0 {
 			token.Type = nameToken

@@ -171,7 +171,9 @@ func (b *build) reference(name string, beginsPath bool) string {
 	if !defined && beginsPath {
 		return unsetAnchor + name
 	}
-	b.work += len(value)
+	if b.work += len(value); len(value) > maxValue {
+		b.work = maxWork
+	}
 	return value
 }
 

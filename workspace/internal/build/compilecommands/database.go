@@ -1,7 +1,6 @@
 package compilecommands
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -139,7 +138,7 @@ func (c *lineCounter) Read(buffer []byte) (int, error) {
 
 func (c *lineCounter) at(offset int64) int {
 	passed := min(max(offset-c.offset, 0), int64(len(c.pending)))
-	c.line += bytes.Count(c.pending[:passed], []byte("\n"))
+	c.line += strings.Count(repo.WithLineFeeds(string(c.pending[:passed])), "\n")
 	c.pending, c.offset = c.pending[passed:], c.offset+passed
 	return c.line
 }

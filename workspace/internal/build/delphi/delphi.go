@@ -27,7 +27,8 @@ type folderUnits struct {
 // draft is a project whose references are still names.
 type draft struct {
 	*project.Project
-	main *mainSource
+	main   *mainSource
+	listed []string
 }
 
 // Read adds a project for each .dproj, for each .dpr and .dpk that has none, and for each group.
@@ -48,6 +49,7 @@ func Read(r *repo.Repo) {
 		projects = append(projects, p.Project)
 		r.Add(p.Project)
 	}
+	d.claimSources(drafts)
 	linkPackages(drafts)
 	r.ReportCycles(projects, func(from, to *project.Project) repo.Place { return byPath[from.Path].main.Of(to.Name) })
 	for _, group := range repo.Map(r.Named(".groupproj"), func(file string) *project.Project { return d.group(file, byPath) }) {
@@ -73,12 +75,29 @@ func (d *reader) declare(e *msbuild.Evaluation, main *mainSource) draft {
 	if !main.renamed && e.Get("DllPrefix")+e.Get("DllSuffix") == "" {
 		p.Library = main.name
 	}
-	d.Claim(p, repo.Listed, append(d.usedUnits(p, main), main.Path)...)
-	d.Claim(p, repo.Implied, d.unitsIn(folder).files...)
-	for _, searched := range p.SearchPaths[1:] {
-		d.Claim(p, repo.Reached, d.unitsIn(searched).files...)
+	return draft{p, main, append(d.usedUnits(p, main), main.Path)}
+}
+
+// claimSources lets a project's folder and search paths count only for the units that no project lists.
+func (d *reader) claimSources(drafts []draft) {
+	listed := map[string]bool{}
+	for _, p := range drafts {
+		d.Claim(p.Project, repo.Listed, p.listed...)
+		for _, file := range p.listed {
+			listed[file] = true
+		}
 	}
-	return draft{p, main}
+	for _, p := range drafts {
+		strength := repo.Implied
+		for _, folder := range p.SearchPaths {
+			for _, file := range d.unitsIn(folder).files {
+				if !listed[file] {
+					d.Claim(p.Project, strength, file)
+				}
+			}
+			strength = repo.Reached
+		}
+	}
 }
 
 // searchFolders passes over the folders that the compiler writes to, which hold no source and need not exist.
@@ -96,8 +115,7 @@ func searchFolders(e *msbuild.Evaluation, list string) []string {
 }
 
 func isTestFramework(u unit) bool {
-	name := strings.ToLower(u.name)
-	return strings.HasSuffix(name, "testframework") || strings.HasSuffix(name, "testrunner")
+	return strings.HasSuffix(u.name, "TestFramework") || strings.HasSuffix(u.name, "TestRunner")
 }
 
 func (d *reader) unitsIn(folder string) folderUnits {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/ini"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/msbuild"
@@ -21,20 +20,15 @@ func (d *reader) fromDproj(file string) draft {
 	}
 	e.Import(file)
 	p := d.declare(e, d.mainSourceOf(e))
+	// The IDE mostly repeats the main source's clauses here.
 	for _, item := range e.Items("DCCReference") {
-		if written := item.String(); repo.HasExtension(written, ".pas") && !p.main.names(repo.Stem(repo.Slashed(written))) {
+		if written := item.String(); !p.main.paths[written] && repo.HasExtension(written, ".pas") {
 			if unit, found := e.Locate(item.Value, repo.SourceFile); found {
-				d.Claim(p.Project, repo.Listed, unit)
+				p.listed = append(p.listed, unit)
 			}
-		} else if unit, found := d.FindFile(e.Folder, written); found && d.LanguageOf(unit) == tree.Delphi {
-			d.Claim(p.Project, repo.Listed, unit)
 		}
 	}
 	return p
-}
-
-func (m *mainSource) names(name string) bool {
-	return slices.ContainsFunc(m.units, func(u unit) bool { return strings.EqualFold(u.name, name) })
 }
 
 // mainSourceOf falls back on the source of the project file's name, and then on an empty one.

@@ -15,6 +15,7 @@ type mainSource struct {
 	name     string
 	renamed  bool // a directive changes the name of the output
 	units    []unit
+	paths    map[string]bool // of the units, as written
 	requires []string
 }
 
@@ -36,27 +37,29 @@ var bodyStarts = []string{"", "begin", "end", "end.", "asm", "var", "const", "ty
 func readMainSource(r *repo.Repo, file string) *mainSource {
 	// The file is a source too, and a fault in reading it is reported as such.
 	text, _ := r.Disk.Text(file)
-	m := &mainSource{Document: repo.Document{Path: file, Text: repo.WithLineFeeds(text)}, kind: project.DelphiProgram}
+	m := &mainSource{Document: repo.Document{Path: file, Text: repo.WithLineFeeds(text)}, kind: project.DelphiProgram, paths: map[string]bool{}}
 	if repo.HasExtension(file, ".dpk") {
 		m.kind = project.DelphiPackage
 	}
 	s := headScanner{mainSource: m, rest: m.Text}
 	for clause := ""; ; {
 		word := s.next()
-		switch lower := strings.ToLower(word); {
-		case slices.Contains(bodyStarts, lower):
+		is := func(keyword string) bool { return len(word) == len(keyword) && strings.EqualFold(word, keyword) }
+		switch {
+		case slices.ContainsFunc(bodyStarts, is):
 			return m
-		case lower == "library" && m.name == "":
+		case is("library") && m.name == "":
 			m.kind, m.name = project.DelphiLibrary, s.next()
-		case lower == "uses" || lower == "contains" || lower == "requires":
-			clause = lower
-		case word == "," || word == ";" || lower == "in" || clause == "":
+		case is("uses") || is("contains") || is("requires"):
+			clause = strings.ToLower(word)
+		case word == "," || word == ";" || is("in") || clause == "":
 		case clause == "requires":
 			m.requires = append(m.requires, word)
 		case word[0] != '\'':
 			m.units = append(m.units, unit{name: word, conditional: s.conditionals > 0})
 		case len(m.units) > 0:
-			m.units[len(m.units)-1].path = strings.Trim(word, "'")
+			written := strings.Trim(word, "'")
+			m.units[len(m.units)-1].path, m.paths[written] = written, true
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
 
@@ -36,12 +37,12 @@ type Evaluation struct {
 	// Trial keeps the evaluation from reporting faults in imports, as it serves only to choose a configuration.
 	Trial bool
 
-	properties map[string]*property // by name in lower case
-	imports    map[string]bool      // true while a file is open
+	properties map[tree.Name]*property
+	imports    map[string]bool // true while a file is open
 	depth      int
 	itemGroups []*Element
-	operations map[string][]Operation // by item type in lower case; nil until items are asked for
-	expanded   int                    // bytes, against maxExpanded
+	operations map[tree.Name][]operation // by item type; nil until items are asked for
+	expanded   int                       // bytes, against maxExpanded
 }
 
 type property struct {
@@ -54,14 +55,14 @@ type property struct {
 func (l *Loader) Start(file string) *Evaluation {
 	return &Evaluation{
 		Loader: l, Path: file, Folder: path.Dir(file),
-		properties: make(map[string]*property, 64), imports: map[string]bool{},
+		properties: make(map[tree.Name]*property, 48), imports: map[string]bool{},
 	}
 }
 
 // Fix sets a global property, which files cannot change. An empty value sets nothing.
 func (e *Evaluation) Fix(name, value string) {
 	if value != "" {
-		e.properties[strings.ToLower(name)] = &property{value: value, fixed: true}
+		e.properties[keyOf(name)] = &property{value: value, fixed: true}
 	}
 }
 
@@ -85,12 +86,22 @@ func (e *Evaluation) Default(name, value string) {
 	}
 }
 
+// keyOf identifies the name of a property or an item type in any letter case, without allocating.
+func keyOf(name string) tree.Name {
+	folded := make([]byte, 0, 64)
+	for i := range len(name) {
+		folded = append(folded, name[i]|' ')
+	}
+	return tree.NameOfBytes(folded)
+}
+
+func (e *Evaluation) find(name string) *property { return e.properties[keyOf(name)] }
+
 func (e *Evaluation) define(definition *Element) {
-	key := strings.ToLower(definition.Name)
-	p := e.properties[key]
+	p := e.find(definition.Name)
 	if p == nil {
 		p = new(property)
-		e.properties[key] = p
+		e.properties[keyOf(definition.Name)] = p
 	}
 	if !p.fixed {
 		p.value = e.expand(definition.Text, definition.Place)
@@ -106,7 +117,7 @@ func (e *Evaluation) Is(name string, values ...string) bool { return e.Property(
 
 // Property returns a property's value with its origin.
 func (e *Evaluation) Property(name string) Value {
-	if p := e.properties[strings.ToLower(name)]; p != nil {
+	if p := e.find(name); p != nil {
 		return Value{p.value, p.definitions}
 	}
 	return Value{}

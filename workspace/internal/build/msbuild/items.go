@@ -9,8 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
 
-// Operation is an element of an item group.
-type Operation struct {
+// operation is an element of an item group.
+type operation struct {
 	element                          *Element
 	include, exclude, remove, update Value
 }
@@ -22,16 +22,16 @@ type Item struct {
 }
 
 // operationsOn returns what the item groups do to items of a type. Items are evaluated after all properties.
-func (e *Evaluation) operationsOn(itemType string) []Operation {
+func (e *Evaluation) operationsOn(itemType string) []operation {
 	if e.operations == nil {
-		e.operations = map[string][]Operation{}
+		e.operations = map[tree.Name][]operation{}
 		for _, group := range e.itemGroups {
 			if group.Name == "ItemGroup" {
 				e.evaluateItems(group)
 			}
 		}
 	}
-	return e.operations[strings.ToLower(itemType)]
+	return e.operations[keyOf(itemType)]
 }
 
 func (e *Evaluation) evaluateItems(group *Element) {
@@ -44,8 +44,8 @@ func (e *Evaluation) evaluateItems(group *Element) {
 			value.text = e.expandItems(value.text, element.Place)
 			return value
 		}
-		key := strings.ToLower(element.Name)
-		e.operations[key] = append(e.operations[key], Operation{element, list("Include"), list("Exclude"), list("Remove"), list("Update")})
+		key := keyOf(element.Name)
+		e.operations[key] = append(e.operations[key], operation{element, list("Include"), list("Exclude"), list("Remove"), list("Update")})
 	}
 }
 
@@ -58,7 +58,7 @@ func (e *Evaluation) expandItems(text string, at repo.Place) string {
 	}
 	return itemReference.ReplaceAllStringFunc(text, func(reference string) string {
 		var included []string
-		for _, operation := range e.operations[strings.ToLower(reference[2:len(reference)-1])] {
+		for _, operation := range e.operations[keyOf(reference[2:len(reference)-1])] {
 			if !e.spend(len(operation.include.text)+1, at) {
 				return ""
 			}

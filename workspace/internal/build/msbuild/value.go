@@ -161,11 +161,10 @@ func indexOutside(text string, wanted byte) int {
 
 // lookup returns a property's text, with the reserved properties that need no toolchain.
 func (e *Evaluation) lookup(name string, at repo.Place) string {
-	key := strings.ToLower(name)
-	if p := e.properties[key]; p != nil {
+	if p := e.find(name); p != nil {
 		return p.value
 	}
-	switch key {
+	switch strings.ToLower(name) {
 	case "msbuildprojectdirectory":
 		return repo.Absolute(e.Folder)
 	case "projectdir":

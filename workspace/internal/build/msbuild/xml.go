@@ -3,6 +3,7 @@ package msbuild
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
@@ -49,6 +50,9 @@ type xmlParser struct {
 	counted string // what rest was when at was last brought up to date
 	at      repo.Place
 	failure string
+
+	spare []Element  // allocated together, as a file has hundreds
+	open  []*Element // the children of the elements that are not closed yet
 }
 
 // parseXML returns the root element, or nil after it has reported a fault.
@@ -81,7 +85,9 @@ func (p *xmlParser) fail(format string, arguments ...any) {
 }
 
 func (p *xmlParser) eat(text string) (found bool) {
-	p.rest, found = strings.CutPrefix(p.rest, text)
+	if found = strings.HasPrefix(p.rest, text); found {
+		p.rest = p.rest[len(text):]
+	}
 	return found
 }
 
@@ -95,9 +101,11 @@ func (p *xmlParser) through(end string) string {
 }
 
 func (p *xmlParser) skipSpace() {
-	for p.rest != "" && p.rest[0] <= ' ' {
-		p.rest = p.rest[1:]
+	end := 0
+	for end < len(p.rest) && p.rest[end] <= ' ' {
+		end++
 	}
+	p.rest = p.rest[end:]
 }
 
 func (p *xmlParser) name() string {
@@ -115,7 +123,7 @@ func (p *xmlParser) name() string {
 
 // Content = { Text | Comment | CData | Instruction | Element } .
 func (p *xmlParser) content(e *Element, depth int) {
-	pieces := make([]string, 0, 1)
+	pieces, firstChild := make([]string, 0, 1), len(p.open)
 	for p.skipSpace(); p.rest != "" && !strings.HasPrefix(p.rest, "</"); p.skipSpace() {
 		switch {
 		case p.rest[0] != '<':
@@ -132,8 +140,12 @@ func (p *xmlParser) content(e *Element, depth int) {
 		case depth == repo.MaxNesting:
 			p.fail("elements nest more than %d deep", repo.MaxNesting)
 		default:
-			e.Children = append(e.Children, p.element(depth+1))
+			child := p.element(depth + 1)
+			p.open = append(p.open, child)
 		}
+	}
+	if len(p.open) > firstChild {
+		e.Children, p.open = slices.Clone(p.open[firstChild:]), p.open[:firstChild]
 	}
 	e.Text = strings.TrimSpace(strings.Join(pieces, ""))
 }
@@ -141,12 +153,21 @@ func (p *xmlParser) content(e *Element, depth int) {
 // Element = "<" Name { Attribute } ( "/>" | ">" Content "</" Name ">" ) .
 func (p *xmlParser) element(depth int) *Element {
 	p.eat("<")
-	e := &Element{Place: p.place(), Name: p.name()}
+	if len(p.spare) == 0 {
+		p.spare = make([]Element, 32)
+	}
+	e := &p.spare[0]
+	p.spare, e.Place = p.spare[1:], p.place()
+	e.Name = p.name()
 	for p.skipSpace(); !p.eat(">"); p.skipSpace() {
 		if p.eat("/>") || p.failure != "" {
 			return e
 		}
 		e.Attributes = append(e.Attributes, p.attribute())
+	}
+	// MSBuild does not look at an IDE's own data either, and it is most of a .dproj.
+	if end := "</ProjectExtensions"; e.Name == end[2:] {
+		p.rest = p.rest[max(strings.Index(p.rest, end), 0):]
 	}
 	p.content(e, depth)
 	if !p.eat("</") || !p.eat(e.Name) || strings.TrimSpace(p.through(">")) != "" {

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -64,7 +65,7 @@ func Absolute(file string) string { return path.Join(Anchor, file) }
 func (r *Repo) Join(base, written string) (joined string, inside bool) {
 	written = Slashed(written)
 	if !IsAbsolute(written) {
-		joined = path.Join(base, written)
+		joined = path.Clean(cmp.Or(base, ".") + "/" + written)
 		return joined, joined != ".." && !strings.HasPrefix(joined, "../")
 	}
 	written = path.Clean(written)

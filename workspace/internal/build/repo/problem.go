@@ -193,8 +193,12 @@ func displayed(written string) string {
 		written = path.Clean(rest)
 	}
 	if IsAbsolute(written) {
-		written = strings.TrimRight(written, "/")
-		written = ".../" + written[strings.LastIndexByte(written, '/')+1:]
+		parts := strings.Split(strings.Trim(written, "/"), "/")
+		kept := 1
+		if len(parts) > 2 && path.Ext(written) != "" {
+			kept = 2 // a file's name says little without its folder
+		}
+		written = ".../" + strings.Join(parts[len(parts)-kept:], "/")
 	}
 	return shorten(written)
 }

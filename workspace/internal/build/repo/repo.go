@@ -97,13 +97,15 @@ func (r *Repo) addFolder(folder string) {
 	}
 }
 
-// Named returns the project files whose name, in lower case, ends with one of the endings.
+// Named returns the project files whose path ends with one of the endings, in any letter case.
 // An ending that starts with "/" is a whole name.
 func (r *Repo) Named(endings ...string) []string {
 	var found []string
 	for _, file := range r.ProjectFiles {
-		name := "/" + strings.ToLower(path.Base(file))
-		if slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
+		endsWith := func(ending string) bool {
+			return strings.EqualFold(file[max(len(file)-len(ending), 0):], ending) || ending[0] == '/' && strings.EqualFold(file, ending[1:])
+		}
+		if slices.ContainsFunc(endings, endsWith) {
 			found = append(found, file)
 		}
 	}
