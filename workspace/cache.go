@@ -1,18 +1,15 @@
 package workspace
 
-import (
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/layout"
-)
+import "github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 
-// CacheDir returns the cache folder, or "" when the cache is off.
-func CacheDir() string { return "" }
+// CacheDir returns the folder in which outlines are kept between runs: the one that CODINGLANGUAGE_MAPPER_CACHE
+// names, or else one in the user's cache folder. It is "" when the cache is off.
+func CacheDir() string { return cache.Folder("") }
 
-// CleanCache removes the cache's files from CacheDir.
-func CleanCache() error { return nil }
-
-type outlineCache struct{}
-
-func openCache(string, *layout.Layout) *outlineCache { return nil }
-func (c *outlineCache) load() *index.Pack            { return nil }
-func (c *outlineCache) save(*index.State)            {}
+// CleanCache removes the mapper's own files from CacheDir.
+func CleanCache() error {
+	if folder := CacheDir(); folder != "" {
+		return cache.Clean(folder)
+	}
+	return nil
+}

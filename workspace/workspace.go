@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
@@ -51,7 +52,8 @@ func (o Options) layout() (layout.Options, error) {
 // Workspace is a live map of a folder. It is safe for concurrent use, and runs nothing between calls.
 type Workspace struct {
 	progress   index.Progress
-	cache      *outlineCache
+	cache      *cache.Store
+	saved      string // the revision that the cache has
 	refreshing *semaphore.Weighted
 	latest     atomic.Pointer[View]
 
@@ -70,15 +72,17 @@ func Open(ctx context.Context, root string, options Options) (*Workspace, error)
 		return nil, err
 	}
 	w := &Workspace{
-		progress: options.Progress, cache: openCache(options.Cache, l),
+		progress: options.Progress, cache: cache.Open(options.Cache, l.Root, l.Key()),
 		refreshing: semaphore.NewWeighted(1), overlays: map[string]string{},
 	}
-	state, err := index.Build(ctx, l, w.cache.load(), w.progress)
+	state, err := index.Build(ctx, l, w.cache.Load(ctx, l.Threads()), w.progress)
 	if err != nil {
 		return nil, err
 	}
 	w.latest.Store(newView(state))
-	w.cache.save(state)
+	if w.saved = state.Revision; state.HasNews {
+		w.save(state)
+	}
 	return w, nil
 }
 
@@ -134,8 +138,16 @@ func (w *Workspace) Close() error {
 		return err
 	}
 	defer w.refreshing.Release(1)
-	w.cache.save(w.Latest().state)
+	if state := w.Latest().state; state.Revision != w.saved {
+		w.save(state)
+	}
 	return nil
+}
+
+func (w *Workspace) save(state *index.State) {
+	if w.saved = state.Revision; w.cache != nil {
+		w.cache.Save(state.Pack())
+	}
 }
 
 // relative returns the workspace's spelling of a relative or absolute path.

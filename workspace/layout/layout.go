@@ -182,6 +182,13 @@ func (l *Layout) Hints(path string) text.Hints {
 	}}
 }
 
+// Key tells apart the ways in which one root can be read.
+func (l *Layout) Key() string {
+	options := l.options
+	options.Threads = 0
+	return fmt.Sprintf("%q %#v", l.only, options)
+}
+
 // Threads returns the number of goroutines that the options allow.
 func (l *Layout) Threads() parallel.Threads { return parallel.Threads(l.options.Threads) }
 

@@ -74,12 +74,19 @@ func (r Root) Resolve(path string) (string, error) {
 
 // Open opens a regular file, which may be a link to one inside the root. The folders above it must not be links.
 func (r Root) Open(path string) (file *os.File, size int64, err error) {
-	file, err = openPlain(r.native(path))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		if path, err = r.Resolve(path); err == nil {
-			file, err = openPlain(r.native(path))
-		}
+	file, size, err = OpenNative(r.native(path))
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return file, size, err
 	}
+	if path, err = r.Resolve(path); err != nil {
+		return nil, 0, err
+	}
+	return OpenNative(r.native(path))
+}
+
+// OpenNative opens a regular file that is not a link, given by a path of the system's own.
+func OpenNative(native string) (*os.File, int64, error) {
+	file, err := openPlain(native)
 	if err != nil {
 		return nil, 0, withoutPath(err)
 	}

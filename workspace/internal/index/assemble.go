@@ -10,6 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
@@ -145,9 +146,8 @@ func (a *assembler) parseWave(ctx context.Context, wave []*File) error {
 		return err
 	}
 	for _, f := range wave {
-		f.Outline, a.parses[f.Path] = f.parse.outline, f.parse
+		f.Outline, a.parses[f.Path] = f.parse.Tree, f.parse
 	}
-	a.Parsed += len(stale)
 	return nil
 }
 
@@ -159,7 +159,7 @@ func (a *assembler) reusable(f *File) *parse {
 	if _, trusted := a.inherited[f.unit]; !trusted || old == nil || old.Unit != f.unit.key || old.Text != f.Digest {
 		return nil
 	}
-	if old.Fragments != digestFragments(old.outline, a.store) {
+	if old.Fragments != digestFragments(old.Tree, a.store) {
 		return nil
 	}
 	return old
@@ -181,12 +181,12 @@ func (a *assembler) unitOf(f *File) *unit {
 // succeed returns the unit that takes over from old, which may be nil.
 func (a *assembler) succeed(old *unit, r recipe, key uint64) *unit {
 	if old == nil {
-		return newUnit(r, key, a.store, Inputs{})
+		return newUnit(r, key, a.store, cache.Inputs{})
 	}
 	inputs := old.learnt()
-	found, edited := inputs.compare(a.store)
+	found, edited := compare(inputs, a.store)
 	if !found {
-		return newUnit(r, key, a.store, Inputs{})
+		return newUnit(r, key, a.store, cache.Inputs{})
 	}
 	next := old
 	if len(edited) > 0 || old.reader == nil {
@@ -214,8 +214,8 @@ func (a *assembler) disinherit() (dropped bool) {
 
 func (a *assembler) changedDirectives(path string) bool {
 	old, now := a.before.parses[path], a.parses[path]
-	return old == nil || now == nil || now.outline.Language != tree.Cpp || old.failure != "" || now.failure != "" ||
-		old.outline.Directives != now.outline.Directives
+	return old == nil || now == nil || now.Tree.Language != tree.Cpp || old.failure != "" || now.failure != "" ||
+		old.Tree.Directives != now.Tree.Directives
 }
 
 // attachFragments tells each spliced file its hosts. One that is never included in any other way loses its own outline.
@@ -274,5 +274,5 @@ func (a *assembler) finish() {
 			a.details.drop(old.serial)
 		}
 	}
-	a.Revision = a.revision()
+	a.Revision, a.HasNews = a.revision(), a.total > 0 || a.store.learnt.Load()
 }

@@ -8,13 +8,13 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 )
 
 // parse is the outline of one file, and what it was made from. States share it for as long as that stays the same.
 type parse struct {
-	Origin
-	serial  uint64 // tells it from every other parse of the process
-	outline *tree.File
+	*cache.Outline
+	serial  uint64     // tells it from every other parse of the process
 	failure string     // the panic that left the outline empty
 	served  *sema.File // what the last State made of it; only a refresh touches this
 
@@ -24,29 +24,22 @@ type parse struct {
 
 var serials atomic.Uint64
 
-// Origin identifies the input of a parse.
-type Origin struct {
-	Unit      uint64 // the key of the recipe
-	Text      uint64 // the digest of the file
-	Fragments uint64 // and of those spliced into it
-}
-
 func (u *unit) outline(source *Source) (p *parse) {
-	p = &parse{serial: serials.Add(1), Origin: Origin{Unit: u.key, Text: source.Digest}}
+	p = &parse{serial: serials.Add(1), Outline: &cache.Outline{Path: source.Path, Unit: u.key, Text: source.digestRead()}}
 	defer func() {
 		if cause := recover(); cause != nil {
-			p.outline, p.failure = emptyOutline(u.language), fmt.Sprint(cause)
+			p.Tree, p.failure = emptyOutline(u.language), fmt.Sprint(cause)
 		}
 	}()
-	p.outline = u.reader().Outline(source.Path, source.Text())
-	p.Fragments = digestFragments(p.outline, u.store.Load())
+	p.Tree = u.reader().Outline(source.Path, source.Text())
+	p.Fragments = digestFragments(p.Tree, u.store.Load())
 	return p
 }
 
 // serve returns the resolver's file for f, which keeps its tables from one State to the next if it can.
 func (p *parse) serve(f *File) *sema.File {
 	if p.served == nil || !slices.Equal(p.served.Projects, f.Projects) {
-		p.served = &sema.File{Path: f.Path, Outline: p.outline, Projects: f.Projects}
+		p.served = &sema.File{Path: f.Path, Outline: p.Tree, Projects: f.Projects}
 	}
 	return p.served
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
@@ -21,9 +22,9 @@ type past struct {
 	details *detailCache
 }
 
-// Build indexes a layout, taking from the cache what is still true. The cache may be nil.
-func Build(ctx context.Context, l *layout.Layout, cached *Pack, progress Progress) (*State, error) {
-	files, before := &store{layout: l}, cached.past(l.Root)
+// Build indexes a layout, taking from the cache what is still true.
+func Build(ctx context.Context, l *layout.Layout, cached cache.Pack, progress Progress) (*State, error) {
+	files, before := &store{layout: l}, unpack(cached, l.Root)
 	current, err := sweep(ctx, before.sources, files, false)
 	if err != nil {
 		return nil, err

@@ -103,7 +103,7 @@ func (d Decl) Definition() Decl {
 }
 
 // EntityID returns the ID of the entity of which d is the Definition.
-func (d Decl) EntityID() ID { return ID(mix(uint64(d.ID()))).under(ID(d.Key())) }
+func (d Decl) EntityID() ID { return ID(mix(0, uint64(d.ID()))).under(ID(d.Key())) }
 
 func (s *State) entityByID(id ID) (Decl, bool) {
 	for _, f := range s.Files {

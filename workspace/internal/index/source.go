@@ -11,6 +11,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
@@ -20,7 +21,7 @@ import (
 // Source is the content that one path had. States share it for as long as the content stays the same.
 type Source struct {
 	Path string
-	Content
+	cache.Content
 	Err error // why it could not be read
 
 	stamp   disk.Stamp // only a refresh touches it
@@ -32,15 +33,6 @@ type Source struct {
 	spoilt    atomic.Bool
 	linesOnce sync.Once
 	lines     *text.Lines
-}
-
-// Content is what is known about a file's text without having it.
-type Content struct {
-	Digest    uint64
-	LineCount int
-	Encoding  string
-	Legacy    string // the configured encoding, if the bytes needed one
-	IsLegacy  bool
 }
 
 func readSource(l *layout.Layout, path string) *Source {
@@ -58,7 +50,7 @@ func readSource(l *layout.Layout, path string) *Source {
 }
 
 func overlaySource(path, content string) *Source {
-	s := &Source{Path: path, overlay: true, Content: Content{Encoding: text.UTF8}}
+	s := &Source{Path: path, overlay: true, Content: cache.Content{Encoding: text.UTF8}}
 	s.setText(content)
 	if len(content) > layout.MaxSourceSize {
 		s.Err = disk.ErrTooLarge
@@ -98,6 +90,14 @@ func (s *Source) Text() string {
 func (s *Source) Outdated() bool {
 	s.Text()
 	return s.spoilt.Load()
+}
+
+// digestRead returns the digest under which to remember work done on the text. An Outdated text gets one that matches nothing.
+func (s *Source) digestRead() uint64 {
+	if s.Outdated() {
+		return 0
+	}
+	return s.Digest
 }
 
 // Check returns ErrOutdated if the text is Outdated.
@@ -146,6 +146,7 @@ func (s *Source) current(next *store, sameLayout bool) *Source {
 type store struct {
 	layout   *layout.Layout
 	overlays map[string]string
+	learnt   atomic.Bool // a file was read that the past knew nothing sure of
 
 	mu      sync.RWMutex
 	sources map[string]*Source
@@ -155,7 +156,11 @@ func (s *store) read(path string) *Source {
 	if content, overlaid := s.overlays[path]; overlaid {
 		return overlaySource(path, content)
 	}
-	return readSource(s.layout, path)
+	source := readSource(s.layout, path)
+	if source.Err == nil {
+		s.learnt.Store(true)
+	}
+	return source
 }
 
 func (s *store) get(path string) *Source {

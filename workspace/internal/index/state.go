@@ -21,7 +21,7 @@ type State struct {
 	Files    []*File   // sorted by path
 	Refused  []*File   // the sources that could not be read, sorted likewise
 	Markup   []*Source // the forms and pages that can name members
-	Parsed   int       // the number of outlines that were made for it rather than reused
+	HasNews  bool      // files were read or parsed for it, so that its Pack is worth saving
 
 	store  *store
 	byPath map[string]*File

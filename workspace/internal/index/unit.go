@@ -14,6 +14,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
@@ -45,12 +46,6 @@ func recipeOf(l *layout.Layout, p *project.Project, language tree.Language) reci
 
 func (r recipe) key() uint64 { return xxh3.Hash(fmt.Appendf(nil, "%#v", r)) }
 
-// Inputs are what a unit's parses learnt about other files.
-type Inputs struct {
-	Names map[string]uint64 // for each name that an include looked for, a digest of the files with that name
-	Texts map[string]uint64 // the digest of each file that was read
-}
-
 // unit parses all the files that have one recipe. It is their Includer, and so knows what they depend on.
 // States share it for as long as its inputs stay the same.
 type unit struct {
@@ -60,11 +55,11 @@ type unit struct {
 	reader func() *frontend.Reader
 
 	mu     sync.Mutex
-	inputs Inputs
+	inputs cache.Inputs
 }
 
-func newUnit(r recipe, key uint64, files *store, inputs Inputs) *unit {
-	u := &unit{recipe: r, key: key, inputs: Inputs{map[string]uint64{}, map[string]uint64{}}}
+func newUnit(r recipe, key uint64, files *store, inputs cache.Inputs) *unit {
+	u := &unit{recipe: r, key: key, inputs: cache.Inputs{Names: map[string]uint64{}, Texts: map[string]uint64{}}}
 	maps.Copy(u.inputs.Names, inputs.Names)
 	maps.Copy(u.inputs.Texts, inputs.Texts)
 	u.store.Store(files)
@@ -95,16 +90,17 @@ func (u *unit) Text(path string) (string, bool) {
 		return "", false
 	}
 	source := files.get(path)
+	digest := source.digestRead()
 	u.mu.Lock()
-	u.inputs.Texts[path] = source.Digest
+	u.inputs.Texts[source.Path] = digest
 	u.mu.Unlock()
 	return source.Text(), source.Err == nil
 }
 
-func (u *unit) learnt() Inputs {
+func (u *unit) learnt() cache.Inputs {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	return Inputs{maps.Clone(u.inputs.Names), maps.Clone(u.inputs.Texts)}
+	return cache.Inputs{Names: maps.Clone(u.inputs.Names), Texts: maps.Clone(u.inputs.Texts)}
 }
 
 func digestNamesakes(l *layout.Layout, key string) uint64 {
@@ -112,7 +108,7 @@ func digestNamesakes(l *layout.Layout, key string) uint64 {
 }
 
 // compare reports whether every include would still find the same files and, if so, which texts have been edited.
-func (in Inputs) compare(files *store) (found bool, edited []string) {
+func compare(in cache.Inputs, files *store) (found bool, edited []string) {
 	for key, digest := range in.Names {
 		if digestNamesakes(files.layout, key) != digest {
 			return false, nil

@@ -1,0 +1,95 @@
+package cache
+
+import (
+	"maps"
+	"slices"
+	"unsafe"
+)
+
+// alignment suits every type that is stored.
+const alignment = 8
+
+// codec writes values or reads them back, so that one description of a type serves for both.
+// It stores memory as it is, and what it reads points into its data. That is sound because data is only
+// read by the build that wrote it, and only when its checksum holds.
+type codec struct {
+	data    []byte
+	reading bool
+	at      int
+}
+
+// aligned returns length bytes that start at a multiple of the alignment.
+func aligned(length int64) []byte {
+	words := make([]uint64, (length+alignment-1)/alignment)
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), length)
+}
+
+func bytesOf[T any](first *T, count int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(first)), count*int(unsafe.Sizeof(*first)))
+}
+
+// plain stores values that hold no pointers.
+func plain[T any](c *codec, values ...*T) {
+	for _, value := range values {
+		if c.reading {
+			c.at += copy(bytesOf(value, 1), c.data[c.at:])
+		} else {
+			c.data = append(c.data, bytesOf(value, 1)...)
+		}
+	}
+}
+
+func (c *codec) length(length int) int {
+	stored := uint32(length)
+	plain(c, &stored)
+	return int(stored)
+}
+
+// flat stores a slice of values that hold no pointers.
+func flat[T any](c *codec, values *[]T) {
+	count := c.length(len(*values))
+	if count == 0 {
+		return
+	}
+	var element T
+	boundary := int(unsafe.Alignof(element))
+	if c.reading {
+		c.at += -c.at & (boundary - 1)
+		stored := c.data[c.at:][:count*int(unsafe.Sizeof(element))]
+		*values, c.at = unsafe.Slice((*T)(unsafe.Pointer(&stored[0])), count), c.at+len(stored)
+	} else {
+		c.data = append(c.data, make([]byte, -len(c.data)&(boundary-1))...)
+		c.data = append(c.data, bytesOf(&(*values)[0], count)...)
+	}
+}
+
+func (c *codec) strings(values ...*string) {
+	for _, value := range values {
+		content := unsafe.Slice(unsafe.StringData(*value), len(*value))
+		if flat(c, &content); c.reading {
+			*value = unsafe.String(unsafe.SliceData(content), len(content))
+		}
+	}
+}
+
+func list[T any](c *codec, values *[]T, element func(*T)) {
+	if count := c.length(len(*values)); c.reading && count > 0 {
+		*values = make([]T, count)
+	}
+	for i := range *values {
+		element(&(*values)[i])
+	}
+}
+
+func (c *codec) digests(table *map[string]uint64) {
+	keys := slices.Sorted(maps.Keys(*table))
+	if list(c, &keys, func(key *string) { c.strings(key) }); c.reading {
+		*table = make(map[string]uint64, len(keys))
+	}
+	for _, key := range keys {
+		digest := (*table)[key]
+		if plain(c, &digest); c.reading {
+			(*table)[key] = digest
+		}
+	}
+}

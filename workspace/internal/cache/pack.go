@@ -1,0 +1,111 @@
+// Package cache keeps a workspace's outlines between runs. It stores what it is given and detects damage;
+// whether an outline is still true is for its caller to judge. No failure of it is an error: it only costs time.
+package cache
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+)
+
+// Pack is what one run leaves for the next.
+type Pack struct {
+	Sources  []Source
+	Outlines []*Outline
+	Units    []Unit
+}
+
+// Source is a file as it was last seen.
+type Source struct {
+	Path  string
+	Stamp disk.Stamp
+	Content
+}
+
+// Content is what is known about a file's text without having it.
+type Content struct {
+	Digest    uint64
+	LineCount int
+	Encoding  string
+	Legacy    string // the configured encoding, if IsLegacy
+	IsLegacy  bool   // the bytes did not show their encoding
+}
+
+// Outline is the outline of a file, and what it was made from.
+type Outline struct {
+	Path      string
+	Unit      uint64 // the key of the unit that parsed it
+	Text      uint64 // the digest of the file
+	Fragments uint64 // and of those spliced into it
+	Tree      *tree.File
+
+	blob blob
+}
+
+// Unit is what the parses under one configuration learnt about other files.
+type Unit struct {
+	Key uint64
+	Inputs
+}
+
+// Inputs are digests of what includes led to.
+type Inputs struct {
+	Names map[string]uint64 // for each name that was looked for, of the files that have it
+	Texts map[string]uint64 // of each file that was read
+}
+
+// blob says where a tree is stored.
+type blob struct {
+	InBase         bool
+	Offset, Length int64
+	Checksum       uint64
+}
+
+func (c *codec) pack(p *Pack) {
+	list(c, &p.Sources, func(s *Source) {
+		c.strings(&s.Path, &s.Encoding, &s.Legacy)
+		plain(c, &s.Stamp)
+		plain(c, &s.Digest)
+		plain(c, &s.LineCount)
+		plain(c, &s.IsLegacy)
+	})
+	list(c, &p.Outlines, func(o **Outline) {
+		if *o == nil {
+			*o = new(Outline)
+		}
+		c.strings(&(*o).Path)
+		plain(c, &(*o).Unit, &(*o).Text, &(*o).Fragments)
+		plain(c, &(*o).blob)
+	})
+	list(c, &p.Units, func(u *Unit) {
+		plain(c, &u.Key)
+		c.digests(&u.Names)
+		c.digests(&u.Texts)
+	})
+}
+
+func (c *codec) tree(t *tree.File) {
+	plain(c, &t.Language)
+	plain(c, &t.Size)
+	plain(c, &t.Directives)
+	flat(c, &t.Nodes)
+	flat(c, &t.Decls)
+	flat(c, &t.Names)
+	flat(c, &t.WordEnds)
+	flat(c, &t.Mentions)
+	c.strings(&t.Spellings)
+	list(c, &t.Includes, func(include *tree.Include) {
+		c.strings(&include.Name, &include.Path)
+		list(c, &include.Candidates, func(path *string) { c.strings(path) })
+		plain(c, &include.Span)
+		plain(c, &include.Inactive)
+	})
+	list(c, &t.Fragments, func(fragment *tree.Fragment) {
+		c.strings(&fragment.Path)
+		plain(c, &fragment.Span, &fragment.Directive)
+	})
+	list(c, &t.Problems, func(problem *tree.Problem) {
+		c.strings(&problem.Message)
+		plain(c, &problem.Code)
+		plain(c, &problem.Span)
+	})
+}

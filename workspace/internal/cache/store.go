@@ -1,0 +1,140 @@
+package cache
+
+import (
+	"bufio"
+	"context"
+	"encoding/binary"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+)
+
+// A workspace has two files. The base holds trees. The journal holds the trees that are newer than the base,
+// then the rest of the Pack, then a footer with that part's length and checksum; so an edit rewrites only a small file.
+// Both are replaced whole. Each tree has its own checksum, so a journal that meets another process's base loses only time.
+const (
+	baseSuffix    = ".outlines"
+	journalSuffix = ".journal"
+	footerSize    = 16
+
+	// journalShare is the part of all trees, as one in so many, above which the journal's go into a new base.
+	journalShare = 16
+)
+
+// Store is the cache of one workspace. The nil Store holds nothing. Its methods must not overlap.
+type Store struct {
+	folder string
+	stem   string // the path of its files, less their suffixes
+}
+
+// Load returns what was saved, less any outline that is damaged. The Pack is empty if nothing can be used.
+func (s *Store) Load(ctx context.Context, threads parallel.Threads) Pack {
+	if s == nil {
+		return Pack{}
+	}
+	journal, base := openPart(s.stem+journalSuffix), openPart(s.stem+baseSuffix)
+	defer journal.Close()
+	defer base.Close()
+
+	var p Pack
+	table, intact := journal.table()
+	if !intact {
+		return p
+	}
+	(&codec{data: table, reading: true}).pack(&p)
+	_ = threads.For(ctx, len(p.Outlines), func(i int) {
+		o, from := p.Outlines[i], journal
+		if o.blob.InBase {
+			from = base
+		}
+		if data, intact := from.read(o.blob); intact {
+			o.Tree = new(tree.File)
+			(&codec{data: data, reading: true}).tree(o.Tree)
+		}
+	})
+	p.Outlines = slices.DeleteFunc(p.Outlines, func(o *Outline) bool { return o.Tree == nil })
+	_ = os.Chtimes(s.stem+journalSuffix, time.Time{}, time.Now())
+	return p
+}
+
+// part is one of a Store's files. One that cannot be opened is empty.
+type part struct {
+	*os.File
+	size int64
+}
+
+func openPart(path string) part {
+	file, size, _ := disk.OpenNative(path)
+	return part{file, size}
+}
+
+func (p part) read(b blob) (data []byte, intact bool) {
+	if b.Offset < 0 || b.Length <= 0 || b.Length > p.size-b.Offset {
+		return nil, false
+	}
+	data = aligned(b.Length)
+	_, err := p.ReadAt(data, b.Offset)
+	return data, err == nil && xxh3.Hash(data) == b.Checksum
+}
+
+func (p part) table() (data []byte, intact bool) {
+	var footer [footerSize]byte
+	if _, err := p.ReadAt(footer[:], p.size-footerSize); err != nil {
+		return nil, false
+	}
+	length := int64(binary.LittleEndian.Uint64(footer[:]))
+	return p.read(blob{Offset: p.size - footerSize - length, Length: length, Checksum: binary.LittleEndian.Uint64(footer[8:])})
+}
+
+// Save replaces what the Store holds.
+func (s *Store) Save(p Pack) {
+	if s == nil || os.MkdirAll(s.folder, 0o700) != nil {
+		return
+	}
+	var all, newer int
+	for _, o := range p.Outlines {
+		if all += len(o.Tree.Nodes); !o.blob.InBase {
+			newer += len(o.Tree.Nodes)
+		}
+	}
+	if newer > all/journalShare {
+		defer s.trim()
+		if write(s.stem+baseSuffix, func(out *bufio.Writer) { writeTrees(out, p.Outlines, true) }) != nil {
+			return
+		}
+	}
+	_ = write(s.stem+journalSuffix, func(out *bufio.Writer) {
+		writeTrees(out, slices.DeleteFunc(slices.Clone(p.Outlines), func(o *Outline) bool { return o.blob.InBase }), false)
+		var table codec
+		table.pack(&p)
+		footer := binary.LittleEndian.AppendUint64(nil, uint64(len(table.data)))
+		out.Write(append(table.data, binary.LittleEndian.AppendUint64(footer, xxh3.Hash(table.data))...))
+	})
+}
+
+func write(path string, fill func(*bufio.Writer)) error {
+	return disk.Replace(path, 0o600, func(file io.Writer) error {
+		out := bufio.NewWriterSize(file, 1<<20)
+		fill(out)
+		return out.Flush()
+	})
+}
+
+func writeTrees(out *bufio.Writer, outlines []*Outline, inBase bool) {
+	var c codec
+	var offset int64
+	for _, o := range outlines {
+		c.data = c.data[:0]
+		c.tree(o.Tree)
+		o.blob = blob{inBase, offset, int64(len(c.data)), xxh3.Hash(c.data)}
+		offset += o.blob.Length
+		out.Write(c.data)
+	}
+}
