@@ -56,8 +56,8 @@ func fail(code Code, format string, args ...any) *Error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// classify gives any error its code.
-func classify(err error) *Error {
+// ErrorOf gives an error of the workspace its code. Any other, unless it is an *Error, is an internal one.
+func ErrorOf(err error) *Error {
 	if failure, ok := errors.AsType[*Error](err); ok {
 		return failure
 	}
@@ -65,10 +65,12 @@ func classify(err error) *Error {
 	switch {
 	case errors.Is(err, workspace.ErrProjectNotFound):
 		failure.Code = CodeProjectNotFound
-		failure.Message += ": send a project_id that open lists"
+		failure.Message += "; open lists the projects"
 	case errors.Is(err, workspace.ErrFileNotFound):
 		failure.Code = CodeFileNotFound
-		failure.Message += ": send the path of an indexed file, from the root, or its file_id"
+		failure.Message += "; paths begin at the root"
+	case errors.Is(err, workspace.ErrInvalidFilter):
+		failure.Code = CodeInvalidRequest
 	case errors.Is(err, workspace.ErrAmbiguousTarget):
 		failure.Code = CodeAmbiguousTarget
 	case errors.Is(err, workspace.ErrTargetNotFound):
@@ -83,7 +85,7 @@ func classify(err error) *Error {
 // refuse makes the response to a request that failed, within the request's budget.
 func refuse(request AgentRequest, err error) (AgentResponse, error) {
 	const maxMessageChars = 1000
-	failure := classify(err)
+	failure := ErrorOf(err)
 	failure.Message = plain.Clip(failure.Message, maxMessageChars)
 	failure.Candidates = fitCandidates(failure.Candidates, request)
 	response := AgentResponse{Schema: Schema, Error: failure}

@@ -99,7 +99,7 @@ func (c *call) respond(result Result, total, offset int) AgentResponse {
 		WorkspaceRevision: c.view.Revision(),
 		Focus:             c.session.focused.Focus,
 		Result:            result,
-		Page:              Page{Returned: len(result.Items), Total: total},
+		Page:              Page{Returned: len(result.Items), Total: total, Offset: c.from.item},
 		Context:           Cost{Chars: chars, ApproxTokens: (chars + charsPerToken - 1) / charsPerToken},
 	}
 	response.Focus.Languages = append([]workspace.Language{}, response.Focus.Languages...)

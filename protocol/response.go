@@ -61,6 +61,7 @@ type Page struct {
 	Total      int    `json:"total"`
 	Truncated  bool   `json:"truncated"` // more pages follow
 	NextCursor string `json:"next_cursor"`
+	Offset     int    `json:"-"` // the items on earlier pages
 }
 
 // Cost is what a result takes of a model's context.

@@ -4,6 +4,7 @@ package protocol
 
 import (
 	"context"
+	"errors"
 
 	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/workspace"
@@ -54,10 +55,13 @@ func NewSessionAt(ws *workspace.Workspace, view *workspace.View) *Session {
 
 // Request answers a request. If it fails, the error is an *Error, and the response holds it too.
 func (s *Session) Request(ctx context.Context, request AgentRequest) (AgentResponse, error) {
-	if err := request.validate(); err != nil {
+	if err := request.normalize(); err != nil {
 		return refuse(request, err)
 	}
 	response, err := s.answer(ctx, request)
+	if s.fixed == nil && errors.Is(err, workspace.ErrOutdated) {
+		response, err = s.answer(ctx, request)
+	}
 	if err != nil {
 		return refuse(request, err)
 	}

@@ -9,8 +9,11 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// validate checks what needs no workspace, and fills in the defaults.
-func (r *AgentRequest) validate() error {
+// Validate finds the faults that can be seen without a workspace. Session.Request does so too.
+func (r AgentRequest) Validate() error { return r.normalize() }
+
+// normalize validates the request and fills in its defaults.
+func (r *AgentRequest) normalize() error {
 	known := slices.Sorted(maps.Keys(handlers))
 	if r.Action == "" {
 		return fail(CodeMissingField, "action is missing: send %s", spelling.Either(known))

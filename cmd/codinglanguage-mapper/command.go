@@ -31,6 +31,10 @@ type command struct {
 // An action carries out a command. It returns errFindings for exit status 1.
 type action func(ctx context.Context, out *console, args []string) error
 
+func noFlags(act action) func(*pflag.FlagSet) action {
+	return func(*pflag.FlagSet) action { return act }
+}
+
 // dispatch runs c or the subcommand that args name. parents are the words that led to c.
 func (c command) dispatch(ctx context.Context, out *console, parents, args []string) error {
 	path := append(slices.Clip(parents), c.name)
@@ -46,6 +50,11 @@ func (c command) dispatch(ctx context.Context, out *console, parents, args []str
 		return c.help(out, path)
 	case name == "help":
 		return c.dispatch(ctx, out, parents, append(slices.Clone(rest), "--help"))
+	case name == completeWord:
+		for _, candidate := range c.complete(rest) {
+			fmt.Fprintln(out, candidate)
+		}
+		return nil
 	case name == "--version" && len(parents) == 0:
 		name = "version"
 	case strings.HasPrefix(name, "-"):

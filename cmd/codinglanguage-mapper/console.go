@@ -21,10 +21,15 @@ type console struct{ *bufio.Writer }
 func newConsole() *console { return &console{bufio.NewWriterSize(os.Stdout, 32<<10)} }
 
 // json prints an indented document.
-func (c *console) json(value any) error {
+func (c *console) json(value any) error { return c.encode(value, "  ") }
+
+// compactJSON prints a document on one line, for a reader who pays by the character.
+func (c *console) compactJSON(value any) error { return c.encode(value, "") }
+
+func (c *console) encode(value any, indent string) error {
 	encoder := json.NewEncoder(c)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
+	encoder.SetIndent("", indent)
 	return encoder.Encode(value)
 }
 

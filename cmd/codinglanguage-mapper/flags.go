@@ -82,3 +82,13 @@ func explainFlagError(flags *pflag.FlagSet, err error) string {
 	}
 	return "unknown flag " + written
 }
+
+// boundFlag declares a positive number. It stays zero, which stands for the default, unless it is given.
+func boundFlag(flags *pflag.FlagSet, value *int, name, usage string) {
+	flags.Func(name, usage, func(text string) (err error) {
+		if *value, err = strconv.Atoi(text); err != nil || *value < 1 {
+			return fmt.Errorf("%s is not a positive whole number", spelling.Quote(text))
+		}
+		return nil
+	})
+}

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-
-	"github.com/spf13/pflag"
 )
 
 // version is replaced in a release with -ldflags "-X main.version=...".
@@ -15,11 +13,9 @@ func versionCommand() command {
 		name:    "version",
 		summary: "Print the version",
 		example: "version",
-		setup: func(*pflag.FlagSet) action {
-			return func(_ context.Context, out *console, _ []string) error {
-				fmt.Fprintln(out, program, version)
-				return nil
-			}
-		},
+		setup: noFlags(func(_ context.Context, out *console, _ []string) error {
+			fmt.Fprintln(out, program, version)
+			return nil
+		}),
 	}
 }

@@ -65,12 +65,18 @@ func (w *workspaceFlags) open(ctx context.Context) (*workspace.Workspace, error)
 	return workspace.Open(ctx, w.root, w.options)
 }
 
-// withWorkspace opens the workspace for one answer, which it prints before it spends time on saving the cache.
-func (w *workspaceFlags) withWorkspace(ctx context.Context, out *console, answer func(*workspace.Workspace) error) error {
+func withProgress[T any](
+	ctx context.Context, w *workspaceFlags, read func(context.Context, string, workspace.Options) (T, error),
+) (T, error) {
 	options, progress := w.options, newProgress()
 	options.Progress = progress.report
-	ws, err := workspace.Open(ctx, w.root, options)
-	progress.clear()
+	defer progress.clear()
+	return read(ctx, w.root, options)
+}
+
+// withWorkspace opens the workspace for one answer, which it prints before it spends time on saving the cache.
+func (w *workspaceFlags) withWorkspace(ctx context.Context, out *console, answer func(*workspace.Workspace) error) error {
+	ws, err := withProgress(ctx, w, workspace.Open)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,106 @@
+// Package mcp serves the one-call answers as tools of the Model Context Protocol. It is engine, not library.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/protocol/render"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// Name is what clients call the server.
+const Name = "codinglanguage-mapper"
+
+// Opener opens the workspace.
+type Opener func(context.Context) (*workspace.Workspace, error)
+
+// Serve answers the client on in and out until in or ctx ends. Clients give a server only seconds to start,
+// so the workspace is opened meanwhile, and only tool calls wait for it. If it cannot be opened, Serve ends.
+func Serve(ctx context.Context, version string, open Opener, in io.Reader, out io.Writer) error {
+	return serve(ctx, version, open, tools(), in, out)
+}
+
+type server struct {
+	opened    chan struct{}
+	workspace *workspace.Workspace
+	err       error
+}
+
+func serve(ctx context.Context, version string, open Opener, tools []tool, in io.Reader, out io.Writer) error {
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+	s := &server{opened: make(chan struct{})}
+	go func() {
+		defer close(s.opened)
+		if s.workspace, s.err = open(serving); s.err != nil {
+			stop()
+		}
+	}()
+
+	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
+	endpoint := sdk.NewServer(&sdk.Implementation{Name: Name, Version: version}, options)
+	for _, t := range tools {
+		endpoint.AddTool(t.definition(), s.handler(serving, t))
+	}
+	err := endpoint.Run(serving, newConnection(serving, in, out))
+	stop()
+	<-s.opened
+	switch {
+	case s.err != nil && !errors.Is(s.err, context.Canceled):
+		return s.err
+	case err != nil || s.err != nil:
+		return err
+	}
+	return s.workspace.Close()
+}
+
+// handler reports every failure as the tool's result, which the model reads and can act on.
+func (s *server) handler(serving context.Context, t tool) sdk.ToolHandler {
+	return func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(serving, cancel)()
+
+		var text string
+		args, err := t.parse(call.Params.Arguments)
+		if err == nil {
+			text, err = s.run(ctx, t, args)
+		}
+		if miss, ok := render.Miss(err, args.AgentRequest); ok {
+			text = miss
+		} else if err != nil {
+			text = plain.Clip(plain.Text(err.Error()), 1000)
+		}
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
+	}
+}
+
+func (s *server) run(ctx context.Context, t tool, args arguments) (text string, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error in %s: %v", t.name, cause)
+		}
+	}()
+	select {
+	case <-s.opened:
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+	if s.err != nil {
+		return "", s.err
+	}
+	if _, err := s.workspace.View(ctx); err != nil {
+		return "", err
+	}
+	err = render.Consult(ctx, s.workspace, render.ToolCaller, func(desk *render.Desk) (err error) {
+		text, err = t.run(ctx, desk, args)
+		return err
+	})
+	return text, err
+}

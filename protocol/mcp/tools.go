@@ -1,0 +1,68 @@
+package mcp
+
+import (
+	"context"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/render"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// A model pays for the instructions and every schema on each turn, so a test keeps them under 5,000 characters in all.
+const instructions = "Compiler-grade map of this Python/Rust/C#/Delphi/C++ repo, always current. Prefer it to grep and reading files. " +
+	"A target is Name, Type.member, Type.member(int) or path:line. paths are gitignore patterns. Lines marked ? are unproven."
+
+func tools() []tool {
+	return []tool{findTool(), showTool(), traceTool(), outlineTool()}
+}
+
+func findTool() tool {
+	return tool{
+		name:        "find",
+		description: "Search declarations by name, prefix or words.",
+		parameters:  map[string]schema{"query": aString(), "languages": aList(), "kinds": aList(), "paths": aList(), "cursor": aString()},
+		required:    []string{"query"},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			return desk.Find(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func showTool() tool {
+	return tool{
+		name:        "show",
+		description: "A symbol's doc, source, callers and callees.",
+		parameters:  map[string]schema{"target": aString(), "from_line": aNumber(), "max_chars": aNumber()},
+		required:    []string{"target"},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			return desk.Show(ctx, args.AgentRequest, args.FromLine)
+		},
+	}
+}
+
+func traceTool() tool {
+	return tool{
+		name:        "trace",
+		description: "List a symbol's relations.",
+		parameters: map[string]schema{
+			"relation": oneOf(workspace.RelationKinds()...), "target": aString(), "paths": aList(),
+			"tests": oneOf(workspace.ExcludeTests, workspace.OnlyTests), "cursor": aString(),
+		},
+		required: []string{"relation", "target"},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			return desk.Trace(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func outlineTool() tool {
+	return tool{
+		name:        "outline",
+		description: "What a file declares, with lines.",
+		parameters:  map[string]schema{"path": aString(), "cursor": aString(), "max_chars": aNumber()},
+		required:    []string{"path"},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			args.FileID = args.Path
+			return desk.Outline(ctx, args.AgentRequest)
+		},
+	}
+}

@@ -1,0 +1,136 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// lineChars bounds a signature or a quoted line of source.
+const lineChars = 140
+
+func quote(text string) string { return spelling.Quote(text) }
+
+// oneLine makes a short, inert line of users' text.
+func oneLine(text string, limit int) string {
+	return plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), limit)
+}
+
+// ShortName keeps the last two parts of a qualified name: the path beside it tells the rest.
+func ShortName(qualified string) string {
+	return oneLine(qualified[len(scopeOf(scopeOf(qualified))):], lineChars)
+}
+
+// scopeOf returns a qualified name without its last part, but with the separator before that.
+func scopeOf(qualified string) string {
+	return qualified[:strings.LastIndexAny(strings.TrimRight(qualified, ".:"), ".:")+1]
+}
+
+func isOneOf(kind workspace.Kind, kinds ...workspace.Kind) bool { return slices.Contains(kinds, kind) }
+
+func isRoutine(kind workspace.Kind) bool {
+	return isOneOf(kind, workspace.KindFunction, workspace.KindMethod, workspace.KindConstructor,
+		workspace.KindDestructor, workspace.KindOperator)
+}
+
+func isNamespace(kind workspace.Kind) bool {
+	return isOneOf(kind, workspace.KindNamespace, workspace.KindModule)
+}
+
+// hasMembers reports whether a kind of symbol is known by what it holds.
+func hasMembers(kind workspace.Kind) bool {
+	return isNamespace(kind) || isOneOf(kind, workspace.KindClass, workspace.KindStruct, workspace.KindInterface,
+		workspace.KindTrait, workspace.KindEnum, workspace.KindUnion, workspace.KindRecord)
+}
+
+func isMember(kind workspace.Kind) bool {
+	return isOneOf(kind, workspace.KindMethod, workspace.KindConstructor, workspace.KindDestructor, workspace.KindOperator,
+		workspace.KindProperty, workspace.KindField, workspace.KindEvent, workspace.KindEnumMember)
+}
+
+// ownName is a member's name behind its owner's, and any other symbol's name alone.
+func ownName(symbol workspace.Symbol) string {
+	if scope, found := strings.CutSuffix(symbol.QualifiedName, symbol.Name); found && isMember(symbol.Kind) {
+		return scope[len(scopeOf(scope)):] + symbol.Name
+	}
+	return symbol.Name
+}
+
+// Headline is a symbol's signature, with a member's owner written before its name.
+func Headline(symbol workspace.Symbol) string {
+	signature, name := symbol.Signature, ownName(symbol)
+	at := nameIndex(signature, symbol.Name)
+	switch {
+	case at < 0:
+		signature = strings.TrimSpace(string(symbol.Kind) + " " + name)
+	case !strings.HasSuffix(signature[:at], ".") && !strings.HasSuffix(signature[:at], "::"):
+		signature = signature[:at] + name + signature[at+len(symbol.Name):]
+	}
+	if at == 0 && !isRoutine(symbol.Kind) {
+		signature = string(symbol.Kind) + " " + signature
+	}
+	return oneLine(signature, lineChars)
+}
+
+// nameIndex finds a name as a whole word. A type before it may be spelled the same, so it takes the last one before
+// the parameters, bases or value.
+func nameIndex(signature, name string) int {
+	found := -1
+	for from := 0; name != ""; {
+		i := strings.Index(signature[from:], name)
+		if i < 0 || found >= 0 && strings.ContainsAny(strings.ReplaceAll(signature[found:from+i], "::", ""), "(:={") {
+			break
+		}
+		before, _ := utf8.DecodeLastRuneInString(signature[:from+i])
+		after, _ := utf8.DecodeRuneInString(signature[from+i+len(name):])
+		if !isWordRune(before) && !isWordRune(after) {
+			found = from + i
+		}
+		from += i + len(name)
+	}
+	return found
+}
+
+func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// symbolLines gives each symbol a line. Neighbours that declare the same thing share one.
+func symbolLines(symbols []workspace.Symbol) string {
+	const maxCitations = 3
+	var text strings.Builder
+	for len(symbols) > 0 {
+		first, count := symbols[0], 1
+		citations := first.Citation
+		for ; count < min(len(symbols), maxCitations) && first.EntityID != "" && symbols[count].EntityID == first.EntityID; count++ {
+			citations += ", " + symbols[count].Citation
+		}
+		text.WriteString(plain.Line(citations) + "  " + Headline(first) + inactiveMark(first) + "\n")
+		symbols = symbols[count:]
+	}
+	return text.String()
+}
+
+func inactiveMark(symbol workspace.Symbol) string {
+	if symbol.Inactive {
+		return " [inactive]"
+	}
+	return ""
+}
+
+// grouped gathers the items that have the same key, in the order in which the keys first appear.
+func grouped[T any](items []T, key func(T) string) (groups [][]T) {
+	index := map[string]int{}
+	for _, item := range items {
+		k := key(item)
+		if index[k] = cmp.Or(index[k], len(groups)+1); index[k] > len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[index[k]-1] = append(groups[index[k]-1], item)
+	}
+	return groups
+}

@@ -1,0 +1,169 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// Outline lists what the file request.FileID declares: with signatures when they are few, else by name and line.
+func (d *Desk) Outline(ctx context.Context, request protocol.AgentRequest) (string, error) {
+	const charsForSignatures, mostSymbols = 1500, 5000
+	request.Action = protocol.ActionFind
+	if err := request.Validate(); err != nil {
+		return "", err
+	}
+	file, err := d.view.File(request.FileID)
+	if errors.Is(err, workspace.ErrFileNotFound) {
+		err = d.noSuchFile(request.FileID)
+	}
+	if err != nil {
+		return "", err
+	}
+	request.FileID = file.ID
+	all, err := gather[workspace.Symbol](ctx, d, request, cmp.Or(request.MaxItems, mostSymbols))
+	if err != nil {
+		return "", err
+	}
+	heading := fmt.Sprintf("%s (%s, %d lines)\n", plain.Line(file.Path), file.Language, file.Lines)
+	room := budgetOf(request)
+	request.MaxChars = cmp.Or(request.MaxChars, charsForSignatures)
+	if text := heading + outlineOf(all.Items, true); all.left() == 0 && budgetOf(request).holds(text) {
+		return text, nil
+	}
+	return fit(ctx, d, all, room, func(shown Gathered[workspace.Symbol]) string { return heading + outlineOf(shown.Items, false) })
+}
+
+// noSuchFile names the files that a wrong path may have meant: those in that folder, or of that name.
+func (d *Desk) noSuchFile(written string) error {
+	const shown = 30
+	files, err := d.view.Files(workspace.Filter{})
+	if err != nil {
+		return err
+	}
+	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))) }
+	folder := strings.TrimPrefix(path.Clean(written)+"/", "./")
+	var near []string
+	for file := range files.All() {
+		if strings.HasPrefix(file.Path, folder) || stem(file.Path) == stem(written) {
+			near = append(near, file.Path)
+		}
+	}
+	message := quote(written) + " is not an indexed source file."
+	if len(near) > shown {
+		near = append(near[:shown], fmt.Sprintf("… %d more", len(near)-shown))
+	}
+	if len(near) > 0 {
+		message += " Near files: " + strings.Join(near, ", ")
+	}
+	return &protocol.Error{Code: protocol.CodeFileNotFound, Message: message}
+}
+
+// entry is a name in an outline: all its overloads and declarations, and what they hold.
+type entry struct {
+	name    string
+	symbols []workspace.Symbol // none for an owner that is declared elsewhere
+	members []*entry
+}
+
+// arrange nests symbols by their qualified names, so that a Rust impl or a C++ definition joins its type.
+func arrange(symbols []workspace.Symbol) []*entry {
+	var top entry
+	byName := map[string]*entry{}
+	enter := func(owner *entry, qualified, name string) *entry {
+		if byName[qualified] == nil {
+			byName[qualified] = &entry{name: name}
+			owner.members = append(owner.members, byName[qualified])
+		}
+		return byName[qualified]
+	}
+	for _, symbol := range symbols {
+		scope := strings.TrimRight(strings.TrimSuffix(symbol.QualifiedName, symbol.Name), ".:")
+		owner := byName[scope]
+		if owner == nil && scope != "" && isMember(symbol.Kind) {
+			owner = enter(cmp.Or(byName[strings.TrimRight(scopeOf(scope), ".:")], &top), scope, scope[len(scopeOf(scope)):])
+		}
+		e := enter(cmp.Or(owner, &top), cmp.Or(symbol.QualifiedName, symbol.Name), symbol.Name)
+		e.symbols = append(e.symbols, symbol)
+	}
+	return top.members
+}
+
+// main is the first of the entry's active symbols that has a body.
+func (e *entry) main() workspace.Symbol {
+	rank := func(s workspace.Symbol) (rank int) {
+		if s.Inactive {
+			rank += 2
+		}
+		if s.Role == workspace.RoleDeclaration {
+			rank++
+		}
+		return rank
+	}
+	return slices.MinFunc(e.symbols, func(a, b workspace.Symbol) int { return rank(a) - rank(b) })
+}
+
+func (e *entry) isOwner() bool { return len(e.symbols) == 0 || hasMembers(e.main().Kind) }
+
+func (e *entry) overloads() string {
+	return times(len(grouped(e.symbols, func(s workspace.Symbol) string { return s.EntityID })))
+}
+
+func outlineOf(symbols []workspace.Symbol, signatures bool) string {
+	o := outliner{signatures: signatures}
+	o.write(arrange(symbols), "")
+	return o.String()
+}
+
+type outliner struct {
+	strings.Builder
+	signatures bool
+}
+
+// write puts the names that get no line of their own first, one line to a kind. What a routine holds is left out.
+func (o *outliner) write(entries []*entry, indent string) {
+	var packed, lined []*entry
+	for _, e := range entries {
+		if e.isOwner() || o.signatures && isRoutine(e.main().Kind) {
+			lined = append(lined, e)
+		} else {
+			packed = append(packed, e)
+		}
+	}
+	for _, group := range grouped(packed, func(e *entry) string { return string(e.main().Kind) }) {
+		o.WriteString(indent + string(group[0].main().Kind) + ":")
+		for _, e := range group {
+			fmt.Fprintf(o, " %s:%d%s%s", oneLine(e.name, lineChars), e.main().NameRange.Start.Line+1, e.overloads(), inactiveMark(e.main()))
+		}
+		o.WriteString("\n")
+	}
+	for _, e := range lined {
+		o.WriteString(indent + e.line() + "\n")
+		if len(e.symbols) > 0 && isNamespace(e.main().Kind) && len(entries) == 1 {
+			o.write(e.members, indent)
+		} else if e.isOwner() {
+			o.write(e.members, indent+"  ")
+		}
+	}
+}
+
+func (e *entry) line() string {
+	if len(e.symbols) == 0 {
+		return "members of " + oneLine(e.name, lineChars)
+	}
+	symbol := e.main()
+	lines := fmt.Sprint(symbol.NameRange.Start.Line + 1)
+	if symbol.Range.End.Line > symbol.NameRange.Start.Line {
+		lines += fmt.Sprint("-", symbol.Range.End.Line+1)
+	}
+	symbol.QualifiedName = symbol.Name
+	return strings.TrimSpace(lines+" "+Headline(symbol)+" "+e.overloads()) + inactiveMark(symbol)
+}

@@ -1,0 +1,285 @@
+package render
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// Show gives a symbol's doc comment, numbered source, and who uses it and what it calls. A long type has its members
+// in place of its source. With a fromLine, counted from one, it gives only the source from there on.
+func (d *Desk) Show(ctx context.Context, request protocol.AgentRequest, fromLine int) (string, error) {
+	request.Action = protocol.ActionInspect
+	target, err := d.target(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	s := showing{Desk: d, target: target, room: budgetOf(request)}
+	body, err := s.source(ctx, target.ID, protocol.DetailBody)
+	if err != nil {
+		return "", err
+	}
+	if fromLine != 0 {
+		return s.continuation(body, fromLine)
+	}
+	heading, err := s.heading(ctx, body)
+	if err != nil {
+		return "", err
+	}
+	neighbours, err := s.neighbours(ctx)
+	if err != nil {
+		return "", err
+	}
+	if s.listsMembers(body) {
+		return s.withMembers(ctx, heading, body, neighbours)
+	}
+	s.foldDocstring(body)
+	return s.withSource(heading, body, neighbours), nil
+}
+
+// showing is the making of one answer to Show.
+type showing struct {
+	*Desk
+	target protocol.SymbolContext
+	room   budget
+}
+
+func (s showing) listsMembers(body excerpt) bool {
+	const longType = 60 // lines
+	return hasMembers(s.target.Kind) && len(body.lines) > longType || isNamespace(s.target.Kind)
+}
+
+// excerpt is source text in lines.
+type excerpt struct {
+	symbol workspace.Symbol
+	first  int // the number of lines[0]
+	lines  []string
+}
+
+func (s showing) source(ctx context.Context, id string, detail protocol.Detail) (excerpt, error) {
+	request := protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: id, Detail: detail}
+	chunks, err := gather[protocol.Chunk](ctx, s.Desk, request, math.MaxInt)
+	if err != nil {
+		return excerpt{}, err
+	}
+	var joined strings.Builder
+	for _, chunk := range chunks.Items {
+		joined.WriteString(chunk.Text)
+	}
+	e, table := excerpt{symbol: chunks.Items[0].Symbol, first: chunks.Items[0].StartLine}, text.NewLines(joined.String())
+	for i := range text.CountLines(table.Text()) {
+		e.lines = append(e.lines, strings.TrimRight(table.Line(i), " \t"))
+	}
+	e.dedent()
+	return e, nil
+}
+
+// dedent removes the indentation of the symbol itself, which its first line may have lost already.
+func (e excerpt) dedent() {
+	width := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+	indent := e.symbol.Range.Start.Character
+	for _, line := range e.lines[min(1, len(e.lines)):] {
+		if line != "" && !strings.HasPrefix(line, "#") {
+			indent = min(indent, width(line))
+		}
+	}
+	for i, line := range e.lines {
+		e.lines[i] = line[min(indent, width(line)):]
+	}
+}
+
+// find returns the index of the first line that holds some words, or -1.
+func (e excerpt) find(words string) int {
+	return slices.IndexFunc(e.lines, func(line string) bool { return strings.Contains(line, strings.TrimSpace(words)) })
+}
+
+// numbered gives the first count lines. The numbers also keep source apart from the answer's own words.
+func (e excerpt) numbered(count int) string {
+	const longLine = 400
+	var out strings.Builder
+	for i, line := range e.lines[:count] {
+		if line != "" {
+			fmt.Fprintf(&out, "%d| %s\n", e.first+i, plain.Clip(plain.Line(line), longLine))
+		}
+	}
+	return out.String()
+}
+
+// heading has the name, the doc comment unless the body does, and the declaration if it stands apart from the body.
+func (s showing) heading(ctx context.Context, body excerpt) (string, error) {
+	const declarationLines = 8
+	name := oneLine(s.target.QualifiedName, lineChars)
+	heading := fmt.Sprintf("%s %s  %s%s\n", s.target.Kind, name, plain.Line(s.target.Citation), inactiveMark(s.target.Symbol))
+	declarations, err := s.view.Declarations(s.target.ID)
+	if err != nil || len(declarations) == 1 {
+		return heading + s.doc(body), err
+	}
+	heading += s.doc(body)
+	others := slices.DeleteFunc(slices.Clone(declarations), func(d workspace.Symbol) bool { return d.ID == body.symbol.ID })
+	if i := slices.IndexFunc(others, isDeclaration); i >= 0 && isRoutine(s.target.Kind) {
+		declaration, err := s.source(ctx, others[i].ID, protocol.DetailDeclaration)
+		if err != nil {
+			return "", err
+		}
+		heading += "declared at " + plain.Line(others[i].Citation) + "\n" + declaration.numbered(min(len(declaration.lines), declarationLines))
+		others = slices.Delete(others, i, i+1)
+	}
+	var citations []string
+	for _, other := range others {
+		citations = append(citations, other.Citation)
+	}
+	if len(citations) > 0 {
+		heading += "also at " + strings.ReplaceAll(alternatives(citations), " or ", ", ") + "\n"
+	}
+	if len(citations) == 0 || body.symbol.ID != s.target.ID {
+		heading += "body at " + plain.Line(body.symbol.Citation) + "\n"
+	}
+	return heading, nil
+}
+
+func isDeclaration(symbol workspace.Symbol) bool { return symbol.Role == workspace.RoleDeclaration }
+
+// doc leaves out a doc comment that the reader will meet in the body, as Python's is.
+func (s showing) doc(body excerpt) string {
+	doc := oneLine(s.target.Doc, int(s.room)/10)
+	opening, _, _ := strings.Cut(strings.TrimSpace(s.target.Doc), "\n")
+	if doc == "" || s.target.Language == workspace.Python && body.find(opening) >= 0 && !s.listsMembers(body) {
+		return ""
+	}
+	return "doc: " + doc + "\n"
+}
+
+// foldDocstring keeps a long docstring from crowding out the code behind it.
+func (s showing) foldDocstring(body excerpt) {
+	const long, kept = 16, 8
+	doc := strings.Split(strings.TrimSpace(s.target.Doc), "\n")
+	first := body.find(doc[0])
+	last := first + len(doc) - 1
+	if len(doc) <= long || first < 0 || last >= len(body.lines) || !strings.Contains(body.lines[last], strings.TrimSpace(doc[len(doc)-1])) {
+		return
+	}
+	clear(body.lines[first+kept : last])
+	body.lines[first+kept] = fmt.Sprintf("… %d more lines of doc: %s", len(doc)-kept-1, s.Option("from_line", body.first+first+kept))
+}
+
+// relationsOf returns what a reader wants to know beside a symbol's source.
+func relationsOf(symbol workspace.Symbol) []workspace.RelationKind {
+	switch {
+	case isRoutine(symbol.Kind):
+		return []workspace.RelationKind{workspace.Callers, workspace.Callees, workspace.FFI}
+	case isNamespace(symbol.Kind):
+		return nil
+	}
+	return []workspace.RelationKind{workspace.References}
+}
+
+// neighbours gives each relation a sixth of the budget at most.
+func (s showing) neighbours(ctx context.Context) (all string, err error) {
+	const incomingItems, sectionChars = 5, 700
+	for _, relation := range relationsOf(s.target.Symbol) {
+		limit := incomingItems
+		if isOutgoing(relation) {
+			limit = protocol.MaxItemsLimit
+		}
+		request := protocol.AgentRequest{Action: protocol.ActionTrace, TargetID: s.target.ID, Relation: relation}
+		traced, err := gather[workspace.Relation](ctx, s.Desk, request, limit)
+		if err != nil {
+			return "", err
+		}
+		if traced.Total == 0 && (relation == workspace.FFI || relation == workspace.Callees) {
+			continue
+		}
+		section := func(n int) string {
+			return fmt.Sprintf("%s: %s\n", relation, verdict(traced)) + evidenceLines(relation, traced.Items[:n]) +
+				more(traced.Total-n, "trace "+string(relation))
+		}
+		all += section(min(s.room/6, max(sectionChars, s.room/12)).most(len(traced.Items), section))
+	}
+	return all, nil
+}
+
+func (s showing) rest(body excerpt, shown int) string {
+	if shown == len(body.lines) {
+		return ""
+	}
+	return fmt.Sprintf("… %d more lines: repeat with %s\n", len(body.lines)-shown, s.Option("from_line", body.first+shown))
+}
+
+func (s showing) withSource(heading string, body excerpt, neighbours string) string {
+	whole := func(n int) string { return heading + body.numbered(n) + s.rest(body, n) + neighbours }
+	if shown := s.room.most(len(body.lines), whole); shown > 0 {
+		return whole(shown)
+	}
+	return s.room.force(heading+body.numbered(min(1, len(body.lines))), s.rest(body, min(1, len(body.lines))))
+}
+
+func (s showing) continuation(body excerpt, fromLine int) (string, error) {
+	last := body.first + len(body.lines) - 1
+	if fromLine < body.first || fromLine > last {
+		message := fmt.Sprintf("the body of %s has the lines %d to %d: give one of them", quote(s.target.Name), body.first, last)
+		return "", &protocol.Error{Code: protocol.CodeInvalidRequest, Message: message}
+	}
+	body.first, body.lines = fromLine, body.lines[fromLine-body.first:]
+	return s.withSource(plain.Line(body.symbol.Path)+"\n", body, ""), nil
+}
+
+func (s showing) withMembers(ctx context.Context, heading string, body excerpt, neighbours string) (string, error) {
+	const mostMembers, charsForSignatures = 1000, 2000
+	request := protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: s.target.ID, Detail: protocol.DetailMembers}
+	members, err := gather[workspace.Symbol](ctx, s.Desk, request, mostMembers)
+	if err != nil {
+		return "", err
+	}
+	source := fmt.Sprintf("source, %d lines: repeat with %s\n", len(body.lines), s.Option("from_line", body.first))
+	listing := func(n int, signatures bool) (listing string) {
+		inFiles := grouped(append([]workspace.Symbol{body.symbol}, members.Items[:n]...), func(m workspace.Symbol) string { return m.Path })
+		for i, symbols := range inFiles {
+			if i > 0 {
+				listing += "in " + plain.Line(symbols[0].Path) + "\n"
+			}
+			listing += outlineOf(symbols, signatures)
+		}
+		return listing + more(members.Total-n, "outline their file")
+	}
+	full := listing(len(members.Items), true)
+	if answer := heading + full + source + neighbours; utf8.RuneCountInString(full) <= charsForSignatures && s.room.holds(answer) {
+		return answer, nil
+	}
+	shown := s.room.most(len(members.Items), func(n int) string { return heading + listing(n, false) + source + neighbours })
+	return s.room.force(heading+listing(shown, false)+source+neighbours, ""), nil
+}
+
+// ShowJSON gives the responses from which Show is made, by their detail or relation. They share the budget.
+func (d *Desk) ShowJSON(ctx context.Context, request protocol.AgentRequest) (any, error) {
+	request.Action = protocol.ActionInspect
+	target, err := d.target(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	requests := map[string]protocol.AgentRequest{}
+	for _, detail := range []protocol.Detail{protocol.DetailContext, protocol.DetailDeclaration, protocol.DetailBody} {
+		requests[string(detail)] = protocol.AgentRequest{Action: protocol.ActionInspect, Detail: detail}
+	}
+	for _, relation := range relationsOf(target.Symbol) {
+		requests[string(relation)] = protocol.AgentRequest{Action: protocol.ActionTrace, Relation: relation}
+	}
+	if request.MaxChars == 0 {
+		request.MaxChars = protocol.MaxCharsLimit
+	}
+	responses := map[string]protocol.AgentResponse{}
+	for name, part := range requests {
+		part.TargetID, part.MaxChars = target.ID, max(protocol.MinChars, min(request.MaxChars, protocol.MaxCharsLimit)/len(requests))
+		if responses[name], err = d.Request(ctx, part); err != nil {
+			return nil, err
+		}
+	}
+	return responses, nil
+}

@@ -1,0 +1,164 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+type evidence = Gathered[workspace.Relation]
+
+// Trace lists the evidence for request.Relation. A line that is not proven begins with "?" and ends with the reason.
+func (d *Desk) Trace(ctx context.Context, request protocol.AgentRequest) (string, error) {
+	request.Action = protocol.ActionTrace
+	if err := request.Validate(); err != nil {
+		return "", err
+	}
+	target, err := d.target(ctx, protocol.AgentRequest{Action: request.Action, Target: request.Target, TargetID: request.TargetID})
+	if err != nil {
+		return "", err
+	}
+	request.Target, request.TargetID = "", target.ID
+	limit := 30
+	if isOutgoing(request.Relation) {
+		limit = protocol.MaxItemsLimit // They fold into few lines.
+	}
+	return List(ctx, d, request, limit, func(traced evidence) string {
+		heading := fmt.Sprintf("%s of %s (%s)", request.Relation, oneLine(ownName(target.Symbol), lineChars), plain.Line(target.Citation))
+		return heading + ": " + verdict(traced) + "\n" + evidenceLines(request.Relation, traced.Items)
+	})
+}
+
+func isOutgoing(relation workspace.RelationKind) bool {
+	return slices.Contains([]workspace.RelationKind{workspace.Callees, workspace.Uses, workspace.Inherits, workspace.Implements}, relation)
+}
+
+// verdict says how many items there are, and whether that is all.
+func verdict(traced evidence) string {
+	count := "none"
+	if traced.Total > 0 {
+		count = strconv.Itoa(traced.Total)
+	}
+	if traced.Result.Resolution == workspace.Complete {
+		return count + ", complete"
+	}
+	doubts := slices.DeleteFunc(slices.Clone(traced.Result.Reasons), func(reason string) bool { return reason == "undecided" })
+	if traced.Result.Undecided > 0 {
+		count += fmt.Sprintf(" (%d undecided)", traced.Result.Undecided)
+	}
+	if len(doubts) == 0 {
+		return count + ", not all proven"
+	}
+	return count + ", may be incomplete (" + strings.Join(doubts, ", ") + ")"
+}
+
+func evidenceLines(relation workspace.RelationKind, items []workspace.Relation) string {
+	if isOutgoing(relation) {
+		return outgoingLines(items)
+	}
+	var text strings.Builder
+	for _, group := range grouped(items, func(item workspace.Relation) string { return item.Citation + doubtful(item, "") }) {
+		if relation == workspace.FFI {
+			text.WriteString(linkLine(group[0]))
+		} else {
+			text.WriteString(incomingLine(group[0], len(group)))
+		}
+	}
+	return text.String()
+}
+
+// doubtful finishes a line, which looks different unless its item is proven.
+func doubtful(item workspace.Relation, line string) string {
+	if item.Resolution == workspace.Complete {
+		return "  " + line + "\n"
+	}
+	return "? " + line + " [" + cmp.Or(item.Reason, string(item.Resolution)) + "]\n"
+}
+
+func incomingLine(item workspace.Relation, count int) string {
+	line := plain.Line(item.Citation) + times(count)
+	if item.SourceName != "" {
+		line += " " + ShortName(item.SourceName)
+	}
+	return doubtful(item, line+": "+oneLine(item.Text, lineChars))
+}
+
+func times(count int) string {
+	if count == 1 {
+		return ""
+	}
+	return "×" + strconv.Itoa(count)
+}
+
+func linkLine(item workspace.Relation) string {
+	end := func(symbol *workspace.Symbol) string {
+		return fmt.Sprintf("%s %s %s", symbol.Language, oneLine(ownName(*symbol), lineChars), plain.Line(symbol.Citation))
+	}
+	from, to := plain.Line(item.Citation), oneLine(cmp.Or(item.TargetName, item.Name), lineChars)
+	if item.SourceSymbol != nil {
+		from = end(item.SourceSymbol)
+	}
+	if item.TargetSymbol != nil {
+		to = end(item.TargetSymbol)
+	}
+	if len(item.Candidates) > 0 {
+		to += " " + alternatives(item.Candidates)
+	}
+	if item.TargetLibrary != "" {
+		to += " in library " + oneLine(item.TargetLibrary, lineChars)
+	}
+	return doubtful(item, from+" -> "+to)
+}
+
+// outgoingLines gives each target a line. Names with no target share one line for each reason.
+func outgoingLines(items []workspace.Relation) string {
+	var reached, unreached strings.Builder
+	destination := func(item workspace.Relation) string {
+		return doubtful(item, item.EntityID+item.Target+strings.Join(item.Candidates, " "))
+	}
+	for _, group := range grouped(items, destination) {
+		switch first := group[0]; {
+		case first.Target != "":
+			name := ShortName(cmp.Or(first.TargetName, first.Name))
+			reached.WriteString(doubtful(first, plain.Line(first.Target)+" "+name+usedOn(group)))
+		case len(first.Candidates) > 0:
+			reached.WriteString(doubtful(first, alternatives(first.Candidates)+" "+oneLine(first.Name, lineChars)+usedOn(group)))
+		case first.Reason == "external":
+			unreached.WriteString("  external: " + distinctNames(group) + "\n")
+		default:
+			unreached.WriteString(doubtful(first, distinctNames(group)))
+		}
+	}
+	return reached.String() + unreached.String()
+}
+
+func alternatives(citations []string) string {
+	const shown = 3
+	if len(citations) > shown {
+		citations = append(citations[:shown:shown], fmt.Sprintf("%d more", len(citations)-shown))
+	}
+	return plain.Line(strings.Join(citations, " or "))
+}
+
+func usedOn(uses []workspace.Relation) string {
+	var lines []string
+	for _, use := range uses {
+		lines = append(lines, strconv.Itoa(use.Range.Start.Line+1))
+	}
+	return " (at " + strings.Join(slices.Compact(lines), ",") + ")"
+}
+
+func distinctNames(items []workspace.Relation) string {
+	var names []string
+	for _, group := range grouped(items, func(item workspace.Relation) string { return item.Name }) {
+		names = append(names, oneLine(group[0].Name, lineChars))
+	}
+	return strings.Join(names, ", ")
+}

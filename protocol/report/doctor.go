@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// DoctorOptions shape a diagnosis.
+type DoctorOptions struct {
+	Format  string
+	Resolve bool // resolve every reference, and count the outcomes
+}
+
+// Markdown is for reading, so it shows only the beginning of a long list. JSON has everything.
+const (
+	shownProjects = 50
+	shownProblems = 50
+	shownPaths    = 5
+)
+
+// Doctor writes what was found, what was skipped and why, and what is wrong.
+// A workspace is healthy if it has no problem that is an error or a warning.
+func Doctor(ctx context.Context, out io.Writer, view *workspace.View, options DoctorOptions) (healthy bool, err error) {
+	problems, err := view.Problems(ctx, workspace.Filter{})
+	if err != nil {
+		return false, err
+	}
+	var counts []workspace.ResolutionCounts
+	if options.Resolve {
+		if counts, err = view.ResolutionCounts(ctx); err != nil {
+			return false, err
+		}
+	}
+	gravestFirst := slices.SortedStableFunc(problems.All(), func(a, b workspace.Problem) int { return gravity(b) - gravity(a) })
+	healthy = len(gravestFirst) == 0 || gravity(gravestFirst[0]) == 0
+
+	p := newPage(out, options.Format)
+	p.markdown("# Doctor\n")
+	p.field("workspace_revision", view.Revision())
+	p.field("healthy", healthy)
+	if p.field("overview", view.Overview()); !p.isJSON {
+		summarize(p, view.Overview())
+	}
+	section(p, "Projects", projectTable(view), view.Projects(), shownProjects)
+	section(p, "Skipped", skippedTable(), view.Skipped(), 0)
+	section(p, "Problems", problemTable(), gravestFirst, shownProblems)
+	if len(gravestFirst) > shownProblems {
+		p.markdown("\nBy code: %s.\n", tally(countCodes(gravestFirst)))
+	}
+	if options.Resolve {
+		section(p, "Resolution", resolutionTable(), counts, 0)
+	}
+	return healthy, p.end()
+}
+
+func gravity(problem workspace.Problem) int {
+	return slices.Index([]workspace.Severity{workspace.SeverityInfo, workspace.SeverityWarning, workspace.SeverityError}, problem.Severity)
+}
+
+func section[T any](p *page, title string, layout table[T], records []T, shown int) {
+	if p.isJSON {
+		shown = 0
+	}
+	p.markdown("\n## %s\n", title)
+	list(p, strings.ToLower(title), layout, head(slices.Values(records), shown))
+	if shown > 0 && len(records) > shown {
+		p.markdown("\n%d more: `view --layer %s` lists them all.\n", len(records)-shown, strings.ToLower(title))
+	}
+}
+
+func countCodes(problems []workspace.Problem) map[string]int {
+	counts := map[string]int{}
+	for _, problem := range problems {
+		counts[problem.Code]++
+	}
+	return counts
+}
+
+// tally words counts, the largest first.
+func tally(counts map[string]int) string {
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	for i, name := range names {
+		names[i] = fmt.Sprint(name, " ", counts[name])
+	}
+	return strings.Join(names, ", ")
+}
+
+func skippedTable() table[workspace.Skipped] {
+	return table[workspace.Skipped]{
+		[]string{"Reason", "Count", "Paths"},
+		func(s workspace.Skipped) []string {
+			paths := codes(s.Paths[:min(len(s.Paths), shownPaths)])
+			if len(s.Paths) > shownPaths {
+				paths += ", …"
+			}
+			return []string{s.Reason, fmt.Sprint(len(s.Paths)), paths}
+		},
+	}
+}
+
+func resolutionTable() table[workspace.ResolutionCounts] {
+	return table[workspace.ResolutionCounts]{
+		[]string{"Language", "References", "Complete", "Sound partial", "Ambiguous", "Unresolved", "Reasons"},
+		func(c workspace.ResolutionCounts) []string {
+			cells := []string{string(c.Language), fmt.Sprint(c.References)}
+			for _, resolution := range []workspace.Resolution{workspace.Complete, workspace.SoundPartial, workspace.Ambiguous, workspace.Unresolved} {
+				count := c.Resolutions[resolution]
+				cells = append(cells, fmt.Sprintf("%d (%.1f%%)", count, 100*float64(count)/float64(max(1, c.References))))
+			}
+			return append(cells, tally(c.Reasons))
+		},
+	}
+}
