@@ -1,0 +1,3 @@
+from review.queue import Payment, ReviewQueue
+
+__all__ = ["Payment", "ReviewQueue"]
