@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -21,7 +22,9 @@ var (
 // for any text. With no lines below it, it must only not fail with status 2. So must each line of an sh block that
 // starts this program. A command that mentions testdata/sample runs in the checkout, and any other in the sample.
 func TestDocs(t *testing.T) {
-	needs(t, "sh")
+	if runtime.GOOS == "windows" {
+		t.Skip("the docs' commands are written for a POSIX shell")
+	}
 	pages, _ := filepath.Glob(filepath.Join(repository, "docs", "*.md"))
 	readme, _ := filepath.Glob(filepath.Join(repository, "README.md"))
 	for _, page := range append(readme, pages...) {
@@ -62,6 +65,12 @@ const samplePath = "testdata/sample"
 func newDocShell(t *testing.T) docShell {
 	checkout := t.TempDir()
 	check(t, os.CopyFS(filepath.Join(checkout, samplePath), os.DirFS(filepath.Join(repository, samplePath))))
+	// Only these are on the PATH, so that the output does not depend on which formatters are installed.
+	for _, tool := range []string{program, "cat", "echo", "git", "grep", "head", "mkdir", "printf", "sed", "tail", "wc"} {
+		if path, err := exec.LookPath(tool); err == nil {
+			check(t, os.Symlink(path, filepath.Join(checkout, tool)))
+		}
+	}
 	return docShell{t, checkout}
 }
 
@@ -89,7 +98,7 @@ func (s docShell) replay(session string) (fresh string) {
 // expect returns want if the command prints that, and else what it does print.
 func (s docShell) expect(line, want string) string {
 	shell := exec.Command("sh", "-c", strings.NewReplacer("go run ./cmd/"+program, program, "./"+program+" ", program+" ").Replace(line))
-	shell.Env = append(os.Environ(), "CODINGLANGUAGE_MAPPER_CACHE="+filepath.Join(s.checkout, "cache"), "HOME="+s.checkout)
+	shell.Env = append(os.Environ(), "CODINGLANGUAGE_MAPPER_CACHE="+filepath.Join(s.checkout, "cache"), "HOME="+s.checkout, "PATH="+s.checkout)
 	if shell.Dir = s.checkout; !strings.Contains(line, samplePath) {
 		shell.Dir = filepath.Join(s.checkout, samplePath)
 	}

@@ -20,8 +20,8 @@ func doctorCommand() command {
 			format := formatFlag(flags, report.Markdown, report.JSON)
 			source := addWorkspaceFlags(flags)
 			return func(ctx context.Context, out *console, _ []string) error {
-				return source.withView(ctx, out, func(view *workspace.View) error {
-					healthy, err := report.Doctor(ctx, out, view, report.DoctorOptions{Format: *format, Resolve: *resolve})
+				return source.withWorkspace(ctx, out, func(ws *workspace.Workspace) error {
+					healthy, err := report.Doctor(ctx, out, ws, report.DoctorOptions{Format: *format, Resolve: *resolve})
 					if err == nil && *strict && !healthy {
 						return errFindings
 					}

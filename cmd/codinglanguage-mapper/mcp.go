@@ -19,10 +19,10 @@ func mcpCommand() command {
 		example: "mcp --root .\nmcp install --client claude",
 		server:  true,
 		setup: func(flags *pflag.FlagSet) action {
-			source := addWorkspaceFlags(flags)
+			source, formatOptions := addWorkspaceFlags(flags), addFormatFlags(flags)
 			return func(ctx context.Context, _ *console, _ []string) error {
 				return stdio.WhileClientLives(ctx, func(ctx context.Context) error {
-					return mcp.Serve(ctx, version, source.open, os.Stdin, os.Stdout)
+					return mcp.Serve(ctx, mcp.Options{Version: version, Open: source.open, Format: *formatOptions}, os.Stdin, os.Stdout)
 				})
 			}
 		},

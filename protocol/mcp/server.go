@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
@@ -17,34 +18,39 @@ import (
 // Name is what clients call the server.
 const Name = "codinglanguage-mapper"
 
-// Opener opens the workspace.
-type Opener func(context.Context) (*workspace.Workspace, error)
+// Options configure a server.
+type Options struct {
+	Version string
+	Open    func(context.Context) (*workspace.Workspace, error)
+	Format  format.Options
+}
 
 // Serve answers the client on in and out until in or ctx ends. Clients give a server only seconds to start,
 // so the workspace is opened meanwhile, and only tool calls wait for it. If it cannot be opened, Serve ends.
-func Serve(ctx context.Context, version string, open Opener, in io.Reader, out io.Writer) error {
-	return serve(ctx, version, open, tools(), in, out)
+func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
+	return serve(ctx, options, tools(), in, out)
 }
 
 type server struct {
+	format    format.Options
 	opened    chan struct{}
 	workspace *workspace.Workspace
 	err       error
 }
 
-func serve(ctx context.Context, version string, open Opener, tools []tool, in io.Reader, out io.Writer) error {
+func serve(ctx context.Context, options Options, tools []tool, in io.Reader, out io.Writer) error {
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &server{opened: make(chan struct{})}
+	s := &server{format: options.Format, opened: make(chan struct{})}
 	go func() {
 		defer close(s.opened)
-		if s.workspace, s.err = open(serving); s.err != nil {
+		if s.workspace, s.err = options.Open(serving); s.err != nil {
 			stop()
 		}
 	}()
 
-	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
-	endpoint := sdk.NewServer(&sdk.Implementation{Name: Name, Version: version}, options)
+	endpoint := sdk.NewServer(&sdk.Implementation{Name: Name, Version: options.Version},
+		&sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}})
 	for _, t := range tools {
 		endpoint.AddTool(t.definition(), s.handler(serving, t))
 	}
@@ -99,6 +105,7 @@ func (s *server) run(ctx context.Context, t tool, args arguments) (text string, 
 		return "", err
 	}
 	err = render.Consult(ctx, s.workspace, render.ToolCaller, func(desk *render.Desk) (err error) {
+		desk.SetFormatOptions(s.format)
 		text, err = t.run(ctx, desk, args)
 		return err
 	})

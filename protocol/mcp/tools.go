@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 
+	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
@@ -12,7 +13,7 @@ const instructions = "Compiler-grade map of this Python/Rust/C#/Delphi/C++ repo,
 	"A target is Name, Type.member, Type.member(int) or path:line. paths are gitignore patterns. Lines marked ? are unproven."
 
 func tools() []tool {
-	return []tool{findTool(), showTool(), traceTool(), outlineTool()}
+	return []tool{findTool(), showTool(), traceTool(), outlineTool(), guidelinesTool(), applyTool()}
 }
 
 func findTool() tool {
@@ -63,6 +64,34 @@ func outlineTool() tool {
 		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
 			args.FileID = args.Path
 			return desk.Outline(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func guidelinesTool() tool {
+	operations := oneOf(protocol.OperationDetect, protocol.OperationAudit, protocol.OperationPatch)
+	return tool{
+		name:        "guidelines",
+		description: "Formatting rules, findings, or a fix as a diff.",
+		parameters:  map[string]schema{"operation": operations, "paths": aList(), "cursor": aString()},
+		required:    []string{"operation"},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			return desk.Guidelines(ctx, args.AgentRequest)
+		},
+	}
+}
+
+// applyTool is a tool of its own so that a client can ask leave for it alone.
+func applyTool() tool {
+	return tool{
+		name:        "guidelines_apply",
+		description: "Write a reviewed patch.",
+		parameters:  map[string]schema{"plan_id": aString(), "write": aBoolean(), "paths": aList()},
+		required:    []string{"plan_id", "write"},
+		writes:      true,
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			args.Operation = protocol.OperationApply
+			return desk.Guidelines(ctx, args.AgentRequest)
 		},
 	}
 }

@@ -30,9 +30,9 @@ const DefaultMaxChars = 6000
 
 // Desk answers questions about one View. It never has a focus.
 type Desk struct {
-	session *protocol.Session
-	view    *workspace.View
-	reader  Reader
+	*protocol.Session
+	view   *workspace.View
+	reader Reader
 }
 
 // Consult puts a question to a Desk for the latest View of ws. If a file changes under it, it asks once more.
@@ -46,11 +46,6 @@ func Consult(ctx context.Context, ws *workspace.Workspace, reader Reader, ask fu
 		return err
 	}
 	return ask(&Desk{protocol.NewSessionAt(ws, view), view, reader})
-}
-
-// Request is protocol.Session.Request.
-func (d *Desk) Request(ctx context.Context, request protocol.AgentRequest) (protocol.AgentResponse, error) {
-	return d.session.Request(ctx, request)
 }
 
 // Option spells an option, named as in JSON, for the Desk's reader.

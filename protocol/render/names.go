@@ -72,7 +72,7 @@ func Headline(symbol workspace.Symbol) string {
 	case !strings.HasSuffix(signature[:at], ".") && !strings.HasSuffix(signature[:at], "::"):
 		signature = signature[:at] + name + signature[at+len(symbol.Name):]
 	}
-	if at == 0 && !isRoutine(symbol.Kind) {
+	if at == 0 && !isRoutine(symbol.Kind) && nameIndex(signature, string(symbol.Kind)) < 0 {
 		signature = string(symbol.Kind) + " " + signature
 	}
 	return oneLine(signature, lineChars)

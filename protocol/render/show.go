@@ -149,7 +149,7 @@ func isDeclaration(symbol workspace.Symbol) bool { return symbol.Role == workspa
 
 // doc leaves out a doc comment that the reader will meet in the body, as Python's is.
 func (s showing) doc(body excerpt) string {
-	doc := oneLine(s.target.Doc, int(s.room)/10)
+	doc := oneLine(withoutMarkup(s.target.Doc), int(s.room)/10)
 	opening, _, _ := strings.Cut(strings.TrimSpace(s.target.Doc), "\n")
 	if doc == "" || s.target.Language == workspace.Python && body.find(opening) >= 0 && !s.listsMembers(body) {
 		return ""

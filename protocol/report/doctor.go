@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -27,7 +28,8 @@ const (
 
 // Doctor writes what was found, what was skipped and why, and what is wrong.
 // A workspace is healthy if it has no problem that is an error or a warning.
-func Doctor(ctx context.Context, out io.Writer, view *workspace.View, options DoctorOptions) (healthy bool, err error) {
+func Doctor(ctx context.Context, out io.Writer, ws *workspace.Workspace, options DoctorOptions) (healthy bool, err error) {
+	view := ws.Latest()
 	problems, err := view.Problems(ctx, workspace.Filter{})
 	if err != nil {
 		return false, err
@@ -54,6 +56,7 @@ func Doctor(ctx context.Context, out io.Writer, view *workspace.View, options Do
 	if len(gravestFirst) > shownProblems {
 		p.markdown("\nBy code: %s.\n", tally(countCodes(gravestFirst)))
 	}
+	section(p, "Formatters", formatterTable(), format.New(ws, format.Options{}).NativeFormatters(), 0)
 	if options.Resolve {
 		section(p, "Resolution", resolutionTable(), counts, 0)
 	}
@@ -101,6 +104,18 @@ func skippedTable() table[workspace.Skipped] {
 				paths += ", …"
 			}
 			return []string{s.Reason, fmt.Sprint(len(s.Paths)), paths}
+		},
+	}
+}
+
+func formatterTable() table[format.NativeFormatter] {
+	return table[format.NativeFormatter]{
+		[]string{"Native formatter", "Language", "At hand"},
+		func(f format.NativeFormatter) []string {
+			if f.Available {
+				return []string{f.Name, string(f.Language), "yes"}
+			}
+			return []string{f.Name, string(f.Language), "no"}
 		},
 	}
 }
