@@ -35,7 +35,8 @@ type Reference struct {
 
 	Target     Symbol    // the Definition of the one entity or module that it reaches, unless that is a local
 	IsLocal    bool      // it reaches a parameter, local or label
-	Local      tree.Span // whose name is there, in the same file
+	Local      tree.Span // whose name is there
+	LocalFile  *File     // in this file: the same one, except for a named argument
 	Candidates []Symbol  // the Definitions, when it is Ambiguous
 	Invokes    []Symbol  // the Definitions of what it calls without naming it
 }
@@ -101,7 +102,7 @@ func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
 	targets, outside := r.definitions(room[:0], answer.Targets)
 	switch {
 	case answer.Local.Exists():
-		reference.IsLocal, reference.Local = true, nameSpan(answer.Local)
+		reference.IsLocal, reference.Local, reference.LocalFile = true, nameSpan(answer.Local), r.core.FileOf(answer.Local)
 	case len(targets) == 1:
 		reference.Target = targets[0]
 		if outside {

@@ -34,6 +34,8 @@ type File struct {
 
 	parentsOnce sync.Once
 	parents     []uint32
+	chainsOnce  sync.Once
+	chainTops   []uint32
 }
 
 // NoDecl is the owner of a declaration at the top of a file.
@@ -174,4 +176,18 @@ func (f *File) findParents() {
 			f.parents[at] = parent
 		}
 	}
+}
+
+func (f *File) chainTable() []uint32 {
+	f.chainsOnce.Do(func() {
+		f.chainTops = make([]uint32, len(f.Nodes))
+		// A first child stands directly after its parent.
+		for at := 1; at < len(f.Nodes); at++ {
+			f.chainTops[at] = uint32(at)
+			if before := &f.Nodes[at-1]; before.Size > 1 && before.Kind.isChainLink() {
+				f.chainTops[at] = f.chainTops[at-1]
+			}
+		}
+	})
+	return f.chainTops
 }

@@ -140,6 +140,15 @@ func (n Node) Ancestor(kinds ...Kind) Node {
 	return n
 }
 
+// TopOfChain returns the outermost node that grew from n by operators, members, calls and subscripts, or n itself.
+// It takes one step, so a walk to the root that uses it is as short as the real nesting, however long the chains.
+func (n Node) TopOfChain() Node {
+	if n.file == nil {
+		return n
+	}
+	return Node{n.file, n.file.chainTable()[n.at]}
+}
+
 // Whole returns the qualified or generic name that ends in the Ident n. It undoes LastName.
 func (n Node) Whole() Node {
 	for n.Role() == role.Member || n.Role() == role.Receiver && n.Parent().Kind() == Generic {

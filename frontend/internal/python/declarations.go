@@ -132,6 +132,7 @@ func (p *parser) classDef(start syntax.Mark) {
 			p.argument(&order)
 			if p.Last().Kind == tree.Labeled {
 				p.NeedsAt(classKeyword, p.Last().Span)
+				p.As(role.Argument)
 				return
 			}
 			p.As(role.Base)

@@ -52,14 +52,16 @@ func (p *parser) value() {
 func (p *parser) yield() {
 	start := p.Mark()
 	word := p.TakeWord()
+	operator := token.None
 	if p.At(kwFrom) {
 		p.Needs(yieldFrom)
 		p.Next()
 		p.expr()
+		operator = token.Star
 	} else if p.AtAny(exprStart) {
 		p.result()
 	}
-	p.Finish(start, tree.Expression).Word(word)
+	p.Finish(start, tree.Expression).Operator(operator).Word(word)
 }
 
 // result is Exprs after "return" or "yield".

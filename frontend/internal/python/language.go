@@ -3,7 +3,7 @@
 // Its shapes, beyond what tree.Kind describes:
 //
 //	Function, Method...  Attribute* Name TypeParam* Param* Type? Body
-//	Class, Enum          Attribute* Name TypeParam* Base* Members; a keyword among the bases is Labeled
+//	Class, Enum          Attribute* Name TypeParam* Base* Members; a keyword among the bases is a Labeled Argument
 //	Param                Name Type? Value?; *args is Variadic, and **kwargs is Named too
 //	Assign               Target+ Type? Value?, with operator "=", ":=" or a compound one
 //	Import               Path? ImportItem+; only "from" has the Path, and its leading dots are a Keyword
@@ -15,6 +15,7 @@
 //	Comprehension        element, then a ForEach (Target Value Condition*) for each clause; its operator is its bracket
 //	Initializer          a dict or set display
 //	Binary, Unary        have a word when the operator is one: and, or, not, in, is, "not in", "is not", await
+//	Expression           a yield; that of "yield from" has the operator "*"
 //	Paren                with operator token.String, a type that was written in quotes
 //
 // Every name that is bound is Written. The first binding of a module or class variable, or of self.x, also Declares.

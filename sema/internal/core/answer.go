@@ -62,7 +62,7 @@ func (u Use) String() string {
 // Several declarations of one entity count as one target, and a target in a library model as external.
 type Answer struct {
 	Targets []Symbol
-	Local   tree.Node // in place of Targets: the parameter, local or label, in the same file's detail
+	Local   tree.Node // in place of Targets: the parameter, local or label; for a named argument, in any workspace file
 	Doubt   Doubt
 	Use     Use
 

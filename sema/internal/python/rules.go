@@ -1,30 +1,157 @@
-// Package python holds the resolver's rules for Python.
+// Package python holds the resolver's rules for Python: modules and scopes as the interpreter has them,
+// and types as a static checker infers them from annotations, constructors, returns and isinstance tests.
 package python
 
 import (
+	"embed"
+	"io/fs"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
+//go:embed model/*.pyi model/collections/*.pyi
+var model embed.FS
+
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID: tree.Python,
-	Prepare: func(*core.Program) func(*core.Resolver) core.Rules {
-		return func(r *core.Resolver) core.Rules { return &rules{r} }
+	ID:    tree.Python,
+	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
+	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
+		modules := indexModules(program)
+		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, modules: modules} }
 	},
 }
 
-type rules struct{ *core.Resolver }
+type rules struct {
+	*core.Resolver
+	*modules
 
-func (*rules) Resolve(tree.Node) core.Answer                { return core.Unresolved(core.UnknownReceiver) }
-func (*rules) Entity(s core.Symbol) []core.Symbol           { return []core.Symbol{s} }
-func (*rules) Owner(s core.Symbol) core.Symbol              { return s.Parent() }
-func (*rules) Namespace(*core.File) string                  { return "" }
-func (*rules) Bases(core.Symbol) []core.Base                { return nil }
-func (*rules) Overridden(core.Symbol) ([]core.Symbol, bool) { return nil, false }
-func (*rules) HiddenUses(core.Symbol) core.Doubt            { return core.NoDoubt }
-func (*rules) SearchKeys(core.Symbol) []tree.Name           { return nil }
-func (*rules) Problems(*core.File) []core.Problem           { return nil }
-func (*rules) Endpoints(*core.File) []core.Endpoint         { return nil }
-func (*rules) Candidates(tree.Node) []core.Candidate        { return nil }
-func (*rules) TypeOf(tree.Node) core.Symbol                 { return core.Symbol{} }
+	tables     core.NodeMemo[*bindings]
+	types      core.NodeMemo[*core.Type]
+	boundTypes core.NodeMemo[*core.Type]
+	globals    core.Memo[global, []origin]
+	exports    core.Memo[*module, exportList]
+	roots      core.Memo[*core.File, []string]
+	classes    core.Memo[core.Symbol, *class]
+	results    core.Memo[core.Symbol, *core.Type]
+	fields     core.Memo[core.Symbol, *core.Type]
+	libraries  map[tree.Name]string // the spelling of each native library's Type.Name
+	nativeKeys []tree.Name
+}
+
+func (r *rules) Resolve(name tree.Node) core.Answer {
+	if r.inOrdinaryString(name) {
+		return core.Answer{Use: core.NoUse}
+	}
+	var answer core.Answer
+	switch {
+	case importOf(name).Exists():
+		return r.answer(r.importedName(name))
+	case name.Role() == role.Label:
+		return r.keyword(name)
+	case name.Role() == role.Member:
+		answer = r.member(r.typeOf(name.Parent().First()), name)
+	default:
+		answer = r.variable(name)
+	}
+	if called := name.Whole(); called.Role() == role.Callee && !answer.First().Kind().IsRoutine() && !answer.First().InModel() {
+		answer.Invokes = r.invoked(r.typeOf(called))
+	}
+	return answer
+}
+
+// inOrdinaryString reports whether the frontend's guess that a string holds a type was wrong.
+func (r *rules) inOrdinaryString(name tree.Node) bool {
+	// A quoted type is short; the bound keeps a long chain of operators linear.
+	for n, steps := name.Parent(), 0; steps < 12; n, steps = n.Parent(), steps+1 {
+		switch n.Kind() {
+		case tree.Paren:
+			if n.Op() == token.String && !r.holdsType(n) {
+				return true
+			}
+		case tree.Member, tree.Index, tree.Binary, tree.List, tree.Tuple:
+		default:
+			return false
+		}
+	}
+	return false
+}
+
+// holdsType reports whether a string stands where the language takes it for a type.
+func (r *rules) holdsType(quoted tree.Node) bool {
+	for n := quoted; n.Role() != role.Type && n.Role() != role.Constraint; n = n.Parent() {
+		switch holder := n.Parent(); holder.Kind() {
+		case tree.Index:
+			if generic := r.typeOf(holder.First()); generic.Is(specialForm) || r.isGenericClass(generic) {
+				return true
+			}
+		case tree.Call:
+			return r.isSpecial(holder.First(), nameCast) || r.isSpecial(holder.First(), nameTypeVar)
+		case tree.Binary, tree.List, tree.Tuple, tree.Paren, tree.Labeled:
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// answer gathers the places that a name leads to. Several mean that the program's flow decides.
+func (r *rules) answer(origins []origin) (answer core.Answer) {
+	for _, o := range origins {
+		answer = answer.Doubting(o.doubt)
+		switch target := r.symbolAt(o); {
+		case target.Exists():
+			answer.Targets = append(answer.Targets, target)
+		case o.binding.Exists():
+			answer.Local = o.binding
+		case o.module != nil:
+			// A namespace package has no file to point at.
+			answer.Use = core.NoUse
+		}
+	}
+	if answer.Exists() && (answer.Doubt == core.External || len(answer.Targets) > 0 && answer.Local.Exists()) {
+		answer.Doubt = core.Dynamic
+	}
+	return r.dynamicIfSeveral(answer)
+}
+
+func (r *rules) dynamicIfSeveral(answer core.Answer) core.Answer {
+	if len(answer.Targets) > 1 && slices.ContainsFunc(answer.Targets, func(target core.Symbol) bool {
+		return target != answer.First() && (target.IsFile() || !slices.Contains(r.Entity(target), answer.First()))
+	}) {
+		return answer.Doubting(core.Dynamic)
+	}
+	return answer
+}
+
+func (r *rules) Candidates(name tree.Node) []core.Candidate {
+	switch {
+	case importOf(name).Exists():
+		return r.moduleCandidates(r.importedFrom(name))
+	case name.Role() == role.Member:
+		return r.memberCandidates(r.typeOf(name.Parent().First()))
+	}
+	return r.scopeCandidates(name)
+}
+
+func (r *rules) TypeOf(name tree.Node) core.Symbol {
+	var t *core.Type
+	if name.Role() == role.Name {
+		t = r.boundType(name.Parent())
+	} else {
+		t = r.typeOf(name.Whole())
+	}
+	for _, alternative := range r.alternatives(t) {
+		if alternative.Is(core.Meta) {
+			alternative = r.upperBound(alternative.Arg(0))
+		}
+		if alternative.Is(core.Named) {
+			return alternative.Symbol
+		}
+	}
+	return core.Symbol{}
+}

@@ -1,0 +1,306 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// callType covers the calls that typing and the builtins give a meaning of their own, then ordinary ones.
+func (r *rules) callType(call tree.Node) *core.Type {
+	callee, first := r.typeOf(call.First()), call.Child(role.Argument)
+	switch {
+	case callee.Is(specialForm):
+		return r.specialCall(callee.Name, call)
+	case callee == outsideName:
+		// By convention a capital marks a class, and its instance is as much outside as it is.
+		if name := call.First().LastName().Text(); name != "" && strings.ToUpper(name[:1]) == name[:1] {
+			return outsideObject
+		}
+		return nil
+	case loadsLibrary(callee):
+		return r.library(r.libraryName(first))
+	case callee.Is(core.Meta) && callee.Arg(0).Is(core.Named) && callee.Arg(0).Symbol.InModel():
+		if name := callee.Arg(0).Symbol.Name(); name == nameSuper {
+			return r.superType(call)
+		} else if name == nameType && call.Count(role.Argument) == 1 {
+			return core.TypeOf(core.Meta, r.typeOf(first))
+		}
+	}
+	return r.called(callee, call)
+}
+
+func (r *rules) specialCall(construct tree.Name, call tree.Node) *core.Type {
+	first := call.Child(role.Argument)
+	switch variable := r.SymbolOf(call.Parent().Child(role.Target)); {
+	case construct == nameCast:
+		return r.annotation(first)
+	case construct == nameNewType:
+		return r.typeOf(first.Next())
+	case construct == nameTypeVar && variable.Exists():
+		return core.TypeOf(core.Meta, core.ParameterType(variable, 0))
+	}
+	return nil
+}
+
+func (r *rules) superType(call tree.Node) *core.Type {
+	class := r.SymbolOf(call.Ancestor(tree.Class, tree.Enum))
+	if written := call.Child(role.Argument); written.Exists() {
+		named := r.upperBound(r.annotation(written))
+		if !named.Is(core.Named) {
+			return nil
+		}
+		class = named.Symbol
+	}
+	if !class.Exists() {
+		return nil
+	}
+	return core.NewType(core.Type{Form: superForm, Symbol: class, Args: []*core.Type{core.ParameterType(class, selfIndex)}})
+}
+
+// called returns what calling a value gives. The role.Argument children of site are the arguments, if it exists.
+func (r *rules) called(callee *core.Type, site tree.Node) *core.Type {
+	return r.overEach(callee, func(t *core.Type) *core.Type {
+		return core.Deeper(r.Resolver, func() *core.Type {
+			switch {
+			case t.Is(core.Function):
+				return t.Result()
+			case t.Is(core.Meta):
+				return r.constructed(t.Arg(0), site)
+			case t.Is(routineForm):
+				return r.returned(t, site)
+			}
+			if method := r.attributeType(r.attributeIn(t, nameCall)); method.Is(routineForm) {
+				return r.returned(method, site)
+			}
+			return nil
+		})
+	})
+}
+
+// constructed infers the type arguments of a generic class from those of its constructor.
+func (r *rules) constructed(instance *core.Type, site tree.Node) *core.Type {
+	if !instance.Is(core.Named) || len(instance.Args) > 0 {
+		return instance
+	}
+	variables := r.class(instance.Symbol).variables
+	if len(variables) == 0 {
+		return instance
+	}
+	open := core.NamedType(instance.Symbol, variables...)
+	constructor := r.attributeIn(open, nameInit)
+	s := r.inferFromArguments(nil, constructor.symbol, site, true)
+	return s.apply(open)
+}
+
+func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
+	receiver := routine.Arg(0)
+	found := attributeOf{symbol: routine.Symbol, receiver: receiver, owner: routine.Arg(1)}
+	bound := receiver != nil && !routine.Symbol.Has(mod.Static) && (!receiver.Is(core.Meta) || takesClass(routine.Symbol.Node()))
+	signature := r.overload(routine.Symbol, site, bound)
+	result := r.result(signature)
+	if !result.IsGeneric() {
+		return result
+	}
+	s := r.bindings(found)
+	if bound {
+		if self := r.annotation(signature.Node().Child(role.Param).Child(role.Type)); self.Is(core.Meta) && !receiver.Is(core.Meta) {
+			s = r.infer(s, self.Arg(0), receiver)
+		} else {
+			s = r.infer(s, self, receiver)
+		}
+	}
+	return r.inferFromArguments(s, signature, site, bound).apply(result)
+}
+
+func (r *rules) inferFromArguments(s substitution, signature core.Symbol, site tree.Node, bound bool) substitution {
+	matchArguments(signature.Node(), site, bound, func(parameter, value tree.Node) {
+		if declared := r.annotation(parameter.Child(role.Type)); declared.IsGeneric() {
+			s = r.infer(s, declared, r.typeOf(value))
+		}
+	})
+	return s
+}
+
+// matchArguments pairs arguments with parameters, and reports whether their number and names fit.
+func matchArguments(function, site tree.Node, bound bool, pair func(parameter, value tree.Node)) bool {
+	open := slices.Collect(function.All(role.Param))
+	if bound && len(open) > 0 && !open[0].Modifiers().Has(mod.Variadic) {
+		open = open[1:]
+	}
+	for argument := range site.All(role.Argument) {
+		if argument.Kind() == tree.Spread {
+			return true
+		}
+		at := slices.IndexFunc(open, func(parameter tree.Node) bool { return accepts(parameter, argument) })
+		if at < 0 {
+			return false
+		}
+		if argument.Kind() == tree.Labeled {
+			argument = argument.Child(role.Value)
+		}
+		if pair(open[at], argument); !open[at].Modifiers().Has(mod.Variadic) {
+			open = slices.Delete(open, at, at+1)
+		}
+	}
+	return !site.Exists() || !slices.ContainsFunc(open, func(parameter tree.Node) bool {
+		return !parameter.Child(role.Value).Exists() && !parameter.Modifiers().Has(mod.Variadic)
+	})
+}
+
+func accepts(parameter, argument tree.Node) bool {
+	modifiers := parameter.Modifiers()
+	switch {
+	case argument.Kind() != tree.Labeled:
+		return !modifiers.Has(mod.Named)
+	case modifiers.Has(mod.Variadic):
+		return modifiers.Has(mod.Named)
+	}
+	return parameter.Name() == argument.Child(role.Label).Name()
+}
+
+// signatures returns a function's @overload declarations, or else the function.
+func (r *rules) signatures(s core.Symbol) []core.Symbol {
+	if overloads := core.Keep(r.Entity(s), func(part core.Symbol) bool { return part.Has(mod.Overload) }); len(overloads) > 0 {
+		return overloads
+	}
+	return []core.Symbol{s}
+}
+
+// overload takes the first signature that the arguments may fit, as a checker does.
+func (r *rules) overload(s core.Symbol, site tree.Node, bound bool) core.Symbol {
+	signatures := r.signatures(s)
+	for _, signature := range signatures[:len(signatures)-1] {
+		fits := true
+		counted := matchArguments(signature.Node(), site, bound, func(parameter, value tree.Node) {
+			fits = fits && r.mayAccept(r.annotation(parameter.Child(role.Type)), value)
+		})
+		if counted && fits {
+			return signature
+		}
+	}
+	return signatures[len(signatures)-1]
+}
+
+func (r *rules) mayAccept(declared *core.Type, value tree.Node) bool {
+	actual := r.typeOf(value)
+	if value.Kind() == tree.Range {
+		actual = r.builtin("slice")
+	}
+	if !actual.Is(core.Named) && !actual.Is(core.Null) {
+		return true
+	}
+	return slices.ContainsFunc(r.alternatives(declared), func(t *core.Type) bool {
+		if t.Is(core.Null) || actual.Is(core.Null) && t.Is(core.Named) {
+			return t.Is(core.Null) == actual.Is(core.Null)
+		}
+		return !t.Is(core.Named) || r.class(t.Symbol).protocol || r.isSubtype(actual, t)
+	})
+}
+
+// result is a function's declared result, else the union of what it returns.
+func (r *rules) result(s core.Symbol) *core.Type {
+	return r.results.Get(r.Resolver, s, func() *core.Type {
+		written := s.Node().Child(role.Type)
+		if !written.Exists() && !s.InModel() {
+			return r.inferredResult(s)
+		}
+		result := r.annotation(written)
+		if s.Has(mod.Async) && !isAsyncIterator(result) {
+			return r.modelType("typing", "Coroutine", nil, nil, result)
+		}
+		return result
+	})
+}
+
+// isAsyncIterator tells an asynchronous generator, whose call is not awaited, by its annotation.
+func isAsyncIterator(t *core.Type) bool {
+	return t.Is(core.Named) && t.Symbol.InModel() && strings.HasPrefix(t.Symbol.Text(), "Async")
+}
+
+func (r *rules) inferredResult(s core.Symbol) *core.Type {
+	var returned, yielded []*core.Type
+	r.DetailNode(s).Child(role.Body).Walk(func(n tree.Node) bool {
+		switch {
+		case n.Kind() == tree.Return && n.First().Exists():
+			returned = append(returned, r.typeOf(n.First()))
+		case n.Kind() == tree.Expression && n.Name() == nameYield && n.Op() == token.Star:
+			yielded = append(yielded, r.element(r.typeOf(n.First()), false))
+		case n.Kind() == tree.Expression && n.Name() == nameYield:
+			yielded = append(yielded, r.typeOf(n.First()))
+		}
+		return !n.Kind().IsDeclaration() && n.Kind() != tree.Lambda
+	})
+	switch {
+	case len(returned)+len(yielded) > maxBindings:
+		return nil
+	case len(yielded) > 0 && s.Has(mod.Async):
+		return r.modelType("typing", "AsyncGenerator", unionOf(yielded...))
+	case len(yielded) > 0:
+		return r.modelType("typing", "Generator", unionOf(yielded...))
+	case s.Has(mod.Async):
+		return r.modelType("typing", "Coroutine", nil, nil, unionOf(returned...))
+	}
+	return unionOf(returned...)
+}
+
+// decorated applies the decorators that are known to make something else of a function.
+// Any other is taken to keep its signature, as a checker does.
+func (r *rules) decorated(s core.Symbol, function *core.Type) *core.Type {
+	for decorator := range s.Node().All(role.Attribute) {
+		switch decorator.LastName().Text() {
+		case "contextmanager":
+			return core.TypeOf(core.Function, r.modelType("typing", "ContextManager", r.element(r.called(function, tree.Node{}), false)))
+		case "asynccontextmanager":
+			return core.TypeOf(core.Function, r.modelType("typing", "AsyncContextManager", r.element(r.called(function, tree.Node{}), true)))
+		}
+	}
+	return function
+}
+
+// invoked returns what calling a class or a callable object runs.
+func (r *rules) invoked(callee *core.Type) (routines []core.Symbol) {
+	for _, t := range r.alternatives(callee) {
+		names := []tree.Name{nameCall}
+		if t.Is(core.Meta) {
+			names = []tree.Name{nameInit, nameNew}
+		}
+		for _, name := range names {
+			if found := r.attributeIn(t, name); found.symbol.Exists() && found.doubt == core.NoDoubt && !found.symbol.InModel() {
+				routines = append(routines, found.symbol)
+			}
+		}
+	}
+	return routines
+}
+
+// keyword answers for the name of a keyword argument: a parameter, or a field of a class that has no constructor of its own.
+func (r *rules) keyword(label tree.Node) core.Answer {
+	site := label.Parent().Parent()
+	var callee *core.Type
+	switch site.Kind() {
+	case tree.Call:
+		callee = r.typeOf(site.First())
+	case tree.Pattern:
+		return r.member(r.annotation(site.First()), label)
+	}
+	function := core.Symbol{}
+	if callee.Is(routineForm) {
+		function = callee.Symbol
+	} else if routines := r.invoked(callee); len(routines) > 0 && !callee.Is(core.Union) {
+		function = routines[0]
+	} else if field := r.attributeIn(callee, label.Name()); callee.Is(core.Meta) && field.symbol.Kind() == tree.Field {
+		return core.Found(field.symbol).Doubting(field.doubt).As(core.Write)
+	}
+	for parameter := range function.Node().All(role.Param) {
+		if parameter.Name() == label.Name() && !parameter.Modifiers().Has(mod.Variadic) && !function.InModel() {
+			return core.Answer{Local: parameter, Use: core.Write}
+		}
+	}
+	return core.Answer{Use: core.NoUse}
+}

@@ -1,0 +1,320 @@
+package python
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// origin is where a name leads once imports are followed: a binding, a module, or only a doubt.
+type origin struct {
+	binding tree.Node
+	module  *module
+	doubt   core.Doubt
+}
+
+var outside = []origin{{doubt: core.External}}
+
+type global struct {
+	module *module
+	name   tree.Name
+}
+
+// importOf returns the import statement that holds a name, or none.
+func importOf(name tree.Node) tree.Node {
+	n := name.Parent()
+	for steps := 0; n.Kind() == tree.Member && steps < 32; steps++ {
+		n = n.Parent()
+	}
+	if n.Kind() == tree.ImportItem {
+		n = n.Parent()
+	}
+	if n.Kind() != tree.Import {
+		return tree.Node{}
+	}
+	return n
+}
+
+// modulePath follows a dotted path in an import statement.
+func (r *rules) modulePath(n tree.Node) origin {
+	file := r.FileOf(n)
+	switch n.Kind() {
+	case tree.Keyword:
+		folder := path.Dir(file.Path)
+		for range len(n.Text()) - 1 {
+			if folder == "." {
+				return outside[0]
+			}
+			folder = path.Dir(folder)
+		}
+		return origin{module: r.byKey[folder]}
+	case tree.Member:
+		parent := core.Deeper(r.Resolver, func() origin { return r.modulePath(n.First()) })
+		if parent.module == nil {
+			return parent
+		}
+		if found := r.subModule(file, parent.module, n.Last().Text()); found != nil {
+			return origin{module: found}
+		}
+		return origin{doubt: absentFrom(parent.module)}
+	}
+	if found := r.topModule(file, n.Text()); found != nil {
+		return origin{module: found}
+	}
+	return outside[0]
+}
+
+// absentFrom says why a module lacks a name. The model is partial, and a namespace package may have portions elsewhere.
+func absentFrom(m *module) core.Doubt {
+	if m.file == nil || m.file.Model {
+		return core.External
+	}
+	return core.NotFound
+}
+
+// importedName answers for a name that is written in an import statement.
+func (r *rules) importedName(name tree.Node) []origin {
+	item := name.Parent()
+	switch {
+	case name.Role() == role.Alias && !item.Parent().Child(role.Path).Exists():
+		return []origin{r.modulePath(item.Child(role.Path))}
+	case item.Kind() == tree.ImportItem && item.Parent().Child(role.Path).Exists():
+		return r.imported(item)
+	}
+	return []origin{r.modulePath(name.Whole())}
+}
+
+// importedFrom returns the module whose names could stand in place of a name in an import statement.
+func (r *rules) importedFrom(name tree.Node) *module {
+	if name.Role() == role.Member {
+		return r.modulePath(name.Parent().First()).module
+	}
+	if from := importOf(name).Child(role.Path); from.Exists() && !from.Holds(name) {
+		return r.modulePath(from).module
+	}
+	return nil
+}
+
+// imported returns what an import item binds. With no alias, "import a.b" binds a.
+func (r *rules) imported(item tree.Node) []origin {
+	written := item.Child(role.Path)
+	if from := item.Parent().Child(role.Path); from.Exists() {
+		source := r.modulePath(from)
+		if source.module == nil {
+			return []origin{source}
+		}
+		return r.attribute(r.FileOf(item), source.module, written)
+	}
+	if !item.Child(role.Alias).Exists() {
+		written = boundName(item)
+	}
+	return []origin{r.modulePath(written)}
+}
+
+// boundName returns the name that an import item binds.
+func boundName(item tree.Node) tree.Node {
+	if alias := item.Child(role.Alias); alias.Exists() {
+		return alias
+	}
+	name := item.First()
+	for name.Kind() == tree.Member {
+		name = name.First()
+	}
+	return name
+}
+
+// attribute finds a name in a module: what the module binds, or else its submodule.
+func (r *rules) attribute(from *core.File, m *module, name tree.Node) []origin {
+	origins := r.global(m, name.Name())
+	if !slices.ContainsFunc(origins, func(o origin) bool { return o.binding.Exists() || o.module != nil }) {
+		if sub := r.subModule(from, m, name.Text()); sub != nil {
+			return []origin{{module: sub}}
+		}
+	}
+	switch {
+	case len(origins) > 0:
+		return origins
+	case m.file != nil && len(m.file.Top().Declared(nameGetAttr)) > 0:
+		return []origin{{doubt: core.Dynamic}}
+	case strings.HasPrefix(name.Text(), "__"):
+		return outside
+	}
+	return []origin{{doubt: absentFrom(m)}}
+}
+
+// global returns what a module has bound to name when it has run to its end.
+func (r *rules) global(m *module, name tree.Name) []origin {
+	if m.file == nil {
+		return nil
+	}
+	return r.globals.Get(r.Resolver, global{m, name}, func() []origin {
+		return r.atModuleLevel(m.file.Outline.Root(), name, tree.Node{})
+	})
+}
+
+// atModuleLevel returns what name means at a place in a module, or at its end. A star import is a binding too.
+func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []origin {
+	table := r.table(root)
+	reached := r.reaching(root, table.in(root, name), at)
+	unseen := false
+	for _, star := range slices.Backward(table.stars) {
+		if at.Exists() && star.Index() > at.Index() {
+			continue
+		}
+		if len(reached) > 0 && star.Index() < reached[0].Index() {
+			break
+		}
+		source := r.modulePath(star.Parent().Child(role.Path)).module
+		unseen = unseen || source == nil || source.file == nil || source.file.Model
+		if origins := r.starImported(source, name); len(origins) > 0 && origins[0] != outside[0] {
+			later := core.Keep(reached, func(b tree.Node) bool { return b.Index() > star.Index() || !isUnconditional(star) })
+			return append(r.follow(later), origins...)
+		} else if len(origins) > 0 {
+			unseen = true
+		}
+	}
+	if len(reached) == 0 && unseen {
+		return outside
+	}
+	return r.follow(reached)
+}
+
+// follow replaces the imports among bindings by what they import.
+func (r *rules) follow(bindings []tree.Node) []origin {
+	var origins []origin
+	for _, binding := range bindings {
+		if binding.Kind() != tree.ImportItem {
+			origins = append(origins, origin{binding: binding})
+			continue
+		}
+		imported := r.imported(binding)
+		// An import that is known to succeed never reaches the fallback in its handler.
+		if attempt := binding.Parent().Parent().Parent(); attempt.Kind() == tree.Try && imported[0].doubt == core.NoDoubt &&
+			attempt.Holds(bindings[len(bindings)-1]) {
+			return append(origins, imported...)
+		}
+		origins = append(origins, imported...)
+	}
+	return origins
+}
+
+// exportList is a module's __all__.
+type exportList struct {
+	names    map[tree.Name]bool // nil when it has none
+	computed bool               // it also holds names that are not written out
+}
+
+func (r *rules) starImported(source *module, name tree.Name) []origin {
+	if source == nil || source.file == nil {
+		return nil
+	}
+	exports := r.exportsOf(source)
+	if exports.names != nil && !exports.names[name] && !exports.computed {
+		return nil
+	}
+	origins := r.global(source, name)
+	if exports.names[name] || len(origins) == 0 {
+		return origins
+	}
+	if written := r.table(source.file.Outline.Root()).in(source.file.Outline.Root(), name); len(written) > 0 &&
+		strings.HasPrefix(bindingText(written[0]), "_") {
+		return nil
+	}
+	if exports.computed && origins[0].doubt == core.NoDoubt {
+		origins = slices.Clone(origins)
+		origins[0].doubt = core.Dynamic
+	}
+	return origins
+}
+
+func (r *rules) exportsOf(m *module) exportList {
+	return r.exports.Get(r.Resolver, m, func() (exports exportList) {
+		if !m.file.Outline.MayMention(nameAll) {
+			return exports
+		}
+		r.Detail(m.file).Root().Walk(func(n tree.Node) bool {
+			if n.Kind() == tree.Ident && n.Name() == nameAll && n.Role() != role.Member {
+				exports.add(n)
+			}
+			return n.Role() != role.Body
+		})
+		return exports
+	})
+}
+
+// add reads "__all__ = [...]", "__all__ += [...]", or a call of one of its methods.
+func (e *exportList) add(use tree.Node) {
+	value := use.Parent().Child(role.Value)
+	if use.Role() == role.Receiver {
+		value = use.Parent().Parent().Child(role.Argument)
+	} else if use.Role() != role.Target {
+		return
+	}
+	if e.names == nil {
+		e.names = map[tree.Name]bool{}
+	}
+	for n := range value.Subtree() {
+		if text, ok := stringValue(n); ok {
+			e.names[tree.NameOf(text)] = true
+		} else if n.Kind() == tree.Ident {
+			e.computed = true
+		}
+	}
+}
+
+// stringValue returns the text of a string literal that has no escapes.
+func stringValue(n tree.Node) (string, bool) {
+	if n.Kind() != tree.Literal || n.Op() != token.String || n.Text() == "" {
+		return "", false
+	}
+	return strings.Trim(strings.TrimLeft(n.Text(), "rRuUbB"), `"'`), true
+}
+
+func (r *rules) Problems(file *core.File) (problems []core.Problem) {
+	for n := range file.Outline.Root().Subtree() {
+		// An import under "try" is expected to fail somewhere.
+		if n.Kind() != tree.Import || n.Ancestor(tree.Try).Exists() || n.Ancestor(tree.Function, tree.Method).Exists() {
+			continue
+		}
+		for name := range n.Subtree() {
+			if name.Kind() == tree.Ident && name.Role() != role.Alias && r.leadsNowhere(name) {
+				message := fmt.Sprintf("this import names %q, which the workspace's module does not have", name.Text())
+				problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: name.Span(), Message: message})
+				break
+			}
+		}
+	}
+	return problems
+}
+
+// leadsNowhere blames the import whose own module lacks the name, not those that pass it on.
+func (r *rules) leadsNowhere(name tree.Node) bool {
+	source := r.importedFrom(name)
+	if source == nil || source.file == nil || r.importedName(name)[0].doubt != core.NotFound {
+		return false
+	}
+	outline := source.file.Outline
+	return name.Role() == role.Member || !outline.MayMention(name.Name()) && !outline.Damaged() &&
+		!outline.MayMention(tree.NameOf("globals")) && len(r.table(outline.Root()).stars) == 0
+}
+
+func (r *rules) moduleCandidates(m *module) (candidates []core.Candidate) {
+	if m == nil {
+		return nil
+	}
+	if m.file != nil {
+		candidates = r.boundCandidates(m.file.Outline.Root())
+	}
+	for _, sub := range r.all {
+		if path.Dir(sub.key) == m.key && sub != m {
+			candidates = append(candidates, core.Candidate{Name: path.Base(sub.key)})
+		}
+	}
+	return candidates
+}

@@ -1,0 +1,285 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// attributeOf is one attribute, and how it was reached.
+type attributeOf struct {
+	symbol   core.Symbol
+	owner    *core.Type // the class that declares it, as the receiver sees it
+	receiver *core.Type // an instance, or a class as Meta
+	doubt    core.Doubt
+}
+
+// search looks for a name along a method resolution order. A base outside the workspace may define the name too,
+// so a match behind one is not proven.
+func (r *rules) search(order []*core.Type, name tree.Name) attributeOf {
+	doubt, missing := core.NoDoubt, core.NotFound
+	for _, owner := range order {
+		if !owner.Is(core.Named) {
+			doubt, missing = core.UnseenBase, core.External
+			continue
+		}
+		switch declared := r.lastEntity(owner.Symbol.Declared(name)); {
+		case declared.Exists():
+			return attributeOf{symbol: declared, owner: owner, doubt: doubt}
+		case isPartlyModelled(owner.Symbol):
+			doubt, missing = core.UnseenBase, core.External
+		case len(owner.Symbol.Declared(nameGetAttr)) > 0:
+			missing = core.Dynamic
+		}
+	}
+	return attributeOf{doubt: missing}
+}
+
+// isPartlyModelled reports whether a class of the standard library may have more members than our model gives it.
+func isPartlyModelled(class core.Symbol) bool {
+	return class.InModel() && !slices.Contains([]string{"builtins.pyi", "typing.pyi", "abc.pyi", "enum.pyi"}, class.File.Path)
+}
+
+func isDeclaredWithType(s core.Symbol) bool {
+	return s.Node().Kind() == tree.Ident && s.Node().Parent().Child(role.Type).Exists()
+}
+
+// attributeIn finds a name on one alternative of a receiver.
+func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found attributeOf) {
+	switch instance := r.upperBound(receiver); {
+	case receiver.Is(superForm):
+		order := r.class(receiver.Symbol).order
+		found, receiver = r.search(order[1:], name), receiver.Arg(0)
+	case receiver.Is(core.Meta):
+		found = r.classAttribute(r.upperBound(receiver.Arg(0)), name)
+	case instance.Is(core.Named):
+		found = r.search(r.resolutionOrder(instance), name)
+		if instance.Symbol.InModel() && instance.Symbol.Name() == nameObject && !found.symbol.Exists() {
+			found.doubt = core.UnknownReceiver
+		}
+	case instance.Is(core.Outside), instance.Is(routineForm), instance.Is(specialForm), instance.Is(libraryForm):
+		found.doubt = core.External
+	default:
+		found.doubt = core.UnknownReceiver
+	}
+	found.receiver = receiver
+	return found
+}
+
+// classAttribute looks in a class, then in its metaclass.
+func (r *rules) classAttribute(instance *core.Type, name tree.Name) attributeOf {
+	if !instance.Is(core.Named) {
+		return r.attributeIn(instance, name)
+	}
+	order := r.resolutionOrder(instance)
+	found := r.search(order, name)
+	if !found.symbol.Exists() {
+		if inMetaclass := r.search(r.resolutionOrder(r.metaclass(order)), name); inMetaclass.symbol.Exists() {
+			return inMetaclass
+		}
+	}
+	return found
+}
+
+func (r *rules) metaclass(order []*core.Type) *core.Type {
+	for _, ancestor := range order {
+		if !ancestor.Is(core.Named) {
+			continue
+		}
+		for keyword := range ancestor.Symbol.Node().All(role.Argument) {
+			if keyword.Child(role.Label).Name() == nameMetaclass {
+				return r.annotation(keyword.Child(role.Value))
+			}
+		}
+	}
+	return r.builtin("type")
+}
+
+// member answers for a name after a dot. An alternative of the receiver that lacks the name is one that the code
+// has ruled out; one that is unknown leaves a doubt.
+func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer) {
+	missing, unknown := core.UnknownReceiver, false
+	for _, alternative := range r.alternatives(receiver) {
+		if alternative.Is(core.Null) {
+			continue
+		}
+		if alternative.Is(moduleForm) {
+			inModule := r.answer(r.attribute(r.FileOf(name), r.all[alternative.Index], name))
+			if receiver == alternative {
+				return inModule
+			}
+			answer.Targets, unknown = append(answer.Targets, inModule.Targets...), unknown || !inModule.Exists()
+			continue
+		}
+		switch found := r.attributeIn(alternative, name.Name()); {
+		case found.symbol.Exists():
+			answer = answer.Doubting(found.doubt)
+			answer.Targets = append(answer.Targets, found.symbol)
+		case found.doubt == core.UnknownReceiver || found.doubt == core.Dynamic:
+			unknown = true
+		default:
+			missing = found.doubt
+			if alternative.Is(core.Outside) {
+				answer = answer.Doubting(core.Dynamic)
+			}
+		}
+	}
+	switch inWorkspace := slices.ContainsFunc(answer.Targets, func(s core.Symbol) bool { return !s.InModel() }); {
+	case unknown && !inWorkspace:
+		return core.Unresolved(core.UnknownReceiver)
+	case unknown:
+		return answer.Doubting(core.Dynamic)
+	case !answer.Exists():
+		return core.Unresolved(missing)
+	}
+	return r.dynamicIfSeveral(answer)
+}
+
+// memberType returns the type of "receiver.name".
+func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
+	var types []*core.Type
+	for _, alternative := range r.alternatives(receiver) {
+		switch {
+		case alternative.Is(core.Null):
+		case alternative.Is(moduleForm):
+			types = append(types, r.originsType(r.attribute(r.FileOf(name), r.all[alternative.Index], name), name))
+		case alternative == outsideName:
+			types = append(types, outsideName)
+		case name.Name() == nameClass && alternative != nil:
+			types = append(types, core.TypeOf(core.Meta, alternative))
+		case alternative.Is(core.Named) && alternative.Symbol.Text() == "LibraryLoader" && name.Text() != "LoadLibrary":
+			types = append(types, r.library(name.Text()))
+		default:
+			if found := r.attributeIn(alternative, name.Name()); found.doubt != core.NotFound {
+				types = append(types, r.attributeType(found))
+			}
+		}
+	}
+	return unionOf(types...)
+}
+
+// attributeType binds a method, and reads a property or another descriptor.
+func (r *rules) attributeType(found attributeOf) *core.Type {
+	s := found.symbol
+	switch {
+	case !s.Exists():
+		return nil
+	case s.Kind() == tree.EnumMember:
+		return found.owner
+	case s.Kind() == tree.Property && found.receiver.Is(core.Meta):
+		return outsideObject
+	case s.Kind() == tree.Property:
+		return r.bindings(found).apply(r.result(s))
+	case s.Kind().IsRoutine():
+		return r.decorated(s, core.NewType(core.Type{Form: routineForm, Symbol: s, Args: []*core.Type{found.receiver, found.owner}}))
+	case s.Kind() != tree.Field:
+		return r.boundType(s.Node())
+	}
+	value := r.bindings(found).apply(r.fieldType(s))
+	if value.Is(core.Named) && s.Node().Parent().Role() != role.Body {
+		if getter := r.attributeIn(value, nameGet); getter.symbol.Exists() {
+			return r.descriptorValue(getter, found.receiver)
+		}
+	}
+	return value
+}
+
+// descriptorValue takes the last overload of __get__ for an instance, which is the convention.
+func (r *rules) descriptorValue(getter attributeOf, receiver *core.Type) *core.Type {
+	if receiver.Is(core.Meta) {
+		return getter.receiver
+	}
+	signatures := r.signatures(getter.symbol)
+	return r.bindings(getter).apply(r.result(signatures[len(signatures)-1]))
+}
+
+// bindings gives the type variables of the class that declares an attribute, and Self, their values.
+func (r *rules) bindings(found attributeOf) substitution {
+	if !found.owner.Is(core.Named) {
+		return nil
+	}
+	self := found.receiver
+	if self.Is(core.Meta) {
+		self = self.Arg(0)
+	}
+	return bindVariables(r.class(found.owner.Symbol).variables, found.owner.Args).
+		with(core.ParameterType(found.owner.Symbol, selfIndex), self)
+}
+
+// fieldType is the declared type of an attribute, in its class or a base, else the union of all that its class assigns to it.
+func (r *rules) fieldType(s core.Symbol) *core.Type {
+	return r.fields.Get(r.Resolver, s, func() *core.Type {
+		if isDeclaredWithType(s) {
+			return r.boundType(s.Node())
+		}
+		assignments := r.assignmentsTo(s)
+		for _, target := range assignments {
+			if annotation := target.Parent().Child(role.Type); annotation.Exists() {
+				return r.annotation(annotation)
+			}
+		}
+		for _, ancestor := range r.class(s.Parent()).order[1:] {
+			if inherited := r.attributeIn(ancestor, s.Name()); inherited.symbol.Exists() && isDeclaredWithType(inherited.symbol) {
+				return r.attributeType(inherited)
+			}
+		}
+		var types []*core.Type
+		for _, target := range assignments {
+			// "self.x = self.x.next" tells nothing new, and would be a cycle.
+			if !readsAttribute(statementOf(target.LastName()), target, s.Name()) {
+				types = append(types, r.assignedType(target))
+			}
+		}
+		return unionOf(types...)
+	})
+}
+
+// assignmentsTo returns the targets in a class that name one of its attributes.
+func (r *rules) assignmentsTo(s core.Symbol) (targets []tree.Node) {
+	class := r.DetailNode(s.Parent())
+	for _, name := range r.table(class).stores[s.Name()] {
+		if class.Holds(name) && name.Ancestor(tree.Class, tree.Enum) == class && isReceiverParameter(name.Parent().First()) {
+			targets = append(targets, name.Parent())
+		}
+	}
+	targets = append(targets, core.Keep(r.table(class).in(class, s.Name()), isVariable)...)
+	return targets[:min(len(targets), maxBindings)]
+}
+
+func isReceiverParameter(n tree.Node) bool {
+	method := n.Ancestor(tree.Method, tree.Constructor, tree.Property)
+	return n.Kind() == tree.Ident && n.Name() == method.Child(role.Param).Name()
+}
+
+func readsAttribute(statement, target tree.Node, name tree.Name) bool {
+	if statement.Kind() == tree.Assign && statement.Op() != token.Assign {
+		return true
+	}
+	for n := range statement.Child(role.Value).Subtree() {
+		if n.Role() == role.Member && n.Name() == name && sameReference(n.Parent(), target) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *rules) memberCandidates(receiver *core.Type) (candidates []core.Candidate) {
+	for _, alternative := range r.alternatives(receiver) {
+		switch {
+		case alternative.Is(moduleForm):
+			candidates = append(candidates, r.moduleCandidates(r.all[alternative.Index])...)
+		case alternative.Is(core.Meta), alternative.Is(superForm):
+			alternative = alternative.Arg(0)
+		}
+		for _, owner := range r.resolutionOrder(r.upperBound(alternative)) {
+			if owner.Is(core.Named) && alternative != nil && !alternative.Is(moduleForm) {
+				candidates = core.AppendCandidates(candidates, owner.Symbol.Children())
+			}
+		}
+	}
+	return core.Keep(candidates, func(c core.Candidate) bool { return !c.Symbol.InModel() || !strings.HasPrefix(c.Name, "__") })
+}

@@ -1,0 +1,2 @@
+from typing import *
+from typing import AbstractSet as Set

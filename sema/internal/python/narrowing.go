@@ -1,0 +1,176 @@
+package python
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// testedBy returns the expression whose class a node tests: the x of "isinstance(x, C)" or of "match x:".
+func testedBy(n tree.Node) tree.Node {
+	switch n.Kind() {
+	case tree.Call:
+		if callee := n.First(); callee.Kind() == tree.Ident && (callee.Name() == nameIsInstance || callee.Name() == nameIsSubclass) {
+			return callee.Next()
+		}
+	case tree.Case:
+		if n.First().Kind() == tree.Pattern && n.First().Name() == 0 {
+			return n.Parent().First()
+		}
+	}
+	return tree.Node{}
+}
+
+// narrowed applies to the type of a use the class tests that it has passed or failed since the binding ran.
+// It reports false if the binding's value cannot arrive there.
+func (r *rules) narrowed(t *core.Type, use, binding tree.Node, rebindings []tree.Node) (_ *core.Type, arrives bool) {
+	tests := r.table(use).tests[use.LastName().Name()]
+	// A test may stand after the use that it governs: "x.a if isinstance(x, A) else b".
+	const after = 2
+	end := min(len(tests), after+sort.Search(len(tests), func(i int) bool { return tests[i].Index() > use.Index() }))
+	for _, test := range tests[max(0, end-maxBindings):end] {
+		if binding.Exists() && takesEffect(binding) > test.Index() || !sameReference(testedBy(test), use) {
+			continue
+		}
+		if outcome := outcomeAt(test, use, rebindings); outcome != core.Maybe {
+			if t, arrives = r.filter(t, test, outcome == core.Yes); !arrives {
+				return nil, false
+			}
+		}
+	}
+	return t, true
+}
+
+func sameReference(a, b tree.Node) bool {
+	for a.Kind() == tree.Member && b.Kind() == tree.Member && a.Last().Name() == b.Last().Name() {
+		a, b = a.First(), b.First()
+	}
+	return a.Kind() == tree.Ident && b.Kind() == tree.Ident && a.Name() == b.Name()
+}
+
+// implication is what the truth or the falsity of a condition says about a test inside it.
+type implication struct{ whenTrue, whenFalse core.Fit }
+
+// outcomeAt tells whether a test is known to have held or failed wherever use runs.
+func outcomeAt(test, use tree.Node, rebindings []tree.Node) core.Fit {
+	if test.Kind() == tree.Case {
+		if test.Holds(use) {
+			return core.Yes
+		}
+		return core.Maybe
+	}
+	implies := implication{core.Yes, core.No}
+	condition := test
+	for steps := 0; condition.Role() != role.Condition; condition, steps = condition.Parent(), steps+1 {
+		holder := condition.Parent()
+		later := holder.Holds(use) && use.Index() >= condition.End()
+		switch {
+		case steps > maxBindings:
+			return core.Maybe
+		case holder.Kind() == tree.Paren:
+		case holder.Kind() == tree.Unary && holder.Name() == nameNot:
+			implies = implication{implies.whenFalse, implies.whenTrue}
+		case holder.Kind() == tree.Binary && holder.Name() == nameAnd:
+			if implies.whenFalse = core.Maybe; later {
+				return implies.whenTrue
+			}
+		case holder.Kind() == tree.Binary && holder.Name() == nameOr:
+			if implies.whenTrue = core.Maybe; later {
+				return implies.whenFalse
+			}
+		default:
+			return core.Maybe
+		}
+	}
+	return governs(condition, implies, use, rebindings)
+}
+
+func governs(condition tree.Node, implies implication, use tree.Node, rebindings []tree.Node) core.Fit {
+	construct := condition.Parent()
+	follows := use.Index() >= condition.End()
+	switch kind := construct.Kind(); {
+	case kind == tree.Conditional && construct.Holds(use):
+		if follows {
+			return implies.whenFalse
+		}
+		for branch := range construct.All(role.Then) {
+			if branch.Next() == condition && branch.Holds(use) {
+				return implies.whenTrue
+			}
+		}
+	case kind == tree.ForEach && (construct.Parent().First().Holds(use) || follows && construct.Parent().Holds(use)):
+		return implies.whenTrue
+	case kind == tree.Statement && follows && construct.Name() == nameAssert && construct.Parent().Holds(use):
+		return implies.whenTrue
+	case (kind == tree.If || kind == tree.Loop || kind == tree.Case) && condition.Next().Holds(use):
+		return implies.whenTrue
+	case kind == tree.If && follows && construct.Holds(use):
+		return implies.whenFalse
+	case kind == tree.If && follows && construct.Parent().Holds(use):
+		return afterIf(condition, implies, rebindings)
+	}
+	return core.Maybe
+}
+
+// afterIf tells what is known past an if statement, from the branches that let the old value through.
+func afterIf(condition tree.Node, implies implication, rebindings []tree.Node) core.Fit {
+	stops := func(branch tree.Node) bool {
+		return neverEnds(branch) || slices.ContainsFunc(rebindings, func(b tree.Node) bool { return territory(b) == branch })
+	}
+	own, statement := condition.Next(), condition.Parent()
+	laterStop := statement.Child(role.Else).Exists()
+	for branch := range statement.Children() {
+		switch {
+		case branch.Kind() != tree.Block || branch == own || stops(branch):
+		case branch.Index() < own.Index():
+			return core.Maybe
+		default:
+			laterStop = false
+		}
+	}
+	switch {
+	case stops(own):
+		return implies.whenFalse
+	case laterStop:
+		return implies.whenTrue
+	}
+	return core.Maybe
+}
+
+// filter keeps the alternatives of t that pass, or fail, a class test.
+func (r *rules) filter(t *core.Type, test tree.Node, passed bool) (_ *core.Type, possible bool) {
+	classes := r.testedClasses(test)
+	var kept []*core.Type
+	for _, alternative := range r.alternatives(t) {
+		surely := slices.ContainsFunc(classes, func(class *core.Type) bool { return r.isSubtype(alternative, class) })
+		switch {
+		case surely == passed:
+			kept = append(kept, alternative)
+		case passed:
+			kept = append(kept, core.Keep(classes, func(class *core.Type) bool { return r.mayOverlap(alternative, class) })...)
+		}
+	}
+	if len(kept) == 0 && passed {
+		kept = classes
+	}
+	return unionOf(kept...), len(kept) > 0
+}
+
+func (r *rules) testedClasses(test tree.Node) []*core.Type {
+	if test.Kind() == tree.Case {
+		return []*core.Type{r.annotation(test.First().First())}
+	}
+	classes := r.caught(testedBy(test).Next())
+	if test.First().Name() == nameIsSubclass {
+		classes = core.TypeOf(core.Meta, classes)
+	}
+	return r.alternatives(classes)
+}
+
+// mayOverlap reports whether a value of type t that is not surely of the class may still be.
+func (r *rules) mayOverlap(t, class *core.Type) bool {
+	return !t.Is(core.Null) && (!t.Is(core.Named) || !class.Is(core.Named) || r.isSubtype(class, t) || r.class(t.Symbol).protocol)
+}
