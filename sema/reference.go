@@ -101,6 +101,9 @@ func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
 	var room [1]Symbol
 	targets, outside := r.definitions(room[:0], answer.Targets)
 	switch {
+	case answer.Local.Exists() && r.core.FileOf(answer.Local).Model:
+		reference.Resolution, reference.Reason = Unresolved, External
+		return reference
 	case answer.Local.Exists():
 		reference.IsLocal, reference.Local, reference.LocalFile = true, nameSpan(answer.Local), r.core.FileOf(answer.Local)
 	case len(targets) == 1:

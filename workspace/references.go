@@ -49,7 +49,7 @@ func (r *recorder) record(use *index.Use) Reference {
 		record.Citation = use.At.Citation()
 	}
 	if use.IsLocal {
-		record.Target = use.Host.Locate(use.Local).Citation()
+		record.Target = use.LocalPlace().Citation()
 	}
 	for _, candidate := range use.Candidates {
 		record.Candidates = append(record.Candidates, r.mention(candidate).citation)

@@ -149,7 +149,7 @@ func (r *rules) originType(o origin, use tree.Node) *core.Type {
 		return core.NewType(core.Type{Form: moduleForm, Index: o.module.index})
 	case o.doubt == core.External:
 		return outsideName
-	case o.binding.Kind() == tree.Ident && (o.binding.File() != use.File() || scopeOf(o.binding) != scopeOf(use)):
+	case o.binding.Kind() == tree.Ident && !r.isSpecialForm(o.binding) && (o.binding.File() != use.File() || scopeOf(o.binding) != scopeOf(use)):
 		if declared := r.declaredType(o.binding); declared != nil {
 			return declared
 		}
@@ -173,11 +173,15 @@ func (r *rules) boundType(binding tree.Node) *core.Type {
 			return core.TypeOf(core.Meta, core.NamedType(s))
 		case isFunction(binding):
 			return r.decorated(s, core.NewType(core.Type{Form: routineForm, Symbol: s}))
-		case s.InModel() && binding.Parent().Child(role.Type).Text() == "_SpecialForm":
+		case r.isSpecialForm(binding):
 			return core.NewType(core.Type{Form: specialForm, Symbol: s, Name: s.Name()})
 		}
 		return r.variableType(binding)
 	})
+}
+
+func (r *rules) isSpecialForm(binding tree.Node) bool {
+	return binding.Next().Name() == nameSpecialForm && r.FileOf(binding).Model
 }
 
 // variableType narrows a declared type to what is assigned, where that is known.

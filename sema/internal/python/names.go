@@ -39,6 +39,7 @@ var (
 
 	nameAny          = tree.NameOf("Any")
 	nameSelf         = tree.NameOf("Self")
+	nameSpecialForm  = tree.NameOf("_SpecialForm")
 	nameCast         = tree.NameOf("cast")
 	nameTypeVar      = tree.NameOf("TypeVar")
 	nameNewType      = tree.NameOf("NewType")

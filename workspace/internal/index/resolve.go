@@ -162,6 +162,14 @@ type Use struct {
 	At   Place
 }
 
+// LocalPlace returns where the local that the use reaches is declared.
+func (u *Use) LocalPlace() Place {
+	if u.LocalFile == u.Host.Sema {
+		return u.Host.Locate(u.Local)
+	}
+	return u.Host.state.FileOf(u.LocalFile).Locate(u.Local)
+}
+
 // Uses resolves the names of f's own tree that wanted accepts, or all if it is nil. Some may be written in fragments.
 func (f *File) Uses(wanted func(tree.Node) bool) ([]Use, error) {
 	var references []sema.Reference
