@@ -1,8 +1,10 @@
 package repo
 
 import (
-	"runtime"
+	"context"
 	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Memo computes each of its values once. The zero Memo is ready, and safe for concurrent use.
@@ -34,17 +36,7 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 
 // Map converts items in parallel, and keeps their order.
 func Map[T, R any](items []T, convert func(T) R) []R {
-	results := make([]R, len(items))
-	var group sync.WaitGroup
-	workers := min(runtime.GOMAXPROCS(0), len(items))
-	for first := range workers {
-		group.Go(func() {
-			for i := first; i < len(items); i += workers {
-				results[i] = convert(items[i])
-			}
-		})
-	}
-	group.Wait()
+	results, _ := parallel.Map(context.Background(), 0, items, convert) // it fails only when its context ends
 	return results
 }
 
