@@ -165,7 +165,7 @@ func TestAFullDiskChangesNothing(t *testing.T) {
 func TestAReadOnlyFolderChangesNothing(t *testing.T) {
 	_, root := open(t, untidy, builtIn)
 	must(0, os.Chmod(filepath.Join(root, "sub"), 0o555))
-	defer os.Chmod(filepath.Join(root, "sub"), 0o755)
+	t.Cleanup(func() { must(0, os.Chmod(filepath.Join(root, "sub"), 0o755)) })
 	equal(t, "error", `cannot replace "sub/b.py": permission denied; no file was changed`, suffer(root, "read-only folder"))
 	equal(t, "files", untidy, onDisk(root))
 }

@@ -182,6 +182,7 @@ func TestAudit(t *testing.T) {
 			"a.cs indentation 2:0-2:4", "a.cs indentation 5:0-5:2",
 		}},
 		{"Delphi", "a.dpr", "", "begin\n    A;\n   B(1,\n     2);\nend.\n", []string{"a.dpr indentation 1:0-1:4", "a.dpr indentation 2:0-2:3"}},
+		{"a condition may nest", "a.dpr", "", "begin\n  {$IFDEF A}\n    B;\n  {$ENDIF}\nend.\n", nil},
 		{"blank after a backslash", "a.cpp", "", "// a \\ \nint b;\n", []string{"a.cpp trailing-whitespace 0:6-0:7"}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -46,9 +46,10 @@ type keptReport struct {
 
 func guidelines(ctx context.Context, c *call) (AgentResponse, error) {
 	g := format.New(c.session.workspace, c.session.formatOptions)
-	if c.Operation == "" {
+	switch c.Operation {
+	case "":
 		return AgentResponse{}, fail(CodeMissingField, "operation is missing: send %s", spelling.Either(Operations()))
-	} else if c.Operation == OperationApply {
+	case OperationApply:
 		return c.applyPlan(ctx, g)
 	}
 	report, err := c.report(ctx, g)

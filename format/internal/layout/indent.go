@@ -84,6 +84,9 @@ func (s *Source) statements() iter.Seq[*statement] {
 		n := nesting{language: s.Language}
 		var opener *statement
 		for line, words := range s.codeLines() {
+			if opener != nil && s.hasDirective(opener.line+1, line) {
+				opener = nil // some styles indent what a condition guards
+			}
 			var at *statement
 			if s.startsLine(line) && n.startsStatement(words) {
 				if at = (&statement{line: line, indent: s.indent(line), opener: opener}); !yield(at) {
@@ -92,7 +95,7 @@ func (s *Source) statements() iter.Seq[*statement] {
 			}
 			n.advance(words)
 			if opener = nil; at != nil && n.opensBlock(words) {
-				opener = &statement{indent: at.indent}
+				opener = &statement{line: line, indent: at.indent}
 			}
 		}
 	}
@@ -105,7 +108,7 @@ func (s *Source) startsLine(line int) bool {
 	return found && int(lexeme.Start) == offset && (line == 0 || !s.continues(s.Line(line-1)))
 }
 
-// codeLines yields the lexemes that start on each line. It leaves out directives, which follow no nesting.
+// codeLines yields the lexemes that start on each line. It leaves out "#" directives, which follow no nesting.
 func (s *Source) codeLines() iter.Seq2[int, []string] {
 	return func(yield func(int, []string) bool) {
 		var words []string
@@ -114,7 +117,7 @@ func (s *Source) codeLines() iter.Seq2[int, []string] {
 			for words = words[:0]; len(rest) > 0 && int(rest[0].Start) < s.Start(line+1); rest = rest[1:] {
 				words = append(words, s.Spelling(rest[0]))
 			}
-			directive = directive || len(words) > 0 && s.startsDirective(words[0])
+			directive = directive || s.Language != tree.Delphi && s.hasDirective(line, line+1)
 			if len(words) > 0 && !directive && !yield(line, words) {
 				return
 			}
@@ -123,11 +126,16 @@ func (s *Source) codeLines() iter.Seq2[int, []string] {
 	}
 }
 
-func (s *Source) startsDirective(word string) bool {
-	if s.Language == tree.Delphi {
-		return strings.HasPrefix(word, "{$") || strings.HasPrefix(word, "(*$")
+// hasDirective reports whether one of a half-open range of lines begins with a directive.
+func (s *Source) hasDirective(from, to int) bool {
+	for line := from; line < to; line++ {
+		content := strings.TrimLeft(s.Line(line), blanks)
+		if s.Language == tree.Delphi && strings.HasPrefix(content, "{$") ||
+			(s.Language == tree.Cpp || s.Language == tree.CSharp) && strings.HasPrefix(content, "#") {
+			return true
+		}
 	}
-	return word[0] == '#' && s.Language != tree.Rust
+	return false
 }
 
 // nesting follows brackets from line to line.
