@@ -99,15 +99,55 @@ func (r *rules) constructed(instance *core.Type, site tree.Node) *core.Type {
 }
 
 func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
+	signature := r.overload(routine.Symbol, site, isBound(routine))
+	return r.instantiated(r.result(signature), routine, signature, site)
+}
+
+// isBound reports whether a call passes the receiver as the first argument.
+func isBound(routine *core.Type) bool {
 	receiver := routine.Arg(0)
-	found := attributeOf{symbol: routine.Symbol, receiver: receiver, owner: routine.Arg(1)}
-	bound := receiver != nil && !routine.Symbol.Has(mod.Static) && (!receiver.Is(core.Meta) || takesClass(routine.Symbol.Node()))
-	signature := r.overload(routine.Symbol, site, bound)
-	result := r.result(signature)
-	if !result.IsGeneric() {
-		return result
+	return receiver != nil && !routine.Symbol.Has(mod.Static) && (!receiver.Is(core.Meta) || takesClass(routine.Symbol.Node()))
+}
+
+// expectedCallable returns the Callable that is declared for the parameter to which a lambda is passed.
+func (r *rules) expectedCallable(lambda tree.Node) (expected *core.Type) {
+	site := lambda.Parent()
+	if site.Kind() == tree.Labeled {
+		site = site.Parent()
 	}
-	s := r.bindings(found)
+	if site.Kind() != tree.Call || lambda.Role() == role.Callee {
+		return nil
+	}
+	routine := r.typeOf(site.First())
+	if routine.Is(core.Meta) && routine.Arg(0).Is(core.Named) {
+		class := routine.Arg(0).Symbol
+		routine = r.attributeType(r.attributeIn(core.NamedType(class, r.class(class).variables...), nameInit))
+	}
+	if !routine.Is(routineForm) {
+		return nil
+	}
+	signature := r.overload(routine.Symbol, site, isBound(routine))
+	matchArguments(signature.Node(), site, isBound(routine), func(parameter, value tree.Node) {
+		if value == lambda {
+			expected = r.overEach(r.annotation(parameter.Child(role.Type)), func(t *core.Type) *core.Type { return t })
+		}
+	})
+	if !expected.Is(core.Function) {
+		return nil
+	}
+	return r.instantiated(expected, routine, signature, site)
+}
+
+// instantiated gives the type variables in t, a part of signature, the values that a call implies.
+func (r *rules) instantiated(t, routine *core.Type, signature core.Symbol, site tree.Node) *core.Type {
+	if !t.IsGeneric() {
+		return t
+	}
+	receiver, bound := routine.Arg(0), isBound(routine)
+	// A variable that the receiver leaves open is still to be inferred.
+	s := core.Keep(r.bindings(attributeOf{receiver: receiver, owner: routine.Arg(1)}), func(b variableValue) bool {
+		return signature.Kind() != tree.Constructor || !core.Equal(b.variable, b.value)
+	})
 	if bound {
 		if self := r.annotation(signature.Node().Child(role.Param).Child(role.Type)); self.Is(core.Meta) && !receiver.Is(core.Meta) {
 			s = r.infer(s, self.Arg(0), receiver)
@@ -115,7 +155,7 @@ func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
 			s = r.infer(s, self, receiver)
 		}
 	}
-	return r.inferFromArguments(s, signature, site, bound).apply(result)
+	return r.inferFromArguments(s, signature, site, bound).apply(t)
 }
 
 func (r *rules) inferFromArguments(s substitution, signature core.Symbol, site tree.Node, bound bool) substitution {

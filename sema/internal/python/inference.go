@@ -341,7 +341,7 @@ func (r *rules) parameterType(parameter tree.Node) *core.Type {
 	case annotation.Exists():
 		return r.annotation(annotation)
 	case function.Kind() == tree.Lambda:
-		return nil
+		return r.expectedCallable(function).Arg(0).Arg(slices.Index(slices.Collect(function.All(role.Param)), parameter))
 	case function.Kind() == tree.Function || function.Child(role.Param) != parameter || function.Modifiers().Has(mod.Static):
 		return r.fixtureType(parameter)
 	}

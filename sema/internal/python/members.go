@@ -22,13 +22,13 @@ type attributeOf struct {
 // so a match behind one is not proven.
 func (r *rules) search(order []*core.Type, name tree.Name) attributeOf {
 	doubt, missing := core.NoDoubt, core.NotFound
-	for _, owner := range order {
+	for i, owner := range order {
 		if !owner.Is(core.Named) {
 			doubt, missing = core.UnseenBase, core.External
 			continue
 		}
 		switch declared := r.lastEntity(owner.Symbol.Declared(name)); {
-		case declared.Exists():
+		case declared.Exists() && !r.callsSetter(declared, order[i+1:]):
 			return attributeOf{symbol: declared, owner: owner, doubt: doubt}
 		case isPartlyModelled(owner.Symbol):
 			doubt, missing = core.UnseenBase, core.External
@@ -37,6 +37,13 @@ func (r *rules) search(order []*core.Type, name tree.Name) attributeOf {
 		}
 	}
 	return attributeOf{doubt: missing}
+}
+
+// callsSetter reports whether a "self.x = ..." makes no attribute, because x is a property of a base.
+func (r *rules) callsSetter(field core.Symbol, bases []*core.Type) bool {
+	return isLiftedAttribute(field.Node()) && slices.ContainsFunc(bases, func(base *core.Type) bool {
+		return base.Is(core.Named) && r.lastEntity(base.Symbol.Declared(field.Name())).Kind() == tree.Property
+	})
 }
 
 // isPartlyModelled reports whether a class of the standard library may have more members than our model gives it.
@@ -180,7 +187,7 @@ func (r *rules) attributeType(found attributeOf) *core.Type {
 		return r.boundType(s.Node())
 	}
 	value := r.bindings(found).apply(r.fieldType(s))
-	if value.Is(core.Named) && s.Node().Parent().Role() != role.Body {
+	if value.Is(core.Named) && !isLiftedAttribute(s.Node()) {
 		if getter := r.attributeIn(value, nameGet); getter.symbol.Exists() {
 			return r.descriptorValue(getter, found.receiver)
 		}

@@ -207,8 +207,8 @@ func (r *rules) origins(use tree.Node, seen sighting) []origin {
 func (r *rules) variable(use tree.Node) core.Answer {
 	seen := r.sight(use)
 	if seen.scope.Kind() != tree.Root && !isClass(seen.scope) {
-		if first := slices.IndexFunc(seen.bindings, isVariable); first >= 0 && (use.Is(tree.Written) || onlyVariables(seen.bindings)) {
-			return core.Answer{Local: seen.bindings[first]}
+		if len(seen.bindings) > 0 && onlyVariables(seen.bindings) {
+			return core.Answer{Local: seen.bindings[0]}
 		}
 	}
 	if use.Is(tree.Written) {
@@ -226,8 +226,8 @@ func onlyVariables(bindings []tree.Node) bool {
 	return !slices.ContainsFunc(bindings[:min(len(bindings), maxBindings)], func(b tree.Node) bool { return !isVariable(b) })
 }
 
-// symbolAt returns the symbol that an origin binds, or none for a local. Every assignment to a module's
-// or class's variable belongs to the one that declares it.
+// symbolAt returns the symbol that an origin binds, or none for a local. Every assignment to a name
+// belongs to the declaration that its scope has for it.
 func (r *rules) symbolAt(o origin) core.Symbol {
 	if o.module != nil && o.module.file != nil {
 		return o.module.file.Top()
@@ -236,7 +236,7 @@ func (r *rules) symbolAt(o origin) core.Symbol {
 		return declared
 	}
 	scope := r.table(o.binding).redirected(bindingScope(o.binding), o.binding.Name())
-	if scope.Kind() != tree.Root && !isClass(scope) {
+	if scope.Kind() == tree.Lambda || scope.Kind() == tree.Comprehension {
 		return core.Symbol{}
 	}
 	return r.lastEntity(r.Enclosing(scope).Declared(o.binding.Name()))

@@ -10,7 +10,7 @@ import (
 )
 
 // Python's own forms of type. An instance is core.Named, a class or any other type expression is core.Meta,
-// and a core.Function is a Callable of which only the result is kept.
+// and a core.Function is a Callable: a tuple of its parameters if they are known, then its result.
 const (
 	moduleForm  = core.FirstPrivateForm + iota // Index is its place in modules.all
 	routineForm                                // the function Symbol; as a method, Args are the receiver and its view as the class that has it
@@ -177,7 +177,7 @@ func (r *rules) isGenericClass(t *core.Type) bool {
 func (r *rules) specialised(generic *core.Type, subscript tree.Node) *core.Type {
 	var args []*core.Type
 	for argument := range subscript.All(role.Argument) {
-		args = append(args, r.annotation(argument))
+		args = append(args, r.typeArgument(argument))
 	}
 	if len(args) == 0 {
 		return nil
@@ -199,6 +199,18 @@ func (r *rules) specialised(generic *core.Type, subscript tree.Node) *core.Type 
 	}
 }
 
+// typeArgument reads the parameter list of a Callable as a tuple.
+func (r *rules) typeArgument(n tree.Node) *core.Type {
+	if n.Kind() != tree.List {
+		return r.annotation(n)
+	}
+	var parameters []*core.Type
+	for parameter := range n.Children() {
+		parameters = append(parameters, r.annotation(parameter))
+	}
+	return core.TypeOf(core.Tuple, parameters...)
+}
+
 func specialType(construct string, args []*core.Type) *core.Type {
 	switch construct {
 	case "Optional":
@@ -206,7 +218,7 @@ func specialType(construct string, args []*core.Type) *core.Type {
 	case "Union":
 		return unionOf(args...)
 	case "Callable":
-		return core.TypeOf(core.Function, args[len(args)-1])
+		return core.TypeOf(core.Function, args[0], args[len(args)-1])
 	case "Annotated", "ClassVar", "Final", "Required", "NotRequired", "ReadOnly", "InitVar":
 		return args[0]
 	case "Literal", "TypeGuard", "TypeIs":
@@ -216,7 +228,9 @@ func specialType(construct string, args []*core.Type) *core.Type {
 }
 
 // substitution gives type variables their values.
-type substitution []struct{ variable, value *core.Type }
+type substitution []variableValue
+
+type variableValue struct{ variable, value *core.Type }
 
 func bindVariables(variables, values []*core.Type) (s substitution) {
 	for i, variable := range variables {
@@ -230,7 +244,7 @@ func bindVariables(variables, values []*core.Type) (s substitution) {
 }
 
 func (s substitution) with(variable, value *core.Type) substitution {
-	return append(s, struct{ variable, value *core.Type }{variable, value})
+	return append(s, variableValue{variable, value})
 }
 
 func (s substitution) find(variable *core.Type) (value *core.Type, bound bool) {
