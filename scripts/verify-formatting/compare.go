@@ -39,12 +39,13 @@ func compareTokens(changes []format.GuidelineChange) error {
 func tokens(change format.GuidelineChange, data []byte) []string {
 	language := engineLanguages[change.Language]
 	content, _, _ := text.Decode(data, text.Hints{Python: language == tree.Python, Legacy: func() string { return change.Encoding }})
-	if language != tree.CSharp && language != tree.Delphi {
-		content = strings.ReplaceAll(content, "\r\n", "\n")
-	}
 	var spellings []string
 	for _, lexeme := range frontend.Scan(language, content) {
-		spellings = append(spellings, content[lexeme.Start:lexeme.End])
+		spelling := content[lexeme.Start:lexeme.End]
+		if !lexeme.Literal || language != tree.CSharp && language != tree.Delphi {
+			spelling = strings.ReplaceAll(spelling, "\r\n", "\n")
+		}
+		spellings = append(spellings, spelling)
 	}
 	return spellings
 }
