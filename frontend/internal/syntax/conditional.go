@@ -30,6 +30,16 @@ type branch struct {
 // Active reports whether the tokens being written belong to the file's configuration.
 func (l *Lexer) Active() bool { return len(l.outer) == 0 }
 
+// Guard returns the condition of the innermost inactive branch that is open, or zero in active code.
+func (l *Lexer) Guard() Word {
+	for i := len(l.branches) - 1; i >= 0 && !l.Active(); i-- {
+		if l.branches[i].inactive {
+			return l.branches[i].condition
+		}
+	}
+	return 0
+}
+
 // OpenConditionals returns the number of conditionals that have not ended.
 func (l *Lexer) OpenConditionals() int { return len(l.branches) }
 

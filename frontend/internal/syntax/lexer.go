@@ -256,13 +256,32 @@ func (l *Lexer) Source(span tree.Span) string {
 	return text[min(int(span.Start-base), end):end]
 }
 
+// OwnOffset returns offset, or if that lies in a fragment, the place in the file's own text that includes it.
+func (l *Lexer) OwnOffset(offset uint32) uint32 {
+	for offset > uint32(len(l.main)) {
+		at := sort.Search(len(l.fragments), func(i int) bool { return l.fragments[i].Span.Start > offset })
+		offset = l.fragments[at-1].Directive.Start
+	}
+	return offset
+}
+
+// FirstError returns the span of the earliest syntax error that has been reported.
+func (l *Lexer) FirstError() (first tree.Span, found bool) {
+	for _, problem := range l.problems {
+		if problem.Code == tree.SyntaxError && (!found || problem.Span.Start < first.Start) {
+			first, found = problem.Span, true
+		}
+	}
+	return first, found
+}
+
 // TokenText returns how t is spelled.
 func (l *Lexer) TokenText(t Token) string {
 	switch {
-	case t.Word != 0:
-		return l.Spelling(t.Word)
 	case t.Kind.IsPunctuator():
 		return t.Kind.String()
+	case t.Word != 0:
+		return l.Spelling(t.Word)
 	}
 	return l.Source(t.Span)
 }

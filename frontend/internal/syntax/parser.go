@@ -91,6 +91,14 @@ func (p *Parser) Next() {
 	}
 }
 
+// Seek moves to the token at position, building nothing from those in between.
+func (p *Parser) Seek(position int) {
+	if position != p.at && position > 0 && !p.abandoned {
+		p.at = min(position, len(p.in.Tokens)-1)
+		p.prevEnd, p.Tok = p.in.Tokens[p.at-1].End, p.in.Tokens[p.at]
+	}
+}
+
 // TakeWord moves past the current token and returns its word.
 func (p *Parser) TakeWord() Word {
 	word := p.Tok.Word
