@@ -1,0 +1,226 @@
+package cpp
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+)
+
+// verdict is the value of a condition, with the macros that decided it. It holds wherever they mean the same.
+type verdict struct {
+	holds     bool
+	malformed bool
+	reads     []binding
+}
+
+// holds reports whether the branch that d opens in the file at path is taken.
+func (u *unit) holds(d *directive, path string) bool {
+	switch {
+	case d.verb == elseVerb:
+		return true
+	case d.name != 0:
+		return u.macros.find(d.name).defined() != d.negated
+	}
+	known := d.verdict.Load()
+	if known == nil || slices.ContainsFunc(known.reads, func(b binding) bool { return u.macros.find(b.name) != b.macro }) {
+		c := condition{unit: u, path: path, rest: u.expandOperand(d)}
+		known = &verdict{holds: c.conditional() != 0, malformed: c.malformed || len(c.rest) > 0}
+		known.reads = slices.Clone(u.directives.reads)
+		if u.directives.exhausted() {
+			u.exceed(expansionLimit)
+			return false
+		}
+		d.verdict.Store(known)
+	}
+	return known.holds
+}
+
+func (u *unit) expandOperand(d *directive) []piece {
+	const budget = 1 << 20
+	e := &u.directives
+	e.begin()
+	e.reads, e.budget = e.reads[:0], budget+2*len(d.operand)
+	return e.expand(piecesOf(e.language, d.operand)...)
+}
+
+// condition evaluates the expanded operand of an #if.
+type condition struct {
+	*unit
+	path      string
+	rest      []piece
+	depth     int
+	malformed bool
+}
+
+// peek gives alternative spellings such as "and" their punctuators.
+func (c *condition) peek() token.Kind {
+	if len(c.rest) == 0 {
+		return token.EOF
+	}
+	if p := c.rest[0]; p.kind == token.Ident {
+		if kind := c.directives.language.Keywords[p.text]; kind.IsPunctuator() {
+			return kind
+		}
+	}
+	return c.rest[0].kind
+}
+
+func (c *condition) take() (p piece) {
+	if len(c.rest) > 0 {
+		p, c.rest = c.rest[0], c.rest[1:]
+	}
+	return p
+}
+
+func (c *condition) eat(kind token.Kind) bool { return c.peek() == kind && c.take().kind != token.None }
+
+func (c *condition) expect(kind token.Kind) { c.malformed = !c.eat(kind) || c.malformed }
+
+// Conditional = Binary [ "?" Conditional ":" Conditional ] .
+func (c *condition) conditional() int64 {
+	value := c.binary(orLevel)
+	if !c.eat(token.Question) {
+		return value
+	}
+	then := c.nested(c.conditional)
+	c.expect(token.Colon)
+	if otherwise := c.nested(c.conditional); value == 0 {
+		return otherwise
+	}
+	return then
+}
+
+func (c *condition) nested(rule func() int64) int64 {
+	if c.depth >= syntax.MaxNesting {
+		c.rest, c.directives.budget = nil, -1
+		return 0
+	}
+	c.depth++
+	value := rule()
+	c.depth--
+	return value
+}
+
+func (c *condition) binary(lowest uint8) int64 {
+	value := c.unary()
+	for op := c.peek(); levels[op] >= lowest; op = c.peek() {
+		c.take()
+		value = calculate(value, op, c.binary(levels[op]+1))
+	}
+	return value
+}
+
+func (c *condition) unary() int64 {
+	switch kind, p := c.peek(), c.take(); kind {
+	case token.Bang:
+		return truth(c.nested(c.unary) == 0)
+	case token.Minus:
+		return -c.nested(c.unary)
+	case token.Plus:
+		return c.nested(c.unary)
+	case token.Tilde:
+		return ^c.nested(c.unary)
+	case token.LParen:
+		value := c.nested(c.conditional)
+		c.expect(token.RParen)
+		return value
+	case token.Number:
+		digits := strings.TrimRight(strings.ReplaceAll(p.text, "'", ""), "uUlLzZ")
+		value, _ := strconv.ParseUint(digits, 0, 63)
+		return int64(value)
+	case token.Char:
+		value, _, _, _ := strconv.UnquoteChar(p.text[strings.IndexByte(p.text, '\'')+1:], '\'')
+		return int64(value)
+	case token.Ident:
+		return c.named(p)
+	}
+	c.malformed = true
+	return 0
+}
+
+// named evaluates a name that is no macro. An unknown one is zero, with or without arguments.
+func (c *condition) named(name piece) int64 {
+	operand := c.maybeArguments()
+	switch name.text {
+	case "true":
+		return 1
+	case "defined":
+		if operand == nil && c.peek() == token.Ident {
+			operand = []piece{c.take()}
+		}
+		c.malformed = c.malformed || len(operand) != 1
+		return truth(len(operand) == 1 && c.directives.find(operand[0].name) != nil)
+	case "__has_include", "__has_include_next":
+		header, angled, _ := headerName(spell(operand))
+		return truth(len(c.find(c.path, header, angled)) > 0 || angled && isStandardHeader(header))
+	case "__has_cpp_attribute", "__has_c_attribute":
+		const newest = 202207
+		return newest * truth(len(operand) == 1)
+	case "__has_attribute", "__has_builtin":
+		return truth(!c.config.MicrosoftCompiler)
+	}
+	return 0
+}
+
+func (c *condition) maybeArguments() []piece {
+	if c.peek() != token.LParen {
+		return nil
+	}
+	all, depth := c.rest, 0
+	for i, p := range all {
+		if depth += parenthesisStep(p.kind); depth == 0 {
+			c.rest = all[i+1:]
+			return all[1:i]
+		}
+	}
+	c.rest, c.malformed = nil, true
+	return nil
+}
+
+func truth(holds bool) int64 {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func calculate(a int64, op token.Kind, b int64) int64 {
+	switch op {
+	case token.PipePipe:
+		return truth(a != 0 || b != 0)
+	case token.AmpAmp:
+		return truth(a != 0 && b != 0)
+	case token.Pipe:
+		return a | b
+	case token.Caret:
+		return a ^ b
+	case token.Amp:
+		return a & b
+	case token.Equal, token.NotEqual:
+		return truth((a == b) == (op == token.Equal))
+	case token.Less, token.GreaterEqual:
+		return truth((a < b) == (op == token.Less))
+	case token.Greater, token.LessEqual:
+		return truth((a > b) == (op == token.Greater))
+	case token.Shl:
+		return a << uint64(b)
+	case token.Shr:
+		return a >> uint64(b)
+	case token.Plus:
+		return a + b
+	case token.Minus:
+		return a - b
+	case token.Star:
+		return a * b
+	}
+	switch {
+	case b == 0:
+		return 0
+	case op == token.Slash:
+		return a / b
+	}
+	return a % b
+}

@@ -1,0 +1,219 @@
+package cpp
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// directive carries out the directive at Pos in the file being parsed.
+func (pp *preprocessor) directive() {
+	var d directive
+	whole, operand := pp.readDirective(&d)
+	if d.verb > inertVerb && !pp.file.fragment {
+		pp.Directives = bits.RotateLeft64(pp.Directives, 7)*31 + uint64(tree.NameOf(d.word)) + 3*uint64(tree.NameOf(d.operand))
+	}
+	pp.checkDirective(&d, whole)
+	switch d.verb {
+	case defineVerb:
+		pp.define(&d, whole, operand)
+	case includeVerb:
+		pp.includeDirective(&d, whole, operand)
+	case ifVerb, elifVerb, elseVerb, endifVerb:
+		pp.conditional(&d, whole, operand)
+	case undefVerb:
+		pp.noteOperand(&d, operand)
+	case onceVerb:
+		if pp.Active() {
+			pp.markOnce(pp.header(pp.file.path))
+		}
+	}
+	if pp.Active() {
+		pp.macros.apply(&d)
+	}
+	if pp.limit != "" {
+		pp.reportLimit(whole)
+	}
+}
+
+func (pp *preprocessor) checkDirective(d *directive, whole tree.Span) {
+	switch {
+	case d.verb == unknownVerb:
+		pp.Report(tree.SyntaxError, whole, "#"+d.word+" is not a directive")
+	case d.name == 0 && (d.verb == defineVerb || strings.HasSuffix(d.word, "def")):
+		pp.Report(tree.SyntaxError, whole, "#"+d.word+" needs the name of a macro")
+	case d.word == "elifdef" || d.word == "elifndef":
+		pp.NeedsAt(elifdefDirective, whole)
+	case d.word == "embed":
+		pp.PreviewAt("#embed", whole)
+		pp.Tokens = append(pp.Tokens, syntax.Token{Kind: token.Number, Flags: syntax.Synthetic, Word: pp.Intern("0"), Span: whole})
+	}
+}
+
+func (pp *preprocessor) define(d *directive, whole, operand tree.Span) {
+	if d.name == 0 {
+		return
+	}
+	d.macro = &macro{definition: d.operand, path: pp.file.path, ordinal: pp.file.defines}
+	pp.file.defines++
+	name := leadingName(d.operand)
+	operand.End = operand.Start + uint32(len(name))
+	pp.definitions = append(pp.definitions, definition{
+		macro: d.macro, whole: whole, name: operand, guard: pp.Guard(), inFragment: pp.file.fragment,
+	})
+	if last := len(pp.branches) - 1; last >= 0 && pp.branches[last].asks == d.name {
+		// The conditional is an include guard or supplies a default.
+		pp.branches[last].uncertain = false
+	}
+}
+
+// openBranch is the current branch of a conditional.
+type openBranch struct {
+	start     uint32
+	asks      tree.Name
+	uncertain bool // the conditions so far name a macro that a missing include may define
+}
+
+func (pp *preprocessor) conditional(d *directive, whole, operand tree.Span) {
+	if d.verb == ifVerb {
+		pp.branches = append(pp.branches, openBranch{})
+	}
+	last := len(pp.branches) - 1
+	if last < 0 {
+		pp.EndIf(whole)
+		return
+	}
+	b := &pp.branches[last]
+	if d.verb != ifVerb && b.uncertain && pp.Active() {
+		pp.uncertain = append(pp.uncertain, tree.Span{Start: b.start, End: whole.Start})
+	}
+	b.start = whole.Start
+	refused := slices.Contains(pp.refused, whole.Start)
+	holds := func() bool { return pp.decide(d, b, operand) && !refused }
+	switch {
+	case d.verb == ifVerb:
+		pp.If(holds(), whole)
+	case d.verb == endifVerb:
+		pp.EndIf(whole)
+		pp.branches = pp.branches[:last]
+	case d.verb == elseVerb && !refused:
+		pp.Else(whole)
+	default:
+		pp.ElseIf(holds, whole)
+	}
+}
+
+func (pp *preprocessor) decide(d *directive, b *openBranch, operand tree.Span) bool {
+	pp.noteOperand(d, operand)
+	holds, reads := pp.holds(d, pp.file.path), []binding{{d.name, pp.macros.find(d.name)}}
+	if v := d.verdict.Load(); v != nil {
+		if reads = v.reads; v.malformed {
+			pp.Report(tree.SyntaxError, operand, "this condition is not an integer expression")
+		}
+	}
+	for _, read := range reads {
+		if read.macro == nil && read.name != definedName {
+			b.asks, b.uncertain = read.name, b.uncertain || pp.missing
+		}
+	}
+	return holds
+}
+
+func (pp *preprocessor) includeDirective(d *directive, whole, operand tree.Span) {
+	name, angled, written := headerName(d.operand)
+	if !written {
+		if leadingName(d.operand) == "" {
+			pp.Report(tree.SyntaxError, whole, `expected "file" or <file> after #`+d.word)
+		}
+		pp.noteOperand(d, operand)
+		return
+	}
+	found := pp.find(pp.file.path, name, angled)
+	target := pp.only(found, d, pp.file.path)
+	span := tree.Span{Start: operand.Start + 1, End: operand.Start + 1 + uint32(len(name))}
+	include := tree.Include{Name: strings.Clone(name), Path: target.path, Span: span, Inactive: !pp.Active()}
+	if len(found) > 1 {
+		include.Candidates = found
+	}
+	pp.Includes = append(pp.Includes, include)
+	switch {
+	case !pp.Active():
+	case target == noHeader:
+		pp.missing = pp.missing || !isStandardHeader(name)
+	case pp.code.depth == 0 && (isFragment(target.path) && !pp.isGuarded(target) || pp.nesting.inDeclaration(pp.Tokens)):
+		pp.splice(target, whole)
+	default:
+		pp.include(target)
+	}
+}
+
+// isFragment reports whether a file's extension says that it is part of another's text.
+func isFragment(path string) bool {
+	switch extensionOf(path) {
+	case ".def", ".inc", ".x", ".tbl", ".list", ".gen":
+		return true
+	}
+	return false
+}
+
+func (u *unit) isGuarded(h *header) bool {
+	all := u.directivesOf(h)
+	return len(all) > 0 && all[0].verb == onceVerb ||
+		len(all) > 2 && all[0].negated && all[0].next == len(all)-1 && all[1].verb == defineVerb && all[1].name == all[0].name
+}
+
+func (pp *preprocessor) splice(h *header, directive tree.Span) {
+	const maxSpliced, leastCost = 32 << 20, 1 << 10
+	if !pp.admits(h) {
+		return
+	}
+	text, ok := pp.text(h.path)
+	if pp.spliced += max(len(text), leastCost); pp.spliced > maxSpliced {
+		pp.exceed(includeLimit)
+	}
+	if !ok || pp.limit != "" {
+		return
+	}
+	outer, open := pp.file, pp.OpenConditionals()
+	pp.file = openFile{path: h.path, fragment: true}
+	pp.depth++
+	pp.Splice(h.path, text, directive, pp.readText)
+	pp.depth--
+	pp.CloseConditionals(open)
+	pp.file, pp.branches = outer, pp.branches[:pp.OpenConditionals()]
+}
+
+// nesting follows the brackets among the active tokens, as far as an include has needed to know.
+type nesting struct {
+	seen int
+	open []bool // for each bracket: whether it lies in a declaration, rather than holding some
+}
+
+// inDeclaration reports whether the end of tokens lies inside brackets other than those of namespaces and linkage blocks.
+func (n *nesting) inDeclaration(tokens []syntax.Token) bool {
+	inside := func() bool { return len(n.open) > 0 && n.open[len(n.open)-1] }
+	for ; n.seen < len(tokens); n.seen++ {
+		if kind := tokens[n.seen].Kind; kind.Opens() {
+			n.open = append(n.open, inside() || kind != token.LBrace || !endsInScopeHead(tokens[:n.seen]))
+		} else if kind.Closes() && len(n.open) > 0 {
+			n.open = n.open[:len(n.open)-1]
+		}
+	}
+	return inside()
+}
+
+func endsInScopeHead(tokens []syntax.Token) bool {
+	for i := len(tokens) - 1; i >= 0; i-- {
+		switch kind := tokens[i].Kind; {
+		case kind == kwNamespace, i == len(tokens)-1 && (kind == token.String || kind == kwExport):
+			return true
+		case kind == token.Semicolon, kind == token.LBrace, kind == token.RBrace:
+			return false
+		}
+	}
+	return false
+}

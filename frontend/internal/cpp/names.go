@@ -1,0 +1,321 @@
+package cpp
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+)
+
+// nameUse tells whether a "<" after a name must open template arguments.
+type nameUse bool
+
+const (
+	asType  nameUse = true
+	asValue nameUse = false
+)
+
+// Name = [ "::" ] Component { "::" Component } .
+func (p *parser) name(use nameUse) {
+	start := p.Mark()
+	if p.Eat(token.ColonColon) {
+		p.member(start, token.ColonColon, use)
+	} else {
+		p.firstComponent(use)
+	}
+	p.nameTail(start, use)
+}
+
+func (p *parser) nameTail(start syntax.Mark, use nameUse) {
+	for p.At(token.ColonColon) && p.kind(1) != token.Star && (p.kind(1) != kwNew || use == asValue) {
+		p.As(role.Receiver)
+		p.Next()
+		p.member(start, token.ColonColon, use)
+	}
+}
+
+func (p *parser) firstComponent(use nameUse) {
+	start := p.Mark()
+	if p.At(kwDecltype) {
+		p.typeOfExpression()
+		return
+	}
+	p.unqualifiedName()
+	if p.At(token.Ellipsis) && p.afterComponent(-1) > 1 && p.kind(2) != token.RBracket {
+		p.packIndex(start)
+	}
+	p.maybeTemplateArguments(start, use)
+}
+
+func (p *parser) packIndex(start syntax.Mark) {
+	p.Preview("pack indexing")
+	p.Next()
+	p.index(start)
+}
+
+// member parses what follows "::", "." or "->".
+func (p *parser) member(start syntax.Mark, op token.Kind, use nameUse) {
+	if p.Eat(kwTemplate) {
+		use = asType
+	} else if p.kind(1) == kwTemplate && p.rank(0) > plainName {
+		p.skipMacro()
+		p.Next()
+		use = asType
+	}
+	p.unqualifiedName().As(role.Member)
+	p.Finish(start, tree.Member).Operator(op)
+	p.maybeTemplateArguments(start, use)
+}
+
+// UnqualifiedName = Ident | "~" Ident | OperatorName .
+func (p *parser) unqualifiedName() syntax.Built {
+	switch {
+	case p.At(token.Ident):
+		return p.Leaf(tree.Ident)
+	case p.At(kwOperator):
+		return p.operatorName(false)
+	case p.At(token.Tilde) && p.kind(1) == token.Ident:
+		return p.composedName("~"+p.text(1), 2)
+	case p.At(token.Tilde) && p.kind(1) == kwDecltype:
+		return p.composedName("~", p.afterParens(2))
+	}
+	return p.Missing("a name")
+}
+
+// composedName builds one Ident from count tokens.
+func (p *parser) composedName(spelling string, count int) syntax.Built {
+	start, flags := p.Mark(), tree.Flags(p.Tok.Flags&syntax.Synthetic)
+	p.advance(count)
+	return p.Named(spelling, p.SpanSince(start)).Flag(flags)
+}
+
+// OperatorName = "operator" ( Symbol | "new" | "delete" | "co_await" | `""` Ident | Type ) .
+// If keepType is set, the type of a conversion is built before the name.
+func (p *parser) operatorName(keepType bool) syntax.Built {
+	if count := p.afterOperatorName(0); count > 1 {
+		symbol := p.spellTokens(1, count)
+		switch p.kind(1) {
+		case token.String:
+			p.Needs(userLiteral)
+		case token.Spaceship:
+			p.Needs(threeWayComparison)
+		case kwNew, kwDelete, kwCoAwait:
+			symbol = " " + symbol
+		}
+		return p.composedName("operator"+symbol, count)
+	}
+	start, first, flags := p.Mark(), p.Position(), tree.Flags(p.Tok.Flags&syntax.Synthetic)
+	p.Next()
+	p.nested(p.typeWithoutSuffixes)
+	if p.As(role.Type); !keepType {
+		p.Drop()
+	}
+	return p.Named(p.spellTokens(first-p.Position(), 0), p.SpanSince(start)).Flag(flags)
+}
+
+// spellTokens joins the tokens between two distances, with a space only between words and after commas.
+func (p *parser) spellTokens(from, to int) string {
+	const maxTokens = 40
+	var text strings.Builder
+	for at := from; at < min(to, from+maxTokens); at++ {
+		t := *p.Peek(at)
+		if before := p.kind(at - 1); at > from && (before == token.Comma || !t.Kind.IsPunctuator() && !before.IsPunctuator() && before != token.String) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(p.TokenText(t))
+	}
+	return text.String()
+}
+
+func (p *parser) maybeTemplateArguments(start syntax.Mark, use nameUse) {
+	if !p.At(token.Less) {
+		return
+	}
+	likely := certain
+	if use == asValue {
+		likely = p.templateArgumentsAhead()
+	}
+	if likely == impossible {
+		return
+	}
+	p.As(role.Receiver)
+	p.templateArguments()
+	if built := p.Finish(start, tree.Generic); likely == possible {
+		built.Flag(guessed)
+	}
+}
+
+var operatorOrOperand = token.SetOf(token.LParen, token.Minus, token.Plus, token.Star, token.Amp, token.PlusPlus,
+	token.MinusMinus, token.LBracket)
+
+// templateArgumentsAhead tells whether the "<" here, after a name in an expression, opens arguments.
+func (p *parser) templateArgumentsAhead() likelihood {
+	named := p.kind(-1) == token.Ident
+	if named && !p.mayOpenAngles(0) {
+		return impossible
+	}
+	end := p.angleEnd(0)
+	if end == 0 {
+		return impossible
+	}
+	known := !named || p.means(-1, isTemplate)
+	local := p.means(-1, isValue) && !memberOps[p.kind(-2)]
+	switch next := p.kind(end); {
+	case p.Peek(end-1).Flags&joined != 0 && !p.inAngles:
+		return impossible
+	case next == token.Ident && known && !local, next == token.Ident && p.Peek(end).Soft == softRequires:
+		return certain
+	case operandStart[next] || builtinTypes[next] && !known:
+		return impossible
+	case operatorOrOperand[next] && (!known || local):
+		if p.Peek(0).Word&hasLogical != 0 || local && !known && p.typeAt(1) != certain {
+			return impossible
+		}
+		return max(possible, p.typeAt(1))
+	}
+	return certain
+}
+
+var memberOps = token.SetOf(token.Dot, token.Arrow, token.ColonColon)
+
+// TemplateArguments = "<" [ TemplateArgument { "," TemplateArgument } ] ">" .
+func (p *parser) templateArguments() { p.angles(p.templateArgument) }
+
+func (p *parser) angles(item func()) {
+	p.Expect(token.Less)
+	p.nested(func() {
+		p.inAngles = true
+		p.StrictList(token.Greater, item)
+	})
+	if p.Peek(-1).Flags&joined != 0 {
+		p.Needs(closingAngles)
+	}
+}
+
+// TemplateArgument = ( Type | Conditional | Initializer ) [ "..." ] .
+func (p *parser) templateArgument() {
+	start := p.Mark()
+	if p.typeAt(0) != impossible && !p.atValueThatLooksLikeType() || p.atFunctionType() {
+		p.typeID()
+	} else {
+		p.initializerClause()
+	}
+	p.maybeSpread(start)
+	for p.rank(0) >= macroName {
+		p.skipMacro()
+	}
+	p.As(role.Argument)
+}
+
+// atValueThatLooksLikeType catches "_STD is_same_v<A, B> && C", where a macro qualifies the first name.
+func (p *parser) atValueThatLooksLikeType() bool {
+	return p.atQualifierMacro() && p.typeAt(1) == impossible && p.kind(p.afterName(1)) != token.LParen
+}
+
+// atFunctionType reports whether a template argument is a signature such as "R(A, B)".
+func (p *parser) atFunctionType() bool {
+	end := p.afterName(0)
+	if builtinTypes[p.Tok.Kind] {
+		end = 1
+	} else if p.At(kwTypename) {
+		end = p.afterName(1)
+	}
+	open := p.afterPointers(end)
+	if end == 0 || p.kind(open) != token.LParen {
+		return false
+	}
+	if next := p.kind(p.afterPointers(p.after(open))); !typeEnders[next] && next != kwNoexcept && next != token.Ident {
+		return false
+	}
+	params := p.paramsAt(open)
+	if open == p.after(open)-2 {
+		return builtinTypes[p.Tok.Kind] || p.seemsType(end-1) || open > end || p.kind(p.after(open)) != token.Greater && p.kind(p.after(open)) != token.Comma
+	}
+	return params == certain && p.rank(0) < capitalName || params == possible && p.rank(0) < macroName && !p.seemsValue(end-1)
+}
+
+func (p *parser) maybeSpread(start syntax.Mark) {
+	if p.eatIf(token.Ellipsis, parameterPack) {
+		p.As(role.Value)
+		p.Finish(start, tree.Spread)
+	}
+}
+
+// declaredName is what the name of a declaration says about it.
+type declaredName struct {
+	word      syntax.Word
+	kind      tree.Kind // Function, Destructor or Operator
+	qualified bool
+	owner     syntax.Word // the last name of the qualifier
+}
+
+// DeclaredName = [ "::" ] { Component "::" } UnqualifiedName [ TemplateArguments ] .
+func (p *parser) declaredName() declaredName {
+	name := declaredName{kind: tree.Function}
+	p.maybeQualifier(&name)
+	switch p.Tok.Kind {
+	case kwOperator:
+		name.kind = tree.Operator
+		p.operatorName(true)
+	case token.Tilde:
+		name.kind = tree.Destructor
+		fallthrough
+	default:
+		p.unqualifiedName()
+	}
+	name.word = syntax.Word(p.Last().As(role.Name).Value)
+	if p.At(token.Less) {
+		p.templateArguments()
+	}
+	return name
+}
+
+func (p *parser) maybeQualifier(name *declaredName) {
+	start := p.Mark()
+	global := p.Eat(token.ColonColon)
+	for end := p.afterComponent(0); end > 0 && p.kind(end) == token.ColonColon; end = p.afterComponent(0) {
+		if name.owner = p.Tok.Word; name.qualified || global {
+			p.member(start, token.ColonColon, asType)
+		} else {
+			p.firstComponent(asType)
+		}
+		name.qualified = true
+		p.As(role.Receiver)
+		if !p.Expect(token.ColonColon) {
+			break
+		}
+	}
+	if name.qualified {
+		p.As(role.Qualifier)
+		p.Eat(kwTemplate)
+	}
+}
+
+// atConstructor reports whether the name at ahead is declared with no type before it.
+func (p *parser) atConstructor(ahead int) bool {
+	at, previous := ahead, syntax.Word(0)
+	if p.kind(at) == token.ColonColon {
+		at++
+	}
+	end := p.afterComponent(at)
+	for ; end > at && p.kind(end) == token.ColonColon; end = p.afterComponent(at) {
+		if previous = p.Peek(at).Word; p.kind(at) == kwTemplate {
+			previous = p.Peek(at + 1).Word
+		}
+		at = end + 1
+	}
+	switch word := p.Peek(at).Word; {
+	case p.kind(at) == token.Tilde || p.kind(at) == kwOperator:
+		return p.kind(at) == token.Tilde || p.afterOperatorName(at) == at+1
+	case p.kind(p.afterAttributes(end)) != token.LParen || word == 0:
+		return false
+	case previous != 0:
+		return previous == word && p.scope.kind != tree.Block
+	case p.scope.kind == tree.Namespace:
+		return p.kind(p.afterParens(end)) == token.Arrow && p.rank(at) < capitalName && p.kind(ahead-1) != kwAuto
+	default:
+		return word == p.scope.class && p.scope.kind == tree.Class && !(p.atPointerGroup(end) && p.kind(p.after(end)) == token.LParen)
+	}
+}

@@ -1,0 +1,104 @@
+package cpp
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// In these lists ";" or a line end separates definitions, and "A|B body" defines two macros alike.
+const (
+	commonMacros = `__STDC_HOSTED__ 1; __LINE__|__COUNTER__ 1; __FILE__|__DATE__|__TIME__ ""; _Pragma|__pragma(x)`
+
+	cMacros = `__STDC__ 1; __STDC_VERSION__ 201710L`
+
+	cppMacros = `__cplusplus 202302L; __cpp_exceptions|__cpp_rtti 199711L; __STDCPP_THREADS__ 1
+		__cpp_alias_templates|__cpp_attributes|__cpp_decltype|__cpp_delegating_constructors|__cpp_initializer_lists 200809L
+		__cpp_lambdas|__cpp_nsdmi|__cpp_raw_strings|__cpp_ref_qualifiers|__cpp_rvalue_references 200907L
+		__cpp_threadsafe_static_init|__cpp_unicode_characters|__cpp_unicode_literals|__cpp_user_defined_literals 200809L
+		__cpp_variadic_templates 200704L; __cpp_binary_literals|__cpp_decltype_auto|__cpp_variable_templates 201304L
+		__cpp_return_type_deduction|__cpp_sized_deallocation 201309L; __cpp_static_assert|__cpp_inheriting_constructors 201511L
+		__cpp_aligned_new|__cpp_fold_expressions|__cpp_guaranteed_copy_elision|__cpp_if_constexpr|__cpp_inline_variables 201606L
+		__cpp_noexcept_function_type|__cpp_range_based_for|__cpp_structured_bindings|__cpp_nontype_template_parameter_auto 201606L
+		__cpp_generic_lambdas|__cpp_designated_initializers|__cpp_init_captures|__cpp_conditional_explicit|__cpp_char8_t 201811L
+		__cpp_consteval|__cpp_constinit|__cpp_deduction_guides|__cpp_impl_coroutine|__cpp_impl_three_way_comparison 201907L
+		__cpp_constexpr_dynamic_alloc|__cpp_using_enum|__cpp_nontype_template_args 201911L; __cpp_concepts 202002L
+		__cpp_constexpr|__cpp_if_consteval|__cpp_explicit_this_parameter|__cpp_multidimensional_subscript 202110L`
+
+	gnuMacros = `__GNUC__ 12; __GNUC_MINOR__ 2; __GNUC_PATCHLEVEL__ 0; __STDC__ 1; __EXCEPTIONS|__GXX_RTTI 1
+		__linux__|__linux|__gnu_linux__|__unix__|__unix|__ELF__|__x86_64__|__x86_64|__amd64__|__LP64__|_LP64|__SSE__|__SSE2__ 1
+		__CHAR_BIT__|__SIZEOF_POINTER__|__SIZEOF_LONG__|__SIZEOF_LONG_LONG__|__SIZEOF_SIZE_T__|__SIZEOF_DOUBLE__ 8
+		__SIZEOF_INT__|__SIZEOF_WCHAR_T__|__SIZEOF_FLOAT__ 4; __SIZEOF_SHORT__ 2; __SIZEOF_INT128__|__SIZEOF_LONG_DOUBLE__ 16
+		__ORDER_LITTLE_ENDIAN__|__BYTE_ORDER__ 1234; __ORDER_BIG_ENDIAN__ 4321; __INT_MAX__ 0x7fffffff
+		__SIZE_TYPE__|__UINTPTR_TYPE__ unsigned long; __PTRDIFF_TYPE__|__INTPTR_TYPE__ long
+		__has_attribute __has_attribute; __has_builtin __has_builtin`
+
+	microsoftMacros = `_MSC_VER 1944; _MSC_FULL_VER 194435207; _MSVC_LANG 202302L; _M_X64|_M_AMD64 100
+		_WIN32|_WIN64|_MSC_EXTENSIONS|_CPPUNWIND|_CPPRTTI|_MT|_NATIVE_WCHAR_T_DEFINED|_WCHAR_T_DEFINED 1`
+
+	// A macro that stands for itself is defined, and is left for the condition to evaluate.
+	operatorMacros = `__has_include __has_include; __has_cpp_attribute __has_cpp_attribute`
+
+	// assumedMacros belong to SDKs whose headers are seldom in a workspace. Each keeps only what shapes a declaration.
+	assumedMacros = `WINAPI|WINAPIV|APIENTRY|NTAPI|STDMETHODCALLTYPE|STDAPICALLTYPE|WSAAPI|__RPC_FAR|__RPC_STUB|__RPC_USER|afx_msg
+		EXTERN_C extern "C"; STDAPI extern "C" HRESULT; STDAPI_(type) extern "C" type
+		STDMETHOD(name) virtual HRESULT name; STDMETHOD_(type, name) virtual type name; THIS_
+		IFACEMETHOD(name) virtual HRESULT name; IFACEMETHOD_(type, name) virtual type name
+		STDMETHODIMP|IFACEMETHODIMP HRESULT; STDMETHODIMP_|IFACEMETHODIMP_(type) type
+		MIDL_INTERFACE(id) struct; DECLARE_INTERFACE(name) struct name; DECLARE_INTERFACE_(name, base) struct name : base
+		DECLARE_INTERFACE_IID(name, id) struct name; DECLARE_INTERFACE_IID_(name, base, id) struct name : base
+		DECLSPEC_UUID|DECLSPEC_ALIGN(x); DECLSPEC_NOVTABLE|ATL_NO_VTABLE|DECLSPEC_SELECTANY|DECLSPEC_NORETURN
+		Q_OBJECT|Q_GADGET|Q_NAMESPACE|Q_INVOKABLE|Q_SIGNAL|Q_SLOT|Q_EMIT|Q_SCRIPTABLE|QT_BEGIN_NAMESPACE|QT_END_NAMESPACE
+		Q_PROPERTY|Q_PRIVATE_SLOT|Q_ENUM|Q_ENUMS|Q_ENUM_NS|Q_FLAG|Q_FLAGS|Q_INTERFACES|Q_CLASSINFO|Q_PLUGIN_METADATA(...)
+		Q_DISABLE_COPY|Q_DISABLE_COPY_MOVE|Q_DECLARE_METATYPE|Q_DECLARE_TYPEINFO|Q_DECLARE_OPERATORS_FOR_FLAGS(...)
+		Q_UNUSED(x) (void)(x)@; Q_DECLARE_FLAGS(flags, bits) typedef QFlags<bits> flags@; QT_FORWARD_DECLARE_CLASS(name) class name@
+		Q_DECL_OVERRIDE override; Q_DECL_FINAL final; Q_DECL_NOEXCEPT|Q_DECL_NOTHROW|Q_DECL_CONSTEXPR; Q_FOREVER for (@@)
+		UCLASS|USTRUCT|UENUM|UINTERFACE|UPROPERTY|UFUNCTION|UDELEGATE|UMETA|UPARAM|GENERATED_BODY(...)
+		GENERATED_UCLASS_BODY|GENERATED_USTRUCT_BODY|GENERATED_UINTERFACE_BODY|GENERATED_IINTERFACE_BODY() public:`
+)
+
+func initialMacros(config *syntax.Config, d dialect) *macroTable {
+	table := new(macroTable)
+	table.defineAll(assumedMacros, true)
+	lists := []string{commonMacros, operatorMacros, [...]string{cppDialect: cppMacros, cDialect: cMacros}[d], gnuMacros}
+	if config.MicrosoftCompiler {
+		lists[len(lists)-1] = microsoftMacros
+	}
+	table.defineAll(strings.Join(lists, ";"), false)
+	for _, define := range config.Defines {
+		table.define(&macro{definition: define.Name + " " + cmp.Or(define.Value, "1")})
+	}
+	for _, name := range config.Undefines {
+		table.set(tree.NameOf(name), nil)
+	}
+	return table
+}
+
+// defineAll reads a list of definitions, in which "@" stands for a semicolon.
+func (t *macroTable) defineAll(list string, assumed bool) {
+	for entry := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ';' || r == '\n' }) {
+		names := strings.Split(strings.TrimSpace(entry), "|")
+		last := names[len(names)-1]
+		rest := strings.ReplaceAll(last[len(leadingName(last)):], "@", ";")
+		for _, name := range names {
+			t.define(&macro{definition: leadingName(name) + rest, assumed: assumed})
+		}
+	}
+}
+
+func (t *macroTable) define(m *macro) { t.set(tree.NameOf(leadingName(m.definition)), m) }
+
+var systemHeaders = bySpelling(map[bool]string{true: `assert complex ctype errno fenv float inttypes iso646 limits locale math
+	setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar
+	wctype cxxabi dirent dlfcn fcntl poll pthread sched strings unistd`})
+
+// isStandardHeader reports whether name looks like a header of the C++ or C library or of POSIX.
+func isStandardHeader(name string) bool {
+	stem, isC := strings.CutSuffix(name, ".h")
+	if isC {
+		return systemHeaders[stem] || strings.HasPrefix(stem, "sys/")
+	}
+	return name != "" && 'a' <= name[0] && !strings.ContainsAny(name, "./")
+}

@@ -1,0 +1,107 @@
+package cpp
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+)
+
+// The macros with which GoogleTest, Catch2, doctest, Boost.Test, CppUTest and Microsoft's framework head a test.
+const (
+	testMacros = `TEST GTEST_TEST TEST_CASE SCENARIO TEMPLATE_TEST_CASE TEMPLATE_LIST_TEST_CASE TEMPLATE_PRODUCT_TEST_CASE
+		TEST_CASE_TEMPLATE CATCH_TEST_CASE DOCTEST_TEST_CASE BOOST_AUTO_TEST_CASE BOOST_AUTO_TEST_CASE_TEMPLATE
+		BOOST_DATA_TEST_CASE IGNORE_TEST TEST_METHOD`
+	fixtureTestMacros = `TEST_F TEST_P TYPED_TEST TYPED_TEST_P GTEST_TEST_F TEST_CASE_METHOD SCENARIO_METHOD TEST_CASE_FIXTURE
+		BOOST_FIXTURE_TEST_CASE`
+)
+
+func isTestMacro(language *syntax.Language, name string) bool {
+	return language.Soft[name] >= softTest
+}
+
+// atMacroHead reports whether a macro heads a function here: "TEST(Suite, Name) {".
+func (p *parser) atMacroHead() bool {
+	if p.kind(1) != token.LParen || p.kind(p.after(1)) != token.LBrace || p.scope.kind == tree.Class && p.Tok.Word == p.scope.class {
+		return false
+	}
+	return p.Tok.Soft >= softTest || p.rank(0) >= capitalName
+}
+
+// MacroHead = Name "(" Arguments ")" Block .
+func (p *parser) macroHead(start syntax.Mark) {
+	soft, end := p.Tok.Soft, p.after(1)
+	if soft == softTestClass {
+		p.testClass(start, end)
+		return
+	}
+	kind, modifiers := tree.Function, p.scope.access
+	if soft >= softTest {
+		modifiers |= mod.Test
+	}
+	fixture, name := p.testParts(end)
+	if soft == softFixtureTest && p.kind(fixture) == token.Ident {
+		p.nameAt(fixture, p.text(fixture)).As(role.Qualifier)
+		kind = tree.Method
+	} else if p.scope.kind == tree.Class {
+		kind = tree.Method
+	}
+	p.nameAt(name, p.testName(fixture, name)).As(role.Name)
+	if soft < softTest {
+		p.Last().Flag(tree.Doubtful)
+	}
+	p.setAside(1)
+	p.advance(end - 1)
+	p.body()
+	p.Finish(start, kind).With(modifiers)
+}
+
+// testParts finds the suite or fixture, if there is one, and the name among a test's arguments.
+func (p *parser) testParts(end int) (suite, name int) {
+	const first = 2
+	second := p.nextInList(first, end-1)
+	switch macro := p.text(0); {
+	case end == first+1:
+		return 0, 0
+	case macro == "BOOST_FIXTURE_TEST_CASE" && second < end:
+		return second, first
+	case second < end-1 && p.kind(first) == token.Ident && !strings.HasPrefix(macro, "BOOST_") &&
+		(p.kind(second) == token.Ident || p.Tok.Soft == softFixtureTest):
+		return first, second
+	}
+	return 0, first
+}
+
+func (p *parser) testName(suite, name int) string {
+	text := p.TokenText(*p.Peek(name))
+	switch {
+	case p.kind(name) == token.String:
+		if title := strings.Trim(text, `"`); title != "" {
+			return title
+		}
+		return p.text(0)
+	case p.Tok.Soft < softTest && name > 0:
+		return p.text(0) + "(" + p.spellTokens(2, p.after(1)-1) + ")"
+	case suite == 0:
+		return text
+	}
+	return p.text(suite) + "." + text
+}
+
+func (p *parser) nameAt(ahead int, spelling string) syntax.Built {
+	t := p.Peek(ahead)
+	return p.Named(spelling, t.Span).Flag(tree.Flags(t.Flags & syntax.Synthetic))
+}
+
+// TestClass = "TEST_CLASS" "(" Name ")" Members .
+func (p *parser) testClass(start syntax.Mark, end int) {
+	name := p.Peek(2).Word
+	p.nameAt(2, p.TokenText(*p.Peek(2))).As(role.Name)
+	p.setAside(1)
+	p.advance(end - 1)
+	p.members(scope{kind: tree.Class, class: name, access: mod.Private})
+	p.Finish(start, tree.Class).With(mod.Test | p.scope.access)
+}
