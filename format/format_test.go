@@ -143,6 +143,8 @@ func TestBuiltInFormatter(t *testing.T) {
 
 		{"Delphi literals", "a.pas", lf, "const a = '''\r\n  x \r\n  '''; \r\n{ ''' \r\n}\r\n", "const a = '''\r\n  x \r\n  ''';\n{ '''\n}\n"},
 
+		{"C++ raw strings", "a.cpp", crlf, "auto a = R\"x(a \n)\" \n)x\"; \nint b = 1'000; \n", "auto a = R\"x(a \r\n)\" \r\n)x\";\r\nint b = 1'000;\r\n"},
+		{"C++ raw string in a macro", "a.cpp", "", "#if 0 \nauto a = R\"( \n)\"; \n#endif \n", "#if 0\nauto a = R\"( \n)\";\n#endif\n"},
 		{"C++ backslashes", "a.cpp", crlf, "// a \\ \n#define A \\\n 1 \n#include <b> \n", "// a \\ \r\n#define A \\\r\n 1\r\n#include <b>\r\n"},
 
 		{"UTF-8 mark", "a.cs", "", "\uFEFFclass É {} ", "\uFEFFclass É {}\n"},
@@ -180,6 +182,9 @@ func TestAudit(t *testing.T) {
 		}},
 		{"tabs", "a.cs", "indent_style = tab", "class A\n{\n    int a;\n\tint b =\n\t    1;\n \tint c;\n\t/*\n\t * d\n\t */\n}\n", []string{
 			"a.cs indentation 2:0-2:4", "a.cs indentation 5:0-5:2",
+		}},
+		{"alignment is free", "a.cpp", "", "class A {\n public:\n  int f(int a,\n        int b);\n#  define B \\\n   1;\n  int c[2] = {\n       1};\n   int d;\n};\n", []string{
+			"a.cpp indentation 8:0-8:3",
 		}},
 		{"Delphi", "a.dpr", "", "begin\n    A;\n   B(1,\n     2);\nend.\n", []string{"a.dpr indentation 1:0-1:4", "a.dpr indentation 2:0-2:3"}},
 		{"a condition may nest", "a.dpr", "", "begin\n  {$IFDEF A}\n    B;\n  {$ENDIF}\nend.\n", nil},
