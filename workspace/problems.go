@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +74,11 @@ func (v *View) discoveryProblems() (problems []Problem) {
 	}
 	for _, skip := range l.Faults() {
 		if language := scan.LanguageOf(skip.Path); language == tree.NoLanguage || l.Selects(language) {
-			problems = append(problems, refusal(strings.TrimSuffix(skip.Path, "/"), language, cmp.Or(skip.Cause, disk.ErrOutside)))
+			cause := disk.ErrOutside
+			if skip.Reason == scan.Unreadable {
+				cause = errors.New(skip.Cause)
+			}
+			problems = append(problems, refusal(strings.TrimSuffix(skip.Path, "/"), language, cause))
 		}
 	}
 	for _, f := range v.state.Refused {

@@ -67,7 +67,7 @@ func Open(ctx context.Context, root string, options Options) (*Workspace, error)
 	if err != nil {
 		return nil, err
 	}
-	l, err := layout.Read(ctx, root, layoutOptions)
+	l, err := layout.Locate(root, layoutOptions)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,11 @@ func Open(ctx context.Context, root string, options Options) (*Workspace, error)
 		progress: options.Progress, cache: cache.Open(options.Cache, l.Root, l.Key()),
 		refreshing: semaphore.NewWeighted(1), overlays: map[string]string{},
 	}
-	state, err := index.Build(ctx, l, w.cache.Load(ctx, l.Threads()), w.progress)
+	cached := w.cache.Load(ctx, l.Threads())
+	if l, err = l.Restore(ctx, cached.Layout); err != nil {
+		return nil, err
+	}
+	state, err := index.Build(ctx, l, cached, w.progress)
 	if err != nil {
 		return nil, err
 	}

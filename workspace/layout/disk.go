@@ -9,13 +9,11 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
-const maxProjectFile = 16 << 20
-
 // projectDisk serves project files, and enters everything that it is asked in a ledger.
 type projectDisk struct{ ledger *disk.Ledger }
 
 func (d projectDisk) Text(path string) (string, error) {
-	data, err := d.ledger.Read(path, maxProjectFile)
+	data, err := d.ledger.Read(path)
 	if err != nil {
 		return "", refusal(err)
 	}

@@ -54,6 +54,8 @@ type Layout struct {
 
 	options      Options
 	only         string
+	found        *scan.Result
+	restored     bool
 	config       *config.Config
 	selected     [tree.LanguageCount]bool
 	ledger       *disk.Ledger
@@ -63,24 +65,36 @@ type Layout struct {
 	names        map[string][]string
 }
 
-// Read lays out the workspace at root, which is a folder or a single source file.
+// Read lays out the workspace at root with no help from a cache.
 func Read(ctx context.Context, root string, options Options) (*Layout, error) {
-	folder, only, err := disk.OpenRoot(cmp.Or(root, "."))
+	l, err := Locate(root, options)
 	if err != nil {
 		return nil, err
 	}
-	return (&Layout{Root: folder, options: options, only: only}).Reread(ctx, nil)
+	return l.Reread(ctx, nil)
 }
 
-// Reread lays out the same workspace anew, with files added that exist only in an editor.
-func (l *Layout) Reread(ctx context.Context, unsaved []string) (*Layout, error) {
-	next := &Layout{Root: l.Root, options: l.options, only: l.only, Unsaved: unsaved, ledger: &disk.Ledger{Root: l.Root}}
+// Locate returns a Layout of root, a folder or a single source file, that is good only for Key, Reread and Restore.
+func Locate(root string, options Options) (*Layout, error) {
+	folder, only, err := disk.OpenRoot(cmp.Or(root, "."))
+	return &Layout{Root: folder, options: options, only: only}, err
+}
+
+// successor returns a Layout of the same workspace that has its configuration, and no files yet.
+func (l *Layout) successor(facts []disk.Fact) (*Layout, error) {
+	next := &Layout{Root: l.Root, options: l.options, only: l.only, ledger: disk.NewLedger(l.Root, facts)}
 	files := projectDisk{next.ledger}
 	next.editorconfig = editorconfig.NewResolver(editorconfig.Name, func(path string) (string, bool) {
 		content, err := files.Text(path)
 		return content, err == nil
 	})
-	if err := next.configure(files); err != nil {
+	return next, next.configure(files)
+}
+
+// Reread lays out the workspace anew, with files added that exist only in an editor.
+func (l *Layout) Reread(ctx context.Context, unsaved []string) (*Layout, error) {
+	next, err := l.successor(nil)
+	if err != nil {
 		return nil, err
 	}
 	found, err := scan.Scan(ctx, scan.Input{
@@ -93,11 +107,10 @@ func (l *Layout) Reread(ctx context.Context, unsaved []string) (*Layout, error) 
 	if len(found.Sources) == 1 && found.Sources[0].Language == tree.NoLanguage {
 		return nil, fmt.Errorf("the root %s is neither a folder nor a Python, Rust, C#, Delphi or C++ source file", l.only)
 	}
-	next.Graph = build.Discover(build.Input{
-		Sources: found.Sources, ProjectFiles: found.ProjectFiles, RootName: rootName, RootPath: l.Root.Path, Disk: files,
-	})
-	next.selectFrom(found)
-	next.applySettings()
+	next.Unsaved = unsaved
+	next.adopt(found, build.Discover(build.Input{
+		Sources: found.Sources, ProjectFiles: found.ProjectFiles, RootName: rootName, RootPath: l.Root.Path, Disk: projectDisk{next.ledger},
+	}))
 	return next, ctx.Err()
 }
 
@@ -136,8 +149,9 @@ func (l *Layout) Selects(language tree.Language) bool {
 	return len(l.options.Languages) == 0 || l.selected[language]
 }
 
-func (l *Layout) selectFrom(found *scan.Result) {
-	l.Others, l.Skips = found.Others, found.Skips
+func (l *Layout) adopt(found *scan.Result, graph *build.Graph) {
+	l.found, l.Graph, l.Others, l.Skips = found, graph, found.Others, found.Skips
+	l.applySettings()
 	for _, source := range found.Sources {
 		if l.Selects(source.Language) {
 			l.Sources = append(l.Sources, source)

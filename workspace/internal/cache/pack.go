@@ -9,6 +9,7 @@ import (
 
 // Pack is what one run leaves for the next.
 type Pack struct {
+	Layout   []byte
 	Sources  []Source
 	Outlines []*Outline
 	Units    []Unit
@@ -61,6 +62,7 @@ type blob struct {
 }
 
 func (c *codec) pack(p *Pack) {
+	flat(c, &p.Layout)
 	list(c, &p.Sources, func(s *Source) {
 		c.strings(&s.Path, &s.Encoding, &s.Legacy)
 		plain(c, &s.Stamp)

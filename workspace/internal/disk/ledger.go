@@ -2,6 +2,7 @@ package disk
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -10,78 +11,109 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
+const (
+	// MaxSmallFile is the size of the largest file that a Ledger reads whole.
+	MaxSmallFile = 16 << 20
+	// headLength is enough to get past the licence at the top of a file.
+	headLength = 4096
+)
+
 // Ledger remembers what was learnt from the disk, so that it can tell whether all of it is still true.
 // It is safe for concurrent use.
 type Ledger struct {
 	Root Root
 
-	mu    sync.Mutex
-	facts []*fact
+	mu        sync.Mutex
+	facts     []*Fact
+	known     map[Question]bool
+	restamped atomic.Bool
 }
 
-// fact is something learnt from one path.
-type fact struct {
-	path   string
-	stamp  Stamp
-	digest uint64
-	learn  func() uint64 // finds the digest anew
+// Fact is the answer to a Question, as a digest.
+type Fact struct {
+	Question
+	Stamp  Stamp
+	Digest uint64
 }
 
-// Learn asks a question of one path, and remembers a digest of the answer.
-func Learn[T any](l *Ledger, path string, ask func() (T, error), digest func(T) uint64) (T, error) {
-	sum := func(answer T, err error) uint64 {
-		if err != nil {
-			return xxh3.HashString(err.Error())
-		}
-		return digest(answer)
+// Question is something that is asked about one path.
+type Question struct {
+	Path  string
+	Topic Topic
+}
+
+// Topic is what is asked about a path.
+type Topic uint8
+
+const (
+	content Topic = iota
+	head
+	listing
+	destination
+	anything
+)
+
+// NewLedger returns a Ledger that starts with the Facts of an earlier one.
+func NewLedger(root Root, facts []Fact) *Ledger {
+	l := &Ledger{Root: root, known: make(map[Question]bool, len(facts))}
+	for i := range facts {
+		l.enter(&facts[i])
 	}
-	f := &fact{path: path, stamp: l.Root.Stamp(path), learn: func() uint64 { return sum(ask()) }}
-	answer, err := ask()
-	f.digest = sum(answer, err)
+	return l
+}
 
+func (l *Ledger) enter(f *Fact) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.facts = append(l.facts, f)
-	return answer, err
-}
-
-// Read is Root.Read for a path that may lead through links.
-func (l *Ledger) Read(path string, limit int64) ([]byte, error) {
-	return Learn(l, path, func() ([]byte, error) {
-		real, err := l.Root.Resolve(path)
-		if err != nil {
-			return nil, err
-		}
-		return l.Root.Read(real, limit)
-	}, xxh3.Hash)
-}
-
-// List is Root.List.
-func (l *Ledger) List(folder string) ([]Entry, error) {
-	entries, err := Learn(l, folder, func() ([]Entry, error) { return l.Root.List(folder) }, digestEntries)
-	for _, entry := range entries {
-		// What a link leads to can come and go with no change to the folder.
-		if path := Join(folder, entry.Name); entry.Link {
-			_, _ = l.Resolve(path)
-		}
+	if !l.known[f.Question] {
+		l.known[f.Question], l.facts = true, append(l.facts, f)
 	}
-	return entries, err
 }
 
-// Resolve is Root.Resolve.
-func (l *Ledger) Resolve(path string) (string, error) {
-	return Learn(l, path, func() (string, error) { return l.Root.Resolve(path) }, xxh3.HashString)
+func (l *Ledger) entered() []*Fact {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clip(l.facts)
 }
 
-// Watch takes any new stamp of path for a change. It serves files that are too large to read twice.
-func (l *Ledger) Watch(path string) {
-	var looks uint64
-	_, _ = Learn(l, path, func() (uint64, error) { looks++; return looks, nil }, func(n uint64) uint64 { return n })
+// Facts returns what has been learnt. It must not overlap with Holds.
+func (l *Ledger) Facts() (facts []Fact) {
+	for _, f := range l.entered() {
+		facts = append(facts, *f)
+	}
+	return facts
 }
 
-func digestEntries(entries []Entry) uint64 {
-	var all []byte
-	for _, entry := range entries {
+// answer is what the disk says to a Question.
+type answer struct {
+	data    []byte
+	entries []Entry
+	err     error
+}
+
+func (r Root) ask(q Question) (a answer) {
+	switch q.Topic {
+	case content, destination:
+		var real string
+		if real, a.err = r.Resolve(q.Path); a.err == nil && q.Topic == content {
+			a.data, a.err = r.Read(real, MaxSmallFile)
+		} else {
+			a.data = []byte(real)
+		}
+	case head:
+		a.data, a.err = r.Head(q.Path, headLength)
+	case listing:
+		a.entries, a.err = r.List(q.Path)
+	}
+	return a
+}
+
+func (a answer) digest() uint64 {
+	if a.err != nil {
+		return ^xxh3.HashString(a.err.Error())
+	}
+	all := slices.Clip(a.data)
+	for _, entry := range a.entries {
 		all = append(append(all, entry.Name...), 0, byte(entry.Type>>24), byte(entry.Type>>16))
 		if entry.Link {
 			all = append(all, '/')
@@ -90,26 +122,71 @@ func digestEntries(entries []Entry) uint64 {
 	return xxh3.Hash(all)
 }
 
+func (l *Ledger) learn(path string, topic Topic) answer {
+	f := &Fact{Question: Question{path, topic}, Stamp: l.Root.Stamp(path)}
+	a := l.Root.ask(f.Question)
+	f.Digest = a.digest()
+	l.enter(f)
+	return a
+}
+
+// Read is Root.Read for a small file, whose path may lead through links.
+func (l *Ledger) Read(path string) ([]byte, error) {
+	a := l.learn(path, content)
+	return a.data, a.err
+}
+
+// Head returns the first few thousand bytes of a file.
+func (l *Ledger) Head(path string) ([]byte, error) {
+	a := l.learn(path, head)
+	return a.data, a.err
+}
+
+// List is Root.List.
+func (l *Ledger) List(folder string) ([]Entry, error) {
+	a := l.learn(folder, listing)
+	for _, entry := range a.entries {
+		// What a link leads to can come and go with no change to the folder.
+		if entry.Link {
+			l.learn(Join(folder, entry.Name), destination)
+		}
+	}
+	return a.entries, a.err
+}
+
+// Resolve is Root.Resolve.
+func (l *Ledger) Resolve(path string) (string, error) {
+	a := l.learn(path, destination)
+	return string(a.data), a.err
+}
+
+// Watch takes any new stamp of path for a change. It serves files that are too large to read twice.
+func (l *Ledger) Watch(path string) { l.learn(path, anything) }
+
 // Holds reports whether everything that was learnt is still true. Calls must not overlap.
 func (l *Ledger) Holds(ctx context.Context, threads parallel.Threads) (bool, error) {
-	l.mu.Lock()
-	facts := l.facts
-	l.mu.Unlock()
-
+	facts := l.entered()
 	var broken atomic.Bool
 	err := threads.For(ctx, len(facts), func(i int) {
-		if !broken.Load() && !facts[i].holds(l.Root) {
+		if !broken.Load() && !l.holds(facts[i]) {
 			broken.Store(true)
 		}
 	})
 	return !broken.Load(), err
 }
 
-func (f *fact) holds(root Root) bool {
-	now := root.Stamp(f.path)
-	if !f.stamp.Proves(now) && f.learn() != f.digest {
+func (l *Ledger) holds(f *Fact) bool {
+	now := l.Root.Stamp(f.Path)
+	if f.Stamp.Proves(now) {
+		return true
+	}
+	if f.Topic == anything || l.Root.ask(f.Question).digest() != f.Digest {
 		return false
 	}
-	f.stamp = now
+	f.Stamp = now
+	l.restamped.Store(true)
 	return true
 }
+
+// Restamped reports whether Holds has had to ask any question again.
+func (l *Ledger) Restamped() bool { return l.restamped.Load() }

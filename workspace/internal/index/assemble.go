@@ -274,5 +274,5 @@ func (a *assembler) finish() {
 			a.details.drop(old.serial)
 		}
 	}
-	a.Revision, a.HasNews = a.revision(), a.total > 0 || a.store.learnt.Load()
+	a.Revision, a.HasNews = a.revision(), a.total > 0 || a.Layout.HasNews() || a.store.learnt.Load()
 }

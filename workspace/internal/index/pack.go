@@ -7,6 +7,7 @@ import (
 
 // Pack returns what later runs can use of the State. It must not overlap with a Refresh.
 func (s *State) Pack() (p cache.Pack) {
+	p.Layout = s.Layout.Save()
 	for _, source := range s.store.all() {
 		if source.Err == nil && !source.overlay && !source.spoilt.Load() {
 			p.Sources = append(p.Sources, cache.Source{Path: source.Path, Stamp: source.stamp, Content: source.Content})

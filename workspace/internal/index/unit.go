@@ -44,7 +44,8 @@ func recipeOf(l *layout.Layout, p *project.Project, language tree.Language) reci
 	return r
 }
 
-func (r recipe) key() uint64 { return xxh3.Hash(fmt.Appendf(nil, "%#v", r)) }
+// key digests every field, those that frontends may add included.
+func (r recipe) key() uint64 { return xxh3.Hash(fmt.Appendf(nil, "%+v", r)) }
 
 // unit parses all the files that have one recipe. It is their Includer, and so knows what they depend on.
 // States share it for as long as its inputs stay the same.

@@ -57,9 +57,6 @@ func UnreadLanguageOf(file string) string { return unread[extension(file)] }
 // IsFragmentName reports whether a file's extension is one of those that exist to be included.
 func IsFragmentName(file string) bool { return extension(file) == ".inc" || extension(file) == ".def" }
 
-// headLength is how much of a file with no extension is searched for signs of a header, licence and all.
-const headLength = 4096
-
 var (
 	modeLine     = regexp.MustCompile(`(?i)\A[ \t]*/[/*].*-\*-[ \t]*(mode:[ \t]*)?c(\+\+)?[ \t;].*-\*-|\A[ \t]*/[/*].*-\*-c\+\+-\*-`)
 	includeGuard = regexp.MustCompile(`(?s)\A(\s|//[^\n]*\n|/\*.*?\*/)*#[ \t]*(pragma[ \t]+once|ifndef[ \t]+\w+\s+#[ \t]*define[ \t])`)

@@ -10,8 +10,6 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
-const maxIgnoreFile = 16 << 20
-
 // ignores are the ignore files that govern a folder. The nil *ignores ignores nothing.
 type ignores struct {
 	outer    *ignores
@@ -22,7 +20,7 @@ type ignores struct {
 
 // with adds the ignore file at a path, whose patterns are relative to folder.
 func (s *scanner) with(outer *ignores, folder, file string) *ignores {
-	data, err := s.Ledger.Read(file, maxIgnoreFile)
+	data, err := s.Ledger.Read(file)
 	if err != nil {
 		return outer
 	}

@@ -5,7 +5,6 @@ package scan
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -45,7 +44,7 @@ type Result struct {
 type Skip struct {
 	Path   string
 	Reason Reason
-	Cause  error // for Unreadable
+	Cause  string // for Unreadable
 }
 
 type scanner struct {
@@ -88,7 +87,7 @@ func Scan(ctx context.Context, in Input) (*Result, error) {
 		}
 	}
 	if len(all.Skips) > 0 && all.Skips[0].Path == "./" {
-		return nil, fmt.Errorf("cannot read the root: %w", all.Skips[0].Cause)
+		return nil, fmt.Errorf("cannot read the root: %s", all.Skips[0].Cause)
 	}
 	slices.SortFunc(all.Sources, func(a, b build.Source) int { return strings.Compare(a.Path, b.Path) })
 	slices.SortFunc(all.Skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
@@ -127,7 +126,7 @@ func (s *scanner) list(folder string) (listing, error) {
 func (s *scanner) read(v visit) (f finding) {
 	entries, err := s.list(v.path)
 	if err != nil {
-		f.Skips = append(f.Skips, Skip{v.path + "/", cmp.Or(v.reason, Unreadable), err})
+		f.Skips = append(f.Skips, Skip{v.path + "/", cmp.Or(v.reason, Unreadable), err.Error()})
 		return f
 	}
 	if s.Only != "" {
@@ -186,8 +185,6 @@ func (s *scanner) addFolder(f *finding, parent visit, entry disk.Entry, beside l
 	}
 }
 
-var errBadName = errors.New("its path is not valid UTF-8")
-
 func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
 	file := disk.Join(v.path, entry.Name)
 	language, isProjectFile := LanguageOf(file), build.IsProjectFile(entry.Name)
@@ -197,9 +194,9 @@ func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
 	case entry.Outside:
 		skip.Reason = Outside
 	case !entry.Type.IsRegular():
-		skip.Reason, skip.Cause = Unreadable, disk.ErrNotRegular
+		skip.Reason, skip.Cause = Unreadable, disk.ErrNotRegular.Error()
 	case !utf8.ValidString(file):
-		skip = Skip{strings.ToValidUTF8(file, "\uFFFD"), Unreadable, errBadName}
+		skip = Skip{strings.ToValidUTF8(file, "\uFFFD"), Unreadable, "its path is not valid UTF-8"}
 	}
 	if skip.Reason != "" {
 		if language != tree.NoLanguage || isProjectFile {
@@ -233,13 +230,9 @@ func (s *scanner) identify(file string) tree.Language {
 	if path.Ext(file) != "" {
 		return LanguageOf(file)
 	}
-	root := s.Ledger.Root
-	language, _ := disk.Learn(s.Ledger, file, func() (tree.Language, error) {
-		data, err := root.Head(file, headLength)
-		if head, _, _ := text.Decode(data, text.Hints{}); looksLikeHeader(head) {
-			return tree.Cpp, nil
-		}
-		return tree.NoLanguage, err
-	}, func(language tree.Language) uint64 { return uint64(language) })
-	return language
+	data, _ := s.Ledger.Head(file)
+	if head, _, _ := text.Decode(data, text.Hints{}); looksLikeHeader(head) {
+		return tree.Cpp
+	}
+	return tree.NoLanguage
 }

@@ -171,7 +171,7 @@ func matchesWords(name string, wanted []string) bool {
 	}
 	at := 0
 	for _, word := range wanted {
-		for at < len(name) && (!startsWord(name, at) || !hasPrefixFold(name[at:], word)) {
+		for at < len(name) && (!hasPrefixFold(name[at:], word) || !startsWord(name, at)) {
 			at++
 		}
 		if at >= len(name) {

@@ -21,12 +21,26 @@ func indexFold(name, lower string) int {
 }
 
 func hasPrefixFold(name, lower string) bool {
-	return len(name) >= len(lower) && strings.EqualFold(name[:len(lower)], lower)
+	if len(name) < len(lower) {
+		return false
+	}
+	for i := range len(lower) {
+		switch c := name[i]; {
+		case c >= utf8.RuneSelf:
+			return strings.EqualFold(name[:len(lower)], lower)
+		case c != lower[i] && (c < 'A' || c > 'Z' || c|0x20 != lower[i]):
+			return false
+		}
+	}
+	return true
 }
 
 // startsWord reports whether a word of a name in any of the usual styles begins at an offset:
 // the P, S and H of paymentP, payment_s and XMLHttp.
 func startsWord(name string, at int) bool {
+	if at > 0 && isLower(name[at]) && isLower(name[at-1]) {
+		return false
+	}
 	r, size := utf8.DecodeRuneInString(name[at:])
 	before, _ := utf8.DecodeLastRuneInString(name[:at])
 	after, _ := utf8.DecodeRuneInString(name[at+size:])
@@ -38,6 +52,8 @@ func startsWord(name string, at int) bool {
 	}
 	return unicode.IsUpper(r) && (!unicode.IsUpper(before) || unicode.IsLower(after))
 }
+
+func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func isWordPart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
