@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/git-pkgs/gitignore"
 
@@ -30,7 +31,7 @@ type Filter struct {
 	File      string // a file's ID or path
 	Languages []Language
 	Kinds     []Kind   // of symbols; it does not narrow other records
-	Paths     []string // gitignore patterns
+	Paths     []string // gitignore patterns; the last that matches decides, and one that starts with "!" drops
 	Tests     Tests
 }
 
@@ -40,7 +41,7 @@ type selection struct {
 	state    *index.State
 	projects map[*project.Project]bool
 	file     *index.File
-	paths    *gitignore.Matcher
+	paths    []pathRule
 }
 
 func (v *View) compile(filter Filter) (s *selection, err error) {
@@ -88,20 +89,34 @@ func (s *selection) checkValues() (err error) {
 	if s.Tests = cmp.Or(s.Tests, IncludeTests); !slices.Contains([]Tests{IncludeTests, ExcludeTests, OnlyTests}, s.Tests) {
 		return fmt.Errorf("unknown choice of tests %q: use include, exclude or only", s.Tests)
 	}
-	if len(s.Paths) == 0 {
-		return nil
+	for _, written := range s.Paths {
+		pattern, isException := strings.CutPrefix(written, "!")
+		matcher, err := config.Patterns([]string{pattern})
+		if err != nil {
+			return err
+		}
+		s.paths = append(s.paths, pathRule{matcher, !isException})
 	}
-	patterns := s.Paths
-	if len(patterns[0]) > 0 && patterns[0][0] == '!' {
-		// Exceptions alone are exceptions from everything.
-		patterns = slices.Concat([]string{"*"}, patterns)
-	}
-	s.paths, err = config.Patterns(patterns)
-	return err
+	return nil
+}
+
+// pathRule is one of a Filter's Paths. Unlike in git, an exception can reach inside a folder that another rule names.
+type pathRule struct {
+	*gitignore.Matcher
+	keeps bool
 }
 
 func (s *selection) keepsPath(path string) bool {
-	return (s.file == nil || s.file.Path == path) && (s.paths == nil || s.paths.MatchPath(path, false))
+	if s.file != nil && s.file.Path != path {
+		return false
+	}
+	for _, rule := range slices.Backward(s.paths) {
+		if rule.MatchPath(path, false) {
+			return rule.keeps
+		}
+	}
+	// A list that starts with an exception makes it from everything.
+	return len(s.paths) == 0 || !s.paths[0].keeps
 }
 
 func (s *selection) keepsLanguage(language Language) bool {

@@ -169,14 +169,19 @@ func (d Decl) shape() uint64 {
 }
 
 func mixParam(digest uint64, param tree.Node) uint64 {
-	written := param.Child(role.Type)
+	written := TypeOf(param)
 	if !written.Exists() {
 		return digest
 	}
-	for range max(1, param.Count(role.None)) {
-		digest = mixSubtree(mix(digest, uint64(mod.Set(param.File().Nodes[param.Index()].Value)&passing)), written)
+	return mixSubtree(mix(digest, uint64(param.File().Nodes[param.Index()].Value)&uint64(passing)), written)
+}
+
+// TypeOf returns the written type of a parameter, which in Delphi's "a, b: T" stands at the last of several.
+func TypeOf(param tree.Node) tree.Node {
+	for param.Is(tree.FlagA) && param.File().Language == tree.Delphi {
+		param = param.Next()
 	}
-	return digest
+	return param.Child(role.Type)
 }
 
 func mixSubtree(digest uint64, top tree.Node) uint64 {

@@ -102,7 +102,7 @@ func (d Decl) signatureSpans() []tree.Span {
 			before.End, after.Start = min(before.End, child.Span().Start), child.Span().End
 		}
 	}
-	if after.End, _ = d.headEnd(holder, true); cut {
+	if cut {
 		after.End = after.Start
 	}
 	return []tree.Span{before, own, after}

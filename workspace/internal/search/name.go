@@ -144,7 +144,7 @@ func (n Name) fit(d index.Decl) fit {
 	if !d.Kind().IsRoutine() && !d.Node().Child(role.Param).Exists() {
 		return misfit
 	}
-	params := paramsOf(d)
+	params := slices.Collect(d.Node().All(role.Param))
 	if len(params) == len(n.Params)+1 && (params[0].Modifiers().Has(mod.This) || params[0].Text() == "self" || params[0].Text() == "cls") {
 		params = params[1:]
 	}
@@ -158,22 +158,6 @@ func (n Name) fit(d index.Decl) fit {
 	return worst
 }
 
-// paramsOf lists a routine's parameters, also where several share a type.
-func paramsOf(d index.Decl) (params []tree.Node) {
-	for param := range d.Node().All(role.Param) {
-		if param.Kind() != tree.Group {
-			params = append(params, param)
-			continue
-		}
-		for inner := range param.Children() {
-			if inner.Kind() == tree.Param {
-				params = append(params, inner)
-			}
-		}
-	}
-	return params
-}
-
 var decoration = regexp.MustCompile(`\w+(::|\.)|^const|const$|[&*?]`)
 
 // fitParam accepts a parameter's type, its name, both, or all of its text.
@@ -181,7 +165,7 @@ func fitParam(f *index.File, param tree.Node, written string) fit {
 	whole, name := squeeze(f.Locate(param.Span()).Text()), strings.ToLower(param.Text())
 	typed, _, _ := strings.Cut(whole, "=")
 	forms := []string{whole, typed, name, strings.TrimSuffix(typed, name)}
-	if declared := param.Shared(role.Type); declared.Exists() {
+	if declared := index.TypeOf(param); declared.Exists() {
 		text := squeeze(f.Locate(declared.Span()).Text())
 		forms = append(forms, text, name+":"+text)
 	}

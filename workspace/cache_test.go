@@ -1,0 +1,76 @@
+package workspace_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+func TestCacheSparesParsing(t *testing.T) {
+	root, cache := folder(t, shop), t.TempDir()
+	parses := func() string {
+		parsed := 0
+		expect(t, dump(must(workspace.Open(ctx, root, counting(cache, &parsed))).Latest()), dump(viewOf(root))...)
+		return fmt.Sprint(parsed)
+	}
+	got := []string{parses(), parses()}
+	write(root, "tiny.py", "x = 1\n")
+	expect(t, append(got, parses(), parses()), "5", "0", "1", "0")
+}
+
+func TestDamagedCacheChangesNoAnswer(t *testing.T) {
+	root := folder(t, shop)
+	want := dump(viewOf(root))
+	for name, damage := range map[string]func([]byte) []byte{
+		"emptied":   func([]byte) []byte { return nil },
+		"cut":       func(data []byte) []byte { return data[:len(data)/2] },
+		"flipped":   func(data []byte) []byte { data[len(data)/2] ^= 1; return data },
+		"all ones":  func(data []byte) []byte { return []byte(strings.Repeat("\xff", len(data))) },
+		"prepended": func(data []byte) []byte { return append([]byte("junk"), data...) },
+	} {
+		for _, suffix := range []string{".outlines", ".journal"} {
+			t.Run(name+suffix, func(t *testing.T) {
+				parsed := 0
+				options := counting(t.TempDir(), &parsed)
+				must(workspace.Open(ctx, root, options))
+				path := must(filepath.Glob(filepath.Join(options.Cache, "*"+suffix)))[0]
+				check(os.WriteFile(path, damage(must(os.ReadFile(path))), 0o666))
+				expect(t, dump(must(workspace.Open(ctx, root, options)).Latest()), want...)
+
+				parsed = 0
+				if must(workspace.Open(ctx, root, options)); parsed > 0 {
+					t.Error("the cache was not mended")
+				}
+			})
+		}
+	}
+}
+
+func TestCacheThatIsSharedOrUnwritable(t *testing.T) {
+	root, shared := folder(t, shop), t.TempDir()
+	want := dump(viewOf(root))
+	var all sync.WaitGroup
+	for _, cache := range []string{shared, shared, shared, shared, filepath.Join(root, "Desk.pas", "below a file")} {
+		all.Go(func() {
+			expect(t, dump(must(workspace.Open(ctx, root, workspace.Options{Cache: cache})).Latest()), want...)
+		})
+	}
+	all.Wait()
+}
+
+func TestCacheIsBoundedAndCleaningSparesOtherFiles(t *testing.T) {
+	cache := folder(t, "-- notes.journal --\nmine\n")
+	t.Setenv("CODINGLANGUAGE_MAPPER_CACHE", cache)
+	for i := range 300 {
+		write(cache, fmt.Sprintf("%016x.outlines", i), "")
+	}
+	must(workspace.Open(ctx, folder(t, shop), workspace.Options{}))
+	bounded := len(must(os.ReadDir(cache)))
+	check(workspace.CleanCache())
+	expect(t, append(must(filepath.Glob(filepath.Join(workspace.CacheDir(), "*"))), fmt.Sprint(bounded)), filepath.Join(cache, "notes.journal"), "202")
+}

@@ -1,0 +1,5 @@
+from payments import PaymentService
+
+
+def finish(total):
+    return PaymentService().charge(total)
