@@ -18,6 +18,9 @@ var update = flag.Bool("update", false, "rewrite the expected output in scripts 
 const repository = "../.."
 
 func TestMain(m *testing.M) {
+	if os.Getenv("CODINGLANGUAGE_MAPPER_CACHE") == "" {
+		os.Setenv("CODINGLANGUAGE_MAPPER_CACHE", "off") // Tests leave the user's cache alone.
+	}
 	testscript.Main(m, map[string]func(){program: main})
 }
 
