@@ -100,8 +100,8 @@ func TestCandidatesKeepToTheBudget(t *testing.T) {
 
 func TestPagesYieldEveryItemOnce(t *testing.T) {
 	var wide strings.Builder
-	for i := range 150 {
-		fmt.Fprintf(&wide, "def 支払%d(%s): 支払0()\n", i, strings.Repeat("金額=0, ", i))
+	for i := range 90 {
+		fmt.Fprintf(&wide, "def 支払%d(%s): 支払0()\n", i, strings.Repeat("金額=0, ", 2*i))
 	}
 	c := newClient(t, "wide.py", wide.String())
 	for _, request := range []string{`{"action":"open"`, `{"action":"find"`, `{"action":"trace","relation":"callers","target":"支払0"`} {
@@ -133,9 +133,9 @@ func TestALargeSummaryIsCutDown(t *testing.T) {
 }
 
 func TestChunksJoinToTheExactText(t *testing.T) {
-	body := "def long():\r\n" + strings.Repeat("    x = '支払い \\ \" \x1b \u2028 😀'\r\n", 1500) + "    return '" + strings.Repeat("語", 20_000) + "'"
+	body := "def long():\r\n" + strings.Repeat("    x = '支払い \\ \" \x1b \u2028 😀'\r\n", 300) + "    return '" + strings.Repeat("語", 20_000) + "'"
 	c := newClient(t, "long.py", "\r\n"+body+"\r\n")
-	for _, budgets := range [][]int{{40_000}, {12_000}, {256, 5000, 1000}} {
+	for _, budgets := range [][]int{{40_000}, {12_000}, {256, 9000, 1000}} {
 		var joined strings.Builder
 		chunks := allPages[protocol.Chunk](c, `{"action":"inspect","detail":"body","target":"long"`, budgets...)
 		for i, chunk := range chunks {

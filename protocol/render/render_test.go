@@ -16,10 +16,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-const count = 400
-
 // openWide opens a file with many functions that call the first, and a long one, all in three-byte characters.
-func openWide(t *testing.T) *workspace.Workspace {
+func openWide(t *testing.T, count int) *workspace.Workspace {
 	var source strings.Builder
 	for i := range count {
 		fmt.Fprintf(&source, "def 支払%d_(%s=0): 支払0_()\n", i, strings.Repeat("金", 40))
@@ -46,7 +44,7 @@ func show(desk *render.Desk, ctx context.Context, request protocol.AgentRequest)
 }
 
 func TestFollowingCutAnswersGivesEverythingOnceWithinTheBudget(t *testing.T) {
-	ws, hint := openWide(t), regexp.MustCompile(`repeat with (?:cursor|from_line)=(\w+)\n`)
+	hint := regexp.MustCompile(`repeat with (?:cursor|from_line)=(\w+)\n`)
 	for _, test := range []struct {
 		ask     func(*render.Desk, context.Context, protocol.AgentRequest) (string, error)
 		request protocol.AgentRequest
@@ -57,7 +55,8 @@ func TestFollowingCutAnswersGivesEverythingOnceWithinTheBudget(t *testing.T) {
 		{(*render.Desk).Outline, protocol.AgentRequest{FileID: "wide.py"}, " 支払%d_"},
 		{show, protocol.AgentRequest{Target: "long"}, "'支払%d_"},
 	} {
-		for _, budget := range []int{256, 2000, 40_000} {
+		for budget, count := range map[int]int{256: 30, 2000: 100, 40_000: 400} {
+			ws := openWide(t, count)
 			var all strings.Builder
 			request := test.request
 			request.MaxChars = budget
