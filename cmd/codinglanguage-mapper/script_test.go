@@ -3,9 +3,11 @@ package main
 import (
 	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -28,6 +30,7 @@ func TestMain(m *testing.M) {
 //
 //	mapper ARGS       run the program, and demand exit status 0
 //	status N ARGS     run the program, and demand exit status N
+//	mask REGEXP       replace what matches in stdout with #
 //	needs TOOL        skip if TOOL is not installed, or fail if MAPPER_REQUIRE_TOOLS is set
 //	$TESTDATA         the folder testdata, to be read only
 func TestScripts(t *testing.T) {
@@ -49,6 +52,10 @@ func TestScripts(t *testing.T) {
 				expectStatus(ts, negated, append([]string{"0"}, args...))
 			},
 			"status": expectStatus,
+			"mask": func(ts *testscript.TestScript, _ bool, args []string) {
+				output := ts.ReadFile("stdout")
+				fmt.Fprint(ts.Stdout(), regexp.MustCompile(args[0]).ReplaceAllString(output, "#"))
+			},
 			"needs": func(ts *testscript.TestScript, _ bool, tools []string) {
 				needs(ts.Value("t").(skipper), tools...)
 			},

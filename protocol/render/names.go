@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -22,9 +23,25 @@ func oneLine(text string, limit int) string {
 	return plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), limit)
 }
 
-// ShortName keeps the last two parts of a qualified name: the path beside it tells the rest.
-func ShortName(qualified string) string {
-	return oneLine(qualified[len(scopeOf(scopeOf(qualified))):], lineChars)
+// ShortName keeps the last two parts of a qualified name, or just one if the citation beside it names the module.
+func ShortName(qualified, citation string) string {
+	scope := scopeOf(qualified)
+	if owner := strings.TrimRight(scope[len(scopeOf(scope)):], ".:"); owner != moduleOf(citation) {
+		scope = scopeOf(scope)
+	}
+	return oneLine(qualified[len(scope):], lineChars)
+}
+
+// moduleOf returns the name of the module that a cited file is, in the languages whose files are modules.
+func moduleOf(citation string) string {
+	stem, extension, _ := strings.Cut(path.Base(citation), ".")
+	switch {
+	case !strings.HasPrefix(extension, "py") && !strings.HasPrefix(extension, "rs:") && !strings.HasPrefix(extension, "pas:"):
+		return ""
+	case stem == "__init__" || stem == "mod":
+		return path.Base(path.Dir(citation))
+	}
+	return stem
 }
 
 // scopeOf returns a qualified name without its last part, but with the separator before that.

@@ -83,9 +83,9 @@ func doubtful(item workspace.Relation, line string) string {
 }
 
 func incomingLine(item workspace.Relation, count int) string {
-	line := plain.Line(item.Citation) + times(count)
+	line := strings.TrimSpace(plain.Line(item.Citation) + " " + times(count))
 	if item.SourceName != "" {
-		line += " " + ShortName(item.SourceName)
+		line += " " + ShortName(item.SourceName, item.Citation)
 	}
 	return doubtful(item, line+": "+oneLine(item.Text, lineChars))
 }
@@ -126,7 +126,7 @@ func outgoingLines(items []workspace.Relation) string {
 	for _, group := range grouped(items, destination) {
 		switch first := group[0]; {
 		case first.Target != "":
-			name := ShortName(cmp.Or(first.TargetName, first.Name))
+			name := ShortName(cmp.Or(first.TargetName, first.Name), first.Target)
 			reached.WriteString(doubtful(first, plain.Line(first.Target)+" "+name+usedOn(group)))
 		case len(first.Candidates) > 0:
 			reached.WriteString(doubtful(first, alternatives(first.Candidates)+" "+oneLine(first.Name, lineChars)+usedOn(group)))
