@@ -116,20 +116,25 @@ func nameIndex(signature, name string) int {
 
 func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// symbolLines gives each symbol a line. Neighbours that declare the same thing share one.
+// symbolLines gives each entity a line.
 func symbolLines(symbols []workspace.Symbol) string {
-	const maxCitations = 3
 	var text strings.Builder
-	for len(symbols) > 0 {
-		first, count := symbols[0], 1
-		citations := first.Citation
-		for ; count < min(len(symbols), maxCitations) && first.EntityID != "" && symbols[count].EntityID == first.EntityID; count++ {
-			citations += ", " + symbols[count].Citation
-		}
-		text.WriteString(plain.Line(citations) + "  " + Headline(first) + inactiveMark(first) + "\n")
-		symbols = symbols[count:]
+	for _, same := range byEntity(symbols) {
+		text.WriteString(places(same) + "  " + Headline(same[0]) + inactiveMark(same[0]) + "\n")
 	}
 	return text.String()
+}
+
+func byEntity(symbols []workspace.Symbol) [][]workspace.Symbol {
+	return grouped(symbols, func(symbol workspace.Symbol) string { return cmp.Or(symbol.EntityID, symbol.ID) })
+}
+
+func places(symbols []workspace.Symbol) string {
+	var citations []string
+	for _, symbol := range symbols {
+		citations = append(citations, symbol.Citation)
+	}
+	return someOf(citations, ", ")
 }
 
 func inactiveMark(symbol workspace.Symbol) string {

@@ -87,9 +87,9 @@ func arrange(symbols []workspace.Symbol) []*entry {
 	}
 	for _, symbol := range symbols {
 		scope := strings.TrimRight(strings.TrimSuffix(symbol.QualifiedName, symbol.Name), ".:")
-		owner := byName[scope]
-		if owner == nil && scope != "" && isMember(symbol.Kind) {
-			owner = enter(cmp.Or(byName[strings.TrimRight(scopeOf(scope), ".:")], &top), scope, scope[len(scopeOf(scope)):])
+		owner, outer := byName[scope], byName[strings.TrimRight(scopeOf(scope), ".:")]
+		if owner == nil && scope != "" && (isMember(symbol.Kind) || outer != nil) {
+			owner = enter(cmp.Or(outer, &top), scope, scope[len(scopeOf(scope)):])
 		}
 		e := enter(cmp.Or(owner, &top), cmp.Or(symbol.QualifiedName, symbol.Name), symbol.Name)
 		e.symbols = append(e.symbols, symbol)
@@ -111,11 +111,16 @@ func (e *entry) main() workspace.Symbol {
 	return slices.MinFunc(e.symbols, func(a, b workspace.Symbol) int { return rank(a) - rank(b) })
 }
 
-func (e *entry) isOwner() bool { return len(e.symbols) == 0 || hasMembers(e.main().Kind) }
-
-func (e *entry) overloads() string {
-	return times(len(grouped(e.symbols, func(s workspace.Symbol) string { return s.EntityID })))
+// isOwner passes over a forward declaration, and a module whose content is in another file.
+func (e *entry) isOwner() bool {
+	if len(e.symbols) == 0 {
+		return true
+	}
+	main := e.main()
+	return hasMembers(main.Kind) && (len(e.members) > 0 || !isDeclaration(main) && !isNamespace(main.Kind))
 }
+
+func (e *entry) overloads() string { return times(len(byEntity(e.symbols))) }
 
 func outlineOf(symbols []workspace.Symbol, signatures bool) string {
 	o := outliner{signatures: signatures}
@@ -147,7 +152,7 @@ func (o *outliner) write(entries []*entry, indent string) {
 	}
 	for _, e := range lined {
 		o.WriteString(indent + e.line() + "\n")
-		if len(e.symbols) > 0 && isNamespace(e.main().Kind) && len(entries) == 1 {
+		if len(e.symbols) > 0 && isNamespace(e.main().Kind) && len(lined) == 1 {
 			o.write(e.members, indent)
 		} else if e.isOwner() {
 			o.write(e.members, indent+"  ")

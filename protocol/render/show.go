@@ -132,14 +132,10 @@ func (s showing) heading(ctx context.Context, body excerpt) (string, error) {
 		heading += "declared at " + plain.Line(others[i].Citation) + "\n" + declaration.numbered(min(len(declaration.lines), declarationLines))
 		others = slices.Delete(others, i, i+1)
 	}
-	var citations []string
-	for _, other := range others {
-		citations = append(citations, other.Citation)
+	if len(others) > 0 {
+		heading += "also at " + places(others) + "\n"
 	}
-	if len(citations) > 0 {
-		heading += "also at " + strings.ReplaceAll(alternatives(citations), " or ", ", ") + "\n"
-	}
-	if len(citations) == 0 || body.symbol.ID != s.target.ID {
+	if len(others) == 0 || body.symbol.ID != s.target.ID {
 		heading += "body at " + plain.Line(body.symbol.Citation) + "\n"
 	}
 	return heading, nil
@@ -149,7 +145,7 @@ func isDeclaration(symbol workspace.Symbol) bool { return symbol.Role == workspa
 
 // doc leaves out a doc comment that the reader will meet in the body, as Python's is.
 func (s showing) doc(body excerpt) string {
-	doc := oneLine(withoutMarkup(s.target.Doc), int(s.room)/10)
+	doc := oneLine(withoutMarkup(s.target.Doc), int(s.room)/15)
 	opening, _, _ := strings.Cut(strings.TrimSpace(s.target.Doc), "\n")
 	if doc == "" || s.target.Language == workspace.Python && body.find(opening) >= 0 && !s.listsMembers(body) {
 		return ""

@@ -84,7 +84,7 @@ func doubtful(item workspace.Relation, line string) string {
 
 func incomingLine(item workspace.Relation, count int) string {
 	line := strings.TrimSpace(plain.Line(item.Citation) + " " + times(count))
-	if item.SourceName != "" {
+	if item.SourceID != "" {
 		line += " " + ShortName(item.SourceName, item.Citation)
 	}
 	return doubtful(item, line+": "+oneLine(item.Text, lineChars))
@@ -109,7 +109,7 @@ func linkLine(item workspace.Relation) string {
 		to = end(item.TargetSymbol)
 	}
 	if len(item.Candidates) > 0 {
-		to += " " + alternatives(item.Candidates)
+		to += " " + someOf(item.Candidates, " or ")
 	}
 	if item.TargetLibrary != "" {
 		to += " in library " + oneLine(item.TargetLibrary, lineChars)
@@ -129,7 +129,7 @@ func outgoingLines(items []workspace.Relation) string {
 			name := ShortName(cmp.Or(first.TargetName, first.Name), first.Target)
 			reached.WriteString(doubtful(first, plain.Line(first.Target)+" "+name+usedOn(group)))
 		case len(first.Candidates) > 0:
-			reached.WriteString(doubtful(first, alternatives(first.Candidates)+" "+oneLine(first.Name, lineChars)+usedOn(group)))
+			reached.WriteString(doubtful(first, someOf(first.Candidates, " or ")+" "+oneLine(first.Name, lineChars)+usedOn(group)))
 		case first.Reason == "external":
 			unreached.WriteString("  external: " + distinctNames(group) + "\n")
 		default:
@@ -139,12 +139,13 @@ func outgoingLines(items []workspace.Relation) string {
 	return reached.String() + unreached.String()
 }
 
-func alternatives(citations []string) string {
+// someOf joins the first few citations.
+func someOf(citations []string, separator string) string {
 	const shown = 3
 	if len(citations) > shown {
 		citations = append(citations[:shown:shown], fmt.Sprintf("%d more", len(citations)-shown))
 	}
-	return plain.Line(strings.Join(citations, " or "))
+	return plain.Line(strings.Join(citations, separator))
 }
 
 func usedOn(uses []workspace.Relation) string {
