@@ -69,13 +69,13 @@ func (c *client) ask(format string, args ...any) protocol.AgentResponse {
 	return response
 }
 
-func (c *client) refused(code protocol.Code, line string) *protocol.Error {
+func (c *client) refused(code protocol.Code, line string) protocol.Error {
 	c.Helper()
 	failure := c.send(line).Error
 	if failure == nil || failure.Code != code {
 		c.Fatalf("%.200s: got %#v, want %s", line, failure, code)
 	}
-	return failure
+	return *failure
 }
 
 func itemsOf[T any](c *client, response protocol.AgentResponse) []T {

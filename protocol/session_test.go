@@ -29,7 +29,7 @@ func TestEachFaultHasItsCodeAndSaysWhatToSend(t *testing.T) {
 		{"invalid_json", strings.Repeat("[", 100_000), "depth"},
 		{"invalid_request", `null`, "JSON object"},
 		{"invalid_request", `["open"]`, "JSON object"},
-		{"invalid_request", `{"action":"find","kinds":["clas"]}`, "did you mean class?"},
+		{"invalid_request", `{"action":"find","kinds":["klass"]}`, "did you mean class?"},
 		{"invalid_request", `{"action":"find","tests":"never"}`, "include, exclude or only"},
 		{"invalid_request", `{"action":"inspect","target":"a","target_id":"b"}`, "not both"},
 		{"invalid_request", `{"action":"open","id":"` + strings.Repeat("x", 60_000) + `"}`, "1024 bytes"},
