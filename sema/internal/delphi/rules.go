@@ -1,30 +1,118 @@
-// Package delphi holds the resolver's rules for Delphi.
+// Package delphi holds the resolver's rules for Delphi, and a model of its run-time library.
+//
+// A name is looked up in the subjects of "with", the routine, its class and ancestors, the unit so far,
+// and then the used units from last to first. Types are those of Win64.
 package delphi
 
 import (
+	"embed"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
+//go:embed model
+var model embed.FS
+
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID: tree.Delphi,
-	Prepare: func(*core.Program) func(*core.Resolver) core.Rules {
-		return func(r *core.Resolver) core.Rules { return &rules{r} }
+	ID:    tree.Delphi,
+	Model: model,
+	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {
+		units := newCatalog(p)
+		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, units: units} }
 	},
 }
 
-type rules struct{ *core.Resolver }
+type (
+	symbol = core.Symbol
+	typ    = core.Type
+)
 
-func (*rules) Resolve(tree.Node) core.Answer                { return core.Unresolved(core.UnknownReceiver) }
-func (*rules) Entity(s core.Symbol) []core.Symbol           { return []core.Symbol{s} }
-func (*rules) Owner(s core.Symbol) core.Symbol              { return s.Parent() }
-func (*rules) Namespace(*core.File) string                  { return "" }
-func (*rules) Bases(core.Symbol) []core.Base                { return nil }
-func (*rules) Overridden(core.Symbol) ([]core.Symbol, bool) { return nil, false }
-func (*rules) HiddenUses(core.Symbol) core.Doubt            { return core.NoDoubt }
-func (*rules) SearchKeys(core.Symbol) []tree.Name           { return nil }
-func (*rules) Problems(*core.File) []core.Problem           { return nil }
-func (*rules) Endpoints(*core.File) []core.Endpoint         { return nil }
-func (*rules) Candidates(tree.Node) []core.Candidate        { return nil }
-func (*rules) TypeOf(tree.Node) core.Symbol                 { return core.Symbol{} }
+type rules struct {
+	*core.Resolver
+	units *catalog
+
+	layouts     core.NodeMemo[*layout]
+	bindings    core.NodeMemo[binding]
+	expressions core.NodeMemo[*typ]
+
+	declared   core.Memo[symbol, *typ]
+	structures core.Memo[symbol, *typ]
+	supertypes core.Memo[symbol, supertypes]
+	signatures core.Memo[symbol, signature]
+	helpers    core.Memo[*unit, map[typeHead][]symbol]
+}
+
+func nameOf(text string) tree.Name { return tree.Delphi.NameOf(text) }
+
+// The names that the rules know.
+var (
+	nameInherited     = nameOf("inherited")
+	nameSelf          = nameOf("Self")
+	nameResult        = nameOf("Result")
+	nameNil           = nameOf("nil")
+	nameString        = nameOf("string")
+	nameSet           = nameOf("set")
+	nameClass         = nameOf("class")
+	nameObject        = nameOf("object")
+	nameCreate        = nameOf("Create")
+	nameGetEnumerator = nameOf("GetEnumerator")
+	nameMoveNext      = nameOf("MoveNext")
+	nameCurrent       = nameOf("Current")
+	nameImplicit      = nameOf("Implicit")
+	nameRead          = nameOf("read")
+	nameWrite         = nameOf("write")
+	nameMessage       = nameOf("message")
+	nameExternal      = nameOf("external")
+	nameExports       = nameOf("exports")
+	nameObjectType    = nameOf("TObject")
+	nameInterfaceType = nameOf("IInterface")
+)
+
+// Entity joins a routine's headers with its bodies, and a forward type with its declaration.
+func (r *rules) Entity(s symbol) []symbol { return r.units.of(s.File).entities[s.Index] }
+
+// Owner gives the body of a method to its class.
+func (r *rules) Owner(s symbol) symbol { return r.units.of(s.File).ownerOf(s) }
+
+// Namespace is empty, because a unit is a declaration around all the others.
+func (*rules) Namespace(*core.File) string { return "" }
+
+// Candidates makes the search that would find a name, and lets it take everything.
+func (r *rules) Candidates(name tree.Node) []core.Candidate {
+	q := r.newQuery(name)
+	q.name = everyName
+	var candidates []core.Candidate
+	if name.Role() == role.Member {
+		r.searchReceiver(&q, name.Parent().Child(role.Receiver))
+	} else {
+		candidates = q.site.locals.Candidates(name)
+		r.searchScopes(&q)
+	}
+	for _, found := range q.found {
+		candidates = append(candidates, core.Candidate{Name: found.Text(), Symbol: found.symbol})
+	}
+	return candidates
+}
+
+// TypeOf looks through pointers, arrays and class references for a declared type.
+func (r *rules) TypeOf(name tree.Node) symbol {
+	var t *typ
+	switch declaration := name.Parent(); {
+	case name.Role() != role.Name:
+		t = r.bind(name).typ
+	case declaration.Kind().IsDeclaration():
+		t = r.valueOf(member{symbol: r.SymbolOf(declaration)})
+	default:
+		t = r.localType(declaration)
+	}
+	for t != nil && !t.Is(core.Named) {
+		t = t.Arg(0)
+	}
+	if t == nil {
+		return symbol{}
+	}
+	return t.Symbol
+}

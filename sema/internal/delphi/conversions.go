@@ -1,0 +1,275 @@
+package delphi
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// cost is whether a value converts to a type, and how far. A lower rank is better.
+type cost struct {
+	fit  core.Fit
+	rank int
+}
+
+// The ranks. Within one, a distance is added.
+const (
+	exact = iota * 1000
+	equivalent
+	widening
+	narrowing
+	changingKind
+	userDefined
+	throughVariant
+	typeless
+	unranked
+)
+
+var (
+	impossible = cost{core.No, unranked}
+	unknown    = cost{core.Maybe, unranked}
+)
+
+func at(rank int) cost { return cost{core.Yes, rank} }
+
+func atIf(holds bool, rank int) cost {
+	if holds {
+		return at(rank)
+	}
+	return impossible
+}
+
+// pass measures one argument against its parameter.
+func (r *rules) pass(passed argument, param parameter) cost {
+	wanted := r.underlying(param.typ)
+	switch {
+	case wanted == untyped:
+		return at(typeless)
+	case len(passed.routines) > 0 && wanted.Is(core.Function):
+		if slices.ContainsFunc(passed.routines, func(m member) bool { return r.takes(m, wanted.Args, true) }) {
+			return at(equivalent)
+		}
+	case param.byReference && !(wanted.Is(core.Array) && wanted.Index == openArray):
+		return r.passByReference(passed.typ, param.typ)
+	}
+	return r.convert(passed.typ, param.typ)
+}
+
+// passByReference needs the very type, or another name for it.
+func (r *rules) passByReference(from, to *typ) cost {
+	if core.Same(from, to) == core.Yes {
+		return at(exact)
+	}
+	if same := core.Same(r.underlying(from), r.underlying(to)); same != core.Yes {
+		return cost{same, unranked}
+	}
+	return at(equivalent)
+}
+
+// convert measures an implicit conversion.
+func (r *rules) convert(from, to *typ) cost {
+	if core.Same(from, to) == core.Yes {
+		return at(exact)
+	}
+	source, target := r.underlying(from), r.underlying(to)
+	switch {
+	case source == nil || target == nil, source == untyped, source.Is(core.Parameter):
+		return unknown
+	case source.Is(core.Outside) || target.Is(core.Outside):
+		return r.convertOutside(source, target)
+	}
+	price := r.convertStructure(source, target)
+	switch {
+	case price.fit != core.No:
+		return price
+	case source.Is(core.Function) && len(source.Args) == 1 && source.Result() != noValue:
+		return core.Deeper(r.Resolver, func() cost { return r.convert(source.Result(), to) })
+	case r.convertsImplicitly(source, target):
+		return at(userDefined)
+	}
+	return impossible
+}
+
+// convertOutside knows only that an outside type is no class, interface or enumeration of the workspace.
+func (r *rules) convertOutside(source, target *typ) cost {
+	isOwn := func(t *typ) bool { return t.Is(core.Named) && !t.Symbol.InModel() && !isRecord(t) }
+	if isOwn(target) || isOwn(source) && source.Symbol.Kind() == tree.Enum {
+		return impossible
+	}
+	if isOwn(source) && target.Name != 0 {
+		for ancestor := range r.lineage(source) {
+			if core.Same(ancestor, target) == core.Yes {
+				return at(widening + maxAncestors)
+			}
+		}
+	}
+	return unknown
+}
+
+func (r *rules) convertStructure(source, target *typ) cost {
+	switch {
+	case target.Is(core.Array):
+		return r.convertToArray(source, target)
+	case core.Same(source, target) == core.Yes:
+		return at(equivalent)
+	case source.Is(core.Null):
+		isReference := target.Is(core.Named) && isStructure(target.Symbol) && !isRecord(target) ||
+			target.Is(core.Pointer) || target.Is(core.Function) || target.Is(classReference)
+		if target == pointer {
+			return at(equivalent)
+		}
+		return atIf(isReference, widening)
+	case target.Is(core.Builtin):
+		return r.convertToBuiltin(source, target)
+	case target.Is(core.Named):
+		return r.convertToDeclared(source, target)
+	case target.Is(core.Pointer):
+		return r.convertToPointer(source, target)
+	case target.Is(classReference) && (source.Is(classReference) || source.Is(core.Meta)):
+		return r.convert(source.Arg(0), target.Arg(0))
+	case target.Is(setForm) && source.Is(listLiteral):
+		return r.convertElements(source, target.Arg(0))
+	case target.Is(setForm) && source.Is(setForm), target.Is(core.Function) && source.Is(core.Function):
+		return cost{core.Same(source, target), unranked}
+	}
+	return atIf(source == pointer && !target.Is(setForm), changingKind)
+}
+
+func (r *rules) convertToArray(source, target *typ) cost {
+	element := target.Arg(0)
+	switch {
+	case source.Is(listLiteral) && element == untyped:
+		return at(typeless)
+	case source.Is(listLiteral) && target.Index != staticArray:
+		price := r.convertElements(source, element)
+		if target.Index == dynamicArray {
+			price.rank++
+		}
+		return price
+	case source.Is(core.Array) && element == untyped:
+		return at(widening)
+	case source.Is(core.Array) && (target.Index == openArray || source.Index == target.Index):
+		price := r.passByReference(source.Arg(0), element)
+		price.rank += equivalent + int(openArray-target.Index)
+		return price
+	case target.Index == openArray:
+		return atIf(core.Same(source, element) == core.Yes, userDefined)
+	case source.Is(core.Null), source == pointer:
+		return atIf(target.Index == dynamicArray, widening)
+	}
+	return atIf(builtinOf(source).class == variants && target.Index == dynamicArray, throughVariant+1)
+}
+
+func (r *rules) convertElements(list, element *typ) cost {
+	worst := at(equivalent)
+	for _, value := range list.Args {
+		price := r.convert(value, element)
+		worst = cost{min(worst.fit, price.fit), max(worst.rank, price.rank)}
+	}
+	return worst
+}
+
+// convertToDeclared goes up to an ancestor or an implemented interface.
+func (r *rules) convertToDeclared(source, target *typ) cost {
+	isReference := isStructure(target.Symbol) && !isRecord(target)
+	switch {
+	case !source.Is(core.Named):
+		return atIf(isReference && (source == pointer || builtinOf(source).class == variants && target.Symbol.Kind() == tree.Interface), throughVariant)
+	case source.Symbol.Kind() == tree.Interface && target.Symbol.InModel() && target.Symbol.Name() == nameOf("TGUID"):
+		return at(changingKind)
+	}
+	ancestor, steps := r.findAncestor(source, target.Symbol)
+	if ancestor == nil {
+		if isReference && target.Symbol.InModel() && steps > 0 {
+			return unknown
+		}
+		return impossible
+	}
+	if same := core.Same(ancestor, target); same != core.Yes {
+		return cost{same, unranked}
+	}
+	return at(widening + steps)
+}
+
+func (r *rules) convertToPointer(source, target *typ) cost {
+	pointee, from := r.underlying(target.Arg(0)), builtinOf(source)
+	switch {
+	case source == pointer:
+		return at(widening)
+	case source.Is(core.Pointer):
+		return r.passByReference(source.Arg(0), target.Arg(0))
+	case builtinOf(pointee).class != characters:
+		return impossible
+	case from.constant && from.class != integers:
+		return at(changingKind + 100 - builtinOf(pointee).size)
+	}
+	return atIf(source.Is(core.Array) && r.underlying(source.Arg(0)) == pointee, widening)
+}
+
+func (r *rules) convertToBuiltin(source, target *typ) cost {
+	from, to := builtinOf(source), builtinOf(target)
+	switch {
+	case from.class == to.class && from.class != noClass:
+		return convertWithinClass(from, to)
+	case to.class == variants:
+		isValue := from.class != noClass && from.class != pointers || source.Is(core.Named) && !isRecord(source) && source.Symbol.Kind() != tree.Class
+		return atIf(isValue || source.Is(core.Array) && source.Index == dynamicArray, throughVariant+to.size)
+	case from.class == variants:
+		return atIf(to.class != pointers && to.class != noClass, throughVariant)
+	case from.class == integers && to.class == reals:
+		return at(changingKind + to.size)
+	case from.class == characters && to.class == texts:
+		return at(changingKind + textDistance(source, target))
+	case to.class == texts && (source.Is(core.Pointer) || source.Is(core.Array) && source.Index != dynamicArray):
+		character := r.underlying(source.Arg(0))
+		return atIf(builtinOf(character).class == characters, changingKind+textDistance(character, target))
+	case to.class == pointers:
+		isAddress := source.Is(core.Pointer) || source.Is(core.Meta) || source.Is(classReference) || source.Is(core.Array) && source.Index == dynamicArray
+		return atIf(isAddress || source.Is(core.Named) && isStructure(source.Symbol) && !isRecord(source), changingKind)
+	}
+	return impossible
+}
+
+// textDistance prefers the strings that hold a character as it is, and of those the usual one.
+func textDistance(character, text *typ) int {
+	distance := builtinOf(unicodeString).size - builtinOf(text).size
+	if (character == ansiChar) != (characterOf(text) == ansiChar) {
+		distance += 10
+	}
+	return distance
+}
+
+// convertWithinClass prefers the smallest type that holds the value, and else the largest. Of two
+// integers of one size, the one with the sign of the value wins; constants count as signed.
+func convertWithinClass(from, to *builtin) cost {
+	holds := to.size >= from.size
+	otherSign := 0
+	if from.class == integers {
+		holds = to.holds(from)
+		if (from.low < 0 || from.constant) != (to.low < 0) {
+			otherSign = 1
+		}
+	}
+	if holds {
+		return at(widening + 2*to.size + otherSign)
+	}
+	return at(narrowing - 2*to.size + otherSign + 100)
+}
+
+// convertsImplicitly looks for a "class operator Implicit" of either record.
+func (r *rules) convertsImplicitly(source, target *typ) bool {
+	for _, record := range []*typ{source, target} {
+		for _, operator := range r.ownMembers(record, nameImplicit) {
+			sig := r.signatureOf(operator)
+			if len(sig.params) != 1 {
+				continue
+			}
+			takes, gives := r.underlying(within(sig.params[0].typ, record)), r.underlying(within(sig.result, record))
+			if takes == nil || gives == nil || r.convertStructure(source, takes).fit != core.No && r.convertStructure(gives, target).fit != core.No {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,276 @@
+package delphi
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// everyName stands for all names in a search.
+const everyName tree.Name = 1
+
+// index is what one file declares, worked out from the shape of its outline alone.
+type index struct {
+	module   symbol                // the file itself if it has no heading
+	scopes   map[scopeKey][]symbol // one declaration of each entity: a routine's header, or a type's full declaration
+	entities [][]symbol            // by declaration; nil where there is only one
+	owners   map[int32]symbol      // the classes of the bodies of methods
+	helpers  []symbol
+	skipped  map[tree.Name]bool // the names in active text that did not parse
+}
+
+type scopeKey struct {
+	owner int32
+	name  tree.Name
+}
+
+func newIndex(file *core.File) index {
+	count := len(file.Outline.Decls)
+	x := index{
+		module: file.Top(), scopes: make(map[scopeKey][]symbol, count*2/3),
+		entities: make([][]symbol, count), owners: map[int32]symbol{}, skipped: skippedNames(file.Outline),
+	}
+	var unmatched []symbol
+	for s := range file.Symbols() {
+		switch kind := s.Kind(); {
+		case kind == tree.Module:
+			x.module = s
+		case s.Name() == 0:
+		case kind.IsRoutine():
+			if !x.addRoutine(s) {
+				unmatched = append(unmatched, s)
+			}
+		case kind.IsType():
+			x.addType(s)
+		case kind == tree.EnumMember:
+			x.addEnumMember(s)
+		default:
+			x.add(s.Parent(), s)
+		}
+	}
+	for _, body := range unmatched {
+		x.addRespelledBody(body)
+	}
+	return x
+}
+
+func skippedNames(outline *tree.File) map[tree.Name]bool {
+	if !outline.Damaged() {
+		return nil
+	}
+	names := map[tree.Name]bool{}
+	outline.Root().Walk(func(n tree.Node) bool {
+		if n.Kind() == tree.Ident && n.Parent().Kind() == tree.Error {
+			names[n.Name()] = true
+		}
+		return n.Kind() != tree.Inactive
+	})
+	return names
+}
+
+// declared returns what is called name in the scope of owner.
+func (x *index) declared(owner symbol, name tree.Name) []symbol {
+	if name != everyName {
+		return x.scopes[scopeKey{owner.Index, name}]
+	}
+	var all []symbol
+	for key, namesakes := range x.scopes {
+		if key.owner == owner.Index {
+			all = append(all, namesakes...)
+		}
+	}
+	slices.SortFunc(all, symbol.Compare)
+	return all
+}
+
+func (x *index) add(owner, s symbol) {
+	key := scopeKey{owner.Index, s.Name()}
+	x.scopes[key] = append(x.scopes[key], s)
+}
+
+// join adds s to the entity that the scope entry stands for.
+func (x *index) join(entry, s symbol) {
+	entity := x.entities[entry.Index]
+	if entity == nil {
+		entity = []symbol{entry}
+	}
+	entity = append(entity, s)
+	if entity[len(entity)-2].Index > s.Index {
+		slices.SortFunc(entity, symbol.Compare)
+	}
+	for _, part := range entity {
+		x.entities[part.Index] = entity
+	}
+}
+
+// first returns the declaration from which on the entity of s is known.
+func (x *index) first(s symbol) symbol {
+	if entity := x.entities[s.Index]; entity != nil {
+		return entity[0]
+	}
+	return s
+}
+
+func (x *index) ownerOf(s symbol) symbol {
+	if owner, isBody := x.owners[s.Index]; isBody {
+		return owner
+	}
+	return s.Parent()
+}
+
+func (x *index) addType(s symbol) {
+	if isHelper(s) && !s.Decl().Inactive {
+		x.helpers = append(x.helpers, s)
+	}
+	namesakes := x.declared(s.Parent(), s.Name())
+	for i, earlier := range namesakes {
+		if earlier.Kind() == s.Kind() && earlier.Has(mod.Forward) && arity(earlier) == arity(s) && (earlier.Decl().Inactive || !s.Decl().Inactive) {
+			x.join(earlier, s)
+			namesakes[i] = s
+			return
+		}
+	}
+	x.add(s.Parent(), s)
+}
+
+// addEnumMember lets the value of an unscoped enumeration be seen in every type around it, and in the unit or routine.
+func (x *index) addEnumMember(s symbol) {
+	owner := s.Parent()
+	x.add(owner, s)
+	for scoped := owner.Has(mod.Scoped); !scoped && owner != x.module && !owner.IsFile() && !owner.Kind().IsRoutine(); {
+		owner = owner.Parent()
+		x.add(owner, s)
+	}
+}
+
+// addRoutine returns false for a body that none of its possible headers spells alike.
+func (x *index) addRoutine(s symbol) bool {
+	if qualifier := s.Node().Child(role.Qualifier); qualifier.Exists() {
+		owner := x.qualified(qualifier)
+		if !owner.Exists() {
+			return true
+		}
+		x.owners[s.Index] = owner
+	}
+	namesakes := x.declared(x.ownerOf(s), s.Name())
+	for i, earlier := range namesakes {
+		if mayJoin(earlier, s) && writtenSignature(earlier) == writtenSignature(s) {
+			if x.join(earlier, s); earlier.Decl().Inactive && !s.Decl().Inactive {
+				namesakes[i] = s
+			}
+			return true
+		}
+	}
+	if !s.Has(mod.Forward) && slices.ContainsFunc(namesakes, func(earlier symbol) bool { return earlier.Has(mod.Forward) }) {
+		return false
+	}
+	x.add(x.ownerOf(s), s)
+	return true
+}
+
+// mayJoin holds for a header and its body, and for the alternatives that conditional branches declare.
+func mayJoin(earlier, s symbol) bool {
+	return earlier.Kind() == s.Kind() && earlier.Has(mod.Static) == s.Has(mod.Static) &&
+		(earlier.Has(mod.Forward) && !s.Has(mod.Forward) || earlier.Decl().Inactive || s.Decl().Inactive)
+}
+
+// addRespelledBody pairs a body that leaves out its parameters, or names their types through
+// aliases, with the first header of that shape that still lacks one.
+func (x *index) addRespelledBody(body symbol) {
+	count := body.Node().Count(role.Param)
+	for _, header := range x.declared(x.ownerOf(body), body.Name()) {
+		hasBody := slices.ContainsFunc(x.entities[header.Index], func(s symbol) bool { return !s.Has(mod.Forward) && !s.Decl().Inactive })
+		fits := header.Node().Count(role.Param) == count || count == 0
+		if header.Has(mod.Forward) && !header.Has(mod.Abstract) && mayJoin(header, body) && fits &&
+			(body.Decl().Inactive || !hasBody && !header.Decl().Inactive) {
+			x.join(header, body)
+			return
+		}
+	}
+	x.add(x.ownerOf(body), body)
+}
+
+// qualified returns the type that the body of a method names. It is always one of the same file.
+func (x *index) qualified(qualifier tree.Node) symbol {
+	var parts []tree.Node
+	for n := qualifier; n.Exists(); n = n.Child(role.Receiver) {
+		if n.Kind() != tree.Generic {
+			parts = append(parts, n.LastName())
+		}
+	}
+	owner := x.module
+	for _, part := range slices.Backward(parts) {
+		types := core.PreferActive(core.Keep(x.declared(owner, part.Name()), func(s symbol) bool {
+			return isStructure(s) && arity(s) == typeArguments(part).Count(role.Argument)
+		}))
+		if len(types) == 0 {
+			return symbol{}
+		}
+		owner = types[len(types)-1]
+	}
+	return owner
+}
+
+// writtenSignature digests how a routine spells the types that tell it from its overloads.
+func writtenSignature(routine symbol) uint64 {
+	digest := uint64(arity(routine))
+	mix := func(written tree.Node) {
+		const prime = 1099511628211
+		digest = digest*prime + 1
+		for n := range written.Subtree() {
+			if n.Kind() != tree.Member && (n.Role() != role.Receiver || n.Parent().Kind() != tree.Member) {
+				digest = digest*prime + uint64(n.Name()) + uint64(n.Kind())
+			}
+		}
+	}
+	for param := range routine.Node().All(role.Param) {
+		mix(holderOfType(param).Child(role.Type))
+	}
+	if routine.Kind() == tree.Operator {
+		mix(routine.Node().Child(role.Type))
+	}
+	return digest
+}
+
+// holderOfType returns the last of the parameters that share a type or constraints: the b of "a, b: T".
+func holderOfType(param tree.Node) tree.Node {
+	for param.Is(tree.FlagA) {
+		param = param.Next()
+	}
+	return param
+}
+
+func arity(s symbol) int { return s.Node().Count(role.TypeParam) }
+
+// typeArguments returns the Generic that gives a name its type arguments, or none.
+func typeArguments(name tree.Node) tree.Node {
+	if name.Role() == role.Member {
+		name = name.Parent()
+	}
+	if parent := name.Parent(); name.Role() == role.Receiver && parent.Kind() == tree.Generic {
+		return parent
+	}
+	return tree.Node{}
+}
+
+func isStructure(s symbol) bool {
+	return s.Kind() == tree.Class || s.Kind() == tree.Record || s.Kind() == tree.Interface
+}
+
+func isHelper(s symbol) bool { return isStructure(s) && s.Node().Child(role.Type).Exists() }
+
+// isExported reports whether a declaration at the top of a unit stands in its interface part.
+func isExported(s symbol) bool { return s.Has(mod.Public) && !s.Has(mod.Implementation) }
+
+// directive returns the specifier of a routine or property that starts with word, or none.
+func directive(declaration tree.Node, word tree.Name) tree.Node {
+	for child := range declaration.Children() {
+		if child.Kind() == tree.Directive && child.Name() == word {
+			return child
+		}
+	}
+	return tree.Node{}
+}

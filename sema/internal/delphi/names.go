@@ -1,0 +1,345 @@
+package delphi
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// binding is what one written name means.
+type binding struct {
+	members []member
+	local   tree.Node
+	doubt   core.Doubt
+	typ     *typ // of a routine, its result; of a type, Meta
+}
+
+func (b *binding) isRoutine() bool { return len(b.members) > 0 && b.members[0].Kind().IsRoutine() }
+
+func (b *binding) answer() core.Answer {
+	answer := core.Answer{Local: b.local, Doubt: b.doubt}
+	for _, m := range b.members {
+		answer.Targets = append(answer.Targets, m.symbol)
+	}
+	return answer
+}
+
+// Resolve binds a name, and says what is done with it where the shape of the tree does not.
+func (r *rules) Resolve(name tree.Node) core.Answer {
+	if name.Role() == role.Path && name.Parent().Kind() == tree.ImportItem {
+		return r.units.answerFor(r.units.find(r.FileOf(name), name.Parent()))
+	}
+	b := r.bind(name)
+	if b.typ.Is(unitForm) {
+		return r.unitAnswer(name, b.typ)
+	}
+	use := core.UseFromSyntax
+	if b.isRoutine() {
+		b, use = r.routineUse(name, b)
+	}
+	answer := b.answer().As(use)
+	if name.Is(tree.Doubtful) && answer.Exists() {
+		// In assembler, the name may be one of the assembler's own.
+		answer = answer.Doubting(core.Dynamic)
+	}
+	if len(b.members) == 1 {
+		answer = r.withAccessor(answer, name, b.members[0])
+	}
+	return answer
+}
+
+// unitAnswer gives a unit to the last part of its name. The parts before it name nothing.
+func (r *rules) unitAnswer(name tree.Node, prefix *typ) core.Answer {
+	if prefix.Index > 1 {
+		return core.Answer{Use: core.NoUse}
+	}
+	return r.units.answerFor(r.filesOf(r.layoutOf(name), prefix)).As(core.Read)
+}
+
+func (r *rules) bind(name tree.Node) binding {
+	return r.bindings.Get(r.Resolver, name, func() binding {
+		parent := name.Parent()
+		switch {
+		case name.Kind() != tree.Ident, parent.Kind() == tree.Error:
+			return binding{doubt: core.UnknownReceiver}
+		case name.Role() == role.Member:
+			return r.bindMember(name)
+		case name.Role() == role.Label && parent.Child(role.Value).Exists():
+			return r.bindField(name)
+		case name.Name() == nameInherited:
+			return r.bindInherited(name)
+		}
+		return r.bindUnqualified(name)
+	})
+}
+
+// bindUnqualified takes the names of used units to be declared in the unit that uses them.
+func (r *rules) bindUnqualified(name tree.Node) binding {
+	q := r.newQuery(name)
+	if isAttribute(name) {
+		if suffixed, found := r.bindAttribute(q, r.searchScopes); found {
+			return suffixed
+		}
+	}
+	if !r.searchFile(&q) {
+		if name.Role() == role.Receiver && !q.exists() {
+			if prefix := r.unitPrefix(&q); prefix != nil {
+				return binding{typ: prefix}
+			}
+		}
+		r.searchUsedUnits(&q)
+	}
+	if q.name == nameResult && !q.typesOnly && (!q.exists() || len(q.found) > 0 && q.found[0].in == nil) {
+		if function := functionAround(name); function.Exists() {
+			return binding{local: function, doubt: q.doubt, typ: r.resultType(function)}
+		}
+	}
+	return r.settle(&q, r.searchScopes)
+}
+
+func (r *rules) bindMember(name tree.Node) binding {
+	receiver := name.Parent().Child(role.Receiver)
+	t := r.typeOf(receiver)
+	if t.Is(unitForm) && t.Index > 1 {
+		return binding{typ: core.NewType(typ{Form: unitForm, Index: t.Index - 1, Name: t.Name})}
+	}
+	q := r.newQuery(name)
+	search := func(q *query) { r.searchReceiver(q, receiver) }
+	if isAttribute(name) {
+		if suffixed, found := r.bindAttribute(q, search); found {
+			return suffixed
+		}
+	}
+	search(&q)
+	q.outside = q.outside || r.mayHaveUnseenMembers(t)
+	b := r.settle(&q, search)
+	// A dynamic array has a constructor that nothing declares, and an unknown class is likely to have one.
+	isConstructor := len(b.members) > 0 && b.members[0].Kind() == tree.Constructor || b.doubt == core.External && q.name == nameCreate
+	if isConstructor && t != nil {
+		b.typ = r.instanceOf(t)
+	}
+	return b
+}
+
+// mayHaveUnseenMembers holds unless t is a type of the workspace whose ancestors are there too, or are TObject.
+func (r *rules) mayHaveUnseenMembers(t *typ) bool {
+	if t.Is(core.Meta) {
+		t = t.Arg(0)
+	}
+	last := t
+	for ancestor := range r.lineage(t) {
+		if last = ancestor; ancestor.Is(core.Named) && ancestor.Symbol.InModel() {
+			return ancestor == t || ancestor.Symbol.Name() != nameObjectType
+		}
+	}
+	return last != nil && !last.Is(core.Named) && !last.Is(unitForm)
+}
+
+func (r *rules) instanceOf(receiver *typ) *typ {
+	if t := r.underlying(receiver); t.Is(core.Meta) || t.Is(classReference) {
+		return t.Arg(0)
+	}
+	return receiver
+}
+
+func isAttribute(name tree.Node) bool {
+	whole := name.Whole()
+	if whole.Role() == role.Callee {
+		whole = whole.Parent()
+	}
+	return whole.Parent().Kind() == tree.Attribute
+}
+
+// bindAttribute tries the name with the suffix that an attribute may leave out.
+func (r *rules) bindAttribute(q query, search func(*query)) (binding, bool) {
+	q.name, q.typesOnly = nameOf(q.at.Text()+attributeSuffix), true
+	if search(&q); !q.exists() {
+		return binding{}, false
+	}
+	return r.settle(&q, search), true
+}
+
+const attributeSuffix = "Attribute"
+
+// bindField finds the field that a record constant names.
+func (r *rules) bindField(label tree.Node) binding {
+	q := r.newQuery(label)
+	search := func(q *query) { r.searchType(q, r.expectedType(label.Parent().Parent())) }
+	search(&q)
+	return r.settle(&q, search)
+}
+
+// bindInherited gives a bare "inherited" the ancestor's method that has the name and parameters of the one around it.
+func (r *rules) bindInherited(word tree.Node) binding {
+	method := r.methodAround(word)
+	q := r.newQuery(word)
+	q.name, method = method.Name(), q.site.header(method)
+	if directive(method.Node(), nameMessage).Exists() {
+		return r.bindInheritedHandler(method)
+	}
+	r.searchInherited(&q)
+	for _, found := range q.found {
+		if found.Kind().IsRoutine() && r.sameSignature(member{symbol: method}, found) {
+			return binding{members: []member{found}, doubt: q.doubt, typ: r.valueOf(found)}
+		}
+	}
+	if len(q.found) == 1 && !q.outside {
+		return binding{members: q.found, doubt: q.doubt}
+	}
+	return binding{doubt: core.External}
+}
+
+// bindInheritedHandler goes by the message that a method handles, whatever the ancestor calls its handler.
+func (r *rules) bindInheritedHandler(method symbol) binding {
+	messageOf := func(s symbol) tree.Name {
+		message := directive(s.Node(), nameMessage).First()
+		return max(message.Name(), message.LastName().Name())
+	}
+	for ancestor := range r.lineage(r.parentOf(genericInstance(method.Parent()))) {
+		if !ancestor.Is(core.Named) {
+			break
+		}
+		for s := range ancestor.Symbol.Children() {
+			if message := messageOf(s); message != 0 && message == messageOf(method) && !s.Decl().Inactive {
+				return binding{members: []member{{s, ancestor}}}
+			}
+		}
+	}
+	return binding{doubt: core.External}
+}
+
+// settle turns what a search found into a binding. If it found nothing, search is made again in inactive code.
+func (r *rules) settle(q *query, search func(*query)) binding {
+	if !q.exists() && !q.inactive && (!q.outside || q.site.lacksInclude()) {
+		q.inactive = true
+		if search(q); q.exists() {
+			q.doubting(core.InactiveCode)
+		}
+	}
+	switch {
+	case q.local.Exists():
+		return binding{local: q.local, doubt: q.doubt, typ: r.localType(q.local)}
+	case len(q.found) > 0:
+		return r.choose(q)
+	case q.doubt == core.UnknownReceiver:
+		return binding{doubt: q.doubt}
+	case q.outside && q.typesOnly:
+		outside := core.NewType(typ{Form: core.Outside, Name: q.name, Args: r.typesAt(typeArguments(q.at))})
+		return binding{doubt: core.External, typ: core.TypeOf(core.Meta, outside)}
+	case q.outside:
+		return binding{doubt: core.External, typ: r.outsideValue(q)}
+	}
+	return binding{doubt: core.NotFound}
+}
+
+// outsideValue is the type of an outside name. A member of an outside generic may have a type of the workspace,
+// so only what does not come from one is known to be outside too.
+func (r *rules) outsideValue(q *query) *typ {
+	if generic := typeArguments(q.at); generic.Exists() {
+		if q.at.Role() == role.Member {
+			return nil
+		}
+		return core.TypeOf(core.Meta, core.NewType(typ{Form: core.Outside, Name: q.name, Args: r.typesAt(generic)}))
+	}
+	var receiver *typ
+	if q.at.Role() == role.Member {
+		receiver = r.instanceOf(r.typeOf(q.at.Parent().Child(role.Receiver)))
+	} else if method := r.methodAround(q.at); !method.IsFile() {
+		receiver = r.selfType(q.site.ownerOf(method))
+	}
+	for ancestor := range r.lineage(receiver) {
+		if ancestor != nil && len(ancestor.Args) > 0 {
+			return nil
+		}
+	}
+	return anyOutside
+}
+
+func (u *unit) lacksInclude() bool {
+	return slices.ContainsFunc(u.file.Outline.Includes, func(i tree.Include) bool { return i.Path == "" && !i.Inactive })
+}
+
+// header returns the declaration that stands for a routine in its scope.
+func (x *index) header(routine symbol) symbol {
+	if routine.IsFile() {
+		return routine
+	}
+	for _, entry := range x.declared(x.ownerOf(routine), routine.Name()) {
+		if x.first(entry) == x.first(routine) {
+			return entry
+		}
+	}
+	return routine
+}
+
+// doubtOf returns the doubt about the last name in a designator, which passes to the members reached through it.
+func (r *rules) doubtOf(designator tree.Node) core.Doubt {
+	for range maxQualifiers {
+		if name := designator.LastName(); name.Exists() {
+			if b := r.bind(name); b.doubt != core.External && !b.isRoutine() || b.doubt == core.InactiveCode {
+				return b.doubt
+			}
+			break
+		}
+		designator = designator.First()
+	}
+	return core.NoDoubt
+}
+
+// routineUse tells a call without parentheses from a routine that is taken as a value, or assigned its result.
+func (r *rules) routineUse(name tree.Node, b binding) (binding, core.Use) {
+	whole := name.Whole()
+	switch holder := whole.Parent(); {
+	case name.Is(tree.Written):
+		return b, core.Write
+	case holder.Kind() == tree.Directive, holder.Kind() == tree.Pair, holder.Op() == token.At:
+		return b, core.Read
+	case whole.Role() != role.Callee && name.Name() != nameInherited:
+		if expected := r.underlying(r.expectedType(whole)); expected.Is(core.Function) && !r.underlying(b.typ).Is(core.Function) {
+			return r.chooseForType(name, b, expected), core.Read
+		}
+		if !slices.ContainsFunc(b.members, func(m member) bool { return r.signatureOf(m.symbol).required == 0 }) {
+			return b, core.Read
+		}
+	}
+	if b.members[0].Kind() == tree.Constructor {
+		return b, core.Construct
+	}
+	return b, core.Call
+}
+
+// withAccessor notes the method that reading or writing a property calls.
+func (r *rules) withAccessor(answer core.Answer, name tree.Node, property member) core.Answer {
+	if property.Kind() != tree.Property || property.InModel() {
+		return answer
+	}
+	whole, specifier := name.Whole(), nameRead
+	if whole.Parent().Kind() == tree.Index && len(r.signatureOf(property.symbol).params) > 0 && whole.Role() == role.Receiver {
+		whole = whole.Parent()
+	}
+	if whole.Role() == role.Target && whole.Parent().Kind() == tree.Assign {
+		specifier, answer.Use = nameWrite, core.Write
+	}
+	accessor := directive(property.Node(), specifier)
+	if !accessor.Exists() {
+		accessor = directive(r.fullProperty(property).Node(), specifier)
+	}
+	if b := r.bind(accessor.First().LastName()); b.isRoutine() && len(b.members) == 1 {
+		answer.Invokes = []symbol{b.members[0].symbol}
+	}
+	return answer
+}
+
+// functionAround returns the nearest routine or anonymous method around n that has a result.
+func functionAround(n tree.Node) tree.Node {
+	for {
+		n = n.Ancestor(tree.Function, tree.Method, tree.Operator, tree.Lambda)
+		if !n.Exists() || n.Child(role.Type).Exists() || n.Modifiers().Has(mod.Implementation) {
+			return n
+		}
+	}
+}

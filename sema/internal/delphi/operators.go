@@ -1,0 +1,169 @@
+package delphi
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+var (
+	nameAnd        = nameOf("and")
+	nameOr         = nameOf("or")
+	nameXor        = nameOf("xor")
+	nameShl        = nameOf("shl")
+	nameShr        = nameOf("shr")
+	nameMembership = nameOf("in")
+)
+
+// operatorNames gives the names under which a record can overload each binary operator.
+var operatorNames = map[tree.Name][]string{
+	nameOf("+"): {"Add"}, nameOf("-"): {"Subtract"}, nameOf("*"): {"Multiply"}, nameOf("/"): {"Divide"},
+	nameOf("div"): {"IntDivide"}, nameOf("mod"): {"Modulus"}, nameShl: {"LeftShift"}, nameShr: {"RightShift"},
+	nameAnd: {"LogicalAnd", "BitwiseAnd"}, nameOr: {"LogicalOr", "BitwiseOr"}, nameXor: {"LogicalXor", "BitwiseXor"},
+}
+
+func (r *rules) unaryType(n tree.Node) *typ {
+	operand := n.First()
+	switch {
+	case n.Op() == token.At:
+		return pointer
+	case n.Op() == token.Minus && operand.Kind() == tree.Literal:
+		return literalType(operand, -1)
+	}
+	t := r.typeOf(operand)
+	if number := r.underlying(t); n.Op() == token.Minus && builtinOf(number).class == integers {
+		return promoted(number, shortInt)
+	}
+	return t
+}
+
+// chainType folds "a + b + c" from the left in a loop, however long it is.
+func (r *rules) chainType(top tree.Node) *typ {
+	if isComparison(top) {
+		return boolean
+	}
+	innermost := top
+	for innermost.First().Kind() == tree.Binary && !isComparison(innermost.First()) {
+		innermost = innermost.First()
+	}
+	t := r.typeOf(innermost.First())
+	for n := innermost; top.Holds(n); n = n.Parent() {
+		t = r.binaryType(n, t, r.typeOf(n.Last()))
+	}
+	return t
+}
+
+func isComparison(n tree.Node) bool {
+	return n.Op() >= token.Equal && n.Op() <= token.Assign || n.Name() == nameMembership
+}
+
+func (r *rules) binaryType(n tree.Node, left, right *typ) *typ {
+	a, b := r.underlying(left), r.underlying(right)
+	first, second := builtinOf(a).class, builtinOf(b).class
+	isText := func(c class) bool { return c == texts || c == characters }
+	switch {
+	case isRecord(a) || isRecord(b):
+		return r.overloadedOperator(n, left, right)
+	case first == variants || second == variants:
+		return variant
+	case a.Is(core.Pointer) && b.Is(core.Pointer):
+		return int64Type
+	case a.Is(core.Pointer) && second == integers, a.Is(setForm), a.Is(core.Array) && !isText(second), first == booleans:
+		return left
+	case b.Is(setForm), a.Is(listLiteral):
+		return right
+	case isText(first) || isText(second):
+		return concatenated(a, b)
+	case n.Op() == token.Slash && a != nil && b != nil:
+		return extended
+	case first == integers && second == integers:
+		return integerOperation(n.Name(), a, b)
+	case first == reals || second == reals:
+		return extended
+	}
+	return nil
+}
+
+func isRecord(t *typ) bool { return t.Is(core.Named) && t.Symbol.Kind() == tree.Record }
+
+// concatenated is the wider of the operands that are no constants.
+func concatenated(a, b *typ) *typ {
+	isNarrow := func(t *typ) bool {
+		return t == ansiString || t == shortString || t == ansiChar || builtinOf(t).constant
+	}
+	switch {
+	case builtinOf(a).constant && builtinOf(b).constant:
+		return textConstant
+	case isNarrow(a) && isNarrow(b):
+		return ansiString
+	case (a == wideString || b == wideString) && a != unicodeString && b != unicodeString:
+		return wideString
+	case a == nil && b != unicodeString || b == nil && a != unicodeString:
+		return nil
+	}
+	return unicodeString
+}
+
+// integerOperation widens arithmetic to at least Integer, and gives bitwise operators the smallest type that holds both operands.
+func integerOperation(word tree.Name, a, b *typ) *typ {
+	left, right := builtinOf(a), builtinOf(b)
+	switch word {
+	case nameShl, nameShr:
+		if left.constant && !right.constant {
+			return variableType(a)
+		}
+		return promoted(a, a)
+	case nameAnd, nameOr, nameXor:
+		if a != uint64Type && b != uint64Type {
+			return integerHolding(min(left.low, right.low), max(left.high, right.high))
+		}
+	}
+	return promoted(a, b)
+}
+
+func (r *rules) overloadedOperator(n tree.Node, left, right *typ) *typ {
+	operator := n.Name()
+	if operator == 0 {
+		operator = nameOf(n.Op().String())
+	}
+	operands := []*typ{r.underlying(left), r.underlying(right)}
+	if core.Equal(operands[0], operands[1]) {
+		operands = operands[:1]
+	}
+	var overloads []member
+	for _, operand := range operands {
+		for _, name := range operatorNames[operator] {
+			for _, s := range r.ownMembers(operand, nameOf(name)) {
+				overloads = append(overloads, member{s, operand})
+			}
+		}
+	}
+	return r.commonType(r.best(overloads, []argument{{typ: left}, {typ: right}}, nil))
+}
+
+// intrinsics gives the types of the routines of System whose results depend on their first argument.
+var intrinsics = map[tree.Name]func(r *rules, first *typ) *typ{}
+
+func init() {
+	same := func(_ *rules, first *typ) *typ { return variableType(first) }
+	for _, name := range []string{"Succ", "Pred", "Abs", "Sqr", "Copy", "Concat", "Slice", "Swap", "AtomicExchange", "AtomicCmpExchange"} {
+		intrinsics[nameOf(name)] = same
+	}
+	intrinsics[nameOf("Default")] = func(_ *rules, first *typ) *typ { return first.Arg(0) }
+	intrinsics[nameOf("SizeOf")] = func(*rules, *typ) *typ { return smallConstant }
+	intrinsics[nameOf("Low")], intrinsics[nameOf("High")] = (*rules).boundType, (*rules).boundType
+}
+
+// boundType is the type of Low(x) and High(x). That of a static array's index is not kept, so it is not known.
+func (r *rules) boundType(of *typ) *typ {
+	if of.Is(core.Meta) {
+		of = of.Arg(0)
+	}
+	switch structure := r.underlying(of); {
+	case structure.Is(core.Array) && structure.Index == staticArray:
+		return nil
+	case structure.Is(core.Array), builtinOf(structure).class == texts:
+		return integer
+	}
+	return of
+}

@@ -1,0 +1,270 @@
+package delphi
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// signature is the parameters and result of a routine or array property.
+type signature struct {
+	params   []parameter
+	required int
+	result   *typ
+}
+
+type parameter struct {
+	typ         *typ
+	byReference bool
+}
+
+func (r *rules) signatureOf(s symbol) signature {
+	return r.signatures.Get(r.Resolver, s, func() signature {
+		sig := signature{result: r.resultType(s.Node())}
+		for param := range s.Node().All(role.Param) {
+			sig.params = append(sig.params, parameter{r.localType(param), param.Modifiers().Has(mod.Ref | mod.Out)})
+			if !param.Child(role.Value).Exists() {
+				sig.required = len(sig.params)
+			}
+		}
+		return sig
+	})
+}
+
+// sameSignature reports whether two routines take the same parameters, so that the nearer hides or overrides the other.
+func (r *rules) sameSignature(a, b member) bool {
+	first, second := r.signatureOf(a.symbol).params, r.signatureOf(b.symbol).params
+	if len(first) != len(second) || arity(a.symbol) != arity(b.symbol) {
+		return false
+	}
+	same := core.Yes
+	for i := range first {
+		other := within(second[i].typ, b.in)
+		if arity(b.symbol) > 0 {
+			other = other.Substitute(b.symbol, typeParameters(a.symbol)[outerArity(a.symbol):])
+		}
+		same = min(same, core.Same(within(first[i].typ, a.in), other))
+	}
+	return same == core.Yes || same == core.Maybe && writtenSignature(a.symbol) == writtenSignature(b.symbol)
+}
+
+// argument is a value that is passed.
+type argument struct {
+	typ      *typ
+	routines []member // what it names, if it may be passed uncalled
+}
+
+func (r *rules) argumentsAt(nodes []tree.Node) []argument {
+	arguments := make([]argument, len(nodes))
+	for i, n := range nodes {
+		arguments[i].typ = r.typeOf(n)
+		if b := r.bind(nameIn(n)); b.isRoutine() {
+			arguments[i].routines = b.members
+		}
+	}
+	return arguments
+}
+
+// choose makes the binding of a name from the declarations that a search found for it.
+func (r *rules) choose(q *query) binding {
+	first, typeArguments := q.found[0], r.typesAt(typeArguments(q.at))
+	b := binding{members: q.found, doubt: q.doubt}
+	switch kind := first.Kind(); {
+	case kind.IsRoutine(), kind == tree.Property && len(q.found) > 1:
+		return r.chooseRoutine(q, typeArguments)
+	case len(q.found) > 1:
+	case kind.IsType():
+		b.typ = core.TypeOf(core.Meta, r.declaredType(first, typeArguments))
+	default:
+		b.typ = r.valueOf(first)
+	}
+	return b
+}
+
+func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
+	b := binding{members: q.found, doubt: q.doubt}
+	first, whole := q.found[0], q.at.Whole()
+	mayHaveRivals := q.outside && q.isOverloaded()
+	intrinsic := intrinsics[q.name]
+	if first.File != r.units.system || first.in != nil {
+		intrinsic = nil
+	}
+	if len(q.found) == 1 && !mayHaveRivals && intrinsic == nil && arity(first.symbol) == 0 {
+		b.typ = r.valueOf(first)
+		return b
+	}
+	if named, isNoCall := r.chooseUncalled(q, whole); isNoCall {
+		b.members = named
+		return b
+	}
+	var arguments []argument
+	if holder := whole.Parent(); whole.Role() == role.Callee || holder.Kind() == tree.Index && first.Kind() == tree.Property {
+		arguments = r.argumentsAt(slices.Collect(holder.All(role.Argument)))
+	}
+	if intrinsic != nil && len(arguments) > 0 {
+		b.typ = intrinsic(r, arguments[0].typ)
+		return b
+	}
+	chosen := r.best(q.found, arguments, typeArguments)
+	switch {
+	case len(chosen) > 0:
+		b.members, b.typ = make([]member, len(chosen)), r.commonType(chosen)
+		for i, c := range chosen {
+			b.members[i] = c.member
+		}
+	case whole.Role() != role.Callee:
+	case mayHaveRivals && b.doubt == core.NoDoubt:
+		// One that is not known may take these arguments, or a conversion that is not known.
+		b.doubt = core.ExternalOverload
+	}
+	return b
+}
+
+// chooseUncalled settles the places that name a routine without calling it.
+func (r *rules) chooseUncalled(q *query, whole tree.Node) (named []member, isNoCall bool) {
+	var wanted func(member) bool
+	switch holder := whole.Parent(); {
+	case q.at.Is(tree.Written):
+		wanted = func(m member) bool {
+			return m.File == q.site.file && slices.ContainsFunc(append(slices.Clip(r.Entity(m.symbol)), m.symbol), func(part symbol) bool {
+				return q.site.nodeOf(part).Holds(q.at)
+			})
+		}
+	case holder.Kind() == tree.Directive && holder.Name() == nameExports:
+		wanted = func(m member) bool { return r.takes(m, r.functionType(holder).Args, false) }
+	case holder.Kind() == tree.Directive && holder.Parent().Kind() == tree.Property:
+		wanted = func(m member) bool { return r.isAccessor(m, holder) }
+	case holder.Kind() == tree.Pair, holder.Op() == token.At:
+		return q.found, true
+	default:
+		return nil, false
+	}
+	if named = core.Keep(q.found, wanted); len(named) == 0 {
+		named = q.found
+	}
+	return named, true
+}
+
+// isAccessor reports whether a method has the parameters that a property's "read" or "write" passes.
+func (r *rules) isAccessor(m member, specifier tree.Node) bool {
+	property := specifier.Parent()
+	shape := r.functionType(property)
+	if shape == nil {
+		return false
+	}
+	parts := slices.Clone(shape.Args)
+	if directive(property, nameOf("index")).Exists() {
+		parts = slices.Insert(parts, len(parts)-1, nil)
+	}
+	if specifier.Name() == nameWrite {
+		parts = append(parts, noValue)
+	}
+	return r.takes(m, parts, true)
+}
+
+// takes reports whether a routine may have the given parameters, which its result follows.
+func (r *rules) takes(m member, parts []*typ, checksResult bool) bool {
+	sig := r.signatureOf(m.symbol)
+	if len(sig.params) != len(parts)-1 {
+		return false
+	}
+	for i, param := range sig.params {
+		if core.Same(within(param.typ, m.in), parts[i]) == core.No {
+			return false
+		}
+	}
+	return !checksResult || core.Same(within(sig.result, m.in), parts[len(parts)-1]) != core.No
+}
+
+// chooseForType picks the overload that a procedural type asks for.
+func (r *rules) chooseForType(name tree.Node, b binding, procedural *typ) binding {
+	if !b.members[0].Has(mod.Overload | mod.Override) {
+		return b
+	}
+	q := r.newQuery(name)
+	if name.Role() == role.Member {
+		r.searchReceiver(&q, name.Parent().Child(role.Receiver))
+	} else {
+		r.searchScopes(&q)
+	}
+	if fitting := core.Keep(q.found, func(m member) bool { return r.takes(m, procedural.Args, true) }); len(fitting) > 0 {
+		b.members = fitting
+	}
+	return b
+}
+
+// candidate is one overload, measured against the arguments of a call.
+type candidate struct {
+	member
+	fit    core.Fit
+	params []*typ
+	costs  []cost
+	result *typ
+}
+
+// best returns the overloads that a call may select.
+func (r *rules) best(overloads []member, arguments []argument, typeArguments []*typ) []*candidate {
+	var candidates []*candidate
+	for _, m := range overloads {
+		if sig := r.signatureOf(m.symbol); len(arguments) >= sig.required && len(arguments) <= len(sig.params) {
+			candidates = append(candidates, r.measure(m, sig, arguments, typeArguments))
+		}
+	}
+	return core.Choose(candidates, func(c *candidate) core.Fit { return c.fit }, isBetter)
+}
+
+func (r *rules) measure(m member, sig signature, arguments []argument, typeArguments []*typ) *candidate {
+	inference := core.Inference{Owner: m.symbol, Args: make([]*typ, arity(m.symbol)), View: r.viewAs}
+	copy(inference.Args, typeArguments)
+	for i, passed := range arguments {
+		inference.Match(within(sig.params[i].typ, m.in), variableType(passed.typ))
+	}
+	c := &candidate{member: m, fit: core.Yes, result: inference.Apply(r.valueOf(m))}
+	for i, passed := range arguments {
+		wanted := inference.Apply(within(sig.params[i].typ, m.in))
+		price := r.pass(passed, parameter{wanted, sig.params[i].byReference})
+		c.params, c.costs, c.fit = append(c.params, wanted), append(c.costs, price), min(c.fit, price.fit)
+	}
+	return c
+}
+
+// viewAs returns actual as the generic type that pattern names, or as the array that it is.
+func (r *rules) viewAs(actual, pattern *typ) *typ {
+	if !pattern.Is(core.Named) || !isStructure(pattern.Symbol) {
+		if structure := r.underlying(actual); structure.Is(listLiteral) {
+			return arrayOf(dynamicArray, variableType(structure.Arg(0)))
+		} else if structure.Is(core.Array) || pattern.Is(core.Function) {
+			return structure
+		}
+		return nil
+	}
+	ancestor, _ := r.findAncestor(actual, pattern.Symbol)
+	return ancestor
+}
+
+// isBetter holds if no argument converts worse and one converts better. Among equals, one that is not generic wins.
+func isBetter(a, b *candidate) bool {
+	strictly := false
+	for i := range a.costs {
+		switch first, second := a.costs[i], b.costs[i]; {
+		case core.Same(a.params[i], b.params[i]) == core.Yes:
+		case first.fit != core.Yes || second.fit != core.Yes && first.rank != exact || first.rank > second.rank:
+			return false
+		case first.rank < second.rank:
+			strictly = true
+		}
+	}
+	return strictly || arity(a.symbol) == 0 && arity(b.symbol) > 0
+}
+
+// commonType returns the result of a call if every overload that it may select has the same.
+func (r *rules) commonType(chosen []*candidate) *typ {
+	if len(chosen) == 0 || slices.ContainsFunc(chosen, func(c *candidate) bool { return !core.Equal(c.result, chosen[0].result) }) {
+		return nil
+	}
+	return chosen[0].result
+}

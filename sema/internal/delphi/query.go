@@ -1,0 +1,125 @@
+package delphi
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// query is one search for a name. Scopes offer it what they declare, nearest first, until it is satisfied.
+type query struct {
+	name      tree.Name
+	arity     int
+	typesOnly bool
+	inactive  bool // declarations in inactive code count too
+	at        tree.Node
+	site      *layout
+
+	found   []member
+	local   tree.Node
+	doubt   core.Doubt
+	outside bool // it passed a scope whose names are not all known
+}
+
+// member is a declaration, with the instance of its type in which it was found.
+type member struct {
+	symbol
+	in *typ
+}
+
+func (r *rules) newQuery(name tree.Node) query {
+	site := r.layoutOf(name)
+	return query{
+		name: name.Name(), arity: typeArguments(name).Count(role.Argument), typesOnly: namesType(name),
+		inactive: site.inactive[name.Index()], at: name, site: site,
+	}
+}
+
+// queryAt returns a search for a name that the language uses at a place without its being written.
+func (r *rules) queryAt(at tree.Node, name tree.Name) query {
+	return query{name: name, at: at, site: r.layoutOf(at)}
+}
+
+// maxQualifiers bounds the parts of a qualified name, which keeps long chains of members linear.
+const maxQualifiers = 16
+
+// namesType reports whether only a type, or a unit before one, can stand at name. Other names do not hide those.
+func namesType(name tree.Node) bool {
+	for range maxQualifiers {
+		parent := name.Parent()
+		switch name.Role() {
+		case role.Member, role.Receiver:
+			if parent.Kind() == tree.Index {
+				return false
+			}
+			name = parent
+		case role.Type:
+			return parent.Kind() != tree.Cast && parent.Kind() != tree.TypeTest
+		case role.Base, role.Qualifier, role.Constraint:
+			return true
+		default:
+			return name.Role() == role.Argument && (parent.Kind() == tree.Generic || parent.Kind() == tree.ArrayType)
+		}
+	}
+	return false
+}
+
+func (q *query) exists() bool { return len(q.found) > 0 || q.local.Exists() }
+
+func (q *query) doubting(doubt core.Doubt) {
+	if q.doubt == core.NoDoubt {
+		q.doubt = doubt
+	}
+}
+
+// accepts tells names apart by their number of type parameters, which only a routine's may leave to inference.
+func (q *query) accepts(s symbol) bool {
+	switch kind := s.Kind(); {
+	case s.Decl().Inactive && !q.inactive, q.typesOnly && !kind.IsType():
+		return false
+	case kind == tree.Operator, (kind == tree.Constructor || kind == tree.Destructor) && s.Has(mod.Static):
+		return false
+	case q.name == everyName, kind.IsRoutine() && q.arity == 0:
+		return true
+	case kind.IsType(), kind.IsRoutine():
+		return arity(s) == q.arity
+	}
+	return q.arity == 0
+}
+
+// offer gives q the visible declarations of one scope, and reports whether the search is over.
+// It goes on only past routines that are overloaded, and then takes nothing but further overloads.
+func (r *rules) offer(q *query, declared []symbol, in *typ) bool {
+	declared = core.Keep(declared, q.accepts)
+	if len(declared) == 0 {
+		return false
+	}
+	last := declared[len(declared)-1]
+	if q.name != everyName && !last.Kind().IsRoutine() {
+		if q.exists() {
+			return true
+		}
+		if last.Kind() != tree.Property {
+			declared = declared[len(declared)-1:]
+		}
+	}
+	nearer := q.found
+	for _, s := range declared {
+		offered := member{s, in}
+		if q.name == everyName || !slices.ContainsFunc(nearer, func(m member) bool { return r.sameSignature(m, offered) }) {
+			q.found = append(q.found, offered)
+		}
+	}
+	return q.name != everyName && !slices.ContainsFunc(declared, func(s symbol) bool { return s.Has(mod.Overload | mod.Override) })
+}
+
+// isOverloaded reports whether what was found lets the scopes further out add to it.
+func (q *query) isOverloaded() bool {
+	return slices.ContainsFunc(q.found, func(m member) bool { return m.Has(mod.Overload) })
+}
+
+// over reports whether a search that has left a class or routine has what it came for.
+func (q *query) over() bool { return q.name != everyName && q.exists() }

@@ -1,0 +1,304 @@
+package delphi
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// Delphi tells types apart by their declarations, so every declared type but a plain alias is Named,
+// and structureOf gives what it is made of. Its Args are those of the types around it, then its own.
+const (
+	classReference = core.FirstPrivateForm + iota // "class of" Args[0]
+	setForm                                       // "set of" Args[0]
+	listLiteral                                   // "[a, b]", a set or an array; Args are its first elements
+
+	// unitForm is a unit before a dot. Its Name is its place among the used units, from 1, or 0 for the unit
+	// itself; its Index counts the parts of its name from here on.
+	unitForm
+)
+
+// The Index of an Array.
+const (
+	dynamicArray = iota
+	staticArray
+	openArray
+)
+
+var (
+	nilType    = core.TypeOf(core.Null)
+	anyOutside = core.TypeOf(core.Outside)
+)
+
+func arrayOf(kind int32, element *typ) *typ {
+	return core.NewType(typ{Form: core.Array, Index: kind, Args: []*typ{element}})
+}
+
+// typeAt returns the type that a type expression stands for.
+func (r *rules) typeAt(n tree.Node) *typ {
+	switch n.Kind() {
+	case tree.Ident, tree.Member, tree.Generic:
+		if b := r.bind(n.LastName()); b.typ.Is(core.Meta) && (b.doubt == core.NoDoubt || b.doubt == core.External) {
+			return b.typ.Arg(0)
+		} else if b.doubt == core.External {
+			return anyOutside
+		}
+	case tree.Keyword:
+		if n.Name() == nameString {
+			return unicodeString
+		}
+		return untyped
+	case tree.Class, tree.Record, tree.Interface, tree.Enum:
+		return genericInstance(r.SymbolOf(n))
+	case tree.PointerType:
+		return core.TypeOf(core.Pointer, r.typeAt(n.Child(role.Type)))
+	case tree.ArrayType:
+		return r.arrayType(n)
+	case tree.FunctionType:
+		return r.functionType(n)
+	case tree.Range:
+		return r.subrangeType(n)
+	case tree.OtherType:
+		return r.otherType(n)
+	}
+	return nil
+}
+
+func (r *rules) typesAt(generic tree.Node) (types []*typ) {
+	for argument := range generic.All(role.Argument) {
+		types = append(types, r.typeAt(argument))
+	}
+	return types
+}
+
+func (r *rules) arrayType(n tree.Node) *typ {
+	t, dimensions := r.typeAt(n.Child(role.Type)), n.Count(role.Argument)
+	switch {
+	case n.Parent().Kind() == tree.Param:
+		return arrayOf(openArray, t)
+	case dimensions == 0:
+		return arrayOf(dynamicArray, t)
+	}
+	for range dimensions {
+		t = arrayOf(staticArray, t)
+	}
+	return t
+}
+
+func (r *rules) functionType(n tree.Node) *typ {
+	var parts []*typ
+	for param := range n.All(role.Param) {
+		parts = append(parts, r.localType(param))
+	}
+	return core.TypeOf(core.Function, append(parts, r.resultType(n))...)
+}
+
+// subrangeType is the type of the bounds, and for integers the smallest type that holds both.
+func (r *rules) subrangeType(n tree.Node) *typ {
+	low, high := r.typeOf(n.First()), r.typeOf(n.Last())
+	if a, b := builtinOf(low), builtinOf(high); a.class == integers && b.class == integers {
+		return integerHolding(min(a.low, b.low), max(a.high, b.high))
+	}
+	return variableType(low)
+}
+
+func (r *rules) otherType(n tree.Node) *typ {
+	switch n.Name() {
+	case nameSet:
+		return core.TypeOf(setForm, r.typeAt(n.Child(role.Type)))
+	case nameClass:
+		return core.TypeOf(classReference, r.typeAt(n.Child(role.Type)))
+	case nameString:
+		return shortString
+	}
+	return untyped
+}
+
+// resultType returns what a routine, anonymous method or procedural type gives.
+func (r *rules) resultType(routine tree.Node) *typ {
+	if written := routine.Child(role.Type); written.Exists() {
+		return r.typeAt(written)
+	}
+	if s := r.SymbolOf(routine); s.Has(mod.Implementation) {
+		if written := r.units.of(s.File).header(s).Node().Child(role.Type); written.Exists() {
+			return r.typeAt(written)
+		}
+	}
+	return noValue
+}
+
+// outerArity counts the type parameters of the types around s.
+func outerArity(s symbol) (count int) {
+	for s = s.Parent(); isStructure(s); s = s.Parent() {
+		count += arity(s)
+	}
+	return count
+}
+
+// genericInstance returns a declared type as it is seen from inside.
+func genericInstance(s symbol) *typ {
+	return core.NamedType(s, typeParameters(s)...)
+}
+
+func typeParameters(s symbol) (parameters []*typ) {
+	if outer := s.Parent(); isStructure(outer) {
+		parameters = typeParameters(outer)
+	}
+	for i := range arity(s) {
+		parameters = append(parameters, core.ParameterType(s, i))
+	}
+	return parameters
+}
+
+// within returns t, which is written inside a declared type, as seen in an instance of that type.
+func within(t, instance *typ) *typ {
+	if !t.IsGeneric() || !instance.Is(core.Named) {
+		return t
+	}
+	return t.Rewrite(func(parameter *typ) *typ {
+		for s := instance.Symbol; s.Kind().IsType(); s = s.Parent() {
+			if s == parameter.Symbol {
+				return instance.Arg(outerArity(s) + int(parameter.Index))
+			}
+		}
+		return parameter
+	})
+}
+
+// declaredType returns the type that a type's name stands for, given its own type arguments.
+func (r *rules) declaredType(m member, arguments []*typ) *typ {
+	if m.InModel() {
+		if builtin := builtinTypes[m.Name()]; builtin != nil && m.File == r.units.system {
+			return builtin
+		}
+	}
+	outer := make([]*typ, outerArity(m.symbol), outerArity(m.symbol)+len(arguments))
+	for i := range outer {
+		outer[i] = m.in.Arg(i)
+	}
+	instance := core.NamedType(m.symbol, append(outer, arguments...)...)
+	if written := m.Node().Child(role.Type); m.Kind() == tree.Alias && !m.Has(mod.Explicit) && isTypeName(written) {
+		return r.structureOf(instance)
+	}
+	return instance
+}
+
+func isTypeName(n tree.Node) bool {
+	return n.Kind() == tree.Ident || n.Kind() == tree.Member || n.Kind() == tree.Generic || n.Kind() == tree.Keyword
+}
+
+// structureOf returns what is written after the "=" of a Named alias or procedural type.
+func (r *rules) structureOf(t *typ) *typ {
+	if t == nil {
+		return nil
+	}
+	s := t.Symbol
+	return within(r.structures.Get(r.Resolver, s, func() *typ { return r.typeAt(s.Node().Child(role.Type)) }), t)
+}
+
+// underlying looks through the names of arrays, pointers, sets, subranges and procedural types.
+func (r *rules) underlying(t *typ) *typ {
+	for range maxAncestors {
+		if !t.Is(core.Named) || t.Symbol.Kind() != tree.Alias && t.Symbol.Kind() != tree.Delegate {
+			return t
+		}
+		t = r.structureOf(t)
+	}
+	return nil
+}
+
+func (r *rules) systemType(name tree.Name) *typ {
+	system := r.units.of(r.units.system)
+	return r.declaredType(member{symbol: system.declared(system.module, name)[0]}, nil)
+}
+
+// selfType returns the type of Self in the methods of owner.
+func (r *rules) selfType(owner symbol) *typ {
+	if !isStructure(owner) {
+		return nil
+	}
+	return r.declared.Get(r.Resolver, owner, func() *typ {
+		if isHelper(owner) {
+			return r.typeAt(owner.Node().Child(role.Type))
+		}
+		return genericInstance(owner)
+	})
+}
+
+// constraints returns the classes and interfaces that a type parameter must have.
+func (r *rules) constraints(parameter *typ) (types []*typ) {
+	index := int32(0)
+	for declared := range parameter.Symbol.Node().All(role.TypeParam) {
+		if index++; index != parameter.Index+1 {
+			continue
+		}
+		for constraint := range holderOfType(declared).All(role.Constraint) {
+			if constraint.Kind() != tree.Keyword {
+				types = append(types, r.typeAt(constraint))
+			}
+		}
+	}
+	return types
+}
+
+// localType returns the type of a parameter or local, or for a type parameter its Meta.
+func (r *rules) localType(local tree.Node) *typ {
+	return r.expressions.Get(r.Resolver, local, func() *typ {
+		switch written := holderOfType(local).Shared(role.Type); {
+		case local.Kind() == tree.TypeParam:
+			return core.TypeOf(core.Meta, r.parameterType(local))
+		case written.Exists():
+			return r.typeAt(written)
+		case local.Kind() == tree.Param:
+			return untyped
+		case local.Parent().Kind() == tree.ForEach:
+			return r.enumerated(local.Parent().Child(role.Value))
+		case local.Modifiers().Has(mod.Const):
+			return r.typeOf(local.Child(role.Value))
+		}
+		return variableType(r.typeOf(local.Shared(role.Value)))
+	})
+}
+
+// parameterType gives the type parameters of a routine's body to its header.
+func (r *rules) parameterType(parameter tree.Node) *typ {
+	owner, index := r.SymbolOf(parameter.Parent()), 0
+	for sibling := range parameter.Parent().All(role.TypeParam) {
+		if sibling == parameter {
+			break
+		}
+		index++
+	}
+	if owner.Kind().IsRoutine() {
+		owner = r.units.of(owner.File).header(owner)
+	}
+	return core.ParameterType(owner, index)
+}
+
+// valueOf returns the type of a member's value: for a routine, of its result.
+func (r *rules) valueOf(m member) *typ {
+	switch kind := m.Kind(); {
+	case kind == tree.Constructor:
+		return m.in
+	case kind.IsRoutine():
+		return within(r.signatureOf(m.symbol).result, m.in)
+	case kind == tree.Property:
+		m = r.fullProperty(m)
+	case kind == tree.EnumMember:
+		return within(genericInstance(m.Parent()), m.in)
+	case kind.IsType():
+		return core.TypeOf(core.Meta, genericInstance(m.symbol))
+	}
+	s := m.symbol
+	return within(r.declared.Get(r.Resolver, s, func() *typ {
+		if written := s.Node().Shared(role.Type); written.Exists() {
+			return r.typeAt(written)
+		}
+		value := s.Node().Child(role.Value)
+		if value.Is(tree.Pruned) {
+			value = r.DetailNode(s).Child(role.Value)
+		}
+		return r.typeOf(value)
+	}), m.in)
+}

@@ -1,0 +1,226 @@
+package delphi
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// catalog knows every unit of a program, and which file a used unit's name means. All goroutines share it.
+type catalog struct {
+	program *core.Program
+	units   map[*core.File]*unit
+	byStem  map[string][]*core.File // the workspace's units, by their file's name in lower case
+	models  map[string]*core.File
+	system  *core.File
+}
+
+// unit is one file, with what has been worked out about it.
+type unit struct {
+	file *core.File
+
+	indexOnce sync.Once
+	index
+
+	usesOnce sync.Once
+	uses     []usedUnit // in the order of lookup
+}
+
+// usedUnit is an entry of a uses clause.
+type usedUnit struct {
+	name     string       // in lower case
+	files    []*core.File // none if it lies outside the workspace and the model; several if it is ambiguous
+	exported bool         // it is used by the interface part
+	inactive bool
+}
+
+func newCatalog(program *core.Program) *catalog {
+	c := &catalog{program: program, units: map[*core.File]*unit{}, byStem: map[string][]*core.File{}, models: map[string]*core.File{}}
+	for _, file := range program.Files(tree.Delphi) {
+		c.units[file] = &unit{file: file}
+		if stem, isUnit := unitStem(file.Path); isUnit {
+			c.byStem[stem] = append(c.byStem[stem], file)
+		}
+	}
+	for _, file := range program.ModelFiles(tree.Delphi) {
+		stem, _ := unitStem(file.Path)
+		c.units[file], c.models[stem] = &unit{file: file}, file
+	}
+	c.system = c.models["system"]
+	return c
+}
+
+func unitStem(file string) (string, bool) {
+	return strings.CutSuffix(strings.ToLower(path.Base(file)), ".pas")
+}
+
+// of returns a file's unit, with its index.
+func (c *catalog) of(file *core.File) *unit {
+	u := c.units[file]
+	u.indexOnce.Do(func() { u.index = newIndex(file) })
+	return u
+}
+
+// used returns the units that u uses: the last first, then System, then those in inactive code.
+func (c *catalog) used(u *unit) []usedUnit {
+	u.usesOnce.Do(func() {
+		var inactive []usedUnit
+		for item := range importItems(u.file) {
+			used := usedUnit{
+				name: strings.ToLower(item.Child(role.Path).Text()), files: c.find(u.file, item),
+				exported: item.Ancestor(tree.Import).Modifiers().Has(mod.Public), inactive: item.Ancestor(tree.Inactive).Exists(),
+			}
+			if used.inactive {
+				inactive = append(inactive, used)
+			} else {
+				u.uses = append(u.uses, used)
+			}
+		}
+		slices.Reverse(u.uses)
+		slices.Reverse(inactive)
+		u.uses = append(append(u.uses, usedUnit{name: "system", files: []*core.File{c.system}, exported: true}), inactive...)
+	})
+	return u.uses
+}
+
+func importItems(file *core.File) func(yield func(tree.Node) bool) {
+	return func(yield func(tree.Node) bool) {
+		more := true
+		file.Outline.Root().Walk(func(n tree.Node) bool {
+			more = more && (n.Kind() != tree.ImportItem || yield(n))
+			return more && (n.Kind() == tree.Module || !n.Kind().IsDeclaration())
+		})
+	}
+}
+
+// defaultUnitScopes are the prefixes that a new project tries before a unit's name.
+var defaultUnitScopes = []string{"System", "Winapi", "Vcl", "System.Win", "Data"}
+
+// find returns the files that an entry of a uses, contains or requires clause may name.
+func (c *catalog) find(from *core.File, item tree.Node) []*core.File {
+	name := strings.ToLower(item.Child(role.Path).Text())
+	owner := from.Project()
+	if item.Ancestor(tree.Import).Modifiers().Has(mod.Extern) {
+		return c.requiredPackage(owner, name)
+	}
+	if file := c.atWrittenPath(from, item); file != nil {
+		return []*core.File{file}
+	}
+	if owner != nil {
+		for _, scoped := range scopedNames(name, slices.Concat(owner.UnitScopes, []string{namespaceOf(owner)})) {
+			if files := c.byStem[scoped]; len(files) > 0 {
+				return c.nearest(from, files)
+			}
+		}
+	}
+	for _, scoped := range scopedNames(name, defaultUnitScopes) {
+		if file := c.models[scoped]; file != nil {
+			return []*core.File{file}
+		}
+	}
+	return nil
+}
+
+// namespaceOf returns the "A.B" of a program called "A.B.C", which is tried before the names of its units.
+func namespaceOf(p *project.Project) string { return strings.TrimSuffix(p.Name, path.Ext(p.Name)) }
+
+func scopedNames(name string, scopes []string) []string {
+	names := []string{name}
+	for _, scope := range scopes {
+		names = append(names, strings.ToLower(scope)+"."+name)
+	}
+	return names
+}
+
+func writtenPath(from *core.File, item tree.Node) string {
+	written := item.Child(role.Value).Text()
+	if written == "" {
+		return ""
+	}
+	return path.Join(path.Dir(from.Path), strings.ReplaceAll(unquote(written), `\`, "/"))
+}
+
+func (c *catalog) atWrittenPath(from *core.File, item tree.Node) *core.File {
+	written := writtenPath(from, item)
+	stem, _ := unitStem(written)
+	for _, file := range c.byStem[stem] {
+		if strings.EqualFold(file.Path, written) {
+			return file
+		}
+	}
+	return nil
+}
+
+func (c *catalog) requiredPackage(owner *project.Project, name string) []*core.File {
+	if owner == nil {
+		return nil
+	}
+	for _, reference := range owner.References {
+		for _, file := range reference.Project.Files {
+			if strings.EqualFold(path.Base(file), name+".dpk") && c.program.File(file) != nil {
+				return []*core.File{c.program.File(file)}
+			}
+		}
+	}
+	return nil
+}
+
+// nearest chooses among units of one name: those that the project lists, then its search path in order,
+// then its packages, then the folder of the file that asks.
+func (c *catalog) nearest(from *core.File, files []*core.File) []*core.File {
+	if len(files) == 1 {
+		return files
+	}
+	owner := from.Project()
+	folderOf := func(file *core.File) string { return path.Dir(file.Path) }
+	preferences := []func(*core.File) bool{func(file *core.File) bool {
+		return owner.Kind != project.Workspace && slices.Contains(file.Projects, owner) && !slices.Contains(owner.SearchPaths, folderOf(file))
+	}}
+	for _, folder := range owner.SearchPaths {
+		preferences = append(preferences, func(file *core.File) bool { return folderOf(file) == folder })
+	}
+	preferences = append(preferences,
+		func(file *core.File) bool {
+			return slices.ContainsFunc(file.Projects, func(p *project.Project) bool { return p != owner && c.program.Sees(owner, p) })
+		},
+		func(file *core.File) bool { return folderOf(file) == folderOf(from) })
+	for _, preferred := range preferences {
+		if kept := core.Keep(files, preferred); len(kept) > 0 {
+			return kept
+		}
+	}
+	return files
+}
+
+// answerFor returns the answer for a name that means one of files.
+func (c *catalog) answerFor(files []*core.File) core.Answer {
+	if len(files) == 0 {
+		return core.Unresolved(core.External)
+	}
+	var answer core.Answer
+	for _, file := range files {
+		answer.Targets = append(answer.Targets, c.of(file).module)
+	}
+	return answer
+}
+
+// Problems reports the units whose written path lies in the workspace and leads nowhere.
+func (r *rules) Problems(file *core.File) (problems []core.Problem) {
+	for item := range importItems(file) {
+		written, name := writtenPath(file, item), item.Child(role.Path)
+		isOutside := written == "" || strings.HasPrefix(written, "../") || strings.ContainsAny(written, ":$")
+		if !isOutside && !item.Ancestor(tree.Inactive).Exists() && len(r.units.find(file, item)) == 0 {
+			message := fmt.Sprintf("the unit %s is not at %s", name.Text(), written)
+			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: name.Span(), Message: message})
+		}
+	}
+	return problems
+}
