@@ -20,7 +20,7 @@ func TestCacheSparesParsing(t *testing.T) {
 	}
 	got := []string{parses(), parses()}
 	write(root, "tiny.py", "x = 1\n")
-	expect(t, append(got, parses(), parses()), "5", "0", "1", "0")
+	expect(t, append(got, parses(), parses()), "6", "0", "1", "0")
 }
 
 func TestDamagedCacheChangesNoAnswer(t *testing.T) {

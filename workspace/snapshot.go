@@ -88,7 +88,7 @@ func (s *Snapshot) Write(w io.Writer) error {
 	err := errors.Join(
 		writeArray(out, "projects", s.Projects()), writeArray(out, "files", s.Files()),
 		writeArray(out, "symbols", s.Symbols()), writeArray(out, "problems", s.Problems()))
-	out.WriteString("}\n")
+	fmt.Fprintln(out, "}")
 	return cmp.Or(out.Flush(), err)
 }
 
@@ -98,7 +98,7 @@ func writeArray[T any](out *bufio.Writer, name string, records iter.Seq[T]) erro
 	fmt.Fprintf(out, ",%q:[\n", name)
 	separator := ""
 	for record := range records {
-		out.WriteString(separator)
+		fmt.Fprint(out, separator)
 		if err := encoder.Encode(record); err != nil {
 			return err
 		}

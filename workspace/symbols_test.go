@@ -62,6 +62,14 @@ LIMIT = 10
 /// A till.
 #[derive(Debug)]
 pub struct Till<T> where T: Copy { cash: T }
+-- geo.h --
+// A point.
+typedef struct point { int x, y; } point_t;
+/* Twice n. */
+#define TWICE(n) \
+    ((n) * 2)
+template <class T>
+[[nodiscard]] T scale(T by /* factor */) noexcept { return by; }
 -- Desk.pas --
 unit Desk;
 interface
@@ -156,6 +164,10 @@ func TestSignaturesAndDocs(t *testing.T) {
 		"LIMIT":               {"LIMIT = 10", "The limit."},
 		"Till":                {"pub struct Till<T> where T: Copy", "A till."},
 		"TDesk":               {"TDesk = class(TObject)", "A desk."},
+		"point":               {"typedef struct point", "A point."},
+		"point_t":             {"typedef struct point point_t", "A point."},
+		"TWICE":               {"#define TWICE(n)", "Twice n."},
+		"scale":               {"template <class T> [[nodiscard]] T scale(T by) noexcept", ""},
 		"FLeft":               {"FLeft: Integer", ""},
 		"Desk.pas:1":          {"unit Desk", ""},
 		"Desk.pas:7":          {"function Open(const Name: string; A, B: Integer): Boolean; virtual", ""},

@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"io"
@@ -106,28 +107,31 @@ func (s *Store) Save(p Pack) {
 	}
 	if newer > all/journalShare {
 		defer s.trim()
-		if write(s.stem+baseSuffix, func(out *bufio.Writer) { writeTrees(out, p.Outlines, true) }) != nil {
+		if write(s.stem+baseSuffix, func(out io.Writer) error { return writeTrees(out, p.Outlines, true) }) != nil {
 			return
 		}
 	}
-	_ = write(s.stem+journalSuffix, func(out *bufio.Writer) {
-		writeTrees(out, slices.DeleteFunc(slices.Clone(p.Outlines), func(o *Outline) bool { return o.blob.InBase }), false)
+	_ = write(s.stem+journalSuffix, func(out io.Writer) error {
+		newer := slices.DeleteFunc(slices.Clone(p.Outlines), func(o *Outline) bool { return o.blob.InBase })
+		if err := writeTrees(out, newer, false); err != nil {
+			return err
+		}
 		var table codec
 		table.pack(&p)
 		footer := binary.LittleEndian.AppendUint64(nil, uint64(len(table.data)))
-		out.Write(append(table.data, binary.LittleEndian.AppendUint64(footer, xxh3.Hash(table.data))...))
+		_, err := out.Write(append(table.data, binary.LittleEndian.AppendUint64(footer, xxh3.Hash(table.data))...))
+		return err
 	})
 }
 
-func write(path string, fill func(*bufio.Writer)) error {
+func write(path string, fill func(io.Writer) error) error {
 	return disk.Replace(path, 0o600, func(file io.Writer) error {
 		out := bufio.NewWriterSize(file, 1<<20)
-		fill(out)
-		return out.Flush()
+		return cmp.Or(fill(out), out.Flush())
 	})
 }
 
-func writeTrees(out *bufio.Writer, outlines []*Outline, inBase bool) {
+func writeTrees(out io.Writer, outlines []*Outline, inBase bool) error {
 	var c codec
 	var offset int64
 	for _, o := range outlines {
@@ -135,6 +139,9 @@ func writeTrees(out *bufio.Writer, outlines []*Outline, inBase bool) {
 		c.tree(o.Tree)
 		o.blob = blob{inBase, offset, int64(len(c.data)), xxh3.Hash(c.data)}
 		offset += o.blob.Length
-		out.Write(c.data)
+		if _, err := out.Write(c.data); err != nil {
+			return err
+		}
 	}
+	return nil
 }

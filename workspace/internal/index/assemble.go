@@ -263,7 +263,7 @@ func (a *assembler) finish() {
 			f.Sema = f.parse.serve(f)
 		}
 	}
-	a.details, a.program = cmp.Or(a.before.details, new(detailCache)), sync.OnceValue(a.State.newProgram)
+	a.details, a.program = cmp.Or(a.before.details, new(detailCache)), sync.OnceValue(a.newProgram)
 	for path := range a.parses {
 		if f := a.byPath[path]; f == nil || f.parse == nil {
 			delete(a.parses, path)

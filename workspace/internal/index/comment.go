@@ -17,8 +17,9 @@ func (d Decl) Doc() string {
 	}
 	place := d.Place()
 	lines, first := place.File.Lines(), place.Line()
-	if before := lines.Text()[lines.Start(first):min(int(place.Start), lines.End(first))]; strings.Trim(before, " \t[") != "" &&
-		!(d.File.Language == tree.Delphi && isSectionWord(before)) {
+	before := place.File.Slice(tree.Span{Start: uint32(lines.Start(first)), End: place.Start})
+	startsLine := strings.Trim(before, " \t[") == "" || d.File.Language == tree.Delphi && isSectionWord(before)
+	if !startsLine {
 		return ""
 	}
 	return commentAbove(lines, first, commentStyles[d.File.Language])

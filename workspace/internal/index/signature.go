@@ -1,6 +1,7 @@
 package index
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
@@ -31,8 +32,13 @@ func (d Decl) headEnd(node tree.Node, brief bool) (end uint32, cut bool) {
 	end = node.Span().End
 	for child := range node.Children() {
 		span := child.Span()
-		isLong := brief && child.Role() == role.Value && (span.End-span.Start > maxShownValue || d.Kind() == tree.Property)
-		if (isLong || startsBody(child)) && span.Start >= d.Raw().NameSpan.End && span.Start < end {
+		isLong := brief && (span.End-span.Start > maxShownValue || d.Kind() == tree.Property)
+		ends := startsBody(child)
+		// A Delphi enumeration has nothing but its members to show what it is.
+		if child.Role() == role.Value || child.Role() == role.Members && d.Kind() == tree.Enum && d.File.Language == tree.Delphi {
+			ends = isLong
+		}
+		if ends && span.Start >= d.Raw().NameSpan.End && span.Start < end {
 			end, cut = span.Start, true
 		}
 	}
@@ -46,7 +52,7 @@ func startsBody(child tree.Node) bool {
 	case role.None:
 		kind := child.Kind()
 		return kind.IsDeclaration() || kind == tree.Section || kind == tree.Block || kind == tree.Import ||
-			kind == tree.Group || kind == tree.Accessor && child.File().Language == tree.CSharp
+			kind == tree.Group || kind == tree.Inactive && child.Span().End == child.Parent().Span().End || kind == tree.Accessor && child.File().Language == tree.CSharp
 	}
 	return false
 }
@@ -63,6 +69,9 @@ func (d Decl) Signature() (signature string, truncated bool) {
 	}
 	signature = oneLine(withoutComments(d.File.Language, strings.Join(written, "")))
 	signature = strings.TrimLeft(signature, "], ")
+	if d.File.Language == tree.Delphi && strings.HasSuffix(signature, "}") {
+		signature = trailingDirectives.ReplaceAllString(signature, "")
+	}
 	if d.Kind() != tree.Macro {
 		signature = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(signature, " {;:"), "=>"), " =")
 	}
@@ -71,6 +80,8 @@ func (d Decl) Signature() (signature string, truncated bool) {
 	}
 	return signature, false
 }
+
+var trailingDirectives = regexp.MustCompile(`( ?\{\$[^}]*\})+$`)
 
 // signatureSpans returns the parts of a signature: the declaration's own, and what its group says before and after.
 func (d Decl) signatureSpans() []tree.Span {
@@ -91,6 +102,11 @@ func (d Decl) signatureSpans() []tree.Span {
 	own := tree.Span{Start: d.afterAttributes(node), End: end}
 	if holder.Kind() != tree.Group {
 		return []tree.Span{own}
+	}
+	if first := holder.Child(role.None); first != node && first.Kind().IsType() && first.Child(role.Members).Exists() {
+		// In "struct S { ... } s" the members belong to the type's own declaration.
+		members := first.Child(role.Members).Span()
+		return []tree.Span{{Start: d.afterAttributes(holder), End: members.Start}, {Start: first.Span().End, End: own.End}}
 	}
 	before, after, count := tree.Span{Start: d.afterAttributes(holder), End: own.Start}, holder.Span(), 0
 	for child := range holder.Children() {
@@ -144,19 +160,15 @@ func withoutComments(language tree.Language, source string) string {
 		kept.WriteString(source[lexeme.Start:lexeme.End])
 		end = lexeme.End
 	}
-	return kept.String()
+	return tidy.Replace(kept.String())
 }
 
-var tidy = strings.NewReplacer("( ", "(", ", )", ")", " )", ")", `\ `, "")
+var tidy = strings.NewReplacer("( ", "(", ", )", ")", " )", ")", `\ `, "", ` \`, "")
 
 // oneLine collapses white space, and takes out what only served to break the line.
 func oneLine(source string) string {
 	if !strings.ContainsAny(source, "\r\n\t") && !strings.Contains(source, "  ") {
 		return strings.TrimSpace(source)
 	}
-	collapsed := strings.Join(strings.Fields(source), " ")
-	if strings.ContainsAny(source, "\r\n") {
-		return tidy.Replace(collapsed)
-	}
-	return collapsed
+	return tidy.Replace(strings.Join(strings.Fields(source), " "))
 }
