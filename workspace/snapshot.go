@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
@@ -58,7 +59,18 @@ func (v *View) Snapshot(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 	s.problems = problems.Collect()
+	s.detach()
 	return s, nil
+}
+
+// detach copies the strings that may be slices of cached outlines, all of which they would keep alive.
+func (s *Snapshot) detach() {
+	for i, f := range s.files {
+		s.files[i].Path, s.files[i].Encoding = strings.Clone(f.Path), strings.Clone(f.Encoding)
+	}
+	for i, p := range s.problems {
+		s.problems[i].Path, s.problems[i].Message = strings.Clone(p.Path), strings.Clone(p.Message)
+	}
 }
 
 // Revision is that of the View from which the Snapshot was made.

@@ -12,6 +12,7 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -39,7 +40,8 @@ type Options struct {
 
 func (o Options) layout() (layout.Options, error) {
 	converted := layout.Options{
-		Excludes: o.Excludes, Defines: o.Defines, Undefines: o.Undefines, Versions: map[string]string{}, Threads: o.Threads,
+		Excludes: slices.Clone(o.Excludes), Defines: slices.Clone(o.Defines), Undefines: slices.Clone(o.Undefines),
+Versions: map[string]string{}, Threads: o.Threads,
 	}
 	for language, version := range o.Versions {
 		converted.Versions[string(language)] = version

@@ -50,19 +50,35 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) Pack {
 		return p
 	}
 	(&codec{data: table, reading: true}).pack(&p)
+	rooms := allot(p.Outlines)
 	_ = threads.For(ctx, len(p.Outlines), func(i int) {
 		o, from := p.Outlines[i], journal
 		if o.blob.InBase {
 			from = base
 		}
-		if data, intact := from.read(o.blob); intact {
+		if from.read(o.blob, rooms[i]) {
 			o.Tree = new(tree.File)
-			(&codec{data: data, reading: true}).tree(o.Tree)
+			(&codec{data: rooms[i], reading: true}).tree(o.Tree)
 		}
 	})
 	p.Outlines = slices.DeleteFunc(p.Outlines, func(o *Outline) bool { return o.Tree == nil })
 	_ = os.Chtimes(s.stem+journalSuffix, time.Time{}, time.Now())
 	return p
+}
+
+// allot returns room for the blob of each outline, all in one allocation.
+func allot(outlines []*Outline) [][]byte {
+	padded := func(o *Outline) int64 { return (o.blob.Length + alignment - 1) &^ (alignment - 1) }
+	var total int64
+	for _, o := range outlines {
+		total += padded(o)
+	}
+	memory, rooms := aligned(total), make([][]byte, len(outlines))
+	preferHugePages(memory)
+	for i, o := range outlines {
+		rooms[i], memory = memory[:o.blob.Length], memory[padded(o):]
+	}
+	return rooms
 }
 
 // part is one of a Store's files. One that cannot be opened is empty.
@@ -76,13 +92,9 @@ func openPart(path string) part {
 	return part{file, size}
 }
 
-func (p part) read(b blob) (data []byte, intact bool) {
-	if b.Offset < 0 || b.Length <= 0 || b.Length > p.size-b.Offset {
-		return nil, false
-	}
-	data = aligned(b.Length)
-	_, err := p.ReadAt(data, b.Offset)
-	return data, err == nil && xxh3.Hash(data) == b.Checksum
+func (p part) read(b blob, room []byte) (intact bool) {
+	_, err := p.ReadAt(room, b.Offset)
+	return err == nil && xxh3.Hash(room) == b.Checksum
 }
 
 func (p part) table() (data []byte, intact bool) {
@@ -91,7 +103,11 @@ func (p part) table() (data []byte, intact bool) {
 		return nil, false
 	}
 	length := int64(binary.LittleEndian.Uint64(footer[:]))
-	return p.read(blob{Offset: p.size - footerSize - length, Length: length, Checksum: binary.LittleEndian.Uint64(footer[8:])})
+	if length <= 0 || length > p.size-footerSize {
+		return nil, false
+	}
+	data = aligned(length)
+	return data, p.read(blob{Offset: p.size - footerSize - length, Checksum: binary.LittleEndian.Uint64(footer[8:])}, data)
 }
 
 // Save replaces what the Store holds.

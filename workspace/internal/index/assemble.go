@@ -52,6 +52,7 @@ func assemble(ctx context.Context, files *store, current []*Source, before past,
 			return nil, err
 		}
 	}
+	slices.SortStableFunc(a.Files, byPath)
 	a.attachFragments()
 	a.finish()
 	return a.State, nil
@@ -218,45 +219,10 @@ func (a *assembler) changedDirectives(path string) bool {
 		old.Tree.Directives != now.Tree.Directives
 }
 
-// attachFragments tells each spliced file its hosts. One that is never included in any other way loses its own outline.
-func (a *assembler) attachFragments() {
-	slices.SortFunc(a.Files, func(f, g *File) int { return strings.Compare(f.Path, g.Path) })
-	standsAlone := map[string]bool{}
-	for _, host := range a.Files {
-		if host.Outline == nil {
-			continue
-		}
-		spliced := map[string]bool{host.Path: true}
-		for _, fragment := range host.Outline.Fragments {
-			if f := a.byPath[fragment.Path]; f != nil && !spliced[f.Path] {
-				spliced[f.Path], f.Hosts = true, append(f.Hosts, host)
-			}
-		}
-		for _, include := range host.Outline.Includes {
-			if !include.Inactive && !spliced[include.Path] {
-				standsAlone[include.Path] = true
-			}
-		}
-	}
-	for _, f := range a.Files {
-		if len(f.Hosts) > 0 && !standsAlone[f.Path] && f.Outline != nil && !isWhole(f) && slices.ContainsFunc(f.Hosts, isParsed) {
-			f.Outline = nil
-		}
-	}
-	for _, f := range a.Files {
-		f.Hosts = slices.DeleteFunc(f.Hosts, func(host *File) bool { return !isParsed(host) })
-	}
-}
-
-func isParsed(f *File) bool { return f.Outline != nil }
-
-// isWhole reports whether a file is compiled by itself, whatever else includes it.
-func isWhole(f *File) bool {
-	return !f.Outline.Damaged() && (f.Language == tree.Delphi && len(f.Outline.Decls) > 0 || scan.IsTranslationUnit(f.Path))
-}
+func byPath(f, g *File) int { return strings.Compare(f.Path, g.Path) }
 
 func (a *assembler) finish() {
-	slices.SortFunc(a.Refused, func(f, g *File) int { return strings.Compare(f.Path, g.Path) })
+	slices.SortFunc(a.Refused, byPath)
 	for i, f := range a.Files {
 		f.Number, f.state = i, a.State
 		if f.Outline != nil {

@@ -3,7 +3,6 @@ package index
 import (
 	"cmp"
 	"iter"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -108,45 +107,24 @@ func (f *File) symbolFrom(index int32) Decl {
 	return Decl{}
 }
 
-// splicedSymbols are the symbols of a file that has hosts. Each host has a copy, and the first one counts.
-type splicedSymbols struct {
-	inOrder []Decl
-	first   map[spelling]Decl
-}
-
-// spelling tells the symbols of one file apart. A list of macro calls can declare other things for each host.
-type spelling struct {
-	offset uint32
-	name   tree.Name
-	kind   tree.Kind
-}
-
-func (d Decl) spelling() spelling { return spelling{d.NamePlace().Start, d.Key(), d.Kind()} }
-
-func (f *File) splicedSymbols() *splicedSymbols {
-	f.splicedOnce.Do(func() {
-		first := map[spelling]Decl{}
-		for _, host := range slices.Concat([]*File{f}, f.Hosts) {
-			for d := range host.declaredIn(f) {
-				if known, found := first[d.spelling()]; !found || known.Raw().Inactive && !d.Raw().Inactive {
-					first[d.spelling()] = d
-				}
-			}
-		}
-		f.spliced = splicedSymbols{slices.SortedFunc(maps.Values(first), Decl.Compare), first}
-	})
-	return &f.spliced
-}
-
 // declaredIn yields the symbols of f's outline that are written in one file.
 func (f *File) declaredIn(written *File) iter.Seq[Decl] {
 	return func(yield func(Decl) bool) {
 		for i := 0; f.Outline != nil && i < len(f.Outline.Decls); i++ {
-			if d := (Decl{f, int32(i)}); d.Raw().Word != 0 && d.Written() == written && !yield(d) {
+			if d := (Decl{f, int32(i)}); d.isSymbolOf(written) && !yield(d) {
 				return
 			}
 		}
 	}
+}
+
+func (d Decl) isSymbolOf(written *File) bool {
+	raw := d.Raw()
+	if raw.Word == 0 || raw.NameSpan.End <= d.File.Outline.Size && raw.NameSpan.Start <= raw.NameSpan.End {
+		return raw.Word != 0 && d.File == written
+	}
+	path, _ := d.File.Outline.Locate(raw.NameSpan)
+	return cmp.Or(path, d.File.Path) == written.Path
 }
 
 // Symbols yields the symbols that are written in the file, once each.
@@ -155,37 +133,6 @@ func (f *File) Symbols() iter.Seq[Decl] {
 		return slices.Values(f.splicedSymbols().inOrder)
 	}
 	return f.declaredIn(f)
-}
-
-// Canonical returns the copy of a spliced symbol that Symbols yields; for any other, the symbol itself.
-func (d Decl) Canonical() Decl {
-	if written := d.Written(); len(written.Hosts) > 0 {
-		if first, found := written.splicedSymbols().first[d.spelling()]; found {
-			return first
-		}
-	}
-	return d
-}
-
-// Copies returns the same written symbol as the other trees that hold its text have it.
-func (d Decl) Copies() (copies []Decl) {
-	written := d.Written()
-	if len(written.Hosts) == 0 {
-		return nil
-	}
-	for _, host := range slices.Concat([]*File{written}, written.Hosts) {
-		for other := range host.declaredIn(written) {
-			if other != d && other.spelling() == d.spelling() {
-				copies = append(copies, other)
-			}
-		}
-	}
-	return copies
-}
-
-// Compare orders declarations by the place of their names.
-func (d Decl) Compare(other Decl) int {
-	return cmp.Or(d.NamePlace().Compare(other.NamePlace()), cmp.Compare(d.File.Number, other.File.Number), cmp.Compare(d.Index, other.Index))
 }
 
 // SymbolNamedAt returns the symbol whose name touches an offset.

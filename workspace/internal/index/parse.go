@@ -18,8 +18,10 @@ type parse struct {
 	failure string     // the panic that left the outline empty
 	served  *sema.File // what the last State made of it; only a refresh touches this
 
-	idsOnce sync.Once
-	ids     []ID
+	lettersOnce sync.Once
+	letters     []Letters // by Decl
+	idsOnce     sync.Once
+	ids         []ID
 }
 
 var serials atomic.Uint64

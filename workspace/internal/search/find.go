@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
@@ -36,9 +37,11 @@ type match struct {
 }
 
 // collect returns the symbols that score accepts, the best first and otherwise by place.
-func (s Scope) collect(ctx context.Context, score func(index.Decl) (uint64, bool)) ([]index.Decl, error) {
+// It asks only about names that have all but a number of the letters in sought.
+func (s Scope) collect(ctx context.Context, sought string, missing int, score func(index.Decl) (uint64, bool)) ([]index.Decl, error) {
+	letters := index.LettersOf(sought)
 	perFile, err := parallel.Map(ctx, s.Threads, s.Files, func(f *index.File) (matches []match) {
-		for d := range f.Symbols() {
+		for d := range f.SymbolsWith(letters, missing) {
 			if points, matched := score(d); matched && s.Keep(d) {
 				matches = append(matches, match{d, points})
 			}
@@ -69,7 +72,7 @@ func (s Scope) All(ctx context.Context) ([]index.Decl, error) {
 // Find returns the symbols that match a query, the best first.
 func (s Scope) Find(ctx context.Context, written string) ([]index.Decl, error) {
 	q := parseQuery(written)
-	return s.collect(ctx, func(d index.Decl) (uint64, bool) {
+	return s.collect(ctx, q.last, 0, func(d index.Decl) (uint64, bool) {
 		r := q.rank(d)
 		if r == noMatch {
 			return 0, false
@@ -81,7 +84,7 @@ func (s Scope) Find(ctx context.Context, written string) ([]index.Decl, error) {
 // score puts product code above tests within a rank, and then what is more likely to be wanted.
 func score(r rank, d index.Decl, sameCase bool) uint64 {
 	points := uint64(r)
-	for _, worse := range [...]bool{d.IsTest(), !sameCase, d.Raw().Inactive, d.Raw().InBody} {
+	for _, worse := range [...]bool{d.IsTest(), !sameCase, d.Raw().Inactive, d.Raw().InBody, d.Kind().IsType() && d.Is(mod.Forward)} {
 		if points <<= 1; worse {
 			points++
 		}
