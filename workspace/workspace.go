@@ -41,7 +41,7 @@ type Options struct {
 func (o Options) layout() (layout.Options, error) {
 	converted := layout.Options{
 		Excludes: slices.Clone(o.Excludes), Defines: slices.Clone(o.Defines), Undefines: slices.Clone(o.Undefines),
-Versions: map[string]string{}, Threads: o.Threads,
+		Versions: map[string]string{}, Threads: o.Threads,
 	}
 	for language, version := range o.Versions {
 		converted.Versions[string(language)] = version
