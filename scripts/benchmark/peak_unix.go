@@ -1,0 +1,17 @@
+//go:build unix
+
+package main
+
+import (
+	"os"
+	"runtime"
+	"syscall"
+)
+
+func peakMegabytes(ended *os.ProcessState) float64 {
+	peak := float64(ended.SysUsage().(*syscall.Rusage).Maxrss)
+	if runtime.GOOS == "darwin" {
+		return peak / 1e6
+	}
+	return peak * 1024 / 1e6
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// member is a file in an archive.
+type member struct {
+	name       string
+	data       []byte
+	executable bool
+}
+
+func (m member) mode() fs.FileMode {
+	if m.executable {
+		return 0o755
+	}
+	return 0o644
+}
+
+// packedAt is fixed, so that one commit always gives the same archives.
+var packedAt = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+func packTar(members []member) ([]byte, error) {
+	var out bytes.Buffer
+	compressed := gzip.NewWriter(&out)
+	archive := tar.NewWriter(compressed)
+	for _, m := range members {
+		if err := archive.WriteHeader(&tar.Header{Name: m.name, Mode: int64(m.mode()), Size: int64(len(m.data)), ModTime: packedAt}); err != nil {
+			return nil, err
+		}
+		if _, err := archive.Write(m.data); err != nil {
+			return nil, err
+		}
+	}
+	err := errors.Join(archive.Close(), compressed.Close())
+	return out.Bytes(), err
+}
+
+func packZip(members []member) ([]byte, error) {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, m := range members {
+		header := &zip.FileHeader{Name: m.name, Method: zip.Deflate, Modified: packedAt}
+		header.SetMode(m.mode())
+		file, err := archive.CreateHeader(header)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := file.Write(m.data); err != nil {
+			return nil, err
+		}
+	}
+	err := archive.Close()
+	return out.Bytes(), err
+}
+
+// extract writes the member that has the name of path there, with the mode that the archive gives it.
+func extract(archive []byte, path string) error {
+	if zipped, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive))); err == nil {
+		data, err := fs.ReadFile(zipped, filepath.Base(path))
+		return errors.Join(err, os.WriteFile(path, data, 0o755))
+	}
+	uncompressed, err := gzip.NewReader(bytes.NewReader(archive))
+	if err != nil {
+		return err
+	}
+	for members := tar.NewReader(uncompressed); ; {
+		header, err := members.Next()
+		if err != nil {
+			return err
+		}
+		if header.Name == filepath.Base(path) {
+			data, err := io.ReadAll(members)
+			return errors.Join(err, os.WriteFile(path, data, header.FileInfo().Mode()))
+		}
+	}
+}
