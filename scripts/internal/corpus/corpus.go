@@ -133,21 +133,20 @@ func (s *Store) fetch(ctx context.Context, pin Pin, root string) error {
 	if pin.Repository == "" {
 		return unpack(ctx, pin, root)
 	}
-	source := pin.Repository
+	steps := [][]string{{"git", "init", "-q"}, {"git", "fetch", "-q", "--depth", "1", pin.Repository, pin.Commit}}
 	if s.Mirror != "" {
-		mirror, err := filepath.Abs(s.Mirror)
-		if source = filepath.Join(mirror, pin.Name); err != nil {
+		mirror, err := filepath.Abs(filepath.Join(s.Mirror, pin.Name))
+		if err != nil {
 			return err
 		}
+		steps = [][]string{{"git", "clone", "-q", "--no-checkout", mirror, "."}}
 	}
-	steps := [][]string{{"git", "init", "-q"}, {"git", "config", "core.autocrlf", "false"}}
-	fetch := []string{"git", "fetch", "-q", "--depth", "1", source, pin.Commit}
 	if pin.GrammarTests != "" {
-		// A grammar's generated parser is large, and is not needed.
+		// A grammar's generated parser is large, and a mirror may lack it.
 		steps = append(steps, []string{"git", "sparse-checkout", "set", "--no-cone", "/" + pin.GrammarTests})
-		fetch = slices.Insert(fetch, 2, "--filter=blob:none")
 	}
-	return runAll(ctx, root, append(steps, fetch, []string{"git", "checkout", "-q", pin.Commit})...)
+	steps = append(steps, []string{"git", "config", "core.autocrlf", "false"}, []string{"git", "checkout", "-q", pin.Commit})
+	return runAll(ctx, root, steps...)
 }
 
 func runAll(ctx context.Context, folder string, commands ...[]string) error {
