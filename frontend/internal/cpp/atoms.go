@@ -29,7 +29,13 @@ func (p *parser) primary() {
 	case token.LParen:
 		p.paren()
 	case token.LBracket:
-		p.lambda()
+		if p.atSplice(0) {
+			p.name(asValue)
+		} else {
+			p.lambda()
+		}
+	case token.Caret:
+		p.reflection()
 	case kwCast:
 		p.namedCast()
 	case kwTypeid, kwNoexcept:
@@ -51,7 +57,7 @@ func (p *parser) primary() {
 
 func (p *parser) namedPrimary() {
 	switch next := p.kind(1); {
-	case next == token.String && (p.rank(0) > plainName || strings.HasPrefix(p.text(0), "PRI")):
+	case (next == token.String || next == token.LParen && p.rank(0) > plainName && p.kind(p.after(1)) == token.String) && p.joinsStrings():
 		p.quotedLiteral()
 	case p.Tok.Soft == softRequires && p.atRequiresExpression():
 		p.requiresExpression()
@@ -101,7 +107,11 @@ func (p *parser) paren() {
 		p.parenthesized(p.body)
 		p.As(role.None)
 	} else {
-		p.parenthesized(p.expr)
+		p.parenthesized(func() {
+			for p.expr(); p.rank(0) > plainName && p.kind(1) == token.LParen; {
+				p.skipMacro()
+			}
+		})
 	}
 	p.Finish(start, tree.Paren)
 }
@@ -261,13 +271,17 @@ func (p *parser) quotedLiteral() {
 	}
 	joins := p.At(token.String)
 	p.Leaf(tree.Literal)
-	for joins && (p.At(token.String) || p.At(token.Ident) && (p.rank(0) > plainName || p.kind(p.afterParens(1)) == token.String ||
-		strings.HasPrefix(p.text(0), "PRI") || strings.HasPrefix(p.text(0), "SCN"))) {
+	for joins && (p.At(token.String) || p.At(token.Ident) && (p.joinsStrings() || p.kind(p.afterParens(1)) == token.String)) {
 		if !p.Eat(token.String) {
 			p.skipMacro()
 		}
 	}
 	p.Last().Start = min(p.Last().Start, start.Start)
+}
+
+// joinsStrings reports whether the name here may be a macro for a string, as those of <inttypes.h> are.
+func (p *parser) joinsStrings() bool {
+	return p.rank(0) > plainName || strings.HasPrefix(p.text(0), "PRI") || strings.HasPrefix(p.text(0), "SCN")
 }
 
 func (p *parser) checkQuoted(text string) {

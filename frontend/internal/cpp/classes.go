@@ -20,7 +20,7 @@ func (p *parser) classSpecifier(s *specifiers) {
 		p.Next()
 		modifiers |= mod.Scoped
 	}
-	for p.skipAttributes(); p.atClassMacro(); p.skipAttributes() {
+	for p.skipAttributes(); p.atClassMacro(s); p.skipAttributes() {
 		p.skipMacro()
 	}
 	s.typed = true
@@ -51,6 +51,12 @@ func (p *parser) classSpecifier(s *specifiers) {
 	}
 }
 
+// atInterface reports whether "interface" stands for "struct", as it does in COM.
+func (p *parser) atInterface() bool {
+	name := p.afterAttributes(1)
+	return p.kind(name) == token.Ident && !p.means(0, isType) && (p.atClassBody(name) || p.kind(name+1) == token.Semicolon || p.kind(name+1) == token.Ident || p.kind(name+1) == token.Star)
+}
+
 // definedType names the type that has just been defined, for the declarators after it.
 func (p *parser) definedType(word syntax.Word, span tree.Span) {
 	if word == 0 {
@@ -68,12 +74,12 @@ func (p *parser) elaboratedName() {
 }
 
 // atClassMacro tells the macro of "class EXPORT Name {" from the type of "struct STAT info;".
-func (p *parser) atClassMacro() bool {
+func (p *parser) atClassMacro(s *specifiers) bool {
 	if !p.At(token.Ident) {
 		return false
 	}
 	name := p.afterAttributes(p.afterParens(1))
-	if p.kind(name) != token.Ident || p.Peek(name).Soft == softFinal {
+	if p.kind(name) != token.Ident || p.Peek(name).Soft == softFinal || p.Peek(name).Soft == softOverride {
 		return name > 1 && p.kind(name) == token.LBrace && p.rank(0) > plainName && p.kind(1) == token.LParen
 	}
 	rank, end := p.rank(0), p.afterName(name)
@@ -81,11 +87,12 @@ func (p *parser) atClassMacro() bool {
 	case p.kind(1) == token.LParen:
 		return rank > plainName
 	case next == token.Semicolon:
-		return rank >= macroName || rank == capitalName && p.kind(-1) == kwClass
+		return !s.typedef && rank >= capitalName && (p.kind(-1) == kwClass || rank >= macroName && isUpper(p.text(name)[0]) && p.source.dialect != cDialect)
 	case next == token.Ident || next == token.LParen && p.rank(name) >= macroName:
 		return rank >= capitalName && (p.Peek(end).Soft == softFinal || p.atClassBody(name) || p.rank(name) >= capitalName)
 	case next == token.LBrace || next == token.Colon && p.kind(end+1) != token.Number:
-		return rank > plainName && rank >= p.rank(name) || end > name+1 || p.rank(name) == plainName && !p.means(0, isType) && p.scope.kind != tree.Block && p.kind(p.after(end)-2) == token.Semicolon
+		holdsMembers := next == token.Colon || p.kind(p.after(end)-2) == token.Semicolon
+		return rank >= p.rank(name) && (rank > plainName || holdsMembers) || end > name+1
 	}
 	return false
 }

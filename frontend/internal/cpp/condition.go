@@ -14,6 +14,7 @@ type verdict struct {
 	holds     bool
 	malformed bool
 	reads     []binding
+	older     *verdict // under other macros
 }
 
 // holds reports whether the branch that d opens in the file at path is taken.
@@ -24,18 +25,33 @@ func (u *unit) holds(d *directive, path string) bool {
 	case d.name != 0:
 		return u.macros.find(d.name).defined() != d.negated
 	}
-	known := d.verdict.Load()
-	if known == nil || slices.ContainsFunc(known.reads, func(b binding) bool { return u.macros.find(b.name) != b.macro }) {
-		c := condition{unit: u, path: path, rest: u.expandOperand(d)}
-		known = &verdict{holds: c.conditional() != 0, malformed: c.malformed || len(c.rest) > 0}
-		known.reads = slices.Clone(u.directives.reads)
-		if u.directives.exhausted() {
-			u.exceed(expansionLimit)
+	latest, count := d.verdict.Load(), 0
+	for known := latest; known != nil; known, count = known.older, count+1 {
+		if u.agrees(known.reads) {
+			return known.holds
+		}
+	}
+	c := condition{unit: u, path: path, rest: u.expandOperand(d)}
+	fresh := &verdict{holds: c.conditional() != 0, malformed: c.malformed || len(c.rest) > 0, reads: slices.Clone(u.directives.reads)}
+	if u.directives.exhausted() {
+		u.exceed(expansionLimit)
+		return false
+	}
+	const maxVerdicts = 6
+	if count < maxVerdicts {
+		fresh.older = latest
+	}
+	d.verdict.Store(fresh)
+	return fresh.holds
+}
+
+func (u *unit) agrees(reads []binding) bool {
+	for _, read := range reads {
+		if u.macros.find(read.name) != read.macro {
 			return false
 		}
-		d.verdict.Store(known)
 	}
-	return known.holds
+	return true
 }
 
 func (u *unit) expandOperand(d *directive) []piece {
@@ -43,7 +59,9 @@ func (u *unit) expandOperand(d *directive) []piece {
 	e := &u.directives
 	e.begin()
 	e.reads, e.budget = e.reads[:0], budget+2*len(d.operand)
-	return e.expand(piecesOf(e.language, d.operand)...)
+	s := scanner{Lexer: &syntax.Lexer{Language: e.language, Text: d.operand}}
+	e.arena = s.restOfLine(e.arena)
+	return e.expand(e.arena...)
 }
 
 // condition evaluates the expanded operand of an #if.

@@ -142,8 +142,8 @@ func (pp *preprocessor) includeDirective(d *directive, whole, operand tree.Span)
 	pp.Includes = append(pp.Includes, include)
 	switch {
 	case !pp.Active():
-	case target == noHeader:
-		pp.missing = pp.missing || !isStandardHeader(name)
+	case target.path == "":
+		pp.missing = pp.missing || target == missingHeader
 	case pp.code.depth == 0 && (isFragment(target.path) && !pp.isGuarded(target) || pp.nesting.inDeclaration(pp.Tokens)):
 		pp.splice(target, whole)
 	default:

@@ -28,6 +28,8 @@ func (p *parser) declaration() {
 		p.staticAssert(start)
 	case kind == kwAsm:
 		p.asm(start)
+	case kind == kwConsteval && p.kind(1) == token.LBrace:
+		p.constevalBlock(start)
 	case kind == kwExport:
 		p.export()
 	case kind == kwAccess || p.atQtSection(0):
@@ -36,7 +38,9 @@ func (p *parser) declaration() {
 		p.explicitInstantiation(start)
 	case kind == token.Ident && p.namedDeclaration(start):
 	default:
+		outer := len(p.valueParams)
 		p.templatedDeclaration(&specifiers{place: inDeclaration, start: start})
+		p.forgetValueParams(outer)
 	}
 }
 
@@ -55,6 +59,11 @@ func (p *parser) namedDeclaration(start syntax.Mark) bool {
 	case p.atItemMacro():
 		p.Nodes = p.Nodes[:start.Node]
 		p.itemMacro()
+	case p.atRegistration():
+		p.expr()
+		p.As(role.Value)
+		p.semicolon()
+		p.Finish(start, tree.Statement)
 	case p.kind(1) == token.LBrace && p.rank(0) >= macroName:
 		p.itemMacro()
 		p.declarationBlock(role.Members)
@@ -166,11 +175,12 @@ func (p *parser) initDeclarator(s *specifiers, start syntax.Mark) (ended bool) {
 		return false
 	}
 	p.declarator(s, &d)
-	if !d.named && (!p.At(token.Colon) || p.scope.kind != tree.Class) {
+	if !d.named && (!p.At(token.Colon) || p.scope.kind != tree.Class) && (!s.typed || p.Last().Kind != tree.MacroCall) {
 		p.Expected("a name")
 	}
 	if p.At(kwAsm) {
 		p.advance(p.afterParens(1))
+		p.skipSuffixMacros()
 	}
 	if d.function {
 		return p.function(s, &d, start)

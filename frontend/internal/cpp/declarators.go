@@ -46,7 +46,7 @@ func (p *parser) declarator(s *specifiers, d *declarator) {
 }
 
 // isPackType tells the unnamed pack of "f(Args...)" from the C ellipsis of "f(int...)".
-func (p *parser) isPackType() bool { return !builtinTypes[p.kind(-1)] }
+func (p *parser) isPackType() bool { return p.inAngles || !builtinTypes[p.kind(-1)] }
 
 func (p *parser) atDeclaredName(s *specifiers) bool {
 	switch p.Tok.Kind {
@@ -165,7 +165,15 @@ func (p *parser) maybeFunction(s *specifiers, d *declarator) {
 		}
 	}
 	d.function = true
-	d.params = p.params()
+	params := func() bool {
+		d.params = p.params()
+		return true
+	}
+	if p.rank(-1) < capitalName {
+		params()
+	} else if !p.Try(guessParams, params) {
+		p.macroArguments()
+	}
 	p.functionSuffixes(d, s.typed)
 	if s.deduced && p.Nodes[d.typeNode].Role == role.Type && p.At(token.LBrace) {
 		p.Needs(deducedReturn)
@@ -214,7 +222,11 @@ func (p *parser) paramBody() (d declarator, deduced bool) {
 	p.declarator(&s, &d)
 	p.skipSuffixMacros()
 	if p.Eat(token.Assign) {
-		p.initializerClause()
+		if p.inAngles {
+			p.templateArgument()
+		} else {
+			p.initializerClause()
+		}
 		p.As(role.Value)
 		p.skipSuffixMacros()
 	}
@@ -261,9 +273,8 @@ func (p *parser) namedSuffix(d *declarator) bool {
 	case soft == softRequires:
 		p.requiresClause()
 	case soft == softContract && p.kind(1) == token.LParen:
-		p.Preview("a contract")
-		p.advance(p.after(1))
-	case p.rank(0) > plainName && !p.atOldParams(d):
+		p.contract()
+	case (p.rank(0) > plainName || p.atLowerCaseSuffix()) && !p.atOldParams(d):
 		if p.text(0) == "PURE" {
 			d.modifiers |= mod.Abstract
 		}

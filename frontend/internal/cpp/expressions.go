@@ -335,11 +335,20 @@ func (p *parser) atCastOperand(ahead int, likely likelihood) bool {
 		return true
 	case next == token.PlusPlus || next == token.MinusMinus:
 		return p.kind(ahead+1) == token.Ident || likely == certain
-	case next == token.ColonColon:
+	case next == token.ColonColon, next == token.LParen && p.atCastChain(ahead):
 		return true
 	default:
 		return likely == certain && !operandEnds[next] && (operatorOrOperand[next] || !next.IsPunctuator() || next == token.AmpAmp && p.kind(ahead-2) == token.Star)
 	}
+}
+
+// atCastChain reports whether an operand follows the parentheses at ahead, which shows that they are casts: "(A)(B)x".
+func (p *parser) atCastChain(ahead int) bool {
+	const longest = 4
+	for range longest {
+		ahead = p.afterParens(ahead)
+	}
+	return operandStart[p.kind(ahead)] && !p.startsLine(ahead)
 }
 
 // Postfix = Primary { "(" Arguments ")" | BracedList | "[" Arguments "]" | ( "." | "->" ) Name | "++" | "--" } .
@@ -396,7 +405,7 @@ func (p *parser) memberAccess(start syntax.Mark, op token.Kind) {
 	if p.atQualifierMacro() && p.kind(2) == token.ColonColon {
 		p.skipMacro()
 	}
-	if p.At(token.ColonColon) || p.kind(p.afterComponent(0)) == token.ColonColon && (p.kind(1) != token.Less || p.Peek(1).Word&hasLogical == 0 && p.means(0, isType|isTemplate)) {
+	if p.kind(p.afterComponent(0)) == token.ColonColon && (p.kind(1) != token.Less || p.Peek(1).Word&hasLogical == 0) {
 		p.maybeQualifier(&declaredName{})
 	}
 	p.member(start, op, nameUse(p.At(token.Tilde)))

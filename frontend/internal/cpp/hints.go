@@ -49,7 +49,9 @@ func (p *parser) declare(word syntax.Word, as meaning) {
 	h.is = h.is&(isTemplate|isNamespace) | as
 }
 
-func (p *parser) means(ahead int, any meaning) bool { return p.hint(p.Peek(ahead).Word).is&any != 0 }
+func (p *parser) means(ahead int, meanings meaning) bool {
+	return p.hint(p.Peek(ahead).Word).is&meanings != 0
+}
 
 func (p *parser) seemsType(ahead int) bool {
 	return p.kind(ahead) == token.Ident && p.wordSeemsType(p.Peek(ahead).Word)
@@ -87,6 +89,12 @@ func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
 func isLower(r rune) bool { return 'a' <= r && r <= 'z' }
 
+// endsInCapitals matches names such as lib_EXPORT.
+func endsInCapitals(name string) bool {
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	return len(last) > 3 && !strings.ContainsFunc(last, isLower)
+}
+
 func rankOf(name string) rank {
 	core := strings.Trim(name, "_")
 	lower := strings.IndexFunc(core, isLower)
@@ -95,7 +103,7 @@ func rankOf(name string) rank {
 		return plainName
 	case lower < 0 && strings.Contains(core, "_"):
 		return macroName
-	case lower < 0:
+	case lower < 0, endsInCapitals(core):
 		return capitalName
 	case name[0] == '_' && isUpper(name[1]) && name[len(name)-1] == '_':
 		return annotation

@@ -180,11 +180,11 @@ var keywords = map[token.Kind]string{
 	kwAlignas: "alignas _Alignas", kwAlignof: "alignof _Alignof __alignof __alignof__", kwAsm: "asm __asm __asm__",
 	kwAtomic: "_Atomic", kwAttribute: "__attribute__ __attribute __declspec _declspec", kwAuto: "auto __auto_type",
 	kwBreak: "break", kwCase: "case", kwConst: "const __const __const__", kwConstexpr: "constexpr", kwContinue: "continue",
-	kwBuiltin: "void bool _Bool char int float double __int8 __int16 __int32 __int64 __int128 __float128 __wchar_t",
+	kwBuiltin: "void bool _Bool char int float double __int8 __int16 __int32 __int64 __int3264 __int128 __float128 __wchar_t",
 	kwDefault: "default", kwDo: "do", kwElse: "else", kwEnum: "enum", kwExtension: "__extension__", kwExtern: "extern",
 	kwFor: "for", kwGeneric: "_Generic", kwGoto: "goto", kwIf: "if", kwInline: "inline __inline __inline__ __forceinline",
 	kwIgnored: "__restrict __restrict__ _Complex __complex__ _Imaginary _Noreturn _Nullable _Nonnull _Null_unspecified " +
-		"__cdecl _cdecl __stdcall _stdcall __fastcall __thiscall __vectorcall __clrcall __unaligned __ptr32 __ptr64 __w64",
+		"__cdecl _cdecl __stdcall _stdcall __fastcall __thiscall __vectorcall __clrcall __unaligned __ptr32 __ptr64 __w64 __sptr __uptr",
 	kwLong: "long", kwRegister: "register", kwReturn: "return", kwShort: "short", kwSigned: "signed __signed__",
 	kwSizeof: "sizeof", kwStatic: "static", kwStaticAssert: "static_assert _Static_assert", kwStruct: "struct __interface",
 	kwSwitch: "switch", kwThreadLocal: "thread_local _Thread_local __thread", kwTypedef: "typedef",

@@ -302,16 +302,13 @@ func (p *parser) paramsAt(open int) likelihood {
 		case impossible:
 			result = impossible
 		}
-		if result == impossible {
-			break
-		}
 	}
 	return result
 }
 
 func (p *parser) paramAt(ahead int) likelihood {
-	if likely := p.typeAt(ahead); likely == certain || !nameStart[p.kind(ahead)] {
-		return max(likely, p.certainIf(p.kind(ahead) == token.Ellipsis))
+	if likely := p.typeAt(ahead); likely == certain && !p.atComparisons(ahead) || !nameStart[p.kind(ahead)] {
+		return max(likely, certainIf(p.kind(ahead) == token.Ellipsis))
 	}
 	end := p.afterName(ahead)
 	if p.seemsValue(end-1) && p.kind(end) != token.Ident {
@@ -320,19 +317,24 @@ func (p *parser) paramAt(ahead int) likelihood {
 	name := p.afterPointers(end)
 	switch next := p.kind(name); {
 	case next == token.Ident && name == end:
-		return p.certainIf(p.rank(ahead) < capitalName || p.kind(p.afterName(name)) != token.LParen)
+		return certainIf(p.rank(ahead) < capitalName || p.kind(p.afterName(name)) != token.LParen)
 	case next == token.Ident && (p.kind(name+1) == token.Assign || name > end+1):
 		return certain
 	case next == token.Ident && (typeEnders[p.kind(name+1)] || p.kind(name+1) == token.LBracket || p.kind(name+1) == token.Ident),
 		typeEnders[next], p.atPointerGroup(name) && p.kind(p.after(name)) == token.LParen:
 		return possible
 	case next == token.LParen && p.rank(ahead) > plainName:
-		return p.certainIf(nameStart[p.kind(p.after(name))] || typeWords[p.kind(p.after(name))] || p.kind(p.after(name)) == kwConst)
+		return certainIf(nameStart[p.kind(p.after(name))] || typeWords[p.kind(p.after(name))] || p.kind(p.after(name)) == kwConst)
 	}
 	return impossible
 }
 
-func (*parser) certainIf(holds bool) likelihood {
+// atComparisons reports whether what would be a template's arguments reads better as "a < b && c > d".
+func (p *parser) atComparisons(ahead int) bool {
+	return p.kind(ahead+1) == token.Less && p.angleEnd(ahead+1) > 0 && p.Peek(ahead+1).Word&hasLogical != 0 && p.seemsValue(ahead)
+}
+
+func certainIf(holds bool) likelihood {
 	if holds {
 		return certain
 	}

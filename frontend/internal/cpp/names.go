@@ -49,12 +49,6 @@ func (p *parser) firstComponent(use nameUse) {
 	p.maybeTemplateArguments(start, use)
 }
 
-func (p *parser) packIndex(start syntax.Mark) {
-	p.Preview("pack indexing")
-	p.Next()
-	p.index(start)
-}
-
 // member parses what follows "::", "." or "->".
 func (p *parser) member(start syntax.Mark, op token.Kind, use nameUse) {
 	if p.Eat(kwTemplate) {
@@ -76,6 +70,8 @@ func (p *parser) unqualifiedName() syntax.Built {
 		return p.Leaf(tree.Ident)
 	case p.At(kwOperator):
 		return p.operatorName(false)
+	case p.atSplice(0):
+		return p.splice()
 	case p.At(token.Tilde) && p.kind(1) == token.Ident:
 		return p.composedName("~"+p.text(1), 2)
 	case p.At(token.Tilde) && p.kind(1) == kwDecltype:
@@ -165,17 +161,35 @@ func (p *parser) templateArgumentsAhead() likelihood {
 	switch next := p.kind(end); {
 	case p.Peek(end-1).Flags&joined != 0 && !p.inAngles:
 		return impossible
+	case p.inAngles && p.unclosed && !known && p.typeAt(1) != certain && !p.greaterFollows(end):
+		return impossible
 	case next == token.Ident && known && !local, next == token.Ident && p.Peek(end).Soft == softRequires:
 		return certain
 	case operandStart[next] || builtinTypes[next] && !known:
 		return impossible
 	case operatorOrOperand[next] && (!known || local):
-		if p.Peek(0).Word&hasLogical != 0 || local && !known && p.typeAt(1) != certain {
+		if p.typeAt(1) == certain || next == token.LParen && p.kind(end+1) == token.RParen {
+			return certain
+		}
+		if p.Peek(0).Word&hasLogical != 0 || local && !known {
 			return impossible
 		}
-		return max(possible, p.typeAt(1))
+		return possible
 	}
 	return certain
+}
+
+// greaterFollows reports whether a ">" comes soon after ahead, to close the list around.
+func (p *parser) greaterFollows(ahead int) bool {
+	const horizon = 50
+	for at := ahead; at < ahead+horizon && !angleStops[p.kind(at)]; at++ {
+		if p.kind(at) == token.Greater {
+			return true
+		} else if p.kind(at).Opens() {
+			at = p.after(at) - 1
+		}
+	}
+	return false
 }
 
 var memberOps = token.SetOf(token.Dot, token.Arrow, token.ColonColon)
@@ -184,11 +198,14 @@ var memberOps = token.SetOf(token.Dot, token.Arrow, token.ColonColon)
 func (p *parser) templateArguments() { p.angles(p.templateArgument) }
 
 func (p *parser) angles(item func()) {
+	outer := p.unclosed
+	p.unclosed = p.At(token.Less) && p.angleEnd(0) == 0
 	p.Expect(token.Less)
 	p.nested(func() {
 		p.inAngles = true
 		p.StrictList(token.Greater, item)
 	})
+	p.unclosed = outer
 	if p.Peek(-1).Flags&joined != 0 {
 		p.Needs(closingAngles)
 	}
@@ -226,7 +243,7 @@ func (p *parser) atFunctionType() bool {
 	if end == 0 || p.kind(open) != token.LParen {
 		return false
 	}
-	if next := p.kind(p.afterPointers(p.after(open))); !typeEnders[next] && next != kwNoexcept && next != token.Ident {
+	if next := p.kind(p.afterPointers(p.after(open))); !typeEnders[next] && next != kwNoexcept && p.kind(p.after(open)) != token.Ident {
 		return false
 	}
 	params := p.paramsAt(open)
@@ -255,11 +272,14 @@ type declaredName struct {
 func (p *parser) declaredName() declaredName {
 	name := declaredName{kind: tree.Function}
 	p.maybeQualifier(&name)
-	switch p.Tok.Kind {
-	case kwOperator:
+	switch {
+	case p.At(kwOperator):
 		name.kind = tree.Operator
 		p.operatorName(true)
-	case token.Tilde:
+	case p.atNameMacro():
+		count := p.after(1)
+		p.composedName(p.spellTokens(0, count), count).Flag(tree.Doubtful)
+	case p.At(token.Tilde):
 		name.kind = tree.Destructor
 		fallthrough
 	default:
@@ -316,6 +336,6 @@ func (p *parser) atConstructor(ahead int) bool {
 	case p.scope.kind == tree.Namespace:
 		return p.kind(p.afterParens(end)) == token.Arrow && p.rank(at) < capitalName && p.kind(ahead-1) != kwAuto
 	default:
-		return word == p.scope.class && p.scope.kind == tree.Class && !(p.atPointerGroup(end) && p.kind(p.after(end)) == token.LParen)
+		return word == p.scope.class && p.scope.kind == tree.Class && p.kind(p.after(end)) != token.LParen
 	}
 }

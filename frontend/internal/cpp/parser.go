@@ -17,13 +17,15 @@ type parser struct {
 	autoParam feature // what "auto" among the parameters needs
 
 	inAngles        bool // ">" closes a list of template arguments
+	unclosed        bool // and lookahead found no ">" for that list, so some "<" in it is an operator
 	inGeneric       bool // ":" ends a type
 	inMacroArgument bool // "," and ")" end a statement
 
-	links   []link
-	hints   []hint // by Word
-	marks   []syntax.Mark
-	openers []angleOpener
+	valueParams []syntax.Word // of the templates around
+	links       []link
+	hints       []hint // by Word
+	marks       []syntax.Mark
+	openers     []angleOpener
 }
 
 // scope is where a declaration stands.
@@ -104,7 +106,7 @@ func (p *parser) file(project *project, path string, asC bool) {
 	}
 	pp.run(path)
 	p.scope, p.inAngles, p.hints = scope{kind: tree.Namespace, linkageC: pp.dialect == cDialect}, false, p.hints[:0]
-	p.autoParam = abbreviatedTemplate
+	p.autoParam, p.valueParams = abbreviatedTemplate, p.valueParams[:0]
 	p.Begin()
 	p.macroDefinitions()
 	declarations := func() { p.Items(endOfFile, "a declaration", p.declaration) }

@@ -38,8 +38,8 @@ type header struct {
 	directives []*directive
 }
 
-// noHeader is the target of an include that names no file of the workspace.
-var noHeader = new(header)
+// The targets of includes that name no file of the workspace.
+var missingHeader, standardHeader = new(header), new(header)
 
 func newProject(config *syntax.Config) *project {
 	p := &project{config: *config, firstSource: map[*header]string{}}
@@ -163,7 +163,7 @@ func (u *unit) exceed(limit string) { u.limit = cmp.Or(u.limit, limit) }
 // admits reports whether h is read when it is included here.
 func (u *unit) admits(h *header) bool {
 	switch {
-	case h == noHeader || u.halted || u.limit != "" || u.macros.find(h.key) != nil:
+	case h.path == "" || u.halted || u.limit != "" || u.macros.find(h.key) != nil:
 		return false
 	case u.depth >= syntax.MaxIncludeDepth:
 		u.exceed(depthLimit)
@@ -226,16 +226,16 @@ func (u *unit) targetOf(d *directive, from string) *header {
 		target = u.only(u.find(from, name, angled), d, from)
 		d.target.Store(target)
 	}
-	if target == noHeader && !u.missing {
-		name, _, _ := headerName(d.operand)
-		u.missing = !isStandardHeader(name)
-	}
+	u.missing = u.missing || target == missingHeader
 	return target
 }
 
 func (p *project) only(found []string, d *directive, from string) *header {
-	if len(found) != 1 || d.word == "include_next" && found[0] == from {
-		return noHeader
+	if len(found) == 1 && (d.word != "include_next" || found[0] != from) {
+		return p.header(found[0])
 	}
-	return p.header(found[0])
+	if name, _, _ := headerName(d.operand); isStandardHeader(name) {
+		return standardHeader
+	}
+	return missingHeader
 }

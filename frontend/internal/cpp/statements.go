@@ -47,6 +47,12 @@ func (p *parser) statement() {
 		p.tryStatement()
 	case token.Ident:
 		p.namedStatement()
+	case kwTemplate:
+		if p.kind(1) == kwFor {
+			p.expansionStatement()
+		} else {
+			p.declaration()
+		}
 	default:
 		if end := p.afterAttributes(0); end > 0 && (statementWords[p.kind(end)] || p.declarationAt(end, inDeclaration) == impossible) && p.skipAttributes() {
 			return
@@ -65,7 +71,7 @@ func (p *parser) namedStatement() {
 		p.tryStatement()
 	case soft == softForEach && p.kind(1) == token.LParen && p.kind(p.after(1)) != token.Semicolon:
 		p.forEachMacro()
-	case soft == softEmit && (p.kind(1) == token.Ident || p.kind(1) == kwThis) && !p.means(0, isType):
+	case soft == softEmit && (p.kind(1) == token.Ident || p.kind(1) == kwThis || p.kind(1) == kwCast) && !p.means(0, isType):
 		p.Next()
 	case p.atStatementMacro():
 		p.statementMacro()
@@ -93,19 +99,19 @@ func (p *parser) simpleStatement() {
 	}
 }
 
-var declarationWords = union(specifierWords, classKeys).With(kwUsing, kwNamespace, kwStaticAssert, kwAsm, kwTypeof, kwTemplate)
+var declarationWords = union(specifierWords, classKeys).With(kwUsing, kwNamespace, kwStaticAssert, kwAsm, kwTypeof)
 
 // declarationAt tells whether a declaration, rather than an expression, starts at ahead.
 func (p *parser) declarationAt(ahead int, where place) likelihood {
 	kind, end := p.kind(ahead), ahead+1
 	switch {
 	case kind == kwExtension:
-		return p.certainIf(p.kind(end) != token.LParen)
+		return certainIf(p.kind(end) != token.LParen)
 	case declarationWords[kind], p.atAttributeList(ahead):
 		return certain
 	case builtinTypes[kind]:
 		if p.kind(end) != token.LParen {
-			return p.certainIf(p.kind(end) != token.LBrace)
+			return certainIf(p.kind(end) != token.LBrace)
 		}
 		return p.groupDeclarationAt(end, true)
 	case kind == kwTypename:
@@ -126,10 +132,12 @@ func (p *parser) declarationAfterName(first, end int, where place) likelihood {
 	switch {
 	case next == token.Ident && end == first+1 && p.rank(first) >= capitalName:
 		return p.declarationAfterCapitals(first, where)
+	case next == token.Ident && where == inCondition:
+		return certainIf(p.kind(end+1) == token.Assign || p.kind(end+1) == token.LBrace || p.kind(end+1) == token.Ident)
 	case next == token.Ident, specifierWords[next], typeWords[next], p.atAttributeList(end):
 		return certain
-	case next == token.LParen && p.rank(first) > plainName && end == first+1 && nameStart[p.kind(p.after(end))]:
-		return certain
+	case next == token.LParen && end == first+1 && p.kind(p.after(end)) == token.Ident && !p.startsLine(p.after(end)):
+		return certainIf(p.rank(first) > plainName || isUpper(p.text(first)[0]))
 	case next == token.LParen:
 		return p.groupDeclarationAt(end, p.seemsType(end-1))
 	case !pointerOps[next]:
@@ -164,24 +172,24 @@ func (p *parser) declarationAfterCapitals(first int, where place) likelihood {
 	case next == token.Ident, specifierWords[next], typeWords[next]:
 		return certain
 	case pointerOps[next]:
-		return p.certainIf(where != inCondition || p.kind(p.afterPointers(end)+1) == token.Assign)
+		return certainIf(where != inCondition || p.kind(p.afterPointers(end)+1) == token.Assign)
 	case where == inCondition:
-		return p.certainIf(next == token.Assign || next == token.LBrace)
+		return certainIf(next == token.Assign || next == token.LBrace)
 	}
-	return p.certainIf(declaratorEnders[p.kind(end)] && end == first+2)
+	return certainIf(declaratorEnders[p.kind(end)] && end == first+2)
 }
 
 // groupDeclarationAt tells "T (*f)(int);" from "f(*p)(1);".
 func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 	end := p.after(open)
 	if !p.atPointerGroup(open) {
-		return p.certainIf(typed && end == open+3 && p.kind(open+1) == token.Ident && p.kind(end) == token.Assign)
+		return certainIf(typed && end == open+3 && p.kind(open+1) == token.Ident && p.kind(end) == token.Assign)
 	}
 	switch next := p.kind(end); {
 	case next == token.LParen:
-		return p.certainIf(typed || p.paramsAt(end) == certain && p.kind(end+1) != token.RParen || p.kind(p.after(end)) == token.Assign)
+		return certainIf(typed || p.paramsAt(end) == certain && p.kind(end+1) != token.RParen || p.kind(p.after(end)) == token.Assign)
 	case next == token.LBracket:
-		return p.certainIf(typed)
+		return certainIf(typed)
 	}
 	return impossible
 }

@@ -60,9 +60,17 @@ func (p *parser) declareValueParam(d *declarator) {
 	if declared.Kind == tree.Keyword || declared.Kind == tree.Ident && p.wordSeemsType(syntax.Word(declared.Value)) ||
 		declared.Kind == tree.Member && p.wordSeemsType(syntax.Word(p.Nodes[d.typeNode-1].Value)) {
 		p.hint(d.name.word).is = isValueParam
+		p.valueParams = append(p.valueParams, d.name.word)
 	} else {
 		p.hint(d.name.word).is = 0
 	}
+}
+
+func (p *parser) forgetValueParams(keep int) {
+	for _, word := range p.valueParams[keep:] {
+		p.hint(word).is &^= isValueParam
+	}
+	p.valueParams = p.valueParams[:keep]
 }
 
 func (p *parser) atTypeParam() bool {

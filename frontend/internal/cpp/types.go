@@ -57,6 +57,8 @@ func (p *parser) specifier(s *specifiers, builtin *builtinType) bool {
 	switch kind := p.Tok.Kind; {
 	case nameStart[kind] || kind == kwTypename || kind == kwTypeof || kind == kwAtomic && p.kind(1) == token.LParen:
 		return p.namedSpecifier(s)
+	case !s.typed && p.atSplice(0):
+		return p.namedSpecifier(s)
 	case qualifiers[kind]:
 		s.cv |= storageModifiers[kind]
 		p.Next()
@@ -93,31 +95,25 @@ func (p *parser) storageSpecifier(s *specifiers) {
 
 func (p *parser) namedSpecifier(s *specifiers) bool {
 	switch {
+	case p.AtSoft(softInterface) && !s.typed && p.atInterface():
+		p.classSpecifier(s)
+		return true
 	case p.At(token.Ident) && (s.typed && p.atInfixMacro() && s.place != inType || !s.typed && p.atPrefixMacro()):
 		p.skipMacro()
 		return true
 	case s.typed || s.place == inDeclaration && (p.atConstructor(0) || p.atImplicitInt(s)):
 		return false
-	case p.AtSoft(softInterface) && p.kind(1) == token.Ident && p.atClassBody(1):
-		p.classSpecifier(s)
-		return true
 	}
 	p.namedType()
 	if s.typed = true; p.At(kwAuto) || p.At(kwDecltype) && p.kind(2) == kwAuto {
 		p.Needs(concepts)
 		p.As(role.Constraint)
-		p.advance(p.afterParens(1) - p.parensAfterAuto())
+		if !p.Eat(kwAuto) {
+			p.advance(p.afterParens(1))
+		}
 		p.Finish(s.typeStart, tree.OtherType).Word(p.Intern("auto"))
 	}
 	return true
-}
-
-// parensAfterAuto counts the tokens of a declarator in parentheses, which "decltype(auto)" does not have.
-func (p *parser) parensAfterAuto() int {
-	if p.At(kwAuto) {
-		return p.afterParens(1) - 1
-	}
-	return 0
 }
 
 // atImplicitInt reports whether old C leaves out the type here: "main(argc, argv)" or "static count;".

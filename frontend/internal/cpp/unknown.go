@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -15,6 +17,7 @@ const (
 	guessStatements
 	guessTypeArgument
 	guessCast
+	guessParams
 )
 
 // skipMacro passes over a name and its arguments, and notes it as a use.
@@ -53,6 +56,9 @@ func (p *parser) atItemMacro() bool {
 	}
 	rank, end := p.rank(0), p.afterParens(1)
 	next := p.kind(end)
+	if next == kwInline && p.kind(end+1) == kwNamespace {
+		next = kwNamespace
+	}
 	switch {
 	case end == 1:
 		return rank > plainName && (itemStarts[next] || next == token.Semicolon || p.atQtSection(1) ||
@@ -60,12 +66,19 @@ func (p *parser) atItemMacro() bool {
 	case p.Tok.Word == p.scope.class && p.scope.kind == tree.Class:
 		return false
 	case next == token.Semicolon:
-		return rank > plainName || p.scope.kind == tree.Namespace && p.paramsAt(1) != certain && !p.seemsType(0)
+		return rank > plainName || !p.seemsType(0) && (p.scope.kind == tree.Class || p.source.dialect != cDialect || p.paramsAt(1) != certain)
 	case itemStarts[next]:
 		return rank > plainName || p.startsLine(end)
 	}
 	return rank > plainName && rank != annotation && p.startsLine(end) && !p.atTypeMacro() &&
 		(nameStart[next] || typeWords[next] || specifierWords[next] && !qualifiers[next] || next == token.Tilde || next == token.LBracket)
+}
+
+// atRegistration reports whether a macro starts an expression here: "BENCHMARK(f)->Arg(8);".
+func (p *parser) atRegistration() bool {
+	end := p.afterParens(1)
+	return end > 1 && p.rank(0) >= capitalName && (p.kind(end) == token.Dot || p.kind(end) == token.Shl ||
+		p.kind(end) == token.Arrow && p.kind(end+2) == token.LParen && p.kind(end+1) == token.Ident)
 }
 
 func (p *parser) itemMacro() {
@@ -75,21 +88,28 @@ func (p *parser) itemMacro() {
 
 // atTypeMacro reports whether a macro with arguments stands for the type of a declaration: "STACK_OF(X) *p;".
 func (p *parser) atTypeMacro() bool {
-	if p.kind(1) != token.LParen || p.rank(0) == plainName || p.rank(0) == annotation || p.atPointerGroup(1) {
+	if p.kind(1) != token.LParen || p.rank(0) == annotation || p.atPointerGroup(1) {
 		return false
 	}
 	end := p.after(1)
+	if p.rank(0) == plainName {
+		name := p.afterPointers(end)
+		return end == len("T(x)") && !p.seemsType(0) && p.kind(name) == token.Ident && p.rank(name) < capitalName && p.Peek(name).Soft == 0
+	}
 	switch next := p.kind(end); {
 	case next == token.Ident:
 		return declaratorEnders[p.kind(end+1)] && p.Peek(end).Word != p.scope.class && !p.atConstructor(end) &&
-			(p.rank(end) < capitalName || p.kind(end+1) != token.LParen)
+			(p.rank(end) < capitalName || p.kind(end+1) != token.LParen || p.typeAt(2) == certain && !p.startsLine(end))
 	case qualifiers[next]:
-		return pointerOps[p.kind(end+1)]
+		return pointerOps[p.kind(end+1)] || p.typeAt(2) == certain
 	default:
 		return pointerOps[next] || next == kwOperator && p.afterOperatorName(end) > end+1 || next == token.ColonColon && !p.startsLine(end) ||
 			typeEnders[next] && next != token.Colon || next == token.Semicolon || p.atPointerGroup(end)
 	}
 }
+
+// headWords show that the type of a declaration has not come before them.
+var headWords = typeWords.With(token.Tilde, kwTemplate)
 
 var declaratorEnders = token.SetOf(token.LParen, token.Semicolon, token.Assign, token.Comma, token.LBracket, token.RParen,
 	token.LBrace, token.Colon, token.Greater)
@@ -108,8 +128,11 @@ func (p *parser) atPrefixMacro() bool {
 		end = p.after(1)
 	}
 	at := p.afterSpecifiers(end)
+	for p.rank(at) == annotation && !typeEnders[p.kind(at+1)] && !pointerOps[p.kind(at+1)] {
+		at = p.afterSpecifiers(p.afterParens(at + 1))
+	}
 	switch kind := p.kind(at); {
-	case typeWords[kind], kind == token.Tilde, kind == kwTemplate, kind == kwOperator && p.afterOperatorName(at) == at+1:
+	case headWords[kind], kind == kwOperator && p.afterOperatorName(at) == at+1:
 		return true
 	case !nameStart[kind] || kind == token.ColonColon && at == 1 && p.Peek(1).Start == p.Tok.End:
 		return false
@@ -119,8 +142,29 @@ func (p *parser) atPrefixMacro() bool {
 
 // atLoneWordBeforeType catches a macro in lower case by what no declaration has: two types.
 func (p *parser) atLoneWordBeforeType() bool {
-	next := p.kind(1)
-	return p.scope.kind != tree.Block && (builtinTypes[next] && next != kwAuto || classKeys[next]) && !p.startsLine(1)
+	at := p.afterSpecifiers(1)
+	next, name := p.kind(at), p.afterPointers(at+1)
+	if p.scope.kind == tree.Block || p.startsLine(1) || p.seemsType(0) {
+		return false
+	}
+	return builtinTypes[next] && next != kwAuto || classKeys[next] || p.rank(at) < capitalName && next == token.Ident && !p.startsLine(name) &&
+		(p.kind(name) == token.Ident && p.rank(name) == plainName && p.Peek(name).Soft == 0 || builtinTypes[p.kind(name)])
+}
+
+// atLowerCaseSuffix reports whether only names such as lib_nothrow stand between a function's parameters and its end.
+func (p *parser) atLowerCaseSuffix() bool {
+	const most = 4
+	at := 0
+	for count := 0; count < most && p.kind(at) == token.Ident && strings.Contains(p.text(at), "_") && !p.seemsType(at); count++ {
+		at = p.afterParens(at + 1)
+	}
+	return at > 0 && (p.kind(at) == token.Semicolon || p.kind(at) == token.LBrace)
+}
+
+// atNameMacro reports whether a macro makes the name of a function: "void PREFIXED(close)(int);".
+func (p *parser) atNameMacro() bool {
+	return p.kind(1) == token.LParen && p.kind(2) == token.Ident && p.kind(3) == token.RParen && p.kind(4) == token.LParen &&
+		p.rank(0) >= capitalName
 }
 
 // isTypeBeforeDeclarator reports whether the name at ahead is the type, given a macro of some rank before it.
@@ -133,22 +177,26 @@ func (p *parser) isTypeBeforeDeclarator(ahead int, before rank) bool {
 	if own >= capitalName && p.kind(end) == token.LParen {
 		// "A B(x) int f();" has two macros, but "DWORD F(int x) const" none.
 		next := p.afterSpecifiers(p.after(end))
-		return typeWords[p.kind(next)] || p.kind(next) == token.Tilde || p.kind(next) == token.Ident && p.rank(next) < macroName ||
-			p.kind(next) == token.Ident && !declaratorEnders[p.kind(p.afterParens(next+1))] || p.kind(next) == kwTemplate || p.kind(next) == kwOperator
+		if p.kind(next) == token.Ident {
+			return p.Peek(next).Soft == 0 && (p.rank(next) < macroName || !declaratorEnders[p.kind(p.afterParens(next+1))])
+		}
+		return headWords[p.kind(next)] || p.kind(next) == token.Star || p.kind(next) == kwOperator
 	}
 	next := p.afterSpecifiers(end)
 	switch kind := p.kind(next); {
-	case typeWords[kind] || kind == token.Tilde || kind == kwTemplate:
+	case headWords[kind]:
 		return true
-	case pointerOps[kind], kind == kwOperator, kind == token.Ellipsis, p.atPointerGroup(next) && declaratorEnders[p.kind(p.after(next))] && p.kind(p.after(next)) != token.Semicolon && p.kind(p.after(next)) != token.LBrace:
-		return own <= before || own != annotation
+	case pointerOps[kind], kind == kwOperator, kind == token.Ellipsis:
+		return own != annotation
+	case kind == token.LParen:
+		return p.kind(p.after(next)) == token.LParen || p.kind(p.after(next)) == token.LBracket && !p.atAttributeList(p.after(next))
 	case kind != token.Ident:
 		return p.kind(end-1) == token.Greater && (typeEnders[kind] || kind == token.Semicolon && p.scope.kind == tree.Block)
 	case own > before && own > reservedName:
 		return p.kind(p.afterName(next)) != token.LParen && !declaratorEnders[p.kind(p.afterName(next))] && own != annotation && before >= capitalName
 	}
 	// In "HANDLE h GUARDED_BY(m);" the last name is the macro.
-	return before >= macroName || end > ahead+1 || p.rank(next) < macroName || own > reservedName
+	return before >= macroName || end > ahead+1 || p.rank(next) < macroName || own > reservedName || !declaratorEnders[p.kind(next+1)]
 }
 
 // atInfixMacro reports whether the name here is a macro between a type and the declared name.
@@ -240,23 +288,25 @@ func (p *parser) atStatementMacro() bool {
 	rank, end := p.rank(0), p.afterParens(1)
 	switch next := p.kind(end); {
 	case next == token.LBrace:
-		return end > 1 || rank > plainName && p.holdsStatements(end)
+		return end > 1 || statementWords[p.kind(end+1)] || p.semicolonAfter(end+1, p.Partner(end)) > 0 || rank > plainName && p.holdsStatements(end)
+	case rank == plainName && end == 1:
+		// The counterpart of a macro that opened a block: "TryExcept { } EndExcept".
+		return p.kind(-1) == token.RBrace && p.startsLine(1) && (next == token.RBrace || statementWords[next])
 	case rank == plainName:
-		return end > 1 && next != token.RBrace && next != kwElse && statementWords[next] && !p.startsLine(end)
+		return next != kwElse && statementWords[next] && !p.startsLine(end) || next == token.Ident && p.text(0)[0] == '_'
 	case statementWords[next], next == token.RBrace, next == token.EOF:
 		return end > 1 || rank >= capitalName
 	case end > 1:
 		return (nameStart[next] || typeWords[next] || specifierWords[next] || next == kwThis || next == kwDelete || next == kwCast ||
 			next == kwNew || p.startsLine(end) && (next == token.PlusPlus || next == token.MinusMinus)) && (p.startsLine(end) || !p.atTypeMacro())
 	}
-	return rank == macroName && p.startsLine(1) && p.kind(1) == token.Ident && !declaratorEnders[p.kind(2)] ||
-		rank == macroName && p.startsLine(1) && p.kind(1) == token.Ident && p.kind(2) == token.LParen
+	return rank == macroName && p.startsLine(1) && p.kind(1) == token.Ident && (!declaratorEnders[p.kind(2)] || p.kind(2) == token.LParen)
 }
 
 // holdsStatements tells the block of "TRY { f(); }" from the braces of "RECT{1, 2}.width();".
 func (p *parser) holdsStatements(open int) bool {
 	end := p.after(open)
-	return p.kind(end-2) == token.Semicolon || !p.kind(end).IsPunctuator() || p.kind(end) == token.RBrace
+	return !p.kind(end).IsPunctuator() || p.kind(end) == token.RBrace
 }
 
 func (p *parser) statementMacro() {
