@@ -24,7 +24,10 @@ func (pp *preprocessor) directive() {
 	case includeVerb:
 		pp.includeDirective(&d, whole, operand)
 	case ifVerb, elifVerb, elseVerb, endifVerb:
+		// A problem is recorded only in active code, which may end or begin here.
+		pp.checkVersion(&d, whole)
 		pp.conditional(&d, whole, operand)
+		pp.checkVersion(&d, whole)
 	case undefVerb:
 		pp.noteOperand(&d, operand)
 	case onceVerb:
@@ -46,11 +49,15 @@ func (pp *preprocessor) checkDirective(d *directive, whole tree.Span) {
 		pp.Report(tree.SyntaxError, whole, "#"+d.word+" is not a directive")
 	case d.name == 0 && (d.verb == defineVerb || strings.HasSuffix(d.word, "def")):
 		pp.Report(tree.SyntaxError, whole, "#"+d.word+" needs the name of a macro")
-	case d.word == "elifdef" || d.word == "elifndef":
-		pp.NeedsAt(elifdefDirective, whole)
 	case d.word == "embed":
 		pp.PreviewAt("#embed", whole)
 		pp.Tokens = append(pp.Tokens, syntax.Token{Kind: token.Number, Flags: syntax.Synthetic, Word: pp.Intern("0"), Span: whole})
+	}
+}
+
+func (pp *preprocessor) checkVersion(d *directive, whole tree.Span) {
+	if d.verb == elifVerb && d.name != 0 {
+		pp.NeedsAt(elifdefDirective, whole)
 	}
 }
 
