@@ -13,6 +13,7 @@ import (
 type verdict struct {
 	holds     bool
 	malformed bool
+	cost      int
 	reads     []binding
 	older     *verdict // under other macros
 }
@@ -22,27 +23,37 @@ func (u *unit) holds(d *directive, path string) bool {
 	switch {
 	case d.verb == elseVerb:
 		return true
+	case u.limit != "":
+		return false
 	case d.name != 0:
 		return u.macros.find(d.name).defined() != d.negated
 	}
+	// A verdict costs what it did the first time, so that limits do not depend on who came before.
+	v := u.verdictOn(d, path)
+	if u.steps -= v.cost; u.steps < 0 {
+		u.exceed(expansionLimit)
+	}
+	return v.holds && u.limit == ""
+}
+
+func (u *unit) verdictOn(d *directive, path string) *verdict {
 	latest, count := d.verdict.Load(), 0
 	for known := latest; known != nil; known, count = known.older, count+1 {
 		if u.agrees(known.reads) {
-			return known.holds
+			return known
 		}
 	}
 	c := condition{unit: u, path: path, rest: u.expandOperand(d)}
 	fresh := &verdict{holds: c.conditional() != 0, malformed: c.malformed || len(c.rest) > 0, reads: slices.Clone(u.directives.reads)}
-	if u.directives.exhausted() {
-		u.exceed(expansionLimit)
-		return false
+	if fresh.cost = conditionBudget - u.directives.budget; u.directives.exhausted() {
+		fresh.cost, fresh.malformed = maxSteps+1, false
 	}
 	const maxVerdicts = 6
 	if count < maxVerdicts {
 		fresh.older = latest
 	}
 	d.verdict.Store(fresh)
-	return fresh.holds
+	return fresh
 }
 
 func (u *unit) agrees(reads []binding) bool {
@@ -54,11 +65,12 @@ func (u *unit) agrees(reads []binding) bool {
 	return true
 }
 
+const conditionBudget = 1 << 20
+
 func (u *unit) expandOperand(d *directive) []piece {
-	const budget = 1 << 20
 	e := &u.directives
 	e.begin()
-	e.reads, e.budget = e.reads[:0], budget+2*len(d.operand)
+	e.reads, e.budget = e.reads[:0], conditionBudget
 	s := scanner{Lexer: &syntax.Lexer{Language: e.language, Text: d.operand}}
 	e.arena = s.restOfLine(e.arena)
 	return e.expand(e.arena...)

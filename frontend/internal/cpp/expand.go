@@ -46,7 +46,7 @@ func (e *expander) begin() {
 
 func (e *expander) exhausted() bool { return e.budget < 0 }
 
-// expand returns input with its macros replaced. Once the budget is spent, they stay as they are.
+// expand returns input with its macros replaced. Once the budget is spent, it returns nothing.
 func (e *expander) expand(input ...piece) []piece {
 	if e.depth > syntax.MaxNesting {
 		e.budget = -1
@@ -56,11 +56,13 @@ func (e *expander) expand(input ...piece) []piece {
 	e.depth++
 	e.push(input)
 	for p, ok := e.pop(); ok; p, ok = e.pop() {
-		if p.kind != token.Ident || !e.replace(&p) {
+		if !e.exhausted() && (p.kind != token.Ident || !e.replace(&p)) {
 			e.out = append(e.out, p)
 		}
 	}
-	e.depth--
+	if e.depth--; e.exhausted() {
+		e.out = e.out[:from]
+	}
 	start := len(e.arena)
 	e.floor, e.arena, e.out = outerFloor, append(e.arena, e.out[from:]...), e.out[:from]
 	return e.arena[start:]
@@ -68,7 +70,7 @@ func (e *expander) expand(input ...piece) []piece {
 
 func (e *expander) push(pieces []piece) {
 	e.budget -= len(pieces) + 1
-	for i := len(pieces) - 1; i >= 0; i-- {
+	for i := len(pieces) - 1; i >= 0 && !e.exhausted(); i-- {
 		if pieces[i].kind != token.None {
 			e.pending = append(e.pending, pieces[i])
 		}
@@ -115,7 +117,7 @@ func (e *expander) replace(name *piece) bool {
 		e.paintOperand()
 	}
 	m := e.find(name.name)
-	if m == nil || name.painted || e.exhausted() {
+	if m == nil || name.painted {
 		return false
 	}
 	e.budget -= len(e.open) / 16

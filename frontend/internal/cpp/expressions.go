@@ -344,9 +344,8 @@ func (p *parser) atCastOperand(ahead int, likely likelihood) bool {
 
 // atCastChain reports whether an operand follows the parentheses at ahead, which shows that they are casts: "(A)(B)x".
 func (p *parser) atCastChain(ahead int) bool {
-	const longest = 4
-	for range longest {
-		ahead = p.afterParens(ahead)
+	for p.kind(ahead) == token.LParen {
+		ahead = p.after(ahead)
 	}
 	return operandStart[p.kind(ahead)] && !p.startsLine(ahead)
 }

@@ -46,8 +46,8 @@ type openFile struct {
 }
 
 func (pp *preprocessor) run(path string) {
-	const minBudget = 4 << 20
-	pp.code.language, pp.code.macros, pp.code.source, pp.code.budget = pp.Language, &pp.macros, pp, minBudget+8*len(pp.Text)
+	const minBudget, budgetPerByte = 2 << 20, 64
+	pp.code.language, pp.code.macros, pp.code.source, pp.code.budget = pp.Language, &pp.macros, pp, minBudget+budgetPerByte*len(pp.Text)
 	pp.file, pp.nesting, pp.spliced, pp.newLine = openFile{path: path}, nesting{open: pp.nesting.open[:0]}, 0, false
 	pp.definitions, pp.uses, pp.uncertain = pp.definitions[:0], pp.uses[:0], pp.uncertain[:0]
 	pp.stoppedAt, pp.branches, pp.spareBudget = tree.Span{}, pp.branches[:0], pp.code.budget

@@ -93,6 +93,9 @@ const (
 	includeLimit   = "included text grows past its limit"
 )
 
+// maxSteps bounds the directives of one translation unit, and the tokens of its conditions.
+const maxSteps = 4 << 20
+
 var depthLimit = fmt.Sprintf("includes are more than %d deep", syntax.MaxIncludeDepth)
 
 // unit is the state of the preprocessor in one translation unit.
@@ -112,7 +115,6 @@ type unit struct {
 
 // start begins a translation unit, with the headers that the project forces on it.
 func (u *unit) start(p *project, language *syntax.Language, d dialect, enter func(*header) bool) {
-	const maxSteps = 4 << 20
 	u.project, u.enter, u.halted, u.steps, u.limit, u.missing = p, enter, false, maxSteps, "", false
 	u.directives.language, u.directives.macros = language, &u.macros
 	u.macros.resetTo(p.initial[d]())

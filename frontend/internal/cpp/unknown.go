@@ -128,7 +128,7 @@ func (p *parser) atPrefixMacro() bool {
 		end = p.after(1)
 	}
 	at := p.afterSpecifiers(end)
-	for p.rank(at) == annotation && !typeEnders[p.kind(at+1)] && !pointerOps[p.kind(at+1)] {
+	for rank != annotation && p.rank(at) == annotation && !typeEnders[p.kind(at+1)] && !pointerOps[p.kind(at+1)] {
 		at = p.afterSpecifiers(p.afterParens(at + 1))
 	}
 	switch kind := p.kind(at); {
