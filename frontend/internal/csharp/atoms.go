@@ -64,11 +64,11 @@ func (p *parser) nameAtom() {
 	}
 }
 
-// literal flags a UTF-8 string with FlagA, since the text of a long one is not kept.
+// literal flags a UTF-8 string, since the text of a long one is not kept.
 func (p *parser) literal() {
 	utf8 := p.At(token.String) && strings.HasSuffix(p.Source(p.Tok.Span), "8")
 	if built := p.Leaf(tree.Literal); utf8 {
-		built.Flag(tree.FlagA)
+		built.Flag(utf8Text)
 	}
 }
 

@@ -91,6 +91,13 @@ var Language = &syntax.Language{
 	Scan: scan,
 }
 
+// The flags that the resolver's rules read.
+const (
+	utf8Text      = tree.FlagA // a string Literal with the suffix u8
+	inType        = tree.FlagB // an Ident, Member or Tuple that stands where only a type or namespace may
+	matchedMember = tree.FlagC // the first Ident of a label in a pattern
+)
+
 const (
 	kwAbstract = token.FirstKeyword + iota
 	kwArglist

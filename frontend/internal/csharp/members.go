@@ -162,10 +162,7 @@ func (p *parser) maybeInterface(head *header) bool {
 	}
 	start := p.Mark()
 	for p.firstName(); ; p.memberName(start, token.Dot) {
-		if p.At(token.Less) {
-			p.typeArguments(start)
-		}
-		if !p.At(token.Dot) || !p.atQualifier(1) {
+		if p.typeSegment(start); !p.At(token.Dot) || !p.atQualifier(1) {
 			break
 		}
 	}

@@ -206,7 +206,9 @@ func (p *parser) labeledPattern() {
 	if at > 0 {
 		p.Needs(extendedPropertyPattern)
 	}
-	p.qualifiedName()
+	for p.Ident().Flag(matchedMember); p.At(token.Dot); {
+		p.memberName(start, token.Dot)
+	}
 	p.As(role.Label)
 	p.Next()
 	p.subpattern()

@@ -114,15 +114,17 @@ func (p *parser) refType() {
 // Name = [ Identifier "::" ] Identifier [ TypeArguments ] { "." Identifier [ TypeArguments ] } .
 func (p *parser) qualifiedName() {
 	start := p.Mark()
-	p.firstName()
-	for {
-		if p.At(token.Less) {
-			p.typeArguments(start)
-		}
-		if !p.At(token.Dot) {
+	for p.firstName(); ; p.memberName(start, token.Dot) {
+		if p.typeSegment(start); !p.At(token.Dot) {
 			return
 		}
-		p.memberName(start, token.Dot)
+	}
+}
+
+// typeSegment flags the name that was built last as one of a type or namespace, and adds any type arguments.
+func (p *parser) typeSegment(start syntax.Mark) {
+	if p.Last().Flag(inType); p.At(token.Less) {
+		p.typeArguments(start)
 	}
 }
 
@@ -194,7 +196,7 @@ func (p *parser) tupleType() {
 	if count < 2 {
 		p.ErrorAt(p.SpanSince(start), "a tuple has at least two elements")
 	}
-	p.Finish(start, tree.Tuple)
+	p.Finish(start, tree.Tuple).Flag(inType)
 }
 
 // FunctionPointer = "delegate" "*" [ "managed" | "unmanaged" [ "[" Conventions "]" ] ] "<" ParamTypes ">" .

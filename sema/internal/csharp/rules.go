@@ -1,30 +1,193 @@
-// Package csharp holds the resolver's rules for CSharp.
+// Package csharp holds the resolver's rules for C#, and a model of the .NET class library.
+//
+// Every expression, name and written type has one meaning, which is worked out on demand. The model is not
+// complete, so a name that it lacks is external rather than missing.
 package csharp
 
 import (
+	"cmp"
+	"embed"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
+//go:embed model
+var model embed.FS
+
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID: tree.CSharp,
-	Prepare: func(*core.Program) func(*core.Resolver) core.Rules {
-		return func(r *core.Resolver) core.Rules { return &rules{r} }
+	ID:    tree.CSharp,
+	Model: model,
+	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
+		shared := newIndex(program)
+		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, index: shared} }
 	},
 }
 
-type rules struct{ *core.Resolver }
+// The flags that the frontend sets.
+const (
+	utf8Text      = tree.FlagA
+	inType        = tree.FlagB
+	matchedMember = tree.FlagC
+)
 
-func (*rules) Resolve(tree.Node) core.Answer                { return core.Unresolved(core.UnknownReceiver) }
-func (*rules) Entity(s core.Symbol) []core.Symbol           { return []core.Symbol{s} }
-func (*rules) Owner(s core.Symbol) core.Symbol              { return s.Parent() }
-func (*rules) Namespace(*core.File) string                  { return "" }
-func (*rules) Bases(core.Symbol) []core.Base                { return nil }
-func (*rules) Overridden(core.Symbol) ([]core.Symbol, bool) { return nil, false }
-func (*rules) HiddenUses(core.Symbol) core.Doubt            { return core.NoDoubt }
-func (*rules) SearchKeys(core.Symbol) []tree.Name           { return nil }
-func (*rules) Problems(*core.File) []core.Problem           { return nil }
-func (*rules) Endpoints(*core.File) []core.Endpoint         { return nil }
-func (*rules) Candidates(tree.Node) []core.Candidate        { return nil }
-func (*rules) TypeOf(tree.Node) core.Symbol                 { return core.Symbol{} }
+type rules struct {
+	*core.Resolver
+	*index
+
+	meanings  core.NodeMemo[*meaning]
+	locals    core.NodeMemo[*core.Locals]
+	constants core.NodeMemo[string]
+	trial     *trial
+	variances int // the comparisons of generic arguments that are under way
+
+	entities    core.Memo[core.Symbol, []core.Symbol]
+	hierarchies core.Memo[core.Symbol, *hierarchy]
+	directBases core.Memo[core.Symbol, []*core.Type]
+	signatures  core.Memo[core.Symbol, *signature]
+	bounds      core.Memo[typeVariable, *bounds]
+	imports     core.Memo[core.Symbol, *imports]
+	globalNames core.Memo[lookup, *meaning]
+	memberLists core.Memo[scopedName, []member]
+	extensions  core.Memo[scopedName, [][]core.Symbol]
+	labels      map[tree.Name][]label
+}
+
+// scopedName is a name as it is looked for in, or from, one declaration.
+type scopedName struct {
+	scope core.Symbol
+	name  tree.Name
+}
+
+// sort is the class of thing that an expression or name stands for.
+type sort uint8
+
+const (
+	aValue sort = iota
+	aType
+	aNamespace
+	aMethodGroup
+	anOutsideName // a namespace, type or static member that neither the workspace nor the model has
+)
+
+// meaning is what a node stands for. It never changes once it is returned.
+type meaning struct {
+	core.Answer // what its name refers to
+	sort        sort
+	lifted      bool       // it follows a "?.", so its value may be null whatever its type
+	typ         *core.Type // of a value, or the type that is named
+	space       *namespace
+	group       *group
+	chosen      []*overload // by a call, creation or index
+	trials      *trials     // of a lambda
+}
+
+var (
+	unknown  = &meaning{Answer: core.Unresolved(core.UnknownReceiver)}
+	external = &meaning{Answer: core.Unresolved(core.External)}
+	notFound = &meaning{Answer: core.Unresolved(core.NotFound)}
+)
+
+func valueOf(t *core.Type) *meaning { return &meaning{Answer: unknown.Answer, typ: t} }
+
+func typeNamed(t *core.Type) *meaning { return &meaning{Answer: external.Answer, sort: aType, typ: t} }
+
+// meaning returns what n stands for; inside a lambda on trial, under the parameter types being tried.
+func (r *rules) meaning(n tree.Node) (m *meaning) {
+	current := r.trial
+	for r.trial != nil && !r.trial.lambda.Holds(n) {
+		r.trial = r.trial.outer
+	}
+	work := func() *meaning { return r.evaluate(n) }
+	if r.trial != nil {
+		m = r.trial.meanings.Get(r.Resolver, n, work)
+	} else {
+		m = r.meanings.Get(r.Resolver, n, work)
+	}
+	r.trial = current
+	return cmp.Or(m, unknown)
+}
+
+// Resolve implements core.Rules.
+func (r *rules) Resolve(name tree.Node) core.Answer {
+	if name.Kind() == tree.Keyword {
+		return r.meaning(name.Parent()).Answer
+	}
+	whole := name.Whole()
+	m, holder := r.meaning(whole), whole.Parent()
+	answer := m.Answer
+	switch {
+	case m.sort == aMethodGroup:
+		return r.methodUse(whole, m.group)
+	case holder.Kind() == tree.Error:
+		return answer.Doubting(core.DamagedFile)
+	case whole.Role() == role.Type && (holder.Kind() == tree.New || holder.Kind() == tree.Attribute || holder.Kind() == tree.BaseType):
+		answer.Invokes = r.meaning(holder).Invokes
+	case whole.Role() == role.Receiver && name == whole && m.sort == aValue:
+		if named := r.typeOfSameName(name, m); named != nil && r.selectsStatic(holder) {
+			return named.Answer
+		}
+	}
+	return answer
+}
+
+// methodUse answers for the name of a method group, which a call or a delegate type narrows to one method.
+func (r *rules) methodUse(whole tree.Node, methods *group) core.Answer {
+	holder := whole.Parent()
+	switch {
+	case whole.Role() == role.Callee:
+		return r.meaning(holder).Answer
+	case holder.Kind() == tree.Error:
+		return methods.all().Doubting(core.DamagedFile)
+	case holder.Kind() == tree.Expression && holder.Name() == wordNameof:
+		return methods.all()
+	}
+	if invoke := r.delegateSignature(r.expectedType(whole)); invoke != nil {
+		return r.selectMethod(methods, invoke.arguments()).Answer
+	}
+	return methods.all()
+}
+
+// selectsStatic reports whether a member access ends at a static member or a nested type.
+func (r *rules) selectsStatic(access tree.Node) bool {
+	if access.Kind() != tree.Member {
+		return false
+	}
+	answer := r.meaning(access).Answer
+	if generic := access.Parent(); generic.Kind() == tree.Generic && access.Role() == role.Receiver {
+		access = generic
+	}
+	if m := r.meaning(access); m.sort == aMethodGroup {
+		answer = r.methodUse(access, m.group)
+	}
+	target := answer.First()
+	return target.Kind().IsType() || target.Has(mod.Static) && !r.extendsInstances(target)
+}
+
+// Owner implements core.Rules.
+func (r *rules) Owner(s core.Symbol) core.Symbol { return s.Parent() }
+
+// Namespace implements core.Rules.
+func (r *rules) Namespace(*core.File) string { return "" }
+
+// TypeOf implements core.Rules.
+func (r *rules) TypeOf(name tree.Node) core.Symbol {
+	n := name.Whole()
+	if name.Role() == role.Name || n.Role() == role.Callee {
+		n = n.Parent()
+	}
+	t := r.meaning(n).typ
+	if declared := r.SymbolOf(n); declared.Exists() {
+		t = r.signature(declared).result
+	}
+	for t.Is(core.Array) || t.Is(core.Pointer) || r.isNullable(t) {
+		t = t.Arg(0)
+	}
+	if !t.Is(core.Named) {
+		return core.Symbol{}
+	}
+	return t.Symbol
+}

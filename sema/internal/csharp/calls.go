@@ -1,0 +1,303 @@
+package csharp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// argument is what is passed for one parameter.
+type argument struct {
+	node    tree.Node // none if only its type is known
+	typ     *core.Type
+	label   tree.Name
+	passing mod.Set
+	isType  bool // it is the type before a static member
+	extends bool // it is the receiver of an extension, which allows fewer conversions
+}
+
+func (r *rules) argumentOf(n tree.Node) (a argument) {
+	if n.Kind() == tree.Labeled {
+		a.label, n = n.Child(role.Label).Name(), n.Child(role.Value)
+	}
+	if n.Kind() == tree.Unary {
+		switch n.Name() {
+		case wordRef:
+			a.passing, n = mod.Ref, n.First()
+		case wordOut:
+			a.passing, n = mod.Out, n.First()
+		case wordIn:
+			a.passing, n = mod.In, n.First()
+		}
+	}
+	for n.Kind() == tree.Paren || n.Kind() == tree.Postfix && n.Op() == token.Bang {
+		n = n.First()
+	}
+	if a.node = n; !takesAnyType(n) {
+		a.typ = r.typeOf(n)
+	}
+	return a
+}
+
+// takesAnyType reports whether n is "out var x" or a discard.
+func takesAnyType(n tree.Node) bool {
+	if n.Kind() == tree.Local {
+		n = n.Child(role.Type)
+	}
+	return n.Kind() == tree.Keyword && (n.Name() == wordVar || n.Name() == wordDiscard)
+}
+
+// passedNodes returns the arguments of a call, creation or index, without the properties that an attribute sets.
+func passedNodes(n tree.Node) (nodes []tree.Node) {
+	for child := range n.All(role.Argument) {
+		if child.Kind() != tree.Labeled || child.Op() != token.Assign {
+			nodes = append(nodes, child)
+		}
+	}
+	return nodes
+}
+
+func (r *rules) argumentsOf(n tree.Node) []argument {
+	nodes := passedNodes(n)
+	arguments := make([]argument, len(nodes))
+	for i, node := range nodes {
+		arguments[i] = r.argumentOf(node)
+	}
+	return arguments
+}
+
+func (r *rules) call(n tree.Node) *meaning {
+	callee := n.Child(role.Callee)
+	if callee.Kind() == tree.Keyword && n.Role() == role.Init {
+		m := r.construct(r.typeOf(callee), n)
+		m.Answer = core.Found(m.Invokes...)
+		return m
+	}
+	called := r.meaning(callee)
+	var m *meaning
+	if called.sort == aMethodGroup {
+		m = r.selectMethod(called.group, r.argumentsOf(n))
+	} else if m = valueOf(nil); kindOf(called.typ) == tree.Delegate {
+		m = r.settle(r.best([]member{{Symbol: called.typ.Symbol, in: called.typ}}, r.argumentsOf(n), nil))
+		m.typ = within(r.signature(called.typ.Symbol).result, called.typ)
+	} else if called.typ.Is(core.Builtin) {
+		m.typ = called.typ
+	}
+	m.lifted = called.lifted
+	return m
+}
+
+// selectMethod chooses among the methods of a group. Extensions count only if no member certainly fits.
+func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
+	members := core.Keep(g.members, func(m member) bool {
+		static := m.Has(mod.Static) || m.Parent().Kind() == tree.Impl
+		return g.filter == anyMember || static == (g.filter == staticMember)
+	})
+	chosen := r.best(members, arguments, g.typeArgs)
+	if g.receiver != nil && !slices.ContainsFunc(chosen, (*overload).isCertain) {
+		if extension := r.selectExtension(g, arguments, tree.Method); extension != nil {
+			if len(chosen) == 0 {
+				return extension
+			}
+			return r.settle(append(chosen, extension.chosen...))
+		}
+	}
+	if len(chosen) == 0 {
+		return r.unmatched(g, members)
+	}
+	m := r.settle(chosen)
+	switch first := chosen[0]; {
+	case slices.ContainsFunc(arguments, func(a argument) bool { return a.typ.Is(core.Builtin) }) && len(members) > 1:
+		m.Answer, m.typ = g.all().Doubting(core.Dynamic), r.dynamic
+	case g.unseen && first.InModel():
+		m.typ = nil
+	case g.unseen && !first.isCertain() && !first.Has(mod.Override):
+		m.Doubt = core.UnseenBase
+	}
+	return m
+}
+
+// unmatched answers for a call that nothing in sight fits.
+func (r *rules) unmatched(g *group, members []member) *meaning {
+	m := &meaning{Answer: external.Answer}
+	for i, candidate := range members {
+		// The model lacks some overloads, but they nearly all give what the others do.
+		result := r.signature(candidate.Symbol).result
+		if result.IsGeneric() || i > 0 && r.same(m.typ, result) != core.Yes {
+			m.typ = nil
+			break
+		}
+		m.typ = result
+	}
+	if len(members) > 0 && !g.unseen && !members[0].InModel() && (g.receiver == nil || g.receiver.isType) {
+		m.Answer = (&group{members: members}).all().Doubting(core.UnknownArgument)
+	}
+	return m
+}
+
+// selectExtension returns the extension members of the nearest scope that has one that fits, or nil.
+func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) *meaning {
+	sets := r.extensionsNamed(g.query)
+	if len(sets) == 0 {
+		return nil
+	}
+	receiver := *g.receiver
+	receiver.extends = true
+	arguments = append([]argument{receiver}, arguments...)
+	var chosen []*overload
+	for _, set := range sets {
+		var members []member
+		for _, s := range set {
+			if s.Kind() == kind && isStaticExtension(s) == receiver.isType && r.canSee(g.site, s) {
+				members = append(members, member{Symbol: s})
+			}
+		}
+		if chosen = append(chosen, r.best(members, arguments, g.typeArgs)...); slices.ContainsFunc(chosen, (*overload).isCertain) {
+			break
+		}
+	}
+	// An extension whose receiver merely may fit is only a namesake of what the outside type has.
+	chosen = core.Keep(chosen, func(o *overload) bool { return o.fits[0] == core.Yes || !g.unseen || o.InModel() })
+	if len(chosen) == 0 {
+		return nil
+	}
+	m := r.settle(chosen)
+	switch {
+	case g.unseen && chosen[0].fits[0] != core.Yes:
+		m.typ, m.chosen = nil, nil
+	case g.unseen:
+		m.Doubt = core.UnseenBase
+	case chosen[0].fits[0] != core.Yes:
+		m.Doubt = core.UnknownArgument
+	}
+	return m
+}
+
+// settle turns the overloads that remain into a meaning. They have a type if they agree on it.
+func (r *rules) settle(chosen []*overload) *meaning {
+	m := &meaning{chosen: chosen}
+	for i, o := range chosen {
+		m.Targets = append(m.Targets, o.Symbol)
+		if i == 0 {
+			m.typ = o.result
+		} else if !core.Equal(m.typ, o.result) {
+			m.typ = nil
+		}
+	}
+	if len(chosen) > 1 {
+		m.Doubt = core.UnknownArgument
+	}
+	return m
+}
+
+// construct chooses the constructor of t that the arguments of n call. A primary one is the type itself.
+func (r *rules) construct(t *core.Type, n tree.Node) *meaning {
+	t = r.underlying(t)
+	if !t.Is(core.Named) || kindOf(t) == tree.Delegate {
+		return valueOf(t)
+	}
+	var members []member
+	for _, part := range r.parts(t.Symbol) {
+		if part.Node().Child(role.Param).Exists() {
+			members = append(members, member{Symbol: part, in: t})
+		}
+		for _, s := range part.Declared(part.Name()) {
+			if s.Kind() == tree.Constructor && !s.Has(mod.Static) && r.canonical(s) == s && r.canSee(n, s) {
+				members = append(members, member{Symbol: s, in: t})
+			}
+		}
+	}
+	m := r.settle(r.best(members, r.argumentsOf(n), nil))
+	m.Answer = core.Answer{Doubt: core.UnknownReceiver, Invokes: m.Targets}
+	m.typ = t
+	return m
+}
+
+func (r *rules) indexing(n tree.Node) *meaning {
+	var receiver *meaning
+	if n.Role() == role.Label {
+		receiver = valueOf(r.initializedType(n.Parent().Parent()))
+	} else {
+		receiver = r.meaning(n.Child(role.Receiver))
+	}
+	t := receiver.typ
+	if n.Op() == token.QuestionDot {
+		t = r.underlying(t)
+	}
+	m := r.indexInto(t, r.argumentsOf(n), n)
+	m.lifted = receiver.lifted || n.Op() == token.QuestionDot
+	return m
+}
+
+// indexInto applies an indexer. A type with none for an Index or Range takes them through its int indexer and Slice.
+func (r *rules) indexInto(t *core.Type, arguments []argument, site tree.Node) *meaning {
+	sliced := len(arguments) == 1 && arguments[0].typ.Names(r.slice.Symbol)
+	switch {
+	case t == nil, t.Is(core.Builtin), sliced && (t.Is(core.Array) || t.Names(r.str.Symbol)):
+		return valueOf(t)
+	case t.Is(core.Array), t.Is(core.Pointer):
+		return valueOf(t.Arg(0))
+	}
+	indexers := r.membersOf(t, query{site: site, name: wordThis})
+	chosen := r.best(indexers, arguments, nil)
+	whole := argument{typ: r.integer}
+	switch {
+	case len(chosen) > 0:
+	case sliced:
+		chosen = r.best(r.membersOf(t, query{site: site, name: nameSlice}), []argument{whole, whole}, nil)
+	case len(arguments) == 1 && arguments[0].typ.Names(r.fromEnd.Symbol):
+		chosen = r.best(indexers, []argument{whole}, nil)
+	}
+	return r.settle(chosen)
+}
+
+// labelMeaning returns what the name before a ":" or "=" refers to: a parameter, a member or a jump label.
+func (r *rules) labelMeaning(name tree.Node) *meaning {
+	labeled := name.Parent()
+	for labeled.Kind() == tree.Member {
+		labeled = labeled.Parent()
+	}
+	holder := labeled.Parent()
+	q := query{site: name, name: name.Name()}
+	switch {
+	case labeled.Kind() == tree.Statement:
+		return r.jumpTarget(name)
+	case name.Is(matchedMember):
+		m := r.instanceAccess(r.underlying(r.matchedType(holder.Parent())), q, instanceMember)
+		if holder.Kind() == tree.Tuple && !m.Exists() {
+			return external
+		}
+		return m
+	case holder.Kind() == tree.Initializer:
+		return r.instanceAccess(r.underlying(r.initializedType(holder)), q, instanceMember)
+	case labeled.Op() == token.Assign:
+		return r.instanceAccess(r.writtenType(holder.Child(role.Type)), q, instanceMember)
+	}
+	return r.namedParameter(name, r.meaning(holder))
+}
+
+// namedParameter returns the parameter that a named argument is for. One in another file cannot be a target,
+// so the member that has it stands in.
+func (r *rules) namedParameter(name tree.Node, call *meaning) *meaning {
+	if len(call.chosen) != 1 {
+		return &meaning{Answer: core.Unresolved(cmp.Or(call.Doubt, core.UnknownReceiver))}
+	}
+	called := call.chosen[0]
+	for _, p := range called.params {
+		switch {
+		case p.name != name.Name():
+		case called.InModel():
+			return external
+		case p.node.Kind() == tree.Property:
+			return &meaning{Answer: core.Found(r.SymbolOf(p.node))}
+		case called.File == r.FileOf(name):
+			return &meaning{Answer: core.Answer{Local: nameAt(name.File(), p.node.Child(role.Name).Span()).Parent()}}
+		}
+	}
+	return &meaning{Answer: core.Answer{Use: core.NoUse}}
+}

@@ -1,0 +1,199 @@
+package csharp
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// index is what all resolvers of one program share. It never changes once it is built.
+type index struct {
+	library
+	global     *namespace
+	spaceOf    map[core.Symbol]*namespace
+	assemblies map[*project.Project]*assembly
+	aliases    map[tree.Name][]tree.Name // by the name that an alias stands for
+}
+
+// namespace gathers all that the workspace and the model declare under one qualified name.
+type namespace struct {
+	parent     *namespace
+	name       string
+	children   map[tree.Name]*namespace
+	types      map[tree.Name][]core.Symbol
+	extensions map[tree.Name][]core.Symbol // the extension members of its static classes
+	parts      []core.Symbol               // its declarations in the workspace
+	projects   []*project.Project          // those that declare something in or below it
+	inModel    bool
+}
+
+// assembly is what the files of a project declare for all of it.
+type assembly struct {
+	usings  []tree.Node // the global ones
+	friends []string    // the assemblies that see its internals
+}
+
+func newIndex(program *core.Program) *index {
+	x := &index{
+		global: &namespace{}, spaceOf: map[core.Symbol]*namespace{},
+		assemblies: map[*project.Project]*assembly{}, aliases: map[tree.Name][]tree.Name{},
+	}
+	for _, file := range slices.Concat(program.Files(tree.CSharp), program.ModelFiles(tree.CSharp)) {
+		x.addDeclarations(file)
+		x.addDirectives(file)
+	}
+	x.library = newLibrary(x.global)
+	return x
+}
+
+func (x *index) addDeclarations(file *core.File) {
+	for s := range file.Symbols() {
+		switch kind := s.Kind(); {
+		case kind == tree.Namespace:
+			x.addNamespace(s)
+		case kind == tree.Alias:
+			target := s.Node().Child(role.Type).LastName().Name()
+			x.aliases[target] = append(x.aliases[target], s.Name())
+		case kind.IsType() && isContainer(s.Parent()):
+			space := x.space(s.Parent())
+			space.types = appendAt(space.types, s.Name(), s)
+		case isExtension(s):
+			if container := declaringType(s).Parent(); isContainer(container) {
+				space := x.space(container)
+				space.extensions = appendAt(space.extensions, s.Name(), s)
+			}
+		}
+	}
+}
+
+func appendAt(table map[tree.Name][]core.Symbol, name tree.Name, s core.Symbol) map[tree.Name][]core.Symbol {
+	if table == nil {
+		table = map[tree.Name][]core.Symbol{}
+	}
+	table[name] = append(table[name], s)
+	return table
+}
+
+// isContainer reports whether s is a file or a namespace declaration, which may hold usings and types.
+func isContainer(s core.Symbol) bool { return s.IsFile() || s.Kind() == tree.Namespace }
+
+func isExtension(s core.Symbol) bool {
+	return s.Parent().Kind() == tree.Impl ||
+		s.Kind() == tree.Method && s.Has(mod.Static) && s.Node().Child(role.Param).Modifiers().Has(mod.This)
+}
+
+// declaringType returns the innermost type that is written around s, or none.
+func declaringType(s core.Symbol) core.Symbol {
+	for s = s.Parent(); s.Exists() && (!s.Kind().IsType() || s.Kind() == tree.Alias); {
+		s = s.Parent()
+	}
+	return s
+}
+
+// space returns the namespace that a container declares its types in.
+func (x *index) space(container core.Symbol) *namespace {
+	return cmp.Or(x.spaceOf[container], x.global)
+}
+
+func (x *index) addNamespace(s core.Symbol) {
+	space := x.space(s.Parent())
+	for part := range s.Node().Child(role.Qualifier).Subtree() {
+		if part.Kind() == tree.Ident {
+			space = space.enter(part, s.File)
+		}
+	}
+	space = space.enter(s.Node().Child(role.Name), s.File)
+	if x.spaceOf[s] = space; !s.InModel() {
+		space.parts = append(space.parts, s)
+	}
+}
+
+func (n *namespace) enter(name tree.Node, file *core.File) *namespace {
+	child := n.children[name.Name()]
+	if child == nil {
+		if n.children == nil {
+			n.children = map[tree.Name]*namespace{}
+		}
+		child = &namespace{parent: n, name: name.Text()}
+		n.children[name.Name()] = child
+	}
+	child.inModel = child.inModel || file.Model
+	for _, owner := range file.Projects {
+		if !slices.Contains(child.projects, owner) {
+			child.projects = append(child.projects, owner)
+		}
+	}
+	return child
+}
+
+// find returns the namespace with the dotted name below n, or nil.
+func (n *namespace) find(dotted string) *namespace {
+	for part := range strings.SplitSeq(dotted, ".") {
+		if n = n.children[tree.NameOf(part)]; n == nil {
+			break
+		}
+	}
+	return n
+}
+
+var nameInternalsVisibleTo = tree.NameOf("InternalsVisibleTo")
+
+func (x *index) addDirectives(file *core.File) {
+	for _, owner := range file.Projects {
+		whole := x.assemblies[owner]
+		if whole == nil {
+			whole = &assembly{friends: slices.Clone(owner.InternalsVisible)}
+			x.assemblies[owner] = whole
+		}
+		for n := range file.Outline.Root().Children() {
+			if n.Kind() == tree.Import && n.Modifiers().Has(mod.Public) {
+				whole.usings = append(whole.usings, n)
+			} else if n.Kind() == tree.Attribute && n.Name() == wordAssembly && attributeName(n) == nameInternalsVisibleTo {
+				whole.friends = append(whole.friends, friendName(n))
+			}
+		}
+	}
+}
+
+// friendName returns the assembly that an InternalsVisibleTo attribute names, or "" if that cannot be read.
+func friendName(attribute tree.Node) string {
+	first := attribute.Child(role.Argument)
+	for first.Kind() == tree.Binary {
+		first = first.First()
+	}
+	text, _ := stringValue(first)
+	name, _, _ := strings.Cut(text, ",")
+	return strings.TrimSpace(name)
+}
+
+// attributeName returns an attribute's last name without its suffix.
+func attributeName(attribute tree.Node) tree.Name {
+	return tree.NameOf(strings.TrimSuffix(attribute.LastName().Text(), "Attribute"))
+}
+
+// stringValue returns the text of a plain string literal.
+func stringValue(literal tree.Node) (string, bool) {
+	if literal.Kind() != tree.Literal || literal.Op() != token.String || literal.Text() == "" {
+		return "", false
+	}
+	if text, err := strconv.Unquote(literal.Text()); err == nil {
+		return text, true
+	}
+	return strings.Trim(literal.Text(), `@"`), true
+}
+
+// sharesInternals reports whether the project from sees what is internal to owner.
+// A friend whose name cannot be read may be any project, as the code is taken to compile.
+func (x *index) sharesInternals(owner, from *project.Project) bool {
+	return owner == from || slices.ContainsFunc(x.assemblies[owner].friends, func(friend string) bool {
+		return friend == "" || strings.EqualFold(friend, cmp.Or(from.Assembly, from.Name))
+	})
+}

@@ -1,0 +1,372 @@
+package csharp
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// member is a declaration as it is seen in one type.
+type member struct {
+	core.Symbol
+	in     *core.Type  // the type that declares it, with its arguments
+	origin core.Symbol // the type that first declares it: an override counts as a member of that one
+}
+
+// filter tells which members a receiver gives access to.
+type filter uint8
+
+const (
+	anyMember filter = iota
+	staticMember
+	instanceMember
+)
+
+// group is the members that a name may mean, before a call or a delegate type chooses among them.
+type group struct {
+	query
+	members  []member
+	filter   filter
+	receiver *argument    // nil where no extension can apply
+	unseen   bool         // an unseen base may declare more
+	open     bool         // the model, which is not complete, may lack some
+	imported []*core.Type // in place of all else: the types of the static usings that have the name
+}
+
+func groupMeaning(g *group) *meaning {
+	return &meaning{Answer: unknown.Answer, sort: aMethodGroup, group: g}
+}
+
+func (g *group) all() core.Answer {
+	var answer core.Answer
+	for _, m := range g.members {
+		answer.Targets = append(answer.Targets, m.Symbol)
+	}
+	if !answer.Exists() {
+		answer.Doubt = core.External
+	}
+	return answer
+}
+
+// declared returns the members called name that a type declares itself, in any of its parts.
+func (r *rules) declared(s core.Symbol, name tree.Name) (found []core.Symbol) {
+	for _, part := range r.parts(s) {
+		found = append(found, part.Declared(name)...)
+		for _, block := range part.Declared(0) {
+			// The methods of an extension block can be called as static members of its class.
+			found = append(found, core.Keep(block.Declared(name), func(m core.Symbol) bool { return m.Kind() == tree.Method })...)
+		}
+	}
+	return core.Keep(found, func(m core.Symbol) bool {
+		return m.Kind() != tree.Constructor && !m.Has(mod.Explicit) && r.canonical(m) == m
+	})
+}
+
+// memberList returns the members called name of a declared type and its bases, nearest first.
+// What is overridden is left out, and so is a positional parameter whose property is declared elsewhere.
+func (r *rules) memberList(s core.Symbol, name tree.Name) []member {
+	return r.memberLists.Get(r.Resolver, scopedName{s, name}, func() (list []member) {
+		h := r.hierarchy(s)
+		for _, t := range h.types[:h.classes] {
+			if !t.Is(core.Named) {
+				continue
+			}
+			nearer := len(list)
+			for _, declared := range r.declared(t.Symbol, name) {
+				m := member{declared, t, t.Symbol}
+				if at := slices.IndexFunc(list[:nearer], func(derived member) bool { return r.overrides(derived, m) }); at >= 0 {
+					list[at].origin = t.Symbol
+				} else {
+					list = append(list, m)
+				}
+			}
+		}
+		for len(list) > 1 && list[0].Node().Role() == role.Param && !list[1].Has(mod.Abstract) {
+			list = list[1:]
+		}
+		return list
+	})
+}
+
+func (r *rules) overrides(derived, base member) bool {
+	return derived.Has(mod.Override) && !derived.Decl().Inactive && derived.Kind() == base.Kind() && r.sameSignature(derived, base)
+}
+
+// membersOf returns the members of t that a query can mean, nearest first.
+func (r *rules) membersOf(t *core.Type, q query) (members []member) {
+	for _, root := range r.roots(t) {
+		if !root.Is(core.Named) {
+			continue
+		}
+		for _, m := range r.memberList(root.Symbol, q.name) {
+			if r.suits(m, q) && !slices.ContainsFunc(members, func(known member) bool { return known.Symbol == m.Symbol && t.Is(core.Parameter) }) {
+				m.in = within(m.in, root)
+				members = append(members, m)
+			}
+		}
+	}
+	return members
+}
+
+func (r *rules) suits(m member, q query) bool {
+	arity := len(q.typeArgs)
+	switch kind := m.Kind(); {
+	case kind == tree.Method:
+		if arity > 0 && arity != arityOf(m.Symbol) && arity != arityOf(m.Symbol)+outerArity(m.Symbol) {
+			return false
+		}
+	case kind.IsType():
+		if q.invoked || arity != arityOf(m.Symbol) {
+			return false
+		}
+	case arity > 0, q.invoked && !r.isInvocable(within(r.signature(m.Symbol).result, m.in)):
+		return false
+	}
+	return r.canSee(q.site, m.Symbol)
+}
+
+func (r *rules) isInvocable(t *core.Type) bool {
+	return t == nil || kindOf(t) == tree.Delegate || t.Is(core.Outside) || t.Is(core.Builtin)
+}
+
+// nestedType finds a type in t or its base classes. It asks for a base only when it must,
+// as in "class A : B<A.C>" the base is known only once C is found.
+func (r *rules) nestedType(t *core.Type, q query) *meaning {
+	for steps := 0; t.Is(core.Named) && steps < maxSupertypes; steps++ {
+		for _, s := range core.PreferActive(r.declared(t.Symbol, q.name)) {
+			if s.Kind().IsType() && arityOf(s) == len(q.typeArgs) && r.canSee(q.site, s) {
+				return nestedTypeMeaning(member{Symbol: s, in: t}, q)
+			}
+		}
+		if kindOf(t) == tree.Interface && len(r.basesOf(t.Symbol)) > 0 {
+			t = within(r.basesOf(t.Symbol)[0], t)
+		} else {
+			t = within(r.baseClass(t.Symbol), t)
+		}
+	}
+	return nil
+}
+
+func nestedTypeMeaning(m member, q query) *meaning {
+	named := &meaning{Answer: core.Found(m.Symbol), sort: aType}
+	if m.in != nil {
+		named.typ = core.NamedType(m.Symbol, slices.Concat(m.in.Args, q.typeArgs)...)
+	}
+	return named
+}
+
+// memberMeaning returns what a name means in t, or nil.
+func (r *rules) memberMeaning(t *core.Type, q query, only filter) *meaning {
+	if q.typesOnly {
+		return r.nestedType(t, q)
+	}
+	members := r.membersOf(t, q)
+	if len(members) == 0 {
+		return nil
+	}
+	return r.meaningOfMembers(&group{query: q, members: members, filter: only, unseen: r.hasUnseenMembers(t), open: r.mayHaveMore(t)})
+}
+
+// meaningOfMembers lets the nearest member decide. Only methods gather with those further away.
+func (r *rules) meaningOfMembers(g *group) *meaning {
+	first := g.members[0]
+	for _, m := range g.members[1:] {
+		if first.Decl().Inactive && !m.Decl().Inactive || kindOf(m.in) == tree.Interface && m.origin != first.origin && r.derives(m.origin, first.origin) {
+			first = m
+		}
+	}
+	switch {
+	case first.Kind() == tree.Method:
+		g.members = core.Keep(g.members, func(m member) bool { return m.Kind() == tree.Method })
+		return groupMeaning(g)
+	case first.Kind().IsType():
+		return nestedTypeMeaning(first, g.query)
+	}
+	m := &meaning{Answer: core.Found(first.Symbol), typ: within(r.signature(first.Symbol).result, first.in)}
+	if first.InModel() && g.unseen {
+		m.typ = nil
+	}
+	return m
+}
+
+// mayHaveMore reports whether t may have members that are not declared in sight: the model lists only the usual ones.
+func (r *rules) mayHaveMore(t *core.Type) bool {
+	return r.hasUnseenMembers(t) || slices.ContainsFunc(r.roots(t), func(root *core.Type) bool {
+		h := r.hierarchy(root.Symbol)
+		return slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
+			return class.Is(core.Named) && class.Symbol.InModel() && !r.isObject(class) && !class.Names(r.valueType.Symbol)
+		})
+	})
+}
+
+// memberAccess returns the meaning of "receiver.name".
+func (r *rules) memberAccess(n tree.Node, q query) *meaning {
+	left := n.Child(role.Receiver)
+	receiver := r.meaning(left)
+	switch receiver.sort {
+	case aNamespace:
+		return r.qualifiedName(receiver.space, q)
+	case anOutsideName:
+		return cmp.Or(r.staticExtension(receiver.typ, q), r.afterOutsideName(n, q))
+	case aType:
+		return r.staticAccess(receiver.typ, q)
+	}
+	t, only := receiver.typ, instanceMember
+	switch n.Op() {
+	case token.QuestionDot:
+		t = r.underlying(t)
+	case token.Arrow:
+		t = t.Arg(0)
+	}
+	if left.Kind() == tree.Ident && r.typeOfSameName(left, receiver) != nil || n.Parent().Name() == wordNameof {
+		only = anyMember
+	}
+	m := r.instanceAccess(t, q, only)
+	if receiver.lifted || n.Op() == token.QuestionDot {
+		lifted := *m
+		lifted.lifted = true
+		return &lifted
+	}
+	return m
+}
+
+// afterOutsideName takes "A.B" for a type or namespace only where one may stand. Otherwise it is a value of unknown type.
+func (r *rules) afterOutsideName(n tree.Node, q query) *meaning {
+	if q.typesOnly || isPattern(n) {
+		return outsideName(q)
+	}
+	return external
+}
+
+func (r *rules) staticAccess(t *core.Type, q query) *meaning {
+	if t == nil {
+		return unknown
+	}
+	if m := r.memberMeaning(t, q, staticMember); m != nil {
+		if m.sort == aMethodGroup {
+			m.group.receiver = &argument{typ: t, isType: true}
+		}
+		return m
+	}
+	if !q.typesOnly {
+		if m := r.staticExtension(t, q); m != nil {
+			return m
+		}
+	}
+	if q.typesOnly && r.mayHaveMore(t) {
+		return outsideName(q)
+	}
+	return r.missingMember(t)
+}
+
+func (r *rules) missingMember(t *core.Type) *meaning {
+	if r.mayHaveMore(t) {
+		return external
+	}
+	return notFound
+}
+
+// staticExtension returns the static member that an extension block gives t, or nil.
+func (r *rules) staticExtension(t *core.Type, q query) *meaning {
+	if q.typesOnly || !slices.ContainsFunc(slices.Concat(r.extensionsNamed(q)...), isStaticExtension) {
+		return nil
+	}
+	return r.extensionAccess(&argument{typ: t, isType: true}, q)
+}
+
+func isStaticExtension(s core.Symbol) bool {
+	return s.Parent().Kind() == tree.Impl && s.Has(mod.Static)
+}
+
+func (r *rules) extendsInstances(s core.Symbol) bool { return isExtension(s) && !isStaticExtension(s) }
+
+func (r *rules) instanceAccess(t *core.Type, q query, only filter) *meaning {
+	switch {
+	case t == nil:
+		return unknown
+	case t.Is(core.Builtin):
+		return &meaning{Answer: core.Unresolved(core.Dynamic), typ: t}
+	case kindOf(t) == tree.Delegate && q.name == nameInvoke:
+		return &meaning{Answer: external.Answer, typ: t}
+	}
+	if m := r.element(t, q); m != nil {
+		return m
+	}
+	receiver := &argument{typ: t}
+	m := r.memberMeaning(t, q, only)
+	if m == nil {
+		return r.extensionAccess(receiver, q)
+	}
+	if m.sort == aMethodGroup {
+		m.group.receiver = receiver
+	}
+	return m
+}
+
+// extensionAccess returns the meaning of a name that the receiver's type does not declare.
+func (r *rules) extensionAccess(receiver *argument, q query) *meaning {
+	g := &group{query: q, receiver: receiver, unseen: r.hasUnseenMembers(receiver.typ), open: r.mayHaveMore(receiver.typ)}
+	if q.invoked {
+		return groupMeaning(g)
+	}
+	if property := r.selectExtension(g, nil, tree.Property); property != nil {
+		return property
+	}
+	for _, set := range r.extensionsNamed(q) {
+		if !g.unseen && slices.ContainsFunc(set, func(s core.Symbol) bool { return s.Kind() == tree.Method && !s.InModel() }) {
+			return groupMeaning(g)
+		}
+	}
+	return r.missingMember(receiver.typ)
+}
+
+// element returns the element of a tuple or anonymous type that a name means, or nil.
+func (r *rules) element(t *core.Type, q query) *meaning {
+	if !t.Is(core.Tuple) && !t.Is(anonymous) {
+		return nil
+	}
+	for i, known := range r.labels[t.Name] {
+		if known.name != q.name {
+			continue
+		}
+		m := &meaning{Answer: external.Answer, typ: t.Arg(i)}
+		if known.file == r.FileOf(q.site) {
+			m.Answer = core.Answer{Local: nameAt(q.site.File(), known.declared)}
+		}
+		return m
+	}
+	if number, found := strings.CutPrefix(q.site.Text(), "Item"); found && t.Is(core.Tuple) {
+		if index, err := strconv.Atoi(number); err == nil {
+			return &meaning{Answer: external.Answer, typ: t.Arg(index - 1)}
+		}
+	}
+	return nil
+}
+
+// nameAt returns the declared name that is written at span.
+func nameAt(file *tree.File, span tree.Span) (name tree.Node) {
+	file.Root().Walk(func(n tree.Node) bool {
+		if n.Span() == span && n.Role() == role.Name {
+			name = n
+		}
+		return !name.Exists() && n.Span().Contains(span.Start)
+	})
+	return name
+}
+
+// patternMember returns the type of the property, or the result of the parameterless method, by which
+// t takes part in a statement such as foreach or await.
+func (r *rules) patternMember(t *core.Type, name tree.Name, site tree.Node) *core.Type {
+	m := r.instanceAccess(t, query{site: site, name: name, invoked: name != nameCurrent}, instanceMember)
+	if m.sort == aMethodGroup {
+		m = r.selectMethod(m.group, nil)
+	}
+	return m.typ
+}

@@ -1,0 +1,232 @@
+package csharp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// imports is what the usings of one file or namespace declaration bring into scope.
+type imports struct {
+	spaces  []*namespace
+	statics []*core.Type
+	aliases map[tree.Name]func() *meaning
+
+	inactive *imports // those of branches that the configuration leaves out
+}
+
+var noImports = &imports{}
+
+func (r *rules) importsOf(container core.Symbol) *imports {
+	return cmp.Or(r.imports.Get(r.Resolver, container, func() *imports {
+		found := &imports{inactive: &imports{}}
+		list := container.Node()
+		if !container.IsFile() {
+			list = list.Child(role.Members)
+		} else if owner := container.File.Project(); owner != nil {
+			r.addGlobalUsings(found, owner, container)
+		}
+		for n := range list.Children() {
+			if n.Kind() == tree.Import && !n.Modifiers().Has(mod.Public) {
+				r.addUsing(found, n)
+			} else if n.Kind() == tree.Inactive {
+				for inner := range n.Children() {
+					r.addUsing(found.inactive, inner)
+				}
+			}
+		}
+		return found
+	}), noImports)
+}
+
+func (r *rules) addGlobalUsings(to *imports, owner *project.Project, file core.Symbol) {
+	for _, n := range r.assemblies[owner].usings {
+		r.addUsing(to, n)
+	}
+	for _, using := range owner.Usings {
+		if using.Alias != "" {
+			to.alias(tree.NameOf(using.Alias), func() *meaning { return r.dottedName(using.Name, file) })
+		} else {
+			to.add(r.dottedName(using.Name, file), using.Static)
+		}
+	}
+}
+
+func (r *rules) addUsing(to *imports, n tree.Node) {
+	if alias := n.First(); n.Kind() == tree.Import && alias.Kind() == tree.Alias {
+		to.alias(alias.Name(), func() *meaning { return r.meaning(alias.Child(role.Type)) })
+	} else if path := n.Child(role.Path); path.Exists() {
+		to.add(r.meaning(path), n.Modifiers().Has(mod.Static))
+	}
+}
+
+func (i *imports) add(m *meaning, static bool) {
+	if static {
+		i.statics = append(i.statics, cmp.Or(m.typ, unnamedOutside))
+	} else if m.sort == aNamespace && !slices.Contains(i.spaces, m.space) {
+		i.spaces = append(i.spaces, m.space)
+	}
+}
+
+func (i *imports) alias(name tree.Name, target func() *meaning) {
+	if i.aliases == nil {
+		i.aliases = map[tree.Name]func() *meaning{}
+	}
+	i.aliases[name] = target
+}
+
+// dottedName looks up a name that a project file gives.
+func (r *rules) dottedName(dotted string, file core.Symbol) *meaning {
+	m := &meaning{sort: aNamespace, space: r.global}
+	for part := range strings.SplitSeq(strings.TrimPrefix(dotted, "global::"), ".") {
+		name := tree.NameOf(part)
+		if m != nil && m.sort == aNamespace {
+			m = r.inNamespace(m.space, lookup{scopedName: scopedName{file, name}})
+		} else {
+			m = nil
+		}
+		if m == nil {
+			m = outsideName(query{name: name})
+		}
+	}
+	return m
+}
+
+// imported returns what usings give a name, or nil. The members of static usings come as a group,
+// whatever they are, since only the place of use tells which of them count.
+func (r *rules) imported(from *imports, key lookup) *meaning {
+	if target := from.aliases[key.name]; target != nil && key.arity == 0 {
+		return target()
+	}
+	var types []core.Symbol
+	for _, space := range from.spaces {
+		types = append(types, r.typesIn(space, key)...)
+	}
+	statics := core.Keep(from.statics, func(t *core.Type) bool {
+		return t.Is(core.Named) && slices.ContainsFunc(r.declared(t.Symbol, key.name), func(s core.Symbol) bool {
+			return s.Kind().IsType() && arityOf(s) == key.arity || !key.typesOnly && s.Has(mod.Static) && !s.Has(mod.Private)
+		})
+	})
+	switch {
+	case len(types) > 0 && (key.typesOnly || len(statics) == 0):
+		return r.oneType(types, key.scope.File)
+	case len(statics) > 0:
+		return groupMeaning(&group{imported: statics})
+	case key.inactive && from.inactive != nil:
+		return r.imported(from.inactive, key)
+	}
+	return nil
+}
+
+// importedMembers returns the static members of the given types that a simple name means, or nil.
+func (r *rules) importedMembers(types []*core.Type, q query) *meaning {
+	var members []member
+	for _, t := range types {
+		members = append(members, core.Keep(r.membersOf(t, q), func(m member) bool { return m.in.Names(t.Symbol) })...)
+	}
+	if len(members) == 0 {
+		return nil
+	}
+	return r.meaningOfMembers(&group{query: q, members: members, filter: staticMember})
+}
+
+// importsOutsideMembers reports whether a static using may bring in members that we cannot see.
+func (r *rules) importsOutsideMembers(container core.Symbol) bool {
+	for ; container.Exists(); container = container.Parent() {
+		if slices.ContainsFunc(r.importsOf(container).statics, func(t *core.Type) bool { return !t.Is(core.Named) || t.Symbol.InModel() }) {
+			return true
+		}
+	}
+	return false
+}
+
+// extensionsNamed returns the extension members that are in scope at a name, in sets from the nearest outwards.
+func (r *rules) extensionsNamed(q query) [][]core.Symbol {
+	container := r.Enclosing(q.site)
+	for !isContainer(container) {
+		container = container.Parent()
+	}
+	return r.extensions.Get(r.Resolver, scopedName{container, q.name}, func() (sets [][]core.Symbol) {
+		add := func(set []core.Symbol) {
+			set = core.Keep(set, func(s core.Symbol) bool { return r.canSeeType(container.File, declaringType(s)) })
+			if len(set) > 0 {
+				sets = append(sets, set)
+			}
+		}
+		for scope := container; scope.Exists(); scope = scope.Parent() {
+			space := r.space(scope)
+			add(slices.Concat(space.extensions[q.name], r.importedExtensions(r.importsOf(scope), q.name, space)))
+			for space = space.parent; space != nil && space != r.space(scope.Parent()); space = space.parent {
+				add(space.extensions[q.name])
+			}
+		}
+		return sets
+	})
+}
+
+func (r *rules) importedExtensions(from *imports, name tree.Name, own *namespace) (set []core.Symbol) {
+	for _, space := range from.spaces {
+		if space != own {
+			set = append(set, space.extensions[name]...)
+		}
+	}
+	for _, t := range from.statics {
+		if !t.Is(core.Named) || !isContainer(t.Symbol.Parent()) {
+			continue
+		}
+		if space := r.space(t.Symbol.Parent()); space != own {
+			set = append(set, core.Keep(space.extensions[name], func(s core.Symbol) bool {
+				return r.canonical(declaringType(s)) == t.Symbol && !slices.Contains(set, s)
+			})...)
+		}
+	}
+	return set
+}
+
+// Problems implements core.Rules. Any namespace may have more parts outside the workspace, so a using is only
+// taken to lead nowhere when no package of the project is named like it.
+func (r *rules) Problems(file *core.File) (problems []core.Problem) {
+	file.Outline.Root().Walk(func(n tree.Node) bool {
+		if n.Kind() != tree.Import {
+			return n.Kind() == tree.Namespace || n.Role() == role.Members
+		}
+		for path := range n.Subtree() {
+			if path.Kind() == tree.Member && r.leadsNowhere(path, file) {
+				name := path.Child(role.Member)
+				message := fmt.Sprintf("%s has no type or namespace %s that this file can see", path.First().LastName().Text(), name.Text())
+				problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: name.Span(), Message: message})
+			}
+		}
+		return false
+	})
+	return problems
+}
+
+func (r *rules) leadsNowhere(path tree.Node, file *core.File) bool {
+	if path.Role() == role.Receiver && path.Parent().Kind() == tree.Generic {
+		return false
+	}
+	before, after := r.meaning(path.First()), r.meaning(path)
+	if before.sort == aType {
+		return after.Doubt == core.NotFound
+	}
+	return before.sort == aNamespace && after.sort == anOutsideName && before.space != r.global && !before.space.inModel &&
+		!r.mayComeFromPackage(before.space, file.Project())
+}
+
+// mayComeFromPackage reports whether a package that the project uses is named like the outermost part of a namespace.
+func (r *rules) mayComeFromPackage(space *namespace, from *project.Project) bool {
+	for space.parent != r.global {
+		space = space.parent
+	}
+	return from == nil || from.Kind == project.Workspace || slices.ContainsFunc(r.Projects, func(p *project.Project) bool {
+		return r.Sees(from, p) && slices.ContainsFunc(p.Packages, func(name string) bool { return strings.Contains(name, space.name) })
+	})
+}
