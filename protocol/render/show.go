@@ -3,15 +3,12 @@ package render
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
-	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // Show gives a symbol's doc comment, numbered source, and who uses it and what it calls. A long type has its members
@@ -41,8 +38,12 @@ func (d *Desk) Show(ctx context.Context, request protocol.AgentRequest, fromLine
 	if s.listsMembers(body) {
 		return s.withMembers(ctx, heading, body, neighbours)
 	}
+	elsewhere, err := s.membersElsewhere(ctx, body)
+	if err != nil {
+		return "", err
+	}
 	s.foldDocstring(body)
-	return s.withSource(heading, body, neighbours), nil
+	return s.withSource(heading, body, elsewhere+neighbours), nil
 }
 
 // showing is the making of one answer to Show.
@@ -55,62 +56,6 @@ type showing struct {
 func (s showing) listsMembers(body excerpt) bool {
 	const longType = 60 // lines
 	return hasMembers(s.target.Kind) && len(body.lines) > longType || isNamespace(s.target.Kind)
-}
-
-// excerpt is source text in lines.
-type excerpt struct {
-	symbol workspace.Symbol
-	first  int // the number of lines[0]
-	lines  []string
-}
-
-func (s showing) source(ctx context.Context, id string, detail protocol.Detail) (excerpt, error) {
-	request := protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: id, Detail: detail}
-	chunks, err := gather[protocol.Chunk](ctx, s.Desk, request, math.MaxInt)
-	if err != nil {
-		return excerpt{}, err
-	}
-	var joined strings.Builder
-	for _, chunk := range chunks.Items {
-		joined.WriteString(chunk.Text)
-	}
-	e, table := excerpt{symbol: chunks.Items[0].Symbol, first: chunks.Items[0].StartLine}, text.NewLines(joined.String())
-	for i := range text.CountLines(table.Text()) {
-		e.lines = append(e.lines, strings.TrimRight(table.Line(i), " \t"))
-	}
-	e.dedent()
-	return e, nil
-}
-
-// dedent removes the indentation of the symbol itself, which its first line may have lost already.
-func (e excerpt) dedent() {
-	width := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-	indent := e.symbol.Range.Start.Character
-	for _, line := range e.lines[min(1, len(e.lines)):] {
-		if line != "" && !strings.HasPrefix(line, "#") {
-			indent = min(indent, width(line))
-		}
-	}
-	for i, line := range e.lines {
-		e.lines[i] = line[min(indent, width(line)):]
-	}
-}
-
-// find returns the index of the first line that holds some words, or -1.
-func (e excerpt) find(words string) int {
-	return slices.IndexFunc(e.lines, func(line string) bool { return strings.Contains(line, strings.TrimSpace(words)) })
-}
-
-// numbered gives the first count lines. The numbers also keep source apart from the answer's own words.
-func (e excerpt) numbered(count int) string {
-	const longLine = 400
-	var out strings.Builder
-	for i, line := range e.lines[:count] {
-		if line != "" {
-			fmt.Fprintf(&out, "%d| %s\n", e.first+i, plain.Clip(plain.Line(line), longLine))
-		}
-	}
-	return out.String()
 }
 
 // heading has the name, the doc comment unless the body does, and the declaration if it stands apart from the body.
@@ -177,9 +122,16 @@ func relationsOf(symbol workspace.Symbol) []workspace.RelationKind {
 	return []workspace.RelationKind{workspace.References}
 }
 
-// neighbours gives each relation a sixth of the budget at most.
+// section words as many of count items as fit a tenth of the budget.
+func (s showing) section(count int, word func(n int) string) string {
+	return word((s.room / 10).most(count, word))
+}
+
 func (s showing) neighbours(ctx context.Context) (all string, err error) {
-	const incomingItems, sectionChars = 5, 700
+	if all, err = s.implementers(ctx); err != nil {
+		return "", err
+	}
+	const incomingItems = 5
 	for _, relation := range relationsOf(s.target.Symbol) {
 		limit := incomingItems
 		if isOutgoing(relation) {
@@ -193,11 +145,10 @@ func (s showing) neighbours(ctx context.Context) (all string, err error) {
 		if traced.Total == 0 && (relation == workspace.FFI || relation == workspace.Callees) {
 			continue
 		}
-		section := func(n int) string {
+		all += s.section(len(traced.Items), func(n int) string {
 			return fmt.Sprintf("%s: %s\n", relation, verdict(traced)) + evidenceLines(relation, traced.Items[:n]) +
 				more(traced.Total-n, "trace "+string(relation))
-		}
-		all += section(min(s.room/6, max(sectionChars, s.room/12)).most(len(traced.Items), section))
+		})
 	}
 	return all, nil
 }
@@ -227,30 +178,78 @@ func (s showing) continuation(body excerpt, fromLine int) (string, error) {
 	return s.withSource(plain.Line(body.symbol.Path)+"\n", body, ""), nil
 }
 
+func (s showing) related(ctx context.Context, detail protocol.Detail) (Gathered[workspace.Symbol], error) {
+	const most = 1000
+	return gather[workspace.Symbol](ctx, s.Desk, protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: s.target.ID, Detail: detail}, most)
+}
+
+// implementers lists overrides or subtypes.
+func (s showing) implementers(ctx context.Context) (string, error) {
+	if !isMember(s.target.Kind) && !hasMembers(s.target.Kind) || isNamespace(s.target.Kind) {
+		return "", nil
+	}
+	found, err := s.related(ctx, protocol.DetailImplementations)
+	others := slices.DeleteFunc(byEntity(found.Items), func(same []workspace.Symbol) bool { return same[0].EntityID == s.target.EntityID })
+	if len(others) == 0 {
+		return "", err
+	}
+	return s.section(len(others), func(n int) string {
+		text := fmt.Sprintf("implementations: %d\n", len(others))
+		for _, same := range others[:n] {
+			text += "  " + plain.Line(same[0].Citation) + " " + oneLine(ownName(same[0]), lineChars) + "\n"
+		}
+		return text + more(len(others)-n, "repeat with "+s.Option("max_chars", min(4*int(s.room), protocol.MaxCharsLimit)))
+	}), err
+}
+
+// membersElsewhere lists the members that a type's source does not declare, as a Rust impl's or another part's.
+func (s showing) membersElsewhere(ctx context.Context, body excerpt) (string, error) {
+	if !hasMembers(s.target.Kind) {
+		return "", nil
+	}
+	members, err := s.related(ctx, protocol.DetailMembers)
+	isInside := func(m workspace.Symbol) bool {
+		return m.Path == body.symbol.Path && body.symbol.Range.Contains(m.NameRange.Start)
+	}
+	outside := slices.Concat(slices.DeleteFunc(byEntity(members.Items), func(same []workspace.Symbol) bool {
+		return slices.ContainsFunc(same, isInside)
+	})...)
+	listing := func(n int, signatures bool) string {
+		return outlinesByFile(outside[:n], "", signatures) + more(len(outside)-n, "outline their file")
+	}
+	if full := listing(len(outside), true); (s.room / 4).holds(full) {
+		return full, err
+	}
+	return listing((s.room/4).most(len(outside), func(n int) string { return listing(n, false) }), false), err
+}
+
+// outlinesByFile names each file, unless it is the one that the reader is in.
+func outlinesByFile(symbols []workspace.Symbol, current string, signatures bool) (text string) {
+	for _, inFile := range grouped(symbols, func(symbol workspace.Symbol) string { return symbol.Path }) {
+		if inFile[0].Path != current {
+			text += "in " + plain.Line(inFile[0].Path) + "\n"
+		}
+		text += outlineOf(inFile, signatures)
+	}
+	return text
+}
+
 func (s showing) withMembers(ctx context.Context, heading string, body excerpt, neighbours string) (string, error) {
-	const mostMembers, charsForSignatures = 1000, 2000
-	request := protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: s.target.ID, Detail: protocol.DetailMembers}
-	members, err := gather[workspace.Symbol](ctx, s.Desk, request, mostMembers)
+	const charsForSignatures = 2000
+	members, err := s.related(ctx, protocol.DetailMembers)
 	if err != nil {
 		return "", err
 	}
-	source := fmt.Sprintf("source, %d lines: repeat with %s\n", len(body.lines), s.Option("from_line", body.first))
-	listing := func(n int, signatures bool) (listing string) {
-		inFiles := grouped(append([]workspace.Symbol{body.symbol}, members.Items[:n]...), func(m workspace.Symbol) string { return m.Path })
-		for i, symbols := range inFiles {
-			if i > 0 {
-				listing += "in " + plain.Line(symbols[0].Path) + "\n"
-			}
-			listing += outlineOf(symbols, signatures)
-		}
-		return listing + more(members.Total-n, "outline their file")
+	listing := func(n int, signatures bool) string {
+		return outlinesByFile(append([]workspace.Symbol{body.symbol}, members.Items[:n]...), body.symbol.Path, signatures) +
+			more(members.Total-n, "outline their file")
 	}
-	full := listing(len(members.Items), true)
-	if answer := heading + full + source + neighbours; utf8.RuneCountInString(full) <= charsForSignatures && s.room.holds(answer) {
-		return answer, nil
+	ending := fmt.Sprintf("source, %d lines: repeat with %s\n", len(body.lines), s.Option("from_line", body.first)) + neighbours
+	if full := listing(len(members.Items), true); budget(charsForSignatures).holds(full) && s.room.holds(heading+full+ending) {
+		return heading + full + ending, nil
 	}
-	shown := s.room.most(len(members.Items), func(n int) string { return heading + listing(n, false) + source + neighbours })
-	return s.room.force(heading+listing(shown, false)+source+neighbours, ""), nil
+	shown := s.room.most(len(members.Items), func(n int) string { return heading + listing(n, false) + ending })
+	return s.room.force(heading+listing(shown, false)+ending, ""), nil
 }
 
 // ShowJSON gives the responses from which Show is made, by their detail or relation. They share the budget.
