@@ -215,6 +215,16 @@ func (reference *Reference) merge(other *Reference) {
 // Detail returns a file's whole tree, whose nodes the Resolver accepts until it is released or asked for References.
 func (r *Resolver) Detail(file *File) *tree.File { return r.core.Detail(file) }
 
+// Resolve answers for one name in Detail, even where References has nothing: for a Synthetic name,
+// and for the name that first binds a local, which reaches itself. It reports whether the name uses anything.
+func (r *Resolver) Resolve(name tree.Node) (Reference, bool) {
+	answer := r.core.Ask(name.File().Language).Resolve(name)
+	if answer.Use == core.NoUse {
+		return Reference{}, false
+	}
+	return r.settle(answer, name), true
+}
+
 // Candidates returns what could be written in place of a name in Detail, nearest first, each name once.
 func (r *Resolver) Candidates(name tree.Node) []Candidate {
 	language := name.File().Language

@@ -197,7 +197,9 @@ func (a *assembler) succeed(old *unit, r recipe, key uint64) *unit {
 			next.inputs.Texts[path] = a.store.get(path).Digest
 		}
 	}
-	next.store.Store(a.store)
+	if !a.before.borrowed {
+		next.store.Store(a.store)
+	}
 	a.inherited[next] = edited
 	return next
 }

@@ -20,6 +20,8 @@ type past struct {
 	parses  map[string]*parse
 	units   map[uint64]*unit
 	details *detailCache
+
+	borrowed bool // its units go on serving the State that they came from
 }
 
 // Build indexes a layout, taking from the cache what is still true.
@@ -39,7 +41,7 @@ func (s *State) Refresh(ctx context.Context, overlays map[string]string, progres
 	if err != nil {
 		return nil, err
 	}
-	files, before := &store{layout: l, overlays: overlays}, past{s.store.all(), s.parses, s.units, s.details}
+	files, before := &store{layout: l, overlays: overlays}, past{sources: s.store.all(), parses: s.parses, units: s.units, details: s.details}
 	current, err := sweep(ctx, before.sources, files, l == s.Layout)
 	if err != nil {
 		return nil, err

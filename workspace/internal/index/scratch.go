@@ -1,0 +1,29 @@
+package index
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// Scratch returns the State that s would be if some of its files had other texts. It does not look at the disk,
+// and changes nothing that s shares with other States, so it may run beside a Refresh.
+func (s *State) Scratch(ctx context.Context, texts map[string]string) (*State, error) {
+	files := &store{layout: s.Layout, overlays: map[string]string{}}
+	maps.Copy(files.overlays, s.store.overlays)
+	maps.Copy(files.overlays, texts)
+	unchanged := slices.DeleteFunc(s.store.all(), func(source *Source) bool {
+		_, edited := texts[source.Path]
+		return edited
+	})
+	before := past{parses: make(map[string]*parse, len(s.parses)), units: s.units, borrowed: true}
+	for path, p := range s.parses {
+		before.parses[path] = &parse{Outline: p.Outline, serial: p.serial, failure: p.failure, served: s.byPath[path].Sema}
+	}
+	return assemble(ctx, files, unchanged, before, nil)
+}
+
+// Trial returns the outline that a file with an Outline would have with another text.
+func (f *File) Trial(text string) *tree.File { return f.unit.reader().Outline(f.Path, text) }
