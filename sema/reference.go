@@ -47,7 +47,7 @@ func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Re
 	detail := r.core.Detail(file)
 	var references []Reference
 	if wanted == nil {
-		references = make([]Reference, 0, len(detail.Nodes)/3)
+		references = make([]Reference, 0, countUses(detail))
 	}
 	inactiveEnd := 0
 	for n := range detail.Root().Subtree() {
@@ -62,6 +62,15 @@ func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Re
 		}
 	}
 	return onePerToken(references)
+}
+
+func countUses(detail *tree.File) (count int) {
+	for n := range detail.Root().Subtree() {
+		if IsUse(n) {
+			count++
+		}
+	}
+	return count
 }
 
 // IsUse reports whether a node of a detail tree is written as a use of something.
@@ -186,11 +195,15 @@ func isImported(whole tree.Node) bool {
 // onePerToken orders references by position. A macro can put one written name in several places:
 // it keeps one reference, which is proven only if the places agree.
 func onePerToken(references []Reference) []Reference {
-	byPosition := func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) }
-	if !slices.IsSortedFunc(references, byPosition) {
-		slices.SortStableFunc(references, byPosition)
+	kept := 1
+	for kept < len(references) && references[kept-1].Span.Start < references[kept].Span.Start {
+		kept++
 	}
-	kept := 0
+	if kept >= len(references) {
+		return references
+	}
+	slices.SortStableFunc(references, func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	kept = 0
 	for i := range references {
 		if kept == 0 || references[kept-1].Span != references[i].Span {
 			references[kept] = references[i]

@@ -3,7 +3,6 @@ package tree
 import (
 	"slices"
 	"sort"
-	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 )
@@ -32,10 +31,7 @@ type File struct {
 	// splicing it: a C++ header's directives, without their positions. It is zero elsewhere.
 	Directives uint64
 
-	parentsOnce sync.Once
-	parents     []uint32
-	chainsOnce  sync.Once
-	chainTops   []uint32
+	sideTables
 }
 
 // NoDecl is the owner of a declaration at the top of a file.
@@ -117,24 +113,19 @@ func (f *File) Damaged() bool {
 
 // DeclOf returns the index of n's Decl, or NoDecl if n declares no symbol.
 func (f *File) DeclOf(n Node) int {
-	at := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].Node >= n.at })
-	if n.file != f || at == len(f.Decls) || f.Decls[at].Node != n.at {
+	if n.file != f || !n.Kind().IsDeclaration() && !n.Is(Declares) {
 		return NoDecl
 	}
-	return at
+	return int(f.declTable()[n.at])
 }
 
 // DeclAround returns the index of the innermost Decl whose node holds n, or NoDecl.
+// A name that declares by itself holds nothing.
 func (f *File) DeclAround(n Node) int {
-	at := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].Node > n.at }) - 1
-	// A name that declares by itself may have an owner that is not the nearest around it.
-	for at != NoDecl && f.Nodes[f.Decls[at].Node].Kind == Ident {
-		at--
+	if n.Is(Declares) {
+		n = n.Parent()
 	}
-	for at != NoDecl && !f.Node(int(f.Decls[at].Node)).Holds(n) {
-		at = int(f.Decls[at].Owner)
-	}
-	return at
+	return int(f.declTable()[n.at])
 }
 
 // FragmentAt returns the fragment that holds offset, or nil for the file's own text.
@@ -162,32 +153,4 @@ func (f *File) Locate(s Span) (path string, local Span) {
 			s.End = last.Directive.End
 		}
 	}
-}
-
-func (f *File) parentTable() []uint32 {
-	f.parentsOnce.Do(f.findParents)
-	return f.parents
-}
-
-func (f *File) findParents() {
-	f.parents = make([]uint32, len(f.Nodes))
-	for parent := range uint32(len(f.Nodes)) {
-		for at, end := parent+1, parent+f.Nodes[parent].Size; at < end; at += f.Nodes[at].Size {
-			f.parents[at] = parent
-		}
-	}
-}
-
-func (f *File) chainTable() []uint32 {
-	f.chainsOnce.Do(func() {
-		f.chainTops = make([]uint32, len(f.Nodes))
-		// A first child stands directly after its parent.
-		for at := 1; at < len(f.Nodes); at++ {
-			f.chainTops[at] = uint32(at)
-			if before := &f.Nodes[at-1]; before.Size > 1 && before.Kind.isChainLink() {
-				f.chainTops[at] = f.chainTops[at-1]
-			}
-		}
-	})
-	return f.chainTops
 }

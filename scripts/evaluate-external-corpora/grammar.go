@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -24,8 +25,28 @@ var (
 
 var extensions = map[workspace.Language]string{"python": ".py", "rust": ".rs", "csharp": ".cs", "delphi": ".pas", "cpp": ".cpp"}
 
-// judgeGrammarCases writes each case that its grammar accepts as FILE/TITLE.EXT, and judges those.
+// functionBodies holds the text around a case of bare statements, which these grammars allow at the top of a file.
+var functionBodies = map[workspace.Language]string{"rust": "fn case() {%s\n}", "cpp": "void test_case() {%s\n}"}
+
+// judgeGrammarCases counts a case as clean if it is a valid file, or the valid body of a function.
 func judgeGrammarCases(ctx context.Context, pin corpus.Pin, root string) (verdicts, error) {
+	all, err := judgeCasesAs(ctx, pin, root, "%s")
+	if err != nil || functionBodies[pin.Language] == "" {
+		return all, err
+	}
+	asBodies, err := judgeCasesAs(ctx, pin, root, functionBodies[pin.Language])
+	for path, failure := range asBodies {
+		if failure == "" {
+			all[path] = ""
+		} else if all[path] != "" {
+			all[path] += "; as a body, " + strings.TrimPrefix(failure, path)
+		}
+	}
+	return all, err
+}
+
+// judgeCasesAs writes each case that its grammar accepts as FILE/TITLE.EXT, in a frame, and judges those files.
+func judgeCasesAs(ctx context.Context, pin corpus.Pin, root, frame string) (verdicts, error) {
 	scratch, err := os.MkdirTemp("", "grammar-cases")
 	if err != nil {
 		return nil, err
@@ -43,7 +64,7 @@ func judgeGrammarCases(ctx context.Context, pin corpus.Pin, root string) (verdic
 				extension = ".c"
 			}
 			if err == nil {
-				err = script.WriteFile(filepath.Join(scratch, strings.TrimSuffix(name, ".txt"), title+extension), []byte(input))
+				err = script.WriteFile(filepath.Join(scratch, strings.TrimSuffix(name, ".txt"), title+extension), fmt.Appendf(nil, frame, input))
 			}
 		}
 		return err

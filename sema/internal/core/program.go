@@ -38,7 +38,7 @@ type File struct {
 	Model    bool               // its Outline is detailed, and it has no project
 
 	membersOnce sync.Once
-	members     []Symbol // by owner, then name, then position
+	members     memberTable
 }
 
 // Language returns the language that the file is written in.

@@ -3,8 +3,8 @@ package core
 import (
 	"cmp"
 	"iter"
+	"math/bits"
 	"slices"
-	"sort"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -109,27 +109,57 @@ func (s Symbol) Declared(name tree.Name) []Symbol {
 	if s.File == nil {
 		return nil
 	}
-	s.File.membersOnce.Do(s.File.sortMembers)
-	members := s.File.members
-	order := func(member Symbol) int {
-		if owner := member.Decl().Owner; owner != s.Index {
-			return cmp.Compare(owner, s.Index)
-		}
-		return cmp.Compare(member.Name(), name)
-	}
-	first := sort.Search(len(members), func(i int) bool { return order(members[i]) >= 0 })
-	end := first
-	for end < len(members) && order(members[end]) == 0 {
-		end++
-	}
-	return members[first:end:end]
+	s.File.membersOnce.Do(s.File.indexMembers)
+	table := &s.File.members
+	run := table.find(s.Index, name)
+	return table.symbols[run.first:run.end:run.end]
 }
 
-func (f *File) sortMembers() {
-	f.members = slices.AppendSeq(make([]Symbol, 0, len(f.Outline.Decls)), f.Symbols())
-	slices.SortFunc(f.members, func(a, b Symbol) int {
-		return cmp.Or(cmp.Compare(a.Decl().Owner, b.Decl().Owner), cmp.Compare(a.Name(), b.Name()), cmp.Compare(a.Index, b.Index))
-	})
+// memberTable finds a file's declarations by owner and name. Every lookup of every language ends here,
+// so it is a flat table with open addressing.
+type memberTable struct {
+	runs    []memberRun // the length is a power of two
+	symbols []Symbol    // namesakes stand together
+}
+
+type memberRun struct {
+	key        uint64 // zero in a free slot
+	first, end int32
+}
+
+// find returns the run of a key, or the free slot for it.
+func (t *memberTable) find(owner int32, name tree.Name) *memberRun {
+	key, mask := memberKey(owner, name), uint64(len(t.runs)-1)
+	slot := key >> 32 & mask
+	for t.runs[slot].key != key && t.runs[slot].key != 0 {
+		slot = (slot + 1) & mask
+	}
+	return &t.runs[slot]
+}
+
+func memberKey(owner int32, name tree.Name) uint64 {
+	const goldenRatio = 0x9e3779b97f4a7c15
+	return uint64(name) + uint64(owner+2)*goldenRatio
+}
+
+func (f *File) indexMembers() {
+	t, count := &f.members, len(f.Outline.Decls)
+	t.runs, t.symbols = make([]memberRun, 1<<bits.Len(uint(count+count/2))), make([]Symbol, count)
+	for s := range f.Symbols() {
+		run := t.find(s.Decl().Owner, s.Name())
+		run.key = memberKey(s.Decl().Owner, s.Name())
+		run.end++
+	}
+	var next int32
+	for i := range t.runs {
+		size := t.runs[i].end
+		t.runs[i].first, t.runs[i].end, next = next, next, next+size
+	}
+	for s := range f.Symbols() {
+		run := t.find(s.Decl().Owner, s.Name())
+		t.symbols[run.end] = s
+		run.end++
+	}
 }
 
 // Compare orders symbols by path, then position.
