@@ -238,14 +238,15 @@ func (p *parser) jump() {
 	if keyword == kwDo {
 		p.ExpectSoft(softYeet)
 	}
-	if (keyword == kwBreak || keyword == kwContinue) && p.next() != token.Colon {
-		p.Eat(lifetime)
+	var flags tree.Flags
+	if (keyword == kwBreak || keyword == kwContinue) && p.next() != token.Colon && p.Eat(lifetime) {
+		flags = toLabel
 	}
 	if keyword != kwContinue && p.atOperand() {
 		p.expr()
 		p.As(role.Value)
 	}
-	p.Finish(start, kind).Word(word)
+	p.Finish(start, kind).Word(word).Flag(flags)
 }
 
 func (p *parser) atBuiltin() bool { return p.AtSoft(softBuiltin) && p.next() == token.Hash }

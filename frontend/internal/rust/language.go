@@ -8,8 +8,8 @@
 //	Impl                 Attribute* TypeParam* Base? Qualifier Constraint* Members; a negative one has the operator "!"
 //	Alias                Attribute* Name TypeParam* Constraint* Type?
 //	Module               Attribute* Name Members?; it is Forward when its items are in another file
-//	Macro                Attribute* Name Body; its flags tell what its rules take and make
-//	Section              with the word extern, Attribute* Members; with no word, the paths in a tree of loose tokens
+//	Macro                Attribute* Name Body, then Keywords: a Member for each item and a Base for each trait that it writes
+//	Section              with the word extern, Attribute* Members; with no word, the Doubtful paths among loose tokens
 //	Attribute            Directive*, one for each attribute in force that bears on names or linking
 //	Directive            its word is the attribute; Callee? for one that is not built in, then Value or Argument*
 //	Param                ( Name | Target )? Type?; self is This, and Ref or Mutable as written
@@ -28,7 +28,7 @@
 //	Switch               Value Case*; a Case is Target Condition? Then
 //	List                 an array; with the operator ";", an element and a count
 //	Pattern              alternatives with the operator "|", or Local and subpattern with "@"
-//	MacroCall            Callee, then Members if it holds items, or else a Body with Argument*
+//	MacroCall            Callee, then Members if it holds items, or else a Body with Argument*, whose operator is their separator
 //
 // Other patterns have the shapes of the expressions that they mirror. A name that starts with a capital
 // is a path there, and any other is a Local. What cfg leaves out stands under an Inactive node.
@@ -150,3 +150,6 @@ const (
 
 // mutable marks a ReferenceType, a PointerType or a borrow that is written with mut.
 const mutable = tree.FlagA
+
+// toLabel marks a break or continue that names a label.
+const toLabel = tree.FlagA

@@ -56,6 +56,7 @@ func (p *parser) macroCall(start syntax.Mark) {
 	name := p.Spelling(p.Peek(-1).Word)
 	p.Expect(token.Bang)
 	body, as := p.Mark(), role.Body
+	var separator token.Kind
 	p.delimited(func() {
 		switch {
 		case p.maybeKnownMacro(name, &as):
@@ -63,10 +64,10 @@ func (p *parser) macroCall(start syntax.Mark) {
 			as = role.Members
 		case (p.At(kwLet) || p.atWrappedItem()) && p.tryWhole(guessStatements, p.wrappedStatements):
 		default:
-			p.macroArguments(name)
+			separator = p.macroArguments(name)
 		}
 	})
-	p.Finish(body, tree.Block).As(as)
+	p.Finish(body, tree.Block).As(as).Operator(separator)
 	p.Finish(start, tree.MacroCall)
 }
 
@@ -142,7 +143,8 @@ func (p *parser) patternTest() {
 }
 
 // macroArguments parses each piece between separators by itself, so that one odd piece spoils no other.
-func (p *parser) macroArguments(macro string) {
+// It returns the last separator.
+func (p *parser) macroArguments(macro string) (separator token.Kind) {
 	var format tree.Span
 	var labels []syntax.Word
 	wanted, outer := formatPositions[macro], p.place
@@ -157,11 +159,13 @@ func (p *parser) macroArguments(macro string) {
 			p.Next()
 		}
 		if p.macroArgument(); !p.AtAny(treeEnd) {
+			separator = p.Tok.Kind
 			p.Next()
 		}
 	}
 	p.place = outer
 	p.formatArguments(format, labels)
+	return separator
 }
 
 func (p *parser) macroArgument() {

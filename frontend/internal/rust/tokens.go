@@ -61,7 +61,7 @@ func (p *parser) looseToken(group func()) {
 		p.Next()
 	case kind == token.Dot && p.next() == token.Ident:
 		p.Next()
-		p.Leaf(tree.Ident).As(role.Member)
+		p.Leaf(tree.Ident).As(role.Member).Flag(tree.Doubtful)
 		p.Finish(start, tree.Member).Operator(token.Dot)
 	case kind == token.Dollar && p.next() == token.Ident, kind == token.ColonColon && p.next() == token.Ident && angleEnd[p.Peek(-1).Kind]:
 		// What follows $t:: or >:: is a member of something unknown.
@@ -86,6 +86,9 @@ func patternOrPath(keyword, afterName token.Kind) bool {
 
 func (p *parser) loosePath(start syntax.Mark) {
 	p.simplePathTail(start)
+	for i := start.Node; i < len(p.Nodes); i++ {
+		p.Nodes[i].Flags |= tree.Doubtful
+	}
 	if p.At(token.Bang) && p.next().Opens() {
 		p.As(role.Callee)
 		p.Finish(start, tree.MacroCall)
@@ -110,7 +113,7 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 		p.delimited(p.macroRules)
 	}
 	p.Finish(body, tree.Section).As(role.Body)
-	flags := p.macroFlags(from)
+	flags := p.summarizeRules(from)
 	if !modern && !braced {
 		p.endItem()
 	}
@@ -133,20 +136,43 @@ func (p *parser) macroRules() {
 	}
 }
 
-// macroFlags sums up the rules that were parsed since the token at from.
-func (p *parser) macroFlags(from int) (flags tree.Flags) {
+// summarizeRules returns the flags of the rules that were parsed since the token at from.
+// It builds a Keyword for each item that they name, and for each trait that they implement.
+func (p *parser) summarizeRules(from int) (flags tree.Flags) {
 	for back := from - p.Position(); back < 0; back++ {
 		switch t := p.Peek(back); {
 		case t.Kind == token.Dollar && p.Peek(back+2).Kind == token.Colon:
-			switch p.Spelling(p.Peek(back + 3).Word) {
-			case "item":
-				flags |= takesItems
-			case "ident", "tt":
-				flags |= takesNames
-			}
+			flags |= fragmentFlags[p.Spelling(p.Peek(back+3).Word)]
+		case t.Kind == kwFor && p.Peek(back+1).Kind != token.Less:
+			p.maybeSummary(p.nameBeforeArguments(back-1), role.Base)
 		case itemWords[t.Kind], t.Kind == kwConst, t.Kind == kwStatic, t.Kind == kwUse:
 			flags |= makesItems
+			p.maybeSummary(p.Peek(back+1), role.Member)
 		}
 	}
 	return flags
+}
+
+var fragmentFlags = map[string]tree.Flags{"item": takesItems, "ident": takesNames, "tt": takesNames}
+
+// nameBeforeArguments returns the token at back or, if that closes generic arguments, the one before they open.
+func (p *parser) nameBeforeArguments(back int) *syntax.Token {
+	const longestArguments = 100
+	for depth, limit := 0, back-longestArguments; back > limit; back-- {
+		switch kind := p.Peek(back).Kind; {
+		case kind == token.Greater || kind == token.Shr:
+			depth += len(kind.String())
+		case depth <= 0:
+			return p.Peek(back)
+		case angleStart[kind]:
+			depth -= len(kind.String())
+		}
+	}
+	return &syntax.Token{}
+}
+
+func (p *parser) maybeSummary(name *syntax.Token, as role.Role) {
+	if name.Kind == token.Ident {
+		p.Named(p.Spelling(name.Word), name.Span).As(as).Kind = tree.Keyword
+	}
 }

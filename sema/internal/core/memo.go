@@ -136,3 +136,14 @@ func Deeper[V any](r *Resolver, work func() V) (value V) {
 	r.depth--
 	return value
 }
+
+// Apart runs work as a question of its own. Work must not depend on any computation that is under way;
+// its result is then the same whatever was asked before, and may be kept even if it met a cycle.
+func Apart[V any](r *Resolver, work func() V) V {
+	tainted := r.tainted
+	r.question++
+	value := work()
+	r.question++
+	r.tainted = tainted
+	return value
+}

@@ -1,30 +1,195 @@
 // Package rust holds the resolver's rules for Rust.
+//
+// Paths are resolved through the module tree of each crate, which is made from outlines alone. What depends on types
+// (methods, fields, associated items) is found by inferring one whole body at a time, with trait selection.
+// Macros are not expanded: their arguments are read as code, and what their rules may write becomes doubt.
 package rust
 
 import (
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // Language describes the rules to the resolver.
-var Language = &core.Language{
-	ID: tree.Rust,
-	Prepare: func(*core.Program) func(*core.Resolver) core.Rules {
-		return func(r *core.Resolver) core.Rules { return &rules{r} }
-	},
+var Language = &core.Language{ID: tree.Rust, Model: modelFiles, Prepare: prepare}
+
+// shared is what all goroutines know of one Program.
+type shared struct {
+	graph  *crateGraph
+	model  func() *model
+	macros func() *macroIndex
 }
 
-type rules struct{ *core.Resolver }
+func prepare(p *core.Program) func(*core.Resolver) core.Rules {
+	common := &shared{
+		graph:  graphOfWorkspace(p),
+		model:  sync.OnceValue(func() *model { return newModel(p) }),
+		macros: sync.OnceValue(func() *macroIndex { return newMacroIndex(p) }),
+	}
+	return func(r *core.Resolver) core.Rules {
+		return &rules{
+			Resolver: r, shared: common, scopes: map[core.Symbol]*scope{}, settled: map[query]meaning{},
+			traits: map[core.Symbol]map[core.Symbol]bool{}, signatures: map[core.Symbol]*signature{}, impls: map[core.Symbol]*impl{},
+		}
+	}
+}
 
-func (*rules) Resolve(tree.Node) core.Answer                { return core.Unresolved(core.UnknownReceiver) }
-func (*rules) Entity(s core.Symbol) []core.Symbol           { return []core.Symbol{s} }
-func (*rules) Owner(s core.Symbol) core.Symbol              { return s.Parent() }
-func (*rules) Namespace(*core.File) string                  { return "" }
-func (*rules) Bases(core.Symbol) []core.Base                { return nil }
-func (*rules) Overridden(core.Symbol) ([]core.Symbol, bool) { return nil, false }
-func (*rules) HiddenUses(core.Symbol) core.Doubt            { return core.NoDoubt }
-func (*rules) SearchKeys(core.Symbol) []tree.Name           { return nil }
-func (*rules) Problems(*core.File) []core.Problem           { return nil }
-func (*rules) Endpoints(*core.File) []core.Endpoint         { return nil }
-func (*rules) Candidates(tree.Node) []core.Candidate        { return nil }
-func (*rules) TypeOf(tree.Node) core.Symbol                 { return core.Symbol{} }
+type rules struct {
+	*core.Resolver
+	*shared
+
+	// The plain maps hold what was worked out apart from any other question.
+	scopes     map[core.Symbol]*scope
+	settled    map[query]meaning
+	traits     map[core.Symbol]map[core.Symbol]bool
+	signatures map[core.Symbol]*signature
+	impls      map[core.Symbol]*impl
+	implIndex  *implIndex
+
+	lookups       core.Memo[query, meaning]
+	imports       core.Memo[importKey, meaning]
+	prefixes      core.NodeMemo[meaning]
+	locals        core.NodeMemo[*core.Locals]
+	selfTypes     core.Memo[core.Symbol, *core.Type]
+	declaredTypes core.Memo[core.Symbol, *core.Type]
+	supertraits   core.Memo[core.Symbol, []core.Symbol]
+	predicates    core.Memo[core.Symbol, []*core.Type]
+	bodies        core.NodeMemo[findings]
+
+	importDepth int   // the number of imports that are being resolved
+	spare       table // scratch space for the next body
+}
+
+func (r *rules) Resolve(name tree.Node) core.Answer {
+	answer := r.resolve(name)
+	switch {
+	case name.Is(tree.Doubtful) && !r.startsAtCrate(name) && (answer.Exists() || answer.Doubt != core.External):
+		answer.Doubt = core.UnknownMacro
+	case answer.Exists() && r.placeOf(r.FileOf(name)).inactive:
+		answer.Doubt = core.InactiveCode
+	}
+	return answer
+}
+
+// startsAtCrate reports whether a name is in a path that means the same wherever a macro puts it.
+func (r *rules) startsAtCrate(name tree.Node) bool {
+	if name.Role() != role.Member {
+		return false
+	}
+	for _, n := range name.File().Nodes[name.Parent().Index():name.Index()] {
+		if n.Kind != tree.Member {
+			return n.Kind == tree.Keyword && name.File().Names[n.Value] == words.crate
+		}
+	}
+	return false
+}
+
+func (r *rules) resolve(name tree.Node) core.Answer {
+	whole := name.Whole()
+	holder := whole.Parent()
+	switch {
+	case name.Kind() == tree.Keyword:
+		return r.resolveSelfCall(name)
+	case name.Role() == role.Member && name.Parent().Op() == token.Dot:
+		return r.inferred(name)
+	case whole.Role() == role.Label:
+		return r.resolveLabel(name, holderOf(holder))
+	case holder.Kind() == tree.Error:
+		return core.Unresolved(core.DamagedFile)
+	}
+	if item := importItemAround(whole); item.Exists() {
+		return r.resolveImported(name, item)
+	}
+	answer := r.resolvePath(name)
+	if label := holder.Child(role.Label); holder.Kind() == tree.Labeled && label.Is(tree.Synthetic) {
+		// The name in Point { x } also sets the field.
+		answer.Invokes = r.resolveLabel(label, holderOf(holder)).Targets
+	}
+	if isPattern(whole) && whole.Role() == role.Callee {
+		answer.Use = core.Read
+	}
+	return answer
+}
+
+// resolveSelfCall answers for the Self of Self(...).
+func (r *rules) resolveSelfCall(keyword tree.Node) core.Answer {
+	if self := r.lower().typ(keyword); self.Is(core.Named) {
+		return core.Found(self.Symbol)
+	}
+	return core.Answer{}
+}
+
+// maxPathLength keeps the climb from a name to the end of its path linear.
+const maxPathLength = 64
+
+func importItemAround(whole tree.Node) tree.Node {
+	for i := 0; i < maxPathLength && isPrefix(whole); i++ {
+		whole = whole.Parent()
+	}
+	if item := whole.Parent(); item.Kind() == tree.ImportItem {
+		return item
+	}
+	return tree.Node{}
+}
+
+// isPattern reports whether a callee takes a value apart rather than making one.
+func isPattern(callee tree.Node) bool {
+	if callee.Role() != role.Callee || !isCapitalized(callee.LastName()) {
+		return false
+	}
+	for n := callee.Parent(); ; n = n.Parent() {
+		switch {
+		case n.Role() == role.Target:
+			return n.Parent().Kind() != tree.Assign
+		case n.Role() != role.None && n.Role() != role.Argument && n.Parent().Kind() != tree.Labeled, !n.Exists(), n.Kind() == tree.Block:
+			return false
+		}
+	}
+}
+
+func (r *rules) Entity(core.Symbol) []core.Symbol { return nil }
+
+func (r *rules) Owner(s core.Symbol) core.Symbol {
+	switch {
+	case s.Kind() == tree.Impl:
+		return r.implemented(s)
+	case s.Parent().Kind() == tree.Impl:
+		return r.implemented(s.Parent())
+	}
+	return s.Parent()
+}
+
+// implemented returns the workspace's type that an impl is for, or else what is written around the impl.
+func (r *rules) implemented(block core.Symbol) core.Symbol {
+	written := block.Node().Child(role.Qualifier)
+	// Most impls stand beside their type, which spares building the module tree's imports.
+	if name := withoutArguments(written); name.Kind() == tree.Ident && !genericNamed(block, name.Name(), types).exists() {
+		if beside := memberOf(block.Parent(), name.Name(), types); beside.Kind().IsType() && beside.Kind() != tree.Alias {
+			return beside
+		}
+	}
+	if declared := declarationOf(r.lower().selfType(block)); declared.Exists() && !declared.InModel() {
+		return declared
+	}
+	return block.Parent()
+}
+
+// declarationOf returns the type or trait that t is, or refers to.
+func declarationOf(t *core.Type) core.Symbol {
+	for t.Is(core.Reference) || t.Is(core.Pointer) {
+		t = t.Arg(0)
+	}
+	switch {
+	case t.Is(core.Named):
+		return t.Symbol
+	case t.Is(object) || t.Is(opaque):
+		return headOf(withArgs(core.TypeOf(object), t.Args)).symbol
+	}
+	return core.Symbol{}
+}
+
+func (r *rules) Namespace(file *core.File) string { return r.placeOf(file).namespace }

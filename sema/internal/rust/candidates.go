@@ -1,0 +1,151 @@
+package rust
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+func (r *rules) Candidates(name tree.Node) []core.Candidate {
+	whole, from := name.Whole(), r.Enclosing(name)
+	prefix := name.Parent().Child(role.Receiver)
+	switch item := importItemAround(whole); {
+	case item.Exists():
+		path := usePathOf(item, whole)
+		path.segments = path.segments[:max(0, len(path.segments)-1)]
+		if len(path.segments) > 0 {
+			return r.offeredBy(nil, r.contents(r.followUsePath(path, types, nil).symbol), moduleOf(from), map[core.Symbol]bool{})
+		}
+	case name.Role() == role.Label:
+		owner, _ := r.lower().constructed(holderOf(name.Parent()).Child(role.Type))
+		return core.AppendCandidates(nil, owner.Children())
+	case name.Role() == role.Member && name.Parent().Op() == token.Dot:
+		return r.membersOfValue(name)
+	case name.Role() == role.Member:
+		container := r.container(prefix).item()
+		candidates := r.offeredBy(nil, r.contents(container), moduleOf(from), map[core.Symbol]bool{})
+		r.infer(from, func(b *body) {
+			candidates = b.associatedItems(candidates, b.known(b.instantiate(b.lowerHere().valueType(prefix), nil)), false)
+		})
+		return candidates
+	}
+	candidates := r.localsOf(name).Candidates(name)
+	for s := from; s.Exists(); s = around(s) {
+		for param := range s.Node().All(role.TypeParam) {
+			candidates = append(candidates, core.Candidate{Name: param.Text()})
+		}
+		if holdsItems(s) {
+			candidates = r.offeredBy(candidates, s, moduleOf(from), map[core.Symbol]bool{})
+		}
+	}
+	return r.offeredBy(candidates, r.model().prelude, moduleOf(from), map[core.Symbol]bool{})
+}
+
+// offeredBy adds the names that code in viewer can take from a scope, enum or trait.
+func (r *rules) offeredBy(candidates []core.Candidate, owner, viewer core.Symbol, seen map[core.Symbol]bool) []core.Candidate {
+	if !owner.Exists() || seen[owner] {
+		return candidates
+	}
+	seen[owner] = true
+	for s := range owner.Children() {
+		if s.Name() != 0 && s.Kind() != tree.Field && !s.Decl().Inactive && (s.Kind() == tree.Macro || r.canSee(viewer, s)) {
+			candidates = append(candidates, core.Candidate{Name: s.Text(), Symbol: s})
+		}
+	}
+	for _, leaf := range r.scopeOf(owner).imports {
+		switch {
+		case leaf.inactive || !r.isVisible(leaf.item, leaf.item.Modifiers(), owner, viewer):
+		case leaf.glob:
+			candidates = r.offeredBy(candidates, r.contents(r.importTarget(leaf, types).symbol), viewer, seen)
+		case leaf.name.Exists():
+			candidates = append(candidates, core.Candidate{Name: leaf.name.Text(), Symbol: r.inAnyNamespace(leaf.usePath).symbol})
+		}
+	}
+	return candidates
+}
+
+func (r *rules) membersOfValue(name tree.Node) (candidates []core.Candidate) {
+	owner := r.Enclosing(name)
+	r.infer(owner, func(b *body) {
+		b.watched = name
+		b.declaration(r.DetailNode(owner))
+		for step := range b.autoderef(b.watchedReceiver) {
+			if step.Is(core.Named) {
+				fields := core.Keep(slices.Collect(step.Symbol.Children()), func(s core.Symbol) bool {
+					return s.Kind() == tree.Field && b.canSee(b.module, s)
+				})
+				candidates = core.AppendCandidates(candidates, slices.Values(fields))
+			}
+			candidates = b.associatedItems(candidates, step, true)
+		}
+	})
+	return candidates
+}
+
+// associatedItems adds the items of a type's inherent impls, then those of the traits that it has here.
+func (b *body) associatedItems(candidates []core.Candidate, t *core.Type, methodsOnly bool) []core.Candidate {
+	if b.isOpen(t) {
+		return candidates
+	}
+	var inherent, inherited []core.Symbol
+	for _, index := range []map[headAndName][]*impl{b.index().inherent, b.index().foreign} {
+		for key, impls := range index {
+			for _, i := range impls {
+				if b.fuel = maxSearch; (key.head == headOf(t) || key.head == head{}) && b.applies(i, t, 0) != core.No {
+					inherent = append(inherent, i.member(key.name, values))
+				}
+			}
+		}
+	}
+	for _, members := range b.index().traitMembers {
+		for _, member := range members {
+			trait := member.Parent()
+			if isAbstract(t) && b.isBound(t, trait) || b.inScope(trait) && b.implements(t, trait) == core.Yes {
+				inherited = append(inherited, member)
+			}
+		}
+	}
+	for _, members := range [][]core.Symbol{inherent, inherited} {
+		members = core.Keep(members, func(s core.Symbol) bool {
+			return s.Exists() && b.canSee(b.module, s) && (!methodsOnly || s.Kind() == tree.Method && !s.Has(mod.Static))
+		})
+		slices.SortFunc(members, func(a, b core.Symbol) int { return cmp.Or(cmp.Compare(a.Text(), b.Text()), a.Compare(b)) })
+		candidates = core.AppendCandidates(candidates, slices.Values(members))
+	}
+	return candidates
+}
+
+func (r *rules) TypeOf(name tree.Node) core.Symbol {
+	answer := core.Found(r.SymbolOf(name.Parent()))
+	switch {
+	case name.Role() != role.Name:
+		answer = r.Resolve(name)
+	case !name.Parent().Kind().IsDeclaration():
+		answer = core.Answer{Local: name.Parent()}
+	}
+	switch s := answer.First(); {
+	case answer.Local.Exists():
+		return r.mainTypeIn(r.findingsAround(answer.Local).bindings[answer.Local.Index()])
+	case s.Kind().IsRoutine() || s.Kind() == tree.EnumMember:
+		return r.mainTypeIn(r.signatureOf(s).result)
+	case s.Kind().IsType():
+		return s
+	default:
+		return r.mainTypeIn(r.declaredType(s))
+	}
+}
+
+// mainTypeIn looks through library types such as Option and Vec to the workspace's type that they hold.
+func (r *rules) mainTypeIn(t *core.Type) core.Symbol {
+	for ; t != nil; t = t.Arg(0) {
+		if declared := declarationOf(t); declared.Exists() && !declared.InModel() {
+			return declared
+		}
+	}
+	return core.Symbol{}
+}

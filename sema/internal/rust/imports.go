@@ -1,0 +1,280 @@
+package rust
+
+import (
+	"fmt"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+type importKey struct {
+	leaf *imported
+	ns   namespace
+}
+
+// importTarget returns what an import binds in one namespace; for a glob, the module or enum that it opens.
+func (r *rules) importTarget(leaf *imported, ns namespace) meaning {
+	r.importDepth++
+	defer func() { r.importDepth-- }()
+	return r.imports.Get(r.Resolver, importKey{leaf, ns}, func() meaning {
+		return r.followUsePath(leaf.usePath, ns, leaf)
+	})
+}
+
+// followUsePath resolves a path whose last segment lies in ns. An import cannot lead through itself, the leaf.
+func (r *rules) followUsePath(path usePath, ns namespace, leaf *imported) (found meaning) {
+	for i, segment := range path.segments {
+		wanted := types
+		if i == len(path.segments)-1 {
+			wanted = ns
+		}
+		switch {
+		case segment.Kind() != tree.Ident && wanted != types:
+			return meaning{}
+		case i == 0:
+			found = r.useRoot(path, wanted, leaf)
+		case !found.exists():
+			return found
+		default:
+			found = r.step(found, segment, wanted)
+		}
+	}
+	return found
+}
+
+// step returns what a segment means after a module or enum.
+func (r *rules) step(container meaning, segment tree.Node, ns namespace) meaning {
+	if segment.Kind() != tree.Keyword {
+		return r.member(container, segment.Name(), ns)
+	}
+	if segment.Name() == words.super && container.symbol.Exists() {
+		return meaning{symbol: r.parentModule(r.contents(container.symbol))}
+	}
+	return container
+}
+
+// useRoot resolves the first segment of an import, which in 2015 is relative to the crate's root.
+func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) meaning {
+	head := path.segments[0]
+	from, name := r.Enclosing(head), head.Name()
+	own := r.crateOf(from)
+	switch {
+	case path.extern && name == words.self:
+		return meaning{symbol: own.root.Top()}
+	case path.extern && ns == types:
+		return orOutside(r.externCrate(own, name), name)
+	case path.extern:
+		return meaning{}
+	case head.Kind() == tree.Keyword:
+		return r.moduleByKeyword(head)
+	case path.global || own.edition() == "2015" && ns != macros:
+		return r.afterRoot(own, name, ns)
+	}
+	// A crate's name may not be hidden by a glob here, which spares most imports a search through them.
+	if ns == types {
+		if found := r.externCrate(own, name); found.exists() && !r.isBoundBesides(leaf, from, name) {
+			return found
+		}
+	}
+	found := r.lexical(head, name, ns)
+	if !found.exists() && own.edition() == "" {
+		found = found.or(r.lookup(query{scope: own.root.Top(), name: name, ns: ns}))
+	}
+	if ns == types && found.doubt != core.UnknownMacro {
+		return orOutside(found, name)
+	}
+	return found
+}
+
+// isBoundBesides reports whether the scopes around an import declare name as a type, or import it from elsewhere.
+func (r *rules) isBoundBesides(leaf *imported, from core.Symbol, name tree.Name) bool {
+	for ; from.Exists(); from = around(from) {
+		for _, declared := range from.Declared(name) {
+			if types.holds(declared) && !declared.Decl().Inactive {
+				return true
+			}
+		}
+		for _, other := range r.scopeOf(from).named[name] {
+			if other != leaf && !other.inactive && other.segments[0].Name() != name && r.importTarget(other, types).symbol.Exists() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// afterRoot returns what ::name means: a crate, or in 2015 an item of the root.
+func (r *rules) afterRoot(own *crate, name tree.Name, ns namespace) meaning {
+	var found meaning
+	if own.edition() <= "2015" {
+		found = r.member(meaning{symbol: own.root.Top()}, name, ns)
+	}
+	if found.exists() || ns != types {
+		return found
+	}
+	return orOutside(r.crateNamed(own, name), name)
+}
+
+// orOutside takes the start of a path that nothing declares for a crate that no manifest told us of.
+func orOutside(found meaning, name tree.Name) meaning {
+	if found.exists() {
+		return found
+	}
+	return meaning{outside: name}
+}
+
+// moduleByKeyword returns what crate, self or super means at the start of a path.
+func (r *rules) moduleByKeyword(keyword tree.Node) meaning {
+	module := moduleOf(r.Enclosing(keyword))
+	switch keyword.Name() {
+	case words.crate:
+		return meaning{symbol: r.crateOf(module).root.Top()}
+	case words.super:
+		return meaning{symbol: r.parentModule(module)}
+	case words.self:
+		return meaning{symbol: module}
+	}
+	return meaning{}
+}
+
+// resolveImported answers for a segment or alias in a use tree.
+func (r *rules) resolveImported(name, item tree.Node) core.Answer {
+	tail := name.Whole()
+	if name.Role() == role.Alias {
+		tail = item.Child(role.Path)
+	}
+	path := usePathOf(item, tail)
+	if tail.Role() != role.Path || item.Op() != token.None {
+		return r.followUsePath(path, types, nil).answer()
+	}
+	return r.inAnyNamespace(path).answer()
+}
+
+// inAnyNamespace picks one of the things that an import binds: the workspace's first, and a function before its module.
+func (r *rules) inAnyNamespace(path usePath) (best meaning) {
+	rank := func(m meaning) int {
+		switch {
+		case !m.symbol.Exists() && m.outside != 0:
+			return 1
+		case !m.symbol.Exists():
+			return 0
+		case m.doubt != core.NoDoubt || m.symbol.InModel():
+			return 2
+		case m.symbol.Kind() == tree.Module || m.symbol.IsFile():
+			return 3
+		}
+		return 4
+	}
+	for _, ns := range namespaces {
+		if found := r.followUsePath(path, ns, nil); ns == types || rank(found) > rank(best) {
+			best = found
+		}
+	}
+	return best
+}
+
+// Problems lists the imports that enter the workspace and end at a name that is not there.
+func (r *rules) Problems(file *core.File) (problems []core.Problem) {
+	if r.placeOf(file).inactive {
+		return nil
+	}
+	check := func(owner core.Symbol) {
+		if !holdsItems(owner) || owner.Decl().Inactive {
+			return
+		}
+		for _, leaf := range r.scopeOf(owner).imports {
+			if missing := r.missingSegment(leaf); missing.Exists() {
+				message := fmt.Sprintf("this import leads nowhere: %s is not declared there", missing.Text())
+				problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: missing.Span(), Message: message})
+			}
+		}
+	}
+	check(file.Top())
+	for s := range file.Symbols() {
+		check(s)
+		if isMounting(s) && !s.Decl().Inactive && !r.contents(s).Exists() && r.doubtOf(s) == core.NoDoubt {
+			message := fmt.Sprintf("no file in the workspace holds the module %s", s.Text())
+			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: s.Decl().NameSpan, Message: message})
+		}
+	}
+	return problems
+}
+
+func (r *rules) missingSegment(leaf *imported) tree.Node {
+	if leaf.inactive || !r.isMountedForSure(leaf.owner.File) {
+		return tree.Node{}
+	}
+	prefix := leaf.usePath
+	for i, segment := range leaf.segments {
+		prefix.segments = leaf.segments[:i+1]
+		if found := r.inAnyNamespace(prefix); !found.symbol.Exists() || found.symbol.InModel() {
+			if found.exists() || found.doubt != core.NoDoubt || i == 0 {
+				break
+			}
+			return segment
+		}
+	}
+	return tree.Node{}
+}
+
+// isMountedForSure reports whether we know what crate and super mean in a file.
+func (r *rules) isMountedForSure(file *core.File) bool {
+	own := r.placeOf(file).crate
+	if own.project == nil || len(own.project.Crates) == 0 {
+		return own.Name == ""
+	}
+	for _, target := range own.project.Crates {
+		if target.Root == own.Root {
+			return true
+		}
+	}
+	return false
+}
+
+// traitsOf returns the traits that a scope declares or imports, whose methods can therefore be called there.
+func (r *rules) traitsOf(owner core.Symbol) map[core.Symbol]bool {
+	traits := r.traits[owner]
+	if traits == nil {
+		traits = map[core.Symbol]bool{}
+		s := &search{rules: r, query: query{scope: owner, inactive: true}, seen: map[core.Symbol]bool{}}
+		core.Apart(r.Resolver, func() bool { return s.gatherTraits(traits, owner, owner) })
+		r.traits[owner] = traits
+	}
+	return traits
+}
+
+// gatherTraits returns false for a scope that it has been through.
+func (s *search) gatherTraits(traits map[core.Symbol]bool, owner, importer core.Symbol) bool {
+	if s.seen[owner] || !holdsItems(owner) {
+		return false
+	}
+	s.seen[owner] = true
+	for declared := range owner.Children() {
+		if declared.Kind() == tree.Trait && s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
+			traits[declared] = true
+		}
+	}
+	for _, leaf := range s.scopeOf(owner).imports {
+		if target := s.follow(leaf, owner, importer, types).symbol; leaf.glob {
+			s.gatherTraits(traits, s.contents(target), owner)
+		} else if target.Kind() == tree.Trait {
+			traits[target] = true
+		}
+	}
+	return true
+}
+
+// traitInScope reports whether the methods of a trait can be called inside a declaration.
+func (r *rules) traitInScope(trait, from core.Symbol) bool {
+	for s := from; s.Exists(); s = around(s) {
+		if s == trait || s.Kind() == tree.Impl && r.implOf(s).trait.Names(trait) || holdsItems(s) && r.traitsOf(s)[trait] {
+			return true
+		}
+	}
+	if trait.InModel() {
+		return r.traitsOf(r.model().prelude)[trait]
+	}
+	return r.fromPreludes(from, trait.Name(), types).symbol == trait
+}

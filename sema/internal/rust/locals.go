@@ -1,0 +1,86 @@
+package rust
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+func (r *rules) localsOf(n tree.Node) *core.Locals {
+	root := n.File().Root()
+	return r.locals.Get(r.Resolver, root, func() *core.Locals {
+		return core.NewLocals(func(bind func(tree.Name, tree.Node, core.Reach)) {
+			for n := range root.Subtree() {
+				if target, reach := bindingsOf(n); target.Exists() {
+					bindAll(target, reach, bind)
+				}
+			}
+		})
+	})
+}
+
+// localNamed returns the parameter or variable that a name in a detail tree stands for.
+func (r *rules) localNamed(name tree.Node) tree.Node {
+	if !name.File().Detailed {
+		return tree.Node{}
+	}
+	return r.localsOf(name).Find(name.Name(), name)
+}
+
+// bindingsOf returns the pattern or parameter by which n binds names, and how far they reach.
+func bindingsOf(n tree.Node) (tree.Node, core.Reach) {
+	if !binders[n.Kind()] {
+		return tree.Node{}, core.Reach{}
+	}
+	switch target := n.Child(role.Target); n.Kind() {
+	case tree.Param:
+		if !target.Exists() {
+			target = n
+		}
+		return target, core.Throughout(holderOf(n).Child(role.Body))
+	case tree.Statement:
+		// The bindings of a branch of cfg_if! outlive it.
+		block := n.Parent()
+		for block.Role() == role.Members || block.Kind() == tree.MacroCall {
+			block = block.Parent()
+		}
+		return target, core.After(n, block)
+	case tree.Case:
+		return target, core.After(target, n)
+	case tree.ForEach:
+		return target, core.Throughout(n.Child(role.Then))
+	default:
+		condition := n
+		for condition.Parent().Kind() == tree.Binary {
+			condition = condition.Parent()
+		}
+		if governed := condition.Next(); governed.Exists() {
+			condition = governed
+		}
+		return target, core.After(n, condition)
+	}
+}
+
+var binders = [256]bool{tree.Param: true, tree.Statement: true, tree.Case: true, tree.ForEach: true, tree.TypeTest: true}
+
+func holderOf(n tree.Node) tree.Node {
+	if n = n.Parent(); n.Kind() == tree.Inactive {
+		return n.Parent()
+	}
+	return n
+}
+
+// bindAll takes the first of a pattern's alternatives, since all bind the same names.
+func bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name, tree.Node, core.Reach)) {
+	switch {
+	case pattern.Kind() == tree.Local || pattern.Kind() == tree.Param:
+		bind(pattern.Name(), pattern, reach)
+	case pattern.Kind() == tree.Pattern && pattern.Op() == token.Pipe:
+		bindAll(pattern.First(), reach, bind)
+	case pattern.Kind() != tree.Member && pattern.Kind() != tree.MacroCall:
+		for part := range pattern.Children() {
+			bindAll(part, reach, bind)
+		}
+	}
+}

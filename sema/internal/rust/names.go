@@ -1,0 +1,324 @@
+package rust
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// namespace is one of the three sets of names that do not clash with one another.
+type namespace uint8
+
+const (
+	types namespace = iota
+	values
+	macros
+)
+
+var namespaces = []namespace{types, values, macros}
+
+func (ns namespace) holds(s core.Symbol) bool {
+	switch s.Kind() {
+	case tree.Function:
+		return ns == values || ns == macros && isProcMacro(s)
+	case tree.Method, tree.Constant, tree.Variable:
+		return ns == values
+	case tree.Struct, tree.EnumMember:
+		return ns == types || ns == values && s.Node().Op() != token.LBrace
+	case tree.Macro:
+		// A macro_rules macro is found by its place in the text, and not through its module.
+		return ns == macros && (s.Has(mod.Scoped) || s.InModel())
+	}
+	return ns == types && s.Kind() != tree.Field
+}
+
+// meaning is what a name or path stands for. The zero meaning is "not found".
+type meaning struct {
+	symbol  core.Symbol
+	rivals  []core.Symbol // others that it may equally mean
+	outside tree.Name     // the last name of something that neither the workspace nor the model declares
+	generic int           // if not zero, it is the generic parameter of symbol at this position, from 1
+	doubt   core.Doubt
+}
+
+func (m meaning) exists() bool { return m.symbol.Exists() || m.outside != 0 }
+
+// item returns the one declaration that m stands for, or none.
+func (m meaning) item() core.Symbol {
+	if m.generic != 0 || len(m.rivals) > 0 {
+		return core.Symbol{}
+	}
+	return m.symbol
+}
+
+func (m meaning) doubting(doubt core.Doubt) meaning {
+	m.doubt = cmp.Or(m.doubt, doubt)
+	return m
+}
+
+// or returns what either of two bindings of one name means.
+func (m meaning) or(other meaning) meaning {
+	switch {
+	case !m.symbol.Exists() && other.exists():
+		return other
+	case !m.exists():
+		return m.doubting(other.doubt)
+	case other.symbol.Exists() && other.symbol != m.symbol && !slices.Contains(m.rivals, other.symbol):
+		m.rivals = append(slices.Clip(m.rivals), other.symbol)
+	}
+	return m
+}
+
+func (m meaning) answer() core.Answer {
+	switch {
+	case m.symbol.Exists():
+		return core.Answer{Targets: append([]core.Symbol{m.symbol}, m.rivals...), Doubt: m.doubt}
+	case m.outside != 0:
+		return core.Unresolved(core.External)
+	}
+	return core.Unresolved(m.doubt)
+}
+
+// query asks what a name means inside one scope.
+type query struct {
+	scope    core.Symbol
+	name     tree.Name
+	ns       namespace
+	inactive bool // what cfg leaves out counts too
+	noGlobs  bool
+}
+
+// lookup answers a query about a module or enum. Imports may lead round in circles,
+// so only an answer that no import is waiting for is kept for good.
+func (r *rules) lookup(q query) meaning {
+	work := func() meaning { return (&search{rules: r, query: q}).in(q.scope, q.scope) }
+	if r.importDepth > 0 {
+		return r.lookups.Get(r.Resolver, q, work)
+	}
+	found, known := r.settled[q]
+	if !known {
+		found = core.Apart(r.Resolver, work)
+		r.settled[q] = found
+	}
+	return found
+}
+
+// search follows glob imports from one scope.
+type search struct {
+	*rules
+	query
+	at   tree.Node // the use, if the scope is a body
+	seen map[core.Symbol]bool
+}
+
+// in returns the binding that owner offers to importer. Declarations and named imports hide globs.
+func (s *search) in(owner, importer core.Symbol) (found meaning) {
+	hidden := false
+	for _, declared := range owner.Declared(s.name) {
+		if s.ns.holds(declared) && (s.inactive || !declared.Decl().Inactive) {
+			if hidden = hidden || isModule(owner); s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
+				found = found.or(meaning{symbol: declared, doubt: s.doubtOf(declared)})
+			}
+		}
+	}
+	if found.exists() || !holdsItems(owner) {
+		return found
+	}
+	if s.ns == macros && owner.IsFile() {
+		found = s.exportedMacro(owner, s.name, s.inactive)
+	}
+	scope := s.scopeOf(owner)
+	for _, named := range scope.named[s.name] {
+		if target := s.follow(named, owner, importer, s.ns); !found.exists() || target.symbol.Exists() {
+			found = found.or(target)
+		}
+	}
+	if found.exists() || hidden || s.noGlobs {
+		return found
+	}
+	for _, glob := range scope.globs {
+		found = found.or(s.throughGlob(glob, owner, importer))
+	}
+	return found
+}
+
+func (s *search) follow(leaf *imported, owner, importer core.Symbol, ns namespace) meaning {
+	if leaf.inactive && !s.inactive || !s.reaches(leaf.item, leaf.item.Modifiers(), owner, importer) {
+		return meaning{}
+	}
+	target := s.importTarget(leaf, ns)
+	if leaf.inactive && target.exists() {
+		target.doubt = core.InactiveCode
+	}
+	return target
+}
+
+func (s *search) throughGlob(glob *imported, owner, importer core.Symbol) meaning {
+	source := s.follow(glob, owner, importer, types)
+	contents := s.contents(source.symbol)
+	switch {
+	case source.outside != 0:
+		return meaning{doubt: core.External}
+	case !contents.Exists() || contents == s.scope || s.seen[contents]:
+		return meaning{}
+	case s.seen == nil:
+		s.seen = map[core.Symbol]bool{}
+	}
+	s.seen[contents] = true
+	switch found := s.in(contents, owner); {
+	case found.exists():
+		return found.doubting(source.doubt)
+	case contents.InModel() && isModule(contents):
+		return meaning{doubt: core.External}
+	default:
+		return found.doubting(s.gapIn(contents))
+	}
+}
+
+// reaches reports whether an item or import of owner is visible to the importer and to the scope that asks.
+func (s *search) reaches(n tree.Node, modifiers mod.Set, owner, importer core.Symbol) bool {
+	if owner == s.scope {
+		return !s.at.Exists() || s.seesItem(s.at, owner, n.Span())
+	}
+	return s.isVisible(n, modifiers, owner, moduleOf(importer)) && s.isVisible(n, modifiers, owner, moduleOf(s.scope))
+}
+
+// gapIn tells why a scope may hold a name that we do not see.
+func (r *rules) gapIn(owner core.Symbol) core.Doubt {
+	switch {
+	case owner.File.Outline.Damaged():
+		return core.DamagedFile
+	case holdsItems(owner) && len(r.scopeOf(owner).macros) > 0:
+		return core.UnknownMacro
+	}
+	return core.NoDoubt
+}
+
+// member returns what a name means after the path of a module or enum.
+func (r *rules) member(container meaning, name tree.Name, ns namespace) meaning {
+	if container.outside != 0 {
+		return meaning{outside: name}
+	}
+	owner := r.contents(container.item())
+	if !owner.Exists() {
+		return r.memberOfRivals(container, name, ns)
+	}
+	found := r.lookup(query{scope: owner, name: name, ns: ns})
+	if !found.exists() {
+		found = r.lookup(query{scope: owner, name: name, ns: ns, inactive: true})
+	}
+	switch {
+	case found.exists():
+		return found.doubting(container.doubt)
+	case owner.InModel() && isModule(owner):
+		if len(owner.Declared(name))+len(r.scopeOf(owner).named[name]) > 0 {
+			return meaning{}
+		}
+		return meaning{outside: name}
+	case found.doubt == core.External:
+		return meaning{outside: name}
+	}
+	return found.doubting(r.gapIn(owner))
+}
+
+func (r *rules) memberOfRivals(container meaning, name tree.Name, ns namespace) (found meaning) {
+	if len(container.rivals) == 0 {
+		return meaning{doubt: cmp.Or(container.doubt, core.UnseenImport)}
+	}
+	for _, rival := range container.answer().Targets {
+		found = found.or(r.member(meaning{symbol: rival, doubt: cmp.Or(container.doubt, core.Overloaded)}, name, ns))
+	}
+	return found
+}
+
+// lexical returns what a name that is not a local means at a node.
+func (r *rules) lexical(at tree.Node, name tree.Name, ns namespace) meaning {
+	from := r.Enclosing(at)
+	if ns == macros {
+		if found := r.textualMacro(at, from, name, false); found.exists() {
+			return found
+		}
+	}
+	q := query{name: name, ns: ns}
+	found := r.outwards(at, from, q)
+	if !found.exists() {
+		found = found.or(r.fromPreludes(from, name, ns))
+	}
+	if !found.exists() {
+		q.inactive = true
+		found = found.or(r.outwards(at, from, q))
+	}
+	if !found.exists() && ns == macros {
+		found = found.or(r.textualMacro(at, from, name, true))
+	}
+	if !found.exists() {
+		return found.doubting(r.gapIn(moduleOf(from)))
+	}
+	return found
+}
+
+// outwards searches the generic parameters and items around a node, as far as its module.
+func (r *rules) outwards(at tree.Node, from core.Symbol, q query) (found meaning) {
+	for q.scope = from; q.scope.Exists() && !found.exists(); q.scope = around(q.scope) {
+		if isModule(q.scope) {
+			return found.or(r.lookup(q))
+		}
+		if holdsItems(q.scope) && r.hasItems(q.scope) {
+			found = found.or((&search{rules: r, query: q, at: at}).in(q.scope, q.scope))
+		}
+		if !found.exists() && q.ns != macros {
+			found = found.or(genericNamed(q.scope, q.name, q.ns))
+		}
+	}
+	return found
+}
+
+func (r *rules) hasItems(routine core.Symbol) bool {
+	decls := routine.File.Outline.Decls
+	next := int(routine.Index) + 1
+	return next < len(decls) && decls[next].Owner == routine.Index || len(r.scopeOf(routine).imports) > 0
+}
+
+// fromPreludes searches the names that every module sees: other crates, and the standard prelude.
+func (r *rules) fromPreludes(from core.Symbol, name tree.Name, ns namespace) meaning {
+	own := r.crateOf(from)
+	if ns == types {
+		if found := r.crateNamed(own, name); found.exists() {
+			return found
+		}
+	}
+	if ns == macros {
+		if found := r.importedMacro(own, name); found.exists() {
+			return found
+		}
+	}
+	for _, leaf := range r.scopeOf(own.root.Top()).globs {
+		if attribute(leaf.item, words.preludeImport).Exists() && r.importDepth == 0 {
+			if found := r.member(r.importTarget(leaf, types), name, ns); found.symbol.Exists() {
+				return found
+			}
+		}
+	}
+	prelude := r.model().prelude
+	if from.InModel() {
+		prelude = r.model().common
+	}
+	if found := r.lookup(query{scope: prelude, name: name, ns: ns}); found.exists() {
+		return found
+	}
+	return meaning{}
+}
+
+// crateNamed is externCrate, and also knows the names that "extern crate" gives in the root.
+func (r *rules) crateNamed(own *crate, name tree.Name) meaning {
+	for _, leaf := range r.scopeOf(own.root.Top()).named[name] {
+		if leaf.extern && !leaf.inactive {
+			return r.importTarget(leaf, types)
+		}
+	}
+	return r.externCrate(own, name)
+}

@@ -1,0 +1,179 @@
+package rust
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// scope is what a module, or the body of a routine or constant, holds besides its declarations.
+type scope struct {
+	imports []*imported
+	named   map[tree.Name][]*imported
+	globs   []*imported
+	macros  []tree.Node // the calls that stand among its items, and may declare more
+}
+
+// imported is one leaf of a use tree.
+type imported struct {
+	usePath
+	owner    core.Symbol
+	item     tree.Node // the Import, in an outline
+	name     tree.Node // none for a glob or "as _"
+	glob     bool
+	inactive bool
+}
+
+// usePath is the segments of a path in a use tree, from its root.
+type usePath struct {
+	segments []tree.Node
+	global   bool // it starts with "::"
+	extern   bool // it is the name after "extern crate"
+}
+
+func (r *rules) scopeOf(owner core.Symbol) *scope {
+	found := r.scopes[owner]
+	if found == nil {
+		found = &scope{}
+		found.collect(owner, owner.Node(), false)
+		r.scopes[owner] = found
+	}
+	return found
+}
+
+func (s *scope) collect(owner core.Symbol, holder tree.Node, inactive bool) {
+	holder.Walk(func(n tree.Node) bool {
+		switch n.Kind() {
+		case tree.Inactive:
+			s.collect(owner, n, true)
+			return false
+		case tree.Import:
+			for item := range n.Children() {
+				s.addTree(imported{owner: owner, item: n, inactive: inactive}, item)
+			}
+			return false
+		case tree.MacroCall:
+			if !inactive {
+				s.macros = append(s.macros, n)
+			}
+		}
+		return !n.Kind().IsDeclaration()
+	})
+}
+
+func (s *scope) addTree(leaf imported, item tree.Node) {
+	switch {
+	case item.Kind() != tree.ImportItem:
+	case item.Op() == token.LBrace:
+		for branch := range item.Children() {
+			s.addTree(leaf, branch)
+		}
+	default:
+		leaf.usePath, leaf.glob = usePathOf(item, item.Child(role.Path)), item.Op() == token.Star
+		s.add(&leaf, item.Child(role.Alias))
+	}
+}
+
+func (s *scope) add(leaf *imported, alias tree.Node) {
+	if len(leaf.segments) == 0 {
+		return
+	}
+	s.imports = append(s.imports, leaf)
+	switch last := len(leaf.segments) - 1; {
+	case leaf.glob:
+		s.globs = append(s.globs, leaf)
+		return
+	case alias.Kind() == tree.Keyword:
+		return
+	case alias.Exists():
+		leaf.name = alias
+	case leaf.segments[last].Name() == words.self && last > 0:
+		leaf.name = leaf.segments[last-1]
+	default:
+		leaf.name = leaf.segments[last]
+	}
+	if s.named == nil {
+		s.named = map[tree.Name][]*imported{}
+	}
+	s.named[leaf.name.Name()] = append(s.named[leaf.name.Name()], leaf)
+}
+
+// usePathOf returns the path that ends in tail, which is the Path of an ImportItem or a prefix of it.
+func usePathOf(item, tail tree.Node) (path usePath) {
+	for ; item.Kind() == tree.ImportItem; item, tail = item.Parent(), item.Parent().Child(role.Path) {
+		for ; tail.Kind() == tree.Member; tail = tail.Child(role.Receiver) {
+			path.segments = append(path.segments, tail.Child(role.Member))
+			path.global = !tail.Child(role.Receiver).Exists()
+		}
+		if tail.Name() == words.root {
+			path.global = true
+		} else if tail.Exists() {
+			path.segments = append(path.segments, tail)
+		}
+	}
+	slices.Reverse(path.segments)
+	path.extern = item.Modifiers().Has(mod.Extern)
+	return path
+}
+
+// holdsItems reports whether items can be declared directly in s, to be found by lexical lookup.
+func holdsItems(s core.Symbol) bool {
+	return isModule(s) || s.Kind().IsRoutine() || s.Kind() == tree.Constant || s.Kind() == tree.Variable
+}
+
+func isModule(s core.Symbol) bool {
+	return s.IsFile() || s.Kind() == tree.Module && !s.Has(mod.Forward)
+}
+
+// around returns the next scope outwards, or none after a module.
+func around(s core.Symbol) core.Symbol {
+	if isModule(s) {
+		return core.Symbol{}
+	}
+	return s.Parent()
+}
+
+// seesItem reports whether code at a node sees the item that is written at span in the body of owner.
+// An outline has no blocks, so there the whole body is one.
+func (r *rules) seesItem(at tree.Node, owner core.Symbol, span tree.Span) bool {
+	if !at.File().Detailed {
+		body := owner.Node().Child(role.Body)
+		return !body.Exists() || body.Span().Contains(at.Span().Start)
+	}
+	block := r.DetailNode(owner)
+	block.Walk(func(n tree.Node) bool {
+		holds := n.Span().Start <= span.Start && span.End <= n.Span().End && n.Span() != span
+		if holds && n.Kind() == tree.Block && n.Role() != role.Members {
+			block = n
+		}
+		return holds
+	})
+	return block.Holds(at)
+}
+
+// isVisible reports whether code in the module viewer may name the item or import at n, which stands in owner.
+func (r *rules) isVisible(n tree.Node, modifiers mod.Set, owner, viewer core.Symbol) bool {
+	if modifiers.Has(mod.Public) || owner.InModel() && !modifiers.Has(mod.Private) {
+		return true
+	}
+	limit := moduleOf(owner)
+	if modifiers.Has(mod.Internal) {
+		switch n.Child(role.Modifier).Name() {
+		case words.self:
+		case words.super:
+			limit = r.parentModule(limit)
+		default:
+			return r.crateOf(owner) == r.crateOf(viewer)
+		}
+	}
+	return r.isWithin(viewer, limit)
+}
+
+// canSee is isVisible for a declaration.
+func (r *rules) canSee(viewer, s core.Symbol) bool {
+	return s.InModel() && s.Parent().Kind() == tree.Impl || r.isVisible(s.Node(), s.Decl().Modifiers, s.Parent(), viewer)
+}

@@ -1,0 +1,250 @@
+package rust
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// source is the ground on which a type implements a trait.
+type source uint8
+
+const (
+	undecided source = iota // it hangs on a type that is not known, or not yet
+	nowhere
+	assumed // a bound says so
+	builtIn
+	byImpl
+)
+
+// selection is the outcome of looking for the ground of one predicate.
+type selection struct {
+	source     source
+	assumption *core.Type
+	impls      []*impl // the one that is selected, or those that remain while it is undecided
+}
+
+// maxSearch bounds the predicates that are tried for one, and maxNesting how far they rest on one another.
+const (
+	maxSearch  = 2000
+	maxNesting = 64
+)
+
+// assumptionsOn returns the predicates that hold without an impl and may be about subject.
+func (b *body) assumptionsOn(subject *core.Type) []*core.Type {
+	var own []*core.Type
+	switch {
+	case subject.Is(opaque), subject.Is(object):
+		for _, bound := range subject.Args {
+			own = append(own, withSubject(bound, subject))
+		}
+	case subject.Is(projection):
+		for _, bound := range b.predicatesOf(subject.Symbol) {
+			own = append(own, bound.Substitute(subject.Symbol.Parent(), subject.Args))
+		}
+	default:
+		return b.assumptions
+	}
+	return append(slices.Clip(b.assumptions), b.elaborate(core.Keep(own, func(p *core.Type) bool { return p != nil }))...)
+}
+
+// matches reports whether an assumption can be about the same types as a trait or projection.
+func (b *body) matches(assumption, wanted *core.Type) bool {
+	if assumption == nil || headOf(assumption) != headOf(wanted) {
+		return false
+	}
+	subject := b.shallow(assumption.Arg(0))
+	if b.isOpen(subject) || headOf(subject) != headOf(b.shallow(wanted.Arg(0))) {
+		return false
+	}
+	defer b.rollBack(b.snapshot())
+	return b.unify(assumption, wanted) != core.No
+}
+
+// choose finds the ground on which a trait predicate holds. The code is taken to compile, so an impl
+// that alone can apply is the one.
+func (b *body) choose(goal *core.Type) selection {
+	subject := b.shallow(goal.Arg(0))
+	if b.isOpen(subject) || !goal.Is(core.Named) {
+		return selection{}
+	}
+	if chosen := b.chooseAssumption(goal, subject); chosen.source != nowhere {
+		return chosen
+	}
+	if b.holdsByLanguage(goal.Symbol, subject) == core.Yes {
+		return selection{source: builtIn}
+	}
+	b.fuel = maxSearch
+	impls := core.Keep(b.implsFor(goal.Symbol, subject), func(i *impl) bool { return b.applies(i, goal, -1) != core.No })
+	if active := core.Keep(impls, func(i *impl) bool { return !i.inactive }); len(active) > 0 {
+		impls = active
+	}
+	if len(impls) > 1 || len(impls) == 1 && (impls[0].head() == head{} || subject.Is(core.Outside)) {
+		return b.chooseAmong(impls, goal, subject)
+	}
+	if len(impls) == 0 {
+		return selection{source: nowhere}
+	}
+	return b.soleImpl(impls, goal, subject)
+}
+
+func (b *body) chooseAssumption(goal, subject *core.Type) selection {
+	chosen := selection{source: nowhere}
+	for _, assumption := range b.assumptionsOn(subject) {
+		switch {
+		case !b.matches(assumption, goal):
+		case chosen.source == nowhere:
+			chosen = selection{source: assumed, assumption: assumption}
+		case len(goal.Args) > 1 && !core.Equal(b.deep(assumption), b.deep(chosen.assumption)):
+			chosen.assumption = nil
+		}
+	}
+	return chosen
+}
+
+// chooseAmong tells impls apart by their where clauses. No two can both apply, so one that certainly does is the one.
+func (b *body) chooseAmong(impls []*impl, goal, subject *core.Type) selection {
+	var possible, certain []*impl
+	for _, i := range impls {
+		fit := b.applies(i, goal, 0)
+		if fit != core.No {
+			possible = append(possible, i)
+		}
+		if fit == core.Yes {
+			certain = append(certain, i)
+		}
+	}
+	switch {
+	case len(possible) == 0:
+		return selection{source: nowhere}
+	case len(certain) == 1 && (len(possible) == 1 || !b.anyFree(goal, b.isOpen) && !b.hasUnknown(goal)):
+		return b.soleImpl(certain, goal, subject)
+	case len(possible) == 1 && !b.mayBeGenerated(goal.Symbol) && (!subject.Is(core.Outside) || !goal.Symbol.InModel()):
+		return b.soleImpl(possible, goal, subject)
+	}
+	return selection{impls: possible}
+}
+
+// soleImpl does not let the only impl in sight decide an argument of the trait where others may be out of sight.
+func (b *body) soleImpl(impls []*impl, goal, subject *core.Type) selection {
+	unseen := goal.Symbol.InModel() && !isWorkspaceType(subject) && !impls[0].symbol.InModel() ||
+		!impls[0].symbol.InModel() && b.mayBeGenerated(goal.Symbol)
+	for i, arg := range goal.Args {
+		if arg = b.shallow(arg); unseen && (arg == nil || isVariable(arg)) && !impls[0].trait.Arg(i).Is(core.Parameter) {
+			return selection{impls: impls}
+		}
+	}
+	return selection{source: byImpl, impls: impls}
+}
+
+func (b *body) hasUnknown(t *core.Type) bool {
+	t = b.shallow(t)
+	return t == nil || !t.Is(object) && !t.Is(opaque) && slices.ContainsFunc(t.Args, b.hasUnknown)
+}
+
+// implsFor returns the impls of a trait that can be for subject, going by its head.
+func (b *body) implsFor(trait core.Symbol, subject *core.Type) []*impl {
+	index := b.index()
+	if isVariable(subject) {
+		return core.Keep(index.byTrait[trait], func(i *impl) bool {
+			return i.head() == head{} || b.classOf(i.self) == b.classOf(subject)
+		})
+	}
+	own, blanket := index.byHead[traitAndHead{trait, headOf(subject)}], index.byHead[traitAndHead{trait: trait}]
+	if len(own) == 0 {
+		return blanket
+	}
+	return append(slices.Clip(own), blanket...)
+}
+
+// applies tells whether an impl is for goal, which for an inherent one is just a type.
+// At a negative depth its where clauses are not looked at.
+func (b *body) applies(i *impl, goal *core.Type, depth int) core.Fit {
+	defer b.rollBack(b.snapshot())
+	in, fit := b.match(i, goal)
+	if fit == core.No || depth < 0 || i.generics == 0 || i.isDerived() {
+		return fit
+	}
+	// What an impl for one named type demands of unknown arguments is taken to hold.
+	lenient := i.self.Is(core.Named)
+	for _, demanded := range b.predicatesOf(i.symbol) {
+		subject := demanded.Arg(0)
+		if demanded.Is(equality) || subject.Is(projection) || lenient && b.isCallable(demanded.Symbol) {
+			continue
+		}
+		switch holds := b.holds(b.substitute(demanded, in, false), depth+1); {
+		case holds == core.No:
+			return core.No
+		case !lenient:
+			fit = min(fit, holds)
+		}
+	}
+	return fit
+}
+
+// match binds the generic parameters of an impl so that it is for goal.
+func (b *body) match(i *impl, goal *core.Type) (*instance, core.Fit) {
+	pattern := i.trait
+	if !pattern.Is(core.Named) {
+		pattern = i.self
+	}
+	in := instanceOf(i.symbol, b.freshList(i.generics))
+	return in, b.unify(b.substitute(pattern, in, false), goal)
+}
+
+// holds tells whether a trait predicate is true, and binds nothing. Only below the top
+// does it allow for the impls that macros write.
+func (b *body) holds(goal *core.Type, depth int) core.Fit {
+	if depth == 0 {
+		b.fuel = maxSearch
+	}
+	subject := b.shallow(goal.Arg(0))
+	if b.fuel--; b.isOpen(subject) || depth > maxNesting || b.fuel < 0 {
+		return core.Maybe
+	}
+	if slices.ContainsFunc(b.assumptionsOn(subject), func(assumption *core.Type) bool { return b.matches(assumption, goal) }) {
+		return core.Yes
+	}
+	if goal.Is(core.Outside) {
+		return core.Maybe
+	}
+	best := b.holdsByLanguage(goal.Symbol, subject)
+	for _, i := range b.implsFor(goal.Symbol, subject) {
+		if best != core.Yes && (!i.inactive || b.inactive) {
+			best = max(best, b.applies(i, goal, depth))
+		}
+	}
+	switch {
+	case best == core.Yes || isAbstract(subject) && !isVariable(subject):
+		return best
+	case goal.Symbol.InModel() && usualTraits[goal.Symbol.Name()] && !isWorkspaceType(subject) && !subject.Is(core.Reference):
+		return core.Yes
+	case goal.Symbol.InModel() && subject.Is(core.Outside), depth > 0 && b.mayBeGenerated(goal.Symbol):
+		return core.Maybe
+	}
+	return best
+}
+
+func (b *body) isCallable(trait core.Symbol) bool {
+	return trait == b.std.fnOnce || trait == b.std.fnMut || trait == b.std.fn
+}
+
+// holdsByLanguage knows the impls that the compiler supplies.
+func (b *body) holdsByLanguage(trait core.Symbol, subject *core.Type) core.Fit {
+	switch {
+	case !trait.InModel():
+		return core.No
+	case trait == b.std.integer:
+		return core.FitIf(b.classOf(subject) == anyInteger)
+	case trait == b.std.float:
+		return core.FitIf(b.classOf(subject) == anyFloat)
+	case trait == b.std.library:
+		return core.FitIf(subject.Is(core.Named) && subject.Symbol.InModel())
+	case b.isCallable(trait):
+		return core.FitIf(subject.Is(core.Function))
+	case trait == b.std.clone:
+		return core.FitIf(b.classOf(subject) != anyType || subject.Is(core.Function) || subject.Is(core.Tuple) ||
+			subject.Is(core.Pointer) || subject.Is(core.Builtin) && subject.Name != strType.Name)
+	}
+	return core.FitIf(markerTraits[trait.Name()])
+}
