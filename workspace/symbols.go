@@ -4,7 +4,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/search"
@@ -55,15 +54,14 @@ func roleOf(d index.Decl) Role {
 	return RoleDefinition
 }
 
+// visibilityOf names one level. C#'s "protected internal" and "private protected" both count as protected.
 func visibilityOf(d index.Decl) string {
-	access := d.Raw().Modifiers & mod.Access
-	switch {
-	case access == 0:
-		return ""
-	case access == mod.Private|mod.Protected && d.File.Language == tree.CSharp:
-		return "private protected"
+	for _, access := range [...]mod.Set{mod.Public, mod.Protected, mod.Internal, mod.Private} {
+		if d.Is(access) {
+			return access.String()
+		}
 	}
-	return access.String()
+	return ""
 }
 
 // Symbols returns the symbols that filter keeps, by path and then in written order.

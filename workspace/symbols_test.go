@@ -38,7 +38,11 @@ public class PaymentService
 }
 class Payment {}
 class Repayment {}
-class LatePayment {}
+class LatePayment : Payment
+#if DEBUG
+    , IDisposable
+#endif
+{}
 -- tests/test_payment.py --
 class Payment: pass
 -- shop/orders.py --
@@ -71,7 +75,7 @@ typedef struct point { int x, y; } point_t;
 template <class T>
 [[nodiscard]] T scale(T by /* factor */) noexcept { return by; }
 -- Desk.pas --
-unit Desk;
+unit Desk; {$IFDEF FPC} {$MODE DELPHI} {$ELSE} {$H+} {$ENDIF}
 interface
 type
   { A desk. }
@@ -158,6 +162,7 @@ func TestSignaturesAndDocs(t *testing.T) {
 		"PaymentService":      {"public class PaymentService", "<summary>Takes money.</summary>"},
 		"Shop/Payments.cs:13": {`public bool Charge(int cents, string note = "")`, "Charges once."},
 		"Shop/Payments.cs:18": {"public bool Charge(decimal amount)", ""},
+		"LatePayment":         {"class LatePayment : Payment, IDisposable", ""},
 		"second":              {"protected internal int second = 2", ""},
 		"Total":               {"public int Total", ""},
 		"Order.pay":           {"async def pay(amount: int) -> bool", "Pays.\n\nAt once."},

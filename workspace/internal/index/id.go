@@ -169,19 +169,11 @@ func (d Decl) shape() uint64 {
 }
 
 func mixParam(digest uint64, param tree.Node) uint64 {
-	written := TypeOf(param)
-	if !written.Exists() {
+	written := param.Child(role.Type)
+	if !written.Exists() && param.File().Language == tree.Python {
 		return digest
 	}
 	return mixSubtree(mix(digest, uint64(param.File().Nodes[param.Index()].Value)&uint64(passing)), written)
-}
-
-// TypeOf returns the written type of a parameter, which in Delphi's "a, b: T" stands at the last of several.
-func TypeOf(param tree.Node) tree.Node {
-	for param.Is(tree.FlagA) && param.File().Language == tree.Delphi {
-		param = param.Next()
-	}
-	return param.Child(role.Type)
 }
 
 func mixSubtree(digest uint64, top tree.Node) uint64 {

@@ -67,10 +67,10 @@ func (d Decl) Signature() (signature string, truncated bool) {
 		}
 		written = append(written, place.Text())
 	}
-	signature = oneLine(withoutComments(d.File.Language, strings.Join(written, "")))
+	signature = oneLine(withoutComments(d.File.Language, withoutDirectives(d.File.Language, strings.Join(written, ""))))
 	signature = strings.TrimLeft(signature, "], ")
-	if d.File.Language == tree.Delphi && strings.HasSuffix(signature, "}") {
-		signature = trailingDirectives.ReplaceAllString(signature, "")
+	if d.Kind() == tree.Module {
+		signature, _, _ = strings.Cut(signature, ";")
 	}
 	if d.Kind() != tree.Macro {
 		signature = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(signature, " {;:"), "=>"), " =")
@@ -81,7 +81,26 @@ func (d Decl) Signature() (signature string, truncated bool) {
 	return signature, false
 }
 
-var trailingDirectives = regexp.MustCompile(`( ?\{\$[^}]*\})+$`)
+var (
+	hashDirective   = regexp.MustCompile(`[\r\n][ \t]*#[^\r\n]*`)
+	dollarDirective = regexp.MustCompile(`\{\$[^}]*\}`)
+	alternative     = regexp.MustCompile(`(?i)(#[ \t]*|\{\$)el(se|if)`)
+)
+
+// withoutDirectives takes out directives, unless they choose between two texts, which make no sense side by side.
+func withoutDirectives(language tree.Language, source string) string {
+	directive, mark := hashDirective, "#"
+	if language == tree.Delphi {
+		directive, mark = dollarDirective, "{$"
+	}
+	if language == tree.Python || language == tree.Rust || !strings.Contains(source, mark) {
+		return source
+	}
+	if alternative.MatchString(source) {
+		return source
+	}
+	return directive.ReplaceAllString(source, " ")
+}
 
 // signatureSpans returns the parts of a signature: the declaration's own, and what its group says before and after.
 func (d Decl) signatureSpans() []tree.Span {
@@ -163,7 +182,7 @@ func withoutComments(language tree.Language, source string) string {
 	return tidy.Replace(kept.String())
 }
 
-var tidy = strings.NewReplacer("( ", "(", ", )", ")", " )", ")", `\ `, "", ` \`, "")
+var tidy = strings.NewReplacer("( ", "(", ", )", ")", " )", ")", " , ", ", ", `\ `, "", ` \`, "")
 
 // oneLine collapses white space, and takes out what only served to break the line.
 func oneLine(source string) string {

@@ -158,6 +158,14 @@ func (n Name) fit(d index.Decl) fit {
 	return worst
 }
 
+// typeOf returns the written type of a parameter, which in Delphi's "a, b: T" stands at the last of several.
+func typeOf(param tree.Node) tree.Node {
+	for param.Is(tree.FlagA) && param.File().Language == tree.Delphi {
+		param = param.Next()
+	}
+	return param.Child(role.Type)
+}
+
 var decoration = regexp.MustCompile(`\w+(::|\.)|^const|const$|[&*?]`)
 
 // fitParam accepts a parameter's type, its name, both, or all of its text.
@@ -165,7 +173,7 @@ func fitParam(f *index.File, param tree.Node, written string) fit {
 	whole, name := squeeze(f.Locate(param.Span()).Text()), strings.ToLower(param.Text())
 	typed, _, _ := strings.Cut(whole, "=")
 	forms := []string{whole, typed, name, strings.TrimSuffix(typed, name)}
-	if declared := index.TypeOf(param); declared.Exists() {
+	if declared := typeOf(param); declared.Exists() {
 		text := squeeze(f.Locate(declared.Span()).Text())
 		forms = append(forms, text, name+":"+text)
 	}
