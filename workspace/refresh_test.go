@@ -234,3 +234,27 @@ func TestSettledFilesAreTrustedByTheirStamps(t *testing.T) {
 		expect(t, dump(must(w.View(ctx))), want...)
 	}
 }
+
+func TestEditsLeaveNothingBehind(t *testing.T) {
+	root := folder(t, shop+stores+"-- user.cpp --\n#include \"geo.h\"\n")
+	w := must(workspace.Open(ctx, root, uncached))
+	edit := func(rounds int) (heap int64, goroutines int) {
+		for round := range rounds {
+			path := []string{"app.py", "geo.h", "Shop/Payments.cs", "Desk.pas"}[round%4]
+			w.SetOverlay(path, must(w.Latest().Text(path))+" ")
+			write(root, fmt.Sprintf("draft%d.rs", round%2), "")
+			check(os.RemoveAll(filepath.Join(root, fmt.Sprintf("draft%d.rs", 1-round%2))))
+			must(must(w.View(ctx)).ResolutionCounts(ctx))
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc), runtime.NumGoroutine()
+	}
+	heap, goroutines := edit(8)
+	if laterHeap, laterGoroutines := edit(100); laterHeap > heap+512<<10 || laterGoroutines > goroutines {
+		t.Errorf("the heap went from %d to %d bytes, and the goroutines from %d to %d", heap, laterHeap, goroutines, laterGoroutines)
+	}
+	runtime.KeepAlive(w)
+}

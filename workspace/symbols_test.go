@@ -126,20 +126,21 @@ func TestBadFilters(t *testing.T) {
 func TestLookup(t *testing.T) {
 	v := view(t, shop)
 	for target, want := range map[string]string{
-		"PaymentService":                     "PaymentService Shop/Payments.cs:6",
-		"paymentservice::total":              "Total Shop/Payments.cs:20",
-		"PaymentService.Charge(int, string)": "Charge Shop/Payments.cs:13",
-		"Charge(decimal amount)":             "Charge Shop/Payments.cs:18",
-		"Order.pay()":                        "pay shop/orders.py:7",
-		"Till<T>":                            "Till src/lib.rs:3",
-		"Shop/Payments.cs:16":                "Charge Shop/Payments.cs:13",
-		"Shop/Payments.cs:19:40":             "second Shop/Payments.cs:19",
-		`C:\agent\work\shop\orders.py:13`:    "pay shop/orders.py:7",
-		"lib.rs:3":                           "Till src/lib.rs:3",
-		"Charge":                             "ambiguous target: Charge Shop/Payments.cs:13, Charge Shop/Payments.cs:18",
-		"PaymentSrevice":                     "target not found: PaymentService Shop/Payments.cs:6, PaymentService Shop/Payments.cs:8",
-		"Desk.pas:99":                        "target not found: ",
-		"symbol:0000000000000000":            "target not found: ",
+		"PaymentService":                       "PaymentService Shop/Payments.cs:6",
+		"paymentservice::total":                "Total Shop/Payments.cs:20",
+		"PaymentService.Charge(int, string)":   "Charge Shop/Payments.cs:13",
+		"Charge(decimal amount)":               "Charge Shop/Payments.cs:18",
+		"Order.pay()":                          "pay shop/orders.py:7",
+		"Till<T>":                              "Till src/lib.rs:3",
+		"Shop/Payments.cs:16":                  "Charge Shop/Payments.cs:13",
+		"Shop/Payments.cs:19:40":               "second Shop/Payments.cs:19",
+		`C:\agent\work\shop\orders.py:13`:      "pay shop/orders.py:7",
+		"TDesk.Open(string, Integer, Integer)": "Open Desk.pas:10",
+		"lib.rs:3":                             "Till src/lib.rs:3",
+		"Charge":                               "ambiguous target: Charge Shop/Payments.cs:13, Charge Shop/Payments.cs:18",
+		"PaymentSrevice":                       "target not found: PaymentService Shop/Payments.cs:6, PaymentService Shop/Payments.cs:8",
+		"Desk.pas:99":                          "target not found: ",
+		"symbol:0000000000000000":              "target not found: ",
 	} {
 		symbol, err := v.Lookup(ctx, target, everything)
 		got := cited(symbol)
@@ -190,6 +191,12 @@ func TestInspect(t *testing.T) {
 	around := must(v.Surroundings(pay))
 	expect(t, append(around.Imports, cited(around.Owners[0])), "import os", "from shop import (a, b)", "Order shop/orders.py:5")
 	expect(t, describe(must(v.Members(idOf(v, "Till"))), cited), "cash src/lib.rs:3")
+
+	declared := must(v.Lookup(ctx, "Desk.pas:7", everything))
+	body := must(v.Body(declared.ID))
+	expect(t, []string{string(declared.Role), string(body.Symbol.Role), must(v.Symbol(declared.EntityID)).Citation, body.Text}, "declaration", "implementation", "Desk.pas:10",
+		"function TDesk.Open(const Name: string; A, B: Integer): Boolean;\nvar I: Integer;\nbegin\nend;")
+	expect(t, describe(must(v.Implementations(ctx, declared.ID)), cited), "Open Desk.pas:10")
 }
 
 func TestIDsSurviveEditsAndMoves(t *testing.T) {

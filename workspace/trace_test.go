@@ -2,6 +2,7 @@ package workspace_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,4 +99,89 @@ func TestRecordsOfUses(t *testing.T) {
 
 	counts := must(v.ResolutionCounts(ctx))[0]
 	expect(t, []string{fmt.Sprint(counts.Language, counts.Resolutions[workspace.Unresolved], counts.Reasons)}, "python3 map[external:2 unknown-receiver:1]")
+}
+
+func TestInterfacesAndMarkup(t *testing.T) {
+	v := view(t, `
+-- Page.cs --
+interface IPage { void Show(); }
+class Frame {}
+class Page : Frame, IPage {
+    public void Show() {}
+    void OnClick() {}
+    void OnCli() {}
+    static void Open(IPage any) { any.Show(); new Page().Show(); }
+}
+-- Page.xaml --
+<Button Click="OnClick"/>
+-- Main.pas --
+unit Main; interface
+type TMain = class procedure Clicked; end;
+implementation
+procedure TMain.Clicked; begin end;
+end.
+-- Main.dfm --
+object Main: TMain
+  OnClick = CLICKED
+end
+`)
+	expect(t, traced(v, "Page", workspace.Inherits, everything), "Page.cs:3 Frame complete", "complete 0 []")
+	expect(t, traced(v, "Page", workspace.Implements, everything), "Page.cs:3 IPage complete", "complete 0 []")
+	expect(t, traced(v, "Page.Show", workspace.Implements, everything), "Page.cs:4 Show complete", "complete 0 []")
+	expect(t, traced(v, "Page.Show", workspace.Callers, everything),
+		"Page.cs:7 Show complete", "Page.cs:7 Show sound_partial dispatch", "sound_partial 0 [dispatch]")
+	expect(t, traced(v, "OnCli", workspace.Callers, everything), "complete 0 []")
+	for _, handler := range []string{"OnClick", "Clicked"} {
+		expect(t, traced(v, handler, workspace.Callers, everything), "sound_partial 0 [named-in-markup]")
+	}
+}
+
+func TestFFIFromEitherEnd(t *testing.T) {
+	v := view(t, `
+-- metrics.dpr --
+library metrics;
+function Total: Integer; stdcall; begin end;
+exports Total name 'total';
+begin end.
+-- Native.cs --
+using System.Runtime.InteropServices;
+class Native {
+    [DllImport("metrics.dll", EntryPoint = "total")] static extern int Sum();
+}
+`)
+	for _, end := range []string{"Sum", "Total", "Native"} {
+		trace := must(v.Trace(ctx, idOf(v, end), workspace.FFI, workspace.Filter{Languages: []workspace.Language{workspace.Delphi}}))
+		expect(t, describe(trace.Items, func(r workspace.Relation) string {
+			return fmt.Sprintln(cited(*r.SourceSymbol), cited(*r.TargetSymbol), r.TargetName, r.TargetLibrary, r.Resolution)
+		}), "Sum Native.cs:3 Total metrics.dpr:2 total metrics.dll complete\n")
+	}
+	if reasons := must(v.Trace(ctx, idOf(v, "Total"), workspace.Callers, everything)).Reasons; !slices.Contains(reasons, "imported-by-ffi") {
+		t.Errorf("the callers of an imported routine are doubted only for %v", reasons)
+	}
+}
+
+func TestANameInAFragmentIsProvenOnlyIfItsHostsAgree(t *testing.T) {
+	v := view(t, `
+-- A.pas --
+unit A; interface implementation
+procedure Own; begin end;
+{$I Shared.inc}
+procedure First; begin Common end;
+end.
+-- B.pas --
+unit B; interface implementation
+procedure Own; begin end;
+{$I Shared.inc}
+procedure Second; begin Common end;
+end.
+-- Shared.inc --
+procedure Common; begin Own; Common end;
+`)
+	var lines []string
+	for reference, err := range v.References(ctx, workspace.Filter{File: "Shared.inc"}) {
+		lines = append(lines, fmt.Sprint(must(reference, err).Name, " ", reference.Resolution, " ", reference.Target, reference.Candidates))
+	}
+	expect(t, lines, "Own ambiguous [A.pas:2 B.pas:2]", "Common complete Shared.inc:1[]")
+	expect(t, traced(v, "Common", workspace.Callers, everything),
+		"A.pas:4 Common complete", "B.pas:4 Common complete", "Shared.inc:1 Common complete", "complete 0 []")
 }

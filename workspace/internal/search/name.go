@@ -10,6 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // Name is a symbol's name as people write it: Class.method, Class::method or Class.method(int, string).
@@ -174,13 +175,13 @@ func fitParam(f *index.File, param tree.Node, written string) fit {
 	typed, _, _ := strings.Cut(whole, "=")
 	forms := []string{whole, typed, name, strings.TrimSuffix(typed, name)}
 	if declared := typeOf(param); declared.Exists() {
-		text := squeeze(f.Locate(declared.Span()).Text())
-		forms = append(forms, text, name+":"+text)
+		typeName := squeeze(f.Locate(declared.Span()).Text())
+		forms = append(forms, typeName, name+":"+typeName)
 	}
 	if slices.Contains(forms, written) {
 		return exactFit
 	}
-	bare := func(text string) string { return decoration.ReplaceAllString(strings.TrimPrefix(text, "const"), "") }
+	bare := func(form string) string { return decoration.ReplaceAllString(strings.TrimPrefix(form, "const"), "") }
 	if slices.ContainsFunc(forms, func(form string) bool { return bare(form) == bare(written) }) {
 		return looseFit
 	}
@@ -192,7 +193,7 @@ func (s Scope) Near(ctx context.Context, written string, limit int) ([]index.Dec
 	q := parseQuery(written)
 	tolerance := min(3, (len(q.last)+2)/4)
 	found, err := s.collect(ctx, q.last, tolerance, func(d index.Decl) (uint64, bool) {
-		steps := distance(q.last, d.Name(), tolerance)
+		steps := text.EditDistance(q.last, d.Name(), tolerance)
 		if steps > tolerance && q.rankName(d.Name()) == noMatch {
 			return 0, false
 		}

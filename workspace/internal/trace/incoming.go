@@ -32,6 +32,7 @@ type incoming struct {
 	bases   []sema.Symbol // the members through which a call may arrive
 	search  sema.Search
 	hidden  []sema.Doubt
+	linked  bool // an import from a native library may reach it
 }
 
 // Incoming lists the uses of an entity: the proven ones, the doubtful ones,
@@ -77,6 +78,7 @@ func (in *incoming) prepare(r *sema.Resolver, d index.Decl) {
 	}
 	in.bases, _ = r.Overridden(in.target)
 	in.search, in.hidden = r.Search(slices.Concat(in.targets, in.bases)...), r.HiddenUses(in.target)
+	in.linked = isLinked(r, in.target)
 }
 
 func (in *incoming) searchFile(file *sema.File) (found finding) {
@@ -155,9 +157,12 @@ func callsBaseDirectly(use *index.Use) bool {
 		qualifier != nil && isCall(use) && qualifier.MatchString(before)
 }
 
-// doubtUnseenText adds the doubts that come from files which the resolver never saw.
+// doubtUnseenText adds the doubts that come from other languages, and from files which the resolver never saw.
 func (in *incoming) doubtUnseenText(result *Result) {
 	language := in.target.File.Language()
+	if in.linked {
+		result.doubt(ImportedByFFI)
+	}
 	if in.state.HasUnread(language) {
 		result.doubt(SkippedFile)
 	}

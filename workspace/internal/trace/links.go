@@ -4,7 +4,9 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
@@ -51,6 +53,16 @@ func FFI(state *index.State, d index.Decl) (*Result, error) {
 	})
 	slices.SortStableFunc(result.Items, func(a, b Item) int { return int(a.Resolution) - int(b.Resolution) })
 	return result, err
+}
+
+// isLinked reports whether an import from a native library may reach an entity. The links are found
+// by a pass over the whole workspace, so it asks for them only about what can be exported.
+func isLinked(r *sema.Resolver, definition sema.Symbol) bool {
+	exportable := slices.ContainsFunc(r.Entity(definition), func(part sema.Symbol) bool { return part.Has(mod.Exported) }) ||
+		definition.Kind() == tree.Function && slices.ContainsFunc(definition.File.Projects, func(p *project.Project) bool { return p.Library != "" })
+	return exportable && slices.ContainsFunc(r.Links(), func(link sema.Link) bool {
+		return slices.ContainsFunc(link.Exports, func(export sema.Endpoint) bool { return r.Definition(export.Symbol) == definition })
+	})
 }
 
 func linkItem(state *index.State, r *sema.Resolver, link sema.Link) Item {

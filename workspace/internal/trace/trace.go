@@ -12,6 +12,7 @@ import (
 const (
 	Undecided     = "undecided"
 	NamedInMarkup = "named-in-markup"
+	ImportedByFFI = "imported-by-ffi"
 	SkippedFile   = "skipped-file"
 )
 
