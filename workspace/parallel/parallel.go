@@ -26,30 +26,21 @@ func (t Threads) Count() int {
 // For calls job with every number below count, starting them in order. It stops early only when ctx ends.
 // A panic in a job is raised again in the caller, where it can be recovered.
 func (t Threads) For(ctx context.Context, count int, job func(i int)) error {
-	var (
-		next    atomic.Int64
-		failure atomic.Pointer[string]
-		workers sync.WaitGroup
-	)
-	for range min(t.Count(), count) {
-		workers.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					failure.CompareAndSwap(nil, new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
-				}
-			}()
-			for ctx.Err() == nil {
-				i := int(next.Add(1)) - 1
-				if i >= count {
-					return
-				}
-				job(i)
-			}
-		})
+	var next atomic.Int64
+	share := func() (finished struct{}) {
+		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			job(i)
+		}
+		return finished
+	}
+	var workers sync.WaitGroup
+	outcomes := make([]func() struct{}, min(t.Count(), count))
+	for worker := range outcomes {
+		workers.Go(func() { outcomes[worker] = attempt(share) })
 	}
 	workers.Wait()
-	if cause := failure.Load(); cause != nil {
-		panic(*cause)
+	for _, outcome := range outcomes {
+		outcome()
 	}
 	return ctx.Err()
 }
@@ -61,20 +52,50 @@ func Map[T, R any](ctx context.Context, t Threads, items []T, job func(T) R) ([]
 	return results, err
 }
 
-// Stream is Map for results that are too many to keep: it hands them to take in order, working only
-// a little ahead, until take returns false.
+// Stream is Map for results that are too many to keep: it hands them to take in order,
+// while it works a little ahead, until take returns false.
 func Stream[T, R any](ctx context.Context, t Threads, items []T, job func(T) R, take func(R) bool) error {
-	batch := 32 * t.Count()
-	for start := 0; start < len(items); start += batch {
-		results, err := Map(ctx, t, items[start:min(start+batch, len(items))], job)
-		if err != nil {
-			return err
-		}
-		for _, result := range results {
-			if !take(result) {
-				return nil
+	type task struct {
+		item T
+		done chan func() R // gives the result, or raises the job's panic
+	}
+	ahead := min(16*t.Count(), len(items))
+	queue, pending := make(chan task, ahead), make([]chan func() R, ahead)
+	var workers sync.WaitGroup
+	for range min(t.Count(), ahead) {
+		workers.Go(func() {
+			for next := range queue {
+				next.done <- attempt(func() R { return job(next.item) })
 			}
+		})
+	}
+	defer func() {
+		close(queue)
+		for range queue {
+		}
+		workers.Wait()
+	}()
+	for i := 0; i < len(items)+ahead && ctx.Err() == nil; i++ {
+		slot := &pending[i%ahead]
+		if i >= ahead && !take((<-*slot)()) {
+			return nil
+		}
+		if i < len(items) {
+			*slot = make(chan func() R, 1)
+			queue <- task{items[i], *slot}
 		}
 	}
 	return ctx.Err()
+}
+
+// attempt does some work now, and returns a function that gives its result or raises its panic on another goroutine.
+func attempt[R any](work func() R) (outcome func() R) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failure := fmt.Sprintf("%v\n%s", cause, debug.Stack())
+			outcome = func() R { panic(failure) }
+		}
+	}()
+	result := work()
+	return func() R { return result }
 }

@@ -91,7 +91,7 @@ func OpenNative(native string) (*os.File, int64, error) {
 		return nil, 0, withoutPath(err)
 	}
 	info, err := file.Stat()
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || typeOf(info.Mode()) != 0 {
 		file.Close()
 		return nil, 0, ErrNotRegular
 	}
@@ -153,7 +153,7 @@ func (r Root) List(folder string) ([]Entry, error) {
 	}
 	entries := make([]Entry, len(found))
 	for i, entry := range found {
-		entries[i] = Entry{Name: entry.Name(), Type: entry.Type()}
+		entries[i] = Entry{Name: entry.Name(), Type: typeOf(entry.Type())}
 		if entry.Type()&fs.ModeSymlink != 0 {
 			r.describeLink(Join(folder, entry.Name()), &entries[i])
 		}
@@ -166,9 +166,12 @@ func (r Root) describeLink(path string, entry *Entry) {
 	_, err := r.Resolve(path)
 	entry.Link, entry.Outside = true, errors.Is(err, ErrOutside)
 	if info, err := os.Stat(r.native(path)); err == nil {
-		entry.Type = info.Mode().Type()
+		entry.Type = typeOf(info.Mode())
 	}
 }
+
+// typeOf takes an irregular file for a regular one: Windows calls so every file in a folder that syncs with a cloud.
+func typeOf(mode fs.FileMode) fs.FileMode { return mode.Type() &^ fs.ModeIrregular }
 
 // Join returns the path of a name in a folder.
 func Join(folder, name string) string {
