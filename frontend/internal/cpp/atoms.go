@@ -3,6 +3,7 @@ package cpp
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -103,7 +104,7 @@ func (p *parser) constructedType() {
 // Paren = "(" ( Expr | Block ) ")" .
 func (p *parser) paren() {
 	start := p.Mark()
-	if p.kind(1) == token.LBrace && p.kind(p.after(1)) == token.RParen && (p.kind(p.after(1)-2) == token.Semicolon || p.kind(p.after(1)-2) == token.RBrace) {
+	if p.kind(1) == token.LBrace {
 		p.parenthesized(p.body)
 		p.As(role.None)
 	} else {
@@ -230,7 +231,9 @@ func (p *parser) designators() {
 	}
 }
 
-var numberSyntax = regexp.MustCompile(`^(?i)(0x[0-9a-f']*\.?[0-9a-f']*(p[-+]?[0-9']+)?|0b[01']+|[0-9']*\.?[0-9']*(e[-+]?[0-9']+)?)(\w*)$`)
+var numberSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(0x[0-9a-f']*\.?[0-9a-f']*(p[-+]?[0-9']+)?|0b[01']+|[0-9']*\.?[0-9']*(e[-+]?[0-9']+)?)(\w*)$`)
+})
 
 func (p *parser) number() {
 	if text := p.TokenText(p.Tok); p.Version != 0 || strings.Count(text, ".") > 1 || strings.ContainsAny(text, "+-") {
@@ -243,7 +246,7 @@ func (p *parser) checkNumber(text string) {
 	if strings.Trim(text, "0123456789") == "" {
 		return
 	}
-	parts := numberSyntax.FindStringSubmatch(strings.ToLower(text))
+	parts := numberSyntax().FindStringSubmatch(strings.ToLower(text))
 	switch {
 	case parts == nil:
 		p.Error("this is not a number")
@@ -279,9 +282,10 @@ func (p *parser) quotedLiteral() {
 	p.Last().Start = min(p.Last().Start, start.Start)
 }
 
-// joinsStrings reports whether the name here may be a macro for a string, as those of <inttypes.h> are.
+// joinsStrings reports whether the name here may be a macro for a string, by its spelling or because it touches one.
 func (p *parser) joinsStrings() bool {
-	return p.rank(0) > plainName || strings.HasPrefix(p.text(0), "PRI") || strings.HasPrefix(p.text(0), "SCN")
+	touches := p.kind(-1) == token.String && p.Peek(-1).End == p.Tok.Start
+	return touches || p.rank(0) > plainName || strings.HasPrefix(p.text(0), "PRI") || strings.HasPrefix(p.text(0), "SCN")
 }
 
 func (p *parser) checkQuoted(text string) {
@@ -296,12 +300,21 @@ func (p *parser) checkQuoted(text string) {
 	case !strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, "'"):
 		p.Needs(userLiteral)
 	}
-	if !strings.HasSuffix(prefix, "R") && delimitedEscapes.MatchString(text) {
+	if !strings.HasSuffix(prefix, "R") && hasDelimitedEscape(text) {
 		p.Needs(delimitedEscape)
 	}
 }
 
-var delimitedEscapes = regexp.MustCompile(`^(?:[^\\]|\\.)*?\\[Nuxo]\{`)
+func hasDelimitedEscape(literal string) bool {
+	for i := 0; i+2 < len(literal); i++ {
+		if literal[i] == '\\' {
+			if i++; strings.IndexByte("Nuxo", literal[i]) >= 0 && literal[i+1] == '{' {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // Lambda = "[" Captures "]" [ TemplateParams [ Requires ] ] [ Params ] { Specifier } FunctionSuffixes Block .
 func (p *parser) lambda() {

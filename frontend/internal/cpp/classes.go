@@ -54,7 +54,9 @@ func (p *parser) classSpecifier(s *specifiers) {
 // atInterface reports whether "interface" stands for "struct", as it does in COM.
 func (p *parser) atInterface() bool {
 	name := p.afterAttributes(1)
-	return p.kind(name) == token.Ident && !p.means(0, isType) && (p.atClassBody(name) || p.kind(name+1) == token.Semicolon || p.kind(name+1) == token.Ident || p.kind(name+1) == token.Star)
+	next := p.kind(name + 1)
+	return p.kind(name) == token.Ident && !p.means(0, isType) &&
+		(p.atClassBody(name) || next == token.Semicolon || next == token.Ident || next == token.Star)
 }
 
 // definedType names the type that has just been defined, for the declarators after it.
@@ -136,7 +138,7 @@ func (p *parser) classBody(kind tree.Kind, name syntax.Word, flags *tree.Flags) 
 // members reports whether an unknown macro stood among them.
 func (p *parser) members(inner scope) (doubtful bool) {
 	outer := p.scope
-	p.scope = inner
+	p.scope, p.scope.activeAccess = inner, inner.access
 	p.declarationBlock(role.Members)
 	doubtful, p.scope = p.scope.doubtful, outer
 	return doubtful
@@ -198,8 +200,8 @@ func (p *parser) accessLabel() {
 	}
 	if p.scope.kind != tree.Class {
 		p.Error("an access label belongs in a class")
-	} else {
-		p.scope.access = access
+	} else if p.scope.access = access; !p.Muted() {
+		p.scope.activeAccess = access
 	}
 	if p.Next(); p.AtSoft(softSlots) || p.rank(0) >= macroName {
 		p.Next()

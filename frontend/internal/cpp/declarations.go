@@ -11,6 +11,9 @@ import (
 // Declaration = ";" | Namespace | Linkage | Using | StaticAssert | Asm | Module | AccessLabel | Template | SimpleDeclaration .
 func (p *parser) declaration() {
 	start := p.Mark()
+	if !p.Muted() {
+		p.scope.access = p.scope.activeAccess
+	}
 	for p.Eat(kwExtension) || p.skipAttributes() {
 	}
 	if p.Mark().Start > start.Start && p.Peek(-1).Flags&syntax.Synthetic == 0 {
@@ -404,7 +407,7 @@ func (p *parser) body() {
 func (p *parser) memberInits() {
 	for more := true; more; more = p.Eat(token.Comma) || p.rank(0) >= macroName {
 		start := p.Mark()
-		if p.rank(0) >= macroName && p.kind(1) != token.LParen && p.kind(1) != token.Less && p.kind(1) != token.ColonColon && p.kind(-1) != token.Comma && p.kind(-1) != token.Colon {
+		if p.rank(0) >= macroName && (p.kind(1) == token.LBrace && p.startsLine(1) || p.kind(1) == token.Comma) {
 			p.skipMacro()
 			continue
 		}

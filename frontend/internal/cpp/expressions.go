@@ -61,7 +61,7 @@ func (p *parser) initializerClause() {
 }
 
 func (p *parser) typeOrValue() {
-	if p.typeAt(0) == certain && !p.atValueThatLooksLikeType() && !(p.atQualifierMacro() && p.kind(p.afterName(1)) == token.LParen) {
+	if p.typeAt(0) == certain && (!p.atQualifierMacro() || p.typeAt(1) != impossible) {
 		p.typeOrParam()
 	} else {
 		p.initializerClause()
@@ -338,7 +338,8 @@ func (p *parser) atCastOperand(ahead int, likely likelihood) bool {
 	case next == token.ColonColon, next == token.LParen && p.atCastChain(ahead):
 		return true
 	default:
-		return likely == certain && !operandEnds[next] && (operatorOrOperand[next] || !next.IsPunctuator() || next == token.AmpAmp && p.kind(ahead-2) == token.Star)
+		labelAddress := next == token.AmpAmp && p.kind(ahead-2) == token.Star
+		return likely == certain && (operatorOrOperand[next] || !next.IsPunctuator() || labelAddress)
 	}
 }
 

@@ -104,7 +104,7 @@ func (p *parser) afterOperatorName(ahead int) int {
 		return ahead + 3
 	case (next == kwNew || next == kwDelete) && p.kind(ahead+2) == token.LBracket:
 		return ahead + 4
-	case next == token.String && p.kind(ahead+2) != token.LParen && p.kind(ahead+2) != token.Less:
+	case next == token.String && !p.kind(ahead+2).IsPunctuator():
 		return ahead + 3
 	case next == kwNew, next == kwDelete, next == kwCoAwait, next == token.String, next.IsPunctuator() && next != token.ColonColon:
 		return ahead + 2

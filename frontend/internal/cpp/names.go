@@ -247,8 +247,8 @@ func (p *parser) atFunctionType() bool {
 		return false
 	}
 	params := p.paramsAt(open)
-	if open == p.after(open)-2 {
-		return builtinTypes[p.Tok.Kind] || p.seemsType(end-1) || open > end || p.kind(p.after(open)) != token.Greater && p.kind(p.after(open)) != token.Comma
+	if p.kind(open+1) == token.RParen {
+		return builtinTypes[p.Tok.Kind] || p.seemsType(end-1) || open > end || !typeEnders[p.kind(open+2)]
 	}
 	return params == certain && p.rank(0) < capitalName || params == possible && p.rank(0) < macroName && !p.seemsValue(end-1)
 }
@@ -332,9 +332,12 @@ func (p *parser) atConstructor(ahead int) bool {
 	case p.kind(p.afterAttributes(end)) != token.LParen || word == 0:
 		return false
 	case previous != 0:
-		return previous == word && p.scope.kind != tree.Block
-	case p.scope.kind == tree.Namespace:
-		return p.kind(p.afterParens(end)) == token.Arrow && p.rank(at) < capitalName && p.kind(ahead-1) != kwAuto
+		// The class of "CLASS_MACRO::name(int x) {" is out of sight.
+		next := p.kind(p.after(end))
+		return p.scope.kind != tree.Block && (previous == word || next == token.LBrace || next == token.Colon)
+	case p.kind(p.afterParens(end)) == token.Arrow:
+		// A deduction guide.
+		return p.scope.kind != tree.Block && p.rank(at) < capitalName
 	default:
 		return word == p.scope.class && p.scope.kind == tree.Class && p.kind(p.after(end)) != token.LParen
 	}

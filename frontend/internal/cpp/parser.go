@@ -30,11 +30,12 @@ type parser struct {
 
 // scope is where a declaration stands.
 type scope struct {
-	kind     tree.Kind // Namespace, Class or Block
-	class    syntax.Word
-	access   mod.Set
-	linkageC bool
-	doubtful bool // an unknown macro stood among the members
+	kind         tree.Kind // Namespace, Class or Block
+	class        syntax.Word
+	access       mod.Set
+	activeAccess mod.Set // what the labels in active code have made it
+	linkageC     bool
+	doubtful     bool // an unknown macro stood among the members
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}

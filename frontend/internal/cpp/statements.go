@@ -54,11 +54,15 @@ func (p *parser) statement() {
 			p.declaration()
 		}
 	default:
-		if end := p.afterAttributes(0); end > 0 && (statementWords[p.kind(end)] || p.declarationAt(end, inDeclaration) == impossible) && p.skipAttributes() {
-			return
+		if !p.atStatementAttributes() || !p.skipAttributes() {
+			p.simpleStatement()
 		}
-		p.simpleStatement()
 	}
+}
+
+func (p *parser) atStatementAttributes() bool {
+	end := p.afterAttributes(0)
+	return end > 0 && p.declarationAt(end, inDeclaration) == impossible
 }
 
 func (p *parser) namedStatement() {
@@ -185,10 +189,10 @@ func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 	if !p.atPointerGroup(open) {
 		return certainIf(typed && end == open+3 && p.kind(open+1) == token.Ident && p.kind(end) == token.Assign)
 	}
-	switch next := p.kind(end); {
-	case next == token.LParen:
+	switch p.kind(end) {
+	case token.LParen:
 		return certainIf(typed || p.paramsAt(end) == certain && p.kind(end+1) != token.RParen || p.kind(p.after(end)) == token.Assign)
-	case next == token.LBracket:
+	case token.LBracket:
 		return certainIf(typed)
 	}
 	return impossible

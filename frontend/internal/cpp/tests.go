@@ -66,6 +66,8 @@ func (p *parser) testParts(end int) (suite, name int) {
 	switch macro := p.text(0); {
 	case end == first+1:
 		return 0, 0
+	case strings.HasPrefix(macro, "MATCHER"):
+		return 0, first
 	case macro == "BOOST_FIXTURE_TEST_CASE" && second < end:
 		return second, first
 	case second < end-1 && p.kind(first) == token.Ident && !strings.HasPrefix(macro, "BOOST_") &&
@@ -83,8 +85,8 @@ func (p *parser) testName(suite, name int) string {
 			return title
 		}
 		return p.text(0)
-	case p.Tok.Soft < softTest && name > 0:
-		return p.text(0) + "(" + p.spellTokens(2, p.after(1)-1) + ")"
+	case p.Tok.Soft < softTest && name > 0 && !strings.HasPrefix(p.text(0), "MATCHER"):
+		return p.text(0) + "(" + p.spellTokens(2, name+1) + ")"
 	case suite == 0:
 		return text
 	}

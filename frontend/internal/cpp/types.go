@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -98,7 +100,7 @@ func (p *parser) namedSpecifier(s *specifiers) bool {
 	case p.AtSoft(softInterface) && !s.typed && p.atInterface():
 		p.classSpecifier(s)
 		return true
-	case p.At(token.Ident) && (s.typed && p.atInfixMacro() && s.place != inType || !s.typed && p.atPrefixMacro()):
+	case p.At(token.Ident) && p.atMacroSpecifier(s):
 		p.skipMacro()
 		return true
 	case s.typed || s.place == inDeclaration && (p.atConstructor(0) || p.atImplicitInt(s)):
@@ -166,6 +168,11 @@ type builtinType struct {
 
 func (p *parser) builtinSpecifier(s *specifiers, b *builtinType) bool {
 	if s.typed && !b.seen {
+		return false
+	}
+	if s.typedef && b.seen && p.kind(1) == token.Semicolon {
+		// A header for older compilers supplies a type that is now built in: "typedef unsigned short wchar_t;".
+		p.Tok.Kind = token.Ident
 		return false
 	}
 	if !b.seen {
@@ -307,7 +314,7 @@ func (p *parser) skipAttributes() (skipped bool) {
 				p.Expected("an attribute in parentheses")
 				return true
 			}
-			p.advance(p.after(0))
+			p.skipVendorAttribute()
 		case token.LBracket:
 			if !p.atAttributeList(0) || p.Partner(0) != p.Partner(1)+1 {
 				return skipped
@@ -318,6 +325,22 @@ func (p *parser) skipAttributes() (skipped bool) {
 			p.advance(p.after(0))
 		default:
 			return skipped
+		}
+	}
+}
+
+// attributesOfWords take words that name nothing in the program.
+var attributesOfWords = bySpelling(map[bool]string{true: "format mode access availability property enum_extensibility"})
+
+// skipVendorAttribute keeps the names in an attribute such as "cleanup(release)" as uses.
+func (p *parser) skipVendorAttribute() {
+	end := p.Position() + p.after(0)
+	for p.Position() < end && !p.At(token.EOF) {
+		if p.At(token.Ident) && p.kind(1) == token.LParen && !attributesOfWords[strings.Trim(p.text(0), "_")] {
+			p.Tok.Flags |= syntax.Synthetic
+			p.skipMacro()
+		} else {
+			p.Next()
 		}
 	}
 }

@@ -60,6 +60,8 @@ func (p *parser) atItemMacro() bool {
 		next = kwNamespace
 	}
 	switch {
+	case rank == macroName && p.startsLine(end) && p.inactiveBefore(end) && !p.atTypeMacro() && !declaratorEnders[p.kind(end+1)]:
+		return true
 	case end == 1:
 		return rank > plainName && (itemStarts[next] || next == token.Semicolon || p.atQtSection(1) ||
 			rank == macroName && p.startsLine(1) && p.rank(1) == macroName && itemStarts[p.kind(p.afterParens(2))])
@@ -70,8 +72,29 @@ func (p *parser) atItemMacro() bool {
 	case itemStarts[next]:
 		return rank > plainName || p.startsLine(end)
 	}
-	return rank > plainName && rank != annotation && p.startsLine(end) && !p.atTypeMacro() &&
-		(nameStart[next] || typeWords[next] || specifierWords[next] && !qualifiers[next] || next == token.Tilde || next == token.LBracket)
+	if rank == annotation || !p.startsLine(end) || rank == plainName && (p.seemsType(0) || p.atOldDefinition(end)) {
+		return false
+	}
+	return (rank == plainName || !p.atTypeMacro()) &&
+		(nameStart[next] || headWords[next] || specifierWords[next] && !qualifiers[next] || next == token.LBracket)
+}
+
+// atOldDefinition reports whether the first name in the parentheses that end at end is declared after them, as K&R C does.
+func (p *parser) atOldDefinition(end int) bool {
+	const horizon = 60
+	for at := end; at < end+horizon && p.source.dialect == cDialect && p.kind(at) != token.LBrace; at++ {
+		if p.Peek(at).Word == p.Peek(2).Word && p.kind(at) == token.Ident && declaratorEnders[p.kind(at+1)] {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *parser) inactiveBefore(ahead int) bool {
+	here := p.Checkpoint()
+	defer p.Rewind(here)
+	p.advance(ahead)
+	return p.AtInactive()
 }
 
 // atRegistration reports whether a macro starts an expression here: "BENCHMARK(f)->Arg(8);".
@@ -113,6 +136,17 @@ var headWords = typeWords.With(token.Tilde, kwTemplate)
 
 var declaratorEnders = token.SetOf(token.LParen, token.Semicolon, token.Assign, token.Comma, token.LBracket, token.RParen,
 	token.LBrace, token.Colon, token.Greater)
+
+func (p *parser) atMacroSpecifier(s *specifiers) bool {
+	switch {
+	case !s.typed:
+		return p.atPrefixMacro()
+	case s.defined && p.rank(0) >= macroName && !s.typedef && p.kind(p.afterParens(1)) == token.Semicolon:
+		// "struct Header { ... } LIB_PACKED;"
+		return true
+	}
+	return s.place != inType && p.atInfixMacro()
+}
 
 // atPrefixMacro reports whether the name here is a macro among the specifiers, with the type still to come.
 func (p *parser) atPrefixMacro() bool {
@@ -211,12 +245,10 @@ func (p *parser) atInfixMacro() bool {
 			!p.startsLine(next) && p.paramsAt(1) != certain
 	}
 	at := p.afterSpecifiers(1)
-	switch kind := p.kind(at); {
-	case kind == token.Ident:
-		return p.rank(at) <= rank && (rank > reservedName || p.kind(p.afterName(at)) == token.LParen) || rank == annotation
-	default:
+	if kind := p.kind(at); kind != token.Ident {
 		return pointerOps[kind] || kind == kwOperator || builtinTypes[kind]
 	}
+	return p.rank(at) <= rank && (rank > reservedName || p.kind(p.afterName(at)) == token.LParen) || rank == annotation
 }
 
 // macroCall builds a use of an unknown macro in the place of a type or statement.

@@ -109,6 +109,9 @@ func (l *Lexer) closeBranch(directive tree.Span) *branch {
 	return b
 }
 
+// Muted reports whether the parser is inside an inactive branch, or other tokens whose problems are not recorded.
+func (p *Parser) Muted() bool { return p.muted > 0 }
+
 // AtInactive reports whether an inactive branch stands just before the current token.
 func (p *Parser) AtInactive() bool {
 	for _, region := range p.in.Regions[p.region:] {
