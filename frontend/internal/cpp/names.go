@@ -333,8 +333,8 @@ func (p *parser) atConstructor(ahead int) bool {
 		return false
 	case previous != 0:
 		// The class of "CLASS_MACRO::name(int x) {" is out of sight.
-		next := p.kind(p.after(end))
-		return p.scope.kind != tree.Block && (previous == word || next == token.LBrace || next == token.Colon)
+		hidden := p.rank(ahead) == macroName && at == ahead+2 && p.kind(ahead-1) != token.Ident
+		return p.scope.kind != tree.Block && (previous == word || hidden && p.paramsAt(end) == certain)
 	case p.kind(p.afterParens(end)) == token.Arrow:
 		// A deduction guide.
 		return p.scope.kind != tree.Block && p.rank(at) < capitalName
