@@ -1,0 +1,345 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// callOf returns the call whose callee is n, with or without parentheses around it.
+func callOf(n tree.Node) tree.Node {
+	for n.Parent().Kind() == tree.Paren {
+		n = n.Parent()
+	}
+	if n.Role() != role.Callee {
+		return tree.Node{}
+	}
+	return n.Parent()
+}
+
+func calleeOf(call tree.Node) tree.Node {
+	callee := call.Child(role.Callee)
+	for callee.Kind() == tree.Paren {
+		callee = callee.First()
+	}
+	return callee
+}
+
+// callsByName reports whether a callee, for which lookup found f, names functions or may do so through its arguments.
+func (r *rules) callsByName(callee tree.Node, f found) bool {
+	if f.exists() {
+		return isRoutine(f.first()) && !r.isVariable(f.first())
+	}
+	return isUnqualified(callee) && callee.Parent().Op() != token.LBrace
+}
+
+func isUnqualified(callee tree.Node) bool {
+	return callee.Role() == role.Callee && (callee.Kind() == tree.Ident || callee.Kind() == tree.Generic && callee.First().Kind() == tree.Ident)
+}
+
+func (r *rules) argumentsOf(call tree.Node) (args []value) {
+	for argument := range call.All(role.Argument) {
+		args = append(args, r.valueOf(argument))
+	}
+	return args
+}
+
+func (r *rules) invocationOf(call tree.Node) invocation {
+	callee := calleeOf(call)
+	in := invocation{args: r.argumentsOf(call)}
+	if name := callee.LastName(); r.meaning(name).in != nil {
+		in.object = r.objectFor(name)
+	}
+	if callee.Kind() == tree.Generic {
+		in.explicit, in.isTemplate = r.templateArguments(callee), true
+	}
+	return in
+}
+
+// selected returns the functions that a call by name may select.
+func (r *rules) selected(call tree.Node) selection {
+	return r.calls.Get(r.Resolver, call, func() selection {
+		callee := calleeOf(call)
+		name := callee.LastName()
+		f := r.meaning(name)
+		overloads := r.overloadsIn(nil, f)
+		if isUnqualified(callee) && f.in == nil && !f.first().Decl().InBody && r.hasOtherNamesakes(name, f) {
+			return r.selectedWithArguments(call, overloads, f.doubt)
+		}
+		// A member function has no overloads outside its class.
+		if len(overloads) == 1 && (f.in != nil || r.takes(overloads[0].Symbol, call.Count(role.Argument)) || isC(r.FileOf(call))) {
+			return selection{overloads, f.doubt}
+		}
+		return r.chooseFor(call, overloads).doubting(f.doubt)
+	})
+}
+
+func (r *rules) chooseFor(call tree.Node, overloads []overload) selection {
+	if len(overloads) == 0 {
+		return selection{}
+	}
+	chosen := r.choose(overloads, r.invocationOf(call))
+	// The model's C library is in view whether or not its header is included.
+	if own := core.Keep(chosen.overloads, func(o overload) bool { return !o.InModel() || !o.Parent().IsFile() }); len(own) > 0 {
+		chosen.overloads = own
+	}
+	return chosen
+}
+
+// hasOtherNamesakes reports whether the arguments of a call could lead to more functions than f.
+func (r *rules) hasOtherNamesakes(name tree.Node, f found) bool {
+	all := r.namesakesOf(name.Name())
+	if len(all.namespaces) == 0 || isC(r.FileOf(name)) {
+		return false
+	}
+	return len(all.namespaces) > 1 || !f.exists() || len(all.buckets[all.namespaces[0]].friends) > 0
+}
+
+// selectedWithArguments adds the functions of the arguments' namespaces to those that lookup found.
+func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doubt core.Doubt) selection {
+	name, args := calleeOf(call).LastName(), r.argumentsOf(call)
+	at := r.viewFrom(name)
+	overloads = r.associated(overloads, name.Name(), args, &at)
+	chosen := r.chooseFor(call, overloads).doubting(doubt)
+	switch {
+	case slices.ContainsFunc(args, func(v value) bool { return isDependent(v.t) }):
+		if len(overloads) == 0 || r.mayBeAssociated(name, overloads, len(args), &at) {
+			return chosen.doubting(core.Dependent)
+		}
+	case slices.ContainsFunc(args, func(v value) bool { return v.t == nil }) && r.mayBeAssociated(name, overloads, len(args), &at):
+		return chosen.doubting(core.UnknownArgument)
+	}
+	return chosen
+}
+
+// mayBeAssociated reports whether an argument of unknown type could lead to a further function of the workspace.
+func (r *rules) mayBeAssociated(name tree.Node, known []overload, count int, at *view) bool {
+	all := r.namesakesOf(name.Name())
+	return slices.ContainsFunc(all.namespaces, func(space *scope) bool {
+		b := r.narrowed(all.buckets[space], sightKey{at.file, space, name.Name()}, at)
+		return slices.ContainsFunc(slices.Concat(b.symbols, b.friends), func(s core.Symbol) bool {
+			return isRoutine(s) && !s.InModel() && r.sees(at, s) && r.takes(s, count) && !r.isAmong(known, s)
+		})
+	})
+}
+
+// associated adds the functions called name from the namespaces and the friends of the classes in args.
+// With no view, it takes them from every file.
+func (r *rules) associated(overloads []overload, name tree.Name, args []value, at *view) []overload {
+	all := r.namesakesOf(name)
+	if len(all.namespaces) == 0 {
+		return overloads
+	}
+	var classes []*core.Type
+	for _, arg := range args {
+		classes = r.associatedClasses(classes, arg.t)
+	}
+	var searched []*scope
+	for _, class := range classes {
+		space := r.enclosingNamespace(class.Symbol)
+		b := all.buckets[space]
+		if b == nil {
+			continue
+		}
+		if at != nil {
+			b = r.narrowed(b, sightKey{at.file, space, name}, at)
+		}
+		if !slices.Contains(searched, space) {
+			searched = append(searched, space)
+			visible := core.Keep(b.symbols, func(s core.Symbol) bool { return at == nil && !s.Decl().Inactive || at != nil && r.sees(at, s) })
+			overloads = r.overloadsIn(overloads, found{symbols: visible})
+		}
+		for _, friend := range b.friends {
+			if friend.Parent() == class.Symbol && friend.Decl().Inactive == class.Symbol.Decl().Inactive && !r.isAmong(overloads, friend) {
+				overloads = append(overloads, overload{friend, class})
+			}
+		}
+	}
+	return overloads
+}
+
+func (r *rules) associatedClasses(classes []*core.Type, t *core.Type) []*core.Type {
+	if t == nil {
+		return classes
+	}
+	if t.Is(core.Named) {
+		classes = append(classes, r.lineage(t)...)
+		if owner := r.Owner(t.Symbol); isClass(owner.Kind()) {
+			classes = append(classes, cmp.Or(outerOf(t), r.self(owner)))
+		}
+	}
+	for _, arg := range t.Args {
+		classes = r.associatedClasses(classes, arg)
+	}
+	return core.Keep(classes, func(class *core.Type) bool { return class != nil })
+}
+
+func (r *rules) callValue(call tree.Node) value {
+	callee := calleeOf(call)
+	f := r.meaning(writtenName(callee))
+	switch {
+	case f.namesType(), callee.Kind() == tree.Keyword, callee.Kind() == tree.OtherType:
+		return resultValue(r.typeOf(callee))
+	case writtenName(callee).Exists() && r.callsByName(callee, f):
+		return r.resultOfCall(r.selected(call), func() invocation { return r.invocationOf(call) })
+	}
+	called := r.valueOf(callee)
+	if called.t.Is(core.Pointer) || called.t.Is(closureForm) {
+		called.t = called.t.Arg(0)
+	}
+	if called.t.Is(core.Function) {
+		return resultValue(called.t.Result())
+	}
+	return r.memberResult(nameCall, called, r.argumentsOf(call)...)
+}
+
+// resultOfCall returns what all the selected functions give, if they agree. Only templates need the invocation.
+func (r *rules) resultOfCall(chosen selection, invocation func() invocation) (result value) {
+	if chosen.doubt == core.Dependent {
+		return value{t: placeholder}
+	}
+	if chosen.doubt != core.NoDoubt && chosen.doubt != core.UnknownArgument || len(chosen.overloads) == 1 && chosen.doubt != core.NoDoubt {
+		return value{}
+	}
+	for i, o := range chosen.overloads {
+		t, instance := r.resultOf(o.Symbol), o.in
+		if t.IsGeneric() && len(r.templateParameters(o.Symbol)) > 0 {
+			instance = r.try(o, invocation()).instance
+		}
+		v := resultValue(r.substitute(t, instance))
+		if i > 0 && !core.Equal(v.t, result.t) || t.IsGeneric() && instance == nil && o.Node().Is(templated) {
+			return value{}
+		}
+		result = v
+	}
+	return result
+}
+
+// resultOf returns the result type of a function, in terms of template parameters.
+func (r *rules) resultOf(s core.Symbol) *core.Type {
+	t := r.typeOf(s.Node().Child(role.Type))
+	if !hasPlaceholder(t) {
+		return t
+	}
+	return r.results.Get(r.Resolver, s, func() *core.Type {
+		definition := r.definition(s)
+		if definition != s && s.Node().Is(templated) {
+			return nil
+		}
+		return r.returned(r.DetailNode(definition))
+	})
+}
+
+// parameterFor returns the type of the parameter that an argument is passed for, if the call has one function to choose.
+func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
+	f := r.meaning(writtenName(calleeOf(call)))
+	overloads := r.overloadsIn(nil, f)
+	if f.namesType() {
+		overloads, _ = r.instantiation().constructorsOf(r.typeOf(calleeOf(call)))
+	}
+	overloads = core.Keep(overloads, func(o overload) bool { return r.takes(o.Symbol, call.Count(role.Argument)) })
+	if len(overloads) != 1 {
+		return nil
+	}
+	params := r.routineOf(overloads[0].Symbol).params
+	if position := slices.Index(slices.Collect(call.All(role.Argument)), argument); position >= 0 && position < len(params) {
+		return r.substitute(params[position], overloads[0].in)
+	}
+	return nil
+}
+
+// addressed returns the functions that a name which is not called may mean: the one whose type its place asks for.
+func (r *rules) addressed(name tree.Node, f found) []core.Symbol {
+	overloads := r.overloadsIn(nil, f)
+	if len(overloads) > 1 {
+		if name.Parent().Kind() == tree.Unary {
+			name = name.Parent()
+		}
+		wanted := withoutReference(r.expected(name))
+		if wanted.Is(core.Pointer) || wanted.Is(memberPointerForm) {
+			wanted = wanted.Arg(0)
+		}
+		overloads = prefer(overloads, func(o overload) bool {
+			return wanted.Is(core.Function) && o.Decl().Modifiers&qualifiers == wanted.Modifiers &&
+				slices.EqualFunc(r.routineOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], func(a, b *core.Type) bool { return r.same(a, b) != core.No })
+		})
+	}
+	return selection{overloads: overloads}.symbols()
+}
+
+// invoked returns the constructor or operator() that the use of a name calls, if that is certain.
+func (r *rules) invoked(name tree.Node, f found) []core.Symbol {
+	var chosen selection
+	switch call := callOf(name); {
+	case f.namesType():
+		if arguments, constructs := r.constructionAt(name); constructs {
+			chosen = r.construct(r.typeOf(name), arguments)
+		}
+	case call.Role() == role.Init && call.Parent().Kind() == tree.Constructor:
+		chosen = r.construct(r.variableType(f), call)
+	case call.Exists() && isClassType(r.valueOf(name).t):
+		chosen = r.memberCall(nameCall, invocation{object: r.valueOf(name), args: r.argumentsOf(call)})
+	}
+	if len(chosen.overloads) != 1 || chosen.doubt != core.NoDoubt {
+		return nil
+	}
+	return chosen.symbols()
+}
+
+var factories = []string{"make_unique", "make_shared", "make_optional"}
+
+// constructionAt reports whether the name of a type makes an object of it, and returns the node with the arguments.
+func (r *rules) constructionAt(name tree.Node) (arguments tree.Node, constructs bool) {
+	holder := name.Parent()
+	if holder.Kind() == tree.QualifiedType {
+		name, holder = holder, holder.Parent()
+	}
+	switch holder.Kind() {
+	case tree.Call:
+		return holder, name.Role() == role.Callee
+	case tree.New:
+		return holder, name.Role() == role.Type
+	case tree.Generic:
+		factory := r.meaning(holder.LastName()).first()
+		return holder.Parent(), holder.Role() == role.Callee && factory.InModel() && slices.Contains(factories, factory.Text())
+	case tree.Local, tree.Variable, tree.Constant:
+		initializer := holder.Child(role.Value)
+		listed := !initializer.Exists() || initializer.Kind() == tree.Tuple || initializer.Kind() == tree.Initializer
+		return initializer, listed && name.Role() == role.Type && holder.Role() != role.Target && !holder.Modifiers().Has(mod.Extern|mod.Forward)
+	}
+	return tree.Node{}, false
+}
+
+func (r *rules) construct(t *core.Type, arguments tree.Node) selection {
+	if !isClassType(t) || t.Symbol.InModel() {
+		return selection{}
+	}
+	constructors, unseen := r.instantiation().constructorsOf(t)
+	if len(constructors) == 0 || unseen {
+		return selection{}
+	}
+	call := invocation{args: r.argumentsOf(arguments)}
+	if arguments.Kind() == tree.Initializer || arguments.Op() == token.LBrace {
+		// Braces go to a constructor from an initializer_list if they can.
+		list := invocation{args: []value{r.braces(arguments)}}
+		fromList := core.Keep(constructors, func(o overload) bool {
+			params := r.routineOf(o.Symbol).params
+			return len(call.args) > 0 && len(params) > 0 && isInitializerList(withoutReference(params[0]))
+		})
+		if viable := r.rank(fromList, list); len(viable) > 0 {
+			return selectionOf(viable)
+		}
+	}
+	viable := r.rank(constructors, call)
+	// One argument may go to the copy constructor, which need not be written.
+	if len(viable) == 1 && len(call.args) == 1 && viable[0].conversions[1].worst > derivedToBase &&
+		(!call.args[0].t.Is(core.Builtin) && r.same(call.args[0].t.WithModifiers(0), t.WithModifiers(0)) != core.No) {
+		return selection{}
+	}
+	return selectionOf(viable)
+}

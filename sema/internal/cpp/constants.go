@@ -1,0 +1,119 @@
+package cpp
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// Constants matter only as template arguments, where they select specialisations. They are held as types,
+// so that substitution carries them. One that cannot be worked out is unknown, like any other type.
+
+func constantOf(number int64) *core.Type {
+	if number < math.MinInt32 || number > math.MaxInt32 {
+		return nil
+	}
+	return core.NewType(core.Type{Form: constantForm, Index: int32(number)})
+}
+
+func truthOf(holds bool) *core.Type {
+	if holds {
+		return constantOf(1)
+	}
+	return constantOf(0)
+}
+
+func (r *rules) constant(n tree.Node) *core.Type {
+	switch n.Kind() {
+	case tree.Keyword:
+		if text := n.Text(); text == "true" || text == "false" {
+			return truthOf(text == "true")
+		}
+	case tree.Literal:
+		if number, err := strconv.ParseInt(strings.TrimRight(n.Text(), "uUlLzZ"), 0, 64); err == nil {
+			return constantOf(number)
+		}
+	case tree.Paren:
+		return r.typeOf(n.First())
+	case tree.Unary:
+		return operation(n.Op(), constantOf(0), r.typeOf(n.First()))
+	case tree.Binary:
+		return operation(n.Op(), r.typeOf(n.First()), r.typeOf(n.First().Next()))
+	}
+	return nil
+}
+
+// operation applies an operator now, or keeps it for when a template has its arguments.
+func operation(op token.Kind, left, right *core.Type) *core.Type {
+	if left.IsGeneric() || right.IsGeneric() {
+		return core.NewType(core.Type{Form: memberForm, Index: int32(op), Args: []*core.Type{left, right}})
+	}
+	for _, operand := range []*core.Type{left, right} {
+		if operand.Is(constantForm) && (op == token.AmpAmp && operand.Index == 0 || op == token.PipePipe && operand.Index != 0) {
+			return truthOf(operand.Index != 0)
+		}
+	}
+	if !left.Is(constantForm) || !right.Is(constantForm) {
+		return nil
+	}
+	switch a, b := int64(left.Index), int64(right.Index); op {
+	case token.Plus:
+		return constantOf(a + b)
+	case token.Minus:
+		return constantOf(a - b)
+	case token.Star:
+		return constantOf(a * b)
+	case token.Bang, token.Equal:
+		return truthOf(a == b)
+	case token.NotEqual:
+		return truthOf(a != b)
+	case token.Less:
+		return truthOf(a < b)
+	case token.LessEqual:
+		return truthOf(a <= b)
+	case token.Greater:
+		return truthOf(a > b)
+	case token.GreaterEqual:
+		return truthOf(a >= b)
+	case token.AmpAmp, token.PipePipe:
+		return truthOf(b != 0)
+	}
+	return nil
+}
+
+// constantNamed returns the value of the constant or enumerator that lookup found.
+func (in *instantiation) constantNamed(f found, args []*core.Type) *core.Type {
+	s := f.first()
+	switch {
+	case f.local.Kind() == tree.Local:
+		if qualifiersOf(in.typeOf(f.local.Child(role.Type))) == 0 {
+			return nil
+		}
+		return in.typeOf(f.local.Child(role.Value))
+	case s.Kind() == tree.EnumMember:
+		return in.substitute(in.enumerator(s), f.in)
+	case s.Kind() != tree.Constant || len(args) > 0 && len(in.specializationsOf(s)) > 0:
+		return nil
+	}
+	return in.substitute(in.typeOf(s.Node().Child(role.Value)), in.instance(s, args, in.holderOf(s, f.in)))
+}
+
+// enumerator counts on from the nearest value that is written.
+func (r *rules) enumerator(s core.Symbol) *core.Type {
+	steps := int64(0)
+	for earlier := s; earlier.Kind() == tree.EnumMember; earlier.Index-- {
+		if earlier.Decl().Inactive != s.Decl().Inactive {
+			continue
+		}
+		if written := earlier.Node().Child(role.Value); written.Exists() {
+			return operation(token.Plus, r.typeOf(written), constantOf(steps))
+		}
+		steps++
+	}
+	return constantOf(steps - 1)
+}

@@ -1,0 +1,364 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// genre is a sort of thing that can be declared more than once.
+type genre uint8
+
+const (
+	declaredOnce genre = iota
+	namespaces
+	classes
+	specializations
+	functions
+	variables
+)
+
+// familyKey stands for the declarations that may be of one entity, as far as their spelling tells.
+type familyKey struct {
+	name, owner tree.Name
+	genre       genre
+}
+
+// linkage is what one declaration is joined with.
+type linkage struct {
+	entity []core.Symbol
+	rivals []core.Symbol // the definitions that it could belong to, when there are several
+}
+
+func genreOf(s core.Symbol) genre {
+	inClass := isClass(s.Parent().Kind())
+	switch kind := s.Kind(); {
+	case s.Name() == 0 || s.InModel():
+	case kind == tree.Namespace:
+		return namespaces
+	case isClassOrEnum(kind) && isSpecialization(s):
+		return specializations
+	case isClassOrEnum(kind) && opensScope(s.Parent()):
+		return classes
+	case kind.IsRoutine() && !s.Has(mod.Test) && (!inClass || s.Has(mod.Forward|mod.Friend)):
+		return functions
+	case (kind == tree.Variable || kind == tree.Constant || kind == tree.Field) && (!inClass || s.Has(mod.Static)):
+		return variables
+	}
+	return declaredOnce
+}
+
+func (r *rules) Entity(s core.Symbol) []core.Symbol { return r.linkage(s).entity }
+
+// definition returns the declaration that stands for the entity of s in types.
+func (r *rules) definition(s core.Symbol) core.Symbol {
+	if !s.Has(mod.Forward) {
+		return s
+	}
+	declarations := r.Entity(s)
+	if s.InModel() {
+		declarations = core.Keep(s.Parent().Declared(s.Name()), introducesName)
+	}
+	if declarations = core.PreferActive(declarations); len(declarations) == 0 {
+		return s
+	}
+	return declarations[max(0, slices.IndexFunc(declarations, func(d core.Symbol) bool { return !d.Has(mod.Forward) }))]
+}
+
+func (r *rules) linkage(s core.Symbol) linkage {
+	sort := genreOf(s)
+	if sort == declaredOnce || len(r.Named(tree.Cpp, s.Name())) == 1 {
+		return linkage{}
+	}
+	return r.linkageOf.Get(r.Resolver, s, func() linkage {
+		key := familyKey{s.Name(), r.ownerName(s), sort}
+		return r.linkages.Get(r.Resolver, key, func() map[core.Symbol]linkage { return r.link(r.family(key), sort) })[s]
+	})
+}
+
+func (r *rules) family(key familyKey) []core.Symbol {
+	return r.families.Get(r.Resolver, familyKey{name: key.name, genre: key.genre}, func() map[tree.Name][]core.Symbol {
+		byOwner := map[tree.Name][]core.Symbol{}
+		for _, s := range r.Named(tree.Cpp, key.name) {
+			if genreOf(s) == key.genre {
+				owner := r.ownerName(s)
+				byOwner[owner] = append(byOwner[owner], s)
+			}
+		}
+		return byOwner
+	})[key.owner]
+}
+
+// ownerName returns the name of the scope that s is a member of, without a lookup where its qualifier spells it.
+func (r *rules) ownerName(s core.Symbol) tree.Name {
+	if written := qualifierOf(s).LastName().Name(); written != 0 &&
+		slices.ContainsFunc(r.Named(tree.Cpp, written), func(other core.Symbol) bool { return isClass(other.Kind()) }) {
+		return written
+	}
+	if home := r.home(s); home != nil {
+		return home.name
+	}
+	return 0
+}
+
+// home returns the scope that s is a member of, or nil if its qualifier leads nowhere.
+func (r *rules) home(s core.Symbol) *scope {
+	switch {
+	case qualifierOf(s).Exists():
+		return r.scopeOf(r.qualifiedOwner(s))
+	case s.Has(mod.Friend) || !opensScope(s.Parent()):
+		return r.namespaceAround(s)
+	}
+	return r.scopeOf(s.Parent())
+}
+
+func (r *rules) Owner(s core.Symbol) core.Symbol {
+	switch {
+	case s.IsFile():
+	case qualifierOf(s).Exists():
+		return cmp.Or(r.qualifiedOwner(s), s.Parent())
+	case s.Has(mod.Friend):
+		return blockAround(s)
+	}
+	return s.Parent()
+}
+
+// qualifiedOwner returns the class or namespace that the qualifier of s names, or none.
+func (r *rules) qualifiedOwner(s core.Symbol) core.Symbol {
+	return r.owners.Get(r.Resolver, s, func() core.Symbol {
+		qualifier := qualifierOf(s)
+		named := r.meaning(writtenName(qualifier)).first()
+		for steps := 0; isNamespaceAlias(named) && steps < maxNesting; steps++ {
+			named = r.meaning(named.Node().Child(role.Type).LastName()).first()
+		}
+		if named.Kind() == tree.Namespace {
+			return named
+		}
+		return r.definitionSpelled(qualifier)
+	})
+}
+
+// definitionSpelled returns the class, or the specialisation of one, whose members a qualifier introduces.
+func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
+	t := r.typeOf(qualifier)
+	if !t.Is(core.Named) {
+		if qualifier.Kind() == tree.Ident {
+			return core.Symbol{}
+		}
+		// In "A<T>::B" the member is found in the definition that A<T> spells, however dependent it is.
+		member := qualifier
+		if member.Kind() == tree.Generic {
+			member = member.First()
+		}
+		outer := core.Deeper(r.Resolver, func() core.Symbol { return r.definitionSpelled(member.Child(role.Receiver)) })
+		inner := core.Keep(outer.Declared(qualifier.LastName().Name()), func(s core.Symbol) bool { return isClass(s.Kind()) })
+		return r.definition(found{symbols: inner}.first())
+	}
+	at := r.viewFrom(qualifier)
+	if t = r.completed(t, &at); len(r.templateParameters(t.Symbol)) == 0 {
+		return t.Symbol
+	}
+	if !t.IsGeneric() {
+		body, _ := r.instantiation().body(t)
+		return body.Symbol
+	}
+	for _, variant := range r.specializationsOf(t.Symbol) {
+		if hashOf(r.self(variant.Symbol), allParameters) == hashOf(t, allParameters) {
+			return variant.Symbol
+		}
+	}
+	return t.Symbol
+}
+
+// link divides a family into entities.
+func (r *rules) link(family []core.Symbol, sort genre) map[core.Symbol]linkage {
+	linkages := make(map[core.Symbol]linkage, len(family))
+	if len(family) == 1 {
+		return linkages
+	}
+	for home, members := range groupBy(family, r.home) {
+		if home == nil {
+			continue
+		}
+		for _, alike := range r.bySignature(members, sort) {
+			if sort == namespaces {
+				join(linkages, alike)
+			} else {
+				r.linkAlike(linkages, alike)
+			}
+		}
+	}
+	return linkages
+}
+
+func groupBy[K comparable](symbols []core.Symbol, key func(core.Symbol) K) map[K][]core.Symbol {
+	groups := map[K][]core.Symbol{}
+	for _, s := range symbols {
+		k := key(s)
+		groups[k] = append(groups[k], s)
+	}
+	return groups
+}
+
+func join(linkages map[core.Symbol]linkage, entity []core.Symbol) {
+	slices.SortFunc(entity, core.Symbol.Compare)
+	for _, s := range entity {
+		linkages[s] = linkage{entity: entity, rivals: linkages[s].rivals}
+	}
+}
+
+// isDefinition is false for a static member in its class, which may be defined outside as well.
+func isDefinition(s core.Symbol) bool {
+	return !s.Has(mod.Forward) && !s.Decl().Inactive && (genreOf(s) != variables || !isClass(s.Parent().Kind()))
+}
+
+// linkAlike joins each of the declarations that share a scope and a signature with the definition that it belongs to.
+// Every definition is an entity of its own, since two can only be in different programs.
+func (r *rules) linkAlike(linkages map[core.Symbol]linkage, alike []core.Symbol) {
+	var definitions, declarations []core.Symbol
+	for _, s := range alike {
+		// C lets a file define a variable tentatively, any number of times.
+		repeated := len(definitions) > 0 && definitions[len(definitions)-1].File == s.File && genreOf(s) == variables
+		if isDefinition(s) && !repeated {
+			definitions = append(definitions, s)
+		} else {
+			declarations = append(declarations, s)
+		}
+	}
+	entities := map[core.Symbol][]core.Symbol{}
+	var undefined []core.Symbol
+	for _, s := range declarations {
+		best, all := r.definitionsFor(s, definitions)
+		if len(all) > 1 {
+			linkages[s] = linkage{rivals: all}
+		}
+		if len(best) != 1 {
+			at := slices.IndexFunc(undefined, func(other core.Symbol) bool { return r.affinity(s, other) > 0 })
+			if at < 0 {
+				undefined = append(undefined, s)
+				continue
+			}
+			best = undefined[at:]
+		}
+		entities[best[0]] = append(entities[best[0]], s)
+	}
+	for first, others := range entities {
+		join(linkages, append(others, first))
+	}
+}
+
+// definitionsFor returns the definitions with the best claim to a declaration, and all those with external linkage.
+func (r *rules) definitionsFor(declaration core.Symbol, definitions []core.Symbol) (best, all []core.Symbol) {
+	if own := core.Keep(definitions, func(s core.Symbol) bool { return s.File == declaration.File }); len(own) > 0 {
+		return own, nil
+	}
+	highest := 1
+	for _, definition := range definitions {
+		affinity := r.affinity(declaration, definition)
+		if affinity > highest {
+			best, highest = nil, affinity
+		}
+		if affinity == highest {
+			best = append(best, definition)
+		}
+		if affinity > 0 || !isInternal(definition) && !isInternal(declaration) {
+			all = append(all, definition)
+		}
+	}
+	return best, all
+}
+
+// affinity tells how strong the claim of another declaration is to declare the same thing as s; zero if it has none.
+func (r *rules) affinity(s, other core.Symbol) int {
+	const linked, built, included = 1, 1, 3
+	affinity := 0
+	switch {
+	case inlineNamespaceOf(s) != inlineNamespaceOf(other) && inlineNamespaceOf(s) != 0 && inlineNamespaceOf(other) != 0,
+		isUnnamed(s) != isUnnamed(other) && !qualifierOf(s).Exists() && !qualifierOf(other).Exists():
+		return 0
+	case r.graph.includes(other.File, s.File) || r.graph.includes(s.File, other.File):
+		affinity = included
+	case isInternal(s) || isInternal(other) || !r.mayLink(s.File, other):
+		return 0
+	default:
+		affinity = linked
+	}
+	if isBuilt(other.File) {
+		affinity += built
+	}
+	return affinity
+}
+
+func inlineNamespaceOf(s core.Symbol) tree.Name {
+	if block := blockAround(s); block.Has(mod.Inline) {
+		return block.Name()
+	}
+	return 0
+}
+
+func isUnnamed(s core.Symbol) bool {
+	for block := blockAround(s); !block.IsFile(); block = blockAround(block) {
+		if block.Name() == 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// isInternal reports whether only the translation unit of s can name it.
+func isInternal(s core.Symbol) bool {
+	if isUnnamed(s) {
+		return true
+	}
+	return !isClass(s.Parent().Kind()) && s.Has(mod.Static)
+}
+
+// isBuilt reports whether a project file says that file is compiled.
+func isBuilt(file *core.File) bool {
+	return file.Project() != nil && file.Project().Kind != project.Workspace
+}
+
+// mayLink reports whether s can be in one program with a file that does not include it.
+func (r *rules) mayLink(file *core.File, s core.Symbol) bool {
+	if file == s.File {
+		return true
+	}
+	if isUnnamed(s) {
+		return false
+	}
+	return !isBuilt(file) || !isBuilt(s.File) || !isSource(s.File) || r.buildsOn(file, s.File) || r.buildsOn(s.File, file)
+}
+
+// buildsOn reports whether a project of from is, or references, one of to.
+func (r *rules) buildsOn(from, to *core.File) bool {
+	return slices.ContainsFunc(from.Projects, func(user *project.Project) bool {
+		return slices.ContainsFunc(to.Projects, func(used *project.Project) bool { return r.Sees(user, used) })
+	})
+}
+
+// linked settles a target that several programs define: it is the definition that the user's own program has.
+func (r *rules) linked(answer core.Answer, use tree.Node) core.Answer {
+	if len(answer.Targets) != 1 || !answer.First().Has(mod.Forward) {
+		return answer
+	}
+	rivals, file := r.linkage(answer.First()).rivals, r.FileOf(use)
+	if len(rivals) == 0 {
+		return answer
+	}
+	own := core.Keep(rivals, func(s core.Symbol) bool { return r.graph.includes(file, s.File) })
+	if len(own) == 0 && isBuilt(file) && isSource(file) {
+		own = core.Keep(rivals, func(s core.Symbol) bool { return r.buildsOn(file, s.File) && !isInternal(s) })
+	}
+	switch {
+	case len(own) == 1:
+		answer.Targets = own
+	case isRoutine(answer.First()) && r.definition(answer.First()).Has(mod.Forward):
+		answer.Invokes = rivals
+	}
+	return answer
+}

@@ -1,0 +1,281 @@
+package cpp
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// value is what is known of an expression.
+type value struct {
+	t      *core.Type // never a reference
+	lvalue bool
+	zero   bool // a literal that is a null pointer too
+}
+
+// resultValue returns the value of a call or cast that is declared to give t.
+func resultValue(t *core.Type) value {
+	if t.Is(illFormed.Form) {
+		return value{}
+	}
+	return value{t: withoutReference(t), lvalue: t.Is(core.Reference) && !isRValueReference(t)}
+}
+
+func (r *rules) valueOf(n tree.Node) value {
+	return r.values.Get(r.Resolver, n, func() value { return r.evaluate(n) })
+}
+
+func (r *rules) evaluate(n tree.Node) value {
+	switch n.Kind() {
+	case tree.Ident, tree.Member, tree.Generic:
+		return r.namedValue(n)
+	case tree.Literal:
+		return literal(n)
+	case tree.Keyword:
+		return r.keywordValue(n)
+	case tree.Paren:
+		return r.valueOf(n.First())
+	case tree.Call:
+		return r.callValue(n)
+	case tree.Cast:
+		return resultValue(r.typeOf(n.Child(role.Type)))
+	case tree.New:
+		if t := r.typeOf(n.Child(role.Type)); t.Is(core.Array) {
+			return value{t: decay(t)}
+		}
+		return value{t: pointerTo(r.typeOf(n.Child(role.Type)))}
+	case tree.Index:
+		return r.subscript(r.valueOf(n.First()), r.argumentsOf(n))
+	case tree.Unary, tree.Postfix:
+		return r.unary(n)
+	case tree.Binary:
+		return r.binary(n)
+	case tree.Assign:
+		return r.valueOf(n.Child(role.Target))
+	case tree.Conditional:
+		return r.conditional(n)
+	case tree.Lambda:
+		return value{t: core.TypeOf(closureForm, core.TypeOf(core.Function, append(r.parameterTypes(n), r.returned(n))...))}
+	case tree.Initializer:
+		return r.braces(n)
+	case tree.Spread:
+		return value{t: core.TypeOf(expansionForm, placeholder)}
+	case tree.Throw:
+		return value{t: voidType}
+	case tree.Expression:
+		return value{t: wordOperators[n.Text()]}
+	}
+	return value{}
+}
+
+var wordOperators = map[string]*core.Type{"sizeof": sizeType, "alignof": sizeType, "noexcept": boolType, "requires": boolType, "delete": voidType}
+
+func (r *rules) braces(list tree.Node) value {
+	const longest = 32
+	var elements []*core.Type
+	for element := range list.All(role.Argument) {
+		if len(elements) == longest {
+			break
+		}
+		elements = append(elements, r.valueOf(element).t)
+	}
+	return value{t: core.TypeOf(bracesForm, elements...)}
+}
+
+func (r *rules) namedValue(n tree.Node) value {
+	name := n.LastName()
+	f := r.meaning(name)
+	s := f.first()
+	switch {
+	case f.doubt == core.Dependent:
+		return value{t: placeholder}
+	case f.namesType(), f.doubt != core.NoDoubt:
+		return value{}
+	case isRoutine(s) && !r.isVariable(s):
+		return r.functionValue(f)
+	case s.InModel() && name.Text() == "NULL":
+		return value{t: builtin("long"), zero: true}
+	}
+	v := value{t: withoutReference(r.variableType(f)), lvalue: s.Kind() != tree.EnumMember && f.local.Kind() != tree.TypeParam}
+	if s.Kind() == tree.Field && !s.Has(mod.Static) && !r.variableType(f).Is(core.Reference) {
+		object := r.objectFor(name)
+		if v.lvalue = object.lvalue || object.t == nil; !s.Has(mod.Mutable) {
+			v.t = qualify(v.t, qualifiersOf(object.t))
+		}
+	}
+	return v
+}
+
+// isVariable reports whether what was parsed as the function "T f(a);" is a variable, because a is a value.
+func (r *rules) isVariable(s core.Symbol) bool {
+	if !s.Node().Is(guessed) {
+		return false
+	}
+	f := r.meaning(s.Node().Child(role.Param).Child(role.Type).LastName())
+	return f.exists() && !f.namesType()
+}
+
+func (r *rules) functionValue(f found) value {
+	overloads := r.overloadsIn(nil, f)
+	if len(overloads) != 1 || len(r.templateParameters(overloads[0].Symbol)) > 0 {
+		return value{}
+	}
+	o := overloads[0]
+	signature := core.TypeOf(core.Function, append(r.parameterTypes(o.Node()), r.resultOf(o.Symbol))...)
+	return value{t: r.substitute(signature, o.in), lvalue: true}
+}
+
+// objectFor returns the object on which the member called name is used: what stands before the dot, or *this.
+func (r *rules) objectFor(name tree.Node) value {
+	if access := name.Parent(); name.Role() == role.Member && access.Op() != token.ColonColon {
+		return r.objectOf(access)
+	}
+	return r.thisObject(name)
+}
+
+func (r *rules) objectOf(access tree.Node) value {
+	receiver := r.valueOf(access.Child(role.Receiver))
+	if access.Op() == token.Arrow {
+		return value{t: r.arrowTarget(receiver), lvalue: true}
+	}
+	return receiver
+}
+
+func (r *rules) thisObject(at tree.Node) value {
+	member := r.Enclosing(at)
+	class := member
+	if !isClass(class.Kind()) {
+		class = r.Owner(member)
+	}
+	if !isClass(class.Kind()) {
+		return value{}
+	}
+	v := value{t: r.self(class), lvalue: true}
+	if isRoutine(member) {
+		v.t = qualify(v.t, member.Decl().Modifiers&qualifiers)
+	}
+	return v
+}
+
+func (r *rules) keywordValue(n tree.Node) value {
+	switch n.Text() {
+	case "this":
+		return value{t: pointerTo(r.thisObject(n).t)}
+	case "true", "false":
+		return value{t: boolType}
+	case "nullptr", "__null":
+		return value{t: nullType}
+	}
+	return value{}
+}
+
+var characterTypes = map[string]string{"": "char", "L": "wchar_t", "u": "char16_t", "U": "char32_t", "u8": "char"}
+
+func literal(n tree.Node) value {
+	text := n.Text()
+	if n.Op() == token.Number {
+		return number(strings.ToLower(strings.ReplaceAll(text, "'", "")))
+	}
+	if text != "" && !strings.HasSuffix(text, `"`) && !strings.HasSuffix(text, "'") {
+		return value{}
+	}
+	prefix := strings.TrimSuffix(text[:max(0, strings.IndexAny(text, `"'`))], "R")
+	character := builtin(characterTypes[prefix])
+	if n.Op() == token.Char {
+		return value{t: character}
+	}
+	return value{t: core.TypeOf(core.Array, qualify(character, mod.Const)), lvalue: true}
+}
+
+var (
+	integerSuffixes = map[string]string{
+		"": "int", "u": "unsigned int", "l": "long", "ul": "unsigned long", "lu": "unsigned long", "z": "long", "uz": "unsigned long",
+		"zu": "unsigned long", "ll": "long long", "ull": "unsigned long long", "llu": "unsigned long long",
+	}
+	floatSuffixes = map[string]string{"": "double", "f": "float", "l": "long double"}
+)
+
+func number(text string) value {
+	digits := strings.TrimRight(text, "ulz")
+	if magnitude, err := strconv.ParseUint(digits, 0, 64); err == nil {
+		return value{t: widened(builtin(integerSuffixes[text[len(digits):]]), magnitude, text[0] != '0'), zero: magnitude == 0}
+	}
+	digits = strings.TrimRight(text, "fl")
+	if _, err := strconv.ParseFloat(digits, 64); err != nil {
+		return value{}
+	}
+	return value{t: builtin(floatSuffixes[text[len(digits):]])}
+}
+
+// widened returns the first type from t on that holds a literal. A decimal one does not turn unsigned.
+func widened(t *core.Type, magnitude uint64, decimal bool) *core.Type {
+	unsigned := builtin("unsigned int")
+	switch {
+	case t != intType && t != unsigned, magnitude <= math.MaxInt32:
+		return t
+	case magnitude <= math.MaxUint32 && (t == unsigned || !decimal):
+		return unsigned
+	case t == unsigned || magnitude > math.MaxInt64:
+		return sizeType
+	}
+	return builtin("long")
+}
+
+func (r *rules) conditional(n tree.Node) value {
+	a, b := r.valueOf(n.Child(role.Then)), r.valueOf(n.Child(role.Else))
+	if a.t == nil || b.t == nil {
+		return value{}
+	}
+	if r.same(a.t.WithModifiers(0), b.t.WithModifiers(0)) == core.Yes && !a.t.Is(core.Array) {
+		return value{t: qualify(a.t, b.t.Modifiers), lvalue: a.lvalue && b.lvalue}
+	}
+	x, y := decay(a.t), decay(b.t)
+	switch {
+	case isVoid(x):
+		return b
+	case isVoid(y):
+		return a
+	case r.promoted(x) != nil && r.promoted(y) != nil:
+		return value{t: r.common(x, y)}
+	case r.convert(b, x, true).worst < impossible:
+		return value{t: x}
+	case r.convert(a, y, true).worst < impossible:
+		return value{t: y}
+	}
+	return value{}
+}
+
+// returned returns the result type of a routine or lambda, from its first return if it is not written.
+func (r *rules) returned(routine tree.Node) *core.Type {
+	written := routine.Child(role.Type)
+	pattern := r.typeOf(written)
+	switch {
+	case written.Kind() == tree.OtherType && written.Name() == nameDecltype && hasPlaceholder(pattern):
+		pattern = referenceTo(placeholder, true)
+	case !written.Exists():
+		pattern = placeholder
+	case !hasPlaceholder(pattern):
+		return pattern
+	}
+	var first tree.Node
+	several := false
+	routine.Child(role.Body).Walk(func(n tree.Node) bool {
+		if n.Kind() == tree.Return && !first.Exists() {
+			first = n
+		} else if n.Kind() == tree.Return {
+			several = true
+		}
+		return n.Kind() != tree.Lambda && n.Kind() != tree.Inactive && !n.Kind().IsDeclaration()
+	})
+	// The branches of "if constexpr" may return different types.
+	if several && routine.Is(templated) {
+		return nil
+	}
+	return r.deduceAuto(pattern, r.valueOf(first.First()))
+}

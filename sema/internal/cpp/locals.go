@@ -1,0 +1,138 @@
+package cpp
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// blockScopes holds what one tree declares outside any namespace or class.
+type blockScopes struct {
+	*core.Locals
+	inactive []core.Reach // the outermost inactive branches, in order
+}
+
+// directiveName is the name under which the using-directives of blocks are bound.
+var directiveName = tree.NameOf("using namespace")
+
+func (r *rules) blocksOf(t *tree.File) *blockScopes {
+	return r.blocks.Get(r.Resolver, t.Root(), func() *blockScopes {
+		b := &blockScopes{}
+		b.Locals = core.NewLocals(func(bind func(tree.Name, tree.Node, core.Reach)) {
+			for n := range t.Root().Subtree() {
+				if n.Kind() == tree.Inactive && !b.isInactive(n) {
+					b.inactive = append(b.inactive, core.Throughout(n))
+				} else if name, reach := r.binding(n); name != 0 {
+					bind(name, n, reach)
+				}
+			}
+		})
+		return b
+	})
+}
+
+func (b *blockScopes) isInactive(n tree.Node) bool {
+	_, inside := slices.BinarySearchFunc(b.inactive, n.Index(), func(branch core.Reach, at int) int {
+		if branch.To <= at {
+			return -1
+		}
+		return max(0, branch.From-at)
+	})
+	return inside
+}
+
+// binding returns the name that n declares in a block, a parameter list or a template header, if it does.
+func (r *rules) binding(n tree.Node) (tree.Name, core.Reach) {
+	switch kind := n.Kind(); {
+	case kind == tree.Param, kind == tree.TypeParam:
+		return n.Name(), core.After(n, n.Parent())
+	case kind == tree.Local:
+		return n.Name(), reachOfLocal(n)
+	case kind == tree.Import && !opensScope(r.Enclosing(n)):
+		if n.Op() != token.None {
+			return directiveName, core.After(n, blockOf(n))
+		}
+		return n.Child(role.Path).LastName().Name(), core.After(n, blockOf(n))
+	case kind.IsDeclaration() && kind != tree.Macro:
+		outermost := r.SymbolOf(n)
+		for outermost.Decl().InBody && lendsMembers(outermost.Parent()) {
+			outermost = outermost.Parent()
+		}
+		if outermost.Exists() && !opensScope(outermost.Parent()) {
+			return n.Name(), core.From(n, blockOf(declarationIn(n.File(), outermost)))
+		}
+	}
+	return 0, core.Reach{}
+}
+
+// declarationIn returns the node of s in t, which is the outline or the detail of its file.
+func declarationIn(t *tree.File, s core.Symbol) tree.Node {
+	if s.IsFile() {
+		return t.Root()
+	}
+	return t.Node(int(t.Decls[s.Index].Node))
+}
+
+// blockOf returns the block or statement to whose end a declaration is in scope.
+func blockOf(declaration tree.Node) tree.Node {
+	block := declaration.Parent()
+	for block.Kind() == tree.Group || block.Kind() == tree.Inactive || block.Kind() == tree.Local {
+		block = block.Parent()
+	}
+	return block
+}
+
+func reachOfLocal(local tree.Node) core.Reach {
+	switch block := blockOf(local); {
+	case block.Kind() == tree.Lambda:
+		return core.After(local, block)
+	case block.Kind() == tree.ForEach && block.Child(role.Target).Holds(local):
+		return core.After(block.Child(role.Value), block)
+	default:
+		return core.From(local.Child(role.Name), block)
+	}
+}
+
+// local returns the innermost binding of name in the blocks around a place.
+func (r *rules) local(name tree.Name, at *view) tree.Node {
+	for binding := range at.blocks.All(name, at.node) {
+		switch {
+		case at.blocks.isInactive(binding) && !at.seesInactive():
+		case binding.Kind() == tree.Alias && binding.Holds(at.node):
+		case binding.Kind() != tree.Import && !at.wanted.admits(binding.Kind()):
+		case binding.Is(guessed) && r.isProduct(binding):
+		default:
+			return binding
+		}
+	}
+	return tree.Node{}
+}
+
+// isProduct reports whether what was parsed as the declaration "a * b;" is an expression after all.
+func (r *rules) isProduct(local tree.Node) bool {
+	written := local.Child(role.Type)
+	if written.Kind() != tree.PointerType && written.Kind() != tree.ReferenceType {
+		return false
+	}
+	f := r.meaning(written.LastName())
+	return f.exists() && !f.namesType()
+}
+
+// bound returns what the name of a binding in a block stands for.
+func (r *rules) bound(binding tree.Node, at *view) (f found) {
+	if s := r.SymbolOf(binding); s.Exists() {
+		return found{symbols: []core.Symbol{s}}
+	}
+	if binding.Kind() != tree.Import {
+		return found{local: binding}
+	}
+	for other := range at.blocks.All(binding.Child(role.Path).LastName().Name(), at.node) {
+		if other.Kind() == tree.Import && blockOf(other) == blockOf(binding) {
+			f.add(r.imported(other, at))
+		}
+	}
+	return f
+}

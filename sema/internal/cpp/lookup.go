@@ -1,0 +1,393 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// found is the result of a lookup. With neither a target nor a doubt, the search may go on further out.
+type found struct {
+	symbols []core.Symbol
+	local   tree.Node
+	in      *core.Type // the instance of the class in which they were found
+	doubt   core.Doubt
+}
+
+func (f found) exists() bool { return len(f.symbols) > 0 || f.local.Exists() }
+
+func (f found) first() core.Symbol { return core.Answer{Targets: f.symbols}.First() }
+
+func (f found) namesType() bool {
+	return f.first().Kind().IsType() || f.local.Kind() == tree.TypeParam && !f.local.Child(role.Type).Exists()
+}
+
+func (f *found) add(more found) {
+	if len(f.symbols) == 0 {
+		f.symbols = more.symbols
+	} else {
+		f.symbols = append(slices.Clip(f.symbols), more.symbols...)
+	}
+	f.in, f.doubt = cmp.Or(f.in, more.in), cmp.Or(f.doubt, more.doubt)
+}
+
+// wanted is the sort of thing that a name can mean at its place.
+type wanted uint8
+
+const (
+	anything wanted = iota
+	typesAndNamespaces
+	tags // after struct, class, union or enum
+)
+
+func (w wanted) admits(kind tree.Kind) bool {
+	switch w {
+	case tags:
+		return isClassOrEnum(kind) || kind == tree.TypeParam
+	case typesAndNamespaces:
+		return kind.IsType() || kind == tree.Namespace || kind == tree.TypeParam
+	}
+	return true
+}
+
+// reach is how far a lookup may go. Only what it finds surely is proven.
+type reach uint8
+
+const (
+	surely   reach = iota
+	possibly       // into inactive code and ambiguous includes
+	anywhere       // into files that are not included
+)
+
+// view is the place from which a name is looked up.
+type view struct {
+	node     tree.Node
+	file     *core.File
+	sight    *sight
+	blocks   *blockScopes
+	inside   core.Symbol // the innermost declaration around it
+	declared int32       // how many of the file's declarations start before it
+	inactive bool
+
+	wanted       wanted
+	reach        reach
+	noDirectives bool
+}
+
+func (r *rules) viewFrom(n tree.Node) view {
+	inside, decls, blocks := r.Enclosing(n), n.File().Decls, r.blocksOf(n.File())
+	return view{
+		node: n, file: inside.File, sight: r.graph.sightOf(inside.File), blocks: blocks, inside: inside,
+		declared: int32(sort.Search(len(decls), func(i int) bool { return int(decls[i].Node) > n.Index() })),
+		inactive: blocks.isInactive(n), wanted: wantedAt(n),
+	}
+}
+
+func (at *view) seesInactive() bool { return at.inactive || at.reach != surely }
+
+func wantedAt(name tree.Node) wanted {
+	whole := name.Whole()
+	switch holder := whole.Parent(); {
+	case name.Is(elaborated):
+		return tags
+	case whole.Role() == role.Receiver && holder.Op() == token.ColonColon, whole.Role() == role.Qualifier,
+		whole.Role() == role.Path && holder.Op() != token.None, whole.Role() == role.Type && !mayBeValue(whole):
+		return typesAndNamespaces
+	}
+	return anything
+}
+
+// mayBeValue reports whether the parser only guessed that a name is a type.
+func mayBeValue(written tree.Node) bool {
+	holder := written.Parent()
+	for holder.Kind() == tree.PointerType || holder.Kind() == tree.ReferenceType || holder.Kind() == tree.ArrayType {
+		holder = holder.Parent()
+	}
+	return holder.Kind() == tree.Cast || holder.Role() == role.Argument || holder.Role() == role.Value ||
+		holder.Kind() == tree.Local && holder.Is(guessed) && holder != written.Parent() ||
+		holder.Kind() == tree.Param && (holder.Parent().Is(guessed) || holder.Parent().Role() == role.Argument)
+}
+
+// reaches reports whether an offset in another file is in view.
+func (r *rules) reaches(at *view, file *core.File, offset uint32) bool {
+	switch {
+	case offset < r.graph.extent(at.sight, file):
+		return true
+	case at.file.Model:
+		return false
+	}
+	return at.reach == anywhere || (at.reach == possibly) && r.graph.mayInclude(at.file, file)
+}
+
+// sees reports whether a member of a namespace has been declared at a place.
+func (r *rules) sees(at *view, s core.Symbol) bool {
+	switch decl := s.Decl(); {
+	case !at.wanted.admits(decl.Kind), decl.Inactive && !at.seesInactive(), s == at.inside && decl.Kind == tree.Alias:
+		return false
+	case s.File == at.file:
+		return s.Index < at.declared || at.reach == anywhere || s.InModel()
+	default:
+		return r.reaches(at, s.File, decl.Span.Start)
+	}
+}
+
+func (r *rules) seesUsing(at *view, u using) bool {
+	switch {
+	case u.inactive && !at.seesInactive():
+		return false
+	case u.owner.File == at.file:
+		return u.Span().End <= at.node.Span().Start || u.Span().Start > u.File().Size && at.node.Span().Start <= u.File().Size
+	}
+	return r.reaches(at, u.owner.File, u.Span().Start)
+}
+
+// unqualified searches the blocks, classes and namespaces around a place, from the inside out.
+func (r *rules) unqualified(name tree.Name, at *view) found {
+	local, t := r.local(name, at), at.node.File()
+	doubt := core.NoDoubt
+	around := at.inside
+	for steps := 0; steps < maxNesting; steps++ {
+		if local.Exists() && around.File == at.file && declarationIn(t, around).Holds(local) {
+			return r.bound(local, at)
+		}
+		if around.IsFile() || around.Kind() == tree.Namespace {
+			break
+		}
+		if isClassOrEnum(around.Kind()) && (around != at.inside || isAmongMembers(at)) {
+			f := r.inEnclosingClass(around, name, at)
+			if f.exists() {
+				return f
+			}
+			doubt = cmp.Or(doubt, f.doubt)
+		}
+		around = r.scopeAround(around, at)
+	}
+	f := r.inEnclosingNamespaces(r.scopeOf(around), name, at)
+	if !f.exists() && doubt == core.UnknownMacro {
+		f.doubt = doubt
+	}
+	return f
+}
+
+// maxNesting ends the climb through owners, which out-of-line declarations can make circular.
+const maxNesting = 1000
+
+func isAmongMembers(at *view) bool {
+	return declarationIn(at.node.File(), at.inside).Child(role.Members).Holds(at.node)
+}
+
+// scopeAround returns where lookup goes on from s. What follows the name in "void A::f()" is in the scope of A.
+func (r *rules) scopeAround(s core.Symbol, at *view) core.Symbol {
+	if s.Has(mod.Friend) || !qualifierOf(s).Exists() {
+		return s.Parent()
+	}
+	if s == at.inside && at.node.Index() < declarationIn(at.node.File(), s).Child(role.Name).Index() {
+		return s.Parent()
+	}
+	return r.Owner(s)
+}
+
+func (r *rules) inEnclosingClass(class core.Symbol, name tree.Name, at *view) found {
+	if !r.namesakesOf(name).inClass {
+		if class.Node().Is(tree.Doubtful) {
+			return found{doubt: core.UnknownMacro}
+		}
+		return found{}
+	}
+	return r.instantiation().member(r.self(class), memberQuery{name: name, at: at, unqualified: true})
+}
+
+// inEnclosingNamespaces counts the names that a using-directive brings in as members of
+// the nearest namespace that holds both the directive and the namespace that it names.
+func (r *rules) inEnclosingNamespaces(innermost *scope, name tree.Name, at *view) (f found) {
+	all := r.namesakesOf(name)
+	if len(all.buckets) == 0 {
+		return f
+	}
+	var room [8]*scope
+	nominated := room[:0]
+	if !at.noDirectives {
+		for directive := range at.blocks.All(directiveName, at.node) {
+			nominated = r.nominate(nominated, r.nominee(directive), at)
+		}
+	}
+	for space := innermost; space != nil; space = space.parent {
+		f = r.declaredIn(space, all, name, at)
+		nominated = r.nominateFrom(nominated, space, at)
+		for _, other := range nominated {
+			if other != space && (space.encloses(other) || !other.isNamespace()) {
+				f.add(r.declaredIn(other, all, name, at))
+			}
+		}
+		if f.exists() || f.doubt != core.NoDoubt {
+			break
+		}
+	}
+	return f
+}
+
+// nominateFrom adds the namespaces that the directives in space name, and those that theirs name.
+func (r *rules) nominateFrom(nominated []*scope, space *scope, at *view) []*scope {
+	directives := r.directivesIn(space)
+	if len(directives) == 0 || at.noDirectives {
+		return nominated
+	}
+	for _, u := range r.narrowed(&bucket{usings: directives}, sightKey{file: at.file, scope: space}, at).usings {
+		if r.seesUsing(at, u) {
+			nominated = r.nominate(nominated, r.nominee(u.Node), at)
+		}
+	}
+	return nominated
+}
+
+func (r *rules) nominate(nominated []*scope, space *scope, at *view) []*scope {
+	if space == nil || slices.Contains(nominated, space) {
+		return nominated
+	}
+	return r.nominateFrom(append(nominated, space), space, at)
+}
+
+// nominee returns the namespace or enum that a using-directive or a namespace alias names, or nil.
+func (r *rules) nominee(directive tree.Node) *scope {
+	return r.nominees.Get(r.Resolver, directive, func() *scope {
+		path := cmp.Or(directive.Child(role.Path), directive.Child(role.Type))
+		if directive.Op() == token.Assign {
+			return r.scopeOf(symbolOf(r.typeOf(path)))
+		}
+		// Few directives depend on others, and asking for those first would lead headers in circles.
+		if space := r.namespaceAt(path, true); space != nil {
+			return space
+		}
+		return r.namespaceAt(path, false)
+	})
+}
+
+func (r *rules) namespaceAt(path tree.Node, noDirectives bool) *scope {
+	name := path.LastName()
+	if !name.Exists() {
+		return nil
+	}
+	at := r.viewFrom(name)
+	at.wanted, at.noDirectives = typesAndNamespaces, noDirectives
+	if path.Kind() == tree.Ident {
+		return r.namespaceNamed(r.unqualified(name.Name(), &at).first())
+	}
+	outer := r.global
+	if receiver := path.Child(role.Receiver); receiver.Exists() {
+		outer = core.Deeper(r.Resolver, func() *scope { return r.namespaceAt(receiver, noDirectives) })
+	}
+	if outer == nil {
+		return nil
+	}
+	return r.namespaceNamed(r.inNamespace(outer, name.Name(), &at).first())
+}
+
+// namespaceNamed returns the namespace that s is a block or an alias of, or nil.
+func (r *rules) namespaceNamed(s core.Symbol) *scope {
+	switch {
+	case s.Kind() == tree.Namespace:
+		return r.scopeOf(s)
+	case isNamespaceAlias(s):
+		return r.nominee(s.Node())
+	}
+	return nil
+}
+
+func isNamespaceAlias(s core.Symbol) bool {
+	return s.Kind() == tree.Alias && s.Node().Op() == token.ColonColon
+}
+
+// inNamespace is the lookup of "space::name": directives count only if space itself lacks the name.
+func (r *rules) inNamespace(space *scope, name tree.Name, at *view) found {
+	all := r.namesakesOf(name)
+	f := r.declaredIn(space, all, name, at)
+	if f.exists() || len(all.buckets) == 0 {
+		return f
+	}
+	for _, other := range r.nominateFrom(nil, space, at) {
+		if f.add(r.declaredIn(other, all, name, at)); f.exists() && !f.first().Kind().IsRoutine() {
+			break
+		}
+	}
+	return f
+}
+
+// declaredIn returns what is in view of a name in one namespace.
+func (r *rules) declaredIn(space *scope, all *namesakes, name tree.Name, at *view) (f found) {
+	b := all.buckets[space]
+	if b == nil {
+		return f
+	}
+	b = r.narrowed(b, sightKey{at.file, space, name}, at)
+	f.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return r.sees(at, s) })
+	for _, u := range b.usings {
+		if r.seesUsing(at, u) && (!f.exists() || f.first().Kind().IsRoutine()) {
+			f.add(r.imported(u.Node, at))
+		}
+	}
+	return f
+}
+
+// imported returns what a using-declaration brings in.
+func (r *rules) imported(declaration tree.Node, at *view) found {
+	f := r.meaning(declaration.Child(role.Path).LastName())
+	if !f.exists() {
+		return found{doubt: cmp.Or(f.doubt, core.External)}
+	}
+	f.symbols = core.Keep(f.symbols, func(s core.Symbol) bool { return at.wanted == tags || at.wanted.admits(s.Kind()) })
+	return f
+}
+
+// principal reduces the declarations that one scope has of a name to the functions among them, or else to one.
+func principal(symbols []core.Symbol, at *view) []core.Symbol {
+	if len(symbols) <= 1 {
+		return symbols
+	}
+	if at.inactive {
+		symbols = prefer(symbols, func(s core.Symbol) bool { return s.File == at.file || !s.Decl().Inactive })
+	}
+	if last := len(symbols) - 1; symbols[last].Kind() == tree.Namespace {
+		return symbols[last:]
+	}
+	if slices.ContainsFunc(symbols, replacesModel) {
+		symbols = core.Keep(symbols, inWorkspace)
+	}
+	if slices.ContainsFunc(symbols, isRoutine) {
+		return core.Keep(symbols, isRoutine)
+	}
+	symbols = prefer(symbols, core.Symbol.InModel)
+	symbols = prefer(symbols, func(s core.Symbol) bool { return !isClassOrEnum(s.Kind()) })
+	if at.reach != surely {
+		return symbols
+	}
+	symbols = preferFile(symbols, at.file)
+	if at.inactive {
+		return symbols[len(symbols)-1:]
+	}
+	return symbols[:1]
+}
+
+// replacesModel reports whether s declares for the workspace a name that the model, standing in for absent headers, may have too.
+func replacesModel(s core.Symbol) bool {
+	return !s.InModel() && !isRoutine(s) && (!isClassOrEnum(s.Kind()) || !s.Has(mod.Forward))
+}
+
+func isRoutine(s core.Symbol) bool { return s.Kind().IsRoutine() }
+
+// prefer returns the elements that pass test, or all if none does.
+func prefer[T any](all []T, test func(T) bool) []T {
+	if passed := core.Keep(all, test); len(passed) > 0 {
+		return passed
+	}
+	return all
+}
+
+func preferFile(symbols []core.Symbol, file *core.File) []core.Symbol {
+	return prefer(symbols, func(s core.Symbol) bool { return s.File == file })
+}

@@ -1,0 +1,255 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// memberQuery is a lookup in a class and its bases.
+type memberQuery struct {
+	name        tree.Name
+	at          *view // nil if the name is not written
+	unqualified bool  // so bases that depend on template arguments are passed over
+}
+
+func (q memberQuery) admits(s core.Symbol, class core.Symbol) bool {
+	at, decl := q.at, s.Decl()
+	switch {
+	case at == nil:
+		return !decl.Inactive || class.Decl().Inactive
+	case !at.wanted.admits(decl.Kind), decl.Inactive && !class.Decl().Inactive && !at.seesInactive():
+		return false
+	case !q.unqualified || s.File != at.file || !decl.Kind.IsType():
+		return true
+	}
+	// Only bodies and initialisers see the types that their class declares further down.
+	return s.Index < at.declared && (s != at.inside || decl.Kind != tree.Alias) || isInCode(at)
+}
+
+func isInCode(at *view) bool {
+	for part := range declarationIn(at.node.File(), at.inside).Children() {
+		if part.Holds(at.node) {
+			return at.inside.Decl().InBody || part.Role() == role.Body || part.Role() == role.Init || part.Role() == role.Value ||
+				part.Child(role.Value).Holds(at.node)
+		}
+	}
+	return false
+}
+
+func (in *instantiation) member(t *core.Type, q memberQuery) found {
+	switch {
+	case t.Is(core.Outside):
+		return found{doubt: core.External}
+	case isDependent(t):
+		return found{doubt: core.Dependent}
+	case !t.Is(core.Named) || !in.step():
+		return found{doubt: core.UnknownReceiver}
+	}
+	body, doubt := in.body(t)
+	class := body.Symbol
+	switch {
+	case q.name == class.Name() && isClass(class.Kind()) && !in.hasMember(class, q):
+		return found{symbols: []core.Symbol{t.Symbol}, in: t}
+	case class.Has(mod.Forward) && doubt == core.NoDoubt:
+		return found{doubt: core.External}
+	}
+	f := in.ownMember(body, q)
+	if !f.exists() && f.doubt == core.NoDoubt {
+		f = in.inheritedMember(body, q)
+	}
+	switch {
+	case doubt != core.NoDoubt:
+		f.doubt = doubt
+	case f.exists():
+	case class.InModel():
+		f.doubt = core.External
+	case class.Node().Is(tree.Doubtful):
+		f.doubt = cmp.Or(f.doubt, core.UnknownMacro)
+	}
+	return f
+}
+
+// hasMember reports whether a class has a field of its own name, as C allows.
+func (r *rules) hasMember(class core.Symbol, q memberQuery) bool {
+	return slices.ContainsFunc(class.Declared(q.name), func(s core.Symbol) bool { return s.Kind() == tree.Field && q.admits(s, class) })
+}
+
+func (in *instantiation) ownMember(body *core.Type, q memberQuery) found {
+	class, all := body.Symbol, in.namesakesOf(q.name)
+	f, own := found{in: body}, in.scopeOf(class)
+	b := all.buckets[own]
+	if b == nil {
+		for _, u := range in.directivesIn(own) {
+			if members := all.buckets[in.nominee(u.Node)]; members != nil {
+				f.symbols = members.symbols
+			}
+		}
+		return f
+	}
+	f.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return q.admits(s, class) })
+	for _, u := range b.usings {
+		if u.inactive && !class.Decl().Inactive || q.at != nil && q.at.file == class.File && u.Span().Contains(q.at.node.Span().Start) {
+			continue
+		}
+		base := in.substitute(in.typeOf(u.Child(role.Path).Child(role.Receiver)), body)
+		inherited := in.member(base, memberQuery{name: q.name, at: q.at})
+		if !f.exists() && inherited.exists() {
+			f.in = inherited.in
+		}
+		f.add(inherited)
+	}
+	return f
+}
+
+// inheritedMember takes the one base that has the name. Were there two, the code would not compile,
+// unless one derives from the other and so dominates it.
+func (in *instantiation) inheritedMember(body *core.Type, q memberQuery) (f found) {
+	for _, base := range in.basesOf(body) {
+		if q.unqualified && base.IsGeneric() {
+			continue
+		}
+		switch inherited := in.member(base, q); {
+		case !inherited.exists() && !f.exists():
+			if inherited.doubt == core.UnknownReceiver {
+				inherited.doubt = core.UnseenBase
+			}
+			f.doubt = cmp.Or(f.doubt, inherited.doubt)
+		case !f.exists(), inherited.exists() && in.asBase(inherited.in, symbolOf(f.in)).Type != nil:
+			f = inherited
+		}
+	}
+	return f
+}
+
+// writtenBases returns the bases of a class in terms of its own template parameters.
+func (r *rules) writtenBases(class core.Symbol) []*core.Type {
+	return r.baseLists.Get(r.Resolver, class, func() (bases []*core.Type) {
+		for base := range class.Node().All(role.Base) {
+			t := r.typeOf(base.Child(role.Type))
+			if base.Modifiers().Has(mod.Variadic) {
+				t = core.TypeOf(expansionForm, t)
+			}
+			bases = append(bases, t)
+		}
+		return bases
+	})
+}
+
+func (in *instantiation) basesOf(body *core.Type) []*core.Type {
+	return in.substituteAll(in.writtenBases(body.Symbol), body)
+}
+
+// ancestor is a class as a base of another.
+type ancestor struct {
+	*core.Type
+	distance int
+	unseen   bool // it was not found, but some base is not known
+}
+
+// asBase returns t, or the nearest of its bases, that is an instance of class.
+func (in *instantiation) asBase(t *core.Type, class core.Symbol) (a ancestor) {
+	switch {
+	case !t.Is(core.Named) || !in.step():
+		// No class from outside derives from one in the workspace, but a template may derive from its argument.
+		return ancestor{unseen: !t.Is(core.Outside) || len(t.Args) > 0 || !class.Exists() || class.InModel()}
+	case t.Symbol == class:
+		return ancestor{Type: t}
+	}
+	body, doubt := in.body(t)
+	if body.Symbol == class {
+		return ancestor{Type: body}
+	}
+	a.unseen = doubt != core.NoDoubt
+	for _, base := range in.basesOf(body) {
+		further := in.asBase(base, class)
+		if further.Type != nil {
+			return ancestor{Type: further.Type, distance: further.distance + 1}
+		}
+		a.unseen = a.unseen || further.unseen
+	}
+	return a
+}
+
+// lineage returns the definitions that t and all its known bases select.
+func (r *rules) lineage(t *core.Type) (bodies []*core.Type) {
+	in := r.instantiation()
+	for pending := []*core.Type{t}; len(pending) > 0 && in.step(); pending = pending[1:] {
+		if pending[0].Is(core.Named) {
+			body, _ := in.body(pending[0])
+			bodies, pending = append(bodies, body), append(pending, in.basesOf(body)...)
+		}
+	}
+	return bodies
+}
+
+// holderOf returns the instance of the class that declares s, which was found in the class in or brought into it.
+func (r *rules) holderOf(s core.Symbol, in *core.Type) *core.Type {
+	class := s.Parent()
+	for lendsMembers(class) && isClass(class.Parent().Kind()) {
+		class = class.Parent()
+	}
+	if in == nil || in.Symbol == class {
+		return in
+	}
+	return cmp.Or(r.instantiation().asBase(in, class).Type, in)
+}
+
+// specialMembers are those that no name finds.
+type specialMembers struct {
+	constructors []core.Symbol
+	conversions  []core.Symbol
+	inheritsFrom []*core.Type // the bases of "using Base::Base;"
+}
+
+func (r *rules) specialMembersOf(class core.Symbol) specialMembers {
+	return r.specials.Get(r.Resolver, class, func() (special specialMembers) {
+		for s := range class.Children() {
+			switch {
+			case s.Decl().Inactive != class.Decl().Inactive || s.Has(mod.Friend):
+			case s.Kind() == tree.Constructor:
+				special.constructors = append(special.constructors, s)
+			case isConversion(s):
+				special.conversions = append(special.conversions, s)
+			}
+		}
+		for n := range class.Node().Child(role.Members).Children() {
+			if path := n.Child(role.Path); n.Kind() == tree.Import && n.Op() == token.None {
+				base := path.Child(role.Receiver)
+				if name := path.LastName().Name(); name == base.LastName().Name() || name == symbolOf(r.typeOf(base)).Name() {
+					special.inheritsFrom = append(special.inheritsFrom, r.typeOf(base))
+				}
+			}
+		}
+		return special
+	})
+}
+
+func isConversion(s core.Symbol) bool {
+	return s.Kind() == tree.Operator && strings.HasPrefix(s.Text(), "operator ") && s.Text() != "operator co_await" &&
+		!s.Node().Child(role.Param).Exists()
+}
+
+// constructorsOf returns the constructors of t, inherited ones too, and whether it may have others that are not seen.
+func (in *instantiation) constructorsOf(t *core.Type) (constructors []overload, unseen bool) {
+	if !t.Is(core.Named) || !in.step() {
+		return nil, true
+	}
+	body, doubt := in.body(t)
+	special := in.specialMembersOf(body.Symbol)
+	for _, s := range special.constructors {
+		constructors = append(constructors, overload{s, body})
+	}
+	unseen = doubt != core.NoDoubt || body.Symbol.Has(mod.Forward) || body.Symbol.Node().Is(tree.Doubtful)
+	for _, base := range special.inheritsFrom {
+		inherited, more := in.constructorsOf(in.substitute(base, body))
+		constructors, unseen = append(constructors, inherited...), unseen || more
+	}
+	return constructors, unseen
+}

@@ -1,0 +1,212 @@
+package cpp
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+var (
+	nameArrow     = tree.NameOf("operator->")
+	nameStar      = tree.NameOf("operator*")
+	nameSubscript = tree.NameOf("operator[]")
+	nameCall      = tree.NameOf("operator()")
+	nameBegin     = tree.NameOf("begin")
+)
+
+// memberCall selects among the members of an object's class that the language calls without their name being written.
+func (r *rules) memberCall(name tree.Name, call invocation) selection {
+	f := r.instantiation().member(call.object.t, memberQuery{name: name})
+	if f.doubt != core.NoDoubt || !isRoutine(f.first()) {
+		return selection{doubt: f.doubt}
+	}
+	return r.choose(r.overloadsIn(nil, f), call)
+}
+
+func (r *rules) memberResult(name tree.Name, object value, args ...value) value {
+	if isDependent(object.t) {
+		return value{t: placeholder}
+	}
+	call := invocation{object: object, args: args}
+	return r.resultOfCall(r.memberCall(name, call), func() invocation { return call })
+}
+
+// arrowTarget follows operator-> until it gives a pointer, and returns what that points to.
+func (r *rules) arrowTarget(v value) *core.Type {
+	const longestChain = 8
+	for range longestChain {
+		switch {
+		case v.t.Is(core.Pointer), v.t.Is(core.Array):
+			return v.t.Arg(0)
+		case v.t.Is(core.Outside) && len(v.t.Args) == 0, isDependent(v.t):
+			return v.t
+		case !v.t.Is(core.Named):
+			return nil
+		}
+		v = r.memberResult(nameArrow, v)
+	}
+	return nil
+}
+
+func (r *rules) dereference(v value) value {
+	if v.t.Is(core.Pointer) || v.t.Is(core.Array) {
+		return value{t: v.t.Arg(0), lvalue: true}
+	}
+	return r.memberResult(nameStar, v)
+}
+
+func (r *rules) subscript(v value, args []value) value {
+	if v.t.Is(core.Pointer) || v.t.Is(core.Array) {
+		return r.dereference(v)
+	}
+	return r.memberResult(nameSubscript, v, args...)
+}
+
+// rangeElement returns what a range-based for takes from v.
+func (r *rules) rangeElement(v value) value {
+	switch {
+	case v.t.Is(core.Array):
+		return r.dereference(v)
+	case v.t.Is(bracesForm):
+		return value{t: qualify(decay(v.t.Arg(0)), mod.Const), lvalue: true}
+	}
+	v.lvalue = true
+	iterator := r.memberResult(nameBegin, v)
+	if iterator.t == nil && isClassType(v.t) {
+		call := invocation{args: []value{v}}
+		iterator = r.resultOfCall(r.choose(r.associated(nil, nameBegin, call.args, nil), call), func() invocation { return call })
+	}
+	return r.dereference(value{t: decay(iterator.t), lvalue: true})
+}
+
+func (r *rules) unary(n tree.Node) value {
+	operand := r.valueOf(n.Child(role.Value))
+	switch op := n.Op(); {
+	case op == token.Bang:
+		return value{t: boolType}
+	case op == token.Amp:
+		return r.address(n.Child(role.Value), operand)
+	case op == token.Star:
+		return r.dereference(operand)
+	case op == token.PlusPlus || op == token.MinusMinus:
+		return value{t: operand.t, lvalue: n.Kind() == tree.Unary}
+	case isClassType(operand.t) || isEnum(operand.t):
+		if v, overloaded := r.overloadedOperator(n, operand); overloaded {
+			return v
+		}
+	}
+	return value{t: r.promoted(operand.t)}
+}
+
+func (r *rules) address(operand tree.Node, v value) value {
+	if operand.Kind() == tree.Member && operand.Op() == token.ColonColon {
+		f := r.meaning(operand.LastName())
+		if s := f.first(); f.in != nil && !s.Has(mod.Static) && s.Kind() != tree.EnumMember {
+			return value{t: core.TypeOf(memberPointerForm, v.t.WithModifiers(s.Decl().Modifiers&qualifiers), f.in)}
+		}
+	}
+	if v.t == nil {
+		return value{}
+	}
+	return value{t: pointerTo(v.t)}
+}
+
+func (r *rules) binary(n tree.Node) value {
+	switch n.Op() {
+	case token.AmpAmp, token.PipePipe, token.Equal, token.NotEqual, token.Less, token.LessEqual, token.Greater, token.GreaterEqual:
+		// A class may give these another result, as those that build expressions do.
+		if left := r.valueOf(n.First()); !isClassType(left.t) || left.t.Symbol.InModel() {
+			return value{t: boolType}
+		}
+		if v, overloaded := r.overloadedOperator(n, r.valueOf(n.First()), r.valueOf(n.First().Next())); overloaded {
+			return v
+		}
+		return value{t: boolType}
+	case token.Comma:
+		return r.valueOf(n.First().Next())
+	case token.Spaceship:
+		return value{}
+	}
+	left, right := r.valueOf(n.First()), r.valueOf(n.First().Next())
+	if n.Op() == token.DotStar || n.Op() == token.ArrowStar {
+		if !right.t.Is(memberPointerForm) {
+			return value{}
+		}
+		return value{t: right.t.Arg(0), lvalue: true}
+	}
+	if left.t.Is(core.Named) || right.t.Is(core.Named) {
+		if v, overloaded := r.overloadedOperator(n, left, right); overloaded {
+			return v
+		}
+	}
+	return value{t: r.builtinResult(n.Op(), decay(left.t), decay(right.t))}
+}
+
+func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type {
+	switch {
+	case isDependent(left) || isDependent(right):
+		return placeholder
+	case left.Is(core.Pointer) && right.Is(core.Pointer):
+		return builtin("long")
+	case left.Is(core.Pointer) && (r.promoted(right) != nil || op == token.Plus && right == nil && !isArithmetic(left.Arg(0))):
+		return left
+	case right.Is(core.Pointer) && r.promoted(left) != nil:
+		return right
+	case op == token.Shl || op == token.Shr:
+		return r.promoted(left)
+	}
+	return r.common(left, right)
+}
+
+// overloadedOperator returns the result of the operator function that n calls, if one fits.
+func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) (v value, overloaded bool) {
+	name := tree.NameOf("operator" + n.Op().String())
+	overloads := r.overloadsIn(nil, r.instantiation().member(operand.t, memberQuery{name: name}))
+	at := r.viewFrom(n)
+	at.wanted = anything
+	overloads = r.overloadsIn(overloads, r.inEnclosingNamespaces(r.enclosingNamespace(at.inside), name, &at))
+	overloads = r.associated(overloads, name, append([]value{operand}, others...), &at)
+	call := invocation{object: operand, args: others, isOperator: true}
+	viable := r.rank(overloads, call)
+	if len(viable) == 0 {
+		return value{}, false
+	}
+	// Between enums and numbers the built-in operator beats one that needs a constructor.
+	if !isClassType(operand.t) && (len(others) == 0 || !isClassType(others[0].t)) && !viable[0].isExact() {
+		return value{}, false
+	}
+	if operand.t == nil || operand.t.Is(core.Outside) {
+		return value{}, true
+	}
+	return r.resultOfCall(selectionOf(viable), func() invocation { return call }), true
+}
+
+// enclosingNamespace returns the namespace that s is, or is a member of directly or not.
+func (r *rules) enclosingNamespace(s core.Symbol) *scope {
+	for steps := 0; !r.scopeOf(s).isNamespace() && steps < maxNesting; steps++ {
+		s = r.Owner(s)
+	}
+	return r.scopeOf(s)
+}
+
+// promoted returns the type in which arithmetic on t is done, or nil if there is none.
+func (r *rules) promoted(t *core.Type) *core.Type {
+	if isEnum(t) && !t.Symbol.Has(mod.Scoped) {
+		if t = r.typeOf(t.Symbol.Node().Child(role.Type)); t == nil {
+			return intType
+		}
+	}
+	if !isArithmetic(t) {
+		return nil
+	}
+	return arithmetic[max(t.Index, intType.Index)-1]
+}
+
+func (r *rules) common(a, b *core.Type) *core.Type {
+	if a, b = r.promoted(a), r.promoted(b); a == nil || b == nil {
+		return nil
+	}
+	return arithmetic[max(a.Index, b.Index)-1]
+}

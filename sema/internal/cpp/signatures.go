@@ -1,0 +1,154 @@
+package cpp
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// digest stands for a type or a signature. It is the same however they are spelled.
+type digest uint64
+
+func (d digest) with(part uint64) digest {
+	const prime = 0x9E3779B97F4A7C15
+	mixed := (uint64(d) ^ part) * prime
+	return digest(mixed ^ mixed>>29 + 1)
+}
+
+// objectQualifiers are those that tell overloads of a member function apart.
+const objectQualifiers = qualifiers | mod.Ref | mod.RValue
+
+func allParameters(core.Symbol) bool { return true }
+
+// hashOf digests a type. The template parameters of the declarations that own accepts count by position alone.
+func hashOf(t *core.Type, own func(core.Symbol) bool) (d digest) {
+	if t == nil {
+		return d
+	}
+	d = d.with(uint64(t.Form)).with(uint64(t.Modifiers)).with(uint64(t.Index)).with(uint64(t.Name))
+	if t.Symbol.Exists() && (!t.Is(core.Parameter) || !own(t.Symbol)) {
+		d = d.with(uint64(tree.NameOf(t.Symbol.File.Path))).with(uint64(t.Symbol.Index))
+	}
+	for _, arg := range t.Args {
+		d = d.with(uint64(hashOf(arg, own)))
+	}
+	return d
+}
+
+func (r *rules) signatureOf(s core.Symbol) (d digest) {
+	declared := r.routineOf(s)
+	d = d.with(uint64(s.Decl().Modifiers & objectQualifiers)).with(uint64(len(r.templateParameters(s)))).with(uint64(core.FitIf(declared.open)))
+	for _, param := range declared.params {
+		d = d.with(uint64(hashOf(param, func(owner core.Symbol) bool { return owner == s })))
+	}
+	if isSpecialization(s) {
+		d = d.with(uint64(spellingOf(s.Node(), role.Argument))).with(uint64(spellingOf(s.Node(), role.Type)))
+	}
+	return d
+}
+
+// spellingOf digests the words in the parts of a declaration that play a role, apart from the names and defaults of parameters.
+func spellingOf(declaration tree.Node, part role.Role) (d digest) {
+	for written := range declaration.All(part) {
+		if part == role.Param || part == role.TypeParam {
+			written = written.Child(role.Type)
+		}
+		for n := range written.Subtree() {
+			if d = d.with(uint64(n.Kind())).with(uint64(n.Op())); !n.Kind().HasModifiers() {
+				d = d.with(uint64(n.Name()))
+			}
+		}
+	}
+	return d
+}
+
+// bySignature divides the members of one scope that share a name into those that are alike.
+func (r *rules) bySignature(members []core.Symbol, sort genre) map[digest][]core.Symbol {
+	if sort != functions {
+		return groupBy(members, func(s core.Symbol) digest { return spellingOf(s.Node(), role.Argument) })
+	}
+	if !slices.ContainsFunc(members, func(s core.Symbol) bool { return !isDefinition(s) }) {
+		return nil
+	}
+	inC := core.Keep(members, func(s core.Symbol) bool { return isC(s.File) })
+	groups := groupBy(members, func(s core.Symbol) digest {
+		// C has no overloads, and its prototypes need not list the parameters.
+		if len(inC) > 0 && (isC(s.File) || s.Has(mod.Exported) ||
+			slices.ContainsFunc(inC, func(c core.Symbol) bool { return r.graph.includes(c.File, s.File) })) {
+			return 0
+		}
+		return r.signatureOf(s)
+	})
+	splitOverloads(groups)
+	r.adoptOrphans(groups)
+	return groups
+}
+
+// splitOverloads goes by spelling where functions that must be different have one signature,
+// as templates do that differ only in their conditions.
+func splitOverloads(groups map[digest][]core.Symbol) {
+	var crowded []digest
+	for signature, alike := range groups {
+		if signature != 0 && holdsOverloads(alike) {
+			crowded = append(crowded, signature)
+		}
+	}
+	for _, signature := range crowded {
+		alike := groups[signature]
+		delete(groups, signature)
+		for _, s := range alike {
+			spelled := signature
+			for _, part := range []role.Role{role.Type, role.Param, role.TypeParam, role.Constraint} {
+				spelled = spelled.with(uint64(spellingOf(s.Node(), part)))
+			}
+			groups[spelled] = append(groups[spelled], s)
+		}
+	}
+}
+
+func holdsOverloads(alike []core.Symbol) bool {
+	definitions := core.Keep(alike, isDefinition)
+	for i := 1; i < len(definitions); i++ {
+		if definitions[i].File == definitions[i-1].File {
+			return true
+		}
+	}
+	return len(core.Keep(alike, isMemberDeclaration)) > 1
+}
+
+func isMemberDeclaration(s core.Symbol) bool {
+	return isClass(s.Parent().Kind()) && !s.Has(mod.Friend) && !s.Decl().Inactive
+}
+
+// adoptOrphans gives an out-of-line definition whose types match no declaration the only one that can be meant.
+func (r *rules) adoptOrphans(groups map[digest][]core.Symbol) {
+	isQualified := func(s core.Symbol) bool { return qualifierOf(s).Exists() }
+	var orphans, undefined []digest
+	for signature, alike := range groups {
+		switch qualified := len(core.Keep(alike, isQualified)); {
+		case qualified == len(alike) && !alike[0].Node().Child(role.Argument).Exists() && !isSpecialization(alike[0]):
+			orphans = append(orphans, signature)
+		case !slices.ContainsFunc(alike, isDefinition):
+			undefined = append(undefined, signature)
+		}
+	}
+	shape := func(signature digest) [3]int {
+		s := groups[signature][0]
+		return [3]int{s.Node().Count(role.Param), len(r.templateParameters(s)), int(s.Decl().Modifiers & objectQualifiers)}
+	}
+	adopters := map[digest]digest{}
+	for _, orphan := range orphans {
+		isLike := func(other digest) bool { return shape(other) == shape(orphan) }
+		if candidates := core.Keep(undefined, isLike); len(candidates) == 1 && len(core.Keep(orphans, isLike)) == 1 {
+			adopters[orphan] = candidates[0]
+		}
+	}
+	for orphan, adopter := range adopters {
+		groups[adopter] = append(groups[adopter], groups[orphan]...)
+		slices.SortFunc(groups[adopter], core.Symbol.Compare)
+		delete(groups, orphan)
+	}
+}

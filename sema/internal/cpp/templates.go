@@ -1,0 +1,465 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// instantiation is one piece of work on templates. They can compute anything, so it has a budget.
+// Memos start their own, which keeps what they remember independent of who asked.
+type instantiation struct {
+	*rules
+	steps int
+}
+
+func (r *rules) instantiation() *instantiation {
+	const budget = 600
+	return &instantiation{r, budget}
+}
+
+func (in *instantiation) step() bool {
+	in.steps--
+	return in.steps > 0
+}
+
+// templateHeaders splits the template parameters of a declaration by the "template <...>" that they stand in.
+func templateHeaders(declaration tree.Node) (headers [][]tree.Node) {
+	for param := range declaration.All(role.TypeParam) {
+		if param.Op() == token.Less || headers == nil {
+			headers = append(headers, nil)
+		}
+		headers[len(headers)-1] = append(headers[len(headers)-1], param)
+	}
+	return headers
+}
+
+// templateParameters returns those of s itself, and not those that an out-of-line member repeats for its classes.
+func (r *rules) templateParameters(s core.Symbol) []tree.Node {
+	if !s.Node().Is(templated) {
+		return nil
+	}
+	return r.headers.Get(r.Resolver, s, func() []tree.Node {
+		headers := templateHeaders(s.Node())
+		if len(headers) <= len(r.repeatedTemplates(s)) {
+			return nil
+		}
+		return headers[len(headers)-1]
+	})
+}
+
+// repeatedTemplates returns the class templates in the qualifier of s, outermost first.
+func (r *rules) repeatedTemplates(s core.Symbol) (classes []core.Symbol) {
+	if !qualifierOf(s).Exists() || s.Has(mod.Friend) {
+		return nil
+	}
+	class := r.Owner(s)
+	for steps := 0; isClass(class.Kind()) && steps < maxNesting; steps, class = steps+1, r.Owner(class) {
+		if len(r.templateParameters(class)) > 0 {
+			classes = append(classes, class)
+		}
+	}
+	slices.Reverse(classes)
+	return classes
+}
+
+// parameterType returns what a template parameter stands for at a use. In an out-of-line member it is the
+// class's parameter, except inside the qualifier, from which that class is found.
+func (r *rules) parameterType(param, use tree.Node) *core.Type {
+	declaration := param.Parent()
+	owner := r.SymbolOf(declaration)
+	if !owner.Exists() {
+		return placeholder
+	}
+	header, index := -1, 0
+	for earlier := range declaration.All(role.TypeParam) {
+		if index++; earlier.Op() == token.Less {
+			header, index = header+1, 0
+		}
+		if earlier == param {
+			break
+		}
+	}
+	if !declaration.Child(role.Qualifier).Holds(use) {
+		if classes := r.repeatedTemplates(owner); header >= 0 && header < len(classes) {
+			owner = classes[header]
+		}
+	}
+	return core.ParameterType(owner, index)
+}
+
+func isPack(param tree.Node) bool { return param.Modifiers().Has(mod.Variadic) }
+
+// self returns a class as its own members see it: with its parameters for arguments.
+func (r *rules) self(class core.Symbol) *core.Type {
+	return r.selves.Get(r.Resolver, class, func() *core.Type {
+		if isSpecialization(class) {
+			if pattern := r.patternOf(class); pattern != nil {
+				return pattern
+			}
+		}
+		return r.ownInstance(class)
+	})
+}
+
+func (r *rules) ownInstance(class core.Symbol) *core.Type {
+	return nested(class, r.ownArguments(class), r.outerInstance(class))
+}
+
+func (r *rules) ownArguments(template core.Symbol) (args []*core.Type) {
+	for i, param := range r.templateParameters(template) {
+		arg := core.ParameterType(template, i)
+		if isPack(param) {
+			arg = core.TypeOf(core.Tuple, core.TypeOf(expansionForm, arg))
+		}
+		args = append(args, arg)
+	}
+	return args
+}
+
+func (r *rules) outerInstance(s core.Symbol) *core.Type {
+	owner := r.Owner(s)
+	if !isClass(owner.Kind()) {
+		return nil
+	}
+	return core.Deeper(r.Resolver, func() *core.Type { return r.ownInstance(owner) })
+}
+
+// nested returns s with its arguments, as a member of outer.
+func nested(s core.Symbol, args []*core.Type, outer *core.Type) *core.Type {
+	if outer != nil && len(outer.Args) > 0 {
+		args = append(slices.Clip(args), core.TypeOf(core.Meta, outer.WithModifiers(0)))
+	}
+	return core.NamedType(s, args...)
+}
+
+func outerOf(instance *core.Type) *core.Type {
+	if last := instance.Result(); last.Is(core.Meta) {
+		return last.Arg(0)
+	}
+	return nil
+}
+
+// named returns the type that the class, enum or alias in f is with the written arguments.
+func (in *instantiation) named(f found, args []*core.Type, hasArgs bool) *core.Type {
+	s := f.first()
+	if f.in.Names(s) {
+		// Inside a template and the classes derived from it, its bare name is the instance.
+		if !hasArgs {
+			return f.in.WithModifiers(0)
+		}
+		return in.instance(s, args, outerOf(f.in))
+	}
+	outer := in.holderOf(s, f.in)
+	switch {
+	case s.Kind() == tree.Interface:
+		return nil
+	case s.Kind() != tree.Alias:
+		if s = in.definition(s); !hasArgs {
+			return nested(s, make([]*core.Type, len(in.templateParameters(s))), outer)
+		}
+		return in.instance(s, args, outer)
+	}
+	aliased := in.typeOf(s.Node().Child(role.Type))
+	if !aliased.IsGeneric() {
+		return aliased
+	}
+	return in.substitute(aliased, in.instance(s, args, outer))
+}
+
+// instance gives each parameter of a template its written argument, or else its default.
+func (in *instantiation) instance(template core.Symbol, written []*core.Type, outer *core.Type) *core.Type {
+	params := in.templateParameters(template)
+	args := make([]*core.Type, len(params))
+	for i, param := range params {
+		switch {
+		case isPack(param):
+			args[i] = core.TypeOf(core.Tuple, written[min(i, len(written)):]...)
+		case i < len(written) && written[i].Is(expansionForm):
+			return nested(template, args, outer)
+		case i < len(written):
+			args[i] = written[i]
+		default:
+			args[i] = in.defaultArgument(template, i, args, outer)
+		}
+	}
+	return nested(template, args, outer)
+}
+
+// defaultArgument finds the default on whichever declaration of the template has it.
+func (in *instantiation) defaultArgument(template core.Symbol, index int, earlier []*core.Type, outer *core.Type) *core.Type {
+	written := func(declaration core.Symbol) tree.Node {
+		if params := in.templateParameters(declaration); index < len(params) {
+			return params[index].Child(role.Value)
+		}
+		return tree.Node{}
+	}
+	if !written(template).Exists() && isClass(template.Kind()) {
+		if entity := core.Keep(in.Entity(template), func(s core.Symbol) bool { return written(s).Exists() }); len(entity) > 0 {
+			template = entity[0]
+		}
+	}
+	return in.substitute(in.typeOf(written(template)), nested(template, slices.Clone(earlier), outer))
+}
+
+func (r *rules) substitute(t, instance *core.Type) *core.Type {
+	if !t.IsGeneric() || instance == nil {
+		return t
+	}
+	return r.instantiation().substitute(t, instance)
+}
+
+// argumentFor returns what an instance, or one that it is nested in, gives a parameter.
+func argumentFor(parameter, instance *core.Type) (arg *core.Type, bound bool) {
+	for ; instance != nil; instance = outerOf(instance) {
+		if instance.Symbol == parameter.Symbol {
+			return instance.Arg(int(parameter.Index)), true
+		}
+	}
+	return nil, false
+}
+
+// substitute returns t, which is written inside a template, as it is in an instance of that template.
+func (in *instantiation) substitute(t, instance *core.Type) *core.Type {
+	return in.substituteAt(t, instance, -1)
+}
+
+// substituteAt takes one element of each pack, unless that is negative.
+func (in *instantiation) substituteAt(t, instance *core.Type, element int) *core.Type {
+	if !t.IsGeneric() || instance == nil {
+		return t
+	}
+	switch t.Form {
+	case core.Parameter:
+		arg, bound := argumentFor(t, instance)
+		if !bound {
+			return t
+		}
+		if arg.Is(core.Tuple) {
+			if arg = arg.Arg(element); arg.Is(expansionForm) {
+				arg = arg.Arg(0)
+			}
+		}
+		return qualify(arg, t.Modifiers)
+	case core.Reference:
+		return referenceTo(in.substituteAt(t.Arg(0), instance, element), isRValueReference(t))
+	}
+	rewritten := *t
+	rewritten.Args = in.substituteList(t.Args, instance, element)
+	if t.Form == memberForm {
+		return qualify(in.evaluate(&rewritten), t.Modifiers)
+	}
+	return core.NewType(rewritten)
+}
+
+func (in *instantiation) substituteAll(list []*core.Type, instance *core.Type) []*core.Type {
+	if !slices.ContainsFunc(list, (*core.Type).IsGeneric) {
+		return list
+	}
+	return in.substituteList(list, instance, -1)
+}
+
+func (in *instantiation) substituteList(list []*core.Type, instance *core.Type, element int) []*core.Type {
+	result := make([]*core.Type, 0, len(list))
+	for _, t := range list {
+		if !t.Is(expansionForm) {
+			result = append(result, in.substituteAt(t, instance, element))
+			continue
+		}
+		pack := packIn(t.Arg(0), instance)
+		if pack == nil {
+			result = append(result, core.TypeOf(expansionForm, in.substituteAt(t.Arg(0), instance, -1)))
+			continue
+		}
+		for i, arg := range pack.Args {
+			expanded := in.substituteAt(t.Arg(0), instance, i)
+			if arg.Is(expansionForm) {
+				expanded = core.TypeOf(expansionForm, expanded)
+			}
+			result = append(result, expanded)
+		}
+	}
+	return result
+}
+
+// packIn returns the arguments of the first pack in a pattern, or nil.
+func packIn(pattern, instance *core.Type) *core.Type {
+	if !pattern.IsGeneric() || pattern.Is(expansionForm) {
+		return nil
+	}
+	if arg, _ := argumentFor(pattern, instance); pattern.Is(core.Parameter) && arg.Is(core.Tuple) {
+		return arg
+	}
+	for _, part := range pattern.Args {
+		if pack := packIn(part, instance); pack != nil {
+			return pack
+		}
+	}
+	return nil
+}
+
+// evaluate works out what has waited for template arguments, or leaves it waiting.
+func (in *instantiation) evaluate(t *core.Type) *core.Type {
+	owner := t.Arg(0)
+	switch {
+	case t.Index != 0:
+		return operation(token.Kind(t.Index), owner, t.Arg(1))
+	case isDependent(owner):
+		return core.NewType(*t)
+	case !in.step():
+		return nil
+	case t.Name == 0 && owner.Is(templateForm):
+		return in.named(found{symbols: []core.Symbol{owner.Symbol}}, t.Args[1:], true)
+	case t.Name == 0, owner == nil, owner.Is(core.Outside):
+		return nil
+	case !owner.Is(core.Named):
+		return illFormed
+	}
+	switch f := in.member(owner, memberQuery{name: t.Name}); {
+	case f.doubt == core.Dependent && owner.IsGeneric():
+		return core.NewType(*t)
+	case f.doubt != core.NoDoubt:
+		if f.doubt == core.External && isDisabled(owner) {
+			return illFormed
+		}
+		return nil
+	case !f.exists():
+		return illFormed
+	case f.namesType():
+		return in.named(f, t.Args[1:], len(t.Args) > 1)
+	default:
+		return in.constantNamed(f, t.Args[1:])
+	}
+}
+
+// illFormed is the result of a substitution that fails, which removes an overload or a specialisation.
+var illFormed = core.NewType(core.Type{Form: core.Union})
+
+// isDisabled reports whether t is enable_if<false>. Of other classes the model does not list every member.
+func isDisabled(t *core.Type) bool {
+	return t.Symbol.Text() == "enable_if" && t.Arg(0).Is(constantForm) && t.Arg(0).Index == 0
+}
+
+// wellFormed tells whether a substitution has succeeded throughout.
+func wellFormed(t *core.Type) core.Fit {
+	switch {
+	case t.Is(illFormed.Form):
+		return core.No
+	case t == nil || t.Is(memberForm):
+		return core.Maybe
+	}
+	fit := core.Yes
+	for _, arg := range t.Args {
+		fit = min(fit, wellFormed(arg))
+	}
+	return fit
+}
+
+// specialization is a definition of a template for the arguments that match a pattern.
+type specialization struct {
+	core.Symbol
+	pattern *core.Type
+}
+
+// primaryOf returns the template that a specialisation belongs to.
+func (r *rules) primaryOf(s core.Symbol) core.Symbol {
+	owner, name := r.Owner(s), s.Node().Child(role.Name)
+	at := r.viewFrom(name)
+	var f found
+	if space := r.scopeOf(owner); space.isNamespace() {
+		f = r.inNamespace(space, s.Name(), &at)
+	} else if b := r.namesakesOf(s.Name()).buckets[space]; b != nil {
+		f.symbols = b.symbols
+	}
+	if f.symbols = principal(f.symbols, &at); !f.exists() {
+		return core.Symbol{}
+	}
+	return r.definition(f.first())
+}
+
+func (r *rules) patternOf(s core.Symbol) *core.Type {
+	primary := r.primaryOf(s)
+	if !primary.Exists() {
+		return nil
+	}
+	return r.instantiation().instance(primary, r.templateArguments(s.Node()), r.outerInstance(primary))
+}
+
+func (r *rules) specializationsOf(template core.Symbol) []specialization {
+	return r.variants.Get(r.Resolver, template, func() (all []specialization) {
+		for _, s := range r.Named(tree.Cpp, template.Name()) {
+			if isRoutine(s) || !isSpecialization(s) || s.Decl().Inactive != template.Decl().Inactive || r.primaryOf(s) != template {
+				continue
+			}
+			if !s.Has(mod.Forward) {
+				all = append(all, specialization{Symbol: s})
+			}
+		}
+		return all
+	})
+}
+
+// body returns the definition that an instance selects, with the arguments for that definition's own parameters.
+// When that hangs on what is not known, it returns the primary template with a doubt.
+func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
+	if len(t.Args) == 0 || !t.Symbol.Node().Is(templated) {
+		return t, core.NoDoubt
+	}
+	variants := in.specializationsOf(t.Symbol)
+	if t = t.WithModifiers(0); len(variants) == 0 || core.Equal(t, in.self(t.Symbol)) {
+		return t, core.NoDoubt
+	}
+	type match struct {
+		specialization
+		body *core.Type
+		fit  core.Fit
+	}
+	var matches []match
+	for _, variant := range variants {
+		if variant.pattern = in.self(variant.Symbol); core.Equal(t, variant.pattern) && t.IsGeneric() {
+			return in.ownInstance(variant.Symbol), core.NoDoubt
+		}
+		body, fit := in.specialize(variant, t)
+		matches = append(matches, match{variant, body, fit})
+	}
+	best := core.Choose(matches, func(m match) core.Fit { return m.fit }, func(a, b match) bool {
+		return in.covers(b.Symbol, []*core.Type{b.pattern}, []*core.Type{a.pattern}) && !in.covers(a.Symbol, []*core.Type{a.pattern}, []*core.Type{b.pattern})
+	})
+	switch {
+	case len(best) == 0:
+		return t, core.NoDoubt
+	case len(best) == 1 && (best[0].fit == core.Yes || t.Symbol.Has(mod.Forward)):
+		return cmp.Or(best[0].body, t), core.NoDoubt
+	}
+	return t, core.Dependent
+}
+
+// specialize tells whether a specialisation applies to t.
+func (in *instantiation) specialize(variant specialization, t *core.Type) (*core.Type, core.Fit) {
+	d := in.newDeduction(variant.Symbol, len(in.templateParameters(variant.Symbol)))
+	d.skipsWaiting = true
+	pattern := in.substitute(variant.pattern, outerOf(t))
+	fit := d.match(pattern, t)
+	if fit == core.No {
+		return nil, fit
+	}
+	body := nested(variant.Symbol, d.args, outerOf(t))
+	if d.skipped {
+		substituted := in.substitute(pattern, body)
+		fit = min(fit, wellFormed(substituted), in.same(substituted, t))
+	}
+	if isConstrained(variant.Node()) {
+		fit = min(fit, core.Maybe)
+	}
+	return body, fit
+}
+
+// isConstrained reports whether a template has a requires-clause. A noexcept condition looks the same, and is rare enough.
+func isConstrained(declaration tree.Node) bool {
+	return declaration.Is(templated) && declaration.Child(role.Constraint).Exists()
+}

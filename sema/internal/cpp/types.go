@@ -1,0 +1,382 @@
+package cpp
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// A Named type has one argument for each template parameter, a Tuple for a pack, and last, wrapped in Meta,
+// the instance of the template that it is nested in. A Reference with Index 1 is an rvalue reference.
+//
+// The memberForm holds all that waits for template arguments: with no Name it is the template Args[0] applied
+// to the rest, and with an Index that operator applied to Args.
+const (
+	memberForm        = core.FirstPrivateForm + iota // "typename T::Name<Args[1:]>", where Args[0] is T
+	expansionForm                                    // "Args[0]..."
+	constantForm                                     // a template argument whose value is Index
+	templateForm                                     // the template Symbol itself, as an argument
+	memberPointerForm                                // to Args[0] in Args[1]
+	closureForm                                      // a lambda; Args[0] is its Function
+	bracesForm                                       // a list in braces, of Args
+)
+
+const qualifiers = mod.Const | mod.Volatile
+
+// arithmetic lists the arithmetic types. Each has its place here as its Index, and two meet in the later one.
+var arithmetic = func() (types []*core.Type) {
+	const names = "bool,char,signed char,unsigned char,char8_t,short,unsigned short,char16_t,wchar_t,char32_t,int,unsigned int," +
+		"long,unsigned long,long long,unsigned long long,__int128,unsigned __int128,float,double,long double"
+	for name := range strings.SplitSeq(names, ",") {
+		types = append(types, core.NewType(core.Type{Form: core.Builtin, Name: tree.NameOf(name), Index: int32(len(types) + 1)}))
+	}
+	return types
+}()
+
+var builtins = func() map[tree.Name]*core.Type {
+	byName := map[tree.Name]*core.Type{}
+	for _, t := range append([]*core.Type{voidType}, arithmetic...) {
+		byName[t.Name] = t
+	}
+	for synonym, name := range map[string]string{
+		"_Bool": "bool", "__int8": "char", "__int16": "short", "__int32": "int", "__int64": "long long", "__wchar_t": "wchar_t",
+		"unsigned __int32": "unsigned int", "unsigned __int64": "unsigned long long",
+	} {
+		byName[tree.NameOf(synonym)] = byName[tree.NameOf(name)]
+	}
+	return byName
+}()
+
+func builtin(name string) *core.Type { return builtins[tree.NameOf(name)] }
+
+var (
+	voidType   = core.NewType(core.Type{Form: core.Builtin, Name: tree.NameOf("void")})
+	nullType   = core.TypeOf(core.Null)
+	boolType   = builtin("bool")
+	intType    = builtin("int")
+	sizeType   = builtin("unsigned long")
+	floatType  = builtin("float")
+	doubleType = builtin("double")
+
+	// placeholder is "auto", and the parameter of a generic lambda.
+	placeholder = core.ParameterType(core.Symbol{}, 0)
+
+	nameAuto     = tree.NameOf("auto")
+	nameDecltype = tree.NameOf("decltype")
+	nameUnnamed  = tree.NameOf("unnamed")
+)
+
+func symbolOf(t *core.Type) core.Symbol {
+	if !t.Is(core.Named) {
+		return core.Symbol{}
+	}
+	return t.Symbol
+}
+
+func isArithmetic(t *core.Type) bool { return t.Is(core.Builtin) && t.Index > 0 }
+func isVoid(t *core.Type) bool       { return t.Is(core.Builtin) && t.Index == 0 }
+func isEnum(t *core.Type) bool       { return symbolOf(t).Kind() == tree.Enum }
+func isClassType(t *core.Type) bool  { return isClass(symbolOf(t).Kind()) }
+
+// isDependent reports whether nothing is known of t until a template has its arguments.
+func isDependent(t *core.Type) bool {
+	return t.Is(core.Parameter) || t.Is(memberForm) || t.Is(expansionForm)
+}
+
+func qualifiersOf(t *core.Type) mod.Set {
+	for t.Is(core.Array) {
+		t = t.Arg(0)
+	}
+	if t == nil {
+		return 0
+	}
+	return t.Modifiers
+}
+
+// qualify adds const or volatile. An array passes them to its elements, and a reference has none.
+func qualify(t *core.Type, added mod.Set) *core.Type {
+	switch {
+	case t == nil || added == 0 || t.Is(core.Reference) || t.Is(core.Function):
+		return t
+	case t.Is(core.Array):
+		return core.TypeOf(core.Array, qualify(t.Arg(0), added))
+	}
+	return t.WithModifiers(t.Modifiers | added)
+}
+
+func pointerTo(t *core.Type) *core.Type { return core.TypeOf(core.Pointer, t) }
+
+func referenceTo(t *core.Type, rvalue bool) *core.Type {
+	if t.Is(core.Reference) {
+		t, rvalue = t.Arg(0), rvalue && isRValueReference(t)
+	}
+	reference := core.Type{Form: core.Reference, Args: []*core.Type{t}}
+	if rvalue {
+		reference.Index = 1
+	}
+	return core.NewType(reference)
+}
+
+func isRValueReference(t *core.Type) bool { return t.Is(core.Reference) && t.Index == 1 }
+
+func withoutReference(t *core.Type) *core.Type {
+	if t.Is(core.Reference) {
+		return t.Arg(0)
+	}
+	return t
+}
+
+// decay returns the type that a value of type t has when it is copied.
+func decay(t *core.Type) *core.Type {
+	switch {
+	case t.Is(core.Array):
+		return pointerTo(t.Arg(0))
+	case t.Is(core.Function):
+		return pointerTo(t)
+	}
+	return t.WithModifiers(0)
+}
+
+// typeOf returns the type that n spells, or for a template argument that is a value, that constant.
+func (r *rules) typeOf(n tree.Node) *core.Type {
+	if n.Kind() == tree.Keyword {
+		if n.Name() == nameAuto {
+			return placeholder
+		}
+		if t := builtins[n.Name()]; t != nil {
+			return t
+		}
+	}
+	return r.types.Get(r.Resolver, n, func() *core.Type { return r.spelledType(n) })
+}
+
+func (r *rules) spelledType(n tree.Node) *core.Type {
+	inner := n.Child(role.Type)
+	switch n.Kind() {
+	case tree.Ident, tree.Member, tree.Generic:
+		return r.typeNamed(r.meaning(n.LastName()), n)
+	case tree.QualifiedType:
+		return qualify(r.typeOf(inner), n.Modifiers()&qualifiers)
+	case tree.PointerType:
+		if class := n.Child(role.Qualifier); class.Exists() {
+			return core.TypeOf(memberPointerForm, r.typeOf(inner), r.typeOf(class))
+		}
+		return pointerTo(r.typeOf(inner))
+	case tree.ReferenceType:
+		return referenceTo(r.typeOf(inner), n.Op() == token.AmpAmp)
+	case tree.ArrayType:
+		return core.TypeOf(core.Array, r.typeOf(inner))
+	case tree.FunctionType:
+		return core.TypeOf(core.Function, append(r.parameterTypes(n), r.typeOf(inner))...).WithModifiers(n.Modifiers() & qualifiers)
+	case tree.Spread:
+		return core.TypeOf(expansionForm, r.typeOf(n.Child(role.Value)))
+	case tree.OtherType:
+		return r.otherType(n)
+	case tree.Class, tree.Struct, tree.Union, tree.Enum:
+		return r.self(r.SymbolOf(n))
+	}
+	return r.constant(n)
+}
+
+func (r *rules) otherType(n tree.Node) *core.Type {
+	switch operand := n.Child(role.Value); n.Name() {
+	case nameAuto:
+		return placeholder
+	case nameUnnamed:
+		for defined := range n.Ancestor(tree.Group).Children() {
+			if isClassOrEnum(defined.Kind()) {
+				return r.self(r.SymbolOf(defined))
+			}
+		}
+	case nameDecltype:
+		f := r.meaning(writtenName(operand))
+		switch {
+		case f.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto || operand.Kind() >= tree.PointerType:
+			return r.typeOf(operand)
+		case f.exists() && !isRoutine(f.first()):
+			return r.variableType(f)
+		}
+		if v := r.valueOf(operand); v.lvalue {
+			return referenceTo(v.t, false)
+		}
+		return r.valueOf(operand).t
+	}
+	return nil
+}
+
+// parameterTypes returns the types of the parameters of a routine, lambda or function type, without a C ellipsis.
+func (r *rules) parameterTypes(n tree.Node) (types []*core.Type) {
+	for param := range n.All(role.Param) {
+		written := param.Child(role.Type)
+		t := decay(r.typeOf(written))
+		switch {
+		case param.Modifiers().Has(mod.This):
+		case !param.Modifiers().Has(mod.Variadic):
+			types = append(types, t)
+		case written.Exists():
+			types = append(types, core.TypeOf(expansionForm, t))
+		}
+	}
+	return types
+}
+
+// typeNamed returns the type that a written name, for which lookup found f, stands for.
+func (r *rules) typeNamed(f found, written tree.Node) *core.Type {
+	var args []*core.Type
+	name, hasArgs := written, written.Kind() == tree.Generic
+	if hasArgs {
+		name, args = written.Child(role.Receiver), r.templateArguments(written)
+	}
+	switch {
+	case f.local.Kind() == tree.TypeParam && hasArgs:
+		return core.NewType(core.Type{Form: memberForm, Args: append([]*core.Type{r.parameterType(f.local, written)}, args...)})
+	case f.local.Kind() == tree.TypeParam:
+		return r.parameterType(f.local, written)
+	case f.doubt == core.Dependent && name.Kind() == tree.Member:
+		owner := r.typeOf(name.Child(role.Receiver))
+		return core.NewType(core.Type{Form: memberForm, Name: name.LastName().Name(), Args: append([]*core.Type{owner}, args...)})
+	case !f.exists() && (f.doubt == core.NoDoubt || f.doubt == core.External):
+		return r.outsideType(name.LastName(), args)
+	case f.doubt != core.NoDoubt:
+		return nil
+	case !f.namesType():
+		return r.instantiation().constantNamed(f, args)
+	case !hasArgs && written.Role() == role.Argument && !f.in.Names(f.first()) && len(r.templateParameters(f.first())) > 0:
+		return core.NewType(core.Type{Form: templateForm, Symbol: r.definition(f.first())})
+	}
+	return r.instantiation().named(f, args, hasArgs)
+}
+
+// outsideType returns the type of a name that is not in view, unless the workspace may declare it after all.
+func (r *rules) outsideType(name tree.Node, args []*core.Type) *core.Type {
+	if len(r.namesakesOf(name.Name()).namespaces) > 0 {
+		at := r.viewFrom(name)
+		if at.reach = anywhere; r.lookup(name, at).exists() {
+			return nil
+		}
+	}
+	return core.NewType(core.Type{Form: core.Outside, Name: name.Name(), Args: args})
+}
+
+func (r *rules) templateArguments(n tree.Node) (args []*core.Type) {
+	for argument := range n.All(role.Argument) {
+		args = append(args, r.typeOf(argument))
+	}
+	return args
+}
+
+// variableType returns the declared type of the variable, field or enumerator that lookup found.
+func (r *rules) variableType(f found) *core.Type {
+	s := f.first()
+	switch {
+	case f.local.Exists():
+		return r.declaredType(f.local)
+	case !s.Exists() || f.doubt != core.NoDoubt:
+		return nil
+	case s.Kind() == tree.EnumMember:
+		return r.substitute(r.self(s.Parent()), f.in)
+	}
+	t := r.declaredType(s.Node())
+	if !t.IsGeneric() {
+		return t
+	}
+	if len(r.templateParameters(s)) > 0 {
+		return nil
+	}
+	return r.substitute(t, r.holderOf(s, f.in))
+}
+
+// declaredType returns the type of what a declaration declares, with "auto" deduced.
+func (r *rules) declaredType(declaration tree.Node) *core.Type {
+	written := declaration.Child(role.Type)
+	switch t := r.typeOf(written); {
+	case declaration.Kind() == tree.Param && (t.Is(core.Array) || t.Is(core.Function)):
+		return decay(t)
+	case declaration.Kind() == tree.Param, declaration.Kind() == tree.TypeParam, written.Exists() && !hasPlaceholder(t):
+		if declaration.Kind() == tree.Constant {
+			return qualify(t, mod.Const)
+		}
+		return t
+	case isClassOrEnum(declaration.Kind()):
+		return r.self(r.SymbolOf(declaration))
+	default:
+		return r.types.Get(r.Resolver, declaration, func() *core.Type { return r.deducedType(declaration, cmp.Or(t, placeholder)) })
+	}
+}
+
+func hasPlaceholder(t *core.Type) bool {
+	for t.Is(core.Pointer) || t.Is(core.Reference) {
+		t = t.Arg(0)
+	}
+	return t.Is(core.Parameter) && !t.Symbol.Exists()
+}
+
+func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Type {
+	holder, initializer := declaration.Parent(), declaration.Child(role.Value)
+	switch {
+	case declaration.Role() == role.Target && holder.Kind() == tree.Local:
+		return r.boundPart(declaration)
+	case declaration.Role() == role.Target:
+		return r.deduceAuto(pattern, r.rangeElement(r.valueOf(holder.Child(role.Value))))
+	case initializer.Is(tree.Pruned):
+		initializer = r.DetailNode(r.SymbolOf(declaration)).Child(role.Value)
+	}
+	if initializer.Kind() == tree.Tuple || initializer.Kind() == tree.Initializer && initializer.Count(role.Argument) == 1 {
+		initializer = initializer.First()
+	}
+	if written := declaration.Child(role.Type); written.Kind() == tree.OtherType && written.Name() == nameDecltype {
+		pattern = referenceTo(placeholder, true)
+	}
+	return r.deduceAuto(pattern, r.valueOf(initializer))
+}
+
+// deduceAuto returns what a type with "auto" in it becomes for an initialiser.
+func (r *rules) deduceAuto(pattern *core.Type, initializer value) *core.Type {
+	if initializer.t.Is(bracesForm) {
+		return nil
+	}
+	d := r.newDeduction(core.Symbol{}, 1)
+	if d.argument(pattern, initializer); d.args[0] == nil {
+		return nil
+	}
+	return r.substitute(pattern, core.NewType(core.Type{Form: core.Named, Args: d.args}))
+}
+
+// boundPart returns the type of one name in a structured binding.
+func (r *rules) boundPart(name tree.Node) *core.Type {
+	whole, position := withoutReference(r.declaredType(name.Parent())), 0
+	for earlier := range name.Parent().All(role.Target) {
+		if earlier == name {
+			break
+		}
+		position++
+	}
+	switch {
+	case whole.Is(core.Array), whole.Is(core.Pointer):
+		return whole.Arg(0)
+	case !isClassType(whole):
+		return nil
+	case whole.Symbol.InModel() && whole.Arg(0).Is(core.Tuple):
+		return qualify(whole.Arg(0).Arg(position), whole.Modifiers)
+	case whole.Symbol.InModel() && whole.Symbol.Text() == "array":
+		return qualify(whole.Arg(0), whole.Modifiers)
+	case r.instantiation().member(whole, memberQuery{name: tree.NameOf("get")}).exists():
+		return nil
+	}
+	for _, body := range r.lineage(whole) {
+		for field := range body.Symbol.Children() {
+			if field.Kind() != tree.Field || field.Has(mod.Static) || field.Decl().Inactive {
+				continue
+			}
+			if position--; position < 0 {
+				return qualify(r.variableType(found{symbols: []core.Symbol{field}, in: body}), whole.Modifiers)
+			}
+		}
+	}
+	return nil
+}
