@@ -278,26 +278,37 @@ func (r *rules) labelMeaning(name tree.Node) *meaning {
 	case labeled.Op() == token.Assign:
 		return r.instanceAccess(r.writtenType(holder.Child(role.Type)), q, instanceMember)
 	}
-	return r.namedParameter(name, r.meaning(holder))
+	return r.namedParameter(name, holder)
 }
 
-// namedParameter returns the parameter that a named argument is for. One in another file cannot be a target,
-// so the member that has it stands in.
-func (r *rules) namedParameter(name tree.Node, call *meaning) *meaning {
-	if len(call.chosen) != 1 {
-		return &meaning{Answer: core.Unresolved(cmp.Or(call.Doubt, core.UnknownReceiver))}
+// namedParameter returns the parameter that a named argument is for.
+func (r *rules) namedParameter(name, call tree.Node) *meaning {
+	chosen := r.invocation(call).chosen
+	if len(chosen) != 1 {
+		return &meaning{Answer: core.Unresolved(cmp.Or(r.meaning(call).Doubt, core.UnknownReceiver))}
 	}
-	called := call.chosen[0]
-	for _, p := range called.params {
-		switch {
-		case p.name != name.Name():
-		case called.InModel():
-			return external
-		case p.node.Kind() == tree.Property:
+	for _, p := range chosen[0].params {
+		if p.name == name.Name() && p.node.Kind() == tree.Property {
 			return &meaning{Answer: core.Found(r.SymbolOf(p.node))}
-		case called.File == r.FileOf(name):
-			return &meaning{Answer: core.Answer{Local: nameAt(name.File(), p.node.Child(role.Name).Span()).Parent()}}
+		} else if p.name == name.Name() {
+			return &meaning{Answer: core.Answer{Local: p.node, Doubt: doubtOfChoice(r.meaning(call))}}
 		}
 	}
-	return &meaning{Answer: core.Answer{Use: core.NoUse}}
+	return notFound
+}
+
+// doubtOfChoice returns the doubt about the member that a call names. A creation names none.
+func doubtOfChoice(call *meaning) core.Doubt {
+	if call.Exists() {
+		return call.Doubt
+	}
+	return core.NoDoubt
+}
+
+// invocation is the meaning of what has arguments. A "new(...)" gets its own only once its place has given it a type.
+func (r *rules) invocation(n tree.Node) *meaning {
+	if n.Kind() != tree.New || !isTargetTyped(n) {
+		return r.meaning(n)
+	}
+	return r.construct(r.expectedType(n), n)
 }

@@ -204,7 +204,7 @@ func (r *rules) standardConverts(from, to *core.Type) core.Fit {
 	case r.isVoid(from):
 		return core.No
 	case r.isObject(to):
-		return core.FitIf(!from.Is(core.Pointer) && !r.isSpan(from))
+		return core.FitIf(!from.Is(core.Pointer) && !r.isStackOnly(from))
 	case from == nil, to == nil, from.Is(core.Builtin):
 		return core.Maybe
 	case from.Is(core.Null):
@@ -219,6 +219,8 @@ func (r *rules) standardConverts(from, to *core.Type) core.Fit {
 			fit = min(fit, r.typeConverts(from.Args[i], to.Arg(i)))
 		}
 		return fit
+	case to.Names(r.readOnlySpan) && (r.isSpan(from) || from.Is(core.Array) && from.Index == 1):
+		return r.isCovariant(from.Arg(0), to.Arg(0))
 	case r.isNullable(from) && r.isValueType(to) != core.Yes:
 		from = from.Arg(0)
 	}

@@ -91,7 +91,12 @@ func (r *rules) has(s core.Symbol, modifiers mod.Set) bool {
 
 func arityOf(s core.Symbol) int { return s.Node().Count(role.TypeParam) }
 
-func isInactive(n tree.Node) bool { return n.Ancestor(tree.Inactive).Exists() }
+func isInactive(n tree.Node) bool {
+	for n.Exists() && n.Kind() != tree.Inactive {
+		n = n.TopOfChain().Parent()
+	}
+	return n.Exists()
+}
 
 // canSee reports whether code at site may name s, by its project, its access and the configuration.
 func (r *rules) canSee(site tree.Node, s core.Symbol) bool {

@@ -184,6 +184,9 @@ func (in *inference) constraintsFit() core.Fit {
 	fit := core.Yes
 	for i, variable := range in.overload.variables {
 		required, t := in.boundsOf(variable), in.slots[i].typ
+		if in.isStackOnly(t) && !in.hasConstraint(variable, wordAllows) && !variable.Symbol.InModel() {
+			return core.No
+		}
 		if required.value {
 			fit = min(fit, in.isValueType(t), core.FitIf(!in.isNullable(t)))
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -138,6 +139,11 @@ func (l *library) underlying(t *core.Type) *core.Type {
 }
 
 func (l *library) isSpan(t *core.Type) bool { return t.Names(l.span) || t.Names(l.readOnlySpan) }
+
+// isStackOnly reports whether t is a ref struct, which can be neither boxed nor a generic argument.
+func (l *library) isStackOnly(t *core.Type) bool {
+	return l.isSpan(t) || kindOf(t) == tree.Struct && t.Symbol.Has(mod.Ref)
+}
 
 func (l *library) isObject(t *core.Type) bool { return t.Names(l.object.Symbol) || t.Is(core.Builtin) }
 

@@ -260,8 +260,11 @@ func (r *rules) staticAccess(t *core.Type, q query) *meaning {
 			return m
 		}
 	}
-	if q.typesOnly && r.mayHaveMore(t) {
+	switch {
+	case q.typesOnly && r.mayHaveMore(t):
 		return outsideName(q)
+	case kindOf(t) == tree.Enum && t.Symbol.InModel():
+		return &meaning{Answer: external.Answer, typ: t}
 	}
 	return r.missingMember(t)
 }
@@ -336,11 +339,7 @@ func (r *rules) element(t *core.Type, q query) *meaning {
 		if known.name != q.name {
 			continue
 		}
-		m := &meaning{Answer: external.Answer, typ: t.Arg(i)}
-		if known.file == r.FileOf(q.site) {
-			m.Answer = core.Answer{Local: nameAt(q.site.File(), known.declared)}
-		}
-		return m
+		return &meaning{Answer: r.labelAnswer(known, q.site), typ: t.Arg(i)}
 	}
 	if number, found := strings.CutPrefix(q.site.Text(), "Item"); found && t.Is(core.Tuple) {
 		if index, err := strconv.Atoi(number); err == nil {
@@ -348,6 +347,21 @@ func (r *rules) element(t *core.Type, q query) *meaning {
 		}
 	}
 	return nil
+}
+
+// labelAnswer returns the name that declares a label. One that is only implied is a member of an outside type.
+func (r *rules) labelAnswer(known label, site tree.Node) core.Answer {
+	if known.file == nil {
+		return external.Answer
+	}
+	holder := known.file.Outline
+	if known.file == r.FileOf(site) {
+		holder = site.File()
+	}
+	if name := nameAt(holder, known.declared); name.Exists() {
+		return core.Answer{Local: name}
+	}
+	return external.Answer
 }
 
 // nameAt returns the declared name that is written at span.

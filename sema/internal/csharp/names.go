@@ -38,7 +38,7 @@ func (r *rules) nameMeaning(n, whole tree.Node) *meaning {
 	for argument := range whole.All(role.Argument) {
 		q.typeArgs = append(q.typeArgs, r.writtenType(argument))
 	}
-	if whole.Role() == role.Type && whole.Parent().Kind() == tree.Attribute {
+	if whole.Role() == role.Type && whole.Parent().Kind() == tree.Attribute && !isVerbatim(last) {
 		// The suffix is tried first: a class of the bare name is seldom an attribute too.
 		suffixed := q
 		suffixed.name = tree.NameOf(last.Text() + "Attribute")
@@ -52,6 +52,9 @@ func (r *rules) nameMeaning(n, whole tree.Node) *meaning {
 	}
 	return r.lookUp(n, q)
 }
+
+// isVerbatim reports whether a name is written with "@", which takes no suffix.
+func isVerbatim(name tree.Node) bool { return int(name.Span().End-name.Span().Start) > len(name.Text()) }
 
 func (r *rules) mayBeAttribute(t *core.Type) bool {
 	return r.hasUnseenMembers(t) || r.view(t, modelType(r.system, "Attribute", 0)) != nil
@@ -189,7 +192,7 @@ func isInUsing(name tree.Node) bool {
 		return false
 	}
 	for name.Exists() && !name.Kind().HasModifiers() || name.Kind() == tree.Local {
-		name = name.Parent()
+		name = name.TopOfChain().Parent()
 	}
 	return name.Kind() == tree.Import || name.Kind() == tree.Alias
 }

@@ -212,7 +212,11 @@ func (r *rules) isBetter(a, b *overload, identical bool) bool {
 		return true
 	}
 	if !identical {
-		return len(a.params) != len(b.params) && cmp.Or(prefer(!a.expanded, !b.expanded), prefer(!a.defaults, !b.defaults)) == first
+		var simpler preference
+		if len(a.params) != len(b.params) {
+			simpler = cmp.Or(prefer(!a.expanded, !b.expanded), prefer(!a.defaults, !b.defaults))
+		}
+		return cmp.Or(simpler, prefer(!a.takesIn(), !b.takesIn())) == first
 	}
 	return r.breakTie(a, b) == first
 }

@@ -32,10 +32,7 @@ func (r *rules) expectedTypes(n tree.Node) []*core.Type {
 	if n.Kind() == tree.Labeled && n.Op() == token.Assign {
 		return []*core.Type{r.typeOf(n.Child(role.Label))}
 	}
-	m := r.meaning(holder)
-	if holder.Kind() == tree.New && isTargetTyped(holder) {
-		m = r.construct(r.expectedType(holder), holder)
-	}
+	m := r.invocation(holder)
 	if holder.Kind() == tree.New && kindOf(m.typ) == tree.Delegate {
 		return []*core.Type{m.typ}
 	}
@@ -110,7 +107,7 @@ func (r *rules) siblingType(n tree.Node) *core.Type {
 func (r *rules) returnType(n tree.Node) (t *core.Type) {
 	function := n.Parent()
 	for function.Exists() && function.Kind() != tree.Lambda && !function.Kind().IsDeclaration() {
-		function = function.Parent()
+		function = function.TopOfChain().Parent()
 	}
 	if t = r.writtenType(function.Child(role.Type)); t == nil && function.Kind() == tree.Lambda {
 		if invoke := r.delegateSignature(r.expectedType(function)); invoke != nil {

@@ -4,6 +4,7 @@ import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 
 // The words that tell nodes apart, and the names that the language gives a meaning.
 var (
+	wordAllows    = tree.NameOf("allows")
 	wordAnd       = tree.NameOf("and")
 	wordArgs      = tree.NameOf("args")
 	wordAssembly  = tree.NameOf("assembly")
