@@ -124,8 +124,10 @@ func (p *parser) atNamedParam() bool {
 func (p *parser) paramPattern() {
 	if p.At(kwMut) && p.next() == token.Ident && !patternTail[p.Peek(2).Kind] {
 		p.Next()
+		p.declaredName()
+		return
 	}
-	if p.At(token.Ident) && !patternTail[p.next()] {
+	if p.atBinding() && p.next() != token.At {
 		p.declaredName()
 		return
 	}

@@ -8,7 +8,8 @@
 //	Impl                 Attribute* TypeParam* Base? Qualifier Constraint* Members; a negative one has the operator "!"
 //	Alias                Attribute* Name TypeParam* Constraint* Type?
 //	Module               Attribute* Name Members?; it is Forward when its items are in another file
-//	Macro                Attribute* Name Body, then Keywords: a Member for each item and a Base for each trait that it writes
+//	Macro                Attribute* Name Body, then Keywords: a Member for each item and a Base for each trait that it writes;
+//	                     its operator has a bit for each argument in which a bare name need not be a use
 //	Section              with the word extern, Attribute* Members; with no word, the Doubtful paths among loose tokens
 //	Attribute            Directive*, one for each attribute in force that bears on names or linking
 //	Directive            its word is the attribute; Callee? for one that is not built in, then Value or Argument*
@@ -144,8 +145,7 @@ const (
 // The flags of a Macro. The resolver's rules know them by the same letters.
 const (
 	takesItems = tree.FlagA // a rule matches an item fragment
-	takesNames = tree.FlagB // a rule matches bare names or tokens, which need not be uses
-	makesItems = tree.FlagC // a rule writes a declaration
+	makesItems = tree.FlagB // a rule writes a declaration
 )
 
 // mutable marks a ReferenceType, a PointerType or a borrow that is written with mut.

@@ -106,34 +106,65 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	}
 	p.declaredName()
 	body, from, braced := p.Mark(), p.Position(), p.At(token.LBrace)
+	var positions namePositions
 	if modern && !braced {
-		p.skipTokenTree()
+		positions = p.matcher()
 		p.tokenTree()
 	} else {
-		p.delimited(p.macroRules)
+		p.delimited(func() { positions = p.macroRules() })
 	}
 	p.Finish(body, tree.Section).As(role.Body)
 	flags := p.summarizeRules(from)
 	if !modern && !braced {
 		p.endItem()
 	}
-	p.Finish(start, tree.Macro).With(modifiers).Flag(flags)
+	p.Finish(start, tree.Macro).With(modifiers).Flag(flags).Operator(token.Kind(positions))
 }
 
 // Rules = { Matcher "=>" TokenTree [ ";" | "," ] } .
-func (p *parser) macroRules() {
+func (p *parser) macroRules() (positions namePositions) {
 	for !p.AtAny(treeEnd) && !p.Recovering() {
 		// Nightly has rules for attributes and derives: attr(...) (...) => ...
 		if p.Eat(kwUnsafe); p.Eat(token.Ident) {
 			p.skipTokenTree()
 		}
-		p.skipTokenTree()
+		positions |= p.matcher()
 		p.Expect(token.FatArrow)
 		p.tokenTree()
 		if !p.Eat(token.Comma) && !p.AtAny(treeEnd) {
 			p.Expect(token.Semicolon)
 		}
 	}
+	return positions
+}
+
+// namePositions has a bit for each argument, counted by commas, that a macro may take as a bare name or token.
+// The last bit stands for all further arguments.
+type namePositions uint8
+
+// Matcher = TokenTree .
+func (p *parser) matcher() (positions namePositions) {
+	from := p.Position()
+	p.skipTokenTree()
+	current, depth := namePositions(1), 0
+	for back := from + 1 - p.Position(); back < -1; back++ {
+		switch t := p.Peek(back); {
+		case t.Kind.Opens():
+			// After a repetition, positions can no longer be counted.
+			current, depth = -current|current, depth+1
+		case t.Kind.Closes():
+			depth--
+		case t.Kind == token.Comma && depth == 0 && current&0x80 == 0:
+			current <<= 1
+		case t.Kind == token.Dollar && p.Peek(back+2).Kind == token.Colon:
+			if back += 3; p.Spelling(p.Peek(back).Word) == "ident" || p.Spelling(p.Peek(back).Word) == "tt" {
+				positions |= current
+			}
+		case t.Kind == token.Ident:
+			positions |= current
+		}
+	}
+	return positions
 }
 
 // summarizeRules returns the flags of the rules that were parsed since the token at from.
@@ -141,8 +172,8 @@ func (p *parser) macroRules() {
 func (p *parser) summarizeRules(from int) (flags tree.Flags) {
 	for back := from - p.Position(); back < 0; back++ {
 		switch t := p.Peek(back); {
-		case t.Kind == token.Dollar && p.Peek(back+2).Kind == token.Colon:
-			flags |= fragmentFlags[p.Spelling(p.Peek(back+3).Word)]
+		case t.Kind == token.Dollar && p.Peek(back+2).Kind == token.Colon && p.Spelling(p.Peek(back+3).Word) == "item":
+			flags |= takesItems
 		case t.Kind == kwFor && p.Peek(back+1).Kind != token.Less:
 			p.maybeSummary(p.nameBeforeArguments(back-1), role.Base)
 		case itemWords[t.Kind], t.Kind == kwConst, t.Kind == kwStatic, t.Kind == kwUse:
@@ -152,8 +183,6 @@ func (p *parser) summarizeRules(from int) (flags tree.Flags) {
 	}
 	return flags
 }
-
-var fragmentFlags = map[string]tree.Flags{"item": takesItems, "ident": takesNames, "tt": takesNames}
 
 // nameBeforeArguments returns the token at back or, if that closes generic arguments, the one before they open.
 func (p *parser) nameBeforeArguments(back int) *syntax.Token {

@@ -238,7 +238,7 @@ func (r *rules) traitsOf(owner core.Symbol) map[core.Symbol]bool {
 	traits := r.traits[owner]
 	if traits == nil {
 		traits = map[core.Symbol]bool{}
-		s := &search{rules: r, query: query{scope: owner, inactive: true}, seen: map[core.Symbol]bool{}}
+		s := &search{rules: r, query: query{scope: owner, inactive: true}, anyCode: true, seen: map[core.Symbol]bool{}}
 		core.Apart(r.Resolver, func() bool { return s.gatherTraits(traits, owner, owner) })
 		r.traits[owner] = traits
 	}

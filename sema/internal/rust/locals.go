@@ -13,7 +13,7 @@ func (r *rules) localsOf(n tree.Node) *core.Locals {
 		return core.NewLocals(func(bind func(tree.Name, tree.Node, core.Reach)) {
 			for n := range root.Subtree() {
 				if target, reach := bindingsOf(n); target.Exists() {
-					bindAll(target, reach, bind)
+					r.bindAll(target, reach, bind)
 				}
 			}
 		})
@@ -52,8 +52,8 @@ func bindingsOf(n tree.Node) (tree.Node, core.Reach) {
 		return target, core.Throughout(n.Child(role.Then))
 	default:
 		condition := n
-		for condition.Parent().Kind() == tree.Binary {
-			condition = condition.Parent()
+		if n.Parent().Kind() == tree.Binary {
+			condition = n.Parent().TopOfChain()
 		}
 		if governed := condition.Next(); governed.Exists() {
 			condition = governed
@@ -72,15 +72,32 @@ func holderOf(n tree.Node) tree.Node {
 }
 
 // bindAll takes the first of a pattern's alternatives, since all bind the same names.
-func bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name, tree.Node, core.Reach)) {
+func (r *rules) bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name, tree.Node, core.Reach)) {
 	switch {
 	case pattern.Kind() == tree.Local || pattern.Kind() == tree.Param:
 		bind(pattern.Name(), pattern, reach)
+	case pattern.Kind() == tree.Ident:
+		if r.isCapitalizedVariable(pattern) {
+			bind(pattern.Name(), pattern, core.Throughout(pattern))
+			bind(pattern.Name(), pattern, reach)
+		}
 	case pattern.Kind() == tree.Pattern && pattern.Op() == token.Pipe:
-		bindAll(pattern.First(), reach, bind)
-	case pattern.Kind() != tree.Member && pattern.Kind() != tree.MacroCall:
+		r.bindAll(pattern.First(), reach, bind)
+	case patternKinds[pattern.Kind()]:
 		for part := range pattern.Children() {
-			bindAll(part, reach, bind)
+			r.bindAll(part, reach, bind)
 		}
 	}
+}
+
+// isCapitalizedVariable reports whether a name in a pattern binds after all, because it is no constant or variant.
+// Where one could be out of sight, only a pattern that must always match is taken to bind.
+func (r *rules) isCapitalizedVariable(name tree.Node) bool {
+	if as := name.Role(); as == role.Callee || as == role.Type || as == role.Label {
+		return false
+	}
+	found := r.path(name, values)
+	holder := name.Parent()
+	always := holder.Kind() == tree.Param || holder.Kind() == tree.ForEach || holder.Kind() == tree.Statement && !holder.Child(role.Else).Exists()
+	return !found.exists() && (always || found.doubt == core.NoDoubt)
 }

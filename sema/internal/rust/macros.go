@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -10,8 +11,7 @@ import (
 // What the frontend found in a Macro's rules.
 const (
 	takesItems = tree.FlagA
-	takesNames = tree.FlagB
-	makesItems = tree.FlagC
+	makesItems = tree.FlagB
 )
 
 // itemMacros are the outside macros that are known to declare the items they are given.
@@ -143,8 +143,9 @@ func (r *rules) doubtOf(s core.Symbol) core.Doubt {
 	if r.isInactive(s) {
 		return core.InactiveCode
 	}
-	for _, call := range r.scopeOf(moduleOf(s.Parent())).macros {
-		if call.Holds(s.Node()) && !r.passesItemsOn(call.Child(role.Callee).LastName().Name()) {
+	holder := s.Node().Parent()
+	for ; holder.Role() == role.Members || holder.Kind() == tree.MacroCall; holder = holder.Parent() {
+		if holder.Kind() == tree.MacroCall && !r.passesItemsOn(holder.Child(role.Callee).LastName().Name()) {
 			return core.UnknownMacro
 		}
 	}
@@ -173,5 +174,19 @@ func (r *rules) mayNotBeAUse(name tree.Node) bool {
 		return name.Role() == role.Argument
 	}
 	macro := r.path(call.Child(role.Callee), macros).item()
-	return !macro.InModel() && (!macro.Exists() || macro.Kind() != tree.Macro || macro.Node().Is(takesNames))
+	return !macro.InModel() && (macro.Kind() != tree.Macro || takesName(macro, name))
+}
+
+// takesName reads the operator of a Macro, which has a bit for each of the first arguments that may be a bare name.
+func takesName(macro core.Symbol, argument tree.Node) bool {
+	const lastBit = 7
+	position := 0
+	for n := argument.Parent().First(); n != argument && position < lastBit; n = n.Next() {
+		position++
+	}
+	positions := macro.Node().Op()
+	if argument.Parent().Op() != token.Comma {
+		return positions != 0
+	}
+	return positions>>position&1 != 0
 }

@@ -27,6 +27,7 @@ type probe struct {
 	possible  []pick // the items that may apply, and come before any that certainly does
 	generated []pick // those of traits that a macro may implement for the type
 	hidden    []pick // those that would apply if they were visible and active
+	unmet     []pick // those of impls whose bounds we cannot see the type meet
 }
 
 func (b *body) newProbe(name tree.Name, isMethod bool) *probe {
@@ -111,6 +112,9 @@ func (p *probe) inImpls(index map[headAndName][]*impl, t *core.Type) (found pick
 		}
 		switch fit := p.applies(i, self, 0); {
 		case fit == core.No:
+			if i.head() != (head{}) && p.applies(i, self, -1) != core.No {
+				p.unmet = append(p.unmet, pick{member: member, self: self})
+			}
 		case p.isInactive(member) && !p.inactive || !p.canSee(p.module, member):
 			p.hidden = append(p.hidden, pick{member: member, self: self})
 		case fit == core.Maybe && i.head() == head{}:
@@ -212,7 +216,7 @@ func (p *probe) conclude(found pick) pick {
 
 // fallBack settles for an item that may apply, since the code is taken to compile.
 func (p *probe) fallBack(last *core.Type) pick {
-	for i, candidates := range [][]pick{p.possible, p.hidden, p.generated} {
+	for i, candidates := range [][]pick{p.possible, p.hidden, p.unmet, p.generated} {
 		if len(candidates) == 0 {
 			continue
 		}
@@ -295,7 +299,7 @@ func (b *body) target(use traitUse) core.Answer {
 	case chosen.source == assumed || chosen.source == builtIn:
 		answer = core.Found(declared)
 	case chosen.source == byImpl:
-		if block := chosen.impls[0].symbol; answer.First() == declared && generated && len(b.scopeOf(block).macros) > 0 {
+		if block := chosen.impls[0].symbol; answer.First() == declared && generated && b.scopeOf(block).hasMacros {
 			answer.Doubt = core.UnknownMacro
 		}
 	case declared.InModel() && chosen.source == nowhere:

@@ -89,7 +89,6 @@ type query struct {
 	name     tree.Name
 	ns       namespace
 	inactive bool // what cfg leaves out counts too
-	noGlobs  bool
 }
 
 // lookup answers a query about a module or enum. Imports may lead round in circles,
@@ -111,16 +110,17 @@ func (r *rules) lookup(q query) meaning {
 type search struct {
 	*rules
 	query
-	at   tree.Node // the use, if the scope is a body
-	seen map[core.Symbol]bool
+	at      tree.Node // the use, if it is the items in code that are searched
+	anyCode bool      // items in code and outside it count alike
+	seen    map[core.Symbol]bool
 }
 
 // in returns the binding that owner offers to importer. Declarations and named imports hide globs.
 func (s *search) in(owner, importer core.Symbol) (found meaning) {
 	hidden := false
 	for _, declared := range owner.Declared(s.name) {
-		if s.ns.holds(declared) && (s.inactive || !declared.Decl().Inactive) {
-			if hidden = hidden || isModule(owner); s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
+		if s.ns.holds(declared) && (s.inactive || !declared.Decl().Inactive) && s.covers(owner, isInCode(declared)) {
+			if hidden = hidden || isModule(owner) && !s.at.Exists(); s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
 				found = found.or(meaning{symbol: declared, doubt: s.doubtOf(declared)})
 			}
 		}
@@ -128,7 +128,7 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 	if found.exists() || !holdsItems(owner) {
 		return found
 	}
-	if s.ns == macros && owner.IsFile() {
+	if s.ns == macros && owner.IsFile() && s.covers(owner, false) {
 		found = s.exportedMacro(owner, s.name, s.inactive)
 	}
 	scope := s.scopeOf(owner)
@@ -137,7 +137,7 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 			found = found.or(target)
 		}
 	}
-	if found.exists() || hidden || s.noGlobs {
+	if found.exists() || hidden {
 		return found
 	}
 	for _, glob := range scope.globs {
@@ -147,7 +147,7 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 }
 
 func (s *search) follow(leaf *imported, owner, importer core.Symbol, ns namespace) meaning {
-	if leaf.inactive && !s.inactive || !s.reaches(leaf.item, leaf.item.Modifiers(), owner, importer) {
+	if leaf.inactive && !s.inactive || !s.covers(owner, leaf.inCode) || !s.reaches(leaf.item, leaf.item.Modifiers(), owner, importer) {
 		return meaning{}
 	}
 	target := s.importTarget(leaf, ns)
@@ -179,6 +179,13 @@ func (s *search) throughGlob(glob *imported, owner, importer core.Symbol) meanin
 	}
 }
 
+// covers keeps the items in the arguments of a module's macros apart from the module's own.
+func (s *search) covers(owner core.Symbol, inCode bool) bool {
+	return !isModule(owner) || s.anyCode || inCode == (s.at.Exists() && owner == s.scope)
+}
+
+func isInCode(s core.Symbol) bool { return s.Decl().InBody && !s.Parent().Decl().InBody }
+
 // reaches reports whether an item or import of owner is visible to the importer and to the scope that asks.
 func (s *search) reaches(n tree.Node, modifiers mod.Set, owner, importer core.Symbol) bool {
 	if owner == s.scope {
@@ -192,7 +199,7 @@ func (r *rules) gapIn(owner core.Symbol) core.Doubt {
 	switch {
 	case owner.File.Outline.Damaged():
 		return core.DamagedFile
-	case holdsItems(owner) && len(r.scopeOf(owner).macros) > 0:
+	case holdsItems(owner) && r.scopeOf(owner).hasMacros:
 		return core.UnknownMacro
 	}
 	return core.NoDoubt
@@ -264,23 +271,18 @@ func (r *rules) lexical(at tree.Node, name tree.Name, ns namespace) meaning {
 // outwards searches the generic parameters and items around a node, as far as its module.
 func (r *rules) outwards(at tree.Node, from core.Symbol, q query) (found meaning) {
 	for q.scope = from; q.scope.Exists() && !found.exists(); q.scope = around(q.scope) {
-		if isModule(q.scope) {
-			return found.or(r.lookup(q))
-		}
-		if holdsItems(q.scope) && r.hasItems(q.scope) {
+		if holdsItems(q.scope) && r.scopeOf(q.scope).hasCodeItems {
 			found = found.or((&search{rules: r, query: q, at: at}).in(q.scope, q.scope))
 		}
-		if !found.exists() && q.ns != macros {
+		switch {
+		case found.exists():
+		case isModule(q.scope):
+			found = found.or(r.lookup(q))
+		case q.ns != macros:
 			found = found.or(genericNamed(q.scope, q.name, q.ns))
 		}
 	}
 	return found
-}
-
-func (r *rules) hasItems(routine core.Symbol) bool {
-	decls := routine.File.Outline.Decls
-	next := int(routine.Index) + 1
-	return next < len(decls) && decls[next].Owner == routine.Index || len(r.scopeOf(routine).imports) > 0
 }
 
 // fromPreludes searches the names that every module sees: other crates, and the standard prelude.

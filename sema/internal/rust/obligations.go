@@ -157,7 +157,7 @@ func (b *body) pursue(goal *core.Type) bool {
 		if chosen.assumption == nil {
 			return false
 		}
-		b.equate(b.instantiate(chosen.assumption, nil), trait)
+		b.equate(chosen.assumption, trait)
 		if goal.Is(equality) {
 			b.equate(goal.Arg(1), b.deep(goal.Arg(0)))
 		}
@@ -180,12 +180,9 @@ func (b *body) assumeEquality(goal *core.Type) bool {
 		return false
 	}
 	for _, assumption := range b.assumptionsOn(subject) {
-		if !assumption.Is(equality) || assumption.Arg(0) == nil || assumption.Arg(0).Symbol != goal.Arg(0).Symbol {
-			continue
-		}
-		if assumption = b.instantiate(assumption, nil); b.matches(assumption.Arg(0), goal.Arg(0)) {
+		if assumption.Is(equality) && b.matches(assumption.Arg(0), goal.Arg(0)) {
 			b.equate(assumption.Arg(0), goal.Arg(0))
-			b.equate(goal.Arg(1), assumption.Arg(1))
+			b.equate(goal.Arg(1), b.instantiate(assumption.Arg(1), nil))
 			return true
 		}
 	}

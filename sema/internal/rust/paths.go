@@ -99,7 +99,9 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 	}
 	var found meaning
 	if isPrefix(whole) {
-		found = r.container(whole)
+		if found = r.container(whole); isPrimitive(name.Name()) && r.path(whole.Parent(), values).doubt == relativeToType {
+			found = meaning{outside: name.Name()}
+		}
 	} else if found = r.path(whole, ns); !found.exists() && ns != macros && found.doubt != relativeToType {
 		// Generic arguments and the arguments of macros can be types or values.
 		found = found.or(r.path(whole, types+values-ns))

@@ -13,7 +13,11 @@ const byValue mod.Set = 0
 
 // pattern gives types to the bindings of a pattern that is matched against t.
 func (b *body) pattern(n tree.Node, t *core.Type, mode mod.Set) {
-	switch n.Kind() {
+	kind := n.Kind()
+	if kind == tree.Ident && b.localNamed(n) == n {
+		kind = tree.Local
+	}
+	switch kind {
 	case tree.Local:
 		if n.Modifiers() != 0 {
 			mode = n.Modifiers()

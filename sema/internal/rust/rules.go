@@ -105,7 +105,7 @@ func (r *rules) resolve(name tree.Node) core.Answer {
 		return r.resolveImported(name, item)
 	}
 	answer := r.resolvePath(name)
-	if label := holder.Child(role.Label); holder.Kind() == tree.Labeled && label.Is(tree.Synthetic) {
+	if label := holder.First(); label.Role() == role.Label && label.Is(tree.Synthetic) {
 		// The name in Point { x } also sets the field.
 		answer.Invokes = r.resolveLabel(label, holderOf(holder)).Targets
 	}
@@ -141,14 +141,16 @@ func isPattern(callee tree.Node) bool {
 	if callee.Role() != role.Callee || !isCapitalized(callee.LastName()) {
 		return false
 	}
-	for n := callee.Parent(); ; n = n.Parent() {
-		switch {
-		case n.Role() == role.Target:
-			return n.Parent().Kind() != tree.Assign
-		case n.Role() != role.None && n.Role() != role.Argument && n.Parent().Kind() != tree.Labeled, !n.Exists(), n.Kind() == tree.Block:
-			return false
-		}
+	n := callee.Parent()
+	for patternKinds[n.Kind()] && n.Role() != role.Target && n.Role() != role.Callee {
+		n = n.Parent()
 	}
+	return n.Role() == role.Target && n.Parent().Kind() != tree.Assign
+}
+
+var patternKinds = [256]bool{
+	tree.Call: true, tree.New: true, tree.Labeled: true, tree.Tuple: true, tree.List: true, tree.Paren: true,
+	tree.Pattern: true, tree.Unary: true,
 }
 
 func (r *rules) Entity(core.Symbol) []core.Symbol { return nil }

@@ -15,7 +15,9 @@ type scope struct {
 	imports []*imported
 	named   map[tree.Name][]*imported
 	globs   []*imported
-	macros  []tree.Node // the calls that stand among its items, and may declare more
+
+	hasMacros    bool // calls stand among its items, and may declare more
+	hasCodeItems bool // some items stand in code; in a module, that is in a macro's arguments
 }
 
 // imported is one leaf of a use tree.
@@ -26,6 +28,7 @@ type imported struct {
 	name     tree.Node // none for a glob or "as _"
 	glob     bool
 	inactive bool
+	inCode   bool
 }
 
 // usePath is the segments of a path in a use tree, from its root.
@@ -39,29 +42,30 @@ func (r *rules) scopeOf(owner core.Symbol) *scope {
 	found := r.scopes[owner]
 	if found == nil {
 		found = &scope{}
-		found.collect(owner, owner.Node(), false)
+		found.collect(imported{owner: owner, inCode: !isModule(owner)}, owner.Node())
 		r.scopes[owner] = found
 	}
 	return found
 }
 
-func (s *scope) collect(owner core.Symbol, holder tree.Node, inactive bool) {
+// collect takes from around what the nodes above holder say about an import.
+func (s *scope) collect(around imported, holder tree.Node) {
 	holder.Walk(func(n tree.Node) bool {
-		switch n.Kind() {
-		case tree.Inactive:
-			s.collect(owner, n, true)
-			return false
-		case tree.Import:
-			for item := range n.Children() {
-				s.addTree(imported{owner: owner, item: n, inactive: inactive}, item)
-			}
-			return false
-		case tree.MacroCall:
-			if !inactive {
-				s.macros = append(s.macros, n)
-			}
+		inner := around
+		switch kind := n.Kind(); {
+		case kind.IsDeclaration():
+			s.hasCodeItems = s.hasCodeItems || around.inCode
+		case kind == tree.Import:
+			s.hasCodeItems, inner.item = s.hasCodeItems || around.inCode, n
+			s.addTree(inner, n.Last())
+		case kind == tree.Inactive, n.Role() == role.Body:
+			inner.inactive, inner.inCode = around.inactive || kind == tree.Inactive, around.inCode || n.Role() == role.Body
+			s.collect(inner, n)
+		default:
+			s.hasMacros = s.hasMacros || kind == tree.MacroCall && !around.inactive
+			return true
 		}
-		return !n.Kind().IsDeclaration()
+		return false
 	})
 }
 
@@ -137,14 +141,13 @@ func around(s core.Symbol) core.Symbol {
 	return s.Parent()
 }
 
-// seesItem reports whether code at a node sees the item that is written at span in the body of owner.
-// An outline has no blocks, so there the whole body is one.
+// seesItem reports whether code at a node sees the item that is written at span in the code of owner.
+// An outline has no inner blocks, so there a whole body is one.
 func (r *rules) seesItem(at tree.Node, owner core.Symbol, span tree.Span) bool {
-	if !at.File().Detailed {
-		body := owner.Node().Child(role.Body)
-		return !body.Exists() || body.Span().Contains(at.Span().Start)
+	block := owner.Node()
+	if at.File() != block.File() {
+		block = r.DetailNode(owner)
 	}
-	block := r.DetailNode(owner)
 	block.Walk(func(n tree.Node) bool {
 		holds := n.Span().Start <= span.Start && span.End <= n.Span().End && n.Span() != span
 		if holds && n.Kind() == tree.Block && n.Role() != role.Members {

@@ -166,7 +166,7 @@ func (b *body) applies(i *impl, goal *core.Type, depth int) core.Fit {
 		return fit
 	}
 	// What an impl for one named type demands of unknown arguments is taken to hold.
-	lenient := i.self.Is(core.Named)
+	lenient := i.self.Is(core.Named) || i.self.Is(core.Array) || i.self.Is(core.Tuple)
 	for _, demanded := range b.predicatesOf(i.symbol) {
 		subject := demanded.Arg(0)
 		if demanded.Is(equality) || subject.Is(projection) || lenient && b.isCallable(demanded.Symbol) {
@@ -208,6 +208,9 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 	if goal.Is(core.Outside) {
 		return core.Maybe
 	}
+	if depth > 0 && goal.Symbol.InModel() && isAbstract(subject) && b.hasOutsideBound(subject) {
+		return core.Maybe
+	}
 	best := b.holdsByLanguage(goal.Symbol, subject)
 	for _, i := range b.implsFor(goal.Symbol, subject) {
 		if best != core.Yes && (!i.inactive || b.inactive) {
@@ -223,6 +226,13 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 		return core.Maybe
 	}
 	return best
+}
+
+// hasOutsideBound reports whether a type is bound by a trait whose supertraits we do not know.
+func (b *body) hasOutsideBound(subject *core.Type) bool {
+	return slices.ContainsFunc(b.assumptionsOn(subject), func(assumption *core.Type) bool {
+		return assumption.Is(core.Outside) && headOf(b.shallow(assumption.Arg(0))) == headOf(subject)
+	})
 }
 
 func (b *body) isCallable(trait core.Symbol) bool {
