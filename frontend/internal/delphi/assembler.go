@@ -1,8 +1,8 @@
 package delphi
 
 import (
-	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -17,10 +17,18 @@ var (
 	}()
 	doubleQuotedEnd = syntax.Bytes("\"\r\n")
 
-	// assemblerWord matches the registers and operators of x86 and x64.
-	assemblerWord = regexp.MustCompile(`^(?i:[er]?(?:[abcd]x|[sd]il?|[sbi]pl?)|[abcd][lh]|[c-gs]s|st|` +
-		`(?:[xyz]?mm|[cd]?r|st|k)\d+[bwdl]?|(?:[dqo]|dq|[xyz]mm)?word|t?byte|ptr|offset|vmtoffset|dmtindex|` +
-		`short|near|far|high|low|small|large|rel|dup|(?:mov|sto|sca|cmp|lod)s[bwdq]|ret)$`)
+	// assemblerWords holds the registers and operators of x86 and x64, less the numbered registers.
+	assemblerWords = sync.OnceValue(func() map[tree.Name]bool {
+		words := map[tree.Name]bool{}
+		for word := range strings.FieldsSeq(`al ah ax eax rax bl bh bx ebx rbx cl ch cx ecx rcx dl dh dx edx rdx
+			sil si esi rsi dil di edi rdi bpl bp ebp rbp spl sp esp rsp ip eip rip cs ds es fs gs ss st
+			byte word dword qword tbyte oword dqword xmmword ymmword zmmword ptr offset vmtoffset dmtindex
+			short near far high low small large rel dup ret movsb movsw movsd movsq stosb stosw stosd stosq
+			scasb scasw scasd cmpsb cmpsw cmpsd lodsb lodsw lodsd`) {
+			words[tree.NameOf(word)] = true
+		}
+		return words
+	})
 )
 
 // assemblerToken keeps the operands that may name something in Pascal, and makes all else asmText.
@@ -56,7 +64,7 @@ func (l *lexer) assemblerName() {
 	case strings.EqualFold(text, "end"):
 		l.inAssembler = false
 		l.EmitWord(start)
-	case l.last().Kind == token.Dot || !l.startsInstruction(start) && (len(text) > len("vmtoffset") || !l.isAssemblerWord(text)):
+	case l.last().Kind == token.Dot || !l.startsInstruction(start) && !isAssemblerWord(text):
 		name := l.WordToken(text, l.SpanFrom(start))
 		if name.Flags |= syntax.Doubtful; name.Kind != token.Ident || name.Soft == softSelf || name.Soft == softResult {
 			name.Kind = asmText
@@ -67,17 +75,17 @@ func (l *lexer) assemblerName() {
 	}
 }
 
-// isAssemblerWord asks the pattern once for each spelling.
-func (l *lexer) isAssemblerWord(text string) bool {
-	known, seen := l.assemblerWords[text]
-	if !seen {
-		if l.assemblerWords == nil {
-			l.assemblerWords = map[string]bool{}
-		}
-		known = assemblerWord.MatchString(text)
-		l.assemblerWords[text] = known
+func isAssemblerWord(text string) bool {
+	digit := strings.IndexAny(text, "0123456789")
+	if digit < 0 {
+		return assemblerWords()[syntax.FoldedName(text)]
 	}
-	return known
+	for _, family := range []string{"r", "xmm", "ymm", "zmm", "mm", "st", "cr", "dr", "k"} {
+		if strings.EqualFold(text[:digit], family) {
+			return len(text) <= digit+len("15d")
+		}
+	}
+	return false
 }
 
 // startsInstruction reports whether the word at start is a mnemonic: the first of its line, or the first after a label.

@@ -14,7 +14,6 @@ type lexer struct {
 	*syntax.Lexer
 	directives *preprocessor // nil when the text is scanned as it is written
 
-	assemblerWords map[string]bool
 	inAssembler    bool
 	nestedComments bool // Free Pascal's own modes
 	digraphs       int  // how many "(." are open

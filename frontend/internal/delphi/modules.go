@@ -82,6 +82,7 @@ func (p *parser) module(contents func()) {
 	p.hints()
 	p.Expect(token.Semicolon)
 	members := p.Mark()
+	members.Start = p.Peek(-1).End
 	contents()
 	p.Finish(members, tree.Block).As(role.Members)
 	p.Finish(start, tree.Module).With(mod.Public)

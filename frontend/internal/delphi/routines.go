@@ -11,7 +11,10 @@ import (
 )
 
 // routineName is a routine's name with that of its type, if it has one.
-type routineName struct{ owner, name tree.Name }
+type routineName struct {
+	owner, name tree.Name
+	types       tree.Name // of the parameters, where those tell overloads apart
+}
 
 func (p *parser) atRoutine() bool {
 	switch {
@@ -44,21 +47,16 @@ func (p *parser) routine(start syntax.Mark, modifiers mod.Set) {
 	}
 	outer := p.scope
 	p.enterRoutine(name.owner != 0, isFunction || kind == tree.Operator)
+	signature := p.Mark()
 	p.maybeTypeParams()
 	// Only in a type is a heading sure to be the first, and a later one need not repeat the signature.
 	p.signature(isFunction && outer.inType())
+	name.types = p.typesSince(signature)
 	modifiers |= p.routineDirectives(outer.inType())
-
-	header, declared := p.headers[name]
-	if declared && (outer.place == inImplementation || outer.place == inRoutine) {
-		modifiers = modifiers&^mod.Access | header
-	}
-	switch {
-	case outer.inType() || outer.place == inInterfacePart && !modifiers.Has(mod.Extern) || modifiers.Has(mod.Forward):
-		modifiers |= mod.Forward
-		p.headers[name] = modifiers & (mod.Access | mod.Test)
-	case name.owner != 0 || declared && outer.place == inImplementation:
-		modifiers |= mod.Implementation
+	if outer.inType() || outer.place == inInterfacePart && !modifiers.Has(mod.Extern) || modifiers.Has(mod.Forward) {
+		modifiers = p.header(name, modifiers)
+	} else if outer.place == inImplementation {
+		modifiers = p.implementation(name, modifiers)
 	}
 	if !modifiers.Has(mod.Forward | mod.Extern) {
 		p.body()
@@ -66,6 +64,42 @@ func (p *parser) routine(start syntax.Mark, modifiers mod.Set) {
 	}
 	p.scope = outer
 	p.Finish(start, kind).With(modifiers)
+}
+
+// typesSince digests the names of the types that were parsed since start.
+func (p *parser) typesSince(start syntax.Mark) (digest tree.Name) {
+	for _, n := range p.Nodes[start.Node:] {
+		if n.Kind == tree.Param {
+			digest = digest*31 + 1
+		} else if !n.Kind.HasModifiers() && n.Role == role.Type {
+			digest += p.Name(syntax.Word(n.Value))
+		}
+	}
+	return digest
+}
+
+// header notes what a routine's body takes over. Only an overloaded routine's body must repeat its parameters.
+func (p *parser) header(name routineName, modifiers mod.Set) mod.Set {
+	if !modifiers.Has(mod.Overload) {
+		name.types = 0
+	}
+	p.headers[name] = modifiers & (mod.Access | mod.Test)
+	return modifiers | mod.Forward
+}
+
+func (p *parser) implementation(name routineName, modifiers mod.Set) mod.Set {
+	header, declared := p.headers[name]
+	if !declared {
+		name.types = 0
+		header, declared = p.headers[name]
+	}
+	switch {
+	case declared:
+		return modifiers&^mod.Access | header | mod.Implementation
+	case name.owner != 0:
+		return modifiers&^mod.Access | mod.Implementation
+	}
+	return modifiers
 }
 
 func (p *parser) enterRoutine(isMethod, hasResult bool) {
@@ -260,6 +294,8 @@ func (p *parser) routineDirective() mod.Set {
 	switch soft {
 	case softExternal:
 		p.external()
+	case softStatic:
+		p.Leaf(tree.Directive)
 	case softMessage, softDispid:
 		p.specifier()
 	case softForeignDirective:

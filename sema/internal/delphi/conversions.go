@@ -1,9 +1,8 @@
 package delphi
 
 import (
-	"slices"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -13,9 +12,11 @@ type cost struct {
 	rank int
 }
 
-// The ranks. Within one, a distance is added.
+const rankWidth = 1000
+
+// The kinds of conversion, as ranks. Within one, a distance is added.
 const (
-	exact = iota * 1000
+	exact = iota * rankWidth
 	equivalent
 	widening
 	narrowing
@@ -47,13 +48,31 @@ func (r *rules) pass(passed argument, param parameter) cost {
 	case wanted == untyped:
 		return at(typeless)
 	case len(passed.routines) > 0 && wanted.Is(core.Function):
-		if slices.ContainsFunc(passed.routines, func(m member) bool { return r.takes(m, wanted.Args, true) }) {
-			return at(equivalent)
+		for _, m := range passed.routines {
+			if price := convertProcedural(proceduralKind(m), wanted); price.fit != core.No && r.takes(m, wanted.Args, true) {
+				return price
+			}
 		}
 	case param.byReference && !(wanted.Is(core.Array) && wanted.Index == openArray):
 		return r.passByReference(passed.typ, param.typ)
 	}
 	return r.convert(passed.typ, param.typ)
+}
+
+// proceduralKind returns This for a method that is called on something.
+func proceduralKind(m member) mod.Set {
+	if m.Kind() == tree.Function || directive(m.Node(), nameStatic).Exists() {
+		return 0
+	}
+	return mod.This
+}
+
+// convertProcedural lets a method reference hold any routine, and other procedural types only their own kind.
+func convertProcedural(kind mod.Set, target *typ) cost {
+	if kind == target.Modifiers {
+		return at(equivalent)
+	}
+	return atIf(target.Modifiers == mod.Ref, widening)
 }
 
 // passByReference needs the very type, or another name for it.
@@ -127,13 +146,21 @@ func (r *rules) convertStructure(source, target *typ) cost {
 	case target.Is(core.Pointer):
 		return r.convertToPointer(source, target)
 	case target.Is(classReference) && (source.Is(classReference) || source.Is(core.Meta)):
-		return r.convert(source.Arg(0), target.Arg(0))
+		return r.convertInner(source, target)
 	case target.Is(setForm) && source.Is(listLiteral):
 		return r.convertElements(source, target.Arg(0))
-	case target.Is(setForm) && source.Is(setForm), target.Is(core.Function) && source.Is(core.Function):
-		return cost{core.Same(source, target), unranked}
+	case target.Is(setForm) && source.Is(setForm):
+		return r.convertInner(source, target)
+	case target.Is(core.Function) && source.Is(core.Function):
+		price := convertProcedural(source.Modifiers, target)
+		return cost{min(price.fit, core.Same(source.WithModifiers(target.Modifiers), target)), price.rank}
 	}
-	return atIf(source == pointer && !target.Is(setForm), changingKind)
+	return atIf(source == pointer && !target.Is(setForm) && target.Modifiers == 0, changingKind)
+}
+
+// convertInner compares what two sets or class references are of. Invalid code can make that circular.
+func (r *rules) convertInner(source, target *typ) cost {
+	return core.Deeper(r.Resolver, func() cost { return r.convert(source.Arg(0), target.Arg(0)) })
 }
 
 func (r *rules) convertToArray(source, target *typ) cost {
@@ -174,10 +201,10 @@ func (r *rules) convertElements(list, element *typ) cost {
 func (r *rules) convertToDeclared(source, target *typ) cost {
 	isReference := isStructure(target.Symbol) && !isRecord(target)
 	switch {
+	case source.Is(core.Meta):
+		return atIf(isInterface(source.Arg(0)) && isGUID(target) || !source.Arg(0).Is(core.Named), changingKind)
 	case !source.Is(core.Named):
-		return atIf(isReference && (source == pointer || builtinOf(source).class == variants && target.Symbol.Kind() == tree.Interface), throughVariant)
-	case source.Symbol.Kind() == tree.Interface && target.Symbol.InModel() && target.Symbol.Name() == nameOf("TGUID"):
-		return at(changingKind)
+		return atIf(isReference && (source == pointer || builtinOf(source).class == variants && isInterface(target)), throughVariant)
 	}
 	ancestor, steps := r.findAncestor(source, target.Symbol)
 	if ancestor == nil {
@@ -192,6 +219,10 @@ func (r *rules) convertToDeclared(source, target *typ) cost {
 	return at(widening + steps)
 }
 
+func isInterface(t *typ) bool { return t.Is(core.Named) && t.Symbol.Kind() == tree.Interface }
+
+func isGUID(t *typ) bool { return t.Symbol.InModel() && t.Symbol.Name() == nameGUID }
+
 func (r *rules) convertToPointer(source, target *typ) cost {
 	pointee, from := r.underlying(target.Arg(0)), builtinOf(source)
 	switch {
@@ -202,7 +233,7 @@ func (r *rules) convertToPointer(source, target *typ) cost {
 	case builtinOf(pointee).class != characters:
 		return impossible
 	case from.constant && from.class != integers:
-		return at(changingKind + 100 - builtinOf(pointee).size)
+		return at(changingKind + rankWidth/2 - builtinOf(pointee).size)
 	}
 	return atIf(source.Is(core.Array) && r.underlying(source.Arg(0)) == pointee, widening)
 }
@@ -225,7 +256,7 @@ func (r *rules) convertToBuiltin(source, target *typ) cost {
 		character := r.underlying(source.Arg(0))
 		return atIf(builtinOf(character).class == characters, changingKind+textDistance(character, target))
 	case to.class == pointers:
-		isAddress := source.Is(core.Pointer) || source.Is(core.Meta) || source.Is(classReference) || source.Is(core.Array) && source.Index == dynamicArray
+		isAddress := source.Is(core.Pointer) || source.Is(core.Meta) && !isInterface(source.Arg(0)) || source.Is(classReference) || source.Is(core.Array) && source.Index == dynamicArray
 		return atIf(isAddress || source.Is(core.Named) && isStructure(source.Symbol) && !isRecord(source), changingKind)
 	}
 	return impossible
@@ -254,7 +285,7 @@ func convertWithinClass(from, to *builtin) cost {
 	if holds {
 		return at(widening + 2*to.size + otherSign)
 	}
-	return at(narrowing - 2*to.size + otherSign + 100)
+	return at(narrowing + rankWidth/2 - 2*to.size + otherSign)
 }
 
 // convertsImplicitly looks for a "class operator Implicit" of either record.

@@ -16,21 +16,32 @@ const everyName tree.Name = 1
 type index struct {
 	module   symbol                // the file itself if it has no heading
 	scopes   map[scopeKey][]symbol // one declaration of each entity: a routine's header, or a type's full declaration
-	entities [][]symbol            // by declaration; nil where there is only one
-	owners   map[int32]symbol      // the classes of the bodies of methods
+	filter   keyFilter
+	entities [][]symbol       // by declaration; nil where there is only one
+	owners   map[int32]symbol // the classes of the bodies of methods
 	helpers  []symbol
 	skipped  map[tree.Name]bool // the names in active text that did not parse
 }
 
-type scopeKey struct {
-	owner int32
-	name  tree.Name
+// scopeKey mixes a scope into a name, which is a hash already.
+type scopeKey uint64
+
+func keyOf(owner symbol, name tree.Name) scopeKey {
+	const spread = 0x9E3779B97F4A7C15
+	return scopeKey(name) + scopeKey(owner.Index)*spread
+}
+
+// keyFilter has a bit for each key in an index. Most lookups miss, and it answers those from the cache.
+type keyFilter []uint64
+
+func (f keyFilter) bit(key scopeKey) (word *uint64, mask uint64) {
+	return &f[uint64(key>>32)*uint64(len(f))>>32], 1 << (key & 63)
 }
 
 func newIndex(file *core.File) index {
 	count := len(file.Outline.Decls)
 	x := index{
-		module: file.Top(), scopes: make(map[scopeKey][]symbol, count*2/3),
+		module: file.Top(), scopes: make(map[scopeKey][]symbol, count*2/3), filter: make(keyFilter, 1+count/4),
 		entities: make([][]symbol, count), owners: map[int32]symbol{}, skipped: skippedNames(file.Outline),
 	}
 	var unmatched []symbol
@@ -73,22 +84,29 @@ func skippedNames(outline *tree.File) map[tree.Name]bool {
 
 // declared returns what is called name in the scope of owner.
 func (x *index) declared(owner symbol, name tree.Name) []symbol {
-	if name != everyName {
-		return x.scopes[scopeKey{owner.Index, name}]
+	if name == everyName {
+		return x.allDeclared(owner)
 	}
-	var all []symbol
-	for key, namesakes := range x.scopes {
-		if key.owner == owner.Index {
-			all = append(all, namesakes...)
+	key := keyOf(owner, name)
+	if word, mask := x.filter.bit(key); *word&mask == 0 {
+		return nil
+	}
+	return x.scopes[key]
+}
+
+func (x *index) allDeclared(owner symbol) (all []symbol) {
+	for s := range x.module.File.Symbols() {
+		if slices.Contains(x.declared(owner, s.Name()), s) {
+			all = append(all, s)
 		}
 	}
-	slices.SortFunc(all, symbol.Compare)
 	return all
 }
 
 func (x *index) add(owner, s symbol) {
-	key := scopeKey{owner.Index, s.Name()}
-	x.scopes[key] = append(x.scopes[key], s)
+	key := keyOf(owner, s.Name())
+	word, mask := x.filter.bit(key)
+	x.scopes[key], *word = append(x.scopes[key], s), *word|mask
 }
 
 // join adds s to the entity that the scope entry stands for.

@@ -22,8 +22,11 @@ type layout struct {
 }
 
 func (r *rules) layoutOf(n tree.Node) *layout {
-	root := n.File().Root()
-	return r.layouts.Get(r.Resolver, root, func() *layout { return newLayout(r.units.of(r.FileOf(root)), root) })
+	if r.lastLayout == nil || r.lastLayout.tree != n.File() {
+		root := n.File().Root()
+		r.lastLayout = r.layouts.Get(r.Resolver, root, func() *layout { return newLayout(r.units.of(r.FileOf(root)), root) })
+	}
+	return r.lastLayout
 }
 
 func newLayout(u *unit, root tree.Node) *layout {

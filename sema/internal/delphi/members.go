@@ -137,7 +137,7 @@ func (r *rules) searchMembers(q *query, t *typ, protected bool) bool {
 func (r *rules) isVisible(q *query, s symbol, protected bool) bool {
 	owner, isNear := s.Parent(), s.File == q.site.file
 	switch {
-	case isNear && !q.follows(s) && q.site.nodeOf(owner).Holds(q.at):
+	case isNear && !s.Kind().IsRoutine() && !q.follows(s) && q.site.nodeOf(owner).Holds(q.at):
 		return false
 	case s.Has(mod.Public), s.Kind() == tree.EnumMember, isNear && s.Has(mod.Internal):
 		return true
@@ -205,7 +205,7 @@ func (r *rules) helpersOf(u *unit) map[typeHead][]symbol {
 		add(u.helpers)
 		for _, used := range r.units.used(u) {
 			if !used.inactive && len(used.files) == 1 {
-				add(core.Keep(r.units.of(used.files[0]).helpers, isExported))
+				add(core.Keep(used.units[0].helpers, isExported))
 			}
 		}
 		return byType

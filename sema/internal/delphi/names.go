@@ -337,7 +337,7 @@ func (r *rules) withAccessor(answer core.Answer, name tree.Node, property member
 // functionAround returns the nearest routine or anonymous method around n that has a result.
 func functionAround(n tree.Node) tree.Node {
 	for {
-		n = n.Ancestor(tree.Function, tree.Method, tree.Operator, tree.Lambda)
+		n = n.TopOfChain().Ancestor(tree.Function, tree.Method, tree.Operator, tree.Lambda)
 		if !n.Exists() || n.Child(role.Type).Exists() || n.Modifiers().Has(mod.Implementation) {
 			return n
 		}

@@ -66,7 +66,7 @@ func (r *rules) binaryType(n tree.Node, left, right *typ) *typ {
 		return r.overloadedOperator(n, left, right)
 	case first == variants || second == variants:
 		return variant
-	case a.Is(core.Pointer) && b.Is(core.Pointer):
+	case a.Is(core.Pointer) && (b.Is(core.Pointer) || b == pointer):
 		return int64Type
 	case a.Is(core.Pointer) && second == integers, a.Is(setForm), a.Is(core.Array) && !isText(second), first == booleans:
 		return left
@@ -141,27 +141,43 @@ func (r *rules) overloadedOperator(n tree.Node, left, right *typ) *typ {
 	return r.commonType(r.best(overloads, []argument{{typ: left}, {typ: right}}, nil))
 }
 
-// intrinsics gives the types of the routines of System whose results depend on their first argument.
-var intrinsics = map[tree.Name]func(r *rules, first *typ) *typ{}
+// intrinsic is how the result of a routine of System follows from its first argument.
+type intrinsic uint8
 
-func init() {
-	same := func(_ *rules, first *typ) *typ { return variableType(first) }
-	for _, name := range []string{"Succ", "Pred", "Abs", "Sqr", "Copy", "Concat", "Slice", "Swap", "AtomicExchange", "AtomicCmpExchange"} {
-		intrinsics[nameOf(name)] = same
-	}
-	intrinsics[nameOf("Default")] = func(_ *rules, first *typ) *typ { return first.Arg(0) }
-	intrinsics[nameOf("SizeOf")] = func(*rules, *typ) *typ { return smallConstant }
-	intrinsics[nameOf("Low")], intrinsics[nameOf("High")] = (*rules).boundType, (*rules).boundType
+const (
+	likeArgument intrinsic = iota + 1
+	valueOfType
+	sizeOfType
+	boundOfType
+)
+
+var intrinsics = map[tree.Name]intrinsic{
+	nameOf("Succ"): likeArgument, nameOf("Pred"): likeArgument, nameOf("Abs"): likeArgument, nameOf("Sqr"): likeArgument,
+	nameOf("Copy"): likeArgument, nameOf("Concat"): likeArgument, nameOf("Slice"): likeArgument, nameOf("Swap"): likeArgument,
+	nameOf("AtomicExchange"): likeArgument, nameOf("AtomicCmpExchange"): likeArgument,
+	nameOf("Default"): valueOfType, nameOf("SizeOf"): sizeOfType, nameOf("Low"): boundOfType, nameOf("High"): boundOfType,
 }
 
-// boundType is the type of Low(x) and High(x). That of a static array's index is not kept, so it is not known.
+func (r *rules) intrinsicResult(rule intrinsic, first *typ) *typ {
+	switch rule {
+	case valueOfType:
+		return first.Arg(0)
+	case sizeOfType:
+		return smallConstant
+	case boundOfType:
+		return r.boundType(first)
+	}
+	return variableType(first)
+}
+
+// boundType is the type of Low(x) and High(x).
 func (r *rules) boundType(of *typ) *typ {
 	if of.Is(core.Meta) {
 		of = of.Arg(0)
 	}
 	switch structure := r.underlying(of); {
 	case structure.Is(core.Array) && structure.Index == staticArray:
-		return nil
+		return structure.Arg(1)
 	case structure.Is(core.Array), builtinOf(structure).class == texts:
 		return integer
 	}

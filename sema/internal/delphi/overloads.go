@@ -19,6 +19,7 @@ type signature struct {
 
 type parameter struct {
 	typ         *typ
+	written     tree.Name // the name of its type, which tells unknown types alike
 	byReference bool
 }
 
@@ -26,7 +27,8 @@ func (r *rules) signatureOf(s symbol) signature {
 	return r.signatures.Get(r.Resolver, s, func() signature {
 		sig := signature{result: r.resultType(s.Node())}
 		for param := range s.Node().All(role.Param) {
-			sig.params = append(sig.params, parameter{r.localType(param), param.Modifiers().Has(mod.Ref | mod.Out)})
+			written := holderOfType(param).Child(role.Type).Name()
+			sig.params = append(sig.params, parameter{r.localType(param), written, param.Modifiers().Has(mod.Ref | mod.Out)})
 			if !param.Child(role.Value).Exists() {
 				sig.required = len(sig.params)
 			}
@@ -89,11 +91,11 @@ func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
 	b := binding{members: q.found, doubt: q.doubt}
 	first, whole := q.found[0], q.at.Whole()
 	mayHaveRivals := q.outside && q.isOverloaded()
-	intrinsic := intrinsics[q.name]
-	if first.File != r.units.system || first.in != nil {
-		intrinsic = nil
+	if first.File == r.units.system && first.in == nil && intrinsics[q.name] != 0 && whole.Role() == role.Callee {
+		b.typ = r.intrinsicResult(intrinsics[q.name], r.typeOf(whole.Parent().Child(role.Argument)))
+		return b
 	}
-	if len(q.found) == 1 && !mayHaveRivals && intrinsic == nil && arity(first.symbol) == 0 {
+	if len(q.found) == 1 && !mayHaveRivals && arity(first.symbol) == 0 {
 		b.typ = r.valueOf(first)
 		return b
 	}
@@ -105,20 +107,13 @@ func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
 	if holder := whole.Parent(); whole.Role() == role.Callee || holder.Kind() == tree.Index && first.Kind() == tree.Property {
 		arguments = r.argumentsAt(slices.Collect(holder.All(role.Argument)))
 	}
-	if intrinsic != nil && len(arguments) > 0 {
-		b.typ = intrinsic(r, arguments[0].typ)
-		return b
-	}
-	chosen := r.best(q.found, arguments, typeArguments)
-	switch {
-	case len(chosen) > 0:
+	if chosen := r.best(q.found, arguments, typeArguments); len(chosen) > 0 {
 		b.members, b.typ = make([]member, len(chosen)), r.commonType(chosen)
 		for i, c := range chosen {
 			b.members[i] = c.member
 		}
-	case whole.Role() != role.Callee:
-	case mayHaveRivals && b.doubt == core.NoDoubt:
-		// One that is not known may take these arguments, or a conversion that is not known.
+	} else if mayHaveRivals && whole.Role() == role.Callee && b.doubt == core.NoDoubt {
+		// An overload that is not known may take these arguments.
 		b.doubt = core.ExternalOverload
 	}
 	return b
@@ -157,7 +152,7 @@ func (r *rules) isAccessor(m member, specifier tree.Node) bool {
 		return false
 	}
 	parts := slices.Clone(shape.Args)
-	if directive(property, nameOf("index")).Exists() {
+	if directive(property, nameIndex).Exists() {
 		parts = slices.Insert(parts, len(parts)-1, nil)
 	}
 	if specifier.Name() == nameWrite {
@@ -200,8 +195,9 @@ func (r *rules) chooseForType(name tree.Node, b binding, procedural *typ) bindin
 // candidate is one overload, measured against the arguments of a call.
 type candidate struct {
 	member
+	order  int // in the search
 	fit    core.Fit
-	params []*typ
+	params []parameter
 	costs  []cost
 	result *typ
 }
@@ -209,26 +205,35 @@ type candidate struct {
 // best returns the overloads that a call may select.
 func (r *rules) best(overloads []member, arguments []argument, typeArguments []*typ) []*candidate {
 	var candidates []*candidate
-	for _, m := range overloads {
-		if sig := r.signatureOf(m.symbol); len(arguments) >= sig.required && len(arguments) <= len(sig.params) {
+	for order, m := range overloads {
+		sig := r.signatureOf(m.symbol)
+		if m.InModel() && m.Kind() == tree.Function && len(sig.params) == 0 && m.File != r.units.system {
+			// The model leaves out the parameters of many routines, so such a one may take anything.
+			sig.params = make([]parameter, len(arguments))
+		}
+		if len(arguments) >= sig.required && len(arguments) <= len(sig.params) {
 			candidates = append(candidates, r.measure(m, sig, arguments, typeArguments))
+			candidates[len(candidates)-1].order = order
 		}
 	}
-	return core.Choose(candidates, func(c *candidate) core.Fit { return c.fit }, isBetter)
+	// An argument that is not known rules out no comparison between overloads that take it alike.
+	return core.Choose(candidates, func(c *candidate) core.Fit { return core.FitIf(c.fit != core.No) }, isBetter)
 }
 
 func (r *rules) measure(m member, sig signature, arguments []argument, typeArguments []*typ) *candidate {
 	inference := core.Inference{Owner: m.symbol, Args: make([]*typ, arity(m.symbol)), View: r.viewAs}
 	copy(inference.Args, typeArguments)
+	c := &candidate{member: m, fit: core.Yes, params: slices.Clone(sig.params[:len(arguments)]), costs: make([]cost, len(arguments))}
 	for i, passed := range arguments {
-		inference.Match(within(sig.params[i].typ, m.in), variableType(passed.typ))
+		c.params[i].typ = within(c.params[i].typ, m.in)
+		inference.Match(r.underlying(c.params[i].typ), variableType(passed.typ))
 	}
-	c := &candidate{member: m, fit: core.Yes, result: inference.Apply(r.valueOf(m))}
-	for i, passed := range arguments {
-		wanted := inference.Apply(within(sig.params[i].typ, m.in))
-		price := r.pass(passed, parameter{wanted, sig.params[i].byReference})
-		c.params, c.costs, c.fit = append(c.params, wanted), append(c.costs, price), min(c.fit, price.fit)
+	for i := 0; i < len(arguments) && c.fit != core.No; i++ {
+		c.params[i].typ = inference.Apply(c.params[i].typ)
+		c.costs[i] = r.pass(arguments[i], c.params[i])
+		c.fit = min(c.fit, c.costs[i].fit)
 	}
+	c.result = inference.Apply(r.valueOf(m))
 	return c
 }
 
@@ -246,19 +251,43 @@ func (r *rules) viewAs(actual, pattern *typ) *typ {
 	return ancestor
 }
 
-// isBetter holds if no argument converts worse and one converts better. Among equals, one that is not generic wins.
+// isBetter compares the arguments that two overloads take differently. One is better if none of those converts
+// worse, or else if its worst conversions are of a lesser kind. Among equals, one that is not generic wins, then the nearer.
 func isBetter(a, b *candidate) bool {
-	strictly := false
+	var better, worse bool
+	var kinds [unranked/rankWidth + 1]int // how many more conversions of each kind a needs
 	for i := range a.costs {
-		switch first, second := a.costs[i], b.costs[i]; {
-		case core.Same(a.params[i], b.params[i]) == core.Yes:
-		case first.fit != core.Yes || second.fit != core.Yes && first.rank != exact || first.rank > second.rank:
+		first, second := a.costs[i], b.costs[i]
+		if a.takesAlike(b, i) {
+			continue
+		}
+		if first.fit != core.Yes || second.fit != core.Yes && first.rank != exact {
 			return false
-		case first.rank < second.rank:
-			strictly = true
+		}
+		better, worse = better || first.rank < second.rank, worse || first.rank > second.rank
+		kinds[first.rank/rankWidth]++
+		kinds[second.rank/rankWidth]--
+	}
+	switch generic := arity(a.symbol) > 0; {
+	case better != worse:
+		return better
+	case !better && generic != (arity(b.symbol) > 0):
+		return !generic
+	case !better:
+		return a.order < b.order && a.Parent() != b.Parent()
+	}
+	for _, surplus := range slices.Backward(kinds[:]) {
+		if surplus != 0 {
+			return surplus < 0
 		}
 	}
-	return strictly || arity(a.symbol) == 0 && arity(b.symbol) > 0
+	return false
+}
+
+func (c *candidate) takesAlike(other *candidate, index int) bool {
+	a, b := c.params[index], other.params[index]
+	same := core.Same(a.typ, b.typ)
+	return a.byReference == b.byReference && (same == core.Yes || same == core.Maybe && a.written == b.written && a.written != 0)
 }
 
 // commonType returns the result of a call if every overload that it may select has the same.

@@ -34,6 +34,7 @@ type rules struct {
 	*core.Resolver
 	units *catalog
 
+	lastLayout  *layout
 	layouts     core.NodeMemo[*layout]
 	bindings    core.NodeMemo[binding]
 	expressions core.NodeMemo[*typ]
@@ -65,6 +66,9 @@ var (
 	nameRead          = nameOf("read")
 	nameWrite         = nameOf("write")
 	nameMessage       = nameOf("message")
+	nameStatic        = nameOf("static")
+	nameIndex         = nameOf("index")
+	nameGUID          = nameOf("TGUID")
 	nameExternal      = nameOf("external")
 	nameExports       = nameOf("exports")
 	nameObjectType    = nameOf("TObject")

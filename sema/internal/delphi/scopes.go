@@ -157,8 +157,7 @@ func (r *rules) exportsOf(site *layout, name tree.Name) []export {
 	uses := r.units.used(site.unit)
 	for i := range uses {
 		e := export{usedUnit: &uses[i]}
-		for _, file := range e.files {
-			u := r.units.of(file)
+		for _, u := range e.units {
 			e.declared = append(e.declared, core.Keep(u.declared(u.module, name), isExported)...)
 			if len(e.declared) == 0 && u.skipped[name] {
 				e.doubt = core.DamagedFile
@@ -219,7 +218,7 @@ func (r *rules) unitPrefix(q *query) *typ {
 		if used := &uses[i]; q.sees(used) {
 			consider(used.name, i+1)
 			if len(used.files) == 1 {
-				consider(r.units.of(used.files[0]).module.Text(), i+1)
+				consider(used.units[0].module.Text(), i+1)
 			}
 		}
 	}
@@ -228,6 +227,9 @@ func (r *rules) unitPrefix(q *query) *typ {
 
 // spellsUnit returns the number of parts in a unit's name if the names from first on spell it, with more to follow.
 func spellsUnit(first tree.Node, unitName string) (parts int) {
+	if size := len(first.Text()); len(unitName) < size || len(unitName) > size && unitName[size] != '.' {
+		return 0
+	}
 	name, whole := first, first
 	for more := true; more; parts++ {
 		var part string

@@ -1,6 +1,8 @@
 package delphi
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -31,8 +33,8 @@ var (
 	anyOutside = core.TypeOf(core.Outside)
 )
 
-func arrayOf(kind int32, element *typ) *typ {
-	return core.NewType(typ{Form: core.Array, Index: kind, Args: []*typ{element}})
+func arrayOf(kind int32, args ...*typ) *typ {
+	return core.NewType(typ{Form: core.Array, Index: kind, Args: args})
 }
 
 // typeAt returns the type that a type expression stands for.
@@ -65,23 +67,24 @@ func (r *rules) typeAt(n tree.Node) *typ {
 	return nil
 }
 
-func (r *rules) typesAt(generic tree.Node) (types []*typ) {
-	for argument := range generic.All(role.Argument) {
+func (r *rules) typesAt(holder tree.Node) (types []*typ) {
+	for argument := range holder.All(role.Argument) {
 		types = append(types, r.typeAt(argument))
 	}
 	return types
 }
 
+// arrayType makes an array of arrays of one with several indexes. A static array's second argument is its index type.
 func (r *rules) arrayType(n tree.Node) *typ {
-	t, dimensions := r.typeAt(n.Child(role.Type)), n.Count(role.Argument)
+	t, indexes := r.typeAt(n.Child(role.Type)), r.typesAt(n)
 	switch {
 	case n.Parent().Kind() == tree.Param:
 		return arrayOf(openArray, t)
-	case dimensions == 0:
+	case len(indexes) == 0:
 		return arrayOf(dynamicArray, t)
 	}
-	for range dimensions {
-		t = arrayOf(staticArray, t)
+	for _, index := range slices.Backward(indexes) {
+		t = arrayOf(staticArray, t, index)
 	}
 	return t
 }
@@ -91,7 +94,11 @@ func (r *rules) functionType(n tree.Node) *typ {
 	for param := range n.All(role.Param) {
 		parts = append(parts, r.localType(param))
 	}
-	return core.TypeOf(core.Function, append(parts, r.resultType(n))...)
+	kind := n.Modifiers()
+	if n.Kind() == tree.Lambda {
+		kind = mod.Ref
+	}
+	return core.NewType(typ{Form: core.Function, Modifiers: kind & (mod.Ref | mod.This), Args: append(parts, r.resultType(n))})
 }
 
 // subrangeType is the type of the bounds, and for integers the smallest type that holds both.

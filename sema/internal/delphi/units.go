@@ -38,6 +38,7 @@ type unit struct {
 type usedUnit struct {
 	name     string       // in lower case
 	files    []*core.File // none if it lies outside the workspace and the model; several if it is ambiguous
+	units    []*unit      // of files
 	exported bool         // it is used by the interface part
 	inactive bool
 }
@@ -87,6 +88,11 @@ func (c *catalog) used(u *unit) []usedUnit {
 		slices.Reverse(u.uses)
 		slices.Reverse(inactive)
 		u.uses = append(append(u.uses, usedUnit{name: "system", files: []*core.File{c.system}, exported: true}), inactive...)
+		for i, used := range u.uses {
+			for _, file := range used.files {
+				u.uses[i].units = append(u.uses[i].units, c.of(file))
+			}
+		}
 	})
 	return u.uses
 }
