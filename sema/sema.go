@@ -44,6 +44,9 @@ const (
 	Dispatch     = core.Dispatch
 	UsedAsValue  = core.UsedAsValue
 	Dependent    = core.Dependent
+
+	InvokedImplicitly = core.InvokedImplicitly
+	Registered        = core.Registered
 )
 
 // The uses.

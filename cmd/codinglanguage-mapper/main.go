@@ -34,6 +34,7 @@ func rootCommand() command {
 			workerCommand(),
 			guidelinesCommand(),
 			mcpCommand(),
+			lspCommand(),
 			cacheCommand(),
 			completionCommand(),
 			versionCommand(),

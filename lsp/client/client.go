@@ -1,0 +1,154 @@
+// Package client drives the language server as an editor would, through the library's stock codec. Tests and scripts share it.
+//
+// It is engine, not library: nothing here is promised to other modules.
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/codinglanguage-mapper/mapper/lsp"
+	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// The protocol's structures that callers need.
+type (
+	Object        = map[string]any
+	Position      = wire.Position
+	Range         = wire.Range
+	TextEdit      = wire.TextEdit
+	WorkspaceEdit = wire.WorkspaceEdit
+)
+
+// Options configure a Client.
+type Options struct {
+	Server       lsp.Options
+	Capabilities Object
+	Listen       func(method string, params json.RawMessage) // is told of what the server sends by itself
+}
+
+// Client is an editor that has a server of its own in the same process.
+type Client struct {
+	*jsonrpc2.Conn
+	Initialized json.RawMessage // the result of initialize
+
+	root    string
+	version int
+	served  chan error
+}
+
+// Start starts a server, and gives it the absolute path root in initialize.
+func Start(ctx context.Context, root string, options Options) (*Client, error) {
+	ours, theirs := net.Pipe()
+	c := &Client{root: root, served: make(chan error, 1)}
+	go func() { c.served <- errors.Join(lsp.Serve(ctx, theirs, theirs, options.Server), theirs.Close()) }()
+	listen := jsonrpc2.HandlerWithError(func(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Request) (any, error) {
+		if options.Listen != nil {
+			options.Listen(message.Method, *message.Params)
+		}
+		return nil, nil
+	})
+	c.Conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(ours, jsonrpc2.VSCodeObjectCodec{}), inOrder{listen})
+	if err := c.Call(ctx, "initialize", Object{"rootUri": wire.URIOf(root), "capabilities": options.Capabilities}, &c.Initialized); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, c.Notify(ctx, "initialized", Object{})
+}
+
+// inOrder hears notifications in order, but answers requests aside: the pipe has no buffer, so a write could block the reading.
+type inOrder struct{ jsonrpc2.Handler }
+
+func (h inOrder) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonrpc2.Request) {
+	if message.Notif {
+		h.Handler.Handle(ctx, conn, message)
+	} else {
+		go h.Handler.Handle(ctx, conn, message)
+	}
+}
+
+// Stop shuts the server down, and waits for it to end.
+func (c *Client) Stop(ctx context.Context) error {
+	return errors.Join(c.Call(ctx, "shutdown", nil, nil), c.Notify(ctx, "exit", nil), <-c.served)
+}
+
+// URI returns the URI of a path below the root.
+func (c *Client) URI(path string) wire.URI { return wire.URIOf(filepath.Join(c.root, path)) }
+
+// Path undoes URI.
+func (c *Client) Path(uri wire.URI) string {
+	absolute, _ := uri.Path()
+	return strings.TrimPrefix(filepath.ToSlash(absolute), filepath.ToSlash(c.root)+"/")
+}
+
+// Document returns the params of a request about a file.
+func (c *Client) Document(path string) Object {
+	return Object{"textDocument": Object{"uri": c.URI(path)}}
+}
+
+// At returns the params of a request about a position.
+func (c *Client) At(path string, position Position) Object {
+	params := c.Document(path)
+	params["position"] = position
+	return params
+}
+
+// Open opens a buffer.
+func (c *Client) Open(ctx context.Context, path, content string) error {
+	c.version++
+	return c.Notify(ctx, "textDocument/didOpen", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version, "text": content}})
+}
+
+// Change edits an open buffer, one edit after the other.
+func (c *Client) Change(ctx context.Context, path string, edits ...TextEdit) error {
+	var changes []Object
+	for _, edit := range edits {
+		changes = append(changes, Object{"range": edit.Range, "text": edit.NewText})
+	}
+	c.version++
+	return c.Notify(ctx, "textDocument/didChange", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version}, "contentChanges": changes})
+}
+
+// Rename asks for a rename, and returns the new text of each file that it changes, by path. The files must be saved and in UTF-8.
+func (c *Client) Rename(ctx context.Context, path string, position Position, newName string) (map[string]string, error) {
+	params := c.At(path, position)
+	params["newName"] = newName
+	var edit WorkspaceEdit
+	if err := c.Call(ctx, "textDocument/rename", params, &edit); err != nil {
+		return nil, err
+	}
+	texts := map[string]string{}
+	for uri, edits := range edit.Changes {
+		content, err := os.ReadFile(filepath.Join(c.root, c.Path(uri)))
+		if err != nil {
+			return nil, err
+		}
+		texts[c.Path(uri)] = Apply(string(content), edits)
+	}
+	return texts, nil
+}
+
+// Apply makes edits, which are in order and count UTF-16 units, to a text.
+func Apply(content string, edits []TextEdit) string {
+	lines := text.NewLines(content)
+	for _, edit := range slices.Backward(edits) {
+		start := lines.Offset(edit.Range.Start.Line, edit.Range.Start.Character, text.UTF16Units)
+		end := lines.Offset(edit.Range.End.Line, edit.Range.End.Character, text.UTF16Units)
+		content = content[:start] + edit.NewText + content[end:]
+	}
+	return content
+}
+
+// PositionOf returns the position of an offset in a text, in UTF-16 units.
+func PositionOf(content string, offset int) (p Position) {
+	p.Line, p.Character = text.NewLines(content).Position(offset, text.UTF16Units)
+	return p
+}

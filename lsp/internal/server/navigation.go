@@ -1,0 +1,91 @@
+package server
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/editor"
+)
+
+func locations(find func(*editor.Document, workspace.Position) ([]editor.Location, error)) func(context.Context, cursor) (any, error) {
+	return func(_ context.Context, c cursor) (any, error) {
+		found, err := find(c.document, c.position)
+		return each(found, c.locationOf), err
+	}
+}
+
+func references(ctx context.Context, c cursor) (any, error) {
+	found, err := c.document.References(ctx, c.position, c.Context.IncludeDeclaration)
+	return each(found, c.locationOf), err
+}
+
+func highlights(_ context.Context, c cursor) (any, error) {
+	found, err := c.document.Highlights(c.position)
+	return each(found, func(h editor.Highlight) wire.DocumentHighlight {
+		kind := wire.HighlightRead
+		if h.Written {
+			kind = wire.HighlightWrite
+		}
+		return wire.DocumentHighlight{Range: c.rangeHere(h.Range), Kind: kind}
+	}), err
+}
+
+func foldingRanges(_ context.Context, _ *request, document *editor.Document) (any, error) {
+	return each(document.Folds(), func(fold editor.Fold) wire.FoldingRange {
+		return wire.FoldingRange{StartLine: fold.First, EndLine: fold.Last, Kind: string(fold.Kind)}
+	}), nil
+}
+
+func hover(_ context.Context, c cursor) (any, error) {
+	described, err := c.document.Hover(c.position)
+	if described == nil {
+		return nil, err
+	}
+	page := page{markdown: slices.Contains(c.server.client.TextDocument.Hover.ContentFormat, "markdown")}
+	for _, meaning := range described.Meanings {
+		page.code(described.Language, meaning.Signature)
+		page.prose(meaning.Summary)
+		page.prose(meaning.Doc)
+	}
+	page.prose(described.Doubt)
+	return wire.Hover{Contents: page.markup(), Range: c.rangeHere(described.Range)}, err
+}
+
+// page is paragraphs of users' text, which stays text when the client reads Markdown.
+type page struct {
+	markdown   bool
+	paragraphs []string
+}
+
+func (p *page) code(language workspace.Language, source string) {
+	if language == workspace.Delphi {
+		language = "pascal" // as editors' highlighters know it
+	}
+	if !p.markdown {
+		p.prose(source)
+	} else if source != "" {
+		p.paragraphs = append(p.paragraphs, strings.TrimSuffix(plain.Fenced(string(language), source), "\n"))
+	}
+}
+
+func (p *page) prose(words string) {
+	if words == "" {
+		return
+	}
+	if p.markdown {
+		words = strings.Join(each(strings.Split(words, "\n"), plain.Prose), "\n")
+	}
+	p.paragraphs = append(p.paragraphs, plain.Text(words))
+}
+
+func (p *page) markup() wire.Markup {
+	markup := wire.Markup{Kind: "plaintext", Value: strings.Join(p.paragraphs, "\n\n")}
+	if p.markdown {
+		markup.Kind = "markdown"
+	}
+	return markup
+}

@@ -1,0 +1,55 @@
+package editor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Refusal is the error of a rename that is not proven safe.
+type Refusal struct {
+	Name      string // what was to be renamed
+	Obstacles []Obstacle
+}
+
+// Obstacle is one reason for a Refusal.
+type Obstacle struct {
+	Reason    string
+	Citations []string
+}
+
+func (r *Refusal) Error() string {
+	const mostCited = 8
+	var reasons []string
+	for _, obstacle := range r.Obstacles {
+		reason, cited := obstacle.Reason, obstacle.Citations
+		if len(cited) > mostCited {
+			cited = append(slices.Clip(cited[:mostCited]), fmt.Sprintf("and %d more", len(cited)-mostCited))
+		}
+		if len(cited) > 0 {
+			reason += " (" + strings.Join(cited, ", ") + ")"
+		}
+		reasons = append(reasons, reason)
+	}
+	return fmt.Sprintf("cannot rename %s: %s", r.Name, strings.Join(reasons, "; "))
+}
+
+func (r *Refusal) add(reason string, citations ...string) {
+	at := slices.IndexFunc(r.Obstacles, func(o Obstacle) bool { return o.Reason == reason })
+	if at < 0 {
+		at, r.Obstacles = len(r.Obstacles), append(r.Obstacles, Obstacle{Reason: reason})
+	}
+	for _, citation := range citations {
+		if known := r.Obstacles[at].Citations; len(known) == 0 || known[len(known)-1] != citation {
+			r.Obstacles[at].Citations = append(known, citation)
+		}
+	}
+}
+
+// orNil returns the refusal if anything stands in the way.
+func (r *Refusal) orNil() error {
+	if len(r.Obstacles) == 0 {
+		return nil
+	}
+	return r
+}
