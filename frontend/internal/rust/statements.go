@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -217,7 +219,7 @@ func (p *parser) arm() {
 	start := p.Mark()
 	p.guardedPattern()
 	closed := false
-	if p.Peek(-1).Kind != token.Bang || p.At(token.FatArrow) {
+	if p.At(token.FatArrow) || !p.hasNeverPattern(start) {
 		p.Expect(token.FatArrow)
 		p.element(func() {
 			closed = p.statementExpr()
@@ -229,6 +231,11 @@ func (p *parser) arm() {
 		p.SkipTo(armStops, "',' or '}'")
 	}
 	p.Eat(token.Comma)
+}
+
+// hasNeverPattern reports whether the pattern at start holds a "!", after which an arm needs no body.
+func (p *parser) hasNeverPattern(start syntax.Mark) bool {
+	return slices.ContainsFunc(p.Nodes[start.Node:], func(n tree.Raw) bool { return n.Kind == tree.Keyword && p.Source(n.Span) == "!" })
 }
 
 // GuardedPattern = Pattern [ "if" Condition ] .
