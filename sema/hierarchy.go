@@ -114,17 +114,19 @@ func (r *Resolver) Overrides(s Symbol) []Symbol {
 	return slices.Compact(overrides)
 }
 
-// possibleOverrides goes by name, except for destructors, which may each be named for their own class.
+// possibleOverrides goes by name, except for destructors, which may each be named for their own class,
+// and for the methods of a Delphi interface, which a class may implement under other names.
 func (r *Resolver) possibleOverrides(s Symbol) []Symbol {
 	owner := r.Owner(s)
-	if s.Kind() != tree.Destructor || !owner.Exists() {
+	mayBeRenamed := s.Kind() == tree.Destructor || s.File.Language() == tree.Delphi && owner.Kind() == tree.Interface
+	if !mayBeRenamed || !owner.Exists() {
 		return r.core.Named(s.File.Language(), s.Name())
 	}
-	var destructors []Symbol
+	var members []Symbol
 	for _, subtype := range r.AllSubtypes(owner) {
-		destructors = append(destructors, core.Keep(r.Members(subtype), func(m Symbol) bool { return m.Kind() == tree.Destructor })...)
+		members = append(members, core.Keep(r.Members(subtype), func(m Symbol) bool { return m.Kind() == s.Kind() })...)
 	}
-	return destructors
+	return members
 }
 
 // Problems returns what is wrong with the meaning of a file's outline.
