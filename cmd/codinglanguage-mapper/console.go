@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,7 +19,33 @@ import (
 // so commands need not check each one. Servers use os.Stdin and os.Stdout instead.
 type console struct{ *bufio.Writer }
 
-func newConsole() *console { return &console{bufio.NewWriterSize(os.Stdout, 32<<10)} }
+func newConsole(ctx context.Context) *console {
+	return &console{bufio.NewWriterSize(interruptibleOutput{ctx}, 64<<10)}
+}
+
+// interruptibleOutput lets Ctrl-C end a write that waits for a reader who has stopped reading, as a pager does.
+type interruptibleOutput struct{ ctx context.Context }
+
+func (o interruptibleOutput) Write(data []byte) (int, error) {
+	// An interrupted command may still have to say what it has done.
+	const grace = 200 * time.Millisecond
+	written := make(chan error, 1)
+	go func() {
+		_, err := os.Stdout.Write(data)
+		written <- err
+	}()
+	select {
+	case err := <-written:
+		return len(data), err
+	case <-o.ctx.Done():
+	}
+	select {
+	case err := <-written:
+		return len(data), err
+	case <-time.After(grace):
+		return 0, o.ctx.Err()
+	}
+}
 
 // json prints an indented document.
 func (c *console) json(value any) error { return c.encode(value, "  ") }

@@ -60,7 +60,7 @@ func run(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C does not wait for the command.
 
-	out := newConsole()
+	out := newConsole(ctx)
 	err := rootCommand().dispatch(ctx, out, nil, args)
 	if flushErr := out.Flush(); flushErr != nil {
 		err = flushErr

@@ -75,11 +75,28 @@ func TestServersEndWithTheirClient(t *testing.T) {
 	}
 }
 
-func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
+// longOutput returns a root about which any command has more to say than a pipe holds.
+func longOutput(t *testing.T) string {
 	root := t.TempDir()
-	check(t, os.WriteFile(filepath.Join(root, "long.py"), []byte(strings.Repeat("def f(): f()\n", 5000)), 0o644))
+	check(t, os.WriteFile(filepath.Join(root, "long.py"), []byte(strings.Repeat("def f(): f() \n", 20_000)), 0o644))
+	return root
+}
+
+func TestCtrlCEndsACommandQuietly(t *testing.T) {
+	for _, command := range []string{"export", "view --layer symbols", "guidelines audit --no-native"} {
+		t.Run(command, func(t *testing.T) {
+			busy := startServer(t, program, append(strings.Fields(command), "--root", longOutput(t))...)
+			check(t, busy.Process.Signal(os.Interrupt))
+			if busy.endsQuietly() != statusInterrupted {
+				t.Error(busy.ProcessState)
+			}
+		})
+	}
+}
+
+func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
 	pipeline := exec.Command("sh", "-c", program+" export | head -c 9")
-	pipeline.Dir = root
+	pipeline.Dir = longOutput(t)
 	if output, err := pipeline.CombinedOutput(); err != nil || string(output) != `{"record"` {
 		t.Errorf("%v: %s", err, output)
 	}
