@@ -4,6 +4,8 @@ package spelling
 import (
 	"fmt"
 	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // longest bounds the names that are compared or quoted: nothing longer is a typo.
@@ -52,7 +54,7 @@ func Nearest[T ~string](name string, choices []T) (nearest T, found bool) {
 	tolerated := max(1, len(name)/3)
 	best := tolerated + 1
 	for _, choice := range choices {
-		edits := distance(name, string(choice))
+		edits := text.EditDistance(name, string(choice), tolerated)
 		if len(name) >= 3 && strings.HasPrefix(string(choice), name) {
 			edits = min(edits, tolerated)
 		}
@@ -61,25 +63,4 @@ func Nearest[T ~string](name string, choices []T) (nearest T, found bool) {
 		}
 	}
 	return nearest, best <= tolerated
-}
-
-// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
-func distance(a, b string) int {
-	edits := make([][]int, len(a)+1)
-	for i := range edits {
-		edits[i] = make([]int, len(b)+1)
-		for j := range edits[i] {
-			switch {
-			case i == 0 || j == 0:
-				edits[i][j] = i + j
-			case a[i-1] == b[j-1]:
-				edits[i][j] = edits[i-1][j-1]
-			case i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]:
-				edits[i][j] = 1 + min(edits[i-2][j-2], edits[i-1][j], edits[i][j-1])
-			default:
-				edits[i][j] = 1 + min(edits[i-1][j-1], edits[i-1][j], edits[i][j-1])
-			}
-		}
-	}
-	return edits[len(a)][len(b)]
 }
