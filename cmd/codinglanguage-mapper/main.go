@@ -34,6 +34,7 @@ func rootCommand() command {
 			workerCommand(),
 			guidelinesCommand(),
 			mcpCommand(),
+			opencodeCommand(),
 			lspCommand(),
 			cacheCommand(),
 			completionCommand(),
