@@ -1,11 +1,9 @@
 package sema
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -127,36 +125,4 @@ func (r *Resolver) possibleOverrides(s Symbol) []Symbol {
 		members = append(members, core.Keep(r.Members(subtype), func(m Symbol) bool { return m.Kind() == s.Kind() })...)
 	}
 	return members
-}
-
-// Problems returns what is wrong with the meaning of a file's outline.
-func (r *Resolver) Problems(file *File) []Problem {
-	defer r.core.Forget()
-	problems := r.ask(file).Problems(file)
-	for symbol := range file.Symbols() {
-		if symbol.Kind().IsType() && !symbol.Decl().Inactive && r.inheritsFromItself(symbol) {
-			message := fmt.Sprintf("%s inherits from itself", symbol.Text())
-			problems = append(problems, Problem{Code: core.InheritanceCycle, Span: symbol.Decl().NameSpan, Message: message})
-		}
-	}
-	return problems
-}
-
-func (r *Resolver) inheritsFromItself(s Symbol) (cyclic bool) {
-	if !s.Node().Child(role.Base).Exists() {
-		return false
-	}
-	s = r.Definition(s)
-	closure(s, func(subtype Symbol) (bases []Symbol) {
-		for _, base := range r.ask(s.File).Bases(subtype) {
-			// A C++ template may inherit from another instance of itself.
-			recursive := s.File.Language() == tree.Cpp && base.Name.Whole().Kind() != tree.Ident
-			if len(base.Answer.Targets) == 1 && base.Answer.Doubt == NoDoubt && !base.Answer.First().InModel() && !recursive {
-				bases = append(bases, r.Definition(base.Answer.First()))
-			}
-		}
-		cyclic = cyclic || slices.Contains(bases, s)
-		return bases
-	})
-	return cyclic
 }

@@ -82,6 +82,7 @@ func NewProgram(files []*File, projects []*project.Project, detail func(*File) *
 type Resolver struct {
 	core    *core.Resolver
 	program *Program
+	acyclic map[Symbol]bool // types from which no cycle of bases can be reached
 }
 
 // Resolver lends a Resolver until Release. After a panic in it, drop it instead.
@@ -90,7 +91,7 @@ func (p *Program) Resolver() *Resolver {
 	defer p.mu.Unlock()
 	last := len(p.idle) - 1
 	if last < 0 {
-		return &Resolver{core.NewResolver(p.core), p}
+		return &Resolver{core.NewResolver(p.core), p, map[Symbol]bool{}}
 	}
 	r := p.idle[last]
 	p.idle = p.idle[:last]
