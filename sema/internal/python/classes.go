@@ -37,6 +37,10 @@ func (r *rules) class(s core.Symbol) *class {
 			}
 			bases, orders = append(bases, base), append(orders, r.resolutionOrder(base))
 		}
+		if len(bases) == 1 {
+			c.order = append([]*core.Type{core.NamedType(s, c.variables...)}, orders[0]...)
+			return c
+		}
 		if object := r.builtin("object"); s != object.Symbol {
 			orders = append(orders, append(bases, object))
 		}
