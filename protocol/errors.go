@@ -35,6 +35,7 @@ const (
 	CodeWriteRequired      Code = "write_required"
 	CodeStalePlan          Code = "stale_plan"
 	CodeUnsafePath         Code = "unsafe_path"
+	CodeUnreadableChange   Code = "unreadable_change"
 	CodeInternalError      Code = "internal_error"
 )
 
@@ -71,6 +72,8 @@ func ErrorOf(err error) *Error {
 		failure.Message += "; paths begin at the root"
 	case errors.Is(err, workspace.ErrInvalidFilter):
 		failure.Code = CodeInvalidRequest
+	case errors.Is(err, workspace.ErrUnreadableChange):
+		failure.Code = CodeUnreadableChange
 	case errors.Is(err, workspace.ErrAmbiguousTarget):
 		failure.Code = CodeAmbiguousTarget
 	case errors.Is(err, workspace.ErrTargetNotFound):

@@ -30,6 +30,11 @@ const (
 	ActionProblems Action = "problems" // list discovery, syntax and semantic problems
 
 	ActionGuidelines Action = "guidelines" // detect, audit and apply the formatting rules
+
+	ActionImpact Action = "impact" // list what a change bears on, or with OnlyTests the tests to run
+	ActionMap    Action = "map"    // list the landmarks of the workspace, or those around Targets
+	ActionPath   Action = "path"   // list the shortest chains of calls between two Targets
+	ActionGraph  Action = "graph"  // list the modules of a Level, with their dependencies
 )
 
 // Detail is the layer of a target that ActionInspect gives.
@@ -68,6 +73,11 @@ type AgentRequest struct {
 	Operation Operation `json:"operation,omitempty"`
 	Write     bool      `json:"write,omitempty"`   // lets OperationApply change files
 	PlanID    string    `json:"plan_id,omitempty"` // makes OperationApply refuse any other plan
+
+	Targets []string        `json:"targets,omitempty"` // each like Target; ActionMap also takes files and folders
+	Base    string          `json:"base,omitempty"`    // as in workspace.Change
+	Diff    string          `json:"diff,omitempty"`
+	Level   workspace.Level `json:"level,omitempty"`
 
 	Cursor   string `json:"cursor,omitempty"` // the NextCursor of the same request's last page
 	MaxItems int    `json:"max_items,omitempty"`

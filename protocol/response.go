@@ -53,6 +53,8 @@ type Result struct {
 	Reasons    []string             `json:"reasons,omitempty"`
 
 	PlanID string `json:"plan_id,omitempty"` // of a patch
+
+	Counts map[workspace.EffectKind]int `json:"counts,omitempty"` // of an impact
 }
 
 // Page places a result within the whole answer.
@@ -86,8 +88,9 @@ type SymbolContext struct {
 }
 
 // Items returns a response's items as records of type T: workspace.Project for ActionOpen, workspace.Symbol for
-// ActionFind, workspace.Relation for ActionTrace, workspace.Problem for ActionProblems, and as Detail says for
-// ActionInspect. It also reads items that were cut down, and responses that were decoded from JSON.
+// ActionFind, workspace.Relation for ActionTrace, workspace.Problem for ActionProblems, workspace.Effect for ActionImpact,
+// workspace.Landmark for ActionMap, workspace.CallChain for ActionPath, workspace.Module for ActionGraph, and as Detail says
+// for ActionInspect. It also reads items that were cut down, and responses that were decoded from JSON.
 func Items[T any](response AgentResponse) ([]T, error) {
 	records := make([]T, len(response.Result.Items))
 	for i, item := range response.Result.Items {

@@ -22,6 +22,11 @@ var handlers = map[Action]handler{
 	ActionProblems: problems,
 
 	ActionGuidelines: guidelines,
+
+	ActionImpact: impact,
+	ActionMap:    landmarks,
+	ActionPath:   callChains,
+	ActionGraph:  graph,
 }
 
 // call is one valid request, and the one View from which it is answered.
@@ -43,6 +48,7 @@ type Session struct {
 
 	formatOptions format.Options
 	kept          keptReport
+	impact        keptImpact
 }
 
 // NewSession starts a session with no focus. It notices changes on disk before each request.

@@ -58,7 +58,7 @@ func (s summary) expendable() (elastic, rigid []string) {
 
 func (s summary) identifies(name string) bool {
 	switch name {
-	case "name", "language", "citation", "resolution", "code", "rule", "truncated", "inactive":
+	case "name", "language", "citation", "resolution", "code", "rule", "truncated", "inactive", "effect", "landmark", "id":
 		return true
 	case "target_id":
 		return s["resolution"] == nil // A relation is known by its citation.

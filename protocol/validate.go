@@ -27,6 +27,7 @@ func (r *AgentRequest) normalize() error {
 		checkChoice(CodeInvalidRequest, "operation", Operations(), r.Operation),
 		checkChoice(CodeInvalidRequest, "kind", workspace.Kinds(), r.Kinds...),
 		checkChoice(CodeInvalidRequest, "value of tests", tests, r.Tests),
+		checkChoice(CodeInvalidRequest, "level", workspace.Levels(), r.Level),
 		r.normalizeLanguages(),
 		r.normalizeBounds(),
 		r.checkTarget(),

@@ -46,6 +46,10 @@ const (
 	Dependent    = core.Dependent
 
 	InvokedImplicitly = core.InvokedImplicitly
+	Overloaded        = core.Overloaded
+	Dynamic           = core.Dynamic
+	UnknownReceiver   = core.UnknownReceiver
+	NotFound          = core.NotFound
 	Registered        = core.Registered
 )
 

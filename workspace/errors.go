@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/change"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/search"
 )
@@ -16,6 +17,8 @@ var (
 	ErrAmbiguousTarget = errors.New("ambiguous target")
 	ErrInvalidFilter   = errors.New("invalid filter")
 	ErrOutdated        = index.ErrOutdated // see View
+
+	ErrUnreadableChange = change.ErrUnreadable // no git, an unknown revision, or a diff that is malformed or does not fit
 )
 
 // TargetError says that a target names no entity, or several.

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
@@ -17,12 +20,15 @@ type View struct {
 	handle
 	state    *index.State
 	projects func() []shownProject
+
+	building *semaphore.Weighted // guards graph
+	graph    *graph.Graph
 }
 
 type handle = index.Handle
 
 func newView(state *index.State) *View {
-	v := &View{handle: index.NewHandle(state), state: state}
+	v := &View{handle: index.NewHandle(state), state: state, building: semaphore.NewWeighted(1)}
 	v.projects = sync.OnceValue(v.listProjects)
 	return v
 }

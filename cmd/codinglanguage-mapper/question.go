@@ -17,10 +17,17 @@ const targetHelp = "A target is a name, Type.member, Type::member, Type.member(i
 // addFilterFlags declares the flags that narrow an answer without changing what is read.
 func addFilterFlags(flags *pflag.FlagSet) func() workspace.Filter {
 	kinds := choicesFlag(flags, "kind", workspace.Kinds(), "keep only symbols of this `KIND` (repeatable)")
-	paths := flags.StringArray("path", nil, "keep only what matches a gitignore `PATTERN` (repeatable)")
-	selections := []workspace.Tests{workspace.IncludeTests, workspace.ExcludeTests, workspace.OnlyTests}
-	tests := choiceFlag(flags, "tests", "", selections, "`WHAT` to do with test code")
+	paths, tests := pathsFlag(flags), testsFlag(flags)
 	return func() workspace.Filter { return workspace.Filter{Kinds: *kinds, Paths: *paths, Tests: *tests} }
+}
+
+func pathsFlag(flags *pflag.FlagSet) *[]string {
+	return flags.StringArray("path", nil, "keep only what matches a gitignore `PATTERN` (repeatable)")
+}
+
+func testsFlag(flags *pflag.FlagSet) *workspace.Tests {
+	selections := []workspace.Tests{workspace.IncludeTests, workspace.ExcludeTests, workspace.OnlyTests}
+	return choiceFlag(flags, "tests", "", selections, "`WHAT` to do with test code")
 }
 
 // questionFlags are those of a command that answers in one call, as text or as Protocol 3 does.
@@ -33,14 +40,21 @@ type questionFlags struct {
 
 // addQuestionFlags declares --cursor and --max-items only for an answer that comes in pages.
 func addQuestionFlags(flags *pflag.FlagSet, paged bool) *questionFlags {
-	q := &questionFlags{format: formatFlag(flags, "text", "json")}
+	q := addAnswerFlags(flags, paged)
+	q.filter = addFilterFlags(flags)
+	q.workspaceFlags = addWorkspaceFlags(flags)
+	return q
+}
+
+// addAnswerFlags declares the format and the bounds. The caller sets workspaceFlags, and filter if there is one.
+func addAnswerFlags(flags *pflag.FlagSet, paged bool, otherFormats ...string) *questionFlags {
+	q := &questionFlags{format: formatFlag(flags, append([]string{"text", "json"}, otherFormats...)...)}
+	q.filter = func() workspace.Filter { return workspace.Filter{} }
 	boundFlag(flags, &q.request.MaxChars, "max-chars", fmt.Sprintf("answer in at most `N` characters (default %d for text)", render.DefaultMaxChars))
 	if paged {
 		boundFlag(flags, &q.request.MaxItems, "max-items", "answer with at most `N` items")
 		flags.StringVar(&q.request.Cursor, "cursor", "", "go on where a cut answer gave this `CURSOR`")
 	}
-	q.filter = addFilterFlags(flags)
-	q.workspaceFlags = addWorkspaceFlags(flags)
 	return q
 }
 

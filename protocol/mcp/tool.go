@@ -30,6 +30,9 @@ type arguments struct {
 	protocol.AgentRequest
 	Path     string `json:"path"`
 	FromLine int    `json:"from_line"`
+	From     string `json:"from"`
+	To       string `json:"to"`
+	Format   string `json:"format"`
 }
 
 // schema is the part of JSON Schema that the tools need.

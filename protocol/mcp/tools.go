@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/diagram"
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
@@ -13,7 +14,7 @@ const instructions = "Compiler-grade map of this Python/Rust/C#/Delphi/C++ repo,
 	"A target is Name, Type.member, Type.member(int) or path:line. paths are gitignore patterns. Lines marked ? are unproven."
 
 func tools() []tool {
-	return []tool{findTool(), showTool(), traceTool(), outlineTool(), guidelinesTool(), applyTool()}
+	return []tool{findTool(), showTool(), traceTool(), outlineTool(), impactTool(), mapTool(), pathTool(), graphTool(), guidelinesTool(), applyTool()}
 }
 
 func findTool() tool {
@@ -64,6 +65,61 @@ func outlineTool() tool {
 		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
 			args.FileID = args.Path
 			return desk.Outline(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func impactTool() tool {
+	return tool{
+		name:        "impact",
+		description: "What a change reaches or breaks: of targets, a unified diff, or the edits since base (default git HEAD). tests=only gives the tests and commands to run.",
+		parameters: map[string]schema{
+			"targets": aList(), "diff": aString(), "base": aString(), "tests": oneOf(workspace.ExcludeTests, workspace.OnlyTests),
+			"paths": aList(), "cursor": aString(), "max_chars": aNumber(),
+		},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			return desk.Impact(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func mapTool() tool {
+	return tool{
+		name:        "map",
+		description: "Start here: projects, entry points and key types, or the code around targets (symbols, files, folders).",
+		parameters:  map[string]schema{"targets": aList(), "cursor": aString(), "max_chars": aNumber()},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			return desk.Map(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func pathTool() tool {
+	return tool{
+		name:        "path",
+		description: "Shortest call chains between two targets, across languages.",
+		parameters:  map[string]schema{"from": aString(), "to": aString(), "cursor": aString()},
+		required:    []string{"from", "to"},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			args.Targets = []string{args.From, args.To}
+			return desk.Path(ctx, args.AgentRequest)
+		},
+	}
+}
+
+func graphTool() tool {
+	return tool{
+		name:        "graph",
+		description: "Dependencies, with cycles and FFI links.",
+		parameters: map[string]schema{
+			"level": oneOf(workspace.Levels()...), "format": oneOf(diagram.Mermaid, diagram.Dot),
+			"paths": aList(), "cursor": aString(), "max_chars": aNumber(),
+		},
+		run: func(ctx context.Context, desk *render.Desk, args arguments) (string, error) {
+			if args.Format == "" {
+				return desk.Graph(ctx, args.AgentRequest)
+			}
+			return desk.Diagram(ctx, args.AgentRequest, diagram.Format(args.Format))
 		},
 	}
 }

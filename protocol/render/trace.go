@@ -76,10 +76,14 @@ func evidenceLines(relation workspace.RelationKind, items []workspace.Relation) 
 
 // doubtful finishes a line, which looks different unless its item is proven.
 func doubtful(item workspace.Relation, line string) string {
-	if item.Resolution == workspace.Complete {
+	return marked(line, item.Resolution, item.Reason)
+}
+
+func marked(line string, resolution workspace.Resolution, reason string) string {
+	if resolution == workspace.Complete {
 		return "  " + line + "\n"
 	}
-	return "? " + line + " [" + cmp.Or(item.Reason, string(item.Resolution)) + "]\n"
+	return "? " + line + " [" + cmp.Or(reason, string(resolution)) + "]\n"
 }
 
 func incomingLine(item workspace.Relation, count int) string {

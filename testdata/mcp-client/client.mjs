@@ -28,6 +28,13 @@ await call("find", { query: "PaymentServise" }, /Near names:\napi/, true);
 await call("show", { target: "PaymentService.Split" }, /public List<Receipt> Split/);
 await call("trace", { relation: "callers", target: "ReviewQueue.add" }, /review\/tests\/test_queue.py:6 /);
 await call("outline", { path: "ledger/src/lib.rs" }, /pub fn book/);
+await call("impact", { targets: ["Model.score(std::int64_t)"] }, /Risk.cs:8 Risk.Score -ffi-> risk_score/);
+await call("impact", { targets: ["Ledger.book"], tests: "only" }, /cargo test --test booking -- --exact holds_a_large_payment/);
+await call("impact", { diff: "no diff" }, /not a unified diff/, true);
+await call("map", {}, /class PaymentService/);
+await call("path", { from: "PaymentService.Split", to: "Model" }, /^2 shortest chains, proven/);
+await call("graph", {}, /ledger \(rust\) -> risk \[ffi\]/);
+await call("graph", { level: "folders", format: "mermaid" }, /^flowchart LR/);
 
 appendFileSync(join(root, "review/src/review/risk.py"), "\n\ndef rescore(): ... \n");
 await call("find", { query: "rescore" }, /risk.py:11 /);

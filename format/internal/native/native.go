@@ -14,6 +14,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/format/internal/layout"
 	"github.com/codinglanguage-mapper/mapper/format/internal/settings"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/executable"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
@@ -64,10 +65,10 @@ type program struct {
 
 // Find looks for the formatters on PATH. The timeout bounds each run of one.
 func Find(root string, timeout time.Duration) *Toolbox {
-	box := &Toolbox{root: root, timeout: timeout, folders: searchPath(root)}
+	box := &Toolbox{root: root, timeout: timeout, folders: executable.SearchPath(root)}
 	for _, t := range tools {
-		if executable, found := box.lookPath(t.name); found {
-			box.installed = append(box.installed, &program{tool: t, executable: executable})
+		if path, found := executable.Find(root, box.folders, t.name); found {
+			box.installed = append(box.installed, &program{tool: t, executable: path})
 		}
 	}
 	return box

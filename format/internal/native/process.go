@@ -27,41 +27,6 @@ var quietEnvironment = []string{
 	"DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1", "DOTNET_GENERATE_ASPNET_CERTIFICATE=0", "DOTNET_CLI_UI_LANGUAGE=en",
 }
 
-// searchPath returns the folders of PATH that the workspace cannot have filled.
-func searchPath(root string) []string {
-	var folders []string
-	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
-		if filepath.IsAbs(folder) && !inside(root, folder) {
-			folders = append(folders, folder)
-		}
-	}
-	return folders
-}
-
-// inside reports whether path leads into root, by whatever links.
-func inside(root, path string) bool {
-	rootInfo, rootErr := os.Stat(root)
-	path, err := filepath.EvalSymlinks(path)
-	for ; rootErr == nil && err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, rootInfo) {
-			return true
-		}
-	}
-	return false
-}
-
-func (box *Toolbox) lookPath(name string) (string, bool) {
-	for _, folder := range box.folders {
-		executable, err := exec.LookPath(filepath.Join(folder, name))
-		extension := strings.ToLower(filepath.Ext(executable))
-		// Windows hands a batch file's arguments to a shell.
-		if err == nil && extension != ".bat" && extension != ".cmd" && !inside(box.root, executable) {
-			return executable, true
-		}
-	}
-	return "", false
-}
-
 // run is one start of a formatter.
 type run struct {
 	*Toolbox

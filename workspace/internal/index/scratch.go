@@ -8,10 +8,17 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
-// Scratch returns the State that s would be if some of its files had other texts. It does not look at the disk,
-// and changes nothing that s shares with other States, so it may run beside a Refresh.
+// Scratch returns the State that s would be if some of its files had other texts. It looks at the disk only to place
+// new files, and changes nothing that s shares with other States, so it may run beside a Refresh.
 func (s *State) Scratch(ctx context.Context, texts map[string]string) (*State, error) {
-	files := &store{layout: s.Layout, overlays: map[string]string{}}
+	l := s.Layout
+	if fresh := slices.DeleteFunc(slices.Collect(maps.Keys(texts)), l.Has); len(fresh) > 0 {
+		var err error
+		if l, err = l.Reread(ctx, slices.Sorted(slices.Values(append(fresh, l.Unsaved...)))); err != nil {
+			return nil, err
+		}
+	}
+	files := &store{layout: l, overlays: map[string]string{}}
 	maps.Copy(files.overlays, s.store.overlays)
 	maps.Copy(files.overlays, texts)
 	unchanged := slices.DeleteFunc(s.store.all(), func(source *Source) bool {

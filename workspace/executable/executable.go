@@ -1,0 +1,47 @@
+// Package executable finds the user's programs, and never one that a workspace brings along.
+//
+// It is engine, not library: nothing here is promised to other modules.
+package executable
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// SearchPath returns the folders of PATH that the workspace cannot have filled.
+func SearchPath(root string) []string {
+	var folders []string
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		if filepath.IsAbs(folder) && !inside(root, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+// inside reports whether path leads into root, by whatever links.
+func inside(root, path string) bool {
+	rootInfo, rootErr := os.Stat(root)
+	path, err := filepath.EvalSymlinks(path)
+	for ; rootErr == nil && err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, rootInfo) {
+			return true
+		}
+	}
+	return false
+}
+
+// Find returns the first program of a name in some folders that starts with no shell and lies outside root.
+func Find(root string, folders []string, name string) (string, bool) {
+	for _, folder := range folders {
+		executable, err := exec.LookPath(filepath.Join(folder, name))
+		extension := strings.ToLower(filepath.Ext(executable))
+		// Windows hands a batch file's arguments to a shell.
+		if err == nil && extension != ".bat" && extension != ".cmd" && !inside(root, executable) {
+			return executable, true
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,262 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/change"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/runner"
+)
+
+// Change names a change to the code. The zero Change is how the files differ from git's HEAD.
+type Change struct {
+	IDs  []string // symbols that are taken to have changed
+	Base string   // a git revision with which the files are compared
+	Diff string   // in place of Base, a unified diff; the files may hold it already, or not yet
+}
+
+// EffectKind is how a change bears on something.
+type EffectKind string
+
+// The kinds of effect, in the order in which an Impact lists them. The first four come mixed, by path.
+const (
+	EffectChanged   EffectKind = "changed"
+	EffectAdded     EffectKind = "added"
+	EffectDeleted   EffectKind = "deleted" // it is cited where it stood
+	EffectMoved     EffectKind = "moved"   // it came from another file
+	EffectUnmapped  EffectKind = "unmapped"
+	EffectDangling  EffectKind = "dangling" // a use whose target has gone
+	EffectRebound   EffectKind = "rebound"  // a use that now has another target
+	EffectDependent EffectKind = "dependent"
+	EffectCommand   EffectKind = "command"
+	EffectTest      EffectKind = "test"
+)
+
+// Effect is one thing on which a change bears. For a use, the Mention is of the symbol around it, cited at the use.
+// For an unmapped file, which is one that changed and is no source, it has the path; for a command, the framework's name.
+type Effect struct {
+	Effect EffectKind `json:"effect"`
+	Mention
+	Resolution Resolution `json:"resolution,omitempty"` // that of the weakest link to the change
+	Reason     string     `json:"reason,omitempty"`
+	Distance   int        `json:"distance,omitempty"` // the length of the Chain
+	Chain      []Step     `json:"chain,omitempty"`    // from here to the change
+	Text       string     `json:"text,omitempty"`     // the line of a use
+	Command    string     `json:"command,omitempty"`  // for a POSIX shell that stands in the root
+	Tests      int        `json:"tests,omitempty"`    // how many of the listed tests the Command runs
+}
+
+// Impact is what a change bears on.
+type Impact struct {
+	Items List[Effect]
+	// Resolution is Complete when every dependent is proven and none can be missing, and otherwise SoundPartial.
+	// It speaks of the whole workspace, whatever a filter keeps.
+	Resolution Resolution
+	Reasons    []string
+	Counts     map[EffectKind]int // of the Items
+}
+
+// The reasons for doubt that only an Impact has.
+const (
+	reasonUnmapped  = "unmapped-file"
+	reasonFileLevel = "file-level-code"
+)
+
+// Impact lists what a change changes, the uses that it leaves dangling, and all that depends on either:
+// the proven dependents nearest first, then the less and less sure ones. It follows overrides, interfaces and FFI.
+// With OnlyTests it lists instead the commands that run the tests among the dependents, and then those tests.
+//
+// If the change cannot be read, the error is ErrUnreadableChange.
+func (v *View) Impact(ctx context.Context, c Change, filter Filter) (Impact, error) {
+	s, err := v.compile(filter)
+	if err != nil {
+		return Impact{}, err
+	}
+	a := &assessment{selection: s, counts: map[EffectKind]int{}}
+	if err := a.start(ctx, v, c); err != nil {
+		return Impact{}, err
+	}
+	if len(a.roots) > 0 {
+		a.follow()
+	}
+	impact := Impact{Resolution: Complete, Counts: a.counts, Items: listOf(a.effects, func(effect func() Effect) Effect { return effect() })}
+	if len(a.reasons) > 0 {
+		impact.Resolution, impact.Reasons = SoundPartial, slices.Compact(slices.Sorted(slices.Values(a.reasons)))
+	}
+	return impact, nil
+}
+
+// assessment gathers an Impact.
+type assessment struct {
+	*selection
+	graph   *graph.Graph // of the workspace after the change
+	roots   []graph.Root
+	effects []func() Effect
+	counts  map[EffectKind]int
+	reasons []string
+}
+
+func (a *assessment) list(kind EffectKind, record func() Effect) {
+	if isAboutTests := kind == EffectTest || kind == EffectCommand; isAboutTests != (a.Tests == OnlyTests) {
+		return
+	}
+	a.counts[kind]++
+	a.effects = append(a.effects, func() Effect {
+		effect := record()
+		effect.Effect = kind
+		return effect
+	})
+}
+
+func (a *assessment) start(ctx context.Context, v *View, c Change) error {
+	edits, err := v.editsOf(ctx, c)
+	if err != nil {
+		return err
+	}
+	made := &change.Change{After: v.state}
+	if len(edits.Sources) > 0 {
+		if made, err = change.Compare(ctx, v.state, edits.Sources); err != nil {
+			return err
+		}
+	}
+	after := v
+	if made.After != v.state {
+		after = newView(made.After)
+	}
+	for _, id := range c.IDs {
+		d, found := made.After.DeclByID(id)
+		if !found {
+			return &TargetError{Target: id, Err: ErrTargetNotFound}
+		}
+		if !slices.Contains(made.Symbols, change.Symbol{Decl: d}) {
+			made.Symbols = append(made.Symbols, change.Symbol{Decl: d, Kind: change.Named})
+		}
+	}
+	if len(made.Symbols)+len(made.Uses) > 0 {
+		if a.graph, err = after.wholeGraph(ctx); err != nil {
+			return err
+		}
+	}
+	a.addSymbols(made)
+	for _, path := range edits.Others {
+		a.reasons = append(a.reasons, reasonUnmapped)
+		a.list(EffectUnmapped, func() Effect { return Effect{Mention: Mention{Name: path}} })
+	}
+	a.addUses(made.Uses, true, EffectDangling)
+	a.addUses(made.Uses, false, EffectRebound)
+	return nil
+}
+
+func (v *View) editsOf(ctx context.Context, c Change) (change.Edits, error) {
+	switch {
+	case c.Diff != "" && c.Base != "":
+		return change.Edits{}, fmt.Errorf("%w: give a base or a diff, not both", ErrUnreadableChange)
+	case c.Diff != "":
+		return change.FromDiff(v.state, c.Diff)
+	case c.Base != "" || len(c.IDs) == 0:
+		return change.Since(ctx, v.state, cmp.Or(c.Base, "HEAD"))
+	}
+	return change.Edits{}, nil
+}
+
+var effectKinds = [...]EffectKind{
+	change.Changed: EffectChanged, change.Added: EffectAdded, change.Deleted: EffectDeleted, change.Moved: EffectMoved, change.Named: EffectChanged,
+}
+
+func (a *assessment) addSymbols(made *change.Change) {
+	for _, s := range made.Symbols {
+		a.list(effectKinds[s.Kind], func() Effect { return Effect{Mention: mentionOf(s.Decl)} })
+		switch {
+		case s.Kind == change.Deleted:
+			continue
+		case s.Kind == change.Named:
+			for _, n := range a.graph.Parts(s.Decl) {
+				a.roots = append(a.roots, graph.Root{Node: n})
+			}
+		default:
+			a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(s.Decl)})
+		}
+		if s.Index == tree.NoDecl {
+			a.reasons = append(a.reasons, reasonFileLevel)
+		}
+	}
+	for _, d := range made.Stirred {
+		a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(d), Resolution: sema.SoundPartial, Reason: sema.InvokedImplicitly})
+		a.doubt(sema.SoundPartial, sema.InvokedImplicitly)
+	}
+}
+
+func (a *assessment) addUses(uses []change.Use, dangling bool, kind EffectKind) {
+	for _, use := range uses {
+		if use.Dangling != dangling {
+			continue
+		}
+		source := a.graph.NodeOf(index.Decl{File: use.Host, Index: use.Source.Index})
+		a.roots = append(a.roots, graph.Root{Node: source, Resolution: use.Resolution, Reason: use.Reason})
+		if a.doubt(use.Resolution, use.Reason); !a.keepsFile(use.At.File) || !a.keepsUse(&use.Use) {
+			continue
+		}
+		a.list(kind, func() Effect {
+			effect := Effect{Mention: mentionOf(a.graph.Decl(source)), Text: lineAround(use.At)}
+			effect.Citation, effect.Resolution, effect.Reason = use.At.Citation(), Resolution(use.Resolution.String()), use.Reason.String()
+			return effect
+		})
+	}
+}
+
+func (a *assessment) doubt(resolution sema.Resolution, reason sema.Doubt) {
+	word := reason.String()
+	if resolution == sema.Unresolved {
+		word = "undecided"
+	}
+	if resolution != sema.Complete && !slices.Contains(a.reasons, word) {
+		a.reasons = append(a.reasons, word)
+	}
+}
+
+// follow lists the dependents of the roots, or the tests among them.
+func (a *assessment) follow() {
+	dependents := a.graph.Dependents(a.roots)
+	nodes, tests := make([]graph.Node, len(dependents)), map[graph.Node]graph.Test{}
+	for _, test := range a.graph.Tests {
+		tests[test.Node] = test
+	}
+	var chosen []graph.Reached
+	for i, reached := range dependents {
+		if nodes[i] = reached.Node; reached.Resolution != sema.Complete {
+			_, reason := reached.Chain()
+			a.doubt(reached.Resolution, reason)
+		}
+		if test, isTest := tests[reached.Node]; isTest && a.keepsFile(test.File()) {
+			chosen = append(chosen, reached)
+		}
+		if reached.Distance > 0 && a.keepsDecl(a.graph.Decl(reached.Node)) {
+			a.list(EffectDependent, func() Effect { return a.effectOf(reached) })
+		}
+	}
+	if a.reasons = append(a.reasons, a.graph.Doubts(nodes)...); a.Tests != OnlyTests {
+		return
+	}
+	for _, command := range runner.Commands(a.graph, listOf(chosen, func(r graph.Reached) graph.Test { return tests[r.Node] }).Collect()) {
+		a.list(EffectCommand, func() Effect {
+			return Effect{Mention: Mention{Name: command.Framework, Language: languageOf(command.Language)}, Command: command.Line, Tests: command.Tests}
+		})
+	}
+	for _, reached := range chosen {
+		a.list(EffectTest, func() Effect { return a.effectOf(reached) })
+	}
+}
+
+func (a *assessment) effectOf(reached graph.Reached) Effect {
+	chain, reason := reached.Chain()
+	return Effect{
+		Mention: nodeMention(a.graph, reached.Node), Resolution: Resolution(reached.Resolution.String()), Reason: reason.String(),
+		Distance: reached.Distance, Chain: stepsOf(a.graph, chain),
+	}
+}

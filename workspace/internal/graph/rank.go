@@ -1,0 +1,226 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+)
+
+// Ranked is a type, or a function that belongs to none, with how much the rest leans on it.
+type Ranked struct {
+	Node    Node
+	Users   int    // the other types, functions and files that use it
+	Members []Node // its routines and properties that those use, most used first
+	score   float64
+}
+
+// lean is all that one unit uses of another.
+type lean struct {
+	from, to Node
+	weight   float64
+}
+
+// Rank orders the types and functions by how much of the workspace rests on them, directly or not.
+// With a centre, it orders them by how closely they are tied to that, in either direction.
+func (g *Graph) Rank(centre []Node) []Ranked {
+	leans, memberUsers := g.leans()
+	standing := make([]float64, len(g.State.Files))
+	for i, f := range g.State.Files {
+		standing[i] = StandingOf(f)
+	}
+	users, start := make([]int, len(g.nodes)), make([]float64, len(g.nodes))
+	for _, l := range leans {
+		users[l.to]++
+		if len(centre) == 0 {
+			start[l.from] += l.weight * g.standing(l.from, standing)
+		}
+	}
+	for _, n := range centre {
+		start[g.unitOf(n)] = 1
+	}
+	for i := 0; len(centre) > 0 && i < len(leans); i++ {
+		leans[i].weight *= g.standing(leans[i].from, standing)
+	}
+	flow := spread(leans, start, len(centre) > 0)
+	var ranking []Ranked
+	for n := range g.entities {
+		isCentral := len(centre) > 0 && start[n] > 0
+		if flow[n] == 0 && !isCentral || g.unitOf(n) != n || !g.kind(n).IsType() && !g.kind(n).IsRoutine() {
+			continue
+		}
+		members := slices.DeleteFunc(slices.Clone(g.members[n]), func(m Node) bool { return memberUsers[m] == 0 || !g.isOffered(m) })
+		slices.SortStableFunc(members, func(a, b Node) int { return cmp.Compare(memberUsers[b], memberUsers[a]) })
+		// Everything touches a small helper, but there is little to learn from it.
+		score := flow[n] * math.Sqrt(float64(1+len(members))) * g.standing(n, standing)
+		if isCentral {
+			score += float64(len(g.nodes) * len(centre))
+		}
+		ranking = append(ranking, Ranked{n, users[n], members, score})
+	}
+	slices.SortStableFunc(ranking, func(a, b Ranked) int { return cmp.Compare(b.score, a.score) })
+	return ranking
+}
+
+func (g *Graph) isOffered(member Node) bool {
+	kind := g.kind(member)
+	return kind == tree.Method || kind == tree.Function || kind == tree.Property
+}
+
+// unitOf returns the outermost type or routine around a node.
+func (g *Graph) unitOf(n Node) Node {
+	const deepest = 100
+	for range deepest {
+		switch d := g.nodes[n]; {
+		case d.owner != None:
+			n = d.owner
+		case !g.isFile(n) && d.Raw().InBody && d.Enclosing().Exists():
+			n = g.NodeOf(d.Enclosing())
+		default:
+			return n
+		}
+	}
+	return n
+}
+
+// leans sums the written uses between units, and counts the units that use each member from outside its type.
+func (g *Graph) leans() (leans []lean, memberUsers []int) {
+	counts := map[[2]Node]float64{}
+	memberUsers, lastUser := make([]int, len(g.nodes)), None
+	for i, e := range g.edges {
+		if i > 0 && g.edges[i-1].To != e.To {
+			lastUser = None
+		}
+		from, to := g.unitOf(e.From), g.unitOf(e.To)
+		if from == to || e.Via > Override || e.Via == Import || e.Resolution > sema.SoundPartial {
+			continue
+		}
+		if counts[[2]Node{from, to}]++; from != lastUser {
+			memberUsers[e.To]++
+			lastUser = from
+		}
+	}
+	for _, pair := range slices.SortedFunc(maps.Keys(counts), func(a, b [2]Node) int { return slices.Compare(a[:], b[:]) }) {
+		leans = append(leans, lean{pair[0], pair[1], math.Sqrt(counts[pair])})
+	}
+	return leans, memberUsers
+}
+
+// spread passes amounts along the leans, a part being lost at each step as in PageRank, and returns what each unit receives.
+func spread(leans []lean, start []float64, bothWays bool) []float64 {
+	const rounds, kept = 8, 0.5
+	if bothWays {
+		for _, l := range leans {
+			leans = append(leans, lean{l.to, l.from, l.weight})
+		}
+	}
+	total := make([]float64, len(start))
+	for _, l := range leans {
+		total[l.from] += l.weight
+	}
+	received, moving := make([]float64, len(start)), start
+	for range rounds {
+		next := make([]float64, len(start))
+		for _, l := range leans {
+			next[l.to] += kept * moving[l.from] * l.weight / total[l.from]
+		}
+		for n, amount := range next {
+			received[n] += amount
+		}
+		moving = next
+	}
+	return received
+}
+
+const (
+	peripheral = 0.2  // tests, examples and benchmarks
+	foreign    = 0.02 // vendored and generated code
+)
+
+var (
+	exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|demos?|bench(es|marks?)?|docs?)/`)
+	foreignPath   = regexp.MustCompile(`(?i)(^|/)(_?vendor(ed)?|third[_-]?party|3rd[_-]?party|extern(als?)?|deps|generated)/|\.(g|g\.i|designer|generated|pb)\.\w+$|_pb2\w*\.py$|_TLB\.pas$`)
+	generatedMark = regexp.MustCompile(`(?i)@generated|<auto-?generated|do not edit|(auto-?|automatically )generated`)
+)
+
+// StandingOf says how much a file counts beside the product's own code.
+func StandingOf(f *index.File) float64 {
+	const head = 600
+	switch {
+	case foreignPath.MatchString(f.Path) || generatedMark.MatchString(f.Slice(tree.Span{End: head})):
+		return foreign
+	case f.Test || exampleFolder.MatchString(f.Path):
+		return peripheral
+	}
+	return 1
+}
+
+func (g *Graph) standing(n Node, ofFiles []float64) float64 {
+	standing := ofFiles[g.nodes[n].File.Number]
+	if g.isTestCode(n) {
+		return min(standing, peripheral)
+	}
+	return standing
+}
+
+// EntryPoints returns where programs start, and the exports that other languages call: the product's own first.
+func (g *Graph) EntryPoints() (entries []Node) {
+	standing := map[Node]float64{}
+	for n := range Node(len(g.nodes)) {
+		if g.nodes[n].entity == n && !g.isTestCode(n) && g.isEntryPoint(n) {
+			entries, standing[n] = append(entries, n), StandingOf(g.nodes[n].File)
+		}
+	}
+	// The ones that set more code in motion come first.
+	reach := map[int32]int{}
+	for _, e := range g.edges {
+		if e.Via <= Inherit && g.nodes[e.To].File.Number != int(e.file) {
+			reach[e.file]++
+		}
+	}
+	isGuard := func(n Node) int {
+		if f := g.nodes[n].File; f.Language == tree.Python && g.isFile(n) && !strings.HasSuffix(f.Path, "__main__.py") {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(entries, func(a, b Node) int {
+		return cmp.Or(cmp.Compare(standing[b], standing[a]), isGuard(a)-isGuard(b), reach[int32(g.nodes[b].File.Number)]-reach[int32(g.nodes[a].File.Number)])
+	})
+	return entries
+}
+
+var mainGuard = regexp.MustCompile(`(?m)^if\s+__name__\s*==\s*["']__main__["']`)
+
+func (g *Graph) isEntryPoint(n Node) bool {
+	d := g.nodes[n]
+	if !g.isFile(n) {
+		isMain := d.Kind() == tree.Function && d.File.Language != tree.Python && slices.Contains([]string{"main", "wmain", "WinMain", "wWinMain"}, d.Name()) ||
+			d.File.Language == tree.CSharp && d.Name() == "Main" && d.Is(mod.Static)
+		return isMain && !d.Raw().Inactive && !strings.HasSuffix(d.File.Path, "build.rs") || slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == FFI })
+	}
+	switch f := d.File; f.Language {
+	case tree.Python:
+		return strings.HasSuffix(f.Path, "__main__.py") || mainGuard.MatchString(f.Text())
+	case tree.CSharp:
+		return f.Outline != nil && f.Outline.Root().Child(role.Body).Exists()
+	default:
+		return strings.HasSuffix(strings.ToLower(f.Path), ".dpr")
+	}
+}
+
+// Within returns the entities of a file.
+func (g *Graph) Within(f *index.File) (nodes []Node) {
+	for d := range f.Symbols() {
+		nodes = append(nodes, g.NodeOf(d))
+	}
+	return nodes
+}

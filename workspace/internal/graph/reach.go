@@ -1,0 +1,228 @@
+package graph
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/trace"
+)
+
+// Root is where a search for dependents starts, and how sure that start is.
+type Root struct {
+	Node       Node
+	Resolution sema.Resolution
+	Reason     sema.Doubt
+}
+
+// Reached is a node that depends on a Root, or is one.
+type Reached struct {
+	Node       Node
+	Distance   int
+	Resolution sema.Resolution // that of the weakest link in its surest chain
+
+	search *search
+}
+
+// search is one walk against the edges, over those that are at least so sure.
+type search struct {
+	roots    map[Node]Root
+	order    []Node
+	distance map[Node]int
+	toward   map[Node][]Edge // the edges that lead one step nearer to a root
+}
+
+func (g *Graph) search(roots []Root, limit sema.Resolution, follows func(e Edge, first bool) bool) *search {
+	s := &search{roots: map[Node]Root{}, distance: map[Node]int{}, toward: map[Node][]Edge{}}
+	for _, root := range roots {
+		if _, known := s.roots[root.Node]; !known && root.Resolution <= limit {
+			s.roots[root.Node], s.distance[root.Node], s.order = root, 0, append(s.order, root.Node)
+		}
+	}
+	for i := 0; i < len(s.order); i++ {
+		next := s.distance[s.order[i]] + 1
+		for e := range g.uses(s.order[i], limit) {
+			distance, known := s.distance[e.From]
+			if known && distance != next || !follows(e, next == 1) {
+				continue
+			}
+			if !known {
+				s.distance[e.From], s.order = next, append(s.order, e.From)
+			}
+			if others := s.toward[e.From]; !known || others[len(others)-1].To != e.To {
+				s.toward[e.From] = append(others, e)
+			}
+		}
+	}
+	return s
+}
+
+// uses yields the edges to a node that are at least so sure. The least sure are the undecided uses of its name.
+func (g *Graph) uses(n Node, limit sema.Resolution) iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		for _, e := range g.edgesTo(n) {
+			if e.Resolution <= limit && !yield(e) {
+				return
+			}
+		}
+		if limit < sema.Unresolved || g.isFile(n) || g.cases[n] {
+			return
+		}
+		d := g.nodes[n]
+		for _, e := range g.undecided[word{d.File.Language, d.Key()}] {
+			isMember := d.owner != None
+			if !isMember && (d.Raw().InBody || e.Reason == sema.UnknownReceiver && d.File.Language != tree.Python) || g.needsInstance(n, e.From) {
+				continue
+			}
+			if e.To = n; !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// Dependents returns the roots and all that depends on them: the proven, then the less and less sure, each nearest first.
+func (g *Graph) Dependents(roots []Root) []Reached {
+	var all []Reached
+	seen := map[Node]bool{}
+	for limit := sema.Complete; limit <= sema.Unresolved; limit++ {
+		s, start := g.search(roots, limit, g.carriesChange), len(all)
+		for _, n := range s.order {
+			if !seen[n] {
+				seen[n], all = true, append(all, Reached{n, s.distance[n], limit, s})
+			}
+		}
+		slices.SortFunc(all[start:], func(a, b Reached) int {
+			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Node, b.Node))
+		})
+	}
+	return all
+}
+
+// carriesChange reports whether a change to an edge's target matters to its source.
+// An override or a hint must fit the declaration that changed, but does not run it.
+func (g *Graph) carriesChange(e Edge, first bool) bool {
+	switch e.Via {
+	case Override, Annotation:
+		return first
+	case Import:
+		return g.isFile(e.To) && runsOnImport(g.nodes[e.To].File.Language)
+	}
+	return true
+}
+
+func runsOnImport(language tree.Language) bool {
+	return language == tree.Python || language == tree.Delphi
+}
+
+// Chain returns the edges from the node to a Root, and the doubt of the weakest link.
+func (r Reached) Chain() (chain []Edge, reason sema.Doubt) {
+	at := r.Node
+	for range r.Distance {
+		e := slices.MinFunc(r.search.toward[at], func(a, b Edge) int { return cmp.Compare(a.Resolution, b.Resolution) })
+		if chain, at = append(chain, e), e.To; e.Resolution == r.Resolution {
+			reason = cmp.Or(reason, e.Reason)
+		}
+	}
+	return chain, cmp.Or(reason, r.search.roots[at].Reason)
+}
+
+// Doubts returns the reasons why some nodes may have dependents that no edge shows, sorted.
+func (g *Graph) Doubts(nodes []Node) []string {
+	// Each name costs a pass over the markup, so after a while any markup at all counts.
+	const mostSought = 100
+	reasons, sought := map[string]bool{}, 0
+	var languages [tree.LanguageCount]bool
+	var hidden uint32
+	mentioned := g.mentionsInDamage()
+	for _, n := range nodes {
+		d := g.nodes[n]
+		if languages[d.File.Language] = true; g.isFile(n) {
+			continue
+		}
+		hidden |= d.hidden
+		if g.kind(n).IsRoutine() && slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == Read }) {
+			hidden |= 1 << sema.UsedAsValue
+		}
+		if mentioned[uint32(d.Key())] {
+			hidden |= 1 << sema.DamagedFile
+		}
+		if len(g.State.Markup) > 0 && !reasons[trace.NamedInMarkup] && (d.File.Language == tree.CSharp || d.File.Language == tree.Delphi) {
+			if sought++; sought > mostSought || len(g.State.MarkupNaming(d.File.Language, d.Name())) > 0 {
+				reasons[trace.NamedInMarkup] = true
+			}
+		}
+	}
+	for doubt := range sema.Doubt(32) {
+		if hidden&(1<<doubt) != 0 {
+			reasons[doubt.String()] = true
+		}
+	}
+	for language, present := range languages {
+		if present && g.State.HasUnread(tree.Language(language)) {
+			reasons[trace.SkippedFile] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(reasons))
+}
+
+func (g *Graph) mentionsInDamage() map[uint32]bool {
+	mentioned := map[uint32]bool{}
+	for _, f := range g.damaged {
+		for _, name := range f.Outline.Mentions {
+			mentioned[name] = true
+		}
+	}
+	return mentioned
+}
+
+// Chains returns up to most of the shortest chains of calls from one of some nodes to one of some others.
+// A surer chain goes before a shorter one. If there is none, it returns the reasons why one may have been missed.
+func (g *Graph) Chains(from, to []Node, most int) (chains [][]Edge, reasons []string) {
+	var roots []Root
+	for _, n := range to {
+		roots = append(roots, Root{Node: n})
+	}
+	var s *search
+	for limit := sema.Complete; limit <= sema.Unresolved; limit++ {
+		s = g.search(roots, limit, g.runs)
+		starts := slices.DeleteFunc(slices.Clone(from), func(n Node) bool { return s.distance[n] == 0 })
+		slices.SortStableFunc(starts, func(a, b Node) int { return cmp.Compare(s.distance[a], s.distance[b]) })
+		for _, start := range starts {
+			if s.distance[start] == s.distance[starts[0]] {
+				chains = s.extend(chains, nil, start, most)
+			}
+		}
+		if len(chains) > 0 {
+			return chains, nil
+		}
+	}
+	return nil, g.Doubts(s.order)
+}
+
+// runs reports whether following an edge can run its target.
+func (g *Graph) runs(e Edge, _ bool) bool {
+	switch e.Via {
+	case Call, Construct, FFI, Dispatch, Implicit, Fixture:
+		return true
+	case Read, Write:
+		return g.kind(e.To).IsRoutine() || g.kind(e.To) == tree.Property
+	}
+	return false
+}
+
+// extend adds the chains that begin with prefix, which has led to a node.
+func (s *search) extend(chains [][]Edge, prefix []Edge, at Node, most int) [][]Edge {
+	if s.distance[at] == 0 {
+		return append(chains, slices.Clone(prefix))
+	}
+	for _, e := range s.toward[at] {
+		if len(chains) < most {
+			chains = s.extend(chains, append(prefix, e), e.To, most)
+		}
+	}
+	return chains
+}

@@ -1,0 +1,206 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+)
+
+// reading is what one file adds to the graph.
+type reading struct {
+	*Graph
+	file      *index.File
+	edges     []Edge
+	undecided []undecidedUse
+	err       error
+
+	hints   map[uint32]bool  // the offsets of the names in Python's type hints
+	impls   map[uint32]int32 // by offset, the impl block in whose header a name stands
+	holders []index.Decl     // the variables and fields, whose values lie outside their own nodes
+}
+
+type undecidedUse struct {
+	word
+	Edge
+}
+
+func (g *Graph) read(f *index.File) *reading {
+	r := &reading{Graph: g, file: f, hints: map[uint32]bool{}, impls: map[uint32]int32{}}
+	for s := range f.Sema.Symbols() {
+		if d := s.Decl(); d.Word != 0 && !d.InBody && d.Span != s.Node().Span() && d.Kind >= tree.Property && d.Kind <= tree.EnumMember {
+			r.holders = append(r.holders, g.State.DeclOf(s))
+		}
+	}
+	uses, err := f.Uses(r.note)
+	for i := range uses {
+		r.addUse(&uses[i])
+	}
+	r.err = cmp.Or(err, f.Ask(r.addImplied))
+	r.edges, r.hints, r.impls, r.holders = distinct(r.edges), nil, nil, nil
+	return r
+}
+
+// note keeps what a reference does not tell about a name.
+func (r *reading) note(name tree.Node) bool {
+	switch detail := name.File(); detail.Language {
+	case tree.Python:
+		if isHint(name) {
+			r.hints[name.Span().Start] = true
+		}
+	case tree.Rust:
+		if around := detail.DeclAround(name); around != tree.NoDecl && detail.Decls[around].Kind == tree.Impl {
+			r.impls[name.Span().Start] = int32(around)
+		}
+	}
+	return true
+}
+
+func isHint(n tree.Node) bool {
+	// A hint is short; the bound keeps a long chain of operators linear.
+	for range 12 {
+		if n.Role() == role.Type {
+			return true
+		}
+		if n = n.Parent(); !slices.Contains([]tree.Kind{tree.Member, tree.Index, tree.Binary, tree.List, tree.Tuple, tree.Paren}, n.Kind()) {
+			break
+		}
+	}
+	return false
+}
+
+func (r *reading) addUse(use *index.Use) {
+	e := Edge{From: r.nodeOf(use.Source), Via: Via(use.Use), Resolution: use.Resolution, Reason: use.Reason}.at(use.At)
+	if block, found := r.impls[use.Span.Start]; found {
+		e.From = r.NodeOf(index.Decl{File: r.file, Index: block})
+	}
+	if r.hints[use.Span.Start] {
+		e.Via = Annotation
+	}
+	r.addFrom(e, use)
+	if use.Source.Kind().IsRoutine() {
+		r.addRegistration(e, use)
+		return
+	}
+	for _, holder := range r.holdersOf(use.Span) {
+		e.From = r.NodeOf(holder)
+		r.addFrom(e, use)
+	}
+	// The body of a Python class runs when its module is imported.
+	if r.file.Language == tree.Python && (e.Via == Call || e.Via == Construct) && !use.Source.Decl().InBody {
+		e.From = r.files[r.file.Number]
+		r.addFrom(e, use)
+	}
+}
+
+// holdersOf returns the variables that are declared by the statement around a span.
+func (r *reading) holdersOf(span tree.Span) []index.Decl {
+	const mostInOneStatement = 16
+	end := sort.Search(len(r.holders), func(i int) bool { return r.holders[i].Raw().Span.Start > span.Start })
+	start := end
+	for start > max(0, end-mostInOneStatement) && r.holders[start-1].Raw().Span.End >= span.End {
+		start--
+	}
+	return r.holders[start:end]
+}
+
+func (r *reading) addFrom(e Edge, use *index.Use) {
+	if use.Target.Exists() {
+		r.addTo(e, use.Target)
+	}
+	for _, candidate := range use.Candidates {
+		r.addTo(e, candidate)
+	}
+	if use.Resolution == sema.Unresolved && use.Reason != sema.External && use.Use != sema.Import {
+		r.undecided = append(r.undecided, undecidedUse{word{r.file.Language, r.file.Language.NameOf(use.Name)}, e})
+	}
+	if e.Via = Call; len(use.Invokes) > 1 && r.file.Language != tree.Python {
+		e.Resolution, e.Reason = sema.Ambiguous, cmp.Or(e.Reason, sema.Overloaded)
+	} else if e.Resolution == sema.Unresolved {
+		e.Resolution = sema.SoundPartial
+	}
+	for _, invoked := range use.Invokes {
+		r.addTo(e, invoked)
+	}
+}
+
+// addTo leaves out namespaces, which many files share, and the qualifiers that name a module.
+func (r *reading) addTo(e Edge, target sema.Symbol) {
+	if e.To = r.nodeOf(target); e.To != e.From && target.Kind() != tree.Namespace && (!r.isFile(e.To) || e.Via == Import) {
+		r.edges = append(r.edges, e)
+	}
+}
+
+// addRegistration lets the app in Python's "@app.route" depend on the function that is handed to it.
+func (r *reading) addRegistration(e Edge, use *index.Use) {
+	if r.file.Language == tree.Python && use.Target.Kind() == tree.Variable && use.Span.End <= use.Source.Decl().NameSpan.Start && !r.cases[e.From] {
+		r.edges = append(r.edges, r.implied(r.nodeOf(use.Target), e.From, Implicit, sema.Registered, e.From))
+	}
+}
+
+// addImplied adds the edges that follow from how the file's entities are declared.
+func (r *reading) addImplied(resolver *sema.Resolver) {
+	for s := range r.file.Sema.Symbols() {
+		n := r.slot(r.State.DeclOf(s))
+		if r.nodes[n].entity != n || r.cases[n] {
+			continue
+		}
+		if s.Decl().InBody && (s.Kind().IsRoutine() || s.Kind().IsType()) {
+			r.addNested(s, n)
+		}
+		if s.Kind().IsRoutine() || s.Kind() == tree.Property || s.Kind() == tree.Event {
+			r.addMember(resolver, s, n)
+		}
+	}
+}
+
+// addNested lets a routine depend on what is declared in it, which it may hand to any code.
+func (r *reading) addNested(s sema.Symbol, n Node) {
+	for around := s.Parent(); around.Exists(); around = around.Parent() {
+		if around.Kind().IsRoutine() {
+			r.edges = append(r.edges, r.implied(r.nodeOf(around), n, Implicit, sema.UsedAsValue, n))
+			return
+		}
+	}
+}
+
+func (r *reading) addMember(resolver *sema.Resolver, s sema.Symbol, n Node) {
+	var reason sema.Doubt
+	for _, doubt := range resolver.HiddenUses(s) {
+		r.nodes[n].hidden |= 1 << doubt
+		// Python's decorators mostly wrap a method that is then called by its name.
+		if doubt != sema.Registered || r.file.Language != tree.Python {
+			reason = doubt
+		}
+	}
+	overridden, _ := resolver.Overridden(s)
+	for _, member := range overridden {
+		base := r.nodeOf(member)
+		r.edges = append(r.edges, r.implied(n, base, Override, sema.NoDoubt, n))
+		if r.needsInstance(n, base) {
+			reason = cmp.Or(reason, sema.Dispatch)
+		} else {
+			r.edges = append(r.edges, r.implied(base, n, Dispatch, sema.Dispatch, n))
+		}
+	}
+	owner := r.nodes[n].owner
+	if owner == None {
+		return
+	}
+	if r.file.Language == tree.Python && r.isTestCode(n) && !slices.ContainsFunc(r.members[owner], func(m Node) bool { return r.cases[m] }) {
+		reason = cmp.Or(reason, sema.Dynamic)
+	}
+	if reason != sema.NoDoubt {
+		r.edges = append(r.edges, r.implied(owner, n, Implicit, reason, n))
+	}
+}
+
+// needsInstance reports whether a member is better followed to the users of its type than to a caller that does not
+// name it. That holds for test doubles, which product code meets only in their own tests, and for what the language calls.
+func (g *Graph) needsInstance(member, caller Node) bool {
+	return g.isTestCode(member) && !g.isTestCode(caller) || g.nodes[member].hidden&(1<<sema.InvokedImplicitly) != 0
+}
