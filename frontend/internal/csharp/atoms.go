@@ -173,7 +173,12 @@ func (p *parser) collectionElement() {
 // New = ( "new" | "stackalloc" ) [ Type | Rank ] [ Arguments ] [ "{" Initializers "}" ] .
 func (p *parser) creation() {
 	start, keyword := p.Mark(), p.Tok
-	p.Next()
+	targetTyped := p.kind(1) == token.LParen && !p.createsTupleArray()
+	if targetTyped {
+		p.Leaf(tree.Keyword).As(role.Callee)
+	} else {
+		p.Next()
+	}
 	shape := token.None
 	switch {
 	case p.At(token.LBrace):
@@ -183,7 +188,7 @@ func (p *parser) creation() {
 		p.Needs(implicitArray)
 		shape = token.LBracket
 		p.rank()
-	case p.At(token.LParen) && !p.atTupleArray():
+	case targetTyped:
 		p.Needs(targetTypedNew)
 	default:
 		if p.typeAt(created); p.Last().As(role.Type).Kind == tree.ArrayType {
@@ -203,9 +208,9 @@ func (p *parser) creation() {
 	p.Finish(start, tree.New).Operator(shape).Word(keyword.Word)
 }
 
-// atTupleArray tells "new (int, int)[2]" from "new(a, b)".
-func (p *parser) atTupleArray() bool {
-	end := p.scanList(0, 0)
+// createsTupleArray tells "new (int, int)[2]" from "new(a, b)".
+func (p *parser) createsTupleArray() bool {
+	end := p.scanList(1, 0)
 	return end != 0 && (p.kind(end) == token.LBracket || p.kind(end) == token.Question && p.touches(end-1))
 }
 

@@ -16,7 +16,7 @@
 //	ArrayType            Type, then any sizes as Arguments; its word is its rank: "[]", "[,]"
 //	Tuple                as a type, a Local for each named element; as a value, Labeled (Name Value) for each
 //	Member, Index        with operator "?.", a conditional access; a Member may also have "->" or "::"
-//	New                  Type? Argument* Value?; operator "[" makes an array or stackalloc, "{" an anonymous object
+//	New                  Type? Argument* Value?; operator "[" makes an array or stackalloc, "{" an anonymous object; "new(...)" has a Callee
 //	Initializer          Labeled (Label Value) for each member that it sets
 //	Unary                has a word when the operator is one: await, ref, out, in
 //	Expression           typeof, sizeof, default, nameof, checked...

@@ -74,9 +74,7 @@ func (r *rules) argumentsOf(n tree.Node) []argument {
 func (r *rules) call(n tree.Node) *meaning {
 	callee := n.Child(role.Callee)
 	if callee.Kind() == tree.Keyword && n.Role() == role.Init {
-		m := r.construct(r.typeOf(callee), n)
-		m.Answer = core.Found(m.Invokes...)
-		return m
+		return r.construct(r.typeOf(callee), n)
 	}
 	called := r.meaning(callee)
 	var m *meaning
@@ -99,13 +97,8 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 		return g.filter == anyMember || static == (g.filter == staticMember)
 	})
 	chosen := r.best(members, arguments, g.typeArgs)
-	if g.receiver != nil && !slices.ContainsFunc(chosen, (*overload).isCertain) {
-		if extension := r.selectExtension(g, arguments, tree.Method); extension != nil {
-			if len(chosen) == 0 {
-				return extension
-			}
-			return r.settle(append(chosen, extension.chosen...))
-		}
+	if m := r.contestedByExtension(g, chosen, arguments); m != nil {
+		return m
 	}
 	if len(chosen) == 0 {
 		return r.unmatched(g, members)
@@ -113,13 +106,51 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 	m := r.settle(chosen)
 	switch first := chosen[0]; {
 	case slices.ContainsFunc(arguments, func(a argument) bool { return a.typ.Is(core.Builtin) }) && len(members) > 1:
-		m.Answer, m.typ = g.all().Doubting(core.Dynamic), r.dynamic
+		// The choice among all that fit is left to run time.
+		fitting := core.Keep(members, func(one member) bool { return len(r.best([]member{one}, arguments, g.typeArgs)) > 0 })
+		if m.typ = r.dynamic; len(fitting) > 1 {
+			m.Answer = (&group{members: fitting}).all().Doubting(core.Dynamic)
+		}
 	case g.unseen && first.InModel():
 		m.typ = nil
-	case g.unseen && !first.isCertain() && !first.Has(mod.Override):
+	case g.unseen && !first.isCertain() && !first.Has(mod.Override) && first.Has(mod.Public|mod.Protected|mod.Internal):
+		// A private method is not taken for an overload of what an outside base has.
 		m.Doubt = core.UnseenBase
 	}
 	return m
+}
+
+// contestedByExtension returns the meaning of a call that an extension may take from the chosen members, or nil.
+func (r *rules) contestedByExtension(g *group, chosen []*overload, arguments []argument) *meaning {
+	certain := slices.ContainsFunc(chosen, (*overload).isCertain)
+	if g.receiver == nil || certain && !(chosen[0].InModel() && r.hasOwnExtension(g.query)) {
+		return nil
+	}
+	extension := r.selectExtension(g, arguments, tree.Method)
+	if extension == nil {
+		return nil
+	}
+	own := extension.Exists() && !extension.First().InModel()
+	switch {
+	case len(chosen) == 0 && own && r.mayHideExtension(g, arguments):
+		extension.Answer = extension.Doubting(core.ExternalOverload)
+		return extension
+	case len(chosen) == 0, own && chosen[0].InModel() && r.isOnlyExplicit(g, chosen[0].member):
+		return extension
+	case !certain:
+		return r.settle(append(chosen, extension.chosen...))
+	case own && targetsOldFramework(r.FileOf(g.site)):
+		m := r.settle(append(chosen, extension.chosen...))
+		m.Doubt = core.ExternalOverload
+		return m
+	}
+	return nil
+}
+
+func (r *rules) hasOwnExtension(q query) bool {
+	return slices.ContainsFunc(r.extensionsNamed(q), func(set []core.Symbol) bool {
+		return slices.ContainsFunc(set, func(s core.Symbol) bool { return !s.InModel() })
+	})
 }
 
 // unmatched answers for a call that nothing in sight fits.
@@ -134,7 +165,7 @@ func (r *rules) unmatched(g *group, members []member) *meaning {
 		}
 		m.typ = result
 	}
-	if len(members) > 0 && !g.unseen && !members[0].InModel() && (g.receiver == nil || g.receiver.isType) {
+	if len(members) > 0 && !g.unseen && !slices.ContainsFunc(members, member.InModel) && (g.receiver == nil || g.receiver.isType) {
 		m.Answer = (&group{members: members}).all().Doubting(core.UnknownArgument)
 	}
 	return m
@@ -161,15 +192,14 @@ func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) 
 			break
 		}
 	}
-	// An extension whose receiver merely may fit is only a namesake of what the outside type has.
-	chosen = core.Keep(chosen, func(o *overload) bool { return o.fits[0] == core.Yes || !g.unseen || o.InModel() })
 	if len(chosen) == 0 {
 		return nil
 	}
 	m := r.settle(chosen)
 	switch {
 	case g.unseen && chosen[0].fits[0] != core.Yes:
-		m.typ, m.chosen = nil, nil
+		// The outside type may well have a member of this name, so nothing is built on the extension.
+		m.Doubt, m.typ, m.chosen = core.UnseenBase, nil, nil
 	case g.unseen:
 		m.Doubt = core.UnseenBase
 	case chosen[0].fits[0] != core.Yes:

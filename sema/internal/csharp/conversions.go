@@ -2,10 +2,7 @@ package csharp
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -111,64 +108,6 @@ func (r *rules) collectedType(t *core.Type) *core.Type {
 		return t.Arg(0)
 	}
 	return r.view(t, r.sequence).Arg(0)
-}
-
-// constantConverts lets an int constant take any integer type that holds it, and zero any enum.
-func (r *rules) constantConverts(a argument, to *core.Type) core.Fit {
-	from, target := r.numberOf(a.typ), r.numberOf(to)
-	if from != intNumber && (from != longNumber || target != ulongNumber) || kindOf(to) != tree.Enum && numericTypes[target].most == 0 {
-		return core.No
-	}
-	value, known := integerConstant(a.node)
-	if declared := r.meaning(a.node).First(); !known && declared.Kind() == tree.Constant {
-		value, known = integerConstant(declared.Node().Child(role.Value))
-	}
-	switch {
-	case known && kindOf(to) == tree.Enum:
-		return core.FitIf(value == 0)
-	case known:
-		return core.FitIf(numericTypes[target].least <= value && value <= numericTypes[target].most)
-	case r.mayBeConstant(a.node):
-		return core.Maybe
-	}
-	return core.No
-}
-
-func (r *rules) mayBeConstant(n tree.Node) bool {
-	constant := true
-	visit := func(part tree.Node) bool {
-		switch part.Kind() {
-		case tree.Binary, tree.Unary, tree.Paren, tree.Cast, tree.Conditional, tree.Literal, tree.Keyword, tree.Expression:
-			return constant
-		}
-		constant = constant && (part.Role() == role.Type || isConstant(r.meaning(part)))
-		return false
-	}
-	if visit(n) {
-		n.Walk(visit)
-	}
-	return constant
-}
-
-// integerConstant returns the value of an integer literal, with any minus sign.
-func integerConstant(n tree.Node) (int64, bool) {
-	sign := int64(1)
-	if n.Kind() == tree.Unary && n.Op() == token.Minus {
-		sign, n = -1, n.First()
-	}
-	if n.Kind() != tree.Literal || n.Op() != token.Number {
-		return 0, false
-	}
-	value, err := parseInteger(n.Text())
-	return sign * int64(min(value, math.MaxInt64)), err == nil
-}
-
-func parseInteger(text string) (uint64, error) {
-	digits := strings.ReplaceAll(strings.TrimRight(text, "uUlL"), "_", "")
-	if strings.ContainsAny(digits, "xXbB") {
-		return strconv.ParseUint(digits, 0, 64)
-	}
-	return strconv.ParseUint(digits, 10, 64)
 }
 
 // typeConverts tells whether any value of one type converts implicitly to another.
@@ -325,13 +264,14 @@ func (r *rules) isCovariant(from, to *core.Type) core.Fit {
 }
 
 // commonType returns the type among those of some expressions that all the others convert to, or nil.
-// Where some are unknown, the rest are taken to speak for them.
+// Where some are unknown, the rest are taken to speak for them, but not a number, which the unknown one may well widen.
 func (r *rules) commonType(nodes []tree.Node) *core.Type {
 	var best *core.Type
-	onlyNull := len(nodes) > 0
+	onlyNull, someUnknown := len(nodes) > 0, false
 	for _, n := range nodes {
 		t := r.typeOf(n)
 		onlyNull = onlyNull && (t.Is(core.Null) || t == nil && isTargetTyped(n))
+		someUnknown = someUnknown || t == nil && !isTargetTyped(n)
 		switch {
 		case t == nil || t.Is(core.Null):
 		case best == nil:
@@ -345,6 +285,9 @@ func (r *rules) commonType(nodes []tree.Node) *core.Type {
 	}
 	if onlyNull {
 		return r.null
+	}
+	if someUnknown && r.numberOf(best) != notNumeric {
+		return nil
 	}
 	if r.isValueType(best) == core.Yes && slices.ContainsFunc(nodes, func(n tree.Node) bool { return r.typeOf(n).Is(core.Null) }) {
 		return r.nullableOf(best)

@@ -227,7 +227,7 @@ func (r *rules) unaryType(n tree.Node) *core.Type {
 		if awaited := cmp.Or(r.view(t, r.task), r.view(t, r.valueTask)); awaited != nil {
 			return awaited.Arg(0)
 		}
-		return r.patternMember(r.patternMember(t, nameGetAwaiter, n), nameGetResult, n)
+		return r.patternCall(r.patternCall(t, nameGetAwaiter, n).typ, nameGetResult, n).typ
 	case n.Op() == token.Caret:
 		return r.fromEnd
 	case n.Op() == token.Amp:
@@ -236,6 +236,8 @@ func (r *rules) unaryType(n tree.Node) *core.Type {
 		return t.Arg(0)
 	case n.Op() == token.Bang && t == nil:
 		return r.boolean
+	case n.Op() == token.Minus && r.integerConstant(n).value == math.MinInt32 && strings.HasSuffix(n.First().Text(), "8"):
+		return r.integer
 	case n.Op() == token.Minus && r.numberOf(t) == uintNumber:
 		return r.numeric(longNumber)
 	case n.Op() == token.Minus || n.Op() == token.Plus || n.Op() == token.Tilde:
@@ -243,17 +245,22 @@ func (r *rules) unaryType(n tree.Node) *core.Type {
 			return r.numeric(max(operand, intNumber))
 		}
 	}
-	return t
+	return cmp.Or(r.definedOperator(n, []argument{{typ: t}}), t)
 }
 
 func (r *rules) binaryType(n tree.Node) *core.Type {
 	operator := n.Op()
-	if operator >= token.Equal && operator <= token.GreaterEqual || operator == token.AmpAmp || operator == token.PipePipe {
-		return r.boolean
-	}
 	operands := []argument{r.argumentOf(n.First()), r.argumentOf(n.Last())}
 	left, right := operands[0].typ, operands[1].typ
 	switch {
+	case operator >= token.Equal && operator <= token.GreaterEqual:
+		return cmp.Or(r.definedOperator(n, operands), r.boolean)
+	case operator == token.AmpAmp || operator == token.PipePipe:
+		// A type that defines "&" and "true" for itself keeps its type.
+		if left.Is(core.Named) && !left.Symbol.InModel() && core.Equal(left, right) && len(r.memberList(left.Symbol, wordTruth)) > 0 {
+			return left
+		}
+		return r.boolean
 	case operator == token.QuestionQuestion:
 		return r.coalescedType(left, operands[1])
 	case operator == token.Plus && (left.Names(r.str.Symbol) || right.Names(r.str.Symbol)):
@@ -334,7 +341,7 @@ func (r *rules) elementType(t *core.Type, site tree.Node) *core.Type {
 	if site.Name() == wordAwait {
 		enumerator = nameGetAsyncEnumerator
 	}
-	current := r.patternMember(r.patternMember(t, enumerator, site), nameCurrent, site)
+	current := r.instanceAccess(r.patternCall(t, enumerator, site).typ, query{site: site, name: nameCurrent}, instanceMember).typ
 	// The model leaves out the enumerators of most collections.
 	if current == nil || r.isObject(current) {
 		if sequence := cmp.Or(r.view(t, r.sequence), r.view(t, r.asyncSequence)); sequence != nil {

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -232,68 +231,4 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 		}
 	}
 	return bases
-}
-
-// Overridden implements core.Rules.
-func (r *rules) Overridden(s core.Symbol) (symbols []core.Symbol, outside bool) {
-	members, outside := r.overridden(s)
-	for _, m := range members {
-		symbols = append(symbols, m.Symbol)
-	}
-	return symbols, outside
-}
-
-func (r *rules) overridden(s core.Symbol) (members []member, outside bool) {
-	if !s.Parent().Kind().IsType() || s.Kind() == tree.Constructor || s.Kind() == tree.Field || s.Kind().IsType() {
-		return nil, false
-	}
-	owner := r.canonical(s.Parent())
-	self, h := member{Symbol: s, in: r.selfType(owner)}, r.hierarchy(owner)
-	if s.Has(mod.Explicit) {
-		members = r.matchingMembers(r.writtenType(s.Node().Child(role.Base)), self)
-		return members, len(members) == 0
-	}
-	if s.Has(mod.Override) && h.classes > 0 {
-		for _, class := range h.types[1:h.classes] {
-			if members = r.matchingMembers(class, self); len(members) > 0 {
-				break
-			}
-		}
-		outside = len(members) == 0
-	}
-	if !s.Has(mod.Public) {
-		return members, outside
-	}
-	for _, implemented := range h.types[h.classes:] {
-		outside = outside || isOutside(implemented) && !s.Has(mod.Static)
-		members = append(members, core.Keep(r.matchingMembers(implemented, self), func(m member) bool {
-			return !r.implementsExplicitly(owner, m)
-		})...)
-	}
-	return members, outside
-}
-
-// matchingMembers returns the members that t itself declares with the name and signature of model.
-func (r *rules) matchingMembers(t *core.Type, model member) (matching []member) {
-	if !t.Is(core.Named) {
-		return nil
-	}
-	for _, s := range core.PreferActive(r.declared(t.Symbol, model.Name())) {
-		if m := (member{Symbol: s, in: t}); s.Kind() == model.Kind() && s.Has(mod.Static) == model.Has(mod.Static) && r.sameSignature(m, model) {
-			matching = append(matching, m)
-		}
-	}
-	return matching
-}
-
-func (r *rules) implementsExplicitly(owner core.Symbol, wanted member) bool {
-	for _, part := range r.parts(owner) {
-		for _, s := range part.Declared(wanted.Name()) {
-			if s.Has(mod.Explicit) && core.Equal(r.writtenType(s.Node().Child(role.Base)), wanted.in) &&
-				r.sameSignature(member{Symbol: s, in: r.selfType(owner)}, wanted) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -1,7 +1,7 @@
 package csharp
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,7 +39,54 @@ func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
 			return core.Registered
 		}
 	}
+	if s.Parent().Kind().IsType() && (kind == tree.Method && r.isCalledByConvention(s) || r.isNamedByAttribute(s)) {
+		return core.Registered
+	}
 	return core.NoDoubt
+}
+
+// The names by which frameworks find what to call.
+var (
+	// conventionalMethods serve middleware, start-up, parameter binding, and serializers, in any class.
+	conventionalMethods = regexp.MustCompile(`^(Invoke(Async)?|Configure\w*|BindAsync|TryParse|ShouldSerialize\w+|CreateHostBuilder)$`)
+	// conventionalTypes have all their public methods called: as actions, page handlers or hub methods.
+	conventionalTypes = regexp.MustCompile(`(Controller(Base)?|^PageModel|^Hub|^ViewComponent)$`)
+	// messages are sent by Unity and Web Forms to private methods too.
+	messages = regexp.MustCompile(`^(Awake|Start|Reset|(Late|Fixed)?Update|On[A-Z]\w*|(Page|Application|Session)_\w+)$`)
+	// messageTypes receive them.
+	messageTypes = regexp.MustCompile(`(Behaviour|^ScriptableObject|^Editor(Window)?|^(Master)?Page|^UserControl|^HttpApplication)$`)
+)
+
+func (r *rules) isCalledByConvention(method core.Symbol) bool {
+	if method.Has(mod.Public) && conventionalMethods.MatchString(method.Text()) {
+		return true
+	}
+	h := r.hierarchy(r.canonical(method.Parent()))
+	return slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
+		if !class.Is(core.Named) || class.Symbol.InModel() {
+			return false
+		}
+		return slices.ContainsFunc(r.writtenBases(class.Symbol), func(base tree.Node) bool {
+			name := base.LastName().Text()
+			if t := r.writtenType(base); t.Is(core.Named) && !t.Symbol.InModel() {
+				return false
+			}
+			return method.Has(mod.Public) && conventionalTypes.MatchString(name) || messageTypes.MatchString(name) && messages.MatchString(method.Text())
+		})
+	})
+}
+
+// isNamedByAttribute reports whether a string in an attribute of its type names a member, as in [MemberData("Cases")].
+func (r *rules) isNamedByAttribute(s core.Symbol) (named bool) {
+	for _, part := range r.parts(s.Parent()) {
+		for n := range part.Node().Subtree() {
+			if n.Kind() == tree.Literal && n.Ancestor(tree.Attribute).Exists() {
+				text, _ := stringValue(n)
+				named = named || strings.Trim(text, "{}()") == s.Text()
+			}
+		}
+	}
+	return named
 }
 
 // SearchKeys implements core.Rules.
@@ -55,71 +102,4 @@ func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
 		keys = append(keys, wordThis, wordBase, wordNew)
 	}
 	return keys
-}
-
-var (
-	nameDllImport     = tree.NameOf("DllImport")
-	nameLibraryImport = tree.NameOf("LibraryImport")
-	nameUnmanaged     = tree.NameOf("UnmanagedCallersOnly")
-	nameEntryPoint    = tree.NameOf("EntryPoint")
-)
-
-// Endpoints implements core.Rules.
-func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
-	for s := range file.Symbols() {
-		if !s.Kind().IsRoutine() || !s.Has(mod.Static) {
-			continue
-		}
-		n := s.Node()
-		endpoint := core.Endpoint{Symbol: s, Span: s.Decl().NameSpan}
-		if imported := cmp.Or(findAttribute(n, nameDllImport), findAttribute(n, nameLibraryImport)); imported.Exists() {
-			endpoint.Name = cmp.Or(r.entryPoint(imported), s.Text())
-			if passed := passedNodes(imported); len(passed) > 0 {
-				endpoint.Library = r.stringConstant(cmp.Or(elementPart(passed[0], tree.Labeled, role.Value), passed[0]))
-			}
-		} else {
-			endpoint.Name, endpoint.Exports = r.entryPoint(findAttribute(n, nameUnmanaged)), true
-		}
-		if endpoint.Name != "" {
-			endpoints = append(endpoints, endpoint)
-		}
-	}
-	return endpoints
-}
-
-// unreadName stands for an entry point that is not a constant we can read. It matches no export.
-const unreadName = "?"
-
-func (r *rules) entryPoint(attribute tree.Node) string {
-	for argument := range attribute.All(role.Argument) {
-		if argument.Child(role.Label).Name() == nameEntryPoint {
-			return cmp.Or(r.stringConstant(argument.Child(role.Value)), unreadName)
-		}
-	}
-	return ""
-}
-
-// stringConstant returns the value of a constant string expression, or "".
-func (r *rules) stringConstant(n tree.Node) string {
-	const longest = 4096
-	return r.constants.Get(r.Resolver, n, func() string {
-		switch n.Kind() {
-		case tree.Paren:
-			return r.stringConstant(n.First())
-		case tree.Binary:
-			if left, right := r.stringConstant(n.First()), r.stringConstant(n.Last()); left != "" && right != "" && len(left) < longest {
-				return left + right
-			}
-		case tree.Expression:
-			if n.Name() == wordNameof {
-				return n.First().LastName().Text()
-			}
-		case tree.Ident, tree.Member:
-			if constant := r.meaning(n).First(); constant.Kind() == tree.Constant {
-				return r.stringConstant(constant.Node().Child(role.Value))
-			}
-		}
-		text, _ := stringValue(n)
-		return text
-	})
 }

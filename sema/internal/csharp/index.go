@@ -3,10 +3,9 @@ package csharp
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -17,10 +16,12 @@ import (
 // index is what all resolvers of one program share. It never changes once it is built.
 type index struct {
 	library
-	global     *namespace
-	spaceOf    map[core.Symbol]*namespace
-	assemblies map[*project.Project]*assembly
-	aliases    map[tree.Name][]tree.Name // by the name that an alias stands for
+	global      *namespace
+	spaceOf     map[core.Symbol]*namespace
+	assemblies  map[*project.Project]*assembly
+	aliases     map[tree.Name][]tree.Name          // by the name that an alias stands for
+	nestedNames map[tree.Name]bool                 // of the types that are declared in types
+	byBaseName  func() map[tree.Name][]core.Symbol // the classes whose first base is so called
 }
 
 // namespace gathers all that the workspace and the model declare under one qualified name.
@@ -44,14 +45,26 @@ type assembly struct {
 func newIndex(program *core.Program) *index {
 	x := &index{
 		global: &namespace{}, spaceOf: map[core.Symbol]*namespace{},
-		assemblies: map[*project.Project]*assembly{}, aliases: map[tree.Name][]tree.Name{},
+		assemblies: map[*project.Project]*assembly{}, aliases: map[tree.Name][]tree.Name{}, nestedNames: map[tree.Name]bool{},
 	}
 	for _, file := range slices.Concat(program.Files(tree.CSharp), program.ModelFiles(tree.CSharp)) {
 		x.addDeclarations(file)
 		x.addDirectives(file)
 	}
 	x.library = newLibrary(x.global)
+	x.byBaseName = sync.OnceValue(func() map[tree.Name][]core.Symbol { return classesByBase(program.Files(tree.CSharp)) })
 	return x
+}
+
+func classesByBase(files []*core.File) (classes map[tree.Name][]core.Symbol) {
+	for _, file := range files {
+		for s := range file.Symbols() {
+			if kind := s.Kind(); (kind == tree.Class || kind == tree.Record) && s.Node().Child(role.Base).Exists() {
+				classes = appendAt(classes, s.Node().Child(role.Base).LastName().Name(), s)
+			}
+		}
+	}
+	return classes
 }
 
 func (x *index) addDeclarations(file *core.File) {
@@ -65,6 +78,8 @@ func (x *index) addDeclarations(file *core.File) {
 		case kind.IsType() && isContainer(s.Parent()):
 			space := x.space(s.Parent())
 			space.types = appendAt(space.types, s.Name(), s)
+		case kind.IsType():
+			x.nestedNames[s.Name()] = true
 		case isExtension(s):
 			if container := declaringType(s).Parent(); isContainer(container) {
 				space := x.space(container)
@@ -177,17 +192,6 @@ func friendName(attribute tree.Node) string {
 // attributeName returns an attribute's last name without its suffix.
 func attributeName(attribute tree.Node) tree.Name {
 	return tree.NameOf(strings.TrimSuffix(attribute.LastName().Text(), "Attribute"))
-}
-
-// stringValue returns the text of a plain string literal.
-func stringValue(literal tree.Node) (string, bool) {
-	if literal.Kind() != tree.Literal || literal.Op() != token.String || literal.Text() == "" {
-		return "", false
-	}
-	if text, err := strconv.Unquote(literal.Text()); err == nil {
-		return text, true
-	}
-	return strings.Trim(literal.Text(), `@"`), true
 }
 
 // sharesInternals reports whether the project from sees what is internal to owner.

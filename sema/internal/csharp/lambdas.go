@@ -164,7 +164,7 @@ func (r *rules) bodyConverts(lambda tree.Node, invoke *signature) core.Fit {
 	values := results(lambda)
 	switch {
 	case len(values) == 0 && !r.isVoid(wanted):
-		return r.neverEnds(body)
+		return neverEnds(body)
 	case r.isVoid(wanted) && len(values) > 0 && !isStatement(body):
 		return core.No
 	case r.isVoid(wanted) && len(invoke.params) == 0:
@@ -195,17 +195,30 @@ func (r *rules) asyncResult(t *core.Type) *core.Type {
 	return t.Arg(0)
 }
 
-// neverEnds tells whether a block with no return can stand for a function that has a result.
-func (r *rules) neverEnds(block tree.Node) core.Fit {
-	switch block.Last().Kind() {
+// neverEnds tells whether the end of a statement cannot be reached. A block with no return may then stand for any function.
+func neverEnds(statement tree.Node) (never core.Fit) {
+	switch statement.Kind() {
 	case tree.Throw:
 		return core.Yes
+	case tree.Block:
+		for inner := range statement.Children() {
+			never = max(never, neverEnds(inner))
+		}
+	case tree.If:
+		never = neverEnds(statement.Child(role.Else))
+		for branch := range statement.All(role.Then) {
+			never = min(never, neverEnds(branch))
+		}
+	case tree.Statement:
+		return neverEnds(statement.Child(role.Then))
+	case tree.Try:
+		return min(neverEnds(statement.First()), core.Maybe)
 	case tree.Loop:
-		if block.Last().Child(role.Condition).Name() == wordTrue {
+		if condition := statement.Child(role.Condition); !condition.Exists() || condition.Name() == wordTrue {
 			return core.Maybe
 		}
 	}
-	return core.No
+	return never
 }
 
 // isStatement reports whether an expression can stand as a statement.
@@ -288,43 +301,4 @@ func (r *rules) naturalType(n tree.Node) *core.Type {
 		return within(r.delegateOver(declared.paramTypes(), declared.result), only.in)
 	}
 	return r.typeOf(n)
-}
-
-// queryType returns the type of a query, taking its clauses to be those of LINQ.
-func (r *rules) queryType(n tree.Node) *core.Type {
-	result := r.sequence
-	if r.view(r.typeOf(n.First().Child(role.Value)), r.queryable) != nil {
-		result = r.queryable
-	}
-	return core.NamedType(result, r.selectedType(n.Last()))
-}
-
-// selectedType returns what a select or group clause yields.
-func (r *rules) selectedType(clause tree.Node) *core.Type {
-	selected := r.typeOf(clause.Child(role.Value))
-	if clause.Name() == wordGroup {
-		return core.NamedType(r.grouping, r.typeOf(clause.Child(role.Condition)), selected)
-	}
-	return selected
-}
-
-func (r *rules) rangeVariableType(clause tree.Node) *core.Type {
-	source := r.typeOf(clause.Child(role.Value))
-	switch clause.Name() {
-	case wordLet:
-		return source
-	case wordInto:
-		var previous tree.Node
-		for sibling := range clause.Parent().Children() {
-			if sibling == clause {
-				break
-			}
-			previous = sibling
-		}
-		if previous.Name() == wordJoin {
-			return core.NamedType(r.sequence, r.meaning(previous.Child(role.Target)).typ)
-		}
-		return r.selectedType(previous)
-	}
-	return r.elementType(source, clause)
 }

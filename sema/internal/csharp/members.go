@@ -136,19 +136,27 @@ func (r *rules) isInvocable(t *core.Type) bool {
 	return t == nil || kindOf(t) == tree.Delegate || t.Is(core.Outside) || t.Is(core.Builtin)
 }
 
-// nestedType finds a type in t or its base classes. It asks for a base only when it must,
-// as in "class A : B<A.C>" the base is known only once C is found.
+// nestedType finds a type in t, its base classes or, for an interface, its base interfaces.
+// It asks for a base only when it must, as in "class A : B<A.C>" the base is known only once C is found.
 func (r *rules) nestedType(t *core.Type, q query) *meaning {
-	for steps := 0; t.Is(core.Named) && steps < maxSupertypes; steps++ {
+	if !r.nestedNames[q.name] {
+		return nil
+	}
+	for steps, pending := 0, []*core.Type{t}; steps < min(len(pending), maxSupertypes); steps++ {
+		if t = pending[steps]; !t.Is(core.Named) {
+			continue
+		}
 		for _, s := range core.PreferActive(r.declared(t.Symbol, q.name)) {
 			if s.Kind().IsType() && arityOf(s) == len(q.typeArgs) && r.canSee(q.site, s) {
 				return nestedTypeMeaning(member{Symbol: s, in: t}, q)
 			}
 		}
-		if kindOf(t) == tree.Interface && len(r.basesOf(t.Symbol)) > 0 {
-			t = within(r.basesOf(t.Symbol)[0], t)
-		} else {
-			t = within(r.baseClass(t.Symbol), t)
+		if kindOf(t) != tree.Interface {
+			pending = append(pending, within(r.baseClass(t.Symbol), t))
+			continue
+		}
+		for _, base := range r.basesOf(t.Symbol) {
+			pending = append(pending, within(base, t))
 		}
 	}
 	return nil
@@ -196,12 +204,14 @@ func (r *rules) meaningOfMembers(g *group) *meaning {
 	return m
 }
 
-// mayHaveMore reports whether t may have members that are not declared in sight: the model lists only the usual ones.
+// mayHaveMore reports whether t may have members that are not declared in sight: the model lists only the usual ones,
+// and the build may generate another part of a partial type.
 func (r *rules) mayHaveMore(t *core.Type) bool {
 	return r.hasUnseenMembers(t) || slices.ContainsFunc(r.roots(t), func(root *core.Type) bool {
 		h := r.hierarchy(root.Symbol)
 		return slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
-			return class.Is(core.Named) && class.Symbol.InModel() && !r.isObject(class) && !class.Names(r.valueType.Symbol)
+			return class.Is(core.Named) &&
+				(class.Symbol.Has(mod.Partial) || class.Symbol.InModel() && !r.isObject(class) && !class.Names(r.valueType.Symbol))
 		})
 	})
 }
@@ -375,12 +385,11 @@ func nameAt(file *tree.File, span tree.Span) (name tree.Node) {
 	return name
 }
 
-// patternMember returns the type of the property, or the result of the parameterless method, by which
-// t takes part in a statement such as foreach or await.
-func (r *rules) patternMember(t *core.Type, name tree.Name, site tree.Node) *core.Type {
-	m := r.instanceAccess(t, query{site: site, name: name, invoked: name != nameCurrent}, instanceMember)
-	if m.sort == aMethodGroup {
-		m = r.selectMethod(m.group, nil)
+// patternCall calls a method by which t takes part in a statement or expression that does not name it.
+func (r *rules) patternCall(t *core.Type, name tree.Name, site tree.Node, arguments ...argument) *meaning {
+	m := r.instanceAccess(t, query{site: site, name: name, invoked: true}, instanceMember)
+	if m.sort != aMethodGroup {
+		return unknown
 	}
-	return m.typ
+	return r.selectMethod(m.group, arguments)
 }

@@ -54,7 +54,9 @@ func (r *rules) nameMeaning(n, whole tree.Node) *meaning {
 }
 
 // isVerbatim reports whether a name is written with "@", which takes no suffix.
-func isVerbatim(name tree.Node) bool { return int(name.Span().End-name.Span().Start) > len(name.Text()) }
+func isVerbatim(name tree.Node) bool {
+	return int(name.Span().End-name.Span().Start) > len(name.Text())
+}
 
 func (r *rules) mayBeAttribute(t *core.Type) bool {
 	return r.hasUnseenMembers(t) || r.view(t, modelType(r.system, "Attribute", 0)) != nil

@@ -170,7 +170,7 @@ func (r *rules) beats(a, b *overload) bool {
 			return false
 		}
 	}
-	if rank := cmp.Compare(priority(a.Symbol), priority(b.Symbol)); rank != 0 && a.Parent() == b.Parent() {
+	if rank := cmp.Compare(r.priority(a.Symbol), r.priority(b.Symbol)); rank != 0 && a.Parent() == b.Parent() {
 		return rank > 0
 	}
 	return r.isBetter(a, b, identical)
@@ -190,9 +190,8 @@ func (o *overload) takesAnything(i int) bool {
 
 var namePriority = tree.NameOf("OverloadResolutionPriority")
 
-func priority(s core.Symbol) int64 {
-	value, _ := integerConstant(findAttribute(s.Node(), namePriority).Child(role.Argument))
-	return value
+func (r *rules) priority(s core.Symbol) int64 {
+	return r.integerConstant(findAttribute(s.Node(), namePriority).Child(role.Argument)).value
 }
 
 func (r *rules) isBetter(a, b *overload, identical bool) bool {
@@ -211,14 +210,22 @@ func (r *rules) isBetter(a, b *overload, identical bool) bool {
 	if better {
 		return true
 	}
-	if !identical {
+	if uneven := a.filledParams() != b.filledParams(); uneven || !identical {
 		var simpler preference
-		if len(a.params) != len(b.params) {
+		if uneven {
 			simpler = cmp.Or(prefer(!a.expanded, !b.expanded), prefer(!a.defaults, !b.defaults))
 		}
 		return cmp.Or(simpler, prefer(!a.takesIn(), !b.takesIn())) == first
 	}
 	return r.breakTie(a, b) == first
+}
+
+// filledParams counts the parameters that get a value, with each element of an expanded collection as one.
+func (o *overload) filledParams() int {
+	if o.expanded {
+		return max(len(o.arguments), len(o.params)-1)
+	}
+	return len(o.params)
 }
 
 // breakTie orders overloads that take the same types.

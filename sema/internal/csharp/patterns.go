@@ -78,12 +78,9 @@ func (r *rules) deconstructed(t *core.Type, targets tree.Node, index int) *core.
 		return t.Arg(index)
 	}
 	count := targets.Count(role.None)
-	q := query{site: targets, name: nameDeconstruct, invoked: true}
-	if m := r.instanceAccess(t, q, instanceMember); m.sort == aMethodGroup {
-		parts := slices.Repeat([]argument{{passing: mod.Out}}, count)
-		if types := argumentTypes(r.selectMethod(m.group, parts).chosen, count-index); len(types) > 0 {
-			return types[0]
-		}
+	parts := slices.Repeat([]argument{{passing: mod.Out}}, count)
+	if types := argumentTypes(r.patternCall(t, nameDeconstruct, targets, parts...).chosen, count-index); len(types) > 0 {
+		return types[0]
 	}
 	if kindOf(t) == tree.Record {
 		for _, part := range r.parts(t.Symbol) {

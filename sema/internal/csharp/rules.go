@@ -41,18 +41,21 @@ type rules struct {
 	meanings  core.NodeMemo[*meaning]
 	locals    core.NodeMemo[*core.Locals]
 	constants core.NodeMemo[string]
+	integers  core.NodeMemo[integer]
 	trial     *trial
 	variances int // the comparisons of generic arguments that are under way
 
 	entities    core.Memo[core.Symbol, []core.Symbol]
 	hierarchies core.Memo[core.Symbol, *hierarchy]
 	directBases core.Memo[core.Symbol, []*core.Type]
+	heirs       core.Memo[core.Symbol, []core.Symbol]
 	signatures  core.Memo[core.Symbol, *signature]
 	bounds      core.Memo[typeVariable, *bounds]
 	imports     core.Memo[core.Symbol, *imports]
 	globalNames core.Memo[lookup, *meaning]
 	memberLists core.Memo[scopedName, []member]
 	extensions  core.Memo[scopedName, [][]core.Symbol]
+	realMethods core.Memo[core.Symbol, string]
 	labels      map[tree.Name][]label
 }
 
@@ -114,7 +117,8 @@ func (r *rules) meaning(n tree.Node) (m *meaning) {
 // Resolve implements core.Rules.
 func (r *rules) Resolve(name tree.Node) core.Answer {
 	if name.Kind() == tree.Keyword {
-		return r.meaning(name.Parent()).Answer
+		// "this(...)", "base(...)" and "new(...)" stand for a constructor.
+		return core.Found(r.invocation(name.Parent()).Invokes...)
 	}
 	whole := name.Whole()
 	m, holder := r.meaning(whole), whole.Parent()

@@ -81,7 +81,7 @@ func (r *rules) localName(q query) *meaning {
 		switch {
 		case binding.Kind() == tree.Function:
 			return groupMeaning(&group{query: q, members: []member{{Symbol: r.SymbolOf(binding)}}})
-		case len(q.typeArgs) > 0, r.isOutOfReach(binding, q):
+		case len(q.typeArgs) > 0, isInHeader(binding, q.site), r.isOutOfReach(binding, q):
 		case binding.Kind() == tree.Property:
 			return &meaning{Answer: core.Found(r.SymbolOf(binding)), typ: r.meaning(binding).typ}
 		default:
@@ -89,6 +89,17 @@ func (r *rules) localName(q query) *meaning {
 		}
 	}
 	return nil
+}
+
+// isInHeader reports whether site lies in an attribute or default value beside a parameter, where only nameof sees that.
+func isInHeader(binding, site tree.Node) bool {
+	if binding.Role() != role.Param {
+		return false
+	}
+	for binding.Next().Role() == role.Param {
+		binding = binding.Next()
+	}
+	return site.Index() < binding.End() && site.TopOfChain().Parent().Name() != wordNameof
 }
 
 // isOutOfReach applies two rules. Top-level variables are not seen from types. And the members of a type hide

@@ -144,15 +144,11 @@ func (r *rules) entryType(entry tree.Node) *core.Type {
 	if list.Parent().Kind() == tree.Initializer {
 		passed = slices.Collect(list.Children())
 	}
-	add := r.instanceAccess(t, query{site: entry, name: nameAdd, invoked: true}, instanceMember)
-	if add.sort != aMethodGroup {
-		return nil
-	}
 	arguments := make([]argument, len(passed))
 	for i, n := range passed {
 		arguments[i] = r.argumentOf(n)
 	}
-	if types := argumentTypes(r.selectMethod(add.group, arguments).chosen, len(passed)-slices.Index(passed, entry)); len(types) == 1 {
+	if types := argumentTypes(r.patternCall(t, nameAdd, entry, arguments...).chosen, len(passed)-slices.Index(passed, entry)); len(types) == 1 {
 		return types[0]
 	}
 	return nil

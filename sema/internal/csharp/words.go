@@ -34,6 +34,7 @@ var (
 	wordVar       = tree.NameOf("var")
 	wordYield     = tree.NameOf("yield")
 	wordDiscard   = tree.NameOf("_")
+	wordTruth     = tree.NameOf("operator true")
 	wordImplicit  = tree.NameOf("implicit operator")
 
 	nameAdd                = tree.NameOf("Add")
@@ -44,5 +45,6 @@ var (
 	nameGetEnumerator      = tree.NameOf("GetEnumerator")
 	nameGetResult          = tree.NameOf("GetResult")
 	nameInvoke             = tree.NameOf("Invoke")
+	nameSelect             = tree.NameOf("Select")
 	nameSlice              = tree.NameOf("Slice")
 )

@@ -1,0 +1,92 @@
+package csharp
+
+import (
+	_ "embed"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// The model declares only the usual members of a type. Whether a call goes to an extension hangs on all of them,
+// so a table names every method that .NET gives those types.
+//
+//go:embed methods.txt
+var methodTable string
+
+var methodsByType = sync.OnceValue(func() map[string]string {
+	byType := map[string]string{}
+	for line := range strings.Lines(methodTable) {
+		id, methods, _ := strings.Cut(strings.TrimSpace(line), " ")
+		byType[id] = " " + methods + " "
+	}
+	return byType
+})
+
+// realCounts returns a digit for each number of arguments that .NET's methods of a name take in one type of the model.
+func (r *rules) realCounts(s core.Symbol, name string) string {
+	methods := r.realMethods.Get(r.Resolver, s, func() string { return methodsByType()[r.documentationID(s)] })
+	_, rest, _ := strings.Cut(methods, " "+name+"/")
+	counts, _, _ := strings.Cut(rest, " ")
+	return counts
+}
+
+func (r *rules) documentationID(s core.Symbol) string {
+	id := s.Text()
+	if arity := arityOf(s); arity > 0 {
+		id += "`" + strconv.Itoa(arity)
+	}
+	if !isContainer(s.Parent()) {
+		return r.documentationID(s.Parent()) + "." + id
+	}
+	for space := r.space(s.Parent()); space != r.global; space = space.parent {
+		id = space.name + "." + id
+	}
+	return id
+}
+
+// inheritedCounts is realCounts for all the types of the model that give t members. A class takes none from its interfaces.
+func (r *rules) inheritedCounts(t *core.Type, name string) (counts string) {
+	for _, root := range r.roots(t) {
+		if !root.Is(core.Named) {
+			continue
+		}
+		for _, supertype := range r.hierarchy(root.Symbol).types {
+			if supertype.Symbol.InModel() && (kindOf(supertype) != tree.Interface || kindOf(root) == tree.Interface) {
+				counts += r.realCounts(supertype.Symbol, name)
+			}
+		}
+	}
+	return counts
+}
+
+// mayHideExtension reports whether a method that the model leaves out may take a call before any extension can.
+// An overload that is left out takes only types of the library, and is not generic.
+func (r *rules) mayHideExtension(g *group, arguments []argument) bool {
+	isInstance := func(m member) bool { return !m.Has(mod.Static) }
+	isOwn := func(a argument) bool {
+		return a.node.Kind() == tree.Lambda || a.typ.Is(anonymous) || a.typ.Is(core.Named) && !a.typ.Symbol.InModel()
+	}
+	listed := r.membersOf(g.receiver.typ, query{site: g.site, name: g.name, invoked: true})
+	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isOwn)) {
+		return false
+	}
+	return g.name == g.site.Name() && strings.Contains(r.inheritedCounts(g.receiver.typ, g.site.Text()), strconv.Itoa(min(len(arguments), 9)))
+}
+
+// isOnlyExplicit reports whether the receiver has a method of the model only as an explicit implementation of an interface.
+func (r *rules) isOnlyExplicit(g *group, method member) bool {
+	return kindOf(method.in) == tree.Interface && kindOf(g.receiver.typ) != tree.Interface &&
+		r.inheritedCounts(g.receiver.typ, method.Text()) == ""
+}
+
+// targetsOldFramework reports whether a file may be built against a class library that lacks much of the model.
+func targetsOldFramework(file *core.File) bool {
+	owner := file.Project()
+	return owner == nil || !slices.ContainsFunc(owner.Defines, func(d frontend.Define) bool { return d.Name == "NETCOREAPP" })
+}

@@ -1,0 +1,114 @@
+package csharp
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// Overridden implements core.Rules.
+func (r *rules) Overridden(s core.Symbol) (symbols []core.Symbol, outside bool) {
+	members, outside := r.overridden(s)
+	for _, m := range members {
+		symbols = append(symbols, m.Symbol)
+	}
+	if !s.Has(mod.Public) || !s.Parent().Kind().IsType() || !isImplementing(s) {
+		return symbols, outside
+	}
+	// A derived class may name an interface and leave its members to the base.
+	owner := r.canonical(s.Parent())
+	for _, heir := range r.heirsOf(owner) {
+		inherited := slices.IndexFunc(r.memberList(heir, s.Name()), func(m member) bool { return m.Symbol == s })
+		if inherited < 0 {
+			continue
+		}
+		self, h := r.memberList(heir, s.Name())[inherited], r.hierarchy(heir)
+		added := core.Keep(h.types[h.classes:], func(t *core.Type) bool { return t.Is(core.Named) && !r.derives(owner, t.Symbol) })
+		if len(r.matchingMembers(r.selfType(heir), self)) == 0 {
+			members, beyond := r.implemented(heir, added, self)
+			for _, m := range members {
+				symbols = append(symbols, m.Symbol)
+			}
+			outside = outside || beyond
+		}
+	}
+	return symbols, outside
+}
+
+func isImplementing(s core.Symbol) bool {
+	return s.Kind() == tree.Method || s.Kind() == tree.Property || s.Kind() == tree.Event || s.Kind() == tree.Operator
+}
+
+// heirsOf returns the classes that derive from a class, at any distance.
+func (r *rules) heirsOf(class core.Symbol) []core.Symbol {
+	return r.heirs.Get(r.Resolver, class, func() (heirs []core.Symbol) {
+		for _, s := range r.byBaseName()[class.Name()] {
+			if s = r.canonical(s); s != class && r.baseClass(s).Names(class) {
+				heirs = append(append(heirs, s), r.heirsOf(s)...)
+			}
+		}
+		return heirs
+	})
+}
+
+func (r *rules) overridden(s core.Symbol) (members []member, outside bool) {
+	if !s.Parent().Kind().IsType() || !isImplementing(s) {
+		return nil, false
+	}
+	owner := r.canonical(s.Parent())
+	self, h := member{Symbol: s, in: r.selfType(owner)}, r.hierarchy(owner)
+	if s.Has(mod.Explicit) {
+		members = r.matchingMembers(r.writtenType(s.Node().Child(role.Base)), self)
+		return members, len(members) == 0
+	}
+	if s.Has(mod.Override) && h.classes > 0 {
+		for _, class := range h.types[1:h.classes] {
+			if members = r.matchingMembers(class, self); len(members) > 0 {
+				break
+			}
+		}
+		outside = len(members) == 0
+	}
+	if !s.Has(mod.Public) {
+		return members, outside
+	}
+	implemented, beyond := r.implemented(owner, h.types[h.classes:], self)
+	return append(members, implemented...), outside || beyond
+}
+
+// implemented returns the members of some interfaces of owner for which a public member stands, and whether one may lie outside.
+func (r *rules) implemented(owner core.Symbol, interfaces []*core.Type, self member) (members []member, outside bool) {
+	for _, t := range interfaces {
+		outside = outside || !self.Has(mod.Static) && (isOutside(t) || t.Symbol.InModel() && r.realCounts(t.Symbol, self.Text()) != "")
+		members = append(members, core.Keep(r.matchingMembers(t, self), func(m member) bool { return !r.implementsExplicitly(owner, m) })...)
+	}
+	return members, outside
+}
+
+// matchingMembers returns the members that t itself declares with the name and signature of model.
+func (r *rules) matchingMembers(t *core.Type, model member) (matching []member) {
+	if !t.Is(core.Named) {
+		return nil
+	}
+	for _, s := range core.PreferActive(r.declared(t.Symbol, model.Name())) {
+		if m := (member{Symbol: s, in: t}); s.Kind() == model.Kind() && s.Has(mod.Static) == model.Has(mod.Static) && r.sameSignature(m, model) {
+			matching = append(matching, m)
+		}
+	}
+	return matching
+}
+
+func (r *rules) implementsExplicitly(owner core.Symbol, wanted member) bool {
+	for _, part := range r.parts(owner) {
+		for _, s := range part.Declared(wanted.Name()) {
+			if s.Has(mod.Explicit) && core.Equal(r.writtenType(s.Node().Child(role.Base)), wanted.in) &&
+				r.sameSignature(member{Symbol: s, in: r.selfType(owner)}, wanted) {
+				return true
+			}
+		}
+	}
+	return false
+}
