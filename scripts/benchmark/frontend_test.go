@@ -1,7 +1,6 @@
 package main
 
 import (
-	"go/build"
 	"go/parser"
 	"go/token"
 	"os"
@@ -69,7 +68,11 @@ func BenchmarkFrontend(b *testing.B) {
 
 // BenchmarkGoParser is the peer: go/parser on a file of its own source.
 func BenchmarkGoParser(b *testing.B) {
-	text, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src", "go", "parser", "parser.go"))
+	source, err := goSource(b.Context())
+	if err != nil {
+		b.Fatal(err)
+	}
+	text, err := os.ReadFile(filepath.Join(source, "go", "parser", "parser.go"))
 	if err != nil {
 		b.Skip("Go's source is not installed")
 	}

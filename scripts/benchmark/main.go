@@ -1,11 +1,11 @@
 // Benchmark times the product, and exits with status 1 when a figure is past its budget.
 //
 //	go run ./scripts/benchmark [--lines N] [--samples N] [--output FILE] [--report-only]
-//	go run ./scripts/benchmark --root FOLDER [--copies 10] [--samples N] [--output FILE] [--report-only]
+//	go run ./scripts/benchmark --root FOLDER [--copies N] [--samples N] [--output FILE] [--report-only]
 //
 // The first form generates a file in each language, and holds the 95th percentiles to budgets in seconds.
 // The second times a copy of a real workspace beside Universal Ctags, Ruff and ripgrep, where they are installed,
-// and holds the ratios of wall time to bars. docs/performance.md has the figures.
+// holds the ratios of wall time to bars, and times each frontend beside go/parser. docs/performance.md has the figures.
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ var (
 	output     = pflag.String("output", "", "also write the figures to this file as JSON")
 	reportOnly = pflag.Bool("report-only", false, "exit with status 0 even past a budget")
 	root       = pflag.String("root", "", "time this workspace beside the peers, in place of the generated one")
-	copies     = pflag.Int("copies", 0, "with --root, also time this many copies side by side")
+	copies     = pflag.Int("copies", 10, "with --root, also time this many copies side by side, once; 0 for none")
 )
 
 // figure is one measurement, and the most that it may be.
@@ -45,7 +46,9 @@ type figure struct {
 // bench is a run: a scratch folder, the binary under test, and the figures so far.
 type bench struct {
 	scratch, mapper string
-	figures         []figure
+
+	Figures   []figure `json:"figures"`
+	Frontends []speed  `json:"frontends,omitempty"`
 }
 
 func main() { script.Main(run) }
@@ -62,16 +65,16 @@ func run(ctx context.Context) (err error) {
 	if b.mapper, err = script.BuildMapper(ctx, b.scratch); err != nil {
 		return err
 	}
-	fmt.Printf("%s/%s, %d processors, %d samples\n\n| Work | Measured | At most | |\n|---|--:|--:|---|\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *samples)
+	fmt.Printf("%s/%s, %d processors, %d samples\n\n| Work | Measured | At most | Detail |\n|---|--:|--:|---|\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *samples)
 	measure := b.generated
 	if *root != "" {
 		measure = b.besidePeers
 	}
-	if err := errors.Join(measure(ctx), script.WriteJSON(*output, b.figures)); err != nil {
+	if err := errors.Join(measure(ctx), script.WriteJSON(*output, &b)); err != nil {
 		return err
 	}
 	var past []string
-	for _, f := range b.figures {
+	for _, f := range b.Figures {
 		if f.Value > f.Most {
 			past = append(past, f.Work)
 		}
@@ -83,8 +86,13 @@ func run(ctx context.Context) (err error) {
 }
 
 func (b *bench) report(f figure) {
-	b.figures = append(b.figures, f)
-	fmt.Printf("| %s | %.3g %s | %g | %s |\n", f.Work, f.Value, f.Unit, f.Most, f.Note)
+	b.Figures = append(b.Figures, f)
+	fmt.Printf("| %s | %s %s | %g | %s |\n", f.Work, rounded(f.Value), f.Unit, f.Most, f.Note)
+}
+
+// rounded keeps three digits, and never writes an exponent.
+func rounded(value float64) string {
+	return strconv.FormatFloat(value, 'f', max(0, 2-int(math.Floor(math.Log10(max(value, 1e-3))))), 64)
 }
 
 // percentile takes the nearest rank.

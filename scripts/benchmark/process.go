@@ -35,10 +35,9 @@ func (p program) command(ctx context.Context) *exec.Cmd {
 }
 
 // race runs programs in turn, round after round, so that a drift of the machine touches them alike.
-// The first round only warms the caches.
-func race(ctx context.Context, programs ...program) ([]cost, error) {
+func race(ctx context.Context, rounds int, programs ...program) ([]cost, error) {
 	costs := make([]cost, len(programs))
-	for round := range *samples + 1 {
+	for range rounds {
 		for i, p := range programs {
 			command, start := p.command(ctx), time.Now()
 			// A search for a word stops early when its output is thrown away, so it goes through a pipe.
@@ -47,10 +46,8 @@ func race(ctx context.Context, programs ...program) ([]cost, error) {
 			if err := command.Run(); err != nil && command.ProcessState.ExitCode() != 1 {
 				return nil, fmt.Errorf("%v: %w", p.words, err)
 			}
-			if round > 0 {
-				costs[i].seconds = append(costs[i].seconds, time.Since(start).Seconds())
-				costs[i].megabytes = max(costs[i].megabytes, peakMegabytes(command.ProcessState))
-			}
+			costs[i].seconds = append(costs[i].seconds, time.Since(start).Seconds())
+			costs[i].megabytes = max(costs[i].megabytes, peakMegabytes(command.ProcessState))
 		}
 	}
 	return costs, nil

@@ -15,3 +15,6 @@ func peakMegabytes(ended *os.ProcessState) float64 {
 	}
 	return peak * 1024 / 1e6
 }
+
+// flushDisks keeps the writing of copies out of the time of whatever runs next.
+func flushDisks() { syscall.Sync() }
