@@ -7,7 +7,6 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
-	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // Entity returns all the declarations of the thing that s declares, by path and position. The caller must not change it.
@@ -29,8 +28,24 @@ func (r *Resolver) Definition(s Symbol) Symbol {
 	if len(entity) <= 1 {
 		return s
 	}
-	entity = core.PreferActive(entity)
-	return entity[max(0, slices.IndexFunc(entity, func(part Symbol) bool { return !part.Has(mod.Forward) }))]
+	// A namespace has thousands of parts, and as a rule the first will do.
+	best := entity[0]
+	for i := 1; i < len(entity) && shortcomings(best) > 0; i++ {
+		if shortcomings(entity[i]) < shortcomings(best) {
+			best = entity[i]
+		}
+	}
+	return best
+}
+
+func shortcomings(part Symbol) (weight int) {
+	if part.Decl().Inactive {
+		weight += 2
+	}
+	if part.Has(mod.Forward) {
+		weight++
+	}
+	return weight
 }
 
 // Owner returns the named symbol that s is a member of, or none.

@@ -36,6 +36,13 @@ func (r *Resolver) Links() []Link {
 	return r.program.links
 }
 
+// IsExported reports whether a native library exports the entity that has a Definition. It costs far less than Links.
+func (r *Resolver) IsExported(definition Symbol) bool {
+	return slices.ContainsFunc(r.Search(definition).Files, func(file *File) bool {
+		return slices.ContainsFunc(r.ask(file).Endpoints(file), func(e Endpoint) bool { return e.Exports && r.Definition(e.Symbol) == definition })
+	})
+}
+
 func (r *Resolver) endpoints() (all []Endpoint) {
 	for language := tree.Python; language < tree.LanguageCount; language++ {
 		for _, file := range r.core.Files(language) {

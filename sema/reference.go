@@ -42,13 +42,12 @@ type Reference struct {
 }
 
 // References returns a file's references by position. If wanted is not nil, only the names that it accepts are resolved.
+// The next call overwrites the result.
 func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Reference {
 	defer r.core.Forget()
 	detail := r.core.Detail(file)
-	var references []Reference
-	if wanted == nil {
-		references = make([]Reference, 0, countUses(detail))
-	}
+	clear(r.references)
+	r.references = r.references[:0]
 	inactiveEnd := 0
 	for n := range detail.Root().Subtree() {
 		if n.Kind() == tree.Inactive {
@@ -58,19 +57,10 @@ func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Re
 			continue
 		}
 		if reference, ok := r.reference(file, n, n.Index() < inactiveEnd); ok {
-			references = append(references, reference)
+			r.references = append(r.references, reference)
 		}
 	}
-	return onePerToken(references)
-}
-
-func countUses(detail *tree.File) (count int) {
-	for n := range detail.Root().Subtree() {
-		if IsUse(n) {
-			count++
-		}
-	}
-	return count
+	return onePerToken(r.references)
 }
 
 // IsUse reports whether a node of a detail tree is written as a use of something.

@@ -87,6 +87,8 @@ type Resolver struct {
 	core    *core.Resolver
 	program *Program
 	acyclic map[Symbol]bool // types from which no cycle of bases can be reached
+
+	references []Reference // the room that References uses again and again
 }
 
 // Resolver lends a Resolver until Release. After a panic in it, drop it instead.
@@ -95,7 +97,7 @@ func (p *Program) Resolver() *Resolver {
 	defer p.mu.Unlock()
 	last := len(p.idle) - 1
 	if last < 0 {
-		return &Resolver{core.NewResolver(p.core), p, map[Symbol]bool{}}
+		return &Resolver{core: core.NewResolver(p.core), program: p, acyclic: map[Symbol]bool{}}
 	}
 	r := p.idle[last]
 	p.idle = p.idle[:last]

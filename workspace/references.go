@@ -6,7 +6,9 @@ import (
 	"errors"
 	"iter"
 	"slices"
+	"sync"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
@@ -22,8 +24,8 @@ type recorder struct {
 // mention is how a record names a symbol or a module.
 type mention struct{ citation, id, entityID string }
 
-func (v *View) recorder() *recorder {
-	return &recorder{state: v.state, symbols: map[sema.Symbol]mention{}}
+func newRecorder(state *index.State) *recorder {
+	return &recorder{state: state, symbols: map[sema.Symbol]mention{}}
 }
 
 func (r *recorder) mention(symbol sema.Symbol) mention {
@@ -58,50 +60,93 @@ func (r *recorder) record(use *index.Use) Reference {
 	return record
 }
 
-// eachFile resolves the files of a selection in parallel, and hands what digest makes of each to take, by path.
-// A file on which the resolver fails gets a problem instead.
-func eachFile[T any](ctx context.Context, s *selection, digest func(*index.File, []index.Use) T, take func(T) bool) error {
-	type outcome struct {
-		value T
-		err   error
+// spareUses holds *[]index.Use. A pass over a workspace would otherwise spend a quarter of its allocations on them.
+var spareUses = sync.Pool{New: func() any { return new([]index.Use) }}
+
+// withUses lends the uses of a file to digest. A file on which the resolver fails gets a problem instead.
+func withUses(f *index.File, digest func([]index.Use)) error {
+	room := spareUses.Get().(*[]index.Use)
+	defer spareUses.Put(room)
+	uses, err := f.WrittenUses(*room, nil)
+	digest(uses)
+	clear(uses)
+	if *room = uses; errors.Is(err, ErrOutdated) {
+		return err
 	}
-	var failure error
-	err := parallel.Stream(ctx, s.state.Layout.Threads(), s.files(), func(f *index.File) outcome {
-		uses, err := f.WrittenUses(nil)
-		if s.Tests != IncludeTests {
-			uses = slices.DeleteFunc(uses, func(use index.Use) bool { return !s.keepsUse(&use) })
+	return nil
+}
+
+// inStages cuts files after the last one of each language, and drops the resolver's tables between the parts.
+// Kept to the end of a pass, they would outweigh the index.
+func (v *View) inStages(files []*index.File) iter.Seq[[]*index.File] {
+	var last [tree.LanguageCount]int
+	for i, f := range files {
+		last[f.Language] = i
+	}
+	return func(yield func([]*index.File) bool) {
+		start := 0
+		for i, f := range files {
+			if i < last[f.Language] {
+				continue
+			}
+			if !yield(files[start:i+1]) || i+1 == len(files) {
+				return
+			}
+			start = i + 1
+			v.state.ForgetResolutions()
 		}
-		return outcome{digest(f, uses), err}
-	}, func(o outcome) bool {
-		if errors.Is(o.err, ErrOutdated) {
-			failure = o.err
-		}
-		return failure == nil && take(o.value)
-	})
-	return cmp.Or(failure, err)
+	}
 }
 
 // References yields every use of a name in the files that filter keeps, locals included, by path and position.
 // An error is the last thing that it yields.
 func (v *View) References(ctx context.Context, filter Filter) iter.Seq2[Reference, error] {
-	records := func(_ *index.File, uses []index.Use) []Reference {
-		r, all := v.recorder(), make([]Reference, len(uses))
-		for i := range uses {
-			all[i] = r.record(&uses[i])
-		}
-		return all
-	}
 	return func(yield func(Reference, error) bool) {
 		s, err := v.compile(filter)
-		if err == nil {
-			err = eachFile(ctx, s, records, func(all []Reference) bool {
-				return !slices.ContainsFunc(all, func(record Reference) bool { return !yield(record, nil) })
-			})
-		}
 		if err != nil {
 			yield(Reference{}, err)
+			return
+		}
+		for files := range v.inStages(s.files()) {
+			more := true
+			err := parallel.Stream(ctx, v.state.Layout.Threads(), files, s.referencesIn, func(found fileReferences) bool {
+				more = found.yieldTo(yield)
+				return more
+			})
+			if more && err != nil {
+				yield(Reference{}, err)
+			}
+			if !more || err != nil {
+				return
+			}
 		}
 	}
+}
+
+type fileReferences struct {
+	records []Reference
+	err     error
+}
+
+func (s *selection) referencesIn(f *index.File) (found fileReferences) {
+	found.err = withUses(f, func(uses []index.Use) {
+		r := newRecorder(s.state)
+		found.records = make([]Reference, 0, len(uses))
+		for i := range uses {
+			if s.keepsUse(&uses[i]) {
+				found.records = append(found.records, r.record(&uses[i]))
+			}
+		}
+	})
+	return found
+}
+
+func (found fileReferences) yieldTo(yield func(Reference, error) bool) (more bool) {
+	if found.err != nil {
+		yield(Reference{}, found.err)
+		return false
+	}
+	return !slices.ContainsFunc(found.records, func(record Reference) bool { return !yield(record, nil) })
 }
 
 // ResolutionCounts counts one language's references.
@@ -114,42 +159,52 @@ type ResolutionCounts struct {
 
 // ResolutionCounts resolves the whole workspace, and counts the references of each language that has files.
 func (v *View) ResolutionCounts(ctx context.Context) ([]ResolutionCounts, error) {
-	type tally struct {
-		language    Language
-		resolutions [sema.Unresolved + 1]int
-		reasons     map[sema.Doubt]int
-	}
-	s, err := v.compile(Filter{})
-	if err != nil {
-		return nil, err
-	}
+	byLanguage := slices.SortedStableFunc(slices.Values(v.state.Files), func(f, g *index.File) int { return cmp.Compare(f.Language, g.Language) })
 	totals := map[Language]*ResolutionCounts{}
-	err = eachFile(ctx, s, func(f *index.File, uses []index.Use) tally {
-		t := tally{language: languageOf(f.Language), reasons: map[sema.Doubt]int{}}
+	for files := range v.inStages(byLanguage) {
+		tallies, err := parallel.Map(ctx, v.state.Layout.Threads(), files, tallyOf)
+		total := &ResolutionCounts{Language: languageOf(files[0].Language), Resolutions: map[Resolution]int{}, Reasons: map[string]int{}}
+		for _, t := range tallies {
+			err = cmp.Or(err, t.err)
+			total.add(t)
+		}
+		if err != nil {
+			return nil, err
+		}
+		totals[total.Language] = total
+	}
+	return inLanguageOrder(totals), nil
+}
+
+// tally counts one file's references.
+type tally struct {
+	resolutions [sema.Unresolved + 1]int
+	reasons     map[sema.Doubt]int
+	err         error
+}
+
+func tallyOf(f *index.File) tally {
+	// Whoever counts lists the problems too, which are kept, and cost little while the resolver has its tables.
+	f.SemanticProblems()
+	t := tally{reasons: map[sema.Doubt]int{}}
+	t.err = withUses(f, func(uses []index.Use) {
 		for i := range uses {
 			if t.resolutions[uses[i].Resolution]++; uses[i].Reason != sema.NoDoubt {
 				t.reasons[uses[i].Reason]++
 			}
 		}
-		return t
-	}, func(t tally) bool {
-		if totals[t.language] == nil {
-			totals[t.language] = &ResolutionCounts{Language: t.language, Resolutions: map[Resolution]int{}, Reasons: map[string]int{}}
-		}
-		total := totals[t.language]
-		for resolution, count := range t.resolutions {
-			total.References += count
-			total.Resolutions[Resolution(sema.Resolution(resolution).String())] += count
-		}
-		for reason, count := range t.reasons {
-			total.Reasons[reason.String()] += count
-		}
-		return true
 	})
-	if err != nil {
-		return nil, err
+	return t
+}
+
+func (c *ResolutionCounts) add(t tally) {
+	for resolution, count := range t.resolutions {
+		c.References += count
+		c.Resolutions[Resolution(sema.Resolution(resolution).String())] += count
 	}
-	return inLanguageOrder(totals), nil
+	for reason, count := range t.reasons {
+		c.Reasons[reason.String()] += count
+	}
 }
 
 func inLanguageOrder[T any](byLanguage map[Language]*T) []T {

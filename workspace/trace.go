@@ -76,7 +76,7 @@ func (v *View) follow(ctx context.Context, d index.Decl, relation RelationKind) 
 
 func (v *View) relationRecord(relation RelationKind, item *trace.Item) Relation {
 	record := Relation{
-		Reference: v.recorder().record(&item.Use), Relation: relation, Text: lineAround(item.At),
+		Reference: newRecorder(v.state).record(&item.Use), Relation: relation, Text: lineAround(item.At),
 		SourceName: item.Host.Path, TargetName: cmp.Or(item.Imported, item.Name), TargetLibrary: item.Library,
 	}
 	source, target := v.state.DeclOf(item.Source), v.state.DeclOf(item.Target)

@@ -77,8 +77,10 @@ func Open(ctx context.Context, root string, options Options) (*Workspace, error)
 		progress: options.Progress, cache: cache.Open(options.Cache, l.Root, l.Key()),
 		refreshing: semaphore.NewWeighted(1), overlays: map[string]string{},
 	}
-	cached := w.cache.Load(ctx, l.Threads())
-	if l, err = l.Restore(ctx, cached.Layout); err != nil {
+	savedLayout, rest := w.cache.Load(ctx, l.Threads())
+	l, err = l.Restore(ctx, savedLayout)
+	cached := rest()
+	if err != nil {
 		return nil, err
 	}
 	state, err := index.Build(ctx, l, cached, w.progress)

@@ -30,15 +30,16 @@ const (
 // A workspace is healthy if it has no problem that is an error or a warning.
 func Doctor(ctx context.Context, out io.Writer, ws *workspace.Workspace, options DoctorOptions) (healthy bool, err error) {
 	view := ws.Latest()
-	problems, err := view.Problems(ctx, workspace.Filter{})
-	if err != nil {
-		return false, err
-	}
 	var counts []workspace.ResolutionCounts
 	if options.Resolve {
 		if counts, err = view.ResolutionCounts(ctx); err != nil {
 			return false, err
 		}
+	}
+	// These come second, so that they include any failure of the resolver.
+	problems, err := view.Problems(ctx, workspace.Filter{})
+	if err != nil {
+		return false, err
 	}
 	gravestFirst := slices.SortedStableFunc(problems.All(), func(a, b workspace.Problem) int { return gravity(b) - gravity(a) })
 	healthy = len(gravestFirst) == 0 || gravity(gravestFirst[0]) == 0

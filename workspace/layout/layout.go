@@ -13,6 +13,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/editorconfig"
@@ -61,6 +63,7 @@ type Layout struct {
 	ledger       *disk.Ledger
 	editorconfig *editorconfig.Resolver
 	declared     map[*project.Project]*project.Project // each project as its build declares it
+	digest       func() uint64
 	namesOnce    sync.Once
 	names        map[string][]string
 }
@@ -151,6 +154,7 @@ func (l *Layout) Selects(language tree.Language) bool {
 
 func (l *Layout) adopt(found *scan.Result, graph *build.Graph) {
 	l.found, l.Graph, l.Others, l.Skips = found, graph, found.Others, found.Skips
+	l.digest = sync.OnceValue(l.digestProjects)
 	l.applySettings()
 	for _, source := range found.Sources {
 		if l.Selects(source.Language) {
@@ -201,6 +205,23 @@ func (l *Layout) Key() string {
 	options := l.options
 	options.Threads = 0
 	return fmt.Sprintf("%q %#v", l.only, options)
+}
+
+// Digest changes whenever the projects, their settings or the problems of discovery do.
+func (l *Layout) Digest() uint64 { return l.digest() }
+
+func (l *Layout) digestProjects() uint64 {
+	h := xxh3.New()
+	for _, p := range l.Graph.Projects {
+		plain := *p
+		plain.References, plain.Files = nil, nil
+		fmt.Fprintln(h, plain)
+		for _, reference := range p.References {
+			fmt.Fprintln(h, reference.Project.Path, reference.Project.Name, reference.Alias, reference.Scope)
+		}
+	}
+	fmt.Fprintln(h, l.Graph.Problems, l.Faults())
+	return h.Sum64()
 }
 
 // Threads returns the number of goroutines that the options allow.

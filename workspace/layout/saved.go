@@ -18,6 +18,7 @@ type saved struct {
 	Projects []savedProject
 	Owners   [][]int // by source
 	Problems []build.Problem
+	Digest   uint64
 }
 
 type savedProject struct {
@@ -31,7 +32,7 @@ func (l *Layout) Save() []byte {
 	if len(l.Unsaved) > 0 {
 		return nil
 	}
-	s := saved{Facts: l.ledger.Facts(), Found: *l.found, Problems: l.Graph.Problems}
+	s := saved{Facts: l.ledger.Facts(), Found: *l.found, Problems: l.Graph.Problems, Digest: l.Digest()}
 	projects, sources := map[*project.Project]int{}, make(map[string]int, len(l.found.Sources))
 	for i, p := range l.Graph.Projects {
 		projects[p] = i
@@ -69,8 +70,8 @@ func (l *Layout) Restore(ctx context.Context, data []byte) (*Layout, error) {
 	if holds, err := next.Holds(ctx); err != nil || !holds {
 		return l.Reread(ctx, nil)
 	}
-	next.restored = true
 	next.adopt(&s.Found, s.graph())
+	next.restored, next.digest = true, func() uint64 { return s.Digest }
 	return next, nil
 }
 

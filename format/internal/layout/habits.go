@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/format/internal/settings"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -63,18 +64,23 @@ func isFreelyNamed(kind tree.Kind) bool { return kind == tree.Function || kind =
 // oneWord fits both snake_case and camelCase, so it is the answer only where no name shows more.
 const oneWord = "lowercase"
 
-var namingStyles = []struct {
+type namingStyle struct {
 	name    string
 	pattern *regexp.Regexp
 	only    tree.Language
-}{
-	{name: oneWord, pattern: regexp.MustCompile(`^\p{Ll}[\p{Ll}\d]*$`)},
-	{name: "snake_case", pattern: regexp.MustCompile(`^\p{Ll}[\p{Ll}\d_]*$`)},
-	{name: "camelCase", pattern: regexp.MustCompile(`^\p{Ll}[\pL\d]*$`)},
-	{name: "UPPER_CASE", pattern: regexp.MustCompile(`^\p{Lu}[\p{Lu}\d]*_[\p{Lu}\d_]*$`)},
-	{name: "TPascalCase", pattern: regexp.MustCompile(`^[TIEP]\p{Lu}[\pL\d]*\p{Ll}[\pL\d]*$`), only: tree.Delphi},
-	{name: "PascalCase", pattern: regexp.MustCompile(`^\p{Lu}[\pL\d]*$`)},
 }
+
+// namingStyles waits until it is needed, as these classes of letters would slow the start of every command.
+var namingStyles = sync.OnceValue(func() []namingStyle {
+	return []namingStyle{
+		{name: oneWord, pattern: regexp.MustCompile(`^\p{Ll}[\p{Ll}\d]*$`)},
+		{name: "snake_case", pattern: regexp.MustCompile(`^\p{Ll}[\p{Ll}\d_]*$`)},
+		{name: "camelCase", pattern: regexp.MustCompile(`^\p{Ll}[\pL\d]*$`)},
+		{name: "UPPER_CASE", pattern: regexp.MustCompile(`^\p{Lu}[\p{Lu}\d]*_[\p{Lu}\d_]*$`)},
+		{name: "TPascalCase", pattern: regexp.MustCompile(`^[TIEP]\p{Lu}[\pL\d]*\p{Ll}[\pL\d]*$`), only: tree.Delphi},
+		{name: "PascalCase", pattern: regexp.MustCompile(`^\p{Lu}[\pL\d]*$`)},
+	}
+})
 
 func naming(outline *tree.File, counted func(tree.Kind) bool) string {
 	votes := map[string]int{}
@@ -83,7 +89,7 @@ func naming(outline *tree.File, counted func(tree.Kind) bool) string {
 			continue
 		}
 		name := strings.Trim(outline.Spelling(decl.Word), "_")
-		for _, style := range namingStyles {
+		for _, style := range namingStyles() {
 			if (style.only == tree.NoLanguage || style.only == outline.Language) && style.pattern.MatchString(name) {
 				votes[style.name]++
 				break

@@ -38,7 +38,7 @@ type File struct {
 	Model    bool               // its Outline is detailed, and it has no project
 
 	membersOnce sync.Once
-	members     memberTable
+	members     symbolTable
 }
 
 // Language returns the language that the file is written in.
@@ -68,7 +68,7 @@ type languagePart struct {
 	files []*File
 
 	newRules  func() func(*Resolver) Rules
-	names     func() map[tree.Name][]Symbol
+	names     func() *symbolTable
 	byOutline func() map[*tree.File]*File
 }
 
@@ -116,7 +116,10 @@ func findFile(files []*File, path string) *File {
 // Named returns every declaration of name in a language: the workspace's by path and position, then the model's.
 // A matching name proves nothing; this only proposes what a rule then confirms.
 func (p *Program) Named(language tree.Language, name tree.Name) []Symbol {
-	return slices.Clip(p.languages[language].names()[name])
+	if name == 0 {
+		return nil
+	}
+	return p.languages[language].names().find(uint64(name))
 }
 
 // Sees reports whether the project from is to, or reaches it through references that make code visible:
@@ -146,27 +149,8 @@ func reach(from *project.Project, narrowest project.Scope, reached map[*project.
 	}
 }
 
-func (part *languagePart) indexNames() map[tree.Name][]Symbol {
-	files := slices.Concat(part.files, part.modelFiles())
-	count := 0
-	for _, file := range files {
-		count += len(file.Outline.Decls)
-	}
-	// Most names are declared once, and those share one backing array.
-	firsts := make([]Symbol, 0, count)
-	names := make(map[tree.Name][]Symbol, count/2)
-	for _, file := range files {
-		for symbol := range file.Symbols() {
-			name := symbol.Name()
-			if namesakes, ok := names[name]; ok {
-				names[name] = append(namesakes, symbol)
-			} else if name != 0 {
-				firsts = append(firsts, symbol)
-				names[name] = slices.Clip(firsts[len(firsts)-1:])
-			}
-		}
-	}
-	return names
+func (part *languagePart) indexNames() *symbolTable {
+	return new(newSymbolTable(slices.Concat(part.files, part.modelFiles()), func(_ *tree.Decl, name tree.Name) uint64 { return uint64(name) }))
 }
 
 func (part *languagePart) indexOutlines() map[*tree.File]*File {

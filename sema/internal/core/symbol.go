@@ -3,7 +3,6 @@ package core
 import (
 	"cmp"
 	"iter"
-	"math/bits"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -110,31 +109,7 @@ func (s Symbol) Declared(name tree.Name) []Symbol {
 		return nil
 	}
 	s.File.membersOnce.Do(s.File.indexMembers)
-	table := &s.File.members
-	run := table.find(s.Index, name)
-	return table.symbols[run.first:run.end:run.end]
-}
-
-// memberTable finds a file's declarations by owner and name. Every lookup of every language ends here,
-// so it is a flat table with open addressing.
-type memberTable struct {
-	runs    []memberRun // the length is a power of two
-	symbols []Symbol    // namesakes stand together
-}
-
-type memberRun struct {
-	key        uint64 // zero in a free slot
-	first, end int32
-}
-
-// find returns the run of a key, or the free slot for it.
-func (t *memberTable) find(owner int32, name tree.Name) *memberRun {
-	key, mask := memberKey(owner, name), uint64(len(t.runs)-1)
-	slot := key >> 32 & mask
-	for t.runs[slot].key != key && t.runs[slot].key != 0 {
-		slot = (slot + 1) & mask
-	}
-	return &t.runs[slot]
+	return s.File.members.find(memberKey(s.Index, name))
 }
 
 func memberKey(owner int32, name tree.Name) uint64 {
@@ -143,23 +118,7 @@ func memberKey(owner int32, name tree.Name) uint64 {
 }
 
 func (f *File) indexMembers() {
-	t, count := &f.members, len(f.Outline.Decls)
-	t.runs, t.symbols = make([]memberRun, 1<<bits.Len(uint(count+count/2))), make([]Symbol, count)
-	for s := range f.Symbols() {
-		run := t.find(s.Decl().Owner, s.Name())
-		run.key = memberKey(s.Decl().Owner, s.Name())
-		run.end++
-	}
-	var next int32
-	for i := range t.runs {
-		size := t.runs[i].end
-		t.runs[i].first, t.runs[i].end, next = next, next, next+size
-	}
-	for s := range f.Symbols() {
-		run := t.find(s.Decl().Owner, s.Name())
-		t.symbols[run.end] = s
-		run.end++
-	}
+	f.members = newSymbolTable([]*File{f}, func(decl *tree.Decl, name tree.Name) uint64 { return memberKey(decl.Owner, name) })
 }
 
 // Compare orders symbols by path, then position.

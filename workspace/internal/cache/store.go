@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -35,24 +36,35 @@ type Store struct {
 	stem   string // the path of its files, less their suffixes
 }
 
-// Load returns what was saved, less any outline that is damaged. The Pack is empty if nothing can be used.
-func (s *Store) Load(ctx context.Context, threads parallel.Threads) Pack {
-	if s == nil {
-		return Pack{}
-	}
-	journal, base := openPart(s.stem+journalSuffix), openPart(s.stem+baseSuffix)
-	defer journal.Close()
-	defer base.Close()
-
+// Load returns the saved Layout at once, so that the caller can check it while the trees are being read.
+// Then rest waits for the Pack, less any outline that is damaged. Both are empty if nothing can be used.
+func (s *Store) Load(ctx context.Context, threads parallel.Threads) (layout []byte, rest func() Pack) {
 	var p Pack
-	table, intact := journal.table()
-	if !intact {
+	var loading sync.WaitGroup
+	rest = func() Pack {
+		loading.Wait()
 		return p
 	}
-	(&codec{data: table, reading: true}).pack(&p)
-	rooms := allot(p.Outlines)
-	_ = threads.For(ctx, len(p.Outlines), func(i int) {
-		o, from := p.Outlines[i], journal
+	if s == nil {
+		return nil, rest
+	}
+	journal, base := openPart(s.stem+journalSuffix), openPart(s.stem+baseSuffix)
+	if table, intact := journal.table(); intact {
+		(&codec{data: table, reading: true}).pack(&p)
+	}
+	loading.Go(func() {
+		defer journal.Close()
+		defer base.Close()
+		p.Outlines = readTrees(ctx, threads, p.Outlines, journal, base)
+		_ = os.Chtimes(s.stem+journalSuffix, time.Time{}, time.Now())
+	})
+	return p.Layout, rest
+}
+
+func readTrees(ctx context.Context, threads parallel.Threads, outlines []*Outline, journal, base part) []*Outline {
+	rooms := allot(outlines)
+	_ = threads.For(ctx, len(outlines), func(i int) {
+		o, from := outlines[i], journal
 		if o.blob.InBase {
 			from = base
 		}
@@ -61,9 +73,7 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) Pack {
 			(&codec{data: rooms[i], reading: true}).tree(o.Tree)
 		}
 	})
-	p.Outlines = slices.DeleteFunc(p.Outlines, func(o *Outline) bool { return o.Tree == nil })
-	_ = os.Chtimes(s.stem+journalSuffix, time.Time{}, time.Now())
-	return p
+	return slices.DeleteFunc(outlines, func(o *Outline) bool { return o.Tree == nil })
 }
 
 // allot returns room for the blob of each outline, all in one allocation.

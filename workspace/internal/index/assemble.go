@@ -34,7 +34,7 @@ type ownership struct {
 
 func assemble(ctx context.Context, files *store, current []*Source, before past, progress Progress) (*State, error) {
 	l := files.layout
-	files.sources = make(map[string]*Source, len(l.Sources))
+	files.sources = make(map[string]*Source, max(len(l.Sources), len(current)))
 	for _, source := range current {
 		if source != nil {
 			files.sources[source.Path] = source
@@ -52,7 +52,7 @@ func assemble(ctx context.Context, files *store, current []*Source, before past,
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(a.Files, byPath)
+	slices.SortFunc(a.Files, byPath)
 	a.attachFragments()
 	a.finish()
 	return a.State, nil
@@ -69,7 +69,8 @@ func (a *assembler) readMarkup(ctx context.Context) (err error) {
 
 // parseAll lists the sources, then the files that those include, and so on, and gives each its outline.
 func (a *assembler) parseAll(ctx context.Context) error {
-	a.Files, a.Refused, a.byPath = nil, nil, make(map[string]*File, len(a.Layout.Sources))
+	expected := max(len(a.Layout.Sources), len(a.store.sources))
+	a.Files, a.Refused, a.byPath = make([]*File, 0, expected), nil, make(map[string]*File, expected)
 	wave, err := parallel.Map(ctx, a.Layout.Threads(), a.Layout.Sources, func(source build.Source) *File {
 		return a.newFile(source.Path, source.Language, a.Layout.Graph.Owners[source.Path])
 	})
@@ -231,7 +232,8 @@ func (a *assembler) finish() {
 			f.Sema = f.parse.serve(f)
 		}
 	}
-	a.details, a.program = cmp.Or(a.before.details, new(detailCache)), sync.OnceValue(a.newProgram)
+	a.details = cmp.Or(a.before.details, new(detailCache))
+	a.ForgetResolutions()
 	for path := range a.parses {
 		if f := a.byPath[path]; f == nil || f.parse == nil {
 			delete(a.parses, path)

@@ -26,8 +26,9 @@ func (s *State) Pack() (p cache.Pack) {
 
 func unpack(p cache.Pack, root disk.Root) past {
 	before := past{parses: make(map[string]*parse, len(p.Outlines)), units: make(map[uint64]*unit, len(p.Units))}
-	for _, source := range p.Sources {
-		before.sources = append(before.sources, &Source{Path: source.Path, Content: source.Content, stamp: source.Stamp, root: root})
+	before.sources = make([]*Source, len(p.Sources))
+	for i, source := range p.Sources {
+		before.sources[i] = &Source{Path: source.Path, Content: source.Content, stamp: source.Stamp, root: root}
 	}
 	for _, outline := range p.Outlines {
 		before.parses[outline.Path] = &parse{Outline: outline, serial: serials.Add(1)}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -13,6 +14,9 @@ import (
 
 // ErrOutdated says that a file changed between a State's being made and the first reading of its text.
 var ErrOutdated = errors.New("the file changed while it was being read: ask again")
+
+// ForgetResolutions lets go of all that the resolver has worked out. Later answers are the same, and only take longer.
+func (s *State) ForgetResolutions() { s.program.Store(new(sync.OnceValue(s.newProgram))) }
 
 func (s *State) newProgram() *sema.Program {
 	files := make([]*sema.File, 0, len(s.Files))
@@ -32,7 +36,7 @@ func (f *File) Ask(question func(*sema.Resolver)) (err error) {
 			err = fmt.Errorf("internal error while resolving %s: %v", f.Path, cause)
 		}
 	}()
-	r := f.state.program().Resolver()
+	r := (*f.state.program.Load())().Resolver()
 	question(r)
 	r.Release()
 	return nil
@@ -171,29 +175,30 @@ func (u *Use) LocalPlace() Place {
 }
 
 // Uses resolves the names of f's own tree that wanted accepts, or all if it is nil. Some may be written in fragments.
-func (f *File) Uses(wanted func(tree.Node) bool) ([]Use, error) {
-	var references []sema.Reference
-	if err := f.Ask(func(r *sema.Resolver) { references = r.References(f.Sema, wanted) }); err != nil {
+func (f *File) Uses(wanted func(tree.Node) bool) ([]Use, error) { return f.appendUses(nil, wanted) }
+
+func (f *File) appendUses(uses []Use, wanted func(tree.Node) bool) ([]Use, error) {
+	err := f.Ask(func(r *sema.Resolver) {
+		references := r.References(f.Sema, wanted)
+		uses = slices.Grow(uses, len(references))
+		for i := range references {
+			uses = append(uses, Use{references[i], f, f.Locate(references[i].Span)})
+		}
+	})
+	if err = cmp.Or(err, f.Check()); err != nil {
 		return nil, err
-	}
-	if err := f.Check(); err != nil {
-		return nil, err
-	}
-	uses := make([]Use, len(references))
-	for i := range references {
-		uses[i] = Use{references[i], f, f.Locate(references[i].Span)}
 	}
 	return uses, nil
 }
 
-// WrittenUses returns the references that are written in the file, by position.
+// WrittenUses returns the references that are written in the file, by position, in room if they fit.
 // If within is not nil, it chooses among them by their span in this file.
-func (f *File) WrittenUses(within func(tree.Span) bool) ([]Use, error) {
+func (f *File) WrittenUses(room []Use, within func(tree.Span) bool) ([]Use, error) {
 	trees := f.Hosts
 	if f.Outline != nil {
 		trees = []*File{f}
 	}
-	var all []Use
+	all := room[:0]
 	for _, host := range trees {
 		var wanted func(tree.Node) bool
 		if within != nil || len(host.Outline.Fragments) > 0 {
@@ -202,12 +207,12 @@ func (f *File) WrittenUses(within func(tree.Span) bool) ([]Use, error) {
 				return place.File == f && (within == nil || within(place.Span))
 			}
 		}
-		uses, err := host.Uses(wanted)
+		var err error
+		all, err = host.appendUses(all, wanted)
 		// A fragment with no code for its first host holds only directives, and may have hundreds of hosts.
-		if err != nil || len(uses) == 0 && len(all) == 0 || len(trees) == 1 && host == f {
-			return uses, err
+		if err != nil || len(all) == 0 || len(trees) == 1 && host == f {
+			return all, err
 		}
-		all = append(all, uses...)
 	}
 	return OncePerPlace(all), nil
 }

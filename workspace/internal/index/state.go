@@ -3,8 +3,8 @@
 package index
 
 import (
-	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
@@ -29,7 +29,7 @@ type State struct {
 	units  map[uint64]*unit
 
 	details  *detailCache
-	program  func() *sema.Program
+	program  atomic.Pointer[func() *sema.Program]
 	failures sync.Map // *File -> the panic that a question about it met
 
 	idsOnce sync.Once
@@ -74,17 +74,7 @@ func (s *State) Knows(path string) bool {
 
 // revision digests everything on which an answer can depend.
 func (s *State) revision() string {
-	h := xxh3.New()
-	for _, p := range s.Layout.Graph.Projects {
-		plain := *p
-		plain.References, plain.Files = nil, nil
-		fmt.Fprintln(h, plain)
-		for _, reference := range p.References {
-			fmt.Fprintln(h, reference.Project.Path, reference.Project.Name, reference.Alias, reference.Scope)
-		}
-	}
-	fmt.Fprintln(h, s.Layout.Graph.Problems, s.Layout.Faults())
-	var digest uint64
+	digest := s.Layout.Digest()
 	for _, f := range s.Files {
 		digest = mix(digest, xxh3.HashString(f.Path), f.Digest, xxh3.HashString(f.Encoding))
 		for _, p := range f.Projects {
@@ -95,12 +85,12 @@ func (s *State) revision() string {
 		}
 	}
 	for _, f := range s.Refused {
-		fmt.Fprintln(h, f.Path, f.Err)
+		digest = mix(digest, xxh3.HashString(f.Path), xxh3.HashString(f.Err.Error()))
 	}
 	for _, form := range s.Markup {
 		digest = mix(digest, xxh3.HashString(form.Path), form.Digest)
 	}
-	return ID(mix(digest, h.Sum64())).String()
+	return ID(digest).String()
 }
 
 // Handle lets the engine's other packages reach the State behind a workspace.View, which embeds it,

@@ -76,7 +76,7 @@ func (p Place) in(state *index.State, f *index.File) ([]index.Decl, error) {
 	if p.Column > 0 {
 		span.Start = uint32(lines.Offset(p.Line-1, p.Column-1, text.CodePoints))
 		span.End = span.Start
-		uses, err := f.WrittenUses(func(name tree.Span) bool { return name.Start <= span.Start && span.Start < name.End })
+		uses, err := f.WrittenUses(nil, func(name tree.Span) bool { return name.Start <= span.Start && span.Start < name.End })
 		if err != nil {
 			return nil, err
 		}

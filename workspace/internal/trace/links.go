@@ -56,11 +56,11 @@ func FFI(state *index.State, d index.Decl) (*Result, error) {
 }
 
 // isLinked reports whether an import from a native library may reach an entity. The links are found
-// by a pass over the whole workspace, so it asks for them only about what can be exported.
+// by a pass over the whole workspace, so it asks for them only about what is exported.
 func isLinked(r *sema.Resolver, definition sema.Symbol) bool {
 	exportable := slices.ContainsFunc(r.Entity(definition), func(part sema.Symbol) bool { return part.Has(mod.Exported) }) ||
 		definition.Kind() == tree.Function && slices.ContainsFunc(definition.File.Projects, func(p *project.Project) bool { return p.Library != "" })
-	return exportable && slices.ContainsFunc(r.Links(), func(link sema.Link) bool {
+	return exportable && r.IsExported(definition) && slices.ContainsFunc(r.Links(), func(link sema.Link) bool {
 		return slices.ContainsFunc(link.Exports, func(export sema.Endpoint) bool { return r.Definition(export.Symbol) == definition })
 	})
 }
