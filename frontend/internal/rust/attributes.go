@@ -129,9 +129,65 @@ func (p *parser) attributeMacro(marked *marking) {
 	case "test", "rstest", "test_case", "fixture", "quickcheck", "wasm_bindgen_test":
 		marked.modifiers |= mod.Test
 	}
-	p.skipMetaInput()
+	if p.Tok.Kind.Opens() {
+		p.delimited(p.settings)
+	} else {
+		p.skipMetaInput()
+	}
 	p.Finish(start, tree.Directive)
 }
+
+// settings keeps the code that an attribute hands to its macro: the paths after "=", and those that are called.
+func (p *parser) settings() {
+	for !p.AtAny(treeEnd) {
+		switch key := p.Spelling(p.Tok.Word); {
+		case p.Tok.Kind.Opens():
+			p.delimited(p.settings)
+		case p.next() == token.Assign && p.Peek(2).Kind == token.String && takesQuotedPath(key):
+			p.Next()
+			p.Next()
+			p.quotedPath()
+		case p.Eat(token.Assign), p.At(token.Ident) && p.next() == token.ColonColon:
+			p.looseUntil(elementEnd)
+		default:
+			p.Next()
+		}
+	}
+}
+
+var quotedPathKeys = wordSet("default with getter from try_from into remote function custom")
+
+// takesQuotedPath goes by the keys that derives share: #[serde(default = "port", skip_serializing_if = "is_zero")].
+func takesQuotedPath(key string) bool {
+	return quotedPathKeys[key] || strings.HasSuffix(key, "_with") || strings.HasSuffix(key, "_if") || strings.HasSuffix(key, "_fn")
+}
+
+// quotedPath builds the path that the current string holds, if it holds nothing else.
+func (p *parser) quotedPath() {
+	start, offset := p.Mark(), p.Tok.Start+1
+	segments := strings.Split(strings.Trim(p.TokenText(p.Tok), `"`), "::")
+	p.Next()
+	if slices.ContainsFunc(segments, func(s string) bool { return s == "" || strings.Trim(s, nameBytes) != "" }) {
+		return
+	}
+	for i, segment := range segments {
+		if i > 0 {
+			p.As(role.Receiver)
+		}
+		span := tree.Span{Start: offset, End: offset + uint32(len(segment))}
+		if name := p.Named(segment, span); pathWords[p.WordToken(segment, span).Kind] {
+			name.Kind = tree.Keyword
+		}
+		if offset = span.End + uint32(len("::")); i > 0 {
+			p.As(role.Member)
+			p.Finish(start, tree.Member).Operator(token.ColonColon)
+		}
+	}
+	p.doubtSince(start)
+	p.Finish(start, tree.Section).As(role.Body)
+}
+
+const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 // Directive = Name [ "=" Expr | "(" Directive { "," Directive } ")" ] .
 func (p *parser) directive() {

@@ -8,8 +8,10 @@
 //	Impl                 Attribute* TypeParam* Base? Qualifier Constraint* Members; a negative one has the operator "!"
 //	Alias                Attribute* Name TypeParam* Constraint* Type?
 //	Module               Attribute* Name Members?; it is Forward when its items are in another file
-//	Macro                Attribute* Name Body, then Keywords: a Member for each item and a Base for each trait that it writes;
-//	                     its operator has a bit for each argument in which a bare name need not be a use
+//	Macro                Attribute* Name Body, then Keywords: a Member for each item and a Base for each trait that it writes,
+//	                     and a Param for each argument, whose operator is a treatment. The Body has a Case for each rule
+//	Case                 of a macro, Param* and then the code that it writes: a Block as Then if that parses, or loose tokens.
+//	                     A Param is a metavariable that takes one whole argument; metavariables are Synthetic
 //	Section              with the word extern, Attribute* Members; with no word, the Doubtful paths among loose tokens
 //	Attribute            Directive*, one for each attribute in force that bears on names or linking
 //	Directive            its word is the attribute; Callee? for one that is not built in, then Value or Argument*
@@ -29,7 +31,8 @@
 //	Switch               Value Case*; a Case is Target Condition? Then
 //	List                 an array; with the operator ";", an element and a count
 //	Pattern              alternatives with the operator "|", or Local and subpattern with "@"
-//	MacroCall            Callee, then Members if it holds items, or else a Body with Argument*, whose operator is their separator
+//	MacroCall            Callee, then Members if it holds items, or else a Body with Argument*, whose operator is their separator;
+//	                     among items it ends with a Keyword Param for each name that starts an argument, whose operator is its position
 //
 // Other patterns have the shapes of the expressions that they mirror. A name that starts with a capital
 // is a path there, and any other is a Local. What cfg leaves out stands under an Inactive node.
@@ -142,10 +145,17 @@ const (
 	softYeet
 )
 
-// The flags of a Macro. The resolver's rules know them by the same letters.
+// The flags of a Macro. The resolver's rules know them, and those below, by the same letters.
 const (
-	takesItems = tree.FlagA // a rule matches an item fragment
-	makesItems = tree.FlagB // a rule writes a declaration
+	passesItems = tree.FlagA // a rule matches an item fragment, or writes a declaration
+	dropsItems  = tree.FlagB // it puts the items that it is given under a cfg that does not hold
+	yieldsValue = tree.FlagC // a rule may write an expression
+)
+
+// The flags of the Case for a macro's rule. With neither, it matches one argument for each Param.
+const (
+	takesMore   = tree.FlagA // further tokens may follow those
+	unspecified = tree.FlagB // it may fail to match, however many arguments there are
 )
 
 // mutable marks a ReferenceType, a PointerType or a borrow that is written with mut.

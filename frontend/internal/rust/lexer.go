@@ -77,6 +77,8 @@ func (l lexer) token() {
 		l.charOrLifetime()
 	case c >= utf8.RuneSelf:
 		l.beyondASCII()
+	case c == '$' && syntax.Letters[l.Byte(1)]:
+		l.metavariable()
 	default:
 		l.EmitPunctuator()
 		if c == '#' && (l.Byte(0) == '"' || l.Byte(0) == '#') {
@@ -124,6 +126,24 @@ func (l lexer) word() {
 		l.NeedsAt(wordBeforeQuote, l.SpanFrom(start))
 	}
 	l.EmitWord(start)
+}
+
+// metavariable makes $name one name, which no reference comes from, and $crate the keyword.
+func (l lexer) metavariable() {
+	start := l.Pos
+	l.Pos++
+	l.SkipWord()
+	spelling := l.Text[start:l.Pos]
+	if spelling == "$crate" {
+		spelling = "crate"
+	}
+	t := l.WordToken(spelling, l.SpanFrom(start))
+	t.Flags |= syntax.Synthetic
+	l.Tokens = append(l.Tokens, t)
+}
+
+func isMetavariable(t *syntax.Token) bool {
+	return t.Flags&syntax.Synthetic != 0 && t.Kind == token.Ident
 }
 
 // maybePrefixed takes the literal or raw name that the word just passed introduces.

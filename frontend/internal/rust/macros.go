@@ -55,7 +55,7 @@ func (p *parser) macroCall(start syntax.Mark) {
 	p.As(role.Callee)
 	name := p.Spelling(p.Peek(-1).Word)
 	p.Expect(token.Bang)
-	body, as := p.Mark(), role.Body
+	body, from, as := p.Mark(), p.Position(), role.Body
 	var separator token.Kind
 	p.delimited(func() {
 		switch {
@@ -68,6 +68,9 @@ func (p *parser) macroCall(start syntax.Mark) {
 		}
 	})
 	p.Finish(body, tree.Block).As(as).Operator(separator)
+	if as == role.Body && p.place != inBlock {
+		p.summarizeArguments(from)
+	}
 	p.Finish(start, tree.MacroCall)
 }
 
@@ -98,6 +101,8 @@ func (p *parser) maybeKnownMacro(name string, as *role.Role) bool {
 		p.quotation()
 	case "matches", "assert_matches", "debug_assert_matches":
 		return p.tryWhole(guessKnownMacro, p.patternTest)
+	case "select", "select_biased":
+		return p.tryWhole(guessKnownMacro, p.selectArms)
 	case "cfg_if", "cfg_select":
 		rule := p.cfgSelect
 		if name == "cfg_if" {
@@ -142,6 +147,41 @@ func (p *parser) patternTest() {
 	}
 }
 
+// SelectArms = [ "biased" ";" ] { ( Pattern "=" Expr [ "," "if" Expr ] | "else" | Name ) "=>" Expr [ "," ] } .
+// Each is a Switch of its own, whose Case holds the awaited Value.
+func (p *parser) selectArms() {
+	if p.next() == token.Semicolon && p.Eat(token.Ident) {
+		p.Next()
+	}
+	for !p.AtAny(closers) && !p.Recovering() {
+		start := p.Mark()
+		if p.next() == token.FatArrow {
+			p.Next()
+		} else {
+			p.pattern()
+			p.As(role.Target)
+			p.Expect(token.Assign)
+			p.awaited()
+		}
+		p.Expect(token.FatArrow)
+		p.statementExpr()
+		p.As(role.Then)
+		p.Finish(start, tree.Case)
+		p.Finish(start, tree.Switch)
+		p.Eat(token.Comma)
+	}
+}
+
+func (p *parser) awaited() {
+	start := p.Mark()
+	p.expr()
+	p.Finish(start, tree.Postfix).Word(p.Intern("await")).As(role.Value)
+	if p.Eat(token.Comma) && p.Expect(kwIf) {
+		p.expr()
+		p.As(role.Condition)
+	}
+}
+
 // macroArguments parses each piece between separators by itself, so that one odd piece spoils no other.
 // It returns the last separator.
 func (p *parser) macroArguments(macro string) (separator token.Kind) {
@@ -156,6 +196,10 @@ func (p *parser) macroArguments(macro string) (separator token.Kind) {
 		}
 		if p.At(token.Ident) && p.next() == token.Assign && (format.End != 0 || wanted == anyPosition) {
 			labels = append(labels, p.TakeWord())
+			p.Next()
+		}
+		if wanted == anyPosition && (p.At(token.Percent) || p.At(token.Question)) {
+			// The sigil by which a field of a log message is formatted.
 			p.Next()
 		}
 		if p.macroArgument(); !p.AtAny(treeEnd) {

@@ -13,6 +13,7 @@ type parser struct {
 	place    place
 	noStruct bool // "{" starts the block of an if, while, for or match, and not a struct literal
 	inMacro  bool // the tokens are a macro's arguments, which need not be Rust
+	inRule   bool // they are what a macro writes, and may hold metavariables
 }
 
 // place is what holds the items being parsed.
@@ -34,6 +35,7 @@ const (
 	guessArgument
 	guessType
 	guessKnownMacro
+	guessTranscriber
 )
 
 var (
@@ -128,6 +130,8 @@ func (p *parser) closeAngle() {
 // name builds an Ident, which only an older edition may spell like a newer keyword.
 func (p *parser) name() syntax.Built {
 	switch soft := p.Tok.Soft; {
+	case isMetavariable(&p.Tok) && !p.inRule:
+		p.Error("a metavariable may stand only in a macro's rules")
 	case soft == 0:
 	case soft == softGen:
 		p.needs(genAsName)

@@ -27,6 +27,9 @@ const (
 // Segment = Name | "self" | "Self" | "super" | "crate" .
 func (p *parser) segment() syntax.Built {
 	if p.AtAny(pathWords) {
+		if p.Tok.Flags&syntax.Synthetic != 0 && !p.inMacro {
+			p.Error("$crate may stand only in a macro's rules")
+		}
 		return p.Leaf(tree.Keyword)
 	}
 	return p.name()
@@ -54,10 +57,6 @@ func (p *parser) nextSegment(start syntax.Mark) {
 func (p *parser) simplePath() {
 	start := p.Mark()
 	p.firstSegment()
-	p.simplePathTail(start)
-}
-
-func (p *parser) simplePathTail(start syntax.Mark) {
 	for p.At(token.ColonColon) && segmentStart[p.next()] {
 		p.nextSegment(start)
 	}

@@ -36,6 +36,8 @@ type findings struct {
 	bindings map[int]*core.Type
 }
 
+func newFindings() findings { return findings{map[int]core.Answer{}, map[int]*core.Type{}} }
+
 // watch keeps the type of the receiver before a name, if that is the one asked for.
 func (b *body) watch(name tree.Node, receiver *core.Type) {
 	if name == b.watched {
@@ -87,7 +89,7 @@ func (r *rules) infer(owner core.Symbol, read func(*body)) findings {
 func (r *rules) newBody(owner core.Symbol) *body {
 	b := &body{
 		rules: r, table: r.spare, std: r.model(), owner: owner, module: moduleOf(owner), inactive: r.isInactive(owner),
-		findings: findings{map[int]core.Answer{}, map[int]*core.Type{}}, traitsSeen: map[core.Symbol]bool{},
+		findings: newFindings(), traitsSeen: map[core.Symbol]bool{},
 	}
 	r.spare = table{}
 	bounds := r.predicatesOf(owner)
@@ -291,6 +293,10 @@ func (b *body) arms(holder tree.Node, scrutinee *core.Type, branches *join) {
 		case tree.Inactive:
 			b.arms(arm, scrutinee, &join{body: b})
 		case tree.Case:
+			if awaited := arm.Child(role.Value); awaited.Exists() {
+				// An arm of select! brings its own value.
+				scrutinee = b.expr(awaited, nil)
+			}
 			b.pattern(arm.Child(role.Target), scrutinee, byValue)
 			b.expr(arm.Child(role.Condition), nil)
 			branches.add(arm.Child(role.Then))

@@ -10,6 +10,9 @@ import (
 
 // pathValue returns the type of the variable, constant, function or constructor that a path names.
 func (b *body) pathValue(n tree.Node) *core.Type {
+	if n.Kind() == tree.Ident && n.Is(tree.Synthetic) {
+		return b.expanding.arguments[n.Name()]
+	}
 	if n.Kind() == tree.Ident {
 		if local := b.localNamed(n); local.Exists() {
 			return b.bindings[local.Index()]
@@ -80,6 +83,9 @@ func (b *body) traitValue(n tree.Node, trait *core.Type, name tree.Node) *core.T
 func (b *body) valueOf(s core.Symbol, in *instance, path tree.Node) *core.Type {
 	switch s.Kind() {
 	case tree.Constant:
+		if flags := s.Parent(); flags.Kind() == tree.Struct {
+			return core.NamedType(flags)
+		}
 		return b.instantiate(b.declaredType(s), in)
 	case tree.Variable:
 		return b.staticValue(s)
@@ -273,62 +279,4 @@ func (b *body) returning(result *core.Type, read func() *core.Type) *core.Type {
 	b.coerce(read(), result)
 	b.returns, b.loops = returns, loops
 	return result
-}
-
-// macroCall reads the arguments of any macro, and knows the types of the standard ones.
-func (b *body) macroCall(n tree.Node, expected *core.Type) *core.Type {
-	if members := n.Child(role.Members); members.Exists() {
-		return b.block(members, expected)
-	}
-	arguments, macro := n.Child(role.Body), b.path(n.Child(role.Callee), macros).item()
-	if !macro.InModel() && !b.isStandardLibrary(macro) {
-		b.block(arguments, nil)
-		return nil
-	}
-	switch macro.Text() {
-	case "vec":
-		if !expected.Names(b.std.vec) {
-			expected = nil
-		}
-		return b.stdType("Vec", b.elements(arguments, expected.Arg(0), arguments.Op() == token.Semicolon))
-	case "dbg":
-		return b.expr(arguments.First(), expected)
-	case "try":
-		return b.unwrapped(b.known(b.expr(arguments.First(), nil)))
-	case "ready":
-		return b.known(b.expr(arguments.First(), nil)).Arg(0)
-	case "pin":
-		return b.stdType("Pin", referenceTo(b.expr(arguments.First(), nil), mod.Mutable))
-	case "addr_of", "addr_of_mut":
-		return core.TypeOf(core.Pointer, b.expr(arguments.First(), nil))
-	}
-	b.block(arguments, nil)
-	return b.macroResult(macro.Text())
-}
-
-// isStandardLibrary reports whether a macro of the workspace is the one that the model stands for.
-func (b *body) isStandardLibrary(macro core.Symbol) bool {
-	return macro.Exists() && b.std.crates[nameOf(b.crateOf(macro).Name)] == b.std.std
-}
-
-func (b *body) macroResult(name string) *core.Type {
-	switch name {
-	case "panic", "unreachable", "unimplemented", "todo", "compile_error", "bail":
-		return neverType
-	case "format":
-		return core.NamedType(b.std.str)
-	case "matches", "cfg":
-		return boolType
-	case "write", "writeln":
-		return core.NamedType(b.std.result, unitType, nil)
-	case "concat", "stringify", "env", "file", "module_path", "include_str":
-		return referenceTo(strType, 0)
-	case "include_bytes":
-		return referenceTo(arrayOf(byteType), 0)
-	case "option_env":
-		return core.NamedType(b.std.option, referenceTo(strType, 0))
-	case "format_args":
-		return b.stdType("Arguments")
-	}
-	return nil
 }

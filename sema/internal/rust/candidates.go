@@ -53,7 +53,7 @@ func (r *rules) offeredBy(candidates []core.Candidate, owner, viewer core.Symbol
 	}
 	seen[owner] = true
 	for s := range owner.Children() {
-		if s.Name() != 0 && s.Kind() != tree.Field && !s.Decl().Inactive && (s.Kind() == tree.Macro || r.canSee(viewer, s)) {
+		if s.Name() != 0 && s.Kind() != tree.Field && !r.isExcluded(s) && (s.Kind() == tree.Macro || r.canSee(viewer, s)) {
 			candidates = append(candidates, core.Candidate{Name: s.Text(), Symbol: s})
 		}
 	}

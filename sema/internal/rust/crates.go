@@ -33,13 +33,14 @@ type crateGraph struct {
 	places    map[*core.File]*placement
 	mounted   map[core.Symbol]*core.File
 	libraries map[*project.Project]*crate
+	dropped   droppedItems
 	postponed []func() // mountings under a cfg that does not hold, which yield to all others
 }
 
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {
 	return &crateGraph{
 		find: find, places: make(map[*core.File]*placement, len(files)),
-		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{},
+		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, dropped: findDroppedItems(files),
 	}
 }
 
@@ -89,7 +90,7 @@ func (g *crateGraph) place(file *core.File, at *placement) {
 			continue
 		}
 		g.mounted[declaration] = child
-		below := &placement{at.crate, declaration, at.qualify(declaration), folder, at.inactive || declaration.Decl().Inactive}
+		below := &placement{at.crate, declaration, at.qualify(declaration), folder, at.inactive || g.dropped.excludes(declaration)}
 		if below.inactive {
 			g.postponed = append(g.postponed, func() { g.place(child, below) })
 		} else {
@@ -259,8 +260,11 @@ func (r *rules) contents(s core.Symbol) core.Symbol {
 
 // isInactive reports whether cfg leaves out s or the module that it is in.
 func (r *rules) isInactive(s core.Symbol) bool {
-	return s.Exists() && !s.InModel() && (s.Decl().Inactive || r.placeOf(s.File).inactive)
+	return s.Exists() && !s.InModel() && (r.isExcluded(s) || r.placeOf(s.File).inactive)
 }
+
+// isExcluded is isInactive as the code in the same file sees it.
+func (r *rules) isExcluded(s core.Symbol) bool { return r.graph.dropped.excludes(s) }
 
 // isWithin reports whether module is outer or lies below it.
 func (r *rules) isWithin(module, outer core.Symbol) bool {

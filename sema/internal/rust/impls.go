@@ -73,6 +73,7 @@ type implIndex struct {
 	traitMembers map[tree.Name][]core.Symbol
 	overridden   map[traitAndName]bool // by some impl in the workspace
 	declared     map[tree.Name]bool    // the names of the workspace's members
+	generated    map[typeAndName]bool  // the inherent members that macros may write
 	derived      map[tree.Name]bool    // the names in derives that are not the standard ones
 }
 
@@ -93,9 +94,10 @@ func (r *rules) indexImpls() *implIndex {
 		byHead: map[traitAndHead][]*impl{}, byTrait: map[core.Symbol][]*impl{},
 		inherent: map[headAndName][]*impl{}, foreign: map[headAndName][]*impl{},
 		traitImpls: map[core.Symbol][]core.Symbol{}, traitMembers: map[tree.Name][]core.Symbol{}, overridden: map[traitAndName]bool{},
-		declared: map[tree.Name]bool{}, derived: map[tree.Name]bool{},
+		declared: map[tree.Name]bool{}, derived: map[tree.Name]bool{}, generated: map[typeAndName]bool{},
 	}
 	for _, file := range slices.Concat(r.Files(tree.Rust), r.ModelFiles(tree.Rust)) {
+		r.indexGenerated(index, file.Top())
 		for s := range file.Symbols() {
 			owner := s.Parent().Kind()
 			if !file.Model && (owner == tree.Impl || owner.IsType()) {
@@ -103,7 +105,11 @@ func (r *rules) indexImpls() *implIndex {
 			}
 			switch s.Kind() {
 			case tree.Impl:
-				index.add(r.implOf(s))
+				if index.add(r.implOf(s)); !file.Model && !s.Node().Child(role.Base).Exists() {
+					r.indexGenerated(index, s)
+				}
+			case tree.Module:
+				r.indexGenerated(index, s)
 			case tree.Struct, tree.Enum, tree.Union:
 				r.indexDerives(index, s)
 			case tree.Method, tree.Constant:

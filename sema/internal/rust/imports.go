@@ -92,7 +92,7 @@ func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) meaning {
 func (r *rules) isBoundBesides(leaf *imported, from core.Symbol, name tree.Name) bool {
 	for ; from.Exists(); from = around(from) {
 		for _, declared := range from.Declared(name) {
-			if types.holds(declared) && !declared.Decl().Inactive {
+			if types.holds(declared) && !r.isExcluded(declared) {
 				return true
 			}
 		}
@@ -181,7 +181,7 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 		return nil
 	}
 	check := func(owner core.Symbol) {
-		if !holdsItems(owner) || owner.Decl().Inactive {
+		if !holdsItems(owner) || r.isExcluded(owner) {
 			return
 		}
 		for _, leaf := range r.scopeOf(owner).imports {
@@ -194,7 +194,7 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 	check(file.Top())
 	for s := range file.Symbols() {
 		check(s)
-		if isMounting(s) && !s.Decl().Inactive && !r.contents(s).Exists() && r.doubtOf(s) == core.NoDoubt {
+		if isMounting(s) && !r.isExcluded(s) && !r.contents(s).Exists() && r.doubtOf(s) == core.NoDoubt {
 			message := fmt.Sprintf("no file in the workspace holds the module %s", s.Text())
 			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: s.Decl().NameSpan, Message: message})
 		}

@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -14,6 +16,8 @@ func (r *rules) localsOf(n tree.Node) *core.Locals {
 			for n := range root.Subtree() {
 				if target, reach := bindingsOf(n); target.Exists() {
 					r.bindAll(target, reach, bind)
+				} else if n.Kind() == tree.MacroCall {
+					r.bindArguments(n, bind)
 				}
 			}
 		})
@@ -25,7 +29,20 @@ func (r *rules) localNamed(name tree.Node) tree.Node {
 	if !name.File().Detailed {
 		return tree.Node{}
 	}
-	return r.localsOf(name).Find(name.Name(), name)
+	local := r.localsOf(name).Find(name.Name(), name)
+	if local.Exists() && len(r.Enclosing(name).Declared(name.Name())) > 0 && r.isHiddenByItem(local, name) {
+		return tree.Node{}
+	}
+	return local
+}
+
+// isHiddenByItem reports whether a block around a name declares an item of that name, and the variable lies outside it.
+func (r *rules) isHiddenByItem(local, name tree.Node) bool {
+	owner := r.Enclosing(name)
+	return slices.ContainsFunc(owner.Declared(name.Name()), func(item core.Symbol) bool {
+		block := r.DetailNode(item).Parent()
+		return values.holds(item) && block.Holds(name) && !block.Holds(local)
+	})
 }
 
 // bindingsOf returns the pattern or parameter by which n binds names, and how far they reach.
@@ -47,6 +64,9 @@ func bindingsOf(n tree.Node) (tree.Node, core.Reach) {
 		}
 		return target, core.After(n, block)
 	case tree.Case:
+		if n.Child(role.Value).Exists() {
+			return target, core.Throughout(n.Child(role.Then))
+		}
 		return target, core.After(target, n)
 	case tree.ForEach:
 		return target, core.Throughout(n.Child(role.Then))
@@ -93,7 +113,7 @@ func (r *rules) bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name
 // isCapitalizedVariable reports whether a name in a pattern binds after all, because it is no constant or variant.
 // Where one could be out of sight, only a pattern that must always match is taken to bind.
 func (r *rules) isCapitalizedVariable(name tree.Node) bool {
-	if as := name.Role(); as == role.Callee || as == role.Type || as == role.Label {
+	if as := name.Role(); name.Is(tree.Doubtful) || as == role.Callee || as == role.Type || as == role.Label {
 		return false
 	}
 	found := r.path(name, values)

@@ -1,31 +1,22 @@
 package rust
 
 import (
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// What the frontend found in a Macro's rules.
-const (
-	takesItems = tree.FlagA
-	makesItems = tree.FlagB
-)
-
-// itemMacros are the outside macros that are known to declare the items they are given.
-var itemMacros = nameSet("thread_local lazy_static cfg_if cfg_select bitflags pin_project")
-
 // macroIndex is what the workspace's macros are called, and what they write.
 type macroIndex struct {
 	named      map[tree.Name][]core.Symbol // macro_rules macros, and procedural derives under the name that they derive
 	items      map[tree.Name]bool
 	implements map[tree.Name]bool // by the trait's name
+	binding    map[tree.Name]bool // the macros that bind a variable whose name they are given
 }
 
 func newMacroIndex(p *core.Program) *macroIndex {
-	index := &macroIndex{map[tree.Name][]core.Symbol{}, map[tree.Name]bool{}, map[tree.Name]bool{}}
+	index := &macroIndex{map[tree.Name][]core.Symbol{}, map[tree.Name]bool{}, map[tree.Name]bool{}, map[tree.Name]bool{}}
 	for _, file := range p.Files(tree.Rust) {
 		derives := file.Outline.MayMention(words.procMacroDerive)
 		for s := range file.Symbols() {
@@ -45,6 +36,9 @@ func (index *macroIndex) add(macro core.Symbol) {
 	}
 	for written := range macro.Node().All(role.Member) {
 		index.items[written.Name()] = true
+	}
+	if treatmentAt(macro, anyArgument)&asVariable != 0 {
+		index.binding[macro.Name()] = true
 	}
 	for trait := range macro.Node().All(role.Base) {
 		index.implements[trait.Name()] = true
@@ -136,57 +130,4 @@ func (r *rules) importedMacro(own *crate, name tree.Name) meaning {
 		}
 	}
 	return meaning{}
-}
-
-// doubtOf tells why a declaration may not be there as it is written.
-func (r *rules) doubtOf(s core.Symbol) core.Doubt {
-	if r.isInactive(s) {
-		return core.InactiveCode
-	}
-	holder := s.Node().Parent()
-	for ; holder.Role() == role.Members || holder.Kind() == tree.MacroCall; holder = holder.Parent() {
-		if holder.Kind() == tree.MacroCall && !r.passesItemsOn(holder.Child(role.Callee).LastName().Name()) {
-			return core.UnknownMacro
-		}
-	}
-	return core.NoDoubt
-}
-
-// passesItemsOn goes by the macro's name, because resolving its path could depend on the items themselves.
-func (r *rules) passesItemsOn(macro tree.Name) bool {
-	namesakes := r.macros().named[macro]
-	for _, namesake := range namesakes {
-		if !namesake.Node().Is(takesItems | makesItems) {
-			return false
-		}
-	}
-	return len(namesakes) > 0 || itemMacros[macro]
-}
-
-// mayNotBeAUse reports whether a name is a whole argument of a macro that may declare it, or take it as a mere word.
-func (r *rules) mayNotBeAUse(name tree.Node) bool {
-	arguments := name.Parent()
-	if arguments.Kind() != tree.Block || name.Role() == role.Value {
-		return false
-	}
-	call := arguments.Parent()
-	if call.Kind() != tree.MacroCall {
-		return name.Role() == role.Argument
-	}
-	macro := r.path(call.Child(role.Callee), macros).item()
-	return !macro.InModel() && (macro.Kind() != tree.Macro || takesName(macro, name))
-}
-
-// takesName reads the operator of a Macro, which has a bit for each of the first arguments that may be a bare name.
-func takesName(macro core.Symbol, argument tree.Node) bool {
-	const lastBit = 7
-	position := 0
-	for n := argument.Parent().First(); n != argument && position < lastBit; n = n.Next() {
-		position++
-	}
-	positions := macro.Node().Op()
-	if argument.Parent().Op() != token.Comma {
-		return positions != 0
-	}
-	return positions>>position&1 != 0
 }

@@ -28,6 +28,7 @@ type probe struct {
 	generated []pick // those of traits that a macro may implement for the type
 	hidden    []pick // those that would apply if they were visible and active
 	unmet     []pick // those of impls whose bounds we cannot see the type meet
+	passed    bool   // a macro may write the item for a type that was tried before
 }
 
 func (b *body) newProbe(name tree.Name, isMethod bool) *probe {
@@ -47,6 +48,7 @@ func (b *body) findMethod(receiver *core.Type, name tree.Name) pick {
 				return p.conclude(found)
 			}
 		}
+		p.passed = p.passed || isWorkspaceType(last) && b.index().generated[typeAndName{last.Symbol.Name(), name}]
 	}
 	return p.fallBack(last)
 }
@@ -55,6 +57,12 @@ func (b *body) findMethod(receiver *core.Type, name tree.Name) pick {
 func (b *body) findAssociated(t *core.Type, name tree.Name) pick {
 	if t = b.known(t); b.isOpen(t) {
 		return pick{doubt: b.whyNoMember(nil, name)}
+	}
+	if isWorkspaceType(t) && t.Symbol.Kind() == tree.Struct {
+		// The flags of bitflags! are written inside their type.
+		if flag := memberOf(t.Symbol, name, values); flag.Exists() {
+			return pick{member: flag, self: t}
+		}
 	}
 	p := b.newProbe(name, false)
 	if found := p.try(t); found.member.Exists() {
@@ -138,7 +146,7 @@ func (p *probe) inTraits(t *core.Type) pick {
 	var bound, found pick
 	for _, member := range p.traits {
 		self, fits := p.selfFor(member, t)
-		if !fits || member.Decl().Inactive && !p.inactive {
+		if !fits || p.isExcluded(member) && !p.inactive {
 			continue
 		}
 		trait := member.Parent()
@@ -206,7 +214,7 @@ func (p *probe) conclude(found pick) pick {
 	switch {
 	case slices.ContainsFunc(p.possible, earlier):
 		found.doubt = core.UnknownReceiver
-	case !found.member.InModel() && slices.ContainsFunc(p.generated, earlier):
+	case !found.member.InModel() && (p.passed || slices.ContainsFunc(p.generated, earlier)):
 		found.doubt = core.UnknownMacro
 	case found.self.Is(core.Outside):
 		found.doubt = core.UnseenBase
@@ -251,7 +259,7 @@ func (b *body) instanceFor(found pick, name tree.Node) *instance {
 		in.outerArgs[0] = found.self
 		b.useTraitItem(found, name, core.NamedType(owner, in.outerArgs...))
 	} else {
-		b.equate(b.instantiate(b.implOf(owner).self, in), found.self)
+		b.equate(b.instantiate(b.lower().selfType(owner), in), found.self)
 		b.requireAll(owner, in)
 		b.note(name, found.answer().Doubting(b.doubtOf(found.member)))
 	}

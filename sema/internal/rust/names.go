@@ -119,7 +119,7 @@ type search struct {
 func (s *search) in(owner, importer core.Symbol) (found meaning) {
 	hidden := false
 	for _, declared := range owner.Declared(s.name) {
-		if s.ns.holds(declared) && (s.inactive || !declared.Decl().Inactive) && s.covers(owner, isInCode(declared)) {
+		if s.ns.holds(declared) && (s.inactive || !s.isExcluded(declared)) && s.covers(owner, isInCode(declared)) {
 			if hidden = hidden || isModule(owner) && !s.at.Exists(); s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
 				found = found.or(meaning{symbol: declared, doubt: s.doubtOf(declared)})
 			}
@@ -142,6 +142,9 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 	}
 	for _, glob := range scope.globs {
 		found = found.or(s.throughGlob(glob, owner, importer))
+	}
+	if found.symbol.Exists() && s.ns != macros && s.mayDeclare(owner, s.name) {
+		return found.doubting(core.UnknownMacro)
 	}
 	return found
 }

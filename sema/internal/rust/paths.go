@@ -18,6 +18,13 @@ const relativeToType = core.Dependent
 func (r *rules) path(n tree.Node, ns namespace) meaning {
 	switch n = withoutArguments(n); n.Kind() {
 	case tree.Ident:
+		switch {
+		case n.Is(tree.Synthetic):
+			return meaning{doubt: core.UnknownMacro}
+		case n.Is(tree.Doubtful) && r.expanding.call.Exists():
+			// Only variables are hygienic: items are looked up where the macro is called.
+			return r.lexical(r.expanding.call, n.Name(), ns)
+		}
 		return r.lexical(n, n.Name(), ns)
 	case tree.Keyword:
 		if n.Name() == words.selfType {
@@ -68,7 +75,7 @@ func (r *rules) qualified(prefix, name tree.Node, ns namespace) meaning {
 
 // container returns what the part of a path before "::" means.
 func (r *rules) container(prefix tree.Node) meaning {
-	if prefix.Kind() == tree.Member {
+	if prefix.Kind() == tree.Member && !r.expanding.call.Exists() {
 		return r.prefixes.Get(r.Resolver, prefix, func() meaning { return r.path(prefix, types) })
 	}
 	found := r.path(prefix, types)
@@ -94,7 +101,7 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 	ns := namespaceOf(whole)
 	if ns == values && name.Role() != role.Member {
 		if local := r.localNamed(name); local.Exists() {
-			return core.Answer{Local: local}
+			return r.localAnswer(name, local)
 		}
 	}
 	var found meaning
@@ -104,7 +111,9 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 		}
 	} else if found = r.path(whole, ns); !found.exists() && ns != macros && found.doubt != relativeToType {
 		// Generic arguments and the arguments of macros can be types or values.
-		found = found.or(r.path(whole, types+values-ns))
+		if other := r.path(whole, types+values-ns); other.symbol.Kind() != tree.Module || !name.Is(tree.Doubtful) && !r.mayNotBeAUse(name) {
+			found = found.or(other)
+		}
 	}
 	switch {
 	case found.generic != 0:

@@ -60,16 +60,17 @@ type rules struct {
 	predicates    core.Memo[core.Symbol, []*core.Type]
 	bodies        core.NodeMemo[findings]
 
+	expanding   expanding
 	importDepth int   // the number of imports that are being resolved
 	spare       table // scratch space for the next body
 }
 
 func (r *rules) Resolve(name tree.Node) core.Answer {
 	answer := r.resolve(name)
-	switch {
+	switch file := r.FileOf(name); {
 	case name.Is(tree.Doubtful) && !r.startsAtCrate(name) && (answer.Exists() || answer.Doubt != core.External):
 		answer.Doubt = core.UnknownMacro
-	case answer.Exists() && r.placeOf(r.FileOf(name)).inactive:
+	case answer.Exists() && (r.placeOf(file).inactive || r.graph.dropped.holds(file, name.Span().Start)):
 		answer.Doubt = core.InactiveCode
 	}
 	return answer

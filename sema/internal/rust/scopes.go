@@ -16,7 +16,10 @@ type scope struct {
 	named   map[tree.Name][]*imported
 	globs   []*imported
 
-	hasMacros    bool // calls stand among its items, and may declare more
+	calls     []tree.Node // of macros whose arguments are not items, and that may declare some
+	generated []tree.Name // the names that those are given to declare
+
+	hasMacros    bool // some call stands among its items
 	hasCodeItems bool // some items stand in code; in a module, that is in a macro's arguments
 }
 
@@ -43,6 +46,12 @@ func (r *rules) scopeOf(owner core.Symbol) *scope {
 	if found == nil {
 		found = &scope{}
 		found.collect(imported{owner: owner, inCode: !isModule(owner)}, owner.Node())
+		for _, leaf := range found.imports {
+			leaf.inactive = leaf.inactive || r.graph.dropped.holds(owner.File, leaf.item.Span().Start)
+		}
+		for _, call := range found.calls {
+			found.generated = slices.AppendSeq(found.generated, r.declaredBy(call))
+		}
 		r.scopes[owner] = found
 	}
 	return found
@@ -62,7 +71,11 @@ func (s *scope) collect(around imported, holder tree.Node) {
 			inner.inactive, inner.inCode = around.inactive || kind == tree.Inactive, around.inCode || n.Role() == role.Body
 			s.collect(inner, n)
 		default:
-			s.hasMacros = s.hasMacros || kind == tree.MacroCall && !around.inactive
+			if kind == tree.MacroCall && !around.inactive {
+				if s.hasMacros = true; n.Child(role.Body).Exists() {
+					s.calls = append(s.calls, n)
+				}
+			}
 			return true
 		}
 		return false

@@ -1,0 +1,103 @@
+package rust
+
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// treatment is what a macro may do with a name that starts an argument, other than use it. The frontend sets the bits.
+type treatment uint8
+
+const (
+	asWord     treatment = 1 << iota // alone, it may be a member's name or a mere word
+	asHead                           // so it may with brackets or "=" after it
+	asVariable                       // it is bound
+	asItem                           // it is declared
+)
+
+const anyArgument = -1
+
+// treatmentAt reads the summary of a macro, whose last Param stands for all further arguments.
+func treatmentAt(macro core.Symbol, position int) (found treatment) {
+	if macro.Kind() != tree.Macro {
+		return asWord
+	}
+	at := 0
+	for param := range macro.Node().All(role.Param) {
+		if position == anyArgument {
+			found |= treatment(param.Op())
+		} else if at <= position {
+			found = treatment(param.Op())
+		}
+		at++
+	}
+	return found
+}
+
+// treatmentOf returns what a macro does with one of the children of a call's Body.
+func treatmentOf(macro core.Symbol, argument tree.Node) treatment {
+	const countedArguments = 8
+	arguments, position := argument.Parent(), 0
+	if arguments.Op() != token.Comma && arguments.Op() != token.None {
+		return treatmentAt(macro, anyArgument)
+	}
+	for n := arguments.First(); n != argument && position < countedArguments; n = n.Next() {
+		position++
+	}
+	return treatmentAt(macro, position)
+}
+
+// mayNotBeAUse reports whether a name starts an argument of a macro that may declare it, or take it as a mere word.
+func (r *rules) mayNotBeAUse(name tree.Node) bool {
+	argument, doubtful := name, asWord
+	if holder := name.Parent(); holder.First() == name && (holder.Kind() == tree.Call || holder.Kind() == tree.New || holder.Kind() == tree.Assign) {
+		argument, doubtful = holder, asHead
+	}
+	arguments := argument.Parent()
+	if arguments.Kind() != tree.Block || argument.Role() != role.Argument && argument.Role() != role.Type {
+		return false
+	}
+	call := arguments.Parent()
+	if call.Kind() != tree.MacroCall {
+		return argument == name || argument.Kind() == tree.Assign
+	}
+	macro := r.path(call.Child(role.Callee), macros).item()
+	return !macro.InModel() && (treatmentOf(macro, argument)&doubtful != 0 || argument.Kind() == tree.Assign && macro.Kind() != tree.Macro)
+}
+
+// bindArguments declares the variables whose names a macro is given. They are taken to last to the end of the block.
+func (r *rules) bindArguments(call tree.Node, bind func(tree.Name, tree.Node, core.Reach)) {
+	if !r.macros().binding[call.Child(role.Callee).LastName().Name()] || call.Is(tree.Doubtful) {
+		return
+	}
+	macro, block := r.path(call.Child(role.Callee), macros).item(), call.Ancestor(tree.Block)
+	var bindIn func(pattern tree.Node)
+	bindIn = func(pattern tree.Node) {
+		switch kind := pattern.Kind(); {
+		case kind == tree.Ident && pattern.Role() != role.Callee && pattern.Role() != role.Label && !isCapitalized(pattern):
+			bind(pattern.Name(), pattern, core.After(pattern, block))
+		case kind == tree.Section, patternKinds[kind] && (kind != tree.Call || isCapitalized(pattern.LastName())):
+			for part := range pattern.Children() {
+				bindIn(part)
+			}
+		}
+	}
+	for argument := range call.Child(role.Body).Children() {
+		if macro.Kind() == tree.Macro && block.Role() != role.Members && treatmentOf(macro, argument)&asVariable != 0 {
+			if bindIn(argument); call.Child(role.Body).Op() != token.Comma {
+				return
+			}
+		}
+	}
+}
+
+// localAnswer doubts a variable that a macro may have bound, unless its name could mean nothing else.
+func (r *rules) localAnswer(name, local tree.Node) core.Answer {
+	answer := core.Answer{Local: local}
+	if local.Kind() == tree.Ident && !isCapitalized(local) && (r.localNamed(local).Exists() || r.path(name, values).exists()) {
+		answer.Doubt = core.UnknownMacro
+	}
+	return answer
+}
