@@ -73,7 +73,7 @@ func selection(ctx context.Context, view *workspace.View, broken function, suite
 		path, _, _ := strings.Cut(effect.Citation, ":")
 		module := strings.TrimSuffix(path[strings.LastIndexByte(path, '/')+1:], "py")
 		_, name, _ := strings.Cut(effect.Name, module)
-		if test := path + "::" + strings.ReplaceAll(name, ".", "::"); slices.Contains(suite, test) {
+		if test := path + "::" + strings.ReplaceAll(name, ".", "::"); slices.Contains(suite, test) && !slices.Contains(selected, test) {
 			if selected = append(selected, test); effect.Resolution == workspace.Complete {
 				proven = append(proven, test)
 			}

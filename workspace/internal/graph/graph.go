@@ -140,6 +140,9 @@ func (g *Graph) number() {
 		for i := 0; f.Outline != nil && i < len(f.Outline.Decls); i++ {
 			g.nodes = append(g.nodes, node{Decl: index.Decl{File: f, Index: int32(i)}, entity: top, owner: None})
 		}
+		if f.Language == tree.Python && f.Outline != nil {
+			g.nodes = append(g.nodes, node{Decl: g.Decl(top), entity: g.scriptOf(f), owner: None})
+		}
 	}
 }
 
@@ -187,7 +190,7 @@ func (g *Graph) isTestCode(n Node) bool {
 	return g.nodes[n].File.Test || !g.isFile(n) && g.nodes[n].IsTest()
 }
 
-// isCopy reports whether a node is a test that a class inherits.
+// isCopy reports whether a node shares its declaration with another: an inherited test, or a Python file as a program.
 func (g *Graph) isCopy(n Node) bool { return g.slot(g.nodes[n].Decl) != n }
 
 // entities yields the nodes that stand for declarations.

@@ -175,7 +175,7 @@ func (g *Graph) standing(n Node, ofFiles []float64) float64 {
 func (g *Graph) EntryPoints() (entries []Node) {
 	standing := map[Node]float64{}
 	for n := range Node(len(g.nodes)) {
-		if g.nodes[n].entity == n && !g.isTestCode(n) && g.isEntryPoint(n) {
+		if g.nodes[n].entity == n && !g.isCopy(n) && !g.isTestCode(n) && g.isEntryPoint(n) {
 			entries, standing[n] = append(entries, n), StandingOf(g.nodes[n].File)
 		}
 	}

@@ -42,9 +42,10 @@ func (g *Graph) search(roots []Root, limit sema.Resolution, follows func(e Edge,
 			s.roots[root.Node], s.distance[root.Node], s.order = root, 0, append(s.order, root.Node)
 		}
 	}
+	followed := map[namesake]bool{}
 	for i := 0; i < len(s.order); i++ {
 		next := s.distance[s.order[i]] + 1
-		for e := range g.uses(s.order[i], limit) {
+		for e := range g.uses(s.order[i], limit, followed) {
 			distance, known := s.distance[e.From]
 			if known && distance != next || !follows(e, next == 1) {
 				continue
@@ -60,25 +61,47 @@ func (g *Graph) search(roots []Root, limit sema.Resolution, follows func(e Edge,
 	return s
 }
 
-// uses yields the edges to a node that are at least so sure. The least sure are the undecided uses of its name.
-func (g *Graph) uses(n Node, limit sema.Resolution) iter.Seq[Edge] {
+// namesake stands for the entities that the same undecided uses may mean.
+type namesake struct {
+	word
+	isMember, isTestCode bool
+}
+
+func (g *Graph) namesakeOf(n Node) (_ namesake, found bool) {
+	d := g.nodes[n]
+	if g.isFile(n) || g.cases[n] || d.owner == None && d.Raw().InBody || d.hidden&(1<<sema.InvokedImplicitly) != 0 {
+		return namesake{}, false
+	}
+	name := namesake{word{d.File.Language, d.Key()}, d.owner != None, g.isTestCode(n)}
+	return name, len(g.undecided[name.word]) > 0
+}
+
+// undecidedUses yields edges that lack their To. Product code is not taken to name test code.
+func (g *Graph) undecidedUses(name namesake) iter.Seq[Edge] {
+	return func(yield func(Edge) bool) {
+		for _, e := range g.undecided[name.word] {
+			if (name.isMember || e.Reason != sema.UnknownReceiver) && (!name.isTestCode || g.isTestCode(e.From)) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// uses yields the edges to a node that are at least so sure. The least sure are the undecided uses of its name,
+// which lead to nothing new once they have been followed.
+func (g *Graph) uses(n Node, limit sema.Resolution, followed map[namesake]bool) iter.Seq[Edge] {
 	return func(yield func(Edge) bool) {
 		for _, e := range g.edgesTo(n) {
 			if e.Resolution <= limit && !yield(e) {
 				return
 			}
 		}
-		if limit < sema.Unresolved || g.isFile(n) || g.cases[n] {
-			return
-		}
-		d := g.nodes[n]
-		for _, e := range g.undecided[word{d.File.Language, d.Key()}] {
-			isMember := d.owner != None
-			if !isMember && (d.Raw().InBody || e.Reason == sema.UnknownReceiver && d.File.Language != tree.Python) || g.needsInstance(n, e.From) {
-				continue
-			}
-			if e.To = n; !yield(e) {
-				return
+		if name, found := g.namesakeOf(n); found && limit == sema.Unresolved && !followed[name] {
+			followed[name] = true
+			for e := range g.undecidedUses(name) {
+				if e.To = n; !yield(e) {
+					return
+				}
 			}
 		}
 	}
@@ -99,7 +122,7 @@ func (g *Graph) Dependents(roots []Root) []Reached {
 			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Node, b.Node))
 		})
 	}
-	return all
+	return g.confirm(all, roots)
 }
 
 // carriesChange reports whether a change to an edge's target matters to its source.

@@ -6,7 +6,6 @@ import (
 	"sort"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
@@ -19,7 +18,7 @@ type reading struct {
 	undecided []undecidedUse
 	err       error
 
-	hints   map[uint32]bool  // the offsets of the names in Python's type hints
+	python  pythonNotes
 	impls   map[uint32]int32 // by offset, the impl block in whose header a name stands
 	holders []index.Decl     // the variables and fields, whose values lie outside their own nodes
 }
@@ -30,7 +29,7 @@ type undecidedUse struct {
 }
 
 func (g *Graph) read(f *index.File) *reading {
-	r := &reading{Graph: g, file: f, hints: map[uint32]bool{}, impls: map[uint32]int32{}}
+	r := &reading{Graph: g, file: f, python: pythonNotes{hints: map[uint32]bool{}, tested: map[uint32]bool{}}, impls: map[uint32]int32{}}
 	for s := range f.Sema.Symbols() {
 		if d := s.Decl(); d.Word != 0 && !d.InBody && d.Span != s.Node().Span() && d.Kind >= tree.Property && d.Kind <= tree.EnumMember {
 			r.holders = append(r.holders, g.State.DeclOf(s))
@@ -41,7 +40,7 @@ func (g *Graph) read(f *index.File) *reading {
 		r.addUse(&uses[i])
 	}
 	r.err = cmp.Or(err, f.Ask(r.addImplied))
-	r.edges, r.hints, r.impls, r.holders = distinct(r.edges), nil, nil, nil
+	r.edges, r.python, r.impls, r.holders = distinct(r.edges), pythonNotes{}, nil, nil
 	return r
 }
 
@@ -49,9 +48,7 @@ func (g *Graph) read(f *index.File) *reading {
 func (r *reading) note(name tree.Node) bool {
 	switch detail := name.File(); detail.Language {
 	case tree.Python:
-		if isHint(name) {
-			r.hints[name.Span().Start] = true
-		}
+		r.python.note(name)
 	case tree.Rust:
 		if around := detail.DeclAround(name); around != tree.NoDecl && detail.Decls[around].Kind == tree.Impl {
 			r.impls[name.Span().Start] = int32(around)
@@ -60,40 +57,20 @@ func (r *reading) note(name tree.Node) bool {
 	return true
 }
 
-func isHint(n tree.Node) bool {
-	// A hint is short; the bound keeps a long chain of operators linear.
-	for range 12 {
-		if n.Role() == role.Type {
-			return true
-		}
-		if n = n.Parent(); !slices.Contains([]tree.Kind{tree.Member, tree.Index, tree.Binary, tree.List, tree.Tuple, tree.Paren}, n.Kind()) {
-			break
-		}
-	}
-	return false
-}
-
 func (r *reading) addUse(use *index.Use) {
 	e := Edge{From: r.nodeOf(use.Source), Via: Via(use.Use), Resolution: use.Resolution, Reason: use.Reason}.at(use.At)
 	if block, found := r.impls[use.Span.Start]; found {
 		e.From = r.NodeOf(index.Decl{File: r.file, Index: block})
 	}
-	if r.hints[use.Span.Start] {
-		e.Via = Annotation
-	}
-	r.addFrom(e, use)
-	if use.Source.Kind().IsRoutine() {
-		r.addRegistration(e, use)
+	if r.file.Language == tree.Python {
+		r.addPythonUse(e, use)
 		return
 	}
-	for _, holder := range r.holdersOf(use.Span) {
-		e.From = r.NodeOf(holder)
-		r.addFrom(e, use)
-	}
-	// The body of a Python class runs when its module is imported.
-	if r.file.Language == tree.Python && (e.Via == Call || e.Via == Construct) && !use.Source.Decl().InBody {
-		e.From = r.files[r.file.Number]
-		r.addFrom(e, use)
+	if r.addFrom(e, use); !use.Source.Kind().IsRoutine() {
+		for _, holder := range r.holdersOf(use.Span) {
+			e.From = r.NodeOf(holder)
+			r.addFrom(e, use)
+		}
 	}
 }
 
@@ -118,6 +95,16 @@ func (r *reading) addFrom(e Edge, use *index.Use) {
 	if use.Resolution == sema.Unresolved && use.Reason != sema.External && use.Use != sema.Import {
 		r.undecided = append(r.undecided, undecidedUse{word{r.file.Language, r.file.Language.NameOf(use.Name)}, e})
 	}
+	r.addInvoked(e, use)
+	// Python's cls(...) makes an instance without the name of the class.
+	for _, invoked := range use.Invokes {
+		if e.Via, e.To = Construct, r.nodes[r.nodeOf(invoked)].owner; invoked.Kind() == tree.Constructor && !use.Target.Kind().IsType() && e.To != None && e.To != e.From {
+			r.edges = append(r.edges, e)
+		}
+	}
+}
+
+func (r *reading) addInvoked(e Edge, use *index.Use) {
 	if e.Via = Call; len(use.Invokes) > 1 && r.file.Language != tree.Python {
 		e.Resolution, e.Reason = sema.Ambiguous, cmp.Or(e.Reason, sema.Overloaded)
 	} else if e.Resolution == sema.Unresolved {
@@ -135,13 +122,6 @@ func (r *reading) addTo(e Edge, target sema.Symbol) {
 	}
 }
 
-// addRegistration lets the app in Python's "@app.route" depend on the function that is handed to it.
-func (r *reading) addRegistration(e Edge, use *index.Use) {
-	if r.file.Language == tree.Python && use.Target.Kind() == tree.Variable && use.Span.End <= use.Source.Decl().NameSpan.Start && !r.cases[e.From] {
-		r.edges = append(r.edges, r.implied(r.nodeOf(use.Target), e.From, Implicit, sema.Registered, e.From))
-	}
-}
-
 // addImplied adds the edges that follow from how the file's entities are declared.
 func (r *reading) addImplied(resolver *sema.Resolver) {
 	for s := range r.file.Sema.Symbols() {
@@ -152,10 +132,15 @@ func (r *reading) addImplied(resolver *sema.Resolver) {
 		if s.Decl().InBody && (s.Kind().IsRoutine() || s.Kind().IsType()) {
 			r.addNested(s, n)
 		}
-		if s.Kind().IsRoutine() || s.Kind() == tree.Property || s.Kind() == tree.Event {
+		if s.Kind().IsRoutine() || s.Kind() == tree.Property || s.Kind() == tree.Event || isClassAttribute(s) {
 			r.addMember(resolver, s, n)
 		}
 	}
+}
+
+// isClassAttribute reports whether a Python field is set in the body of its class, where it can override one of a base.
+func isClassAttribute(s sema.Symbol) bool {
+	return s.File.Language() == tree.Python && s.Parent().Kind() == tree.Class && !s.Kind().IsType()
 }
 
 // addNested lets a routine depend on what is declared in it, which it may hand to any code.

@@ -195,6 +195,23 @@ func includes(f *index.File, part string) bool {
 	return slices.ContainsFunc(f.Outline.Includes, func(include tree.Include) bool { return strings.Contains(include.Name, part) })
 }
 
+var addExecutable = regexp.MustCompile(`(?i)\badd_executable\s*\(\s*([\w.+-]+)\s([^)]*)`)
+
+// optionalTarget finds the target of a file that is built only under a condition, as when a test framework is found.
+func (w writer) optionalTarget(f *index.File) *project.Project {
+	for folder := f.Path; folder != "."; {
+		folder = path.Dir(folder)
+		list := disk.Join(folder, "CMakeLists.txt")
+		data, _ := w.Layout.Root.Read(list, 1<<20)
+		for _, target := range addExecutable.FindAllStringSubmatch(string(data), -1) {
+			if slices.Contains(strings.Fields(strings.ReplaceAll(target[2], `"`, " ")), below(folder, f.Path)) {
+				return &project.Project{Name: target[1], Path: list}
+			}
+		}
+	}
+	return nil
+}
+
 // executable builds and starts a CMake target in the usual build folder. Of any other it can only guess the name.
 func (w writer) executable(f *index.File) program {
 	owner := f.Project()
@@ -204,7 +221,10 @@ func (w writer) executable(f *index.File) program {
 	if owner.Kind == project.VisualCpp {
 		return program{folder: ".", start: words("./" + owner.Name)}
 	}
-	if owner.Kind != project.CMake || strings.HasSuffix(f.Path, ".h") && !slices.Contains(owner.Files, f.Path) {
+	if owner.Kind != project.CMake {
+		owner = w.optionalTarget(f)
+	}
+	if owner == nil {
 		return program{folder: ".", start: words("./" + strings.TrimSuffix(f.Path, path.Ext(f.Path)))}
 	}
 	folder, top := path.Dir(owner.Path), ""
