@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -119,7 +120,7 @@ func checkNoEngineType(t *testing.T, file *ast.File, lines []string) {
 			continue
 		}
 		for _, line := range lines {
-			if _, signature, _ := strings.Cut(line, ": "); strings.Contains(signature, path.Base(imported)+".") {
+			if _, signature, _ := strings.Cut(line, ": "); regexp.MustCompile(`\b`+path.Base(imported)+`\.`).MatchString(signature) {
 				t.Errorf("%s shows a type of %s", line, imported)
 			}
 		}

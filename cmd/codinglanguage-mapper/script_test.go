@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -31,7 +32,7 @@ func TestMain(m *testing.M) {
 //	mapper ARGS       run the program, and demand exit status 0
 //	status N ARGS     run the program, and demand exit status N
 //	mask REGEXP       replace what matches in stdout with #
-//	needs TOOL        skip if TOOL is not installed, or fail if MAPPER_REQUIRE_TOOLS is set
+//	needs TOOL        skip if TOOL, a program or an absolute path, is not installed, or fail if MAPPER_REQUIRE_TOOLS is set
 //	$TESTDATA         the folder testdata, to be read only
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs(filepath.Join(repository, "testdata"))
@@ -44,6 +45,9 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CODINGLANGUAGE_MAPPER_CACHE", "off")
 			env.Setenv("TESTDATA", testdata)
+			// A script has no home, and rustup's cargo finds its toolchains by that.
+			home, _ := os.UserHomeDir()
+			env.Setenv("RUSTUP_HOME", cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")))
 			env.Values["t"] = env.T()
 			return nil
 		},
@@ -85,7 +89,11 @@ type skipper interface {
 
 func needs(t skipper, tools ...string) {
 	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err != nil {
+		_, err := exec.LookPath(tool)
+		if filepath.IsAbs(tool) {
+			_, err = os.Stat(tool)
+		}
+		if err != nil {
 			lacks(t, tool+" is not installed")
 		}
 	}

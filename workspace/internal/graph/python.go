@@ -62,7 +62,7 @@ func (g *Graph) scriptOf(f *index.File) Node {
 }
 
 func (r *reading) addPythonUse(e Edge, use *index.Use) {
-	offset, inRoutine := use.Span.Start, use.Source.Kind().IsRoutine()
+	offset, inRoutine := use.Span.Start, hasCode(use.Source)
 	switch {
 	case r.python.hints[offset] || within(r.python.unrun, use) || r.python.tested[offset] && use.Target.Kind() == tree.Class:
 		e.Via = Annotation

@@ -69,7 +69,7 @@ type namesake struct {
 
 func (g *Graph) namesakeOf(n Node) (_ namesake, found bool) {
 	d := g.nodes[n]
-	if g.isFile(n) || g.cases[n] || d.owner == None && d.Raw().InBody || d.hidden&(1<<sema.InvokedImplicitly) != 0 {
+	if g.isFile(n) || g.cases[n] || d.owner == None && d.Raw().InBody || g.isSpecial(n) {
 		return namesake{}, false
 	}
 	name := namesake{word{d.File.Language, d.Key()}, d.owner != None, g.isTestCode(n)}
@@ -232,7 +232,7 @@ func (g *Graph) runs(e Edge, _ bool) bool {
 	case Call, Construct, FFI, Dispatch, Implicit, Fixture:
 		return true
 	case Read, Write:
-		return g.kind(e.To).IsRoutine() || g.kind(e.To) == tree.Property
+		return hasCode(g.symbol(e.To))
 	}
 	return false
 }

@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
@@ -66,13 +67,15 @@ func (r *reading) addUse(use *index.Use) {
 		r.addPythonUse(e, use)
 		return
 	}
-	if r.addFrom(e, use); !use.Source.Kind().IsRoutine() {
+	if r.addFrom(e, use); !hasCode(use.Source) {
 		for _, holder := range r.holdersOf(use.Span) {
 			e.From = r.NodeOf(holder)
 			r.addFrom(e, use)
 		}
 	}
 }
+
+func hasCode(s sema.Symbol) bool { return s.Kind().IsRoutine() || s.Kind() == tree.Property }
 
 // holdersOf returns the variables that are declared by the statement around a span.
 func (r *reading) holdersOf(span tree.Span) []index.Decl {
@@ -132,7 +135,7 @@ func (r *reading) addImplied(resolver *sema.Resolver) {
 		if s.Decl().InBody && (s.Kind().IsRoutine() || s.Kind().IsType()) {
 			r.addNested(s, n)
 		}
-		if s.Kind().IsRoutine() || s.Kind() == tree.Property || s.Kind() == tree.Event || isClassAttribute(s) {
+		if hasCode(s) || s.Kind() == tree.Event || isClassAttribute(s) {
 			r.addMember(resolver, s, n)
 		}
 	}
@@ -146,7 +149,7 @@ func isClassAttribute(s sema.Symbol) bool {
 // addNested lets a routine depend on what is declared in it, which it may hand to any code.
 func (r *reading) addNested(s sema.Symbol, n Node) {
 	for around := s.Parent(); around.Exists(); around = around.Parent() {
-		if around.Kind().IsRoutine() {
+		if hasCode(around) {
 			r.edges = append(r.edges, r.implied(r.nodeOf(around), n, Implicit, sema.UsedAsValue, n))
 			return
 		}
@@ -157,8 +160,7 @@ func (r *reading) addMember(resolver *sema.Resolver, s sema.Symbol, n Node) {
 	var reason sema.Doubt
 	for _, doubt := range resolver.HiddenUses(s) {
 		r.nodes[n].hidden |= 1 << doubt
-		// Python's decorators mostly wrap a method that is then called by its name.
-		if doubt != sema.Registered || r.file.Language != tree.Python {
+		if doubt != sema.Registered || isRunByFramework(resolver, s) {
 			reason = doubt
 		}
 	}
@@ -184,8 +186,22 @@ func (r *reading) addMember(resolver *sema.Resolver, s sema.Symbol, n Node) {
 	}
 }
 
+// isRunByFramework reports whether a registered member runs wherever its type is used. Python's decorators
+// mostly wrap a method that is then called by name, and a Delphi member with no attribute is at most a test.
+func isRunByFramework(r *sema.Resolver, s sema.Symbol) bool {
+	if s.File.Language() == tree.Delphi {
+		return slices.ContainsFunc(r.Entity(s), func(part sema.Symbol) bool { return part.Node().Child(role.Attribute).Exists() })
+	}
+	return s.File.Language() != tree.Python
+}
+
+// isSpecial reports whether a member is one of Python's special methods, which so many classes have that their names tell nothing.
+func (g *Graph) isSpecial(member Node) bool {
+	return g.nodes[member].File.Language == tree.Python && g.nodes[member].hidden&(1<<sema.InvokedImplicitly) != 0
+}
+
 // needsInstance reports whether a member is better followed to the users of its type than to a caller that does not
-// name it. That holds for test doubles, which product code meets only in their own tests, and for what the language calls.
+// name it. That holds for test doubles, which product code meets only in their own tests, and for special methods.
 func (g *Graph) needsInstance(member, caller Node) bool {
-	return g.isTestCode(member) && !g.isTestCode(caller) || g.nodes[member].hidden&(1<<sema.InvokedImplicitly) != 0
+	return g.isTestCode(member) && !g.isTestCode(caller) || g.isSpecial(member)
 }

@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
@@ -68,14 +70,23 @@ func (w writer) python(test graph.Test) call {
 
 var makesCases = regexp.MustCompile(`\b(rstest|test_case)\b`)
 
+// rustKeywords can name a test only behind "r#". Those of later editions are plain names in earlier ones, and left alone.
+var rustKeywords = sync.OnceValue(func() []string { return frontend.Keywords(tree.Rust) })
+
 func cargo(test graph.Test) call {
 	f := test.Decl.File
 	crate, name, _ := strings.Cut(test.Decl.QualifiedName(), "::")
+	parts := strings.Split(name, "::")
+	for i, part := range parts {
+		if slices.Contains(rustKeywords(), part) {
+			parts[i] = "r#" + part
+		}
+	}
 	start := append([]string{"cargo", "test"}, cargoTarget(f, crate)...)
 	if start = append(start, "--"); test.Decl.Index != tree.NoDecl && !makesCases.MatchString(graph.Preamble(test.Decl)) {
 		start = append(start, "--exact")
 	}
-	return call{program: program{framework: "cargo", folder: folderOf(f), start: words(start...)}, selector: name}
+	return call{program: program{framework: "cargo", folder: folderOf(f), start: words(start...)}, selector: strings.Join(parts, "::")}
 }
 
 // cargoTarget names the crate that compiles a file. A library and a binary may share a name, and then both are asked.
