@@ -99,12 +99,12 @@ func refuse(request AgentRequest, err error) (AgentResponse, error) {
 }
 
 // fitCandidates would rather show every choice in brief than a few of them in full.
+// MaxItems does not apply: a single choice would pass for the answer.
 func fitCandidates(candidates []workspace.Symbol, request AgentRequest) (fitted []workspace.Symbol) {
 	if len(candidates) == 0 {
 		return nil
 	}
 	const messageBytes, briefChars = 8000, 250
-	candidates = candidates[:min(len(candidates), request.MaxItems)]
 	room := size{request.MaxChars, maxResponseBytes - messageBytes}
 	if sizeOf(candidates).within(room) {
 		return candidates

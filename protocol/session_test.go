@@ -92,6 +92,9 @@ func TestCandidatesKeepToTheBudget(t *testing.T) {
 	if near := c.refused("target_not_found", `{"action":"inspect","target":"ReviewQeue"}`).Candidates; near[0].Name != "ReviewQueue" {
 		t.Errorf("near names: %+v", near)
 	}
+	if choices := c.refused("ambiguous_target", `{"action":"inspect","target":"Model::score","max_items":1}`).Candidates; len(choices) != 2 {
+		t.Errorf("max_items left %d of the 2 choices", len(choices))
+	}
 	brief := c.refused("ambiguous_target", `{"action":"inspect","target":"score","max_chars":256}`).Candidates
 	if len(brief) != 1 || !brief[0].Truncated || brief[0].ID == "" || brief[0].Citation == "" {
 		t.Errorf("choices in 256 characters: %+v", brief)

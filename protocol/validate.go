@@ -23,7 +23,7 @@ func (r *AgentRequest) normalize() error {
 		checkID(r.ID),
 		checkChoice(CodeInvalidAction, "action", known, r.Action),
 		checkChoice(CodeInvalidDetail, "detail", Details(), r.Detail),
-		checkChoice(CodeInvalidRelation, "relation", workspace.RelationKinds(), r.Relation),
+		r.checkRelation(),
 		checkChoice(CodeInvalidRequest, "operation", Operations(), r.Operation),
 		checkChoice(CodeInvalidRequest, "kind", workspace.Kinds(), r.Kinds...),
 		checkChoice(CodeInvalidRequest, "value of tests", tests, r.Tests),
@@ -42,6 +42,14 @@ func checkChoice[T ~string](code Code, noun string, choices []T, values ...T) er
 		}
 	}
 	return nil
+}
+
+// checkRelation does not offer "implements" for "implementations": it points the other way.
+func (r *AgentRequest) checkRelation() error {
+	if Detail(r.Relation) == DetailImplementations {
+		return fail(CodeInvalidRelation, `implementations is no relation: send it as the detail of "inspect"`)
+	}
+	return checkChoice(CodeInvalidRelation, "relation", workspace.RelationKinds(), r.Relation)
 }
 
 func checkID(id any) error {

@@ -46,7 +46,7 @@ func traceTool() tool {
 		name:        "trace",
 		description: "List a symbol's relations.",
 		parameters: map[string]schema{
-			"relation": oneOf(workspace.RelationKinds()...), "target": aString(), "paths": aList(),
+			"relation": oneOf(render.Relations()...), "target": aString(), "paths": aList(),
 			"tests": oneOf(workspace.ExcludeTests, workspace.OnlyTests), "cursor": aString(),
 		},
 		required: []string{"relation", "target"},

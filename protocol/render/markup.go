@@ -20,6 +20,8 @@ func withoutMarkup(doc string) string {
 		switch parts := docMarkup().FindStringSubmatch(tag); {
 		case tag == "<returns>":
 			return "Returns: "
+		case strings.HasPrefix(tag, "<seealso") && parts[2] != "":
+			return "See " + parts[1] + "."
 		case parts[1] != "" && parts[2] == "":
 			return parts[1] + ": "
 		default:

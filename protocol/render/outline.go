@@ -3,9 +3,7 @@ package render
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,12 +19,9 @@ func (d *Desk) Outline(ctx context.Context, request protocol.AgentRequest) (stri
 	if err := request.Validate(); err != nil {
 		return "", err
 	}
-	file, err := d.view.File(request.FileID)
-	if errors.Is(err, workspace.ErrFileNotFound) {
-		err = d.noSuchFile(request.FileID)
-	}
-	if err != nil {
-		return "", err
+	file, found := d.file(request.FileID)
+	if !found {
+		return "", d.noSuchFile(request.FileID)
 	}
 	request.FileID = file.ID
 	all, err := gather[workspace.Symbol](ctx, d, request, cmp.Or(request.MaxItems, mostSymbols))
@@ -40,31 +35,6 @@ func (d *Desk) Outline(ctx context.Context, request protocol.AgentRequest) (stri
 		return text, nil
 	}
 	return fit(ctx, d, all, room, func(shown Gathered[workspace.Symbol]) string { return heading + outlineOf(shown.Items, false) })
-}
-
-// noSuchFile names the files that a wrong path may have meant: those in that folder, or of that name.
-func (d *Desk) noSuchFile(written string) error {
-	const shown = 30
-	files, err := d.view.Files(workspace.Filter{})
-	if err != nil {
-		return err
-	}
-	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))) }
-	folder := strings.TrimPrefix(path.Clean(written)+"/", "./")
-	var near []string
-	for file := range files.All() {
-		if strings.HasPrefix(file.Path, folder) || stem(file.Path) == stem(written) {
-			near = append(near, file.Path)
-		}
-	}
-	message := quote(written) + " is not an indexed source file."
-	if len(near) > shown {
-		near = append(near[:shown], fmt.Sprintf("… %d more", len(near)-shown))
-	}
-	if len(near) > 0 {
-		message += " Near files: " + strings.Join(near, ", ")
-	}
-	return &protocol.Error{Code: protocol.CodeFileNotFound, Message: message}
 }
 
 // entry is a name in an outline: all its overloads and declarations, and what they hold.
@@ -120,6 +90,26 @@ func (e *entry) isOwner() bool {
 	return hasMembers(main.Kind) && (len(e.members) > 0 || !isDeclaration(main) && !isNamespace(main.Kind))
 }
 
+// firstLine is where the entry stands in an outline, which is not where a forward declaration first named it.
+func (e *entry) firstLine() int {
+	if len(e.symbols) == 0 {
+		return e.members[0].firstLine()
+	}
+	return e.main().NameRange.Start.Line
+}
+
+func (e *entry) label() string {
+	main := e.main()
+	if isForward(main) {
+		return "forward"
+	}
+	return string(main.Kind)
+}
+
+func isForward(symbol workspace.Symbol) bool {
+	return isDeclaration(symbol) && hasMembers(symbol.Kind) && !isNamespace(symbol.Kind)
+}
+
 func (e *entry) overloads() string { return times(len(byEntity(e.symbols))) }
 
 func outlineOf(symbols []workspace.Symbol, signatures bool) string {
@@ -136,6 +126,7 @@ type outliner struct {
 // write puts the names that get no line of their own first, one line to a kind. What a routine holds is left out.
 func (o *outliner) write(entries []*entry, indent string) {
 	var packed, lined []*entry
+	slices.SortStableFunc(entries, func(a, b *entry) int { return a.firstLine() - b.firstLine() })
 	for _, e := range entries {
 		if e.isOwner() || o.signatures && isRoutine(e.main().Kind) {
 			lined = append(lined, e)
@@ -143,8 +134,8 @@ func (o *outliner) write(entries []*entry, indent string) {
 			packed = append(packed, e)
 		}
 	}
-	for _, group := range grouped(packed, func(e *entry) string { return string(e.main().Kind) }) {
-		o.WriteString(indent + string(group[0].main().Kind) + ":")
+	for _, group := range grouped(packed, (*entry).label) {
+		o.WriteString(indent + group[0].label() + ":")
 		for _, e := range group {
 			fmt.Fprintf(o, " %s:%d%s%s", oneLine(e.name, lineChars), e.main().NameRange.Start.Line+1, e.overloads(), inactiveMark(e.main()))
 		}

@@ -2,9 +2,15 @@ package render
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"math"
+	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
@@ -13,9 +19,15 @@ import (
 
 // Show gives a symbol's doc comment, numbered source, and who uses it and what it calls. A long type has its members
 // in place of its source. With a fromLine, counted from one, it gives only the source from there on.
+// For a file or a Python module it gives the outline.
 func (d *Desk) Show(ctx context.Context, request protocol.AgentRequest, fromLine int) (string, error) {
 	request.Action = protocol.ActionInspect
 	target, err := d.target(ctx, request)
+	if errors.Is(err, workspace.ErrTargetNotFound) {
+		if file, found := d.file(request.Target); found {
+			return d.Outline(ctx, protocol.AgentRequest{FileID: file.ID, MaxChars: request.MaxChars})
+		}
+	}
 	if err != nil {
 		return "", err
 	}
@@ -31,7 +43,7 @@ func (d *Desk) Show(ctx context.Context, request protocol.AgentRequest, fromLine
 	if err != nil {
 		return "", err
 	}
-	neighbours, err := s.neighbours(ctx)
+	neighbours, err := s.neighbours(ctx, body.symbol.Path)
 	if err != nil {
 		return "", err
 	}
@@ -43,7 +55,15 @@ func (d *Desk) Show(ctx context.Context, request protocol.AgentRequest, fromLine
 		return "", err
 	}
 	s.foldDocstring(body)
-	return s.withSource(heading, body, elsewhere+neighbours), nil
+	return s.around(lineOf(request.Target, body.symbol), heading, body, elsewhere+neighbours), nil
+}
+
+// lineOf returns the line of a target such as path:line, if that may lie in a symbol's file, and else 0.
+func lineOf(target string, symbol workspace.Symbol) (line int) {
+	if parts := regexp.MustCompile(`([^/\\]+?):(\d+)(:\d+)?:?$`).FindStringSubmatch(target); parts != nil && parts[1] == path.Base(symbol.Path) {
+		line, _ = strconv.Atoi(parts[2])
+	}
+	return line
 }
 
 // showing is the making of one answer to Show.
@@ -68,19 +88,20 @@ func (s showing) heading(ctx context.Context, body excerpt) (string, error) {
 		return heading + s.doc(body), err
 	}
 	heading += s.doc(body)
-	others := slices.DeleteFunc(slices.Clone(declarations), func(d workspace.Symbol) bool { return d.ID == body.symbol.ID })
+	others := slices.DeleteFunc(slices.Clone(declarations), func(d workspace.Symbol) bool { return d.ID == body.symbol.ID || isForward(d) })
+	isApart := body.symbol.ID != s.target.ID
 	if i := slices.IndexFunc(others, isDeclaration); i >= 0 && isRoutine(s.target.Kind) {
 		declaration, err := s.source(ctx, others[i].ID, protocol.DetailDeclaration)
 		if err != nil {
 			return "", err
 		}
 		heading += "declared at " + plain.Line(others[i].Citation) + "\n" + declaration.numbered(min(len(declaration.lines), declarationLines))
-		others = slices.Delete(others, i, i+1)
+		others, isApart = slices.Delete(others, i, i+1), true
 	}
 	if len(others) > 0 {
 		heading += "also at " + places(others) + "\n"
 	}
-	if len(others) == 0 || body.symbol.ID != s.target.ID {
+	if isApart {
 		heading += "body at " + plain.Line(body.symbol.Citation) + "\n"
 	}
 	return heading, nil
@@ -88,14 +109,22 @@ func (s showing) heading(ctx context.Context, body excerpt) (string, error) {
 
 func isDeclaration(symbol workspace.Symbol) bool { return symbol.Role == workspace.RoleDeclaration }
 
-// doc leaves out a doc comment that the reader will meet in the body, as Python's is.
+// doc leaves out a doc comment that the reader will meet in the body, as Python's is, and the licence above a unit.
+// It takes a fifteenth of the default budget, and half of what the reader adds to that.
 func (s showing) doc(body excerpt) string {
-	doc := oneLine(withoutMarkup(s.target.Doc), int(s.room)/15)
+	const share = 15
+	doc := oneLine(withoutMarkup(s.target.Doc), math.MaxInt)
 	opening, _, _ := strings.Cut(strings.TrimSpace(s.target.Doc), "\n")
-	if doc == "" || s.target.Language == workspace.Python && body.find(opening) >= 0 && !s.listsMembers(body) {
+	if doc == "" || s.target.Language == workspace.Python && body.find(opening) >= 0 && !s.listsMembers(body) ||
+		isNamespace(s.target.Kind) && strings.Contains(strings.ToLower(doc), "copyright") {
 		return ""
 	}
-	return "doc: " + doc + "\n"
+	length, limit := utf8.RuneCountInString(doc), min(int(s.room), DefaultMaxChars)/share+max(0, int(s.room)-DefaultMaxChars)/2
+	if length > limit && s.room < protocol.MaxCharsLimit {
+		enough := min(DefaultMaxChars+2*max(0, length-DefaultMaxChars/share), protocol.MaxCharsLimit)
+		return fmt.Sprintf("doc: %s (%d more characters: %s)\n", plain.Clip(doc, limit), length-limit+1, s.Option("max_chars", enough))
+	}
+	return "doc: " + plain.Clip(doc, limit) + "\n"
 }
 
 // foldDocstring keeps a long docstring from crowding out the code behind it.
@@ -109,48 +138,6 @@ func (s showing) foldDocstring(body excerpt) {
 	}
 	clear(body.lines[first+kept : last])
 	body.lines[first+kept] = fmt.Sprintf("… %d more lines of doc: %s", len(doc)-kept-1, s.Option("from_line", body.first+first+kept))
-}
-
-// relationsOf returns what a reader wants to know beside a symbol's source.
-func relationsOf(symbol workspace.Symbol) []workspace.RelationKind {
-	switch {
-	case isRoutine(symbol.Kind):
-		return []workspace.RelationKind{workspace.Callers, workspace.Callees, workspace.FFI}
-	case isNamespace(symbol.Kind):
-		return nil
-	}
-	return []workspace.RelationKind{workspace.References}
-}
-
-// section words as many of count items as fit a tenth of the budget.
-func (s showing) section(count int, word func(n int) string) string {
-	return word((s.room / 10).most(count, word))
-}
-
-func (s showing) neighbours(ctx context.Context) (all string, err error) {
-	if all, err = s.implementers(ctx); err != nil {
-		return "", err
-	}
-	const incomingItems = 5
-	for _, relation := range relationsOf(s.target.Symbol) {
-		limit := incomingItems
-		if isOutgoing(relation) {
-			limit = protocol.MaxItemsLimit
-		}
-		request := protocol.AgentRequest{Action: protocol.ActionTrace, TargetID: s.target.ID, Relation: relation}
-		traced, err := gather[workspace.Relation](ctx, s.Desk, request, limit)
-		if err != nil {
-			return "", err
-		}
-		if traced.Total == 0 && (relation == workspace.FFI || relation == workspace.Callees) {
-			continue
-		}
-		all += s.section(len(traced.Items), func(n int) string {
-			return fmt.Sprintf("%s: %s\n", relation, verdict(traced)) + evidenceLines(relation, traced.Items[:n]) +
-				more(traced.Total-n, "trace "+string(relation))
-		})
-	}
-	return all, nil
 }
 
 func (s showing) rest(body excerpt, shown int) string {
@@ -168,6 +155,18 @@ func (s showing) withSource(heading string, body excerpt, neighbours string) str
 	return s.room.force(heading+body.numbered(min(1, len(body.lines))), s.rest(body, min(1, len(body.lines))))
 }
 
+// around begins further down a long body if the line that was asked for would else be cut off.
+func (s showing) around(line int, heading string, body excerpt, neighbours string) string {
+	const linesBefore = 15
+	text, skipped := s.withSource(heading, body, neighbours), line-linesBefore-body.first
+	if skipped <= 0 || line >= body.first+len(body.lines) || body.lines[line-body.first] == "" || strings.Contains(text, fmt.Sprintf("\n%d| ", line)) {
+		return text
+	}
+	heading += body.numbered(1) + fmt.Sprintf("… %d lines before: repeat with %s\n", skipped-1, s.Option("from_line", body.first+1))
+	body.first, body.lines = body.first+skipped, body.lines[skipped:]
+	return s.withSource(heading, body, neighbours)
+}
+
 func (s showing) continuation(body excerpt, fromLine int) (string, error) {
 	last := body.first + len(body.lines) - 1
 	if fromLine < body.first || fromLine > last {
@@ -183,25 +182,6 @@ func (s showing) related(ctx context.Context, detail protocol.Detail) (Gathered[
 	return gather[workspace.Symbol](ctx, s.Desk, protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: s.target.ID, Detail: detail}, most)
 }
 
-// implementers lists overrides or subtypes.
-func (s showing) implementers(ctx context.Context) (string, error) {
-	if !isMember(s.target.Kind) && !hasMembers(s.target.Kind) || isNamespace(s.target.Kind) {
-		return "", nil
-	}
-	found, err := s.related(ctx, protocol.DetailImplementations)
-	others := slices.DeleteFunc(byEntity(found.Items), func(same []workspace.Symbol) bool { return same[0].EntityID == s.target.EntityID })
-	if len(others) == 0 {
-		return "", err
-	}
-	return s.section(len(others), func(n int) string {
-		text := fmt.Sprintf("implementations: %d\n", len(others))
-		for _, same := range others[:n] {
-			text += "  " + plain.Line(same[0].Citation) + " " + oneLine(ownName(same[0]), lineChars) + "\n"
-		}
-		return text + more(len(others)-n, "repeat with "+s.Option("max_chars", min(4*int(s.room), protocol.MaxCharsLimit)))
-	}), err
-}
-
 // membersElsewhere lists the members that a type's source does not declare, as a Rust impl's or another part's.
 func (s showing) membersElsewhere(ctx context.Context, body excerpt) (string, error) {
 	if !hasMembers(s.target.Kind) {
@@ -215,7 +195,7 @@ func (s showing) membersElsewhere(ctx context.Context, body excerpt) (string, er
 		return slices.ContainsFunc(same, isInside)
 	})...)
 	listing := func(n int, signatures bool) string {
-		return outlinesByFile(outside[:n], "", signatures) + more(len(outside)-n, "outline their file")
+		return outlinesByFile(outside[:n], body.symbol.Path, signatures) + more(len(outside)-n, "outline their file")
 	}
 	if full := listing(len(outside), true); (s.room / 4).holds(full) {
 		return full, err
@@ -227,7 +207,8 @@ func (s showing) membersElsewhere(ctx context.Context, body excerpt) (string, er
 func outlinesByFile(symbols []workspace.Symbol, current string, signatures bool) (text string) {
 	for _, inFile := range grouped(symbols, func(symbol workspace.Symbol) string { return symbol.Path }) {
 		if inFile[0].Path != current {
-			text += "in " + plain.Line(inFile[0].Path) + "\n"
+			current = inFile[0].Path
+			text += "in " + plain.Line(current) + "\n"
 		}
 		text += outlineOf(inFile, signatures)
 	}

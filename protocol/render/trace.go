@@ -17,7 +17,7 @@ type evidence = Gathered[workspace.Relation]
 
 // Trace lists the evidence for request.Relation. A line that is not proven begins with "?" and ends with the reason.
 func (d *Desk) Trace(ctx context.Context, request protocol.AgentRequest) (string, error) {
-	request.Action = protocol.ActionTrace
+	request = Tracing(request)
 	if err := request.Validate(); err != nil {
 		return "", err
 	}
@@ -27,13 +27,53 @@ func (d *Desk) Trace(ctx context.Context, request protocol.AgentRequest) (string
 	}
 	request.Target, request.TargetID = "", target.ID
 	limit := 30
+	heading := func(relation string) string {
+		return fmt.Sprintf("%s of %s (%s): ", relation, oneLine(ownName(target.Symbol), lineChars), plain.Line(target.Citation))
+	}
+	if request.Action == protocol.ActionInspect {
+		return d.implementations(ctx, request, heading(string(request.Detail)))
+	}
 	if isOutgoing(request.Relation) {
 		limit = protocol.MaxItemsLimit // They fold into few lines.
 	}
 	return List(ctx, d, request, limit, func(traced evidence) string {
-		heading := fmt.Sprintf("%s of %s (%s)", request.Relation, oneLine(ownName(target.Symbol), lineChars), plain.Line(target.Citation))
-		return heading + ": " + verdict(traced) + "\n" + evidenceLines(request.Relation, traced.Items)
+		return heading(string(request.Relation)) + verdict(traced) + "\n" + evidenceLines(request.Relation, traced.Items, target.Path)
 	})
+}
+
+// Relations returns what Trace follows: the relations of Protocol 3, and the way from a base to what implements it.
+func Relations() []workspace.RelationKind {
+	return append(workspace.RelationKinds(), workspace.RelationKind(protocol.DetailImplementations))
+}
+
+// Tracing returns the Protocol 3 request for one of Relations.
+func Tracing(request protocol.AgentRequest) protocol.AgentRequest {
+	request.Action = protocol.ActionTrace
+	if protocol.Detail(request.Relation) == protocol.DetailImplementations || request.Detail == protocol.DetailImplementations {
+		request.Action, request.Detail, request.Relation = protocol.ActionInspect, protocol.DetailImplementations, ""
+	}
+	return request
+}
+
+func (d *Desk) implementations(ctx context.Context, request protocol.AgentRequest, heading string) (string, error) {
+	return List(ctx, d, request, protocol.MaxItemsLimit, func(found Gathered[workspace.Symbol]) string {
+		return heading + countOf(found.Total) + "\n" + nameLines(found.Items)
+	})
+}
+
+func nameLines(symbols []workspace.Symbol) string {
+	var text strings.Builder
+	for _, symbol := range symbols {
+		text.WriteString("  " + plain.Line(symbol.Citation) + " " + oneLine(ownName(symbol), lineChars) + inactiveMark(symbol) + "\n")
+	}
+	return text.String()
+}
+
+func countOf(items int) string {
+	if items == 0 {
+		return "none"
+	}
+	return strconv.Itoa(items)
 }
 
 func isOutgoing(relation workspace.RelationKind) bool {
@@ -42,10 +82,7 @@ func isOutgoing(relation workspace.RelationKind) bool {
 
 // verdict says how many items there are, and whether that is all.
 func verdict(traced evidence) string {
-	count := "none"
-	if traced.Total > 0 {
-		count = strconv.Itoa(traced.Total)
-	}
+	count := countOf(traced.Total)
 	if traced.Result.Resolution == workspace.Complete {
 		return count + ", complete"
 	}
@@ -59,9 +96,10 @@ func verdict(traced evidence) string {
 	return count + ", may be incomplete (" + strings.Join(doubts, ", ") + ")"
 }
 
-func evidenceLines(relation workspace.RelationKind, items []workspace.Relation) string {
+// evidenceLines words the items of a trace whose target is in the file home.
+func evidenceLines(relation workspace.RelationKind, items []workspace.Relation, home string) string {
 	if isOutgoing(relation) {
-		return outgoingLines(items)
+		return outgoingLines(items, home)
 	}
 	var text strings.Builder
 	for _, group := range grouped(items, func(item workspace.Relation) string { return item.Citation + doubtful(item, "") }) {
@@ -121,19 +159,24 @@ func linkLine(item workspace.Relation) string {
 	return doubtful(item, from+" -> "+to)
 }
 
-// outgoingLines gives each target a line. Names with no target share one line for each reason.
-func outgoingLines(items []workspace.Relation) string {
+// outgoingLines gives each target a line. Variables that are called share one, as do names with no target for the same reason.
+func outgoingLines(items []workspace.Relation, home string) string {
 	var reached, unreached strings.Builder
 	destination := func(item workspace.Relation) string {
+		if isCalledVariable(item) {
+			return ""
+		}
 		return doubtful(item, item.EntityID+item.Target+strings.Join(item.Candidates, " "))
 	}
 	for _, group := range grouped(items, destination) {
 		switch first := group[0]; {
+		case isCalledVariable(first):
+			unreached.WriteString("  through variables: " + distinctNames(group) + "\n")
 		case first.Target != "":
 			name := ShortName(cmp.Or(first.TargetName, first.Name), first.Target)
-			reached.WriteString(doubtful(first, plain.Line(first.Target)+" "+name+usedOn(group)))
+			reached.WriteString(doubtful(first, plain.Line(first.Target)+" "+name+usedOn(group, home)))
 		case len(first.Candidates) > 0:
-			reached.WriteString(doubtful(first, someOf(first.Candidates, " or ")+" "+oneLine(first.Name, lineChars)+usedOn(group)))
+			reached.WriteString(doubtful(first, someOf(first.Candidates, " or ")+" "+oneLine(first.Name, lineChars)+usedOn(group, home)))
 		case first.Reason == "external":
 			unreached.WriteString("  external: " + distinctNames(group) + "\n")
 		default:
@@ -143,19 +186,19 @@ func outgoingLines(items []workspace.Relation) string {
 	return reached.String() + unreached.String()
 }
 
-// someOf joins the first few citations.
-func someOf(citations []string, separator string) string {
-	const shown = 3
-	if len(citations) > shown {
-		citations = append(citations[:shown:shown], fmt.Sprintf("%d more", len(citations)-shown))
-	}
-	return plain.Line(strings.Join(citations, separator))
+func isCalledVariable(item workspace.Relation) bool {
+	return item.Relation == workspace.Callees && item.Resolution == workspace.Complete && item.TargetID == ""
 }
 
-func usedOn(uses []workspace.Relation) string {
+// someOf joins the first few citations.
+func someOf(citations []string, separator string) string {
+	return plain.Line(firstOf(citations, 3, separator))
+}
+
+func usedOn(uses []workspace.Relation, home string) string {
 	var lines []string
 	for _, use := range uses {
-		lines = append(lines, strconv.Itoa(use.Range.Start.Line+1))
+		lines = append(lines, plain.Line(strings.TrimPrefix(use.Citation, home+":")))
 	}
 	return " (at " + strings.Join(slices.Compact(lines), ",") + ")"
 }

@@ -16,6 +16,7 @@ import (
 // Name is a symbol's name as people write it: Class.method, Class::method or Class.method(int, string).
 type Name struct {
 	Path      string // with no type arguments
+	Arity     int    // the type arguments of its last part
 	HasParams bool
 	Params    []string
 	Const     bool // the parameters are followed by "const"
@@ -33,6 +34,10 @@ func ParseName(written string) Name {
 		n = Name{Path: strings.TrimSpace(parts[1]), HasParams: true, Params: splitParams(parts[2]), Const: parts[3] != ""}
 	}
 	for !strings.Contains(n.Path, "operator") && typeArguments.MatchString(n.Path) {
+		// The innermost go first, so the last to be counted are the outermost.
+		if strings.HasSuffix(n.Path, ">") {
+			n.Arity = strings.Count(n.Path[strings.LastIndex(n.Path, "<"):], ",") + 1
+		}
 		n.Path = typeArguments.ReplaceAllString(n.Path, "")
 	}
 	return n
@@ -80,6 +85,9 @@ func (s Scope) Named(ctx context.Context, written string) ([]index.Decl, error) 
 	found = prefer(found, func(d index.Decl) bool {
 		return d.File.Language == tree.Delphi || hasSuffix(splitName(d.QualifiedName()), wanted)
 	})
+	if name.Arity > 0 {
+		found = prefer(found, func(d index.Decl) bool { return len(slices.Collect(d.Node().All(role.TypeParam))) == name.Arity })
+	}
 	if name.HasParams {
 		found = name.chooseByParams(found)
 	} else {
