@@ -7,15 +7,35 @@ import (
 	"testing"
 )
 
-func TestOfficialTypeScriptClientCallsEveryTool(t *testing.T) {
+// npmProject returns a folder of testdata whose packages are installed.
+func npmProject(t *testing.T, name string) string {
 	needs(t, "node")
-	folder := filepath.Join(repository, "testdata", "mcp-client")
+	folder := filepath.Join(repository, "testdata", name)
 	if _, err := os.Stat(filepath.Join(folder, "node_modules")); err != nil {
-		lacks(t, "the MCP client is not installed: run npm ci in testdata/mcp-client")
+		lacks(t, "packages are missing: run npm ci in testdata/"+name)
 	}
+	return folder
+}
+
+func TestOfficialTypeScriptClientCallsEveryTool(t *testing.T) {
+	folder := npmProject(t, "mcp-client")
 	root := t.TempDir()
 	check(t, os.CopyFS(root, os.DirFS(filepath.Join(repository, samplePath))))
 	if output, err := exec.Command("node", filepath.Join(folder, "client.mjs"), root).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+// TestOpenCodePlugin checks the plugin's types, and runs testdata/opencode/plugin.test.ts.
+func TestOpenCodePlugin(t *testing.T) {
+	needs(t, "/bin/ps")
+	folder, built := npmProject(t, "opencode"), t.TempDir()
+	for _, words := range [][]string{
+		{filepath.Join(folder, "node_modules", ".bin", "tsc"), "--project", folder, "--noEmit", "false", "--outDir", built},
+		{"node", "--test", "--test-timeout", "120000", filepath.Join(built, "testdata", "opencode", "plugin.test.js")},
+	} {
+		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, output)
+		}
 	}
 }
