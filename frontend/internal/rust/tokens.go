@@ -63,14 +63,14 @@ func (p *parser) looseToken(group func()) {
 		p.Next()
 		p.Leaf(tree.Ident).As(role.Member).Flag(tree.Doubtful)
 		p.Finish(start, tree.Member).Operator(token.Dot)
-	case isMetavariable(&p.Tok), kind == token.ColonColon && p.next() == token.Ident && angleEnd[p.Peek(-1).Kind]:
+	case isMetavariable(&p.Tok), p.atNextSegment() && angleEnd[p.Peek(-1).Kind]:
 		// What follows $t:: or >:: is a member of something unknown.
 		p.Eat(token.Ident)
 		p.Finish(start, tree.Missing)
 		p.loosePath(start)
 	case p.AtSoft(softPrimitive) && p.next() != token.ColonColon, p.Tok.Soft != 0 && p.Tok.Soft <= softDyn:
 		p.Next()
-	case segmentStart[kind], kind == token.ColonColon && p.next() == token.Ident && !isMetavariable(p.Peek(1)):
+	case segmentStart[kind], p.atNextSegment():
 		p.firstSegment()
 		p.loosePath(start)
 	default:
@@ -78,12 +78,16 @@ func (p *parser) looseToken(group func()) {
 	}
 }
 
+func (p *parser) atNextSegment() bool {
+	return p.At(token.ColonColon) && segmentStart[p.next()] && !isMetavariable(p.Peek(1))
+}
+
 func patternOrPath(keyword, afterName token.Kind) bool {
 	return keyword == kwLet && patternTail[afterName]
 }
 
 func (p *parser) loosePath(start syntax.Mark) {
-	for p.At(token.ColonColon) && segmentStart[p.next()] && !isMetavariable(p.Peek(1)) {
+	for p.atNextSegment() {
 		p.nextSegment(start)
 	}
 	p.doubtSince(start)
