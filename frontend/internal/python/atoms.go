@@ -163,7 +163,17 @@ func (p *parser) clauses() {
 	}
 }
 
-// Clause = [ "async" ] "for" Targets "in" Or { "if" Or } .
+// Operand = Or | "lambda" Params ":" Operand , whose body leaves an "if" to the clause.
+func (p *parser) clauseOperand(bareLambda feature) {
+	if !p.At(kwLambda) {
+		p.binary(orLevel)
+		return
+	}
+	p.Needs(bareLambda)
+	p.lambda(func() { p.clauseOperand(bareLambda) })
+}
+
+// Clause = [ "async" ] "for" Targets "in" Operand { "if" Operand } .
 func (p *parser) clause() {
 	start := p.Mark()
 	if p.AtSoft(softAsync) {
@@ -175,14 +185,14 @@ func (p *parser) clause() {
 	p.bind(temporaryBinding)
 	p.Expect(kwIn)
 	source := p.Mark()
-	p.binary(orLevel)
+	p.clauseOperand(lambdaLoop)
 	if p.At(token.Comma) && p.bareTupleEndsList() {
 		p.Needs(bareTupleLoop)
-		p.tupleTail(source, func() { p.binary(orLevel) })
+		p.tupleTail(source, func() { p.clauseOperand(lambdaLoop) })
 	}
 	p.As(role.Value)
 	for p.Eat(kwIf) {
-		p.binary(orLevel)
+		p.clauseOperand(lambdaFilter)
 		p.As(role.Condition)
 	}
 	p.Finish(start, tree.ForEach).Word(async)
@@ -199,6 +209,7 @@ func (p *parser) bareTupleEndsList() bool {
 
 // Strings = ( String | FormatString ) { String | FormatString } .
 func (p *parser) strings() {
+	stem := p.attributeStem()
 	if next := p.Peek(1).Kind; p.At(token.String) && next != token.String && next != token.StringStart {
 		if !p.quoting || !p.maybeQuotedType() {
 			p.Leaf(tree.Literal)
@@ -216,7 +227,25 @@ func (p *parser) strings() {
 			p.formatString()
 		}
 	}
-	p.Finish(start, tree.Interpolation)
+	p.Finish(start, tree.Interpolation).Word(stem)
+}
+
+// attributeStem notes a string that getattr could be given: a name, or the start of one before a placeholder.
+// It becomes a word of the file, with a quote before it, so that outlines tell where a member may be used by name.
+func (p *parser) attributeStem() syntax.Word {
+	if !p.reflects {
+		return 0
+	}
+	text := p.Source(tree.Span{Start: p.Tok.Start, End: max(p.Tok.End, p.Peek(1).Start)})
+	text = text[strings.IndexAny(text, `'"`)+1:]
+	end := 0
+	for end < len(text) && syntax.WordBytes[text[end]] {
+		end++
+	}
+	if end == 0 || end < len(text) && !strings.Contains(`'"%{`, text[end:end+1]) {
+		return 0
+	}
+	return p.Intern(`"` + text[:end])
 }
 
 // stringSort returns 'b' for bytes, 't' for a template, and 0 for any other string.

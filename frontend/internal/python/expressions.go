@@ -161,14 +161,14 @@ func (p *parser) expr() {
 
 func (p *parser) orOrLambda() {
 	if p.At(kwLambda) {
-		p.lambda()
+		p.lambda(p.expr)
 	} else {
 		p.binary(orLevel)
 	}
 }
 
 // Lambda = "lambda" Params ":" Expr .
-func (p *parser) lambda() {
+func (p *parser) lambda(body func()) {
 	if !p.Enter() {
 		return
 	}
@@ -176,7 +176,7 @@ func (p *parser) lambda() {
 	start := p.Mark()
 	p.Expect(kwLambda)
 	p.params(token.Colon)
-	p.expr()
+	body()
 	p.As(role.Body)
 	p.Finish(start, tree.Lambda)
 }

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -12,6 +14,7 @@ type parser struct {
 	scope    *scope
 	declared map[binding]bool
 	quoting  bool // a string here may be a type in quotes
+	reflects bool // the file may use getattr
 }
 
 var (
@@ -24,7 +27,7 @@ var (
 func parse(kit *syntax.Parser, _ string) {
 	lex(&kit.Lexer)
 	kit.Begin()
-	p := parser{Parser: kit, scope: &scope{kind: tree.Module}, declared: map[binding]bool{}}
+	p := parser{Parser: kit, scope: &scope{kind: tree.Module}, declared: map[binding]bool{}, reflects: strings.Contains(kit.Text, "getattr")}
 	p.maybeDocstring()
 	p.Items(token.SetOf(), "a statement", p.statement)
 }

@@ -35,11 +35,13 @@ var (
 	raiseComma     = feature{Name: "raise with a comma", Removed: py30}
 	tupleParameter = feature{Name: "a tuple parameter", Removed: py30}
 	bareTupleLoop  = feature{Name: "looping over a bare tuple in a comprehension", Removed: py30}
+	lambdaLoop     = feature{Name: "looping over a bare lambda in a comprehension", Removed: py30}
 	mixedIndent    = feature{Name: "indentation that depends on the width of a tab", Removed: py30}
 	boolAsName     = feature{Name: "True or False as a name", Removed: py30}
 	nonlocalAsName = feature{Name: "nonlocal as a name", Removed: py30}
 	nonASCIIBytes  = feature{Name: "a bytes literal with characters beyond ASCII", Removed: py30}
 	asyncAsName    = feature{Name: "async or await as a name", Removed: py37}
+	lambdaFilter   = feature{Name: "a bare lambda as the condition of a comprehension", Removed: py39}
 
 	nonlocalStatement    = feature{Name: "the nonlocal statement", Since: py30}
 	functionAnnotation   = feature{Name: "a function annotation", Since: py30}

@@ -289,20 +289,6 @@ func (r *rules) inferredResult(s core.Symbol) *core.Type {
 	return unionOf(returned...)
 }
 
-// decorated applies the decorators that are known to make something else of a function.
-// Any other is taken to keep its signature, as a checker does.
-func (r *rules) decorated(s core.Symbol, function *core.Type) *core.Type {
-	for decorator := range s.Node().All(role.Attribute) {
-		switch decorator.LastName().Text() {
-		case "contextmanager":
-			return core.TypeOf(core.Function, r.modelType("typing", "ContextManager", r.element(r.called(function, tree.Node{}), false)))
-		case "asynccontextmanager":
-			return core.TypeOf(core.Function, r.modelType("typing", "AsyncContextManager", r.element(r.called(function, tree.Node{}), true)))
-		}
-	}
-	return function
-}
-
 // invoked returns what calling a class or a callable object runs.
 func (r *rules) invoked(callee *core.Type) (routines []core.Symbol) {
 	for _, t := range r.alternatives(callee) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -148,29 +147,4 @@ func (r *rules) isSubtype(t, of *core.Type) bool {
 		t, of = t.Arg(0), of.Arg(0)
 	}
 	return of.Is(core.Named) && r.viewAs(t, of.Symbol) != nil
-}
-
-func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
-	for written := range s.Node().All(role.Base) {
-		if name := genericPart(written).LastName(); name.Exists() {
-			bases = append(bases, core.Base{Name: name, Answer: r.Resolve(name)})
-		}
-	}
-	return bases
-}
-
-func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) {
-	if !isClass(s.Parent().Node()) {
-		return nil, false
-	}
-	for _, ancestor := range r.class(s.Parent()).order[1:] {
-		if !ancestor.Is(core.Named) {
-			outside = outside || !s.Has(mod.Private)
-		} else if declared := r.lastEntity(ancestor.Symbol.Declared(s.Name())); declared.Exists() {
-			members = append(members, declared)
-		} else if isPartlyModelled(ancestor.Symbol) {
-			outside = outside || !s.Has(mod.Private)
-		}
-	}
-	return members, outside
 }

@@ -2,11 +2,9 @@ package python
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -43,50 +41,3 @@ func (r *rules) lastEntity(namesakes []core.Symbol) core.Symbol {
 }
 
 func (r *rules) Owner(s core.Symbol) core.Symbol { return s.Parent() }
-
-// passiveDecorators change what a function is, but hand it to nobody.
-var passiveDecorators = strings.Fields(`staticmethod classmethod property cached_property setter getter deleter overload
-	abstractmethod final override wraps cache lru_cache contextmanager asynccontextmanager dataclass total_ordering
-	runtime_checkable unique deprecated no_type_check`)
-
-func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
-	if name := s.Text(); strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") {
-		return core.InvokedImplicitly
-	}
-	for decorator := range s.Node().All(role.Attribute) {
-		if !slices.Contains(passiveDecorators, decorator.LastName().Text()) {
-			return core.Registered
-		}
-	}
-	return core.NoDoubt
-}
-
-// SearchKeys gives a constructor the names of the classes that run it.
-func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
-	if s.Name() != nameInit && s.Name() != nameNew {
-		return nil
-	}
-	keys := []tree.Name{s.Parent().Name()}
-	for next := 0; next < len(keys); next++ {
-		for _, file := range r.Files(tree.Python) {
-			if !file.Outline.MayMention(keys[next]) {
-				continue
-			}
-			for class := range file.Symbols() {
-				if namesBase(class, keys[next]) && !slices.Contains(keys, class.Name()) {
-					keys = append(keys, class.Name())
-				}
-			}
-		}
-	}
-	return append(keys, tree.NameOf("cls"))
-}
-
-func namesBase(class core.Symbol, name tree.Name) bool {
-	for written := range class.Node().All(role.Base) {
-		if genericPart(written).LastName().Name() == name {
-			return true
-		}
-	}
-	return false
-}

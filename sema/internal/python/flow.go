@@ -57,6 +57,21 @@ func territory(binding tree.Node) tree.Node {
 	case tree.Pair:
 		statement = statement.Parent()
 	}
+	// An assignment expression holds from its statement on, unless the way to it depends on a condition.
+	if statement.Op() == token.ColonAssign {
+		for statement.Parent().First() == statement && isStrict(statement.Parent()) {
+			statement = statement.Parent()
+		}
+	}
+	return enclosingBlock(statement)
+}
+
+// isStrict reports whether a construct always evaluates its first part.
+func isStrict(n tree.Node) bool {
+	return slices.Contains([]tree.Kind{tree.Paren, tree.Unary, tree.Binary, tree.If, tree.Loop}, n.Kind())
+}
+
+func enclosingBlock(statement tree.Node) tree.Node {
 	block := statement.Parent()
 	// The body of a "with" always runs.
 	for block.Kind() == tree.Block && block.Parent().Kind() == tree.With {
@@ -89,7 +104,7 @@ func (r *rules) reaching(scope tree.Node, bindings []tree.Node, use tree.Node) [
 			continue
 		}
 		reached = append(reached, binding)
-		if held := territory(binding); held.Holds(use) || spans(held, scope) && (use.Exists() || !isFunction(scope)) {
+		if held := widened(territory(binding), reached, use); held.Holds(use) || spans(held, scope) && (use.Exists() || !isFunction(scope)) {
 			surely = binding
 			break
 		}
@@ -105,6 +120,49 @@ func (r *rules) reaching(scope tree.Node, bindings []tree.Node, use tree.Node) [
 		return bindings[:min(len(bindings), maxBindings)]
 	}
 	return reached
+}
+
+// widened returns the block around an "if" or "try" in place of one of its branches,
+// when every way through the statement passes one of the bindings.
+func widened(held tree.Node, bindings []tree.Node, use tree.Node) tree.Node {
+	for held.Kind() == tree.Block && !held.Holds(use) && alwaysBinds(held.Parent(), bindings) {
+		held = enclosingBlock(held.Parent())
+	}
+	return held
+}
+
+func alwaysBinds(statement tree.Node, bindings []tree.Node) bool {
+	if statement.Kind() != tree.Try && (statement.Kind() != tree.If || !statement.Child(role.Else).Exists()) {
+		return false
+	}
+	for branch := range statement.Children() {
+		switch {
+		case branch.Kind() == tree.Catch:
+			branch = branch.Child(role.Then)
+		case branch.Kind() != tree.Block, statement.Kind() == tree.Try && branch.Role() != role.Then:
+			continue
+		}
+		if !leavesRoutine(branch) && !surelyBinds(branch, bindings) {
+			return false
+		}
+	}
+	return true
+}
+
+func surelyBinds(block tree.Node, bindings []tree.Node) bool {
+	inside := core.Keep(bindings, block.Holds)
+	if len(inside) == 0 {
+		return false
+	}
+	if slices.ContainsFunc(inside, func(binding tree.Node) bool { return territory(binding) == block }) {
+		return true
+	}
+	for statement := range block.Children() {
+		if slices.ContainsFunc(inside, statement.Holds) && alwaysBinds(statement, inside) {
+			return true
+		}
+	}
+	return false
 }
 
 func isBareAnnotation(binding tree.Node) bool {

@@ -272,6 +272,8 @@ func (r *rules) assignedType(target tree.Node) *core.Type {
 		if holder.Name() != 0 {
 			return r.annotation(holder.First().Child(role.Type))
 		}
+	case tree.Labeled:
+		return r.memberType(r.annotation(holder.Parent().First()), holder.Child(role.Label))
 	}
 	return nil
 }
@@ -354,15 +356,6 @@ func (r *rules) parameterType(parameter tree.Node) *core.Type {
 
 func takesClass(method tree.Node) bool {
 	return method.Name() == nameNew || method.Name() == nameInitSubclass || hasDecorator(method, nameClassMethod)
-}
-
-func hasDecorator(definition tree.Node, name tree.Name) bool {
-	for decorator := range definition.All(role.Attribute) {
-		if decorator.LastName().Name() == name {
-			return true
-		}
-	}
-	return false
 }
 
 // storedOrMemberType prefers what the same block has just assigned to an attribute whose own type says less.

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -77,6 +78,39 @@ func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found attribut
 	return found
 }
 
+// isMangled reports whether a name is private to its class, which stores it under a name of its own.
+func isMangled(name string) bool {
+	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
+}
+
+func mangled(class core.Symbol, name string) string {
+	return "_" + strings.TrimLeft(class.Text(), "_") + name
+}
+
+// writtenAttribute is attributeIn for a name in the text. A mangled one can only mean
+// what the class around it declares, whatever the receiver is.
+func (r *rules) writtenAttribute(receiver *core.Type, name tree.Node) attributeOf {
+	text := name.Text()
+	if !isMangled(text) {
+		found := r.attributeIn(receiver, name.Name())
+		if at := strings.Index(text, "__"); !found.symbol.Exists() && at > 1 && text[0] == '_' {
+			if private := r.attributeIn(receiver, tree.NameOf(text[at:])); mangled(private.symbol.Parent(), text[at:]) == text {
+				return private
+			}
+		}
+		return found
+	}
+	class := r.SymbolOf(name.Ancestor(tree.Class, tree.Enum))
+	if own := r.lastEntity(class.Declared(name.Name())); own.Exists() {
+		return attributeOf{symbol: own, owner: cmp.Or(r.viewAs(receiver, class), core.NamedType(class)), receiver: receiver}
+	}
+	found := r.attributeIn(receiver, name.Name())
+	if found.symbol.Exists() && found.symbol.Parent().Name() != class.Name() {
+		return attributeOf{doubt: core.NotFound}
+	}
+	return found
+}
+
 // classAttribute looks in a class, then in its metaclass.
 func (r *rules) classAttribute(instance *core.Type, name tree.Name) attributeOf {
 	if !instance.Is(core.Named) {
@@ -122,7 +156,7 @@ func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer)
 			answer.Targets, unknown = append(answer.Targets, inModule.Targets...), unknown || !inModule.Exists()
 			continue
 		}
-		switch found := r.attributeIn(alternative, name.Name()); {
+		switch found := r.writtenAttribute(alternative, name); {
 		case found.symbol.Exists():
 			answer = answer.Doubting(found.doubt)
 			answer.Targets = append(answer.Targets, found.symbol)
@@ -161,7 +195,7 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 		case alternative.Is(core.Named) && alternative.Symbol.Text() == "LibraryLoader" && name.Text() != "LoadLibrary":
 			types = append(types, r.library(name.Text()))
 		default:
-			if found := r.attributeIn(alternative, name.Name()); found.doubt != core.NotFound {
+			if found := r.writtenAttribute(alternative, name); found.doubt != core.NotFound {
 				types = append(types, r.attributeType(found))
 			}
 		}
@@ -182,12 +216,33 @@ func (r *rules) attributeType(found attributeOf) *core.Type {
 	case s.Kind() == tree.Property:
 		return r.bindings(found).apply(r.result(s))
 	case s.Kind().IsRoutine():
-		return r.decorated(s, core.NewType(core.Type{Form: routineForm, Symbol: s, Args: []*core.Type{found.receiver, found.owner}}))
+		return r.methodType(found)
 	case s.Kind() != tree.Field:
 		return r.boundType(s.Node())
 	}
 	value := r.bindings(found).apply(r.fieldType(s))
-	if value.Is(core.Named) && !isLiftedAttribute(s.Node()) {
+	if isLiftedAttribute(s.Node()) {
+		return value
+	}
+	return r.throughDescriptor(value, found)
+}
+
+// methodType takes a subclass of property to work as property does.
+func (r *rules) methodType(found attributeOf) *core.Type {
+	method := core.NewType(core.Type{Form: routineForm, Symbol: found.symbol, Args: []*core.Type{found.receiver, found.owner}})
+	replaced := r.replacement(found.symbol)
+	switch {
+	case replaced == nil:
+		return r.decorated(found.symbol, method)
+	case r.isSubtype(replaced, r.builtin("property")):
+		return r.called(method, tree.Node{})
+	}
+	return r.throughDescriptor(r.bindings(found).apply(replaced), found)
+}
+
+// throughDescriptor returns what reading a value that a class holds gives.
+func (r *rules) throughDescriptor(value *core.Type, found attributeOf) *core.Type {
+	if value.Is(core.Named) {
 		if getter := r.attributeIn(value, nameGet); getter.symbol.Exists() {
 			return r.descriptorValue(getter, found.receiver)
 		}
@@ -197,10 +252,10 @@ func (r *rules) attributeType(found attributeOf) *core.Type {
 
 // descriptorValue takes the last overload of __get__ for an instance, which is the convention.
 func (r *rules) descriptorValue(getter attributeOf, receiver *core.Type) *core.Type {
-	if receiver.Is(core.Meta) {
+	signatures := r.signatures(getter.symbol)
+	if receiver.Is(core.Meta) && (len(signatures) > 1 || !getter.symbol.Node().Child(role.Type).Exists()) {
 		return getter.receiver
 	}
-	signatures := r.signatures(getter.symbol)
 	return r.bindings(getter).apply(r.result(signatures[len(signatures)-1]))
 }
 

@@ -4,17 +4,23 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// testedBy returns the expression whose class a node tests: the x of "isinstance(x, C)" or of "match x:".
+// testedBy returns the expression whose class a node may test: the x of "isinstance(x, C)", of "type(x) is C",
+// of "is_c(x)" as a condition, or of "match x:".
 func testedBy(n tree.Node) tree.Node {
 	switch n.Kind() {
 	case tree.Call:
-		if callee := n.First(); callee.Kind() == tree.Ident && (callee.Name() == nameIsInstance || callee.Name() == nameIsSubclass) {
-			return callee.Next()
+		if isClassTest(n) || n.Role() == role.Condition || isLogical(n.Parent()) {
+			return n.Child(role.Argument)
+		}
+	case tree.Binary:
+		if left := n.First(); left.Kind() == tree.Call && left.First().Name() == nameType && (n.Name() == nameIs || n.Op() == token.Equal) {
+			return left.Child(role.Argument)
 		}
 	case tree.Case:
 		if n.First().Kind() == tree.Pattern && n.First().Name() == 0 {
@@ -22,6 +28,15 @@ func testedBy(n tree.Node) tree.Node {
 		}
 	}
 	return tree.Node{}
+}
+
+func isClassTest(call tree.Node) bool {
+	callee := call.First()
+	return callee.Kind() == tree.Ident && (callee.Name() == nameIsInstance || callee.Name() == nameIsSubclass)
+}
+
+func isLogical(n tree.Node) bool {
+	return (n.Kind() == tree.Unary || n.Kind() == tree.Binary) && (n.Name() == nameNot || n.Name() == nameAnd || n.Name() == nameOr)
 }
 
 // narrowed applies to the type of a use the class tests that it has passed or failed since the binding ran.
@@ -142,7 +157,10 @@ func afterIf(condition tree.Node, implies implication, rebindings []tree.Node) c
 
 // filter keeps the alternatives of t that pass, or fail, a class test.
 func (r *rules) filter(t *core.Type, test tree.Node, passed bool) (_ *core.Type, possible bool) {
-	classes := r.testedClasses(test)
+	classes, exact := r.testedClasses(test)
+	if len(classes) == 0 || !passed && !exact {
+		return t, true
+	}
 	var kept []*core.Type
 	for _, alternative := range r.alternatives(t) {
 		surely := slices.ContainsFunc(classes, func(class *core.Type) bool { return r.isSubtype(alternative, class) })
@@ -159,15 +177,39 @@ func (r *rules) filter(t *core.Type, test tree.Node, passed bool) (_ *core.Type,
 	return unionOf(kept...), len(kept) > 0
 }
 
-func (r *rules) testedClasses(test tree.Node) []*core.Type {
-	if test.Kind() == tree.Case {
-		return []*core.Type{r.annotation(test.First().First())}
+// testedClasses returns what passes a test, and whether all that is of those classes does.
+func (r *rules) testedClasses(test tree.Node) (_ []*core.Type, exact bool) {
+	switch {
+	case test.Kind() == tree.Case:
+		return []*core.Type{r.annotation(test.First().First())}, true
+	case test.Kind() == tree.Binary:
+		return []*core.Type{r.annotation(test.Last())}, false
+	case !isClassTest(test):
+		return r.guardedClasses(r.typeOf(test.First()))
 	}
 	classes := r.caught(testedBy(test).Next())
 	if test.First().Name() == nameIsSubclass {
 		classes = core.TypeOf(core.Meta, classes)
 	}
-	return r.alternatives(classes)
+	return r.alternatives(classes), true
+}
+
+// guardedClasses reads the result of a function that is declared with TypeGuard or TypeIs.
+func (r *rules) guardedClasses(guard *core.Type) (_ []*core.Type, exact bool) {
+	if !guard.Is(routineForm) {
+		return nil, false
+	}
+	written := guard.Symbol.Node().Child(role.Type)
+	if written.Kind() == tree.Paren {
+		written = written.First()
+	}
+	if written.Kind() != tree.Index {
+		return nil, false
+	}
+	if exact = r.isSpecial(written.First(), nameTypeIs); !exact && !r.isSpecial(written.First(), nameTypeGuard) {
+		return nil, false
+	}
+	return r.alternatives(substitution(nil).apply(r.annotation(written.Last()))), exact
 }
 
 // mayOverlap reports whether a value of type t that is not surely of the class may still be.

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -22,25 +23,29 @@ var Language = &core.Language{
 	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		modules := indexModules(program)
-		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, modules: modules} }
+		heirs := sync.OnceValue(func() map[tree.Name][]core.Symbol { return indexHeirs(program) })
+		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, modules: modules, heirs: heirs} }
 	},
 }
 
 type rules struct {
 	*core.Resolver
 	*modules
+	heirs func() map[tree.Name][]core.Symbol
 
-	tables     core.NodeMemo[*bindings]
-	types      core.NodeMemo[*core.Type]
-	boundTypes core.NodeMemo[*core.Type]
-	globals    core.Memo[global, []origin]
-	exports    core.Memo[*module, exportList]
-	roots      core.Memo[*core.File, []string]
-	classes    core.Memo[core.Symbol, *class]
-	results    core.Memo[core.Symbol, *core.Type]
-	fields     core.Memo[core.Symbol, *core.Type]
-	libraries  map[tree.Name]string // the spelling of each native library's Type.Name
-	nativeKeys []tree.Name
+	tables       core.NodeMemo[*bindings]
+	types        core.NodeMemo[*core.Type]
+	boundTypes   core.NodeMemo[*core.Type]
+	globals      core.Memo[global, []origin]
+	exports      core.Memo[*module, exportList]
+	roots        core.Memo[*core.File, []string]
+	classes      core.Memo[core.Symbol, *class]
+	results      core.Memo[core.Symbol, *core.Type]
+	fields       core.Memo[core.Symbol, *core.Type]
+	families     core.Memo[core.Symbol, []core.Symbol]
+	replacements core.Memo[core.Symbol, *core.Type]
+	libraries    map[tree.Name]string // the spelling of each native library's Type.Name
+	nativeKeys   []tree.Name
 }
 
 func (r *rules) Resolve(name tree.Node) core.Answer {

@@ -1,0 +1,192 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
+	for written := range s.Node().All(role.Base) {
+		if name := genericPart(written).LastName(); name.Exists() {
+			bases = append(bases, core.Base{Name: name, Answer: r.Resolve(name)})
+		}
+	}
+	return bases
+}
+
+// indexHeirs lists the classes by each name that they give as a base, and by what that name is imported as.
+func indexHeirs(program *core.Program) map[tree.Name][]core.Symbol {
+	heirs := map[tree.Name][]core.Symbol{}
+	for _, file := range program.Files(tree.Python) {
+		renamed := map[tree.Name]tree.Name{}
+		for n := range file.Outline.Root().Subtree() {
+			switch n.Role() {
+			case role.Alias:
+				renamed[n.Name()] = n.Parent().Child(role.Path).LastName().Name()
+			case role.Base:
+				name := genericPart(n).LastName().Name()
+				class := core.Symbol{File: file, Index: int32(file.Outline.DeclOf(n.Parent()))}
+				if heirs[name] = append(heirs[name], class); renamed[name] != 0 {
+					heirs[renamed[name]] = append(heirs[renamed[name]], class)
+				}
+			}
+		}
+	}
+	return heirs
+}
+
+// family returns a class and those that descend from it.
+func (r *rules) family(class core.Symbol) []core.Symbol {
+	return r.families.Get(r.Resolver, class, func() []core.Symbol {
+		family, seen := []core.Symbol{class}, map[core.Symbol]bool{class: true}
+		for next := 0; next < len(family); next++ {
+			for _, heir := range r.heirs()[family[next].Name()] {
+				if !seen[heir] && r.placeIn(heir, class) >= 0 {
+					family, seen[heir] = append(family, heir), true
+				}
+			}
+		}
+		return family
+	})
+}
+
+// placeIn returns where an ancestor stands in the method resolution order of a class, or -1.
+func (r *rules) placeIn(class, ancestor core.Symbol) int {
+	return slices.IndexFunc(r.class(class).order, func(t *core.Type) bool { return t.Names(ancestor) })
+}
+
+// Overridden looks past the class of s in the order of each class that inherits it,
+// since a mixin overrides members of classes that it does not know.
+func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) {
+	owner := s.Parent()
+	if !isClass(owner.Node()) || isMangled(s.Text()) {
+		return nil, false
+	}
+	for _, class := range r.family(owner) {
+		if class != owner && class.Node().Count(role.Base) == 1 {
+			continue
+		}
+		for _, ancestor := range r.class(class).order[r.placeIn(class, owner)+1:] {
+			declared := r.declaredBy(ancestor, s.Name())
+			if !declared.Exists() {
+				outside = outside || !s.Has(mod.Private) && (!ancestor.Is(core.Named) || isPartlyModelled(ancestor.Symbol))
+			} else if !slices.Contains(members, declared) {
+				members = append(members, declared)
+			}
+		}
+	}
+	return append(members, r.protocolMembers(s)...), outside
+}
+
+func (r *rules) declaredBy(class *core.Type, name tree.Name) core.Symbol {
+	if !class.Is(core.Named) {
+		return core.Symbol{}
+	}
+	return r.lastEntity(class.Symbol.Declared(name))
+}
+
+// protocolMembers returns the namesakes of s in the protocols that its class fits without naming them.
+func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
+	owner := s.Parent()
+	if r.class(owner).protocol || s.Kind() == tree.Constructor {
+		return nil
+	}
+	for _, protocol := range r.heirs()[nameProtocol] {
+		member := r.lastEntity(protocol.Declared(s.Name()))
+		if member.Exists() && r.placeIn(owner, protocol) < 0 &&
+			slices.ContainsFunc(r.family(owner), func(class core.Symbol) bool { return r.fits(class, protocol) }) {
+			members = append(members, member)
+		}
+	}
+	return members
+}
+
+// fits reports whether a class may have a member of each name that a protocol declares.
+func (r *rules) fits(class, protocol core.Symbol) bool {
+	for member := range protocol.Children() {
+		if r.search(r.class(class).order, member.Name()).doubt == core.NotFound {
+			return false
+		}
+	}
+	return true
+}
+
+// passiveDecorators change what a function is, but hand it to nobody.
+var passiveDecorators = strings.Fields(`staticmethod classmethod property cached_property setter getter deleter overload
+	abstractmethod final override wraps cache lru_cache contextmanager asynccontextmanager dataclass total_ordering
+	runtime_checkable unique deprecated no_type_check`)
+
+func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
+	if name := s.Text(); strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") {
+		return core.InvokedImplicitly
+	}
+	for decorator := range s.Node().All(role.Attribute) {
+		if !slices.Contains(passiveDecorators, decorator.LastName().Text()) {
+			return core.Registered
+		}
+	}
+	switch owner := s.Parent(); {
+	case !owner.IsFile() && !isClass(owner.Node()):
+	case isFoundByPytest(s):
+		return core.Registered
+	case r.isSpelledInString(s.Text()), r.isReflectedOn(owner):
+		return core.InvokedImplicitly
+	}
+	return core.NoDoubt
+}
+
+// isSpelledInString reports whether a file that uses getattr has a name as a string,
+// or its start up to an underscore: the "visit_" of visit_call.
+func (r *rules) isSpelledInString(name string) bool {
+	keys := []tree.Name{tree.NameOf(`"` + name)}
+	for i := 1; i < len(name); i++ {
+		if name[i] == '_' && name[i-1] != '_' {
+			keys = append(keys, tree.NameOf(`"`+name[:i+1]))
+		}
+	}
+	return slices.ContainsFunc(r.Files(tree.Python), func(file *core.File) bool {
+		return file.Outline.MayMention(nameGetAttribute) && slices.ContainsFunc(keys, file.Outline.MayMention)
+	})
+}
+
+// isReflectedOn reports whether a class or one of its ancestors takes attributes of its receiver by a computed name.
+func (r *rules) isReflectedOn(class core.Symbol) bool {
+	return !class.IsFile() && slices.ContainsFunc(r.class(class).order, func(ancestor *core.Type) bool {
+		if !ancestor.Is(core.Named) || !ancestor.Symbol.File.Outline.MayMention(nameGetAttribute) {
+			return false
+		}
+		for n := range r.DetailNode(ancestor.Symbol).Subtree() {
+			if n.Role() == role.Callee && n.Name() == nameGetAttribute && isReceiverParameter(n.Next()) && isOpaqueName(n.Next().Next()) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// isOpaqueName reports whether an expression for a name starts with no written text.
+func isOpaqueName(n tree.Node) bool {
+	for n.Kind() == tree.Binary || n.Kind() == tree.Call || n.Kind() == tree.Member {
+		n = n.First()
+	}
+	return n.Kind() != tree.Literal && (n.Kind() != tree.Interpolation || n.Name() == 0)
+}
+
+// SearchKeys gives a constructor the names of the classes that run it.
+func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
+	switch {
+	case isMangled(s.Text()):
+		return []tree.Name{tree.NameOf(mangled(s.Parent(), s.Text()))}
+	case s.Name() != nameInit && s.Name() != nameNew || !isClass(s.Parent().Node()):
+		return nil
+	}
+	for _, class := range r.family(s.Parent()) {
+		keys = append(keys, class.Name())
+	}
+	return append(keys, tree.NameOf("cls"))
+}
