@@ -32,6 +32,11 @@ func (r *rules) callType(call tree.Node) *core.Type {
 			return core.TypeOf(core.Meta, r.typeOf(first))
 		}
 	}
+	if callee.Is(routineForm) && callee.Symbol.Name() == nameGetMethod {
+		if item := r.typedDictItem(callee.Arg(0), first); item != nil {
+			return item
+		}
+	}
 	return r.called(callee, call)
 }
 
@@ -85,6 +90,9 @@ func (r *rules) called(callee *core.Type, site tree.Node) *core.Type {
 
 // constructed infers the type arguments of a generic class from those of its constructor.
 func (r *rules) constructed(instance *core.Type, site tree.Node) *core.Type {
+	if other := r.madeInstead(instance, site); other != nil {
+		return other
+	}
 	if !instance.Is(core.Named) || len(instance.Args) > 0 {
 		return instance
 	}
@@ -98,9 +106,30 @@ func (r *rules) constructed(instance *core.Type, site tree.Node) *core.Type {
 	return s.apply(open)
 }
 
+// madeInstead returns what a metaclass's __call__ or a __new__ declares that it gives, if that is no mere instance of the class.
+func (r *rules) madeInstead(instance *core.Type, site tree.Node) *core.Type {
+	if !instance.Is(core.Named) || instance.Symbol.InModel() {
+		return nil
+	}
+	order := r.class(instance.Symbol).order
+	for _, found := range [...]attributeOf{r.attributeIn(r.metaclass(order), nameCall), r.search(order, nameNew)} {
+		if found.symbol.InModel() || !found.symbol.Node().Child(role.Type).Exists() {
+			continue
+		}
+		made := r.result(r.overloads(found.symbol, site, true)[0])
+		if made != nil && !made.IsGeneric() && !made.Is(core.Null) && !r.isSubtype(instance, made) {
+			return made
+		}
+	}
+	return nil
+}
+
 func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
-	signature := r.overload(routine.Symbol, site, isBound(routine))
-	return r.instantiated(r.result(signature), routine, signature, site)
+	var results []*core.Type
+	for _, signature := range r.overloads(routine.Symbol, site, isBound(routine)) {
+		results = append(results, r.instantiated(r.result(signature), routine, signature, site))
+	}
+	return unionOf(results...)
 }
 
 // isBound reports whether a call passes the receiver as the first argument.
@@ -126,7 +155,7 @@ func (r *rules) expectedCallable(lambda tree.Node) (expected *core.Type) {
 	if !routine.Is(routineForm) {
 		return nil
 	}
-	signature := r.overload(routine.Symbol, site, isBound(routine))
+	signature := r.overloads(routine.Symbol, site, isBound(routine))[0]
 	matchArguments(signature.Node(), site, isBound(routine), func(parameter, value tree.Node) {
 		if value == lambda {
 			expected = r.overEach(r.annotation(parameter.Child(role.Type)), func(t *core.Type) *core.Type { return t })
@@ -158,89 +187,35 @@ func (r *rules) instantiated(t, routine *core.Type, signature core.Symbol, site 
 	return r.inferFromArguments(s, signature, site, bound).apply(t)
 }
 
+// inferFromArguments gives each variable that s leaves open all that the arguments pass for it.
 func (r *rules) inferFromArguments(s substitution, signature core.Symbol, site tree.Node, bound bool) substitution {
+	settled := len(s)
 	matchArguments(signature.Node(), site, bound, func(parameter, value tree.Node) {
-		if declared := r.annotation(parameter.Child(role.Type)); declared.IsGeneric() {
-			s = r.infer(s, declared, r.typeOf(value))
+		declared := r.annotation(parameter.Child(role.Type))
+		if !declared.IsGeneric() {
+			return
+		}
+		for _, passed := range r.infer(nil, declared, r.typeOf(value)) {
+			switch at := slices.IndexFunc(s, func(v variableValue) bool { return core.Equal(v.variable, passed.variable) }); {
+			case at < 0:
+				s = append(slices.Clip(s), passed)
+			case at >= settled:
+				s[at].value = r.joined(s[at].value, passed.value)
+			}
 		}
 	})
 	return s
 }
 
-// matchArguments pairs arguments with parameters, and reports whether their number and names fit.
-func matchArguments(function, site tree.Node, bound bool, pair func(parameter, value tree.Node)) bool {
-	open := slices.Collect(function.All(role.Param))
-	if bound && len(open) > 0 && !open[0].Modifiers().Has(mod.Variadic) {
-		open = open[1:]
-	}
-	for argument := range site.All(role.Argument) {
-		if argument.Kind() == tree.Spread {
-			return true
-		}
-		at := slices.IndexFunc(open, func(parameter tree.Node) bool { return accepts(parameter, argument) })
-		if at < 0 {
-			return false
-		}
-		if argument.Kind() == tree.Labeled {
-			argument = argument.Child(role.Value)
-		}
-		if pair(open[at], argument); !open[at].Modifiers().Has(mod.Variadic) {
-			open = slices.Delete(open, at, at+1)
-		}
-	}
-	return !site.Exists() || !slices.ContainsFunc(open, func(parameter tree.Node) bool {
-		return !parameter.Child(role.Value).Exists() && !parameter.Modifiers().Has(mod.Variadic)
-	})
-}
-
-func accepts(parameter, argument tree.Node) bool {
-	modifiers := parameter.Modifiers()
+// joined is the union of two types, or the one that is a base of the other.
+func (r *rules) joined(a, b *core.Type) *core.Type {
 	switch {
-	case argument.Kind() != tree.Labeled:
-		return !modifiers.Has(mod.Named)
-	case modifiers.Has(mod.Variadic):
-		return modifiers.Has(mod.Named)
+	case r.isSubtype(b, a):
+		return a
+	case r.isSubtype(a, b):
+		return b
 	}
-	return parameter.Name() == argument.Child(role.Label).Name()
-}
-
-// signatures returns a function's @overload declarations, or else the function.
-func (r *rules) signatures(s core.Symbol) []core.Symbol {
-	if overloads := core.Keep(r.Entity(s), func(part core.Symbol) bool { return part.Has(mod.Overload) }); len(overloads) > 0 {
-		return overloads
-	}
-	return []core.Symbol{s}
-}
-
-// overload takes the first signature that the arguments may fit, as a checker does.
-func (r *rules) overload(s core.Symbol, site tree.Node, bound bool) core.Symbol {
-	signatures := r.signatures(s)
-	for _, signature := range signatures[:len(signatures)-1] {
-		fits := true
-		counted := matchArguments(signature.Node(), site, bound, func(parameter, value tree.Node) {
-			fits = fits && r.mayAccept(r.annotation(parameter.Child(role.Type)), value)
-		})
-		if counted && fits {
-			return signature
-		}
-	}
-	return signatures[len(signatures)-1]
-}
-
-func (r *rules) mayAccept(declared *core.Type, value tree.Node) bool {
-	actual := r.typeOf(value)
-	if value.Kind() == tree.Range {
-		actual = r.builtin("slice")
-	}
-	if !actual.Is(core.Named) && !actual.Is(core.Null) {
-		return true
-	}
-	return slices.ContainsFunc(r.alternatives(declared), func(t *core.Type) bool {
-		if t.Is(core.Null) || actual.Is(core.Null) && t.Is(core.Named) {
-			return t.Is(core.Null) == actual.Is(core.Null)
-		}
-		return !t.Is(core.Named) || r.class(t.Symbol).protocol || r.isSubtype(actual, t)
-	})
+	return unionOf(a, b)
 }
 
 // result is a function's declared result, else the union of what it returns.

@@ -116,6 +116,14 @@ func (r *rules) reaching(scope tree.Node, bindings []tree.Node, use tree.Node) [
 			reached = append(reached, binding)
 		}
 	}
+	// A function that rebinds the name may be called at any time.
+	if !use.Exists() && len(r.table(scope).redirects) > 0 {
+		for _, binding := range bindings[:min(len(bindings), maxBindings)] {
+			if binding.Kind() == tree.Ident && bindingScope(binding) != scope && !slices.Contains(reached, binding) {
+				reached = append(reached, binding)
+			}
+		}
+	}
 	if len(reached) == 0 && (scope.Kind() != tree.Root || !use.Exists()) {
 		return bindings[:min(len(bindings), maxBindings)]
 	}

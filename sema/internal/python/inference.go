@@ -6,7 +6,6 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -61,10 +60,9 @@ func (r *rules) displayType(n tree.Node) *core.Type {
 		}
 		return r.builtin("int")
 	case tree.Literal:
-		if n.Op() == token.Number {
-			return r.builtin("int")
-		}
-		return r.builtin("str")
+		return r.literalType(n)
+	case tree.Expression:
+		return r.sentType(n)
 	case tree.Interpolation:
 		return r.builtin("str")
 	case tree.Lambda:
@@ -77,6 +75,30 @@ func (r *rules) displayType(n tree.Node) *core.Type {
 		return r.collectionType(n)
 	}
 	return nil
+}
+
+func (r *rules) literalType(n tree.Node) *core.Type {
+	switch text := n.Text(); {
+	case n.Op() == token.Number:
+		return r.builtin("int")
+	case n.Op() != token.String:
+		return nil
+	case strings.HasPrefix(text, "b"):
+		return r.builtin("bytes")
+	}
+	return r.builtin("str")
+}
+
+// sentType is the value of a yield: what its generator is declared to be sent, or what the one that it yields from returns.
+func (r *rules) sentType(yield tree.Node) *core.Type {
+	generator, position := r.annotation(scopeOf(yield).Child(role.Type)), 1
+	if yield.Op() == token.Star {
+		generator, position = r.typeOf(yield.First()), 2
+	}
+	if !generator.Is(core.Named) || !generator.Symbol.InModel() || !strings.HasSuffix(generator.Symbol.Text(), "Generator") {
+		return nil
+	}
+	return generator.Arg(position)
 }
 
 func (r *rules) tupleType(n tree.Node) *core.Type {
@@ -92,7 +114,12 @@ func (r *rules) tupleType(n tree.Node) *core.Type {
 
 func (r *rules) collectionType(n tree.Node) *core.Type {
 	first := n.First()
-	if first.Kind() == tree.Pair || first.Op() == token.StarStar && first.Kind() == tree.Spread || n.Kind() == tree.Initializer && !first.Exists() {
+	switch {
+	case !first.Exists() && n.Kind() == tree.List:
+		return emptied(r.builtin("list"))
+	case !first.Exists():
+		return emptied(r.builtin("dict"))
+	case first.Kind() == tree.Pair || first.Op() == token.StarStar && first.Kind() == tree.Spread:
 		var keys, values []*core.Type
 		for entry := range n.Children() {
 			if entry.Kind() == tree.Spread || len(keys) == maxBindings {
@@ -111,251 +138,6 @@ func (r *rules) collectionType(n tree.Node) *core.Type {
 		return r.modelType("typing", "Generator", element)
 	}
 	return r.builtin("set", element)
-}
-
-// nameType joins the values of the bindings that reach a use, each narrowed by the tests on its way.
-func (r *rules) nameType(use tree.Node) *core.Type {
-	if use.Is(tree.Written) && use.Parent().Op() == token.Assign {
-		return r.boundType(use)
-	}
-	seen := r.sight(use)
-	origins := r.origins(use, seen)
-	var types []*core.Type
-	for _, o := range origins {
-		binding := o.binding
-		if binding.File() != use.File() {
-			binding = tree.Node{}
-		}
-		rebindings := seen.bindings[:min(len(seen.bindings), maxBindings)]
-		if t, arrives := r.narrowed(r.originType(o, use), use, binding, rebindings); arrives {
-			types = append(types, t)
-		}
-	}
-	return unionOf(types...)
-}
-
-func (r *rules) originsType(origins []origin, use tree.Node) *core.Type {
-	types := make([]*core.Type, len(origins))
-	for i, o := range origins {
-		types[i] = r.originType(o, use)
-	}
-	return unionOf(types...)
-}
-
-// originType gives code that runs later the declared type of a variable, whatever was assigned last.
-func (r *rules) originType(o origin, use tree.Node) *core.Type {
-	switch {
-	case o.module != nil:
-		return core.NewType(core.Type{Form: moduleForm, Index: o.module.index})
-	case o.doubt == core.External:
-		return outsideName
-	case o.binding.Kind() == tree.Ident && !r.isSpecialForm(o.binding) && (o.binding.File() != use.File() || scopeOf(o.binding) != scopeOf(use)):
-		if declared := r.declaredType(o.binding); declared != nil {
-			return declared
-		}
-	}
-	return r.boundType(o.binding)
-}
-
-// boundType returns the type that a binding gives its name.
-func (r *rules) boundType(binding tree.Node) *core.Type {
-	return r.boundTypes.Get(r.Resolver, binding, func() *core.Type {
-		s := r.SymbolOf(binding)
-		switch {
-		case binding.Kind() == tree.Param:
-			return r.parameterType(binding)
-		case binding.Kind() == tree.TypeParam:
-			index := slices.Index(slices.Collect(binding.Parent().All(role.TypeParam)), binding)
-			return core.TypeOf(core.Meta, core.ParameterType(r.SymbolOf(binding.Parent()), index))
-		case binding.Kind() == tree.Alias:
-			return core.TypeOf(core.Meta, r.annotation(binding.Child(role.Type)))
-		case isClass(binding):
-			return core.TypeOf(core.Meta, core.NamedType(s))
-		case isFunction(binding):
-			return r.decorated(s, core.NewType(core.Type{Form: routineForm, Symbol: s}))
-		case r.isSpecialForm(binding):
-			return core.NewType(core.Type{Form: specialForm, Symbol: s, Name: s.Name()})
-		}
-		return r.variableType(binding)
-	})
-}
-
-func (r *rules) isSpecialForm(binding tree.Node) bool {
-	return binding.Next().Name() == nameSpecialForm && r.FileOf(binding).Model
-}
-
-// variableType narrows a declared type to what is assigned, where that is known.
-func (r *rules) variableType(binding tree.Node) *core.Type {
-	declared := r.declaredType(binding)
-	if declared != nil && (isClass(scopeOf(binding)) || isBareAnnotation(binding)) {
-		return declared
-	}
-	assigned := r.assignedType(binding)
-	if declared == nil {
-		if annotation := r.annotationOf(binding); r.isSpecial(annotation, nameAny) {
-			return nil
-		}
-		return assigned
-	}
-	return r.narrowOnAssignment(declared, assigned)
-}
-
-func (r *rules) narrowOnAssignment(declared, assigned *core.Type) *core.Type {
-	vague := func(t *core.Type) bool {
-		return t == nil || t.Is(core.Outside) || t.Is(core.Named) && t.Symbol.InModel() && len(t.Args) > 0
-	}
-	if assigned.Is(core.Null) || slices.ContainsFunc(r.alternatives(assigned), vague) || assigned.Is(core.Tuple) {
-		return declared
-	}
-	if assigned.Is(core.Named) {
-		// The declaration knows the type arguments better than a bare constructor does.
-		if same := slices.IndexFunc(r.alternatives(declared), func(t *core.Type) bool { return t.Names(assigned.Symbol) }); same >= 0 {
-			return r.alternatives(declared)[same]
-		}
-	}
-	return assigned
-}
-
-func (r *rules) declaredType(binding tree.Node) *core.Type {
-	annotation := r.annotationOf(binding)
-	if annotation.Parent().Kind() == tree.Param {
-		return r.boundType(annotation.Parent())
-	}
-	return r.annotation(annotation)
-}
-
-// annotationOf returns the annotation that a variable has at this or an earlier binding in its scope.
-func (r *rules) annotationOf(binding tree.Node) (annotation tree.Node) {
-	all := r.sight(binding).bindings
-	for _, other := range all[:min(len(all), maxBindings)] {
-		if other.Index() > binding.Index() {
-			break
-		}
-		if other.Kind() == tree.Param && other.Child(role.Type).Exists() {
-			annotation = other.Child(role.Type)
-		} else if other.Role() == role.Target && other.Next().Role() == role.Type {
-			annotation = other.Next()
-		}
-	}
-	return annotation
-}
-
-// assignedType returns the value that a statement gives to one of its targets.
-func (r *rules) assignedType(target tree.Node) *core.Type {
-	holder := target.Parent()
-	value := holder.Child(role.Value)
-	if value.Is(tree.Pruned) {
-		if detailed := r.DetailNode(r.SymbolOf(target)); detailed.Exists() {
-			return r.assignedType(detailed)
-		}
-		return nil
-	}
-	switch holder.Kind() {
-	case tree.Assign:
-		if holder.Op() != token.Assign && holder.Op() != token.ColonAssign {
-			return r.augmented(target, holder)
-		}
-		return r.typeOf(value)
-	case tree.ForEach:
-		return r.element(r.typeOf(value), holder.Name() != 0)
-	case tree.Pair:
-		return r.entered(r.typeOf(value), holder.Parent().Name() != 0)
-	case tree.Catch:
-		return r.caught(holder.Child(role.Type))
-	case tree.Paren:
-		return r.assignedType(holder)
-	case tree.Spread:
-		return r.builtin("list", r.element(r.assignedType(holder.Parent()), false))
-	case tree.Tuple, tree.List:
-		return r.unpacked(r.assignedType(holder), target)
-	case tree.Pattern:
-		if holder.Name() != 0 {
-			return r.annotation(holder.First().Child(role.Type))
-		}
-	case tree.Labeled:
-		return r.memberType(r.annotation(holder.Parent().First()), holder.Child(role.Label))
-	}
-	return nil
-}
-
-// augmented takes "x += y" to keep the type that x had, as nearly every class has it.
-func (r *rules) augmented(target, statement tree.Node) *core.Type {
-	seen := r.sight(target)
-	plain := core.Keep(r.reaching(seen.scope, seen.bindings, statement), func(b tree.Node) bool {
-		return b.Index() < statement.Index() && b.Kind() != tree.ImportItem
-	})
-	if len(plain) == 0 {
-		return nil
-	}
-	return r.boundType(plain[0])
-}
-
-func (r *rules) unpacked(whole *core.Type, target tree.Node) *core.Type {
-	targets := slices.Collect(target.Parent().Children())
-	position := slices.Index(targets, target)
-	if slices.ContainsFunc(targets[:position], func(n tree.Node) bool { return n.Kind() == tree.Spread }) {
-		position -= len(targets)
-	}
-	return r.overEach(whole, func(t *core.Type) *core.Type {
-		if item, ok := r.itemAt(t, position); ok {
-			return item
-		}
-		return r.element(t, false)
-	})
-}
-
-// itemAt returns an item of a tuple or named tuple. A negative position counts from the end.
-func (r *rules) itemAt(t *core.Type, position int) (_ *core.Type, ok bool) {
-	var items []*core.Type
-	if t = r.upperBoundOfVariable(t); t.Is(core.Tuple) {
-		items = t.Args
-	} else if t.Is(core.Named) && t.Symbol.Node().Child(role.Base).LastName().Text() == "NamedTuple" {
-		for field := range t.Symbol.Children() {
-			if isDeclaredWithType(field) {
-				items = append(items, r.fieldType(field))
-			}
-		}
-	}
-	if position < 0 {
-		position += len(items)
-	}
-	if position < 0 || position >= len(items) {
-		return nil, false
-	}
-	return items[position], true
-}
-
-func (r *rules) upperBoundOfVariable(t *core.Type) *core.Type {
-	if t.Is(core.Parameter) {
-		return r.upperBound(t)
-	}
-	return t
-}
-
-// parameterType gives a method's first parameter its class. Any other needs an annotation, or a fixture of its name.
-func (r *rules) parameterType(parameter tree.Node) *core.Type {
-	function, annotation := parameter.Parent(), parameter.Child(role.Type)
-	switch modifiers := parameter.Modifiers(); {
-	case modifiers.Has(mod.Variadic) && modifiers.Has(mod.Named):
-		return r.builtin("dict", r.builtin("str"), r.annotation(annotation))
-	case modifiers.Has(mod.Variadic):
-		return r.builtin("tuple", r.annotation(annotation))
-	case annotation.Exists():
-		return r.annotation(annotation)
-	case function.Kind() == tree.Lambda:
-		return r.expectedCallable(function).Arg(0).Arg(slices.Index(slices.Collect(function.All(role.Param)), parameter))
-	case function.Kind() == tree.Function || function.Child(role.Param) != parameter || function.Modifiers().Has(mod.Static):
-		return r.fixtureType(parameter)
-	}
-	self := core.ParameterType(r.SymbolOf(function).Parent(), selfIndex)
-	if takesClass(function) {
-		return core.TypeOf(core.Meta, self)
-	}
-	return self
-}
-
-func takesClass(method tree.Node) bool {
-	return method.Name() == nameNew || method.Name() == nameInitSubclass || hasDecorator(method, nameClassMethod)
 }
 
 // storedOrMemberType prefers what the same block has just assigned to an attribute whose own type says less.
@@ -394,12 +176,24 @@ func (r *rules) subscriptType(n tree.Node) *core.Type {
 				return item
 			}
 		}
+		if item := r.typedDictItem(t, subscript); item != nil {
+			return item
+		}
 		getter := r.attributeIn(t, nameGetItem)
 		if subscript.Kind() == tree.Range && getter.symbol.InModel() {
 			return r.upperBound(t)
 		}
 		return r.called(r.attributeType(getter), n)
 	})
+}
+
+// typedDictItem returns the declared type of a written key of a TypedDict, or nil.
+func (r *rules) typedDictItem(t *core.Type, key tree.Node) *core.Type {
+	text, isString := stringValue(key)
+	if !isString || !t.Is(core.Named) || t.Symbol.InModel() || !r.isSubtype(t, r.modelType("typing", "TypedDict")) {
+		return nil
+	}
+	return r.attributeType(r.attributeIn(t, tree.NameOf(text)))
 }
 
 func smallInteger(n tree.Node) (value int, ok bool) {

@@ -292,12 +292,18 @@ func (r *rules) fieldType(s core.Symbol) *core.Type {
 		var types []*core.Type
 		for _, target := range assignments {
 			// "self.x = self.x.next" tells nothing new, and would be a cycle.
-			if !readsAttribute(statementOf(target.LastName()), target, s.Name()) {
+			if !readsAttribute(statementOf(target.LastName()), target, s.Name()) && !r.copiesAttribute(target, s) {
 				types = append(types, r.assignedType(target))
 			}
 		}
 		return unionOf(types...)
 	})
+}
+
+// copiesAttribute reports whether a target is given the same attribute of another instance.
+func (r *rules) copiesAttribute(target tree.Node, s core.Symbol) bool {
+	value := target.Parent().Child(role.Value)
+	return value.Kind() == tree.Member && value.Last().Name() == s.Name() && r.member(r.typeOf(value.First()), value.Last()).First() == s
 }
 
 // assignmentsTo returns the targets in a class that name one of its attributes.

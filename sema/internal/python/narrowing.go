@@ -42,12 +42,21 @@ func isLogical(n tree.Node) bool {
 // narrowed applies to the type of a use the class tests that it has passed or failed since the binding ran.
 // It reports false if the binding's value cannot arrive there.
 func (r *rules) narrowed(t *core.Type, use, binding tree.Node, rebindings []tree.Node) (_ *core.Type, arrives bool) {
+	since := 0
+	if binding.Exists() {
+		since = takesEffect(binding)
+	}
+	return r.narrowedSince(t, use, since, rebindings)
+}
+
+// narrowedSince weighs the tests from an Index on.
+func (r *rules) narrowedSince(t *core.Type, use tree.Node, since int, rebindings []tree.Node) (_ *core.Type, arrives bool) {
 	tests := r.table(use).tests[use.LastName().Name()]
 	// A test may stand after the use that it governs: "x.a if isinstance(x, A) else b".
 	const after = 2
 	end := min(len(tests), after+sort.Search(len(tests), func(i int) bool { return tests[i].Index() > use.Index() }))
 	for _, test := range tests[max(0, end-maxBindings):end] {
-		if binding.Exists() && takesEffect(binding) > test.Index() || !sameReference(testedBy(test), use) {
+		if since > test.Index() || !sameReference(testedBy(test), use) {
 			continue
 		}
 		if outcome := outcomeAt(test, use, rebindings); outcome != core.Maybe {

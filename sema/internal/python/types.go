@@ -29,6 +29,13 @@ var (
 	outsideObject = core.NewType(core.Type{Form: core.Outside, Index: 1})
 )
 
+// emptied marks the type of "[]" or "{}", which adds nothing to a union with another list or dict.
+func emptied(t *core.Type) *core.Type {
+	return core.NewType(core.Type{Form: core.Named, Symbol: t.Symbol, Index: 1})
+}
+
+func isEmptied(t *core.Type) bool { return t.Is(core.Named) && t.Index == 1 }
+
 // unionOf keeps an unknown alternative as nil, so that it casts doubt on every member that is found.
 func unionOf(types ...*core.Type) *core.Type {
 	if len(types) == 1 {
@@ -46,6 +53,9 @@ func unionOf(types ...*core.Type) *core.Type {
 			}
 		}
 	}
+	distinct = core.Keep(distinct, func(t *core.Type) bool {
+		return !isEmptied(t) || !slices.ContainsFunc(distinct, func(other *core.Type) bool { return other != t && other.Names(t.Symbol) })
+	})
 	switch len(distinct) {
 	case 0:
 		return nil
@@ -95,25 +105,28 @@ func (r *rules) upperBound(t *core.Type) *core.Type {
 	case t.Index == selfIndex:
 		return core.NamedType(t.Symbol, r.typeVariables(t.Symbol)...)
 	}
-	bound := r.annotation(boundOf(t))
-	if bound.Is(core.Parameter) {
+	bound := r.boundOf(t)
+	if bound.Is(core.Parameter) || bound.Is(core.Union) && slices.ContainsFunc(bound.Args, func(t *core.Type) bool { return t.Is(core.Parameter) }) {
 		return nil
 	}
 	return bound
 }
 
-// boundOf returns the written bound of a type variable: in its list, or in the call of TypeVar.
-func boundOf(variable *core.Type) tree.Node {
+// boundOf returns the bound of a type variable, or the union of its constraints: from its list, or the call of TypeVar.
+func (r *rules) boundOf(variable *core.Type) *core.Type {
 	declaration := variable.Symbol.Node()
 	if declaration.Kind() != tree.Ident {
-		return slices.Collect(declaration.All(role.TypeParam))[variable.Index].Child(role.Constraint)
+		return r.caught(slices.Collect(declaration.All(role.TypeParam))[variable.Index].Child(role.Constraint))
 	}
-	for argument := range declaration.Parent().Child(role.Value).All(role.Argument) {
-		if argument.Child(role.Label).Name() == nameBound {
-			return argument.Child(role.Value)
+	var constraints []*core.Type
+	for argument := declaration.Parent().Child(role.Value).Child(role.Argument).Next(); argument.Exists(); argument = argument.Next() {
+		if argument.Kind() != tree.Labeled {
+			constraints = append(constraints, r.annotation(argument))
+		} else if argument.Child(role.Label).Name() == nameBound {
+			return r.annotation(argument.Child(role.Value))
 		}
 	}
-	return tree.Node{}
+	return unionOf(constraints...)
 }
 
 func (r *rules) builtin(name string, args ...*core.Type) *core.Type {
