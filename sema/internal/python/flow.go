@@ -194,7 +194,7 @@ func (r *rules) canFlow(binding, scope, use tree.Node) bool {
 		case block.Kind() == tree.Case && branches.Holds(use):
 			return commonLoop(binding, use, scope).Exists()
 		case block.Kind() != tree.Block:
-		case branches.Kind() == tree.If && isNeverTaken(block):
+		case branches.Kind() == tree.If && (isNeverTaken(block) || !use.Exists() && !scope.File().Detailed && runsAsScriptOnly(block)):
 			return false
 		case branches.Kind() == tree.If && branches.Holds(use):
 			return commonLoop(binding, use, scope).Exists()
@@ -220,6 +220,13 @@ func isNeverTaken(branch tree.Node) bool {
 		}
 	}
 	return holds != core.Maybe && (holds == core.Yes) != (branch == condition.Next())
+}
+
+// runsAsScriptOnly reports whether a branch stands under `if __name__ == "__main__":`, which no importer runs.
+func runsAsScriptOnly(branch tree.Node) bool {
+	condition := branch.Parent().First()
+	text, _ := stringValue(condition.Last())
+	return branch == condition.Next() && condition.Op() == token.Equal && text == "__main__"
 }
 
 func leavesRoutine(block tree.Node) bool {
