@@ -13,9 +13,9 @@ import (
 
 // Options configure a server. The zero value serves the folder that the client names.
 type Options struct {
-	Root      string            // the folder to map; when empty, the client's first folder, or else the current one
-	Version   string            // what the server gives as its own version
-	Workspace workspace.Options // but for Progress, which goes to the client
+	Root      string // the folder to map; when empty, the client's first folder, or else the current one
+	Version   string // what the server gives as its own version
+	Workspace workspace.Options
 	Format    format.Options
 }
 

@@ -54,7 +54,7 @@ func (r running) endsQuietly() (status int) {
 }
 
 func TestServersEndWithTheirClient(t *testing.T) {
-	for _, name := range []string{"worker", "mcp"} {
+	for _, name := range []string{"worker", "mcp", "lsp"} {
 		t.Run(name+" whose reader is gone", func(t *testing.T) {
 			server := startServer(t, program, name)
 			if server.output.Close(); server.endsQuietly() != statusDone {

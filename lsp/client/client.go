@@ -7,64 +7,62 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
+	"io"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sourcegraph/jsonrpc2"
 
-	"github.com/codinglanguage-mapper/mapper/lsp"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // The protocol's structures that callers need.
 type (
-	Object        = map[string]any
-	Position      = wire.Position
-	Range         = wire.Range
-	TextEdit      = wire.TextEdit
-	WorkspaceEdit = wire.WorkspaceEdit
+	Object   = map[string]any
+	Location = wire.Location
+	Position = wire.Position
+	Range    = wire.Range
+	TextEdit = wire.TextEdit
 )
 
 // Options configure a Client.
 type Options struct {
-	Server       lsp.Options
 	Capabilities Object
 	Listen       func(method string, params json.RawMessage) // is told of what the server sends by itself
 }
 
-// Client is an editor that has a server of its own in the same process.
+// Client is an editor's end of a session.
 type Client struct {
 	*jsonrpc2.Conn
 	Initialized json.RawMessage // the result of initialize
 
 	root    string
-	version int
-	served  chan error
+	version atomic.Int64
 }
 
-// Start starts a server, and gives it the absolute path root in initialize.
-func Start(ctx context.Context, root string, options Options) (*Client, error) {
-	ours, theirs := net.Pipe()
-	c := &Client{root: root, served: make(chan error, 1)}
-	go func() { c.served <- errors.Join(lsp.Serve(ctx, theirs, theirs, options.Server), theirs.Close()) }()
+// Start initializes the server at the other end of a stream, with the absolute path root.
+func Start(ctx context.Context, stream io.ReadWriteCloser, root string, options Options) (*Client, error) {
+	c := &Client{root: root}
 	listen := jsonrpc2.HandlerWithError(func(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Request) (any, error) {
 		if options.Listen != nil {
 			options.Listen(message.Method, *message.Params)
 		}
 		return nil, nil
 	})
-	c.Conn = jsonrpc2.NewConn(ctx, jsonrpc2.NewBufferedStream(ours, jsonrpc2.VSCodeObjectCodec{}), inOrder{listen})
+	frames := jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{})
+	c.Conn = jsonrpc2.NewConn(ctx, frames, inOrder{listen}, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 	if err := c.Call(ctx, "initialize", Object{"rootUri": wire.URIOf(root), "capabilities": options.Capabilities}, &c.Initialized); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, c.Notify(ctx, "initialized", Object{})
 }
 
-// inOrder hears notifications in order, but answers requests aside: the pipe has no buffer, so a write could block the reading.
+// inOrder hears notifications in order, but answers requests aside: a pipe may have no buffer, so a write could block the reading.
 type inOrder struct{ jsonrpc2.Handler }
 
 func (h inOrder) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonrpc2.Request) {
@@ -75,9 +73,9 @@ func (h inOrder) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonr
 	}
 }
 
-// Stop shuts the server down, and waits for it to end.
+// Stop shuts the server down, and tells it to exit.
 func (c *Client) Stop(ctx context.Context) error {
-	return errors.Join(c.Call(ctx, "shutdown", nil, nil), c.Notify(ctx, "exit", nil), <-c.served)
+	return errors.Join(c.Call(ctx, "shutdown", nil, nil), c.Notify(ctx, "exit", nil))
 }
 
 // URI returns the URI of a path below the root.
@@ -103,8 +101,7 @@ func (c *Client) At(path string, position Position) Object {
 
 // Open opens a buffer.
 func (c *Client) Open(ctx context.Context, path, content string) error {
-	c.version++
-	return c.Notify(ctx, "textDocument/didOpen", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version, "text": content}})
+	return c.Notify(ctx, "textDocument/didOpen", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version.Add(1), "text": content}})
 }
 
 // Change edits an open buffer, one edit after the other.
@@ -113,15 +110,19 @@ func (c *Client) Change(ctx context.Context, path string, edits ...TextEdit) err
 	for _, edit := range edits {
 		changes = append(changes, Object{"range": edit.Range, "text": edit.NewText})
 	}
-	c.version++
-	return c.Notify(ctx, "textDocument/didChange", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version}, "contentChanges": changes})
+	return c.Notify(ctx, "textDocument/didChange", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version.Add(1)}, "contentChanges": changes})
+}
+
+// Discard closes a buffer.
+func (c *Client) Discard(ctx context.Context, path string) error {
+	return c.Notify(ctx, "textDocument/didClose", c.Document(path))
 }
 
 // Rename asks for a rename, and returns the new text of each file that it changes, by path. The files must be saved and in UTF-8.
 func (c *Client) Rename(ctx context.Context, path string, position Position, newName string) (map[string]string, error) {
 	params := c.At(path, position)
 	params["newName"] = newName
-	var edit WorkspaceEdit
+	var edit wire.WorkspaceEdit
 	if err := c.Call(ctx, "textDocument/rename", params, &edit); err != nil {
 		return nil, err
 	}

@@ -70,14 +70,14 @@ func timeParser(name string, texts []sourceText, parse func(path, text string)) 
 	var before, after runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&before)
-	seconds, _ := timeEach(rounds, func(int) error {
+	seconds, _ := script.TimeEach(rounds, func(int) error {
 		for _, source := range texts {
 			parse(source.path, source.text)
 		}
 		return nil
 	})
 	runtime.ReadMemStats(&after)
-	s.Tree = s.Megabytes / percentile(seconds, 0.5)
+	s.Tree = s.Megabytes / script.Percentile(seconds, 0.5)
 	s.Allocations = float64(after.Mallocs-before.Mallocs) / float64(rounds) / (1e3 * s.Megabytes)
 	return s
 }

@@ -72,7 +72,7 @@ func (b *bench) generated(ctx context.Context) error {
 func (b *bench) budget(ctx context.Context, work, root string, most float64) error {
 	costs, err := race(ctx, *samples, b.overview(root))
 	if err == nil {
-		b.report(figure{work, percentile(costs[0].seconds, 0.95), "s", most, fmt.Sprintf("%.0f MB", costs[0].megabytes)})
+		b.report(figure{work, script.Percentile(costs[0].seconds, 0.95), "s", most, fmt.Sprintf("%.0f MB", costs[0].megabytes)})
 	}
 	return err
 }

@@ -15,10 +15,8 @@ import (
 	"math"
 	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -93,22 +91,4 @@ func (b *bench) report(f figure) {
 // rounded keeps three digits, and never writes an exponent.
 func rounded(value float64) string {
 	return strconv.FormatFloat(value, 'f', max(0, 2-int(math.Floor(math.Log10(max(value, 1e-3))))), 64)
-}
-
-// percentile takes the nearest rank.
-func percentile(values []float64, share float64) float64 {
-	return slices.Sorted(slices.Values(values))[int(math.Ceil(share*float64(len(values))))-1]
-}
-
-// timeEach returns the seconds that each of count runs takes.
-func timeEach(count int, work func(run int) error) ([]float64, error) {
-	seconds := make([]float64, count)
-	for run := range seconds {
-		start := time.Now()
-		if err := work(run); err != nil {
-			return nil, err
-		}
-		seconds[run] = time.Since(start).Seconds()
-	}
-	return seconds, nil
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
 )
 
 // cost is what some runs of a program took.
@@ -20,7 +21,7 @@ type cost struct {
 	megabytes float64 // the highest peak; 0 where the system does not tell
 }
 
-func (c cost) median() float64 { return percentile(c.seconds, 0.5) }
+func (c cost) median() float64 { return script.Percentile(c.seconds, 0.5) }
 
 // program is a command line, and the cache that it is given.
 type program struct {
@@ -89,7 +90,7 @@ var warmRequests = []protocol.Action{protocol.ActionFind, protocol.ActionInspect
 
 // timeWarm returns the 95th percentile of an action over symbols, which come from symbolsToAsk.
 func (w *worker) timeWarm(action protocol.Action, symbols []sampled) (float64, error) {
-	seconds, err := timeEach(len(symbols), func(run int) error {
+	seconds, err := script.TimeEach(len(symbols), func(run int) error {
 		request := protocol.AgentRequest{Action: action, TargetID: symbols[run].id}
 		switch action {
 		case protocol.ActionFind:
@@ -105,5 +106,5 @@ func (w *worker) timeWarm(action protocol.Action, symbols []sampled) (float64, e
 	}
 	// The focus would narrow the searches that come later.
 	_, err = w.ask(protocol.AgentRequest{Action: protocol.ActionFocus})
-	return percentile(seconds, 0.95), err
+	return script.Percentile(seconds, 0.95), err
 }

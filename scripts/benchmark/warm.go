@@ -51,9 +51,9 @@ func (b *bench) warm(ctx context.Context, root string) error {
 		}
 		b.ratio("warm worker "+string(action)+", P95", seconds, floor, "ripgrep", 0.5)
 	}
-	seconds, err := timeEach(len(rare), func(run int) error { return editThenTrace(w, root, rare[run]) })
+	seconds, err := script.TimeEach(len(rare), func(run int) error { return editThenTrace(w, root, rare[run]) })
 	if err == nil {
-		b.ratio("edit a body, then trace callers, P95", percentile(seconds, 0.95), floor, "ripgrep", 2)
+		b.ratio("edit a body, then trace callers, P95", script.Percentile(seconds, 0.95), floor, "ripgrep", 2)
 	}
 	return errors.Join(err, w.stop())
 }
@@ -95,9 +95,9 @@ func (b *bench) oneShot(ctx context.Context, root string, symbols []sampled) (fl
 		}
 		find, trace, ripgrep = append(find, costs[0].median()), append(trace, costs[1].median()), append(ripgrep, costs[2].median())
 	}
-	floor = percentile(ripgrep, 0.5)
-	b.ratio("one-shot find from the cache", percentile(find, 0.5), floor, "ripgrep", 2)
-	b.ratio("one-shot trace callers from the cache", percentile(trace, 0.5), floor, "ripgrep", 4)
+	floor = script.Percentile(ripgrep, 0.5)
+	b.ratio("one-shot find from the cache", script.Percentile(find, 0.5), floor, "ripgrep", 2)
+	b.ratio("one-shot trace callers from the cache", script.Percentile(trace, 0.5), floor, "ripgrep", 4)
 	b.ratio("the same, for the slowest name", slices.Max(trace), floor, "ripgrep", 4)
 	return floor, nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
@@ -17,13 +18,15 @@ import (
 type family struct {
 	name   string
 	keys   []tree.Name   // the names under which they are written, aliases aside
+	hints  []tree.Name   // those, and every other word that can stand for them
 	places []index.Place // where they are declared
 	hosts  []*index.File // the files whose trees may use them
 
 	symbols []index.Decl
 
-	scopes []scope     // of locals
-	owners []tree.Name // of parameters: the names by which their routines can be called
+	scopes   []scope      // of locals
+	routines []index.Decl // of parameters that an argument can name
+	owners   []tree.Name  // the names by which those routines can be called
 }
 
 // scope is a stretch of a tree outside which a local cannot be seen.
@@ -56,7 +59,8 @@ func symbolFamily(state *index.State, start index.Decl) (*family, error) {
 				f.keys = append(f.keys, member.Name())
 			}
 		}
-		f.name, f.hosts = symbol.Text(), filesOf(state, r.Search(symbols...))
+		search := r.Search(symbols...)
+		f.name, f.hints, f.hosts = symbol.Text(), search.Keys, filesOf(state, search)
 	})
 	if short, isAttribute := strings.CutSuffix(f.name, attributeSuffix); isAttribute && start.File.Language == tree.CSharp {
 		f.keys = append(f.keys, tree.NameOf(short))
@@ -64,9 +68,6 @@ func symbolFamily(state *index.State, start index.Decl) (*family, error) {
 	f.places = namePlaces(f.symbols)
 	return f, err
 }
-
-// attributeSuffix may be left off where a C# class is used as an attribute.
-const attributeSuffix = "Attribute"
 
 func isNamedForType(s sema.Symbol) bool {
 	language := s.File.Language()
@@ -87,7 +88,11 @@ func kinOf(r *sema.Resolver, state *index.State, start sema.Symbol) []sema.Symbo
 }
 
 func tiedTo(r *sema.Resolver, state *index.State, s sema.Symbol) []sema.Symbol {
-	tied := slices.Concat(r.Entity(s), stubTwins(r, state, s))
+	tied := slices.Concat(r.Entity(s), stubTwins(r, state, s), templateKin(r, s))
+	if s.File.Language() == tree.Python {
+		// Whatever binds a name in one scope binds the same variable.
+		tied = append(tied, s.Parent().Declared(s.Name())...)
+	}
 	for _, twin := range state.DeclOf(s).Copies() {
 		tied = append(tied, twin.Symbol())
 	}
@@ -98,8 +103,23 @@ func tiedTo(r *sema.Resolver, state *index.State, s sema.Symbol) []sema.Symbol {
 		return tied
 	}
 	overridden, _ := r.Overridden(s)
+	partners, _ := partnersOf(r, s)
 	// A member may implement one of another name, as through Delphi's method resolution clause.
-	return append(tied, slices.DeleteFunc(slices.Concat(overridden, r.Overrides(s)), func(other sema.Symbol) bool { return other.Name() != s.Name() })...)
+	return append(tied, slices.DeleteFunc(slices.Concat(overridden, partners, r.Overrides(s)), func(other sema.Symbol) bool { return other.Name() != s.Name() })...)
+}
+
+// partnersOf is Resolver.Partners for a member that can override or implement one which its own type does not inherit.
+func partnersOf(r *sema.Resolver, s sema.Symbol) (members []sema.Symbol, outside bool) {
+	switch s.File.Language() {
+	case tree.Python:
+		members, outside = r.Partners(s)
+		return members, outside && !s.Has(mod.Private)
+	case tree.CSharp, tree.Delphi:
+		if s.Kind() != tree.Field && s.Kind() != tree.Constructor && !s.Has(mod.Static) && (s.Has(mod.Public) || s.File.Language() == tree.Delphi) {
+			return r.Partners(s)
+		}
+	}
+	return nil, false
 }
 
 // stubTwins returns what declares the same thing in a Python module's stub, or in a stub's module.
@@ -153,10 +173,11 @@ func localFamily(state *index.State, m *mention) (*family, error) {
 		}
 		if hasNamedArguments(host.Language) && binding.Kind() == tree.Param {
 			search := r.Search(kin...)
+			f.routines = state.DeclsOf(kin)
 			f.owners, f.hosts = search.Keys, append(f.hosts, filesOf(state, search)...)
 		}
 	})
-	f.hosts = slices.DeleteFunc(distinctFiles(f.hosts), func(other *index.File) bool { return !other.Outline.MayMention(f.keys[0]) })
+	f.hosts = distinctFiles(f.hosts)
 	return f, err
 }
 

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -52,7 +53,7 @@ func (d *Document) describe(decls []index.Decl) (meanings []Meaning, _ error) {
 			return nil, err
 		}
 		signature, _ := decl.Signature()
-		meanings = append(meanings, Meaning{signature, fmt.Sprintf("%s %s", decl.Kind(), decl.QualifiedName()), doc})
+		meanings = append(meanings, Meaning{signature, fmt.Sprintf("%s %s", decl.Kind(), decl.QualifiedName()), withoutTags(doc, decl.File.Language)})
 	}
 	return meanings, nil
 }
@@ -73,6 +74,21 @@ func (d *Document) describeLocal(m *mention) ([]Meaning, error) {
 		meaning.Summary += " of type " + declaredType.QualifiedName()
 	}
 	return []Meaning{meaning}, err
+}
+
+var (
+	namingTag  = regexp.MustCompile(`<(?:see|seealso|paramref|typeparamref)\s+\w+="([^"]*)"\s*/>`)
+	leadingTag = regexp.MustCompile(`<(?:param|typeparam|exception)\s+\w+="([^"]*)"\s*>`)
+	plainTag   = regexp.MustCompile(`</?(?:summary|remarks|para|param|typeparam|exception|returns|value|example|code|c)>`)
+)
+
+// withoutTags gives the XML of a C# or Delphi doc comment as people would read it.
+func withoutTags(doc string, language tree.Language) string {
+	if language != tree.CSharp && language != tree.Delphi {
+		return doc
+	}
+	doc = leadingTag.ReplaceAllString(namingTag.ReplaceAllString(doc, "$1"), "$1: ")
+	return strings.TrimSpace(plainTag.ReplaceAllString(strings.ReplaceAll(doc, "<returns>", "Returns: "), ""))
 }
 
 func oneLine(source string) string { return strings.Join(strings.Fields(source), " ") }

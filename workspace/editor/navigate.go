@@ -14,12 +14,15 @@ import (
 )
 
 // Definition returns where the name at a position is defined: every candidate if it is ambiguous,
-// the export behind a proven import from a native library, and the file behind an include.
+// the export behind a proven import from a native library, and the file behind an include or a "mod name;".
 func (d *Document) Definition(p workspace.Position) ([]Location, error) {
 	if included := d.includedAt(d.offsetOf(p)); len(included) > 0 {
 		return locationsOf(included), nil
 	}
 	return aboutName(d, p, func(m *mention) ([]Location, error) {
+		if d.file.Language == tree.Rust && m.Target.Kind() == tree.Module && m.Target.Has(mod.Forward) {
+			return d.fileOfModule(m)
+		}
 		export, err := d.exportBehind(m)
 		if export.Exists() {
 			return locationsOf([]index.Place{export.NamePlace()}), err
@@ -42,6 +45,24 @@ func (d *Document) includedAt(offset uint32) (files []index.Place) {
 		}
 	}
 	return files
+}
+
+// fileOfModule returns the file that "mod name;" brings in, or that declaration if it brings in none.
+func (d *Document) fileOfModule(m *mention) ([]Location, error) {
+	var files []index.Place
+	declaring := m.targets[0].File
+	err := declaring.Ask(func(r *sema.Resolver) {
+		name := r.QualifiedName(m.Target)
+		for _, f := range d.state.Files {
+			if f.Language == tree.Rust && f.Sema != nil && f.Project() == declaring.Project() && r.QualifiedName(f.Sema.Top()) == name {
+				files = append(files, index.Place{File: f})
+			}
+		}
+	})
+	if len(files) != 1 {
+		files = m.targets
+	}
+	return locationsOf(files), err
 }
 
 // exportBehind follows a proven link from an imported declaration, or from a name that is imported in code.

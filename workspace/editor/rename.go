@@ -6,11 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
-	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace"
@@ -54,7 +51,7 @@ func (d *Document) Rename(ctx context.Context, p workspace.Position, newName str
 		return nil, err
 	}
 	r.newName = newName
-	for _, step := range []func(context.Context) error{r.checkNewName, r.collectEdits, r.checkCollisions, r.verify} {
+	for _, step := range []func(context.Context) error{r.checkNewName, r.collectEdits, r.checkCollisions, r.checkPositions, r.verify} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -128,112 +125,6 @@ func (r *renaming) nameIn(place index.Place) (_ index.Place, found bool) {
 	return name, r.language.NameOf(name.Text()) == r.language.NameOf(r.name) && slices.Contains([]string{"", "~", "@", "&", "r#"}, prefix)
 }
 
-func (r *renaming) checkDeclarations(cursor *mention) error {
-	if !slices.Contains(r.keys, cursor.node.Name()) {
-		r.refuse(fmt.Sprintf("it is another name for %s, which can be renamed where it is declared", r.name), r.places[0])
-	}
-	for _, place := range r.places {
-		if _, spelled := r.nameIn(place); r.isLocal() && (!spelled || !isIdentifier(r.name)) {
-			r.refuse("its name is not written in a declaration", place)
-		}
-	}
-	if r.isLocal() {
-		return nil
-	}
-	return r.symbols[0].File.Ask(func(resolver *sema.Resolver) {
-		for _, decl := range r.symbols {
-			if reason := r.fixedName(resolver, decl); reason != "" {
-				r.refuse(reason, decl.NamePlace())
-			}
-		}
-		r.checkLinks(resolver)
-	})
-}
-
-// fixedName says why a symbol has to keep its name, if it has to.
-func (r *renaming) fixedName(resolver *sema.Resolver, decl index.Decl) string {
-	symbol := decl.Symbol()
-	_, spelled := r.nameIn(decl.NamePlace())
-	switch {
-	case decl.Kind() == tree.Module && (r.language != tree.Rust || decl.Is(mod.Forward)):
-		return namedForFile
-	case decl.Raw().Synthetic || !spelled && r.language == tree.Cpp && decl.Kind() != tree.Operator:
-		return madeByMacro
-	case isNamedForType(symbol) && resolver.Owner(symbol).Exists():
-		return ""
-	case !spelled || !isIdentifier(r.name) || decl.Kind() == tree.Operator || isEntryPoint(decl):
-		return "the language gives it its name"
-	case r.language == tree.Cpp && decl.Kind() != tree.Method && resolver.Definition(symbol).Has(mod.Forward) && !decl.Is(mod.Default):
-		return "it is defined outside the workspace"
-	}
-	if _, outside := resolver.Overridden(symbol); outside {
-		return "it may override something outside the workspace"
-	}
-	for _, doubt := range resolver.HiddenUses(symbol) {
-		// A Python decorator may publish a function under its name. Elsewhere an attribute refers to the member itself.
-		if doubt == sema.InvokedImplicitly && r.language != tree.Delphi || doubt == sema.Registered && r.language == tree.Python {
-			return "it can be used by its name where that is not written: " + doubt.String()
-		}
-	}
-	return ""
-}
-
-func isEntryPoint(decl index.Decl) bool {
-	switch decl.File.Language {
-	case tree.CSharp:
-		return decl.Name() == "Main" && decl.Is(mod.Static)
-	case tree.Rust, tree.Cpp:
-		return decl.Kind() == tree.Function && !decl.Enclosing().Exists() &&
-			slices.Contains([]string{"main", "wmain", "WinMain", "wWinMain", "DllMain"}, decl.Name())
-	}
-	return false
-}
-
-// checkLinks keeps the names that the linker sees. An end that spells out another name for the linker is free.
-func (r *renaming) checkLinks(resolver *sema.Resolver) {
-	if r.language == tree.Python {
-		return
-	}
-	isOurs := func(end sema.Endpoint) bool {
-		return strings.EqualFold(end.Name, r.name) && slices.Contains(r.symbols, r.state.DeclOf(end.Symbol))
-	}
-	for _, link := range resolver.Links() {
-		ends := slices.Concat([]sema.Endpoint{link.Import}, link.Exports)
-		if !slices.ContainsFunc(ends, isOurs) {
-			continue
-		}
-		for _, end := range ends {
-			r.refuse("a native library is linked by this name", r.state.FileOf(end.Symbol.File).Locate(end.Span))
-		}
-	}
-}
-
-func isIdentifier(name string) bool {
-	return strings.Trim(name, "_") != "" && strings.IndexFunc(name, func(r rune) bool { return r == '_' || unicode.IsLetter(r) }) == 0 &&
-		!strings.ContainsFunc(name, func(r rune) bool { return !isNamePart(r) })
-}
-
-// nearKeywords are names to the parsers, but cannot be declared in some places or versions.
-var nearKeywords = [tree.LanguageCount][]string{
-	tree.Python: {"None", "True", "False", "async", "await", "nonlocal"},
-	tree.Rust:   {"async", "await", "dyn", "try", "gen", "Self", "abstract", "become", "box", "do", "final", "macro", "override", "priv", "typeof", "unsized", "virtual", "yield"},
-	tree.CSharp: {"var", "dynamic", "await", "record", "required", "scoped", "file", "extension", "field", "value"},
-	tree.Delphi: {"self", "result", "private", "protected", "public", "published", "strict"},
-}
-
-func (r *renaming) checkNewName(context.Context) error {
-	isNew := func(word string) bool { return r.language.NameOf(word) == r.language.NameOf(r.newName) }
-	switch {
-	case !isIdentifier(r.newName):
-		r.refusal.add(fmt.Sprintf("%q is not a valid name", r.newName))
-	case slices.ContainsFunc(slices.Concat(frontend.Keywords(r.language), nearKeywords[r.language]), isNew):
-		r.refusal.add(fmt.Sprintf("%q is a reserved word", r.newName))
-	case r.language == tree.Python && strings.HasPrefix(r.newName, "__") && !strings.HasPrefix(r.name, "__"):
-		r.refusal.add(fmt.Sprintf("%q starts with two underscores, which Python gives a meaning", r.newName))
-	}
-	return nil
-}
-
 func (r *renaming) collectEdits(ctx context.Context) error {
 	namesakes, err := mentionsAcross(ctx, r.state, r.hosts, named(r.keys...))
 	if err != nil {
@@ -248,9 +139,14 @@ func (r *renaming) collectEdits(ctx context.Context) error {
 			r.edits[place] = r.newName
 		}
 	}
-	r.checkUnseenText(namesakes)
-	if r.language == tree.Python {
-		return r.followPython(ctx, namesakes)
+	if err := r.checkUnseenText(ctx, namesakes); err != nil {
+		return err
+	}
+	switch r.language {
+	case tree.Python:
+		return r.checkPython(namesakes)
+	case tree.CSharp:
+		r.checkCSharp(namesakes)
 	}
 	return nil
 }
@@ -313,75 +209,4 @@ func isShorthand(name tree.Node) bool {
 	}
 	return name.File().Language == tree.Rust && field.Kind() == tree.Labeled &&
 		field.Child(role.Label).Span() == name.Span() && field.Child(role.Value).Span().End == name.Span().End
-}
-
-// checkUnseenText refuses over the places where the name may stand without the resolver having seen it.
-func (r *renaming) checkUnseenText(namesakes []*mention) {
-	if !r.isLocal() {
-		if r.state.HasUnread(r.language) {
-			r.refusal.add("some source files could not be read, and may use it: doctor lists them")
-		}
-		if forms := r.state.MarkupNaming(r.language, r.name); len(forms) > 0 {
-			r.refusal.add("the name stands in a form or page", forms...)
-		}
-	}
-	seen := map[index.Place]bool{}
-	for _, m := range namesakes {
-		if place, spelled := r.nameIn(m.At); spelled {
-			seen[place] = true
-		}
-	}
-	scanned := map[*index.File][]index.Place{}
-	for _, host := range r.hosts {
-		r.checkDamage(host)
-		for _, written := range r.textsOf(host) {
-			if _, known := scanned[written]; !known {
-				scanned[written] = r.spellingsIn(written)
-			}
-			for _, place := range scanned[written] {
-				if !seen[place] && r.edits[place] == "" && (written != host || r.covers(host, place.Span)) {
-					r.refuse("the name stands where it cannot be resolved, as in a macro, a directive or inactive code", place)
-					seen[place] = true
-				}
-			}
-		}
-	}
-}
-
-func (r *renaming) checkDamage(host *index.File) {
-	if !slices.ContainsFunc(r.keys, host.Outline.MayMention) {
-		return
-	}
-	for _, problem := range host.Outline.Problems {
-		if (problem.Code == tree.SyntaxError || problem.Code == tree.LimitReached) && r.covers(host, problem.Span) {
-			r.refuse("a file that has the name could not be parsed", host.Locate(problem.Span))
-			return
-		}
-	}
-}
-
-// textsOf returns the files that may hold the name on host's behalf: itself, and what it includes without a tree of its own.
-func (r *renaming) textsOf(host *index.File) []*index.File {
-	texts := []*index.File{host}
-	for _, fragment := range host.Outline.Fragments {
-		if f := r.state.File(fragment.Path); f != nil && !r.isLocal() {
-			texts = append(texts, f)
-		}
-	}
-	for _, include := range host.Outline.Includes {
-		if f := r.state.File(include.Path); f != nil && f.Outline == nil && !r.isLocal() {
-			texts = append(texts, f)
-		}
-	}
-	return texts
-}
-
-// spellingsIn returns the tokens of a file that spell the old name.
-func (r *renaming) spellingsIn(f *index.File) (places []index.Place) {
-	for _, lexeme := range frontend.Scan(r.language, f.Text()) {
-		if place, spelled := r.nameIn(index.Place{File: f, Span: lexeme.Span}); spelled && !lexeme.Literal {
-			places = append(places, place)
-		}
-	}
-	return places
 }

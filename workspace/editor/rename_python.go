@@ -1,33 +1,111 @@
 package editor
 
 import (
-	"context"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
-// followPython covers the ways in which Python reaches a name with no reference to it.
-func (r *renaming) followPython(ctx context.Context, namesakes []*mention) error {
-	if err := r.checkKeywordArguments(namesakes); err != nil || r.isLocal() {
-		return err
+// checkPython covers the ways in which Python reaches a name with no reference to it.
+func (r *renaming) checkPython(namesakes []*mention) error {
+	if r.isLocal() {
+		r.checkScopeReaders()
+	} else {
+		r.checkProtocols(namesakes)
+		r.checkEntryPoints()
 	}
-	r.checkProtocols(namesakes)
-	for _, f := range r.state.Files {
-		if f.Language == tree.Python && strings.Contains(f.Text(), r.name) && ctx.Err() == nil {
-			r.followStrings(f, namesakes)
+	r.checkUnpackedArguments()
+	return r.checkKeywordArguments(namesakes)
+}
+
+// checkParameterDuties keeps the names of the parameters that a framework may fill by name, as pytest and web routes do.
+func (r *renaming) checkParameterDuties() error {
+	if r.language != tree.Python || len(r.routines) == 0 {
+		return nil
+	}
+	return r.routines[0].File.Ask(func(resolver *sema.Resolver) {
+		for _, routine := range r.routines {
+			isTest := routine.Is(mod.Test) || strings.HasPrefix(routine.Name(), "test")
+			isReceiver := routine.Kind() != tree.Function && routine.Node().Child(role.Param).Name() == r.keys[0] && !routine.Is(mod.Static)
+			if !isReceiver && (isTest || slices.Contains(resolver.HiddenUses(routine.Symbol()), sema.Registered)) {
+				r.refuse("a framework may pass it by its name", routine.NamePlace())
+			}
+		}
+	})
+}
+
+// checkScopeReaders refuses over the calls that see locals by their names.
+func (r *renaming) checkScopeReaders() {
+	isReader := named(tree.NameOf("locals"), tree.NameOf("eval"), tree.NameOf("exec"))
+	for _, s := range r.scopes {
+		for n := range s.host.Detail().Root().Subtree() {
+			if n.Role() == role.Callee && n.Kind() == tree.Ident && isReader(n) && s.Contains(n.Span().Start) {
+				r.refuse("it can be looked up by its name at run time", s.host.Locate(n.Span()))
+			}
 		}
 	}
-	return ctx.Err()
+}
+
+// checkUnpackedArguments refuses over a call that may pass the parameter, or the field of a data class, in a ** mapping.
+func (r *renaming) checkUnpackedArguments() {
+	callees, hosts := r.owners, r.hosts
+	if r.isDataField() {
+		callees = []tree.Name{r.symbols[0].Enclosing().Key(), tree.NameOf("cls")}
+		hosts = filesMentioning(r.state, tree.Python, callees[0])
+	}
+	if len(callees) == 0 {
+		return
+	}
+	for _, host := range hosts {
+		for n := range host.Detail().Root().Subtree() {
+			if n.Kind() == tree.Spread && n.Role() == role.Argument && slices.Contains(callees, n.Parent().LastName().Name()) &&
+				strings.HasPrefix(host.Locate(n.Span()).Text(), "**") {
+				r.refuse("a ** argument may hold its name", host.Locate(n.Span()))
+			}
+		}
+	}
+}
+
+// isDataField reports whether the family is a field that is declared in the body of its class, from which a constructor may be made.
+func (r *renaming) isDataField() bool {
+	return slices.ContainsFunc(r.symbols, func(decl index.Decl) bool { return decl.Kind() == tree.Field && !decl.Raw().InBody })
+}
+
+var namePrefix = regexp.MustCompile(`^getattr\([^,]+,\s*[fF]?["'](\w+)(?:[{%]|["']\s*\+)`)
+
+// checkBuiltName refuses over a call like getattr(self, "on_" + event), if the name could be built there.
+func (r *renaming) checkBuiltName(f *index.File, call tree.Node) {
+	if call.First().Text() != "getattr" {
+		return
+	}
+	place := f.Locate(call.Span())
+	if found := namePrefix.FindStringSubmatch(place.Text()); found != nil && strings.HasPrefix(r.name, found[1]) {
+		r.refuse("a name that starts like this one is built at run time", place)
+	}
+}
+
+// checkEntryPoints refuses over a project file that names the symbol, as in "package.module:name".
+func (r *renaming) checkEntryPoints() {
+	entryPoint := regexp.MustCompile(`\w:` + regexp.QuoteMeta(r.name) + `\b`)
+	for _, p := range r.symbols[0].File.Projects {
+		// The project that has no file cannot be read.
+		if content, err := r.state.Layout.Root.Read(p.Path, layout.MaxSourceSize); err == nil && entryPoint.Match(content) {
+			r.refusal.add("a project file names it as an entry point", p.Path)
+		}
+	}
 }
 
 // checkKeywordArguments refuses over a keyword that may be passed on to the parameter, or to the field of a data class.
 func (r *renaming) checkKeywordArguments(namesakes []*mention) error {
-	isDataField := slices.ContainsFunc(r.symbols, func(decl index.Decl) bool { return decl.Kind() == tree.Field && !decl.Raw().InBody })
+	isDataField := r.isDataField()
 	if len(r.owners) == 0 && !isDataField {
 		return nil
 	}
@@ -75,47 +153,6 @@ func isInProtocol(member index.Decl) bool {
 		}
 	}
 	return false
-}
-
-// reflectors take the name of an attribute as a string.
-var reflectors = strings.Fields(`getattr setattr hasattr delattr attrgetter methodcaller __getattribute__ __setattr__
-	patch object __slots__ __match_args__ __dict__ vars globals TypeVar NewType ParamSpec TypeVarTuple`)
-
-// followStrings renames the entries of __all__, and refuses over other strings that stand for the name.
-func (r *renaming) followStrings(f *index.File, namesakes []*mention) {
-	for n := range f.Detail().Root().Subtree() {
-		if n.Kind() != tree.Literal || n.Op() != token.String {
-			continue
-		}
-		literal := f.Locate(n.Span())
-		value := strings.TrimRight(literal.Text(), `"'`)
-		before, ends := strings.CutSuffix(value, r.name)
-		if !ends || !strings.ContainsAny(before[max(0, len(before)-1):], `"'.`) {
-			continue
-		}
-		name := index.Place{File: f, Span: tree.Span{Start: literal.Start + uint32(len(before)), End: literal.Start + uint32(len(value))}}
-		if taker := takerOf(n); taker == "__all__" {
-			r.followExport(name, namesakes)
-		} else if slices.Contains(reflectors, taker) {
-			r.refuse("the name stands in a string that is looked up at run time", name)
-		}
-	}
-}
-
-// takerOf returns the name of what a string is passed to, assigned to or used as a key of.
-func takerOf(literal tree.Node) string {
-	holder := literal.Parent()
-	for slices.Contains([]tree.Kind{tree.List, tree.Tuple, tree.Paren, tree.Binary, tree.Labeled}, holder.Kind()) {
-		holder = holder.Parent()
-	}
-	taker := holder.First()
-	switch {
-	case holder.Kind() != tree.Call && holder.Kind() != tree.Assign && holder.Kind() != tree.Index:
-		return ""
-	case taker.Kind() == tree.Member && taker.First().Text() == "__all__":
-		return "__all__"
-	}
-	return taker.LastName().Text()
 }
 
 // followExport decides an entry of __all__ by what its module binds to the name.

@@ -149,9 +149,19 @@ func passesReceiver(callee *mention, overload index.Decl) bool {
 		callee.node.Role() == role.Member && callee.node.Parent().Op() != token.ColonColon
 }
 
+func isReceiver(parameter tree.Node, routine index.Decl) bool {
+	if routine.File.Language != tree.Python {
+		return parameter.Modifiers().Has(mod.This)
+	}
+	isStatic := slices.ContainsFunc(slices.Collect(routine.Node().All(role.Attribute)), func(decorator tree.Node) bool {
+		return decorator.LastName().Text() == "staticmethod"
+	})
+	return routine.Kind() != tree.Function && !isStatic && parameter == routine.Node().Child(role.Param)
+}
+
 func signatureOf(overload index.Decl, call site, skipReceiver bool) Signature {
 	label, _ := overload.Signature()
-	s := Signature{Label: label, Doc: overload.Doc(), Active: -1}
+	s := Signature{Label: label, Doc: withoutTags(overload.Doc(), overload.File.Language), Active: -1}
 	searched := max(0, strings.Index(label, overload.Name())) + len(overload.Name())
 	for parameter := range overload.Node().All(role.Param) {
 		written := oneLine(overload.File.Locate(parameter.Span()).Text())
@@ -160,7 +170,7 @@ func signatureOf(overload index.Decl, call site, skipReceiver bool) Signature {
 		}
 		start := searched + max(0, strings.Index(label[searched:], written))
 		searched = min(start+len(written), len(label))
-		if skipReceiver && parameter.Modifiers().Has(mod.This) {
+		if skipReceiver && isReceiver(parameter, overload) {
 			continue
 		}
 		if s.Active < 0 && call.passes(parameter, len(s.Parameters)) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -20,14 +21,16 @@ func (r *renaming) checkCollisions(ctx context.Context) error {
 		return nil
 	}
 	rivals, err := mentionsAcross(ctx, r.state, r.filesWithNewName(), func(n tree.Node) bool {
-		return n.Name() == key && (n.Role() == role.Name || n.Is(tree.Declares|tree.Written) || isBoundByImport(n))
+		return n.Name() == key && (n.Role() == role.Name || n.Is(tree.Declares|tree.Written) || isBoundByImport(n) || r.typesShareNames())
 	})
 	if err != nil || len(rivals) == 0 {
 		return err
 	}
 	return rivals[0].Host.Ask(func(resolver *sema.Resolver) {
 		for _, rival := range rivals {
-			if r.collides(resolver, rival) {
+			if r.hidesOrIsHidden(rival) {
+				r.refuse("one of a type and a value called "+r.newName+" could hide the other", rival.At)
+			} else if r.collides(resolver, rival) {
 				r.refuse(r.newName+" is already declared there", rival.At)
 			}
 		}
@@ -35,7 +38,7 @@ func (r *renaming) checkCollisions(ctx context.Context) error {
 }
 
 func (r *renaming) filesWithNewName() []*index.File {
-	if r.isLocal() {
+	if r.isLocal() && r.language != tree.Rust {
 		return r.hosts
 	}
 	return filesMentioning(r.state, r.language, r.language.NameOf(r.newName))
@@ -43,6 +46,9 @@ func (r *renaming) filesWithNewName() []*index.File {
 
 func (r *renaming) collides(resolver *sema.Resolver, rival *mention) bool {
 	switch {
+	case r.language == tree.Rust && r.isLocal() && isPattern(rival.declared),
+		r.language == tree.Rust && rival.IsLocal && slices.ContainsFunc(r.symbols, isPattern):
+		return true
 	case r.isLocal():
 		isMember := rival.node.Role() == role.Member || rival.node.Role() == role.Label
 		return !isMember && r.covers(rival.Host, rival.node.Span()) && (rival.declares() || isBoundByImport(rival.node))
@@ -54,6 +60,25 @@ func (r *renaming) collides(resolver *sema.Resolver, rival *mention) bool {
 		return !resolver.Owner(r.symbols[0].Symbol()).Kind().IsType() && slices.Contains(r.hosts, rival.Host)
 	}
 	return rival.declares() && r.isBesideLocal(rival)
+}
+
+// isPattern reports whether a Rust pattern that is just the name of a declaration would match it, and not bind a variable.
+func isPattern(decl index.Decl) bool {
+	return decl.Exists() && slices.Contains([]tree.Kind{tree.Constant, tree.Variable, tree.Struct, tree.EnumMember}, decl.Kind())
+}
+
+// typesShareNames reports whether a value hides a type of its name. The resolver passes over values where only a type
+// can stand, since it reads code that compiles, so verify would not see that.
+func (r *renaming) typesShareNames() bool { return r.language == tree.Cpp || r.language == tree.Delphi }
+
+func (r *renaming) hidesOrIsHidden(rival *mention) bool {
+	switch {
+	case !r.typesShareNames() || !r.covers(rival.Host, rival.node.Span()):
+		return false
+	case !r.isLocal() && r.symbols[0].Kind().IsType():
+		return rival.declares() && !rival.Target.Kind().IsType()
+	}
+	return rival.Use.Use == sema.TypeUse || rival.Use.Use == sema.Construct || !r.isLocal() && rival.Target.Kind().IsType()
 }
 
 // isBesideLocal reports whether a parameter or local is declared by one of the family, or in one place with it.
@@ -106,6 +131,23 @@ func overlap(some, others []sema.Symbol) bool {
 	return slices.ContainsFunc(some, func(s sema.Symbol) bool { return slices.Contains(others, s) })
 }
 
+// checkPositions refuses the edits that an editor could put in the wrong place, because it may count lines or columns in another way.
+func (r *renaming) checkPositions(context.Context) error {
+	var last *index.File
+	for _, place := range r.editedPlaces() {
+		f := place.File
+		before := f.Text()[f.Lines().Start(place.Line()):place.Start]
+		if !strings.HasPrefix(f.Encoding, "utf") && utf8.RuneCountInString(before) < len(before) {
+			r.refuse("the editor may read a file in another code page: open that file first", place)
+		}
+		if f != last && strings.Contains(f.Text(), "\n") && strings.Count(f.Text(), "\r") > strings.Count(f.Text(), "\r\n") {
+			r.refuse("a file has a stray carriage return, which not all editors count as a line end", place)
+		}
+		last = f
+	}
+	return nil
+}
+
 // verify is the last guard: it applies the edits to a scratch state, and demands that every file
 // which has either name parses to the same shape, and that each of its names means what it did.
 func (r *renaming) verify(ctx context.Context) error {
@@ -115,11 +157,14 @@ func (r *renaming) verify(ctx context.Context) error {
 		return err
 	}
 	hosts := slices.Concat(r.hosts, r.filesWithNewName())
+	edited := map[*index.File]bool{}
 	for path := range texts {
-		hosts = append(hosts, hostsOf(r.state.File(path))...)
+		for _, host := range hostsOf(r.state.File(path)) {
+			hosts, edited[host] = append(hosts, host), true
+		}
 	}
 	changed, err := gather(ctx, r.state, distinctFiles(hosts), func(host *index.File) ([]index.Place, error) {
-		return r.changesIn(host, after, slices.ContainsFunc(r.textsOf(host), func(f *index.File) bool { return texts[f.Path] != "" }))
+		return r.changesIn(host, after, edited[host])
 	})
 	for _, place := range changed {
 		r.refuse(fmt.Sprintf("with the name %s, code would change its meaning", r.newName), place)
@@ -152,10 +197,10 @@ func (r *renaming) changesIn(host *index.File, after *index.State, isEdited bool
 		return []index.Place{{File: host}}, nil
 	}
 	detail := host.Detail()
-	if at := firstDifference(detail, successor.Detail()); at >= 0 {
+	if at := r.firstDifference(detail, successor.Detail()); at >= 0 {
 		return []index.Place{host.Locate(detail.Node(at).Span())}, nil
 	}
-	isConcerned := named(append(slices.Clip(r.keys), r.language.NameOf(r.newName))...)
+	isConcerned := named(slices.Concat(r.keys, r.hints, []tree.Name{r.language.NameOf(r.newName)})...)
 	wanted := func(n tree.Node) bool { return isEdited || isConcerned(detail.Node(n.Index())) }
 	old, err := mentionsIn(host, r.state, wanted)
 	if err != nil {
@@ -174,10 +219,13 @@ func (r *renaming) changesIn(host *index.File, after *index.State, isEdited bool
 	return changed, nil
 }
 
-// firstDifference returns the first node of a that has another shape in b, or -1.
-func firstDifference(a, b *tree.File) int {
+// firstDifference returns the first node of a that has another shape in b, or another name that a macro has built from ours. Without one it is -1.
+func (r *renaming) firstDifference(a, b *tree.File) int {
 	for i := range min(len(a.Nodes), len(b.Nodes)) {
 		if x, y := a.Nodes[i], b.Nodes[i]; x.Kind != y.Kind || x.Role != y.Role || (x.Flags^y.Flags)&tree.Declares != 0 {
+			return i
+		}
+		if n := a.Node(i); n.Kind() == tree.Ident && n.Is(tree.Synthetic) && n.Name() != b.Node(i).Name() && !slices.Contains(r.keys, n.Name()) {
 			return i
 		}
 	}
@@ -208,7 +256,11 @@ func meaningOf(m *mention, state *index.State, locals localNumbers) string {
 	if m.IsLocal {
 		meaning = fmt.Appendln(meaning, m.LocalFile.Path, "local", locals.of(m, state))
 	}
-	for _, symbol := range slices.Concat(m.symbols(), m.Invokes) {
+	reached := m.symbols()
+	if m.node.Parent().Kind() != tree.Labeled || m.Host.Language != tree.Rust { // There, a shorthand that is written out stops invoking its field.
+		reached = slices.Concat(reached, m.Invokes)
+	}
+	for _, symbol := range reached {
 		meaning = fmt.Appendln(meaning, symbol.File.Path, symbol.Index)
 	}
 	return string(meaning)

@@ -73,7 +73,11 @@ func capabilities(encoding string) object {
 func (s *server) open(ctx context.Context, root string) {
 	options, work := s.options.Workspace, &indexing{ended: make(chan struct{})}
 	defer close(work.ended)
-	options.Progress = work.count
+	options.Progress = func(done, total int) {
+		if work.count(done, total); s.options.Workspace.Progress != nil {
+			s.options.Workspace.Progress(done, total)
+		}
+	}
 	if s.client.Window.WorkDoneProgress {
 		go s.report(ctx, work)
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
@@ -96,7 +97,22 @@ func (s *snapshot) outline(symbols []workspace.Symbol) []*wire.DocumentSymbol {
 				parent = outer.node
 			}
 		}
+		if symbol.OwnerID != "" && !slices.ContainsFunc(around, func(outer level) bool { return outer.ID == symbol.OwnerID }) {
+			node.Name = s.nameBehindOwner(symbol)
+		}
 		parent.Children, around = append(parent.Children, node), append(around, level{symbol, node})
 	}
 	return top.Children
+}
+
+// nameBehindOwner names a member that is written outside its type, as in an impl block or an implementation part.
+func (s *snapshot) nameBehindOwner(member workspace.Symbol) string {
+	owner, err := s.view.Symbol(member.OwnerID)
+	switch {
+	case err != nil || owner.Kind == workspace.KindNamespace || owner.Kind == workspace.KindModule:
+		return member.Name
+	case member.Language == workspace.Rust || member.Language == workspace.Cpp:
+		return owner.Name + "::" + member.Name
+	}
+	return owner.Name + "." + member.Name
 }

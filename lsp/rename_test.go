@@ -1,0 +1,124 @@
+package lsp_test
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/codinglanguage-mapper/mapper/lsp/client"
+	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+var rivalRenames = flag.Int("rivals", 30, "how many renames to a name in use TestRenameByACompilersWord tries in each language")
+
+// subject is something to rename: an entity where it is first declared, or a local where it is first used.
+type subject struct {
+	name, path, citation string
+	at                   workspace.Position
+	isLocal              bool
+}
+
+// TestRenameByACompilersWord renames everything in a project, each time starting from the original.
+// After each rename that is accepted, the project must compile and print what it did before.
+func TestRenameByACompilersWord(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it runs compilers some hundreds of times")
+	}
+	for language, newJudge := range judges {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, language, newJudge(t))
+			subjects := subjectsIn(t, p.root)
+			tried, accepted := map[bool]int{}, map[bool]int{}
+			for _, s := range subjects {
+				if tried[s.isLocal]++; p.rename(s, strings.TrimPrefix(s.name, "~")+"2", p.Logf) {
+					accepted[s.isLocal]++
+				}
+			}
+			t.Logf("accepted: %d of %d symbols, %d of %d locals", accepted[false], tried[false], accepted[true], tried[true])
+			for isLocal := range tried {
+				if accepted[isLocal]*100 < tried[isLocal]*80 {
+					t.Error("fewer than 80% were accepted")
+				}
+			}
+
+			random, harmless := rand.New(rand.NewPCG(1, 2)), 0
+			for range *rivalRenames {
+				s, rival := subjects[random.IntN(len(subjects))], subjects[random.IntN(len(subjects))]
+				if s.name != rival.name && p.rename(s, rival.name, func(string, ...any) {}) {
+					harmless++
+				}
+			}
+			t.Logf("accepted: %d of %d renames to a name in use", harmless, *rivalRenames)
+		})
+	}
+}
+
+type project struct {
+	editor
+	files   files
+	judge   judge
+	printed string
+}
+
+func newProject(t *testing.T, language string, judge judge) project {
+	archive, err := txtar.ParseFile(filepath.Join(testdata, "lsp", "projects", language+".txtar"))
+	check(t, err)
+	p := project{files: filesOf(archive), judge: judge}
+	if p.printed, err = judge(p.files.save(t, t.TempDir())); err != nil || p.printed == "" {
+		t.Fatal("the project itself fails:", err, p.printed)
+	}
+	p.editor = start(t, p.files.save(t, t.TempDir()), client.Options{})
+	return p
+}
+
+func (p project) rename(s subject, newName string, onRefusal func(string, ...any)) (accepted bool) {
+	changed, err := p.Rename(p.Context(), s.path, client.Position(s.at), newName)
+	if refusal, isResponse := errors.AsType[*jsonrpc2.Error](err); isResponse && refusal.Code == wire.CodeRequestFailed && strings.HasPrefix(refusal.Message, "cannot rename") {
+		onRefusal("%s: %s", s.citation, refusal.Message)
+		return false
+	}
+	check(p.T, err)
+	if changed[s.path] == "" || changed[s.path] == p.files[s.path] {
+		p.Errorf("%s: the rename of %s to %s leaves it as it was", s.citation, s.name, newName)
+	}
+	renamed := maps.Clone(p.files)
+	maps.Copy(renamed, changed)
+	if printed, err := p.judge(renamed.save(p.T, p.TempDir())); err != nil || printed != p.printed {
+		p.Errorf("%s: the rename of %s to %s breaks the project: %v\n%.600s", s.citation, s.name, newName, err, printed)
+	}
+	return true
+}
+
+func subjectsIn(t *testing.T, root string) (subjects []subject) {
+	w, err := workspace.Open(t.Context(), root, serverOptions().Workspace)
+	check(t, err)
+	seen := map[string]bool{}
+	add := func(key string, s subject) {
+		if !seen[key] {
+			seen[key], subjects = true, append(subjects, s)
+		}
+	}
+	symbols, err := w.Latest().Symbols(workspace.Filter{})
+	check(t, err)
+	for s := range symbols.All() {
+		add(s.EntityID, subject{s.Name, s.Path, s.Citation, s.NameRange.Start, false})
+	}
+	for r, err := range w.Latest().References(t.Context(), workspace.Filter{}) {
+		if check(t, err); r.TargetID == "" && r.Target != "" && !strings.HasSuffix(r.Target, ":1") {
+			add(r.Target+r.Name, subject{r.Name, r.Path, r.Citation, r.Range.Start, true})
+		}
+	}
+	slices.SortStableFunc(subjects, func(a, b subject) int { return cmp.Or(strings.Compare(a.path, b.path), a.at.Line-b.at.Line) })
+	return subjects
+}
