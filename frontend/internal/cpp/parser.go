@@ -26,6 +26,8 @@ type parser struct {
 	hints       []hint // by Word
 	marks       []syntax.Mark
 	openers     []angleOpener
+	unwoven     []tree.Raw // room for weaveUses
+	moved       []int
 }
 
 // scope is where a declaration stands.

@@ -138,10 +138,11 @@ func (p *parser) weaveUses() {
 	if len(waiting) == 0 {
 		return
 	}
-	nodes, size := slices.Clone(p.Nodes), uint32(len(p.Text))
-	moved := make([]int, len(nodes))
+	nodes, size := append(p.unwoven[:0], p.Nodes...), uint32(len(p.Text))
+	moved := slices.Grow(p.moved[:0], len(nodes))[:len(nodes)]
 	var passed []use
-	p.Nodes = p.Nodes[:0]
+	p.Nodes, p.unwoven, p.moved = p.Nodes[:0], nodes, moved
+	defer func(room []use) { p.source.uses = room[:0] }(waiting)
 	for i, n := range nodes {
 		moved[i] = len(p.Nodes)
 		if holdsUses(n.Kind) && n.End <= size {

@@ -194,7 +194,7 @@ func (r *rules) scopeAround(s core.Symbol, at *view) core.Symbol {
 }
 
 func (r *rules) inEnclosingClass(class core.Symbol, name tree.Name, at *view) found {
-	if !r.namesakesOf(name).inClass {
+	if all := r.namesakesOf(name); !all.inClass || !r.mayHave(class, name, all) {
 		if class.Node().Is(tree.Doubtful) {
 			return found{doubt: core.UnknownMacro}
 		}
@@ -203,12 +203,31 @@ func (r *rules) inEnclosingClass(class core.Symbol, name tree.Name, at *view) fo
 	return r.instantiation().member(r.self(class), memberQuery{name: name, at: at, unqualified: true})
 }
 
+// mayHave rules out most names without a search of the bases of a class.
+func (r *rules) mayHave(class core.Symbol, name tree.Name, all *namesakes) bool {
+	if name == class.Name() || all.buckets[r.scopeOf(class)] != nil || r.graph.usings().usesEnums {
+		return true
+	}
+	lineage := r.lineages.Get(r.Resolver, class, func() (scopes []*scope) {
+		for _, body := range r.lineage(r.self(class)) {
+			scopes = append(scopes, r.scopeOf(body.Symbol))
+		}
+		return scopes
+	})
+	return lineage == nil || slices.ContainsFunc(lineage, func(s *scope) bool {
+		return s == nil || s.name == name || all.buckets[s] != nil || s.class.Node().Is(tree.Doubtful)
+	})
+}
+
 // inEnclosingNamespaces counts the names that a using-directive brings in as members of
 // the nearest namespace that holds both the directive and the namespace that it names.
 func (r *rules) inEnclosingNamespaces(innermost *scope, name tree.Name, at *view) (f found) {
 	all := r.namesakesOf(name)
 	if len(all.buckets) == 0 {
 		return f
+	}
+	if len(all.buckets) == 1 && len(all.namespaces) == 1 && all.namespaces[0].encloses(innermost) {
+		return r.declaredIn(all.namespaces[0], all, name, at)
 	}
 	var room [8]*scope
 	nominated := room[:0]
@@ -323,6 +342,14 @@ func (r *rules) declaredIn(space *scope, all *namesakes, name tree.Name, at *vie
 	b := all.buckets[space]
 	if b == nil {
 		return f
+	}
+	if b.blocks == len(b.symbols) {
+		// Any one block stands for its namespace.
+		for i, block := range slices.Backward(b.symbols) {
+			if r.sees(at, block) {
+				return found{symbols: b.symbols[i : i+1 : i+1]}
+			}
+		}
 	}
 	b = r.narrowed(b, sightKey{at.file, space, name}, at)
 	f.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return r.sees(at, s) })

@@ -17,6 +17,7 @@ type scope struct {
 	class      core.Symbol // none for a namespace
 	parent     *scope      // of a namespace
 	namespaces map[tree.Name]*scope
+	directives []using // in any file; see directivesIn
 }
 
 func (s *scope) isNamespace() bool { return s != nil && !s.class.Exists() }
@@ -33,6 +34,7 @@ type bucket struct {
 	symbols []core.Symbol
 	friends []core.Symbol // only the types of a call's arguments lead to these
 	usings  []using
+	blocks  int // how many of the symbols are blocks of a namespace
 }
 
 // namesakes is all that is declared under one name.
@@ -52,15 +54,17 @@ type using struct {
 type usingIndex struct {
 	declarations map[tree.Name][]using
 	directives   []using // "using enum" too
+	usesEnums    bool
 }
 
 // scopeTables are caches: what they hold does not depend on any lookup.
 type scopeTables struct {
-	global     *scope
-	scopes     map[core.Symbol]*scope
-	names      map[tree.Name]*namesakes
-	directives map[*scope][]using
-	inSight    map[sightKey]*bucket
+	global  *scope
+	scopes  map[core.Symbol]*scope
+	names   map[tree.Name]*namesakes
+	inSight map[sightKey]*bucket
+
+	directivesFiled bool
 }
 
 // sightKey stands for the declarations of a name, or without one the directives, that a file has in sight in a scope.
@@ -95,7 +99,7 @@ func (index *usingIndex) add(file *core.File, n tree.Node) {
 	}
 	u := using{n, owner, n.Ancestor(tree.Inactive).Exists()}
 	if n.Op() != token.None {
-		index.directives = append(index.directives, u)
+		index.directives, index.usesEnums = append(index.directives, u), index.usesEnums || n.Op() == token.Assign
 	} else if name := n.Child(role.Path).LastName().Name(); name != 0 {
 		index.declarations[name] = append(index.declarations[name], u)
 	}
@@ -216,7 +220,9 @@ func (r *rules) file(all *namesakes, s core.Symbol) {
 	}
 	for owner := s.Parent(); opensScope(owner); owner = owner.Parent() {
 		b := all.bucket(r.scopeOf(owner))
-		b.symbols = append(b.symbols, s)
+		if b.symbols = append(b.symbols, s); s.Kind() == tree.Namespace {
+			b.blocks++
+		}
 		if !lendsMembers(owner) {
 			return
 		}
@@ -242,29 +248,34 @@ func (all *namesakes) bucket(in *scope) *bucket {
 
 // directivesIn returns the using-directives that stand in a scope, in any file.
 func (r *rules) directivesIn(in *scope) []using {
-	if r.directives == nil {
-		r.directives = map[*scope][]using{}
+	if !r.directivesFiled {
+		r.directivesFiled = true
 		for _, u := range r.graph.usings().directives {
 			owner := r.scopeOf(u.owner)
-			r.directives[owner] = append(r.directives[owner], u)
+			owner.directives = append(owner.directives, u)
 		}
 	}
-	return r.directives[in]
+	if in == nil {
+		return nil
+	}
+	return in.directives
 }
 
 // narrowed returns b without what is out of a file's sight. A large bucket is sifted once for each file.
 func (r *rules) narrowed(b *bucket, key sightKey, at *view) *bucket {
-	const small = 6
+	const small = 12
 	if len(b.symbols)+len(b.friends)+len(b.usings) <= small || at.reach != surely {
 		return b
 	}
-	if r.inSight[key] == nil {
+	sifted := r.inSight[key]
+	if sifted == nil {
 		sees := func(s core.Symbol) bool { return r.graph.extent(at.sight, s.File) > 0 }
-		r.inSight[key] = &bucket{
+		sifted = &bucket{
 			symbols: core.Keep(b.symbols, sees),
 			friends: core.Keep(b.friends, sees),
 			usings:  core.Keep(b.usings, func(u using) bool { return sees(u.owner) }),
 		}
+		r.inSight[key] = sifted
 	}
-	return r.inSight[key]
+	return sifted
 }

@@ -420,12 +420,16 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 		fit  core.Fit
 	}
 	var matches []match
-	for _, variant := range variants {
-		if variant.pattern = in.self(variant.Symbol); core.Equal(t, variant.pattern) && t.IsGeneric() {
+	for _, variant := range in.withPatterns(t.Symbol, variants) {
+		if t.IsGeneric() && core.Equal(t, variant.pattern) {
 			return in.ownInstance(variant.Symbol), core.NoDoubt
 		}
-		body, fit := in.specialize(variant, t)
-		matches = append(matches, match{variant, body, fit})
+		if areDistinct(variant.pattern, t) {
+			continue
+		}
+		if body, fit := in.specialize(variant, t); fit != core.No {
+			matches = append(matches, match{variant, body, fit})
+		}
 	}
 	best := core.Choose(matches, func(m match) core.Fit { return m.fit }, func(a, b match) bool {
 		return in.covers(b.Symbol, []*core.Type{b.pattern}, []*core.Type{a.pattern}) && !in.covers(a.Symbol, []*core.Type{a.pattern}, []*core.Type{b.pattern})
@@ -437,6 +441,28 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 		return cmp.Or(best[0].body, t), core.NoDoubt
 	}
 	return t, core.Dependent
+}
+
+// withPatterns is apart from specializationsOf because a pattern may itself need the template's specialisations.
+func (r *rules) withPatterns(template core.Symbol, variants []specialization) []specialization {
+	fill := func() []specialization {
+		filled := slices.Clone(variants)
+		for i := range filled {
+			filled[i].pattern = r.self(filled[i].Symbol)
+		}
+		return filled
+	}
+	if known := r.patterns.Get(r.Resolver, template, fill); known != nil {
+		return known
+	}
+	return fill()
+}
+
+// areDistinct is a quick test that the first arguments of two instances cannot match.
+func areDistinct(a, b *core.Type) bool {
+	isSettled := func(t *core.Type) bool { return t.Is(core.Named) || t.Is(core.Builtin) || t.Is(core.Pointer) }
+	x, y := a.Arg(0), b.Arg(0)
+	return isSettled(x) && isSettled(y) && (x.Form != y.Form || x.Symbol != y.Symbol || x.Name != y.Name)
 }
 
 // specialize tells whether a specialisation applies to t.
