@@ -63,6 +63,24 @@ func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Re
 	return onePerToken(r.references)
 }
 
+// Expansions returns the uses that the bodies of macros make in a file, each placed at the use of its macro.
+// No name is written for them, so they are not among References, and none is proven.
+func (r *Resolver) Expansions(file *File, wanted func(name tree.Node) bool) (references []Reference) {
+	defer r.core.Forget()
+	for n := range r.core.Detail(file).Root().Subtree() {
+		if n.Kind() != tree.Ident || !n.Is(tree.Synthetic) || n.Role() == role.Name || !wanted(n) {
+			continue
+		}
+		if reference, ok := r.reference(file, n, false); ok {
+			if reference.Resolution == Complete {
+				reference.Resolution, reference.Reason = SoundPartial, core.InvokedImplicitly
+			}
+			references = append(references, reference)
+		}
+	}
+	return references
+}
+
 // IsUse reports whether a node of a detail tree is written as a use of something.
 func IsUse(n tree.Node) bool {
 	switch n.Kind() {

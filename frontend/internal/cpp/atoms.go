@@ -58,6 +58,8 @@ func (p *parser) primary() {
 
 func (p *parser) namedPrimary() {
 	switch next := p.kind(1); {
+	case p.atTextMacro(0) && (p.kind(p.after(1)) == token.String || p.atTextMacro(p.after(1))):
+		p.joinedTextMacros()
 	case (next == token.String || next == token.LParen && p.rank(0) > plainName && p.kind(p.after(1)) == token.String) && p.joinsStrings():
 		p.quotedLiteral()
 	case p.Tok.Soft == softRequires && p.atRequiresExpression():
@@ -274,12 +276,29 @@ func (p *parser) quotedLiteral() {
 	}
 	joins := p.At(token.String)
 	p.Leaf(tree.Literal)
-	for joins && (p.At(token.String) || p.At(token.Ident) && (p.joinsStrings() || p.kind(p.afterParens(1)) == token.String)) {
+	for joins && (p.At(token.String) || p.atTextMacro(0) || p.At(token.Ident) && (p.joinsStrings() || p.kind(p.afterParens(1)) == token.String)) {
 		if !p.Eat(token.String) {
 			p.skipMacro()
 		}
 	}
 	p.Last().Start = min(p.Last().Start, start.Start)
+}
+
+// atTextMacro reports whether a macro makes a string of another kind from one, as _T("text") does.
+func (p *parser) atTextMacro(ahead int) bool {
+	return p.kind(ahead) == token.Ident && p.kind(ahead+1) == token.LParen && p.kind(ahead+2) == token.String &&
+		(p.rank(ahead) > plainName || p.text(ahead) == "_T")
+}
+
+// joinedTextMacros takes adjacent strings whose kind is not known.
+func (p *parser) joinedTextMacros() {
+	start := p.Mark()
+	for p.At(token.String) || p.atTextMacro(0) || p.At(token.Ident) && p.joinsStrings() {
+		if !p.Eat(token.String) {
+			p.skipMacro()
+		}
+	}
+	p.Finish(start, tree.Expression)
 }
 
 // joinsStrings reports whether the name here may be a macro for a string, by its spelling or because it touches one.

@@ -203,7 +203,8 @@ func (p *parser) accessLabel() {
 	} else if p.scope.access = access; !p.Muted() {
 		p.scope.activeAccess = access
 	}
-	if p.Next(); p.AtSoft(softSlots) || p.rank(0) >= macroName {
+	p.Next()
+	if p.scope.slots = p.AtSoft(softSlots); p.scope.slots || p.rank(0) >= macroName {
 		p.Next()
 	}
 	p.Expect(token.Colon)

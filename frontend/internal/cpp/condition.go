@@ -83,6 +83,7 @@ type condition struct {
 	rest      []piece
 	depth     int
 	malformed bool
+	unsigned  bool // the operand that was evaluated last is
 }
 
 // peek gives alternative spellings such as "and" their punctuators.
@@ -138,15 +139,25 @@ func (c *condition) binary(lowest uint8) int64 {
 	value := c.unary()
 	for op := c.peek(); levels[op] >= lowest; op = c.peek() {
 		c.take()
-		value = calculate(value, op, c.binary(levels[op]+1))
+		leftUnsigned := c.unsigned
+		right := c.binary(levels[op] + 1)
+		if c.unsigned = leftUnsigned || c.unsigned && levels[op] != shiftLevel; c.unsigned {
+			value = int64(calculate(uint64(value), op, uint64(right)))
+		} else {
+			value = calculate(value, op, right)
+		}
+		c.unsigned = c.unsigned && levels[op] > andLevel && levels[op] != equalityLevel && levels[op] != relationLevel
 	}
 	return value
 }
 
 func (c *condition) unary() int64 {
+	c.unsigned = false
 	switch kind, p := c.peek(), c.take(); kind {
 	case token.Bang:
-		return truth(c.nested(c.unary) == 0)
+		value := truth(c.nested(c.unary) == 0)
+		c.unsigned = false
+		return value
 	case token.Minus:
 		return -c.nested(c.unary)
 	case token.Plus:
@@ -159,7 +170,8 @@ func (c *condition) unary() int64 {
 		return value
 	case token.Number:
 		digits := strings.TrimRight(strings.ReplaceAll(p.text, "'", ""), "uUlLzZ")
-		value, _ := strconv.ParseUint(digits, 0, 63)
+		value, _ := strconv.ParseUint(digits, 0, 64)
+		c.unsigned = int64(value) < 0 || strings.ContainsAny(p.text, "uU")
 		return int64(value)
 	case token.Char:
 		value, _, _, _ := strconv.UnquoteChar(p.text[strings.IndexByte(p.text, '\'')+1:], '\'')
@@ -188,9 +200,13 @@ func (c *condition) named(name piece) int64 {
 		return truth(len(c.find(c.path, header, angled)) > 0 || angled && isStandardHeader(header))
 	case "__has_cpp_attribute", "__has_c_attribute":
 		const newest = 202207
-		return newest * truth(len(operand) == 1)
-	case "__has_attribute", "__has_builtin":
+		return newest * truth(len(operand) == 1 || len(operand) > 1 && operand[0].text != "msvc" && !c.config.MicrosoftCompiler)
+	case "__has_attribute", "__has_builtin", "__has_warning":
 		return truth(!c.config.MicrosoftCompiler)
+	case "__has_feature", "__has_extension":
+		// The others are sanitizers, blocks and Objective-C, which take an option.
+		prefix, _, _ := strings.Cut(strings.TrimLeft(spell(operand), "_"), "_")
+		return truth(!c.config.MicrosoftCompiler && (prefix == "cxx" || prefix == "c" || prefix == "attribute" || prefix == "is"))
 	}
 	return 0
 }
@@ -217,12 +233,12 @@ func truth(holds bool) int64 {
 	return 0
 }
 
-func calculate(a int64, op token.Kind, b int64) int64 {
+func calculate[N int64 | uint64](a N, op token.Kind, b N) N {
 	switch op {
 	case token.PipePipe:
-		return truth(a != 0 || b != 0)
+		return N(truth(a != 0 || b != 0))
 	case token.AmpAmp:
-		return truth(a != 0 && b != 0)
+		return N(truth(a != 0 && b != 0))
 	case token.Pipe:
 		return a | b
 	case token.Caret:
@@ -230,11 +246,11 @@ func calculate(a int64, op token.Kind, b int64) int64 {
 	case token.Amp:
 		return a & b
 	case token.Equal, token.NotEqual:
-		return truth((a == b) == (op == token.Equal))
+		return N(truth((a == b) == (op == token.Equal)))
 	case token.Less, token.GreaterEqual:
-		return truth((a < b) == (op == token.Less))
+		return N(truth((a < b) == (op == token.Less)))
 	case token.Greater, token.LessEqual:
-		return truth((a > b) == (op == token.Greater))
+		return N(truth((a > b) == (op == token.Greater)))
 	case token.Shl:
 		return a << uint64(b)
 	case token.Shr:

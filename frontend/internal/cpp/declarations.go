@@ -14,9 +14,12 @@ func (p *parser) declaration() {
 	if !p.Muted() {
 		p.scope.access = p.scope.activeAccess
 	}
+	if p.registered = p.AtSoft(softInvokable); p.registered {
+		p.skipMacro()
+	}
 	for p.Eat(kwExtension) || p.skipAttributes() {
 	}
-	if p.Mark().Start > start.Start && p.Peek(-1).Flags&syntax.Synthetic == 0 {
+	if p.Mark().Start > start.Start && p.Peek(-1).Flags&syntax.Synthetic == 0 && p.Peek(-1).Soft != softInvokable {
 		p.Finish(start, tree.Attribute).As(role.Attribute)
 	}
 	switch kind := p.Tok.Kind; {
@@ -57,6 +60,7 @@ func (p *parser) namedDeclaration(start syntax.Mark) bool {
 	case p.AtSoft(softIfExists):
 		p.skipMacro()
 		p.declarationBlock(role.None)
+	case p.AtSoft(softMock) && p.scope.kind == tree.Class && p.maybeMockMethod(start):
 	case p.atMacroHead():
 		p.macroHead(start)
 	case p.atItemMacro():
@@ -306,6 +310,9 @@ func (p *parser) function(s *specifiers, d *declarator, start syntax.Mark) (defi
 	kind, modifiers := p.classifyFunction(s, d)
 	if p.atOldParams(d) {
 		p.oldParams(d)
+	}
+	if p.registered || p.scope.slots {
+		p.finishAt(p.Mark(), tree.Keyword, p.Peek(-1).Span).Word(p.Intern("registered")).As(role.Modifier).Flag(tree.Synthetic)
 	}
 	switch {
 	case p.At(token.LBrace), p.At(token.Colon) && kind == tree.Constructor, p.At(kwTry):

@@ -104,9 +104,9 @@ func (e *expander) find(name tree.Name) *macro {
 	m := e.macros.find(name)
 	if e.source == nil {
 		e.reads = append(e.reads, binding{name, m})
-		if !m.defined() {
-			return nil
-		}
+	}
+	if e.source == nil && !m.defined() || e.source != nil && !m.expandsInCode() {
+		return nil
 	}
 	return m
 }
@@ -131,6 +131,8 @@ func (e *expander) replace(name *piece) bool {
 	}
 	if e.source != nil && !name.synthetic {
 		e.source.noteUse(*name, use)
+	} else if e.source != nil {
+		e.source.Intern(m.mention)
 	}
 	from := len(e.out)
 	e.substitute(&use, m.body)
@@ -305,8 +307,8 @@ func (e *expander) paste(at int, site tree.Span) {
 		}
 		joined.Span, joined.synthetic, joined.spaced = site, true, left.spaced
 		if e.source != nil {
-			e.source.claim(left)
-			e.source.claim(right)
+			e.source.notePasted(left)
+			e.source.notePasted(right)
 		}
 	}
 	e.out[at-1] = joined

@@ -345,6 +345,9 @@ func (p *parser) atCastOperand(ahead int, likely likelihood) bool {
 
 // atCastChain reports whether an operand follows the parentheses at ahead, which shows that they are casts: "(A)(B)x".
 func (p *parser) atCastChain(ahead int) bool {
+	if p.typeAt(ahead+1) == certain && p.kind(p.after(ahead)-2) == token.Star {
+		return true
+	}
 	for p.kind(ahead) == token.LParen {
 		ahead = p.after(ahead)
 	}

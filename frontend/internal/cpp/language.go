@@ -25,6 +25,7 @@
 //	Module               Name: "export module a.b:c;"
 //	Statement            by word: "friend" (Type), "template" (an explicit instantiation or deduction guide), "static_assert", "asm"
 //
+// A routine that Qt's meta-objects or the loader can call has a Modifier Keyword "registered".
 // A test is a Function, or a Method whose Qualifier is its fixture, with mod.Test.
 //
 // Types are a name, a Keyword ("unsigned long", "auto"; one spelling for each type), or wrap a role.Type child:
@@ -62,6 +63,8 @@
 //	MacroCall            Callee Path? Label? Argument*; Path is a Literal with the path of the file whose #define was in force,
 //	                     and Label one with its index in that file's Decls. Without them the workspace does not define the macro.
 //	                     The Arguments are those that the expansion dropped, and their names are Doubtful
+//
+// A file mentions "#NAME" if an expansion in it uses the macro NAME from another macro's body.
 //
 // An unknown macro is told by its shape. It is such a MacroCall, or a MacroCall in place of a type or statement
 // (with a Then if it governs a block), or a plain Ident or Call where that parses. A class is Doubtful if an unknown macro
@@ -223,6 +226,8 @@ const (
 	softSlots
 	softEmit
 	softForEach
+	softInvokable
+	softMock
 	softTest
 	softFixtureTest
 	softTestClass
@@ -235,6 +240,7 @@ var softWords = map[syntax.Soft]string{
 	softIfExists: "__if_exists __if_not_exists", softInterface: "interface",
 	softAnnotation: "CALLBACK PASCAL IN OUT OPTIONAL FAR NEAR CONST PURE CDECL UNALIGNED",
 	softSignals:    "signals Q_SIGNALS", softSlots: "slots Q_SLOTS", softEmit: "emit", softForEach: "foreach Q_FOREACH BOOST_FOREACH",
+	softInvokable: "Q_INVOKABLE Q_SLOT Q_SCRIPTABLE", softMock: mockMacros(),
 	softTest: testMacros, softFixtureTest: fixtureTestMacros, softTestClass: "TEST_CLASS",
 }
 

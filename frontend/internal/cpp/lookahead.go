@@ -92,7 +92,7 @@ func (p *parser) mayOpenAngles(at int) bool {
 // isValueParam reports whether the name at ahead is a template's value parameter, or the "::value" of a trait.
 func (p *parser) isValueParam(ahead int) bool {
 	if p.kind(ahead-1) == token.ColonColon {
-		return p.text(ahead) == "value"
+		return p.text(ahead) == "value" && (p.kind(ahead-2) != token.Ident || !p.means(ahead-2, isNamespace))
 	}
 	return p.means(ahead, isValueParam) && p.kind(ahead-1) != kwTemplate
 }

@@ -16,21 +16,32 @@ type macro struct {
 	definition string // what follows "#define"
 	path       string // of the file that defines it; "" for the compiler and the project
 	ordinal    int    // among that file's definitions
-	assumed    bool   // it stands in for a header that is absent, and conditions do not see it
+	seen       visibility
 
 	once       sync.Once
 	parameters bool
 	variadic   bool
 	arity      int
+	mention    string // the word that a file mentions if another macro's body uses this one
 	body       []piece
 }
+
+// visibility limits a macro that stands in for a header which is absent.
+type visibility uint8
+
+const (
+	everywhere       visibility = iota
+	inCodeOnly                  // it shapes declarations, but a condition must not conclude that its SDK is there
+	inConditionsOnly            // code takes its name as the library model declares it
+)
 
 var variadicName = tree.NameOf("__VA_ARGS__")
 
 // Definition = Name [ "(" [ Name { "," Name } ] [ "..." ] ")" ] { Token } .
 func (m *macro) prepare(language *syntax.Language) {
 	m.once.Do(func() {
-		m.body = piecesOf(language, m.definition[len(leadingName(m.definition)):])
+		name := leadingName(m.definition)
+		m.body, m.mention = piecesOf(language, m.definition[len(name):]), "#"+name
 		if m.parameters = m.takesArguments(); m.parameters {
 			m.bindParameters()
 		}
@@ -145,4 +156,6 @@ func (t *macroTable) apply(d *directive) {
 	}
 }
 
-func (m *macro) defined() bool { return m != nil && !m.assumed }
+func (m *macro) defined() bool { return m != nil && m.seen != inCodeOnly }
+
+func (m *macro) expandsInCode() bool { return m != nil && m.seen != inConditionsOnly }

@@ -19,6 +19,7 @@ type parser struct {
 	inAngles        bool // ">" closes a list of template arguments
 	unclosed        bool // and lookahead found no ">" for that list, so some "<" in it is an operator
 	inGeneric       bool // ":" ends a type
+	registered      bool // an attribute of the declaration at hand lets code outside the program's text call it
 	inMacroArgument bool // "," and ")" end a statement
 
 	valueParams []syntax.Word // of the templates around
@@ -38,6 +39,7 @@ type scope struct {
 	activeAccess mod.Set // what the labels in active code have made it
 	linkageC     bool
 	doubtful     bool // an unknown macro stood among the members
+	slots        bool // the members follow Qt's "slots:"
 }
 
 var parsers = sync.Pool{New: func() any { return new(parser) }}

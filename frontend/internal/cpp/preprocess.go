@@ -30,7 +30,7 @@ type preprocessor struct {
 	definitions []definition
 	uses        []use
 	invocations []writtenInvocation // in the current expansion
-	claimed     map[uint32]bool     // the starts of its written names that have found a place
+	claimed     map[uint32]bool     // the starts of its written names that have found a place (true) or were pasted (false)
 	newLine     bool                // the next token starts a line, though a macro may have stood before it
 
 	branches  []openBranch
@@ -78,7 +78,7 @@ func (pp *preprocessor) token() {
 	pp.newLine, pp.lineStart = pp.newLine || pp.lineStart, false
 	if kind == token.Ident {
 		t = pp.WordToken(pp.Text[start:pp.Pos], t.Span)
-		if name := pp.Name(t.Word); pp.macros.find(name) != nil {
+		if name := pp.Name(t.Word); pp.macros.find(name).expandsInCode() {
 			pp.expandUse(piece{text: pp.Text[start:pp.Pos], name: name, Span: t.Span, kind: kind})
 			return
 		}
@@ -98,6 +98,9 @@ func (pp *preprocessor) appendToken(tokens []syntax.Token, t syntax.Token) []syn
 			first.End, t.Start = t.Start+1, t.Start+1
 		}
 		return append(tokens, first, t)
+	case t.Kind == token.RParen && t.Flags&syntax.Synthetic != 0 && endsInExpandedComma(tokens):
+		// Microsoft's preprocessor drops the comma of "f(a, __VA_ARGS__)" when there are no such arguments.
+		tokens = tokens[:len(tokens)-1]
 	case t.Kind == token.Invalid:
 		pp.Report(tree.SyntaxError, t.Span, describeInvalid(pp.TokenText(t)))
 	case pp.dialect == cDialect && t.Word != 0 && (t.Kind >= kwCatch || t.Kind.IsPunctuator()):
@@ -106,6 +109,10 @@ func (pp *preprocessor) appendToken(tokens []syntax.Token, t syntax.Token) []syn
 		t.Kind = kwIgnored
 	}
 	return append(tokens, t)
+}
+
+func endsInExpandedComma(tokens []syntax.Token) bool {
+	return len(tokens) > 0 && tokens[len(tokens)-1].Kind == token.Comma && tokens[len(tokens)-1].Flags&syntax.Synthetic != 0
 }
 
 func describeInvalid(text string) string {
@@ -171,6 +178,13 @@ func (pp *preprocessor) claim(p piece) bool {
 	}
 	pp.claimed[p.Start] = true
 	return true
+}
+
+// notePasted keeps p from counting as dropped, and leaves it free to stand elsewhere in the expansion.
+func (pp *preprocessor) notePasted(p piece) {
+	if !p.synthetic && !pp.claimed[p.Start] {
+		pp.claimed[p.Start] = false
+	}
 }
 
 // sees reports whether the given bracket comes next in the text.

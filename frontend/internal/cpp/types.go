@@ -124,7 +124,8 @@ func (p *parser) atImplicitInt(s *specifiers) bool {
 		return false
 	}
 	if p.kind(1) == token.LParen {
-		return p.scope.kind == tree.Namespace && !p.atPointerGroup(1) && !p.atTypeMacro() && p.kind(p.after(1)) != token.LParen
+		return p.scope.kind == tree.Namespace && !p.atPointerGroup(1) && !p.atTypeMacro() && p.kind(p.after(1)) != token.LParen &&
+			p.kind(p.after(1)) != token.LBracket
 	}
 	return p.Mark().Start > s.start.Start && (p.kind(1) == token.Assign || p.kind(1) == token.Semicolon || p.kind(1) == token.Comma)
 }
@@ -322,6 +323,7 @@ func (p *parser) skipAttributes() (skipped bool) {
 			if p.Needs(attribute); p.kind(2) == kwUsing {
 				p.Needs(attributeUsing)
 			}
+			p.registered = p.registered || p.kind(3) == token.ColonColon && p.atLoaderAttribute(4)
 			p.advance(p.after(0))
 		default:
 			return skipped
@@ -336,6 +338,7 @@ var attributesOfWords = bySpelling(map[bool]string{true: "format mode access ava
 func (p *parser) skipVendorAttribute() {
 	end := p.Position() + p.after(0)
 	for p.Position() < end && !p.At(token.EOF) {
+		p.registered = p.registered || p.atLoaderAttribute(0)
 		if p.At(token.Ident) && p.kind(1) == token.LParen && !attributesOfWords[strings.Trim(p.text(0), "_")] {
 			p.Tok.Flags |= syntax.Synthetic
 			p.skipMacro()
@@ -343,4 +346,12 @@ func (p *parser) skipVendorAttribute() {
 			p.Next()
 		}
 	}
+}
+
+func (p *parser) atLoaderAttribute(ahead int) bool {
+	if p.kind(ahead) != token.Ident {
+		return false
+	}
+	word := strings.Trim(p.text(ahead), "_")
+	return word == "constructor" || word == "destructor" || word == "used"
 }

@@ -18,6 +18,7 @@ const (
 	guessTypeArgument
 	guessCast
 	guessParams
+	guessMock
 )
 
 // skipMacro passes over a name and its arguments, and notes it as a use.
@@ -115,6 +116,9 @@ func (p *parser) atTypeMacro() bool {
 		return false
 	}
 	end := p.after(1)
+	if converts := p.kind(-1) == kwOperator || p.kind(-2) == kwOperator && qualifiers[p.kind(-1)]; converts && p.kind(end) != token.LParen {
+		return false
+	}
 	if p.rank(0) == plainName {
 		name := p.afterPointers(end)
 		return end == len("T(x)") && !p.seemsType(0) && p.kind(name) == token.Ident && p.rank(name) < capitalName && p.Peek(name).Soft == 0
@@ -197,8 +201,8 @@ func (p *parser) atLowerCaseSuffix() bool {
 
 // atNameMacro reports whether a macro makes the name of a function: "void PREFIXED(close)(int);".
 func (p *parser) atNameMacro() bool {
-	return p.kind(1) == token.LParen && p.kind(2) == token.Ident && p.kind(3) == token.RParen && p.kind(4) == token.LParen &&
-		p.rank(0) >= capitalName
+	return p.kind(1) == token.LParen && p.kind(2) == token.Ident && p.kind(3) == token.RParen &&
+		(p.kind(4) == token.LParen || p.kind(4) == token.LBracket) && p.rank(0) >= capitalName
 }
 
 // isTypeBeforeDeclarator reports whether the name at ahead is the type, given a macro of some rank before it.
@@ -324,8 +328,11 @@ func (p *parser) atStatementMacro() bool {
 	case rank == plainName && end == 1:
 		// The counterpart of a macro that opened a block: "TryExcept { } EndExcept".
 		return p.kind(-1) == token.RBrace && p.startsLine(1) && (next == token.RBrace || statementWords[next])
+	case rank == plainName && next == kwElse:
+		// The Windows SDK has statements such as ListView_SetItemState(...).
+		return p.startsLine(end) && isUpper(p.text(0)[0]) && strings.Contains(p.text(0), "_")
 	case rank == plainName:
-		return next != kwElse && statementWords[next] && !p.startsLine(end) || next == token.Ident && p.text(0)[0] == '_'
+		return statementWords[next] && !p.startsLine(end) || next == token.Ident && p.text(0)[0] == '_'
 	case statementWords[next], next == token.RBrace, next == token.EOF:
 		return end > 1 || rank >= capitalName
 	case end > 1:

@@ -67,7 +67,7 @@ func (pp *preprocessor) keepDroppedArguments() {
 func (pp *preprocessor) wasDropped(argument []piece) (dropped bool) {
 	for _, p := range argument {
 		if p.kind == token.Ident && !p.synthetic {
-			if pp.claimed[p.Start] {
+			if _, used := pp.claimed[p.Start]; used {
 				return false
 			}
 			dropped = true

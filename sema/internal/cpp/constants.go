@@ -40,12 +40,35 @@ func (r *rules) constant(n tree.Node) *core.Type {
 		}
 	case tree.Paren:
 		return r.typeOf(n.First())
+	case tree.Expression:
+		if operand := n.Child(role.Value); n.Name() == nameSizeof && r.namesOneType(operand) {
+			return r.answerWaiting(&core.Type{Form: memberForm, Name: nameSizeof, Args: []*core.Type{r.typeOf(operand)}})
+		}
+	case tree.Conditional:
+		if condition := r.typeOf(n.Child(role.Condition)); condition.Is(constantForm) && condition.Index != 0 {
+			return r.typeOf(n.Child(role.Then))
+		} else if condition.Is(constantForm) {
+			return r.typeOf(n.Child(role.Else))
+		}
+	case tree.Call:
+		// "trait<T>()" and "trait<T>{}" convert to their value.
+		if callee := calleeOf(n); callee.Kind() == tree.Generic && !n.Child(role.Argument).Exists() && r.typeOf(callee).IsGeneric() && isClassType(r.typeOf(callee)) {
+			return core.NewType(core.Type{Form: memberForm, Name: nameValue, Args: []*core.Type{r.typeOf(callee)}})
+		}
 	case tree.Unary:
 		return operation(n.Op(), constantOf(0), r.typeOf(n.First()))
 	case tree.Binary:
 		return operation(n.Op(), r.typeOf(n.First()), r.typeOf(n.First().Next()))
 	}
 	return nil
+}
+
+var nameValue = tree.NameOf("value")
+
+// namesOneType is false for a value, and for the pack of "sizeof...(T)".
+func (r *rules) namesOneType(n tree.Node) bool {
+	f := r.meaning(writtenName(n))
+	return f.namesType() && !isPack(f.local) || n.Kind() == tree.Keyword && builtins[n.Name()] != nil || n.Kind() == tree.PointerType
 }
 
 // operation applies an operator now, or keeps it for when a template has its arguments.

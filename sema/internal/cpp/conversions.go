@@ -283,6 +283,9 @@ func fitOf(c conversion) core.Fit {
 }
 
 func (r *rules) constructible(class *core.Type, v value) core.Fit {
+	if fit, decided := r.wraps(class, v); decided {
+		return fit
+	}
 	constructors, unseen := r.instantiation().constructorsOf(class)
 	fit := core.No
 	if unseen {
@@ -296,15 +299,41 @@ func (r *rules) constructible(class *core.Type, v value) core.Fit {
 			fit = max(fit, min(a.fit, fitOf(a.conversions[1])))
 		}
 	}
-	if symbolOf(class).InModel() && class.Symbol.Text() == "function" && !isCallable(v.t) {
-		return core.No
+	return fit
+}
+
+// wraps tells whether std::function or std::optional can hold a value, where the model's constructors cannot.
+func (r *rules) wraps(class *core.Type, v value) (fit core.Fit, decided bool) {
+	if !class.Symbol.InModel() || v.t == nil {
+		return fit, false
+	}
+	switch held := class.Arg(0); class.Symbol.Text() {
+	case "optional":
+		return fitOf(r.convert(v, held, true)), !symbolOf(v.t).InModel() || isString(v.t)
+	case "function":
+		if v.t.Is(closureForm) && held.Is(core.Function) && v.t.Arg(0) != nil && len(v.t.Arg(0).Args) == len(held.Args) {
+			return r.isInvocable(v.t.Arg(0), held), true
+		}
+		return core.No, !isCallable(v.t)
+	}
+	return fit, false
+}
+
+// isInvocable tells whether a function can stand in for a signature that has as many parameters.
+func (r *rules) isInvocable(function, signature *core.Type) core.Fit {
+	fit := core.Yes
+	for i, passed := range signature.Args[:len(signature.Args)-1] {
+		fit = min(fit, fitOf(r.convert(resultValue(passed), function.Arg(i), true)))
+	}
+	if !isVoid(signature.Result()) {
+		fit = min(fit, fitOf(r.convert(resultValue(function.Result()), signature.Result(), true)))
 	}
 	return fit
 }
 
 // isCallable reports whether a value may be stored in a std::function.
 func isCallable(t *core.Type) bool {
-	return !t.Is(core.Builtin) && !t.Is(core.Array) && !isEnum(t) && (!t.Is(core.Pointer) || t.Arg(0) == nil || t.Arg(0).Is(core.Function))
+	return !t.Is(core.Builtin) && !t.Is(core.Array) && !isEnum(t) && !isString(t) && (!t.Is(core.Pointer) || t.Arg(0) == nil || t.Arg(0).Is(core.Function))
 }
 
 func (r *rules) convertible(class, to *core.Type) core.Fit {

@@ -277,5 +277,8 @@ func (r *rules) returned(routine tree.Node) *core.Type {
 	if several && routine.Is(templated) {
 		return nil
 	}
+	if !first.First().Exists() && routine.Kind() == tree.Lambda {
+		return voidType
+	}
 	return r.deduceAuto(pattern, r.valueOf(first.First()))
 }

@@ -133,6 +133,16 @@ func (g *includeGraph) includes(from, file *core.File) bool {
 	return u.closure.has(g.units[file])
 }
 
+// meet reports whether some file includes both a and b, or is one and includes the other.
+func (g *includeGraph) meet(a, b *core.File) bool {
+	if g.includes(a, b) || g.includes(b, a) {
+		return true
+	}
+	return !isSource(a) && !isSource(b) && slices.ContainsFunc(g.Files(tree.Cpp), func(file *core.File) bool {
+		return isSource(file) && g.includes(file, a) && g.includes(file, b)
+	})
+}
+
 // mayInclude is includes under any configuration, and for any meaning of an ambiguous include.
 func (g *includeGraph) mayInclude(from, file *core.File) bool {
 	u := g.units[from]

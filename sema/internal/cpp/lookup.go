@@ -187,10 +187,19 @@ func (r *rules) scopeAround(s core.Symbol, at *view) core.Symbol {
 	if s.Has(mod.Friend) || !qualifierOf(s).Exists() {
 		return s.Parent()
 	}
-	if s == at.inside && at.node.Index() < declarationIn(at.node.File(), s).Child(role.Name).Index() {
+	if s == at.inside && !followsName(at.node, declarationIn(at.node.File(), s)) {
 		return s.Parent()
 	}
 	return r.Owner(s)
+}
+
+// followsName counts the arguments of a specialisation as part of its name.
+func followsName(n, declaration tree.Node) bool {
+	end := declaration.Child(role.Name).Index()
+	for argument := range declaration.All(role.Argument) {
+		end = argument.End()
+	}
+	return n.Index() >= end
 }
 
 func (r *rules) inEnclosingClass(class core.Symbol, name tree.Name, at *view) found {

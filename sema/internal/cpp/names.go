@@ -45,10 +45,32 @@ func (r *rules) search(name tree.Node, at *view) found {
 		if f := r.memberOf(r.objectOf(whole.Parent()).t, name, at); f.exists() {
 			return f
 		}
+	case offsetHolder(name).Exists():
+		return r.memberOf(r.typeOf(offsetHolder(name)), name, at)
 	case isLoose(holder):
 		return r.loose(name, at)
 	}
 	return r.unqualified(name.Name(), at)
+}
+
+var nameOffsetof, nameBuiltinOffsetof = tree.NameOf("offsetof"), tree.NameOf("__builtin_offsetof")
+
+// offsetHolder returns the T of "offsetof(T, name.rest)", or none if name stands elsewhere.
+func offsetHolder(name tree.Node) tree.Node {
+	const longestPath = 8
+	for range longestPath {
+		if name.Role() == role.Receiver {
+			name = name.Parent()
+		}
+	}
+	if name.Role() != role.Argument {
+		return tree.Node{}
+	}
+	call := name.Parent()
+	if callee := call.First().Name(); callee != nameOffsetof && callee != nameBuiltinOffsetof || call.Child(role.Argument) == name {
+		return tree.Node{}
+	}
+	return call.Child(role.Argument)
 }
 
 // isLoose reports whether n holds bare names, from tokens that did not parse.
@@ -152,6 +174,13 @@ func (r *rules) undeclaredTag(name tree.Node, at view) found {
 	classes = prefer(preferFile(classes, at.file), func(s core.Symbol) bool { return r.graph.includes(s.File, at.file) })
 	if len(classes) == 0 || len(classes) > 1 && !classes[0].Has(mod.Forward) {
 		return found{}
+	}
+	// A header from outside may define the tag, unless the file is compiled together with this definition.
+	if at.sight.outside && !r.graph.meet(at.file, classes[0].File) {
+		if isSource(at.file) {
+			return found{}
+		}
+		return found{symbols: classes[:1], doubt: core.UnseenImport}
 	}
 	return found{symbols: classes[:1]}
 }

@@ -48,20 +48,45 @@ func (s selection) doubting(doubt core.Doubt) selection {
 
 // routine is what overload resolution needs of one declaration.
 type routine struct {
-	params []*core.Type
-	open   bool // it ends in a pack or an ellipsis
+	params  []*core.Type
+	open    bool  // it ends in a pack or an ellipsis
+	passive []int // the positions of the parameters from which nothing is deduced
 }
 
 func (r *rules) routineOf(s core.Symbol) *routine {
 	known := r.routines.Get(r.Resolver, s, func() *routine {
 		declared := &routine{params: r.parameterTypes(s.Node())}
 		_, declared.open = arityOf(s)
+		if s.Node().Is(templated) {
+			for i, param := range slices.Collect(s.Node().All(role.Param)) {
+				if r.isNestedName(param.Child(role.Type)) {
+					declared.passive = append(declared.passive, i)
+				}
+			}
+		}
 		return declared
 	})
 	if known == nil {
 		return &routine{open: true}
 	}
 	return known
+}
+
+// isNestedName reports whether a type is written as "X<T>::name", or through aliases of that.
+func (r *rules) isNestedName(written tree.Node) bool {
+	const mostAliases = 8
+	for range mostAliases {
+		name := written.LastName()
+		f := r.meaning(name)
+		if name.Role() == role.Member && f.in.IsGeneric() {
+			return true
+		}
+		if f.first().Kind() != tree.Alias || !f.first().Node().Is(templated) {
+			break
+		}
+		written = f.first().Node().Child(role.Type)
+	}
+	return false
 }
 
 func arityOf(s core.Symbol) (required int, open bool) {
@@ -164,12 +189,12 @@ func (r *rules) rank(overloads []overload, call invocation) []attempt {
 	}
 	best := core.Choose(attempts, func(a attempt) core.Fit { return a.fit }, r.better)
 	// The code compiles, so it does not call a deleted function.
-	return prefer(best, func(a attempt) bool { return !isDeleted(a.Symbol) })
+	return prefer(best, func(a attempt) bool { return !hasModifier(a.Symbol, "delete") })
 }
 
-func isDeleted(s core.Symbol) bool {
+func hasModifier(s core.Symbol, word string) bool {
 	for modifier := range s.Node().All(role.Modifier) {
-		if modifier.Text() == "delete" {
+		if modifier.Text() == word {
 			return true
 		}
 	}
@@ -191,6 +216,9 @@ func (r *rules) try(o overload, call invocation) attempt {
 	if isMember || !call.isOperator {
 		a.conversions = append(a.conversions, objectConversion(call.object, o))
 	}
+	if takesConstrainedAuto(o.Symbol) {
+		a.fit = core.Maybe
+	}
 	in := r.instantiation()
 	written := in.substituteAll(r.routineOf(o.Symbol).params, o.in)
 	params := written
@@ -205,7 +233,7 @@ func (r *rules) try(o overload, call invocation) attempt {
 		switch {
 		case expands:
 			c = unknownConversion
-		case i < len(written) && takesAnything(written[i], o.Symbol, len(call.explicit)) && (arg.t == nil || isDependent(arg.t)):
+		case i < len(written) && takesAnything(written[i], o.Symbol, len(call.explicit)) && !slices.Contains(r.routineOf(o.Symbol).passive, i) && (arg.t == nil || isDependent(arg.t)):
 			c = conversion{best: exact, worst: exact}
 		case i < len(params):
 			c = r.convert(arg, params[i], !call.standardOnly)
@@ -218,6 +246,19 @@ func (r *rules) try(o overload, call invocation) attempt {
 		a.fit = core.No
 	}
 	return a
+}
+
+func takesConstrainedAuto(function core.Symbol) bool {
+	for param := range function.Node().All(role.Param) {
+		written := param.Child(role.Type)
+		for written.Child(role.Type).Exists() {
+			written = written.Child(role.Type)
+		}
+		if written.Child(role.Constraint).Exists() {
+			return true
+		}
+	}
+	return false
 }
 
 // takesAnything reports whether a parameter's type is just one that is deduced for it.
@@ -241,7 +282,7 @@ func (in *instantiation) deduce(o overload, params []*core.Type, args []value, e
 		if pattern := param.Arg(0); param.Is(expansionForm) && d.packOf(pattern) >= 0 {
 			rest := args[min(i, len(args)):]
 			fit = min(fit, d.expand(pattern, len(rest), func(j int) core.Fit { return d.argument(pattern, rest[j]) }))
-		} else if i < len(args) {
+		} else if i < len(args) && !slices.Contains(in.routineOf(o.Symbol).passive, i) {
 			fit = min(fit, d.argument(param, args[i]))
 		}
 	}
@@ -304,6 +345,10 @@ func (in *instantiation) enabled(function core.Symbol, instance *core.Type) core
 	check(function.Node().Child(role.Type))
 	for _, param := range in.templateParameters(function) {
 		check(param.Child(role.Type))
+		// It may be a concept, as in "template <std::integral T>".
+		if in.typeOf(param.Child(role.Type)).Is(core.Outside) {
+			fit = min(fit, core.Maybe)
+		}
 	}
 	for param := range function.Node().All(role.Param) {
 		check(param.Child(role.Type))

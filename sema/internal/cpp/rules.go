@@ -57,6 +57,7 @@ type rules struct {
 	patterns  core.Memo[core.Symbol, []specialization]
 	routines  core.Memo[core.Symbol, *routine]
 	results   core.Memo[core.Symbol, *core.Type]
+	answers   core.Memo[digest, *core.Type]
 	families  core.Memo[familyKey, map[tree.Name][]core.Symbol]
 	linkages  core.Memo[familyKey, map[core.Symbol]linkage]
 	linkageOf core.Memo[core.Symbol, linkage]
@@ -87,7 +88,7 @@ func (r *rules) answer(name tree.Node) core.Answer {
 	call := callOf(whole)
 	switch {
 	case call.Exists() && r.callsByName(whole, f):
-		chosen := r.selected(call)
+		chosen := r.specialized(r.selected(call), call)
 		return r.linked(core.Answer{Targets: chosen.symbols(), Doubt: chosen.doubt}, name)
 	case f.first().Kind().IsRoutine():
 		return r.linked(core.Answer{Targets: r.addressed(whole, f), Doubt: f.doubt}, name)

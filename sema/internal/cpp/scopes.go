@@ -42,6 +42,8 @@ type namesakes struct {
 	buckets    map[*scope]*bucket
 	namespaces []*scope // those among the keys, in a fixed order
 	inClass    bool     // a class has it as a member, or as its own name
+
+	specializations []core.Symbol // of functions
 }
 
 // using is a using-declaration or a using-directive outside any routine.
@@ -201,6 +203,8 @@ func (r *rules) namesakesOf(name tree.Name) *namesakes {
 		all.inClass = all.inClass || isClass(s.Kind())
 		if introducesName(s) {
 			r.file(all, s)
+		} else if isRoutine(s) && isSpecialization(s) && !s.Decl().Inactive && !s.Has(mod.Friend) {
+			all.specializations = append(all.specializations, s)
 		}
 	}
 	for _, u := range r.graph.usings().declarations[name] {

@@ -22,6 +22,7 @@ func (d digest) with(part uint64) digest {
 const objectQualifiers = qualifiers | mod.Ref | mod.RValue
 
 func allParameters(core.Symbol) bool { return true }
+func noParameters(core.Symbol) bool  { return false }
 
 // hashOf digests a type. The template parameters of the declarations that own accepts count by position alone.
 func hashOf(t *core.Type, own func(core.Symbol) bool) (d digest) {
@@ -110,13 +111,20 @@ func splitOverloads(groups map[digest][]core.Symbol) {
 }
 
 func holdsOverloads(alike []core.Symbol) bool {
-	definitions := core.Keep(alike, isDefinition)
-	for i := 1; i < len(definitions); i++ {
-		if definitions[i].File == definitions[i-1].File {
+	isTemplatePrototype := func(s core.Symbol) bool {
+		return s.Node().Is(templated) && s.Has(mod.Forward) && !s.Has(mod.Friend) && !s.Decl().Inactive
+	}
+	return shareFile(core.Keep(alike, isDefinition)) || shareFile(core.Keep(alike, isTemplatePrototype)) ||
+		len(core.Keep(alike, isMemberDeclaration)) > 1
+}
+
+func shareFile(sorted []core.Symbol) bool {
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i].File == sorted[i-1].File {
 			return true
 		}
 	}
-	return len(core.Keep(alike, isMemberDeclaration)) > 1
+	return false
 }
 
 func isMemberDeclaration(s core.Symbol) bool {

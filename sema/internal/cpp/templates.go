@@ -167,7 +167,7 @@ func (in *instantiation) named(f found, args []*core.Type, hasArgs bool) *core.T
 	}
 	aliased := in.typeOf(s.Node().Child(role.Type))
 	if !aliased.IsGeneric() {
-		return aliased
+		return guarded(aliased, append(slices.Clip(args), f.in))
 	}
 	return in.substitute(aliased, in.instance(s, args, outer))
 }
@@ -307,6 +307,10 @@ func packIn(pattern, instance *core.Type) *core.Type {
 func (in *instantiation) evaluate(t *core.Type) *core.Type {
 	owner := t.Arg(0)
 	switch {
+	case slices.ContainsFunc(t.Args, func(arg *core.Type) bool { return wellFormed(arg) == core.No }):
+		return illFormed
+	case t.Name == nameDecltype || intrinsics[t.Name] != nil:
+		return in.answerWaiting(t)
 	case t.Index != 0:
 		return operation(token.Kind(t.Index), owner, t.Arg(1))
 	case isDependent(owner):
@@ -324,7 +328,7 @@ func (in *instantiation) evaluate(t *core.Type) *core.Type {
 	case f.doubt == core.Dependent && owner.IsGeneric():
 		return core.NewType(*t)
 	case f.doubt != core.NoDoubt:
-		if f.doubt == core.External && isDisabled(owner) {
+		if f.doubt == core.External && lacks(owner, t.Name) {
 			return illFormed
 		}
 		return nil
@@ -340,9 +344,13 @@ func (in *instantiation) evaluate(t *core.Type) *core.Type {
 // illFormed is the result of a substitution that fails, which removes an overload or a specialisation.
 var illFormed = core.NewType(core.Type{Form: core.Union})
 
-// isDisabled reports whether t is enable_if<false>. Of other classes the model does not list every member.
-func isDisabled(t *core.Type) bool {
-	return t.Symbol.Text() == "enable_if" && t.Arg(0).Is(constantForm) && t.Arg(0).Index == 0
+// listedMembers are those that every class of the model declares if the real one has them.
+var listedMembers = []tree.Name{tree.NameOf("key_type"), tree.NameOf("mapped_type"), tree.NameOf("first_type"), tree.NameOf("second_type")}
+
+// lacks reports whether a member that was not found in t is surely not there. The model does not list every member.
+func lacks(t *core.Type, member tree.Name) bool {
+	return t.Symbol.InModel() && slices.Contains(listedMembers, member) ||
+		t.Symbol.Text() == "enable_if" && t.Arg(0).Is(constantForm) && t.Arg(0).Index == 0
 }
 
 // wellFormed tells whether a substitution has succeeded throughout.
@@ -350,7 +358,8 @@ func wellFormed(t *core.Type) core.Fit {
 	switch {
 	case t.Is(illFormed.Form):
 		return core.No
-	case t == nil || t.Is(memberForm):
+	case t == nil || t.Is(memberForm), t.Is(core.Outside) && t.Arg(0).Is(constantForm):
+		// A template from outside that takes a constant first may be an enable_if.
 		return core.Maybe
 	}
 	fit := core.Yes
@@ -421,7 +430,7 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 	}
 	var matches []match
 	for _, variant := range in.withPatterns(t.Symbol, variants) {
-		if t.IsGeneric() && core.Equal(t, variant.pattern) {
+		if core.Equal(t, variant.pattern) && (t.IsGeneric() || wellFormed(t) == core.Yes) {
 			return in.ownInstance(variant.Symbol), core.NoDoubt
 		}
 		if areDistinct(variant.pattern, t) {

@@ -15,7 +15,8 @@ import (
 // the instance of the template that it is nested in. A Reference with Index 1 is an rvalue reference.
 //
 // The memberForm holds all that waits for template arguments: with no Name it is the template Args[0] applied
-// to the rest, and with an Index that operator applied to Args.
+// to the rest, and with only an Index that operator applied to Args. It may also name an intrinsic, or be the decltype
+// of the outline node Index in the instance Args[0].
 const (
 	memberForm        = core.FirstPrivateForm + iota // "typename T::Name<Args[1:]>", where Args[0] is T
 	expansionForm                                    // "Args[0]..."
@@ -200,6 +201,8 @@ func (r *rules) otherType(n tree.Node) *core.Type {
 			return r.typeOf(operand)
 		case f.exists() && !isRoutine(f.first()):
 			return r.variableType(f)
+		case (!n.File().Detailed || r.FileOf(n).Model) && r.isDependentExpression(operand):
+			return r.waitingDecltype(operand)
 		}
 		if v := r.valueOf(operand); v.lvalue {
 			return referenceTo(v.t, false)
@@ -237,7 +240,7 @@ func (r *rules) typeNamed(f found, written tree.Node) *core.Type {
 		return core.NewType(core.Type{Form: memberForm, Args: append([]*core.Type{r.parameterType(f.local, written)}, args...)})
 	case f.local.Kind() == tree.TypeParam:
 		return r.parameterType(f.local, written)
-	case f.doubt == core.Dependent && name.Kind() == tree.Member:
+	case name.Kind() == tree.Member && (f.doubt == core.Dependent || f.doubt == core.External && r.isOutsideInstance(name.Child(role.Receiver))):
 		owner := r.typeOf(name.Child(role.Receiver))
 		return core.NewType(core.Type{Form: memberForm, Name: name.LastName().Name(), Args: append([]*core.Type{owner}, args...)})
 	case !f.exists() && (f.doubt == core.NoDoubt || f.doubt == core.External):
@@ -250,6 +253,11 @@ func (r *rules) typeNamed(f found, written tree.Node) *core.Type {
 		return core.NewType(core.Type{Form: templateForm, Symbol: r.definition(f.first())})
 	}
 	return r.instantiation().named(f, args, hasArgs)
+}
+
+// isOutsideInstance reports whether a qualifier is a template from outside whose members hang on template parameters.
+func (r *rules) isOutsideInstance(qualifier tree.Node) bool {
+	return qualifier.Kind() == tree.Generic && r.typeOf(qualifier).IsGeneric()
 }
 
 // outsideType returns the type of a name that is not in view, unless the workspace may declare it after all.

@@ -84,6 +84,11 @@ func (in *incoming) prepare(r *sema.Resolver, d index.Decl) {
 func (in *incoming) searchFile(file *sema.File) (found finding) {
 	f := in.state.FileOf(file)
 	uses, err := f.Uses(in.search.Wanted)
+	if err == nil && file.Language() == tree.Cpp {
+		var expanded []index.Use
+		expanded, err = f.ExpandedUses(in.search.Wanted)
+		uses = append(uses, expanded...)
+	}
 	if err != nil || f.Outline.Damaged() {
 		found.doubts = append(found.doubts, sema.DamagedFile)
 	}

@@ -8,6 +8,8 @@ typedef unsigned short uint16_t, uint_least16_t;
 typedef short int16_t, int_least16_t;
 typedef unsigned char uint8_t, uint_least8_t, uint_fast8_t;
 typedef signed char int8_t, int_least8_t, int_fast8_t;
+typedef __int128 __int128_t;
+typedef unsigned __int128 __uint128_t;
 typedef struct __file {} FILE;
 typedef struct __directory {} DIR;
 typedef struct __arguments {} va_list[1];

@@ -99,8 +99,8 @@ template <class K, class V> class __map : public __unique<K, pair<const K, V>> {
 };
 template <class K, class V> class map : public __map<K, V> {};
 template <class K, class V> class unordered_map : public __map<K, V> {};
-template <class K, class V> class multimap : public __multiple<K, pair<const K, V>> {};
-template <class K, class V> class unordered_multimap : public __multiple<K, pair<const K, V>> {};
+template <class K, class V> class multimap : public __multiple<K, pair<const K, V>> { public: typedef V mapped_type; };
+template <class K, class V> class unordered_multimap : public __multiple<K, pair<const K, V>> { public: typedef V mapped_type; };
 template <class K> class set : public __unique<K, const K> {};
 template <class K> class unordered_set : public __unique<K, const K> {};
 template <class K> class multiset : public __multiple<K, const K> {};
@@ -123,6 +123,8 @@ template <class T> class priority_queue : public __adaptor<T> { public: const T&
   template <class C> typename C::const_iterator c##name(const C&); \
   template <class T, size_t N> T* name(T (&)[N]);
 RANGE_ACCESS(begin) RANGE_ACCESS(end) RANGE_ACCESS(rbegin) RANGE_ACCESS(rend)
+template <class C> class back_insert_iterator { public: typedef C container_type; back_insert_iterator& operator*(); };
+template <class C> back_insert_iterator<C> back_inserter(C&);
 template <class C> size_t size(const C&);
 template <class I> I next(I, ptrdiff_t = 1);
 template <class I> I prev(I, ptrdiff_t = 1);

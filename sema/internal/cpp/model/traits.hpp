@@ -1,4 +1,4 @@
-// <type_traits> and <limits>. A trait that only a compiler can work out has a value that is not known.
+// <type_traits> and <limits>. A member of T that starts with "__" is a question to the resolver.
 
 namespace std {
 
@@ -71,6 +71,46 @@ HOLDS_FOR(is_integral, char16_t) HOLDS_FOR(is_integral, char32_t)
 template <class T> struct is_arithmetic : bool_constant<is_integral<T>::value || is_floating_point<T>::value> {};
 template <class T> const bool is_arithmetic_v = is_arithmetic<T>::value;
 
+#define DEFINED(name, ...) \
+  template <class T> struct name : bool_constant<(__VA_ARGS__)> {}; \
+  template <class T> const bool name##_v = name<T>::value;
+DEFINED(is_enum, T::__is_enum) DEFINED(is_class, T::__is_class) DEFINED(is_function, T::__is_function)
+DEFINED(is_member_pointer, T::__is_member_pointer) DEFINED(negation, !T::value)
+DEFINED(is_null_pointer, is_same<remove_cv_t<T>, nullptr_t>::value)
+DEFINED(is_fundamental, is_arithmetic<T>::value || is_void<T>::value || is_null_pointer<T>::value)
+DEFINED(is_scalar, is_arithmetic<T>::value || is_enum<T>::value || is_pointer<T>::value || is_member_pointer<T>::value || is_null_pointer<T>::value)
+DEFINED(is_object, !is_reference<T>::value && !is_void<T>::value && !is_function<T>::value)
+TRAIT(is_rvalue_reference) HOLDS(is_rvalue_reference, T&&)
+TRAIT(is_volatile) HOLDS(is_volatile, volatile T)
+TRAIT(is_unsigned)
+template <class T> struct is_unsigned<const T> : is_unsigned<T> {};
+HOLDS_FOR(is_unsigned, bool) HOLDS_FOR(is_unsigned, char8_t) HOLDS_FOR(is_unsigned, char16_t) HOLDS_FOR(is_unsigned, char32_t)
+DEFINED(is_signed, is_arithmetic<T>::value && !is_unsigned<T>::value)
+
+TRANSFORM(make_signed) TRANSFORM(make_unsigned)
+#define SIGNS(with, without) \
+  HOLDS_FOR(is_unsigned, without) \
+  template <> struct make_signed<without> { typedef with type; }; \
+  template <> struct make_unsigned<with> { typedef without type; };
+SIGNS(signed char, unsigned char) SIGNS(short, unsigned short) SIGNS(int, unsigned) SIGNS(long, unsigned long)
+SIGNS(long long, unsigned long long)
+template <> struct make_signed<char> { typedef signed char type; };
+template <> struct make_unsigned<char> { typedef unsigned char type; };
+template <class T> using underlying_type_t = typename T::__underlying;
+template <class T> struct underlying_type { typedef underlying_type_t<T> type; };
+
+#define RELATION(name) \
+  template <class T, class... U> struct name : bool_constant<T::template __##name<U...>> {}; \
+  template <class T, class... U> const bool name##_v = name<T, U...>::value;
+RELATION(is_base_of) RELATION(is_convertible) RELATION(is_constructible) RELATION(is_assignable)
+
+#define FOLD(name, empty, op) \
+  template <class... T> struct name : bool_constant<empty> {}; \
+  template <class T, class... U> struct name<T, U...> : bool_constant<(T::value op name<U...>::value)> {}; \
+  template <class... T> const bool name##_v = name<T...>::value;
+FOLD(conjunction, true, &&) FOLD(disjunction, false, ||)
+
+template <class...> using void_t = void;
 template <class T> T&& declval();
 
 template <class T> struct numeric_limits {

@@ -174,6 +174,14 @@ template <class T> class shared_future { public: const T& get() const; };
 template <class T> class future { public: T get(); shared_future<T> share(); };
 template <class T> class promise { public: future<T> get_future(); };
 
+// Of these the model knows only that they are classes, which is enough to tell overloads apart.
+class locale {};
+class type_info { public: const char* name() const; };
+class exception_ptr { public: exception_ptr(nullptr_t); };
+class monostate {};
+template <size_t N> class bitset { public: bitset(unsigned long long); };
+template <class T> class complex { public: complex(T); template <class U> complex(const complex<U>&); T real() const, imag() const; };
+
 class exception { public: virtual ~exception(); virtual const char* what() const; };
 class logic_error : public exception {};
 class runtime_error : public exception {};

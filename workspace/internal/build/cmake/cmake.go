@@ -1,6 +1,6 @@
 // Package cmake works out the targets of CMake projects by interpreting their list files, as CMake would
 // for GCC on x86-64 Linux with no options given. It starts no program and writes nothing:
-// a check fails, and a package is found only when it is required.
+// a check passes only for a well-known header or function, and a package is found only when it is required.
 package cmake
 
 import (
@@ -98,6 +98,7 @@ type build struct {
 	packages  []string        // the lower-case names given to find_package
 	open      map[string]bool // files that are running
 	guarded   map[string]bool
+	switches  words // the macros that configured headers define
 	depth     int
 	metUnset  bool // in the arguments of the running command
 

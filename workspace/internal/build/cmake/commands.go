@@ -32,6 +32,14 @@ func init() {
 		"cmake_path":             (*build).cmakePath,
 		"aux_source_directory":   (*build).sourcesOfFolder,
 
+		"check_include_file":      (*build).checkHeaders,
+		"check_include_files":     (*build).checkHeaders,
+		"check_include_file_cxx":  (*build).checkHeaders,
+		"check_function_exists":   (*build).checkSymbol,
+		"check_symbol_exists":     (*build).checkSymbol,
+		"check_cxx_symbol_exists": (*build).checkSymbol,
+		"configure_file":          (*build).configureFile,
+
 		"project":              (*build).project,
 		"include":              (*build).include,
 		"add_subdirectory":     (*build).addSubdirectory,

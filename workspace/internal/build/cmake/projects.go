@@ -184,7 +184,7 @@ func (u *usage) macros() words {
 	if u.kind == "SHARED_LIBRARY" || u.kind == "MODULE_LIBRARY" {
 		macros = append(macros, cmp.Or(u.property("DEFINE_SYMBOL"), convert("MAKE_C_IDENTIFIER", u.name)+"_EXPORTS"))
 	}
-	return macros
+	return append(macros, u.switches...)
 }
 
 // standard returns the newest one that the target asks for. One that we do not know is newer than all.

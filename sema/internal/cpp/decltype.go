@@ -1,0 +1,208 @@
+package cpp
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// A decltype in the head of a template waits for the template's arguments, and removes the template if its expression
+// then makes no sense. Only the forms that such tests use are worked out; any other leaves the template possible.
+
+// isDependentExpression reports whether any name in n has to do with a template parameter.
+func (r *rules) isDependentExpression(n tree.Node) bool {
+	for name := range n.Subtree() {
+		if name.Kind() != tree.Ident || name.Role() == role.Member || name.Role() == role.Name {
+			continue
+		}
+		switch f := r.meaning(name); {
+		case f.local.Kind() == tree.TypeParam:
+			return true
+		case f.namesType() && name.Parent().Kind() != tree.Generic && r.typeOf(name).IsGeneric():
+			return true
+		case !f.namesType() && !isRoutine(f.first()) && r.variableType(f).IsGeneric():
+			return true
+		}
+	}
+	return false
+}
+
+func (r *rules) waitingDecltype(operand tree.Node) *core.Type {
+	owner := r.Enclosing(operand)
+	return core.NewType(core.Type{
+		Form: memberForm, Name: nameDecltype, Symbol: owner, Index: int32(operand.Index()), Args: []*core.Type{r.ownInstance(owner)},
+	})
+}
+
+func (r *rules) decltypeIn(operand tree.Node, instance *core.Type) *core.Type {
+	v := substitution{r.instantiation(), instance}.value(operand)
+	if v.lvalue {
+		return referenceTo(v.t, false)
+	}
+	return v.t
+}
+
+// substitution evaluates expressions as they are in one instance of their template.
+type substitution struct {
+	*instantiation
+	of *core.Type
+}
+
+var failed = value{t: illFormed}
+
+// isSettled reports whether a value is known, and is no failure.
+func isSettled(v value) bool { return v.t != nil && !v.t.Is(illFormed.Form) && !v.t.IsGeneric() }
+
+// unsettled passes on a failure, and makes anything else unknown.
+func unsettled(values ...value) value {
+	if slices.ContainsFunc(values, func(v value) bool { return wellFormed(v.t) == core.No }) {
+		return failed
+	}
+	return value{}
+}
+
+func (s substitution) typed(t *core.Type) value {
+	if t = s.substitute(t, s.of); wellFormed(t) == core.No {
+		return failed
+	}
+	return resultValue(t)
+}
+
+func (s substitution) value(n tree.Node) value {
+	switch {
+	case !s.step():
+		return value{}
+	case !s.isDependentExpression(n):
+		return s.valueOf(n)
+	}
+	switch n.Kind() {
+	case tree.Paren:
+		return s.value(n.First())
+	case tree.Ident:
+		v := s.typed(s.variableType(s.meaning(n)))
+		v.lvalue = isSettled(v)
+		return v
+	case tree.Member:
+		return s.field(n)
+	case tree.Call:
+		return s.call(n)
+	case tree.Unary, tree.Binary:
+		return s.operation(n)
+	}
+	return value{}
+}
+
+func (s substitution) operation(n tree.Node) value {
+	left := s.value(n.First())
+	right := left
+	if n.Kind() == tree.Binary {
+		right = s.value(n.First().Next())
+	}
+	switch op := n.Op(); {
+	case !isSettled(left) || !isSettled(right):
+		return unsettled(left, right)
+	case op == token.Comma:
+		return right
+	case n.Kind() == tree.Unary && op == token.Star && isArithmetic(left.t):
+		return failed
+	case n.Kind() == tree.Unary && op == token.Star:
+		return s.dereference(left)
+	}
+	return value{}
+}
+
+// members looks up the name in "x.name", "x->name" or "T::name". If that decides the outcome, it finds nothing.
+func (s substitution) members(access tree.Node) (f found, object, outcome value) {
+	if receiver := access.Child(role.Receiver); access.Op() == token.ColonColon {
+		object = s.typed(s.typeOf(receiver))
+	} else if object = s.value(receiver); isSettled(object) && access.Op() == token.Arrow {
+		object = value{t: s.arrowTarget(object), lvalue: true}
+	}
+	switch {
+	case !isSettled(object), object.t.Is(core.Outside), object.t.Is(closureForm), access.Child(role.Qualifier).Exists():
+		return f, object, unsettled(object)
+	case !object.t.Is(core.Named):
+		return f, object, failed
+	}
+	switch f = s.member(object.t, memberQuery{name: access.LastName().Name()}); {
+	case f.doubt != core.NoDoubt, f.first().Has(mod.Private|mod.Protected) && !f.first().InModel():
+		return found{}, object, value{}
+	case !f.exists():
+		return f, object, failed
+	}
+	return f, object, value{}
+}
+
+func (s substitution) field(access tree.Node) value {
+	f, object, outcome := s.members(access)
+	if !f.exists() || isRoutine(f.first()) || f.namesType() {
+		return outcome
+	}
+	return value{t: qualify(withoutReference(s.variableType(f)), qualifiersOf(object.t)), lvalue: object.lvalue}
+}
+
+func (s substitution) call(n tree.Node) value {
+	var call invocation
+	for argument := range n.All(role.Argument) {
+		call.args = append(call.args, s.value(argument))
+	}
+	if slices.ContainsFunc(call.args, func(v value) bool { return !isSettled(v) }) {
+		return unsettled(call.args...)
+	}
+	callee := calleeOf(n)
+	name, f := callee, s.meaning(writtenName(callee))
+	if f.namesType() || callee.Kind() == tree.Keyword {
+		return s.construction(s.typed(s.typeOf(callee)), call.args, n.Op() == token.LBrace)
+	}
+	if callee.Kind() == tree.Generic {
+		name, call.isTemplate, call.explicit = callee.First(), true, s.substituteAll(s.templateArguments(callee), s.of)
+		if explicit := core.TypeOf(core.Tuple, call.explicit...); wellFormed(explicit) == core.No {
+			return failed
+		}
+	}
+	if name.Kind() == tree.Member && (name.Op() != token.ColonColon || f.doubt == core.Dependent) {
+		var outcome value
+		if f, call.object, outcome = s.members(name); !f.exists() {
+			return outcome
+		}
+	}
+	if f.in = s.substitute(f.in, s.of); f.doubt != core.NoDoubt || f.exists() && !isRoutine(f.first()) || !writtenName(callee).Exists() {
+		return value{}
+	}
+	return s.callAmong(f, callee, call)
+}
+
+func (s substitution) callAmong(f found, callee tree.Node, call invocation) value {
+	overloads := s.overloadsIn(nil, f)
+	// The model does not list every overload, and the namespaces of its types may hold any function.
+	open := slices.ContainsFunc(overloads, overload.InModel)
+	if isUnqualified(callee) && f.in == nil {
+		overloads = s.associated(overloads, callee.LastName().Name(), call.args, nil)
+		open = open || slices.ContainsFunc(call.args, func(v value) bool { return v.t.Is(core.Outside) || symbolOf(v.t).InModel() })
+	}
+	viable := s.rank(overloads, call)
+	switch fit := viability(viable); {
+	case fit == core.Yes:
+		return s.resultOfCall(selectionOf(viable), func() invocation { return call })
+	case fit == core.No && !open && len(overloads) > 0:
+		return failed
+	}
+	return value{}
+}
+
+// construction leaves arguments in braces alone, since they may not narrow and may fill an aggregate.
+func (s substitution) construction(made value, args []value, braced bool) value {
+	switch {
+	case !isSettled(made):
+		return unsettled(made)
+	case isVoid(made.t), len(args) == 0 && (!isClassType(made.t) || made.t.Symbol.InModel()):
+		return made
+	case !braced && s.constructs(made.t, args) == core.Yes:
+		return made
+	}
+	return value{}
+}
