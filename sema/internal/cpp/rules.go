@@ -129,7 +129,7 @@ func (r *rules) explain(name tree.Node, why core.Doubt) core.Answer {
 	if why != core.NoDoubt {
 		return core.Unresolved(why)
 	}
-	if at.reach = anywhere; !at.sight.outside || r.lookup(name, at).exists() {
+	if at.reach = anywhere; !at.sight.outside || at.wanted != tags && r.lookup(name, at).exists() {
 		return core.Unresolved(core.NotFound)
 	}
 	return core.Unresolved(core.External)
