@@ -286,8 +286,8 @@ func (p *parser) quotedLiteral() {
 
 // atTextMacro reports whether a macro makes a string of another kind from one, as _T("text") does.
 func (p *parser) atTextMacro(ahead int) bool {
-	return p.kind(ahead) == token.Ident && p.kind(ahead+1) == token.LParen && p.kind(ahead+2) == token.String &&
-		(p.rank(ahead) > plainName || p.text(ahead) == "_T")
+	return p.kind(ahead) == token.Ident && p.kind(ahead+1) == token.LParen &&
+		(p.kind(ahead+2) == token.String && p.rank(ahead) > plainName || p.text(ahead) == "_T")
 }
 
 // joinedTextMacros takes adjacent strings whose kind is not known.
