@@ -23,6 +23,43 @@ func TestCacheSparesParsing(t *testing.T) {
 	expect(t, append(got, parses(), parses()), "6", "0", "1", "0")
 }
 
+func TestOneCacheServesManyWorktreesAndConfigurations(t *testing.T) {
+	const branches = "-- a.cpp --\n#ifdef WIDE\nvoid wide();\n#else\nvoid thin();\n#endif\n"
+	cache, first, second := t.TempDir(), folder(t, branches), folder(t, strings.ReplaceAll(branches, "thin", "slim"))
+	var got []string
+	for range 2 {
+		for _, run := range []struct {
+			root    string
+			defines []string
+		}{{first, nil}, {second, nil}, {first, []string{"WIDE"}}} {
+			parsed := 0
+			options := counting(cache, &parsed)
+			options.Defines = run.defines
+			for symbol := range must(must(workspace.Open(ctx, run.root, options)).Latest().Symbols(everything)).All() {
+				if !symbol.Inactive {
+					got = append(got, fmt.Sprint(symbol.Name, " ", parsed))
+				}
+			}
+		}
+	}
+	expect(t, got, "thin 1", "slim 1", "wide 1", "thin 0", "slim 0", "wide 0")
+}
+
+func TestCacheNoticesAnIncludeThatWasMissing(t *testing.T) {
+	root, options := folder(t, `
+-- a.cpp --
+#include "config.h"
+DECLARE(made)
+-- U.pas --
+unit U; interface {$I defs.inc} implementation end.
+`), workspace.Options{Cache: t.TempDir()}
+	must(workspace.Open(ctx, root, options))
+	write(root, "far/config.h", "#define DECLARE(name) int name;\n")
+	write(root, "far/defs.inc", "const Spliced = 1;\n")
+	expect(t, describe(must(must(workspace.Open(ctx, root, options)).Latest().Symbols(everything)), cited),
+		"U U.pas:1", "made a.cpp:2", "DECLARE far/config.h:1", "Spliced far/defs.inc:1")
+}
+
 func TestDamagedCacheChangesNoAnswer(t *testing.T) {
 	root := folder(t, shop)
 	want := dump(viewOf(root))

@@ -52,16 +52,13 @@ func defaultFolder() string {
 }
 
 // build identifies the running program, whose parsers and memory layout the stored trees depend on.
+// Size and time of writing would not do: package managers give every version the same time.
 var build = sync.OnceValue(func() string {
 	program, err := os.Executable()
-	if err != nil {
-		return ""
+	if stamp := disk.StampNative(program); err == nil && stamp.Size > 0 {
+		return fmt.Sprint(program, stamp.Size, stamp.Modified, stamp.Changed, stamp.Inode)
 	}
-	info, err := os.Stat(program)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(program, info.Size(), info.ModTime().UnixNano())
+	return ""
 })
 
 // Open returns the Store of a root that is read with some options, or nil when the cache is off.

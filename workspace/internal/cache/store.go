@@ -26,7 +26,7 @@ const (
 	journalSuffix = ".journal"
 	footerSize    = 16
 
-	// journalShare is the part of all trees, as one in so many, above which the journal's go into a new base.
+	// journalShare is the part of all trees, as one in so many, from which the journal's go into a new base.
 	journalShare = 16
 )
 
@@ -131,7 +131,7 @@ func (s *Store) Save(p Pack) {
 			newer += len(o.Tree.Nodes)
 		}
 	}
-	if newer > all/journalShare {
+	if newer*journalShare >= all {
 		defer s.trim()
 		if write(s.stem+baseSuffix, func(out io.Writer) error { return writeTrees(out, p.Outlines, true) }) != nil {
 			return

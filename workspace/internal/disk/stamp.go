@@ -16,8 +16,11 @@ type Stamp struct {
 }
 
 // Stamp returns the stamp of a path, or of what it links to. Take it before reading the path.
-func (r Root) Stamp(path string) Stamp {
-	stamp := stat(r.native(path))
+func (r Root) Stamp(path string) Stamp { return StampNative(r.native(path)) }
+
+// StampNative is Stamp for a path of the system's own.
+func StampNative(native string) Stamp {
+	stamp := stat(native)
 	latest := stamp.Changed
 	if latest == 0 {
 		latest = stamp.Modified
