@@ -2,6 +2,7 @@
 //
 //	go run ./scripts/benchmark [--lines N] [--samples N] [--output FILE] [--report-only]
 //	go run ./scripts/benchmark --root FOLDER [--copies N] [--samples N] [--output FILE] [--report-only]
+//	go run ./scripts/benchmark --root FOLDER --profile FILE
 //
 // The first form generates a file in each language, and holds the 95th percentiles to budgets in seconds.
 // The second times a copy of a real workspace beside Universal Ctags, Ruff and ripgrep, where they are installed,
@@ -29,6 +30,7 @@ var (
 	output     = pflag.String("output", "", "also write the figures to this file as JSON")
 	reportOnly = pflag.Bool("report-only", false, "exit with status 0 even past a budget")
 	root       = pflag.String("root", "", "time this workspace beside the peers, in place of the generated one")
+	profile    = pflag.String("profile", "", "with --root, only write to this file a CPU profile of indexing and resolving it")
 	copies     = pflag.Int("copies", 10, "with --root, also time this many copies side by side, once; 0 for none")
 )
 
@@ -54,6 +56,9 @@ func main() { script.Main(run) }
 func run(ctx context.Context) (err error) {
 	if *lines < 1 || *samples < 1 {
 		return errors.New("--lines and --samples must be at least 1")
+	}
+	if *profile != "" {
+		return writeProfile(ctx)
 	}
 	var b bench
 	if b.scratch, err = os.MkdirTemp("", "benchmark"); err != nil {

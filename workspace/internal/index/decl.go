@@ -19,10 +19,10 @@ type Place struct {
 // Locate returns the place at which a span of f's tree is written, which may be in a fragment.
 func (f *File) Locate(span tree.Span) Place {
 	path, local := f.Outline.Locate(span)
-	if written := f.state.byPath[path]; written != nil {
-		return Place{written, local}
+	if path == "" {
+		return Place{f, local}
 	}
-	return Place{f, local}
+	return Place{cmp.Or(f.state.byPath[path], f), local}
 }
 
 // Text returns the text at the place.

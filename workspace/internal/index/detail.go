@@ -9,7 +9,7 @@ import (
 )
 
 // detailBudget is the number of bytes of detail trees that a workspace keeps between questions.
-const detailBudget = 48 << 20
+const detailBudget = 40 << 20
 
 // Detail returns the whole tree of a file that has an Outline. If the text is Outdated, the outline has to do.
 func (f *File) Detail() *tree.File {
@@ -79,7 +79,7 @@ func (c *detailCache) remove(element *list.Element) {
 }
 
 func sizeOf(t *tree.File) int {
-	const parent, word, fixed = 4, 16, 512
-	return len(t.Nodes)*(int(unsafe.Sizeof(tree.Raw{}))+parent) + len(t.Decls)*int(unsafe.Sizeof(tree.Decl{})) +
+	const sideTables, word, fixed = 12, 16, 512
+	return len(t.Nodes)*(int(unsafe.Sizeof(tree.Raw{}))+sideTables) + len(t.Decls)*int(unsafe.Sizeof(tree.Decl{})) +
 		len(t.Names)*word + len(t.Spellings) + fixed
 }
