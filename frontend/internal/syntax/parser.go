@@ -25,6 +25,7 @@ type Parser struct {
 	Detailed bool
 
 	depth     int
+	mostNodes int // more than any parse of this text can need
 	abandoned bool
 	freezer   freezer
 }
@@ -56,7 +57,7 @@ func (p *Parser) Reset(language *Language, version Version, text string) {
 		Stream: Stream{Tokens: p.Tokens[:0]}, words: p.words,
 	}
 	p.cursor = cursor{partners: p.partners[:0]}
-	p.Nodes, p.depth, p.abandoned = p.Nodes[:0], 0, false
+	p.Nodes, p.depth, p.mostNodes, p.abandoned = p.Nodes[:0], 0, 1<<22+4*len(text), false
 }
 
 // Begin ends lexing, and moves to the first token.
@@ -65,6 +66,10 @@ func (p *Parser) Begin() {
 	end := uint32(len(p.main))
 	p.Tokens = append(p.Tokens, Token{Kind: token.EOF, Span: tree.Span{Start: end, End: end}})
 	p.in, p.place = p.Stream, place{Tok: p.Tokens[0], lastError: -1}
+	if count := len(p.fragments); count > 0 {
+		end = p.fragments[count-1].Span.End
+	}
+	p.mostNodes += 4 * (int(end) + len(p.Tokens))
 }
 
 // At reports whether the current token is of the given kind.
@@ -219,6 +224,10 @@ type Built struct{ *tree.Raw }
 
 // Finish builds a node around all that was built since start.
 func (p *Parser) Finish(start Mark, kind tree.Kind) Built {
+	// A loop that takes no token is our own fault. As a panic it costs one file, not the machine's memory.
+	if len(p.Nodes) > p.mostNodes {
+		panic("the parser has stalled")
+	}
 	p.Nodes = append(p.Nodes, tree.Raw{Kind: kind, Size: uint32(len(p.Nodes)-start.Node) + 1, Span: p.SpanSince(start)})
 	return p.Last()
 }
