@@ -35,7 +35,8 @@
 //	                     among items it ends with a Keyword Param for each name that starts an argument, whose operator is its position
 //
 // Other patterns have the shapes of the expressions that they mirror. A name that starts with a capital
-// is a path there, and any other is a Local. What cfg leaves out stands under an Inactive node.
+// is a path there, and any other is a Local, whose Ident is a use in all alternatives but the first.
+// What cfg leaves out stands under an Inactive node.
 package rust
 
 import (

@@ -62,7 +62,7 @@ func (p *parser) macroCall(start syntax.Mark) {
 		case p.maybeKnownMacro(name, &as):
 		case p.atWrappedItem() && p.tryWhole(guessItems, func() { p.items(closers) }):
 			as = role.Members
-		case (p.At(kwLet) || p.atWrappedItem()) && p.tryWhole(guessStatements, p.wrappedStatements):
+		case (p.holdsLet() || p.atWrappedItem()) && p.tryWhole(guessStatements, p.wrappedStatements):
 		default:
 			separator = p.macroArguments(name)
 		}
@@ -83,6 +83,18 @@ func (p *parser) tryWhole(guess syntax.Guess, rule func()) bool {
 
 func (p *parser) atWrappedItem() bool {
 	return p.At(token.Hash) || p.atItem() || p.place != inBlock && p.Peek(-1).Kind == token.LBrace && p.atMacroCall()
+}
+
+// holdsLet reports whether a let starts a statement among the tokens up to the closing bracket.
+func (p *parser) holdsLet() bool {
+	for ahead := 0; !treeEnd[p.Peek(ahead).Kind]; ahead++ {
+		if kind := p.Peek(ahead).Kind; kind.Opens() {
+			ahead = max(ahead, p.Partner(ahead))
+		} else if kind == kwLet && (ahead == 0 || p.Peek(ahead-1).Kind == token.Semicolon) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *parser) wrappedStatements() {

@@ -9,11 +9,12 @@ import (
 
 type parser struct {
 	*syntax.Parser
-	options  options
-	place    place
-	noStruct bool // "{" starts the block of an if, while, for or match, and not a struct literal
-	inMacro  bool // the tokens are a macro's arguments, which need not be Rust
-	inRule   bool // they are what a macro writes, and may hold metavariables
+	options   options
+	place     place
+	noStruct  bool // "{" starts the block of an if, while, for or match, and not a struct literal
+	inMacro   bool // the tokens are a macro's arguments, which need not be Rust
+	repeating bool // the pattern is a further alternative, which binds the names of the first again
+	inRule    bool // they are what a macro writes, and may hold metavariables
 }
 
 // place is what holds the items being parsed.

@@ -24,9 +24,11 @@ func (p *parser) pattern() {
 	if p.singlePattern(); !p.At(token.Pipe) {
 		return
 	}
-	for p.Eat(token.Pipe) {
+	repeating := p.repeating
+	for p.repeating = true; p.Eat(token.Pipe); {
 		p.singlePattern()
 	}
+	p.repeating = repeating
 	p.Finish(start, tree.Pattern).Operator(token.Pipe)
 }
 
@@ -93,7 +95,11 @@ func (p *parser) binding() {
 	if p.mutability() != 0 {
 		modifiers |= mod.Mutable
 	}
-	p.declaredName()
+	if name := p.name(); p.repeating {
+		name.Flag(tree.Written)
+	} else {
+		name.As(role.Name)
+	}
 	p.Finish(start, tree.Local).With(modifiers)
 	if p.Eat(token.At) {
 		p.nested(p.singlePattern)

@@ -99,9 +99,10 @@ var (
 // treatments tells for each metavariable how a name that it stands for is written out.
 func (ts tokens) treatments() map[syntax.Word]treatment {
 	found := map[syntax.Word]treatment{}
+	inEnum := false // from there on, a name before "(" may be a variant that is being declared
 	for at := ts.from + 1; at < ts.to; at++ {
 		t := ts.at(at)
-		if !isMetavariable(t) {
+		if inEnum = inEnum || t.Kind == kwEnum; !isMetavariable(t) {
 			continue
 		}
 		before, after := ts.at(at-1).Kind, ts.at(at+1).Kind
@@ -115,8 +116,7 @@ func (ts tokens) treatments() map[syntax.Word]treatment {
 			found[t.Word] |= asWord | asVariable
 		case beforeMember[before], after == token.Colon:
 			found[t.Word] |= asWord
-		case beforeUse[before], before == kwMut, afterUse[after] && before != token.LBrace && ts.at(at-2).Kind != token.Dollar:
-			// Directly after "{" or "$(" it could be a variant that is being declared.
+		case beforeUse[before], before == kwMut, afterUse[after] && !inEnum:
 			found[t.Word] |= asUse
 		}
 	}

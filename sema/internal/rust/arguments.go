@@ -96,8 +96,28 @@ func (r *rules) bindArguments(call tree.Node, bind func(tree.Name, tree.Node, co
 // localAnswer doubts a variable that a macro may have bound, unless its name could mean nothing else.
 func (r *rules) localAnswer(name, local tree.Node) core.Answer {
 	answer := core.Answer{Local: local}
-	if local.Kind() == tree.Ident && !isCapitalized(local) && (r.localNamed(local).Exists() || r.path(name, values).exists()) {
-		answer.Doubt = core.UnknownMacro
+	if !isBoundByMacro(local, name) {
+		return answer
+	}
+	for other := range r.localsOf(name).All(name.Name(), name) {
+		if other != local {
+			return answer.Doubting(core.UnknownMacro)
+		}
+	}
+	if r.path(name, values).exists() {
+		return answer.Doubting(core.UnknownMacro)
 	}
 	return answer
+}
+
+// isBoundByMacro reports whether only a macro can make a variable reach a name.
+func isBoundByMacro(local, name tree.Node) bool {
+	if local.Kind() == tree.Ident {
+		return !isCapitalized(local)
+	}
+	binder := local.Parent()
+	for patternKinds[binder.Kind()] {
+		binder = binder.Parent()
+	}
+	return local.Kind() == tree.Local && binder.Kind() == tree.Statement && leakingCall(binder).Exists() && !binder.Parent().Holds(name)
 }

@@ -11,7 +11,11 @@ import (
 // directives yields what the attributes of an item, a file or a member list say.
 func directives(holder tree.Node) iter.Seq[tree.Node] {
 	return func(yield func(tree.Node) bool) {
-		for written := range holder.All(role.Attribute) {
+		for written := range holder.Children() {
+			// Attributes come first, and a file has many other children.
+			if written.Role() != role.Attribute {
+				return
+			}
 			for directive := range written.Children() {
 				if !yield(directive) {
 					return
@@ -48,4 +52,13 @@ func derives(item tree.Node) iter.Seq[tree.Node] {
 			}
 		}
 	}
+}
+
+func hasAttributeMacro(holder tree.Node, name tree.Name) bool {
+	for directive := range directives(holder) {
+		if directive.Child(role.Callee).LastName().Name() == name {
+			return true
+		}
+	}
+	return false
 }

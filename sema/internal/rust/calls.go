@@ -149,6 +149,16 @@ func (b *body) methodCall(n tree.Node, receiver, expected *core.Type) *core.Type
 	name := withoutArguments(n.First()).Child(role.Member)
 	b.watch(name, receiver)
 	found := b.findMethod(receiver, name.Name())
+	if !found.member.Exists() {
+		if projection := b.projected(receiver, name.Name()); projection != nil {
+			b.note(name, core.Unresolved(core.External))
+			return projection
+		}
+		if generated := b.generatedMember(receiver, name.Name()); generated.Exists() {
+			b.note(name, generated)
+			return b.apply(n, nil, nil, nil)
+		}
+	}
 	in := b.instanceFor(found, name)
 	if in == nil {
 		return b.apply(n, nil, nil, nil)

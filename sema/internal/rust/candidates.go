@@ -93,16 +93,18 @@ func (b *body) associatedItems(candidates []core.Candidate, t *core.Type, method
 		return candidates
 	}
 	var inherent, inherited []core.Symbol
-	for _, index := range []map[headAndName][]*impl{b.index().inherent, b.index().foreign} {
-		for key, impls := range index {
-			for _, i := range impls {
-				if b.fuel = maxSearch; (key.head == headOf(t) || key.head == head{}) && b.applies(i, t, 0) != core.No {
-					inherent = append(inherent, i.member(key.name, values))
+	for _, on := range []*implsOfHead{b.implsOn(headOf(t)), b.implsOn(head{})} {
+		for _, index := range []map[tree.Name][]*impl{on.inherent, on.foreign} {
+			for name, impls := range index {
+				for _, i := range impls {
+					if b.fuel = maxSearch; b.applies(i, t, 0) != core.No {
+						inherent = append(inherent, i.member(name, values))
+					}
 				}
 			}
 		}
 	}
-	for _, members := range b.index().traitMembers {
+	for _, members := range b.catalog().traitMembers {
 		for _, member := range members {
 			trait := member.Parent()
 			if isAbstract(t) && b.isBound(t, trait) || b.inScope(trait) && b.implements(t, trait) == core.Yes {

@@ -33,6 +33,7 @@ type crateGraph struct {
 	places    map[*core.File]*placement
 	mounted   map[core.Symbol]*core.File
 	libraries map[*project.Project]*crate
+	adopted   map[query]*core.File // the modules whose "mod" a macro writes
 	dropped   droppedItems
 	postponed []func() // mountings under a cfg that does not hold, which yield to all others
 }
@@ -40,7 +41,8 @@ type crateGraph struct {
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {
 	return &crateGraph{
 		find: find, places: make(map[*core.File]*placement, len(files)),
-		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, dropped: findDroppedItems(files),
+		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, adopted: map[query]*core.File{},
+		dropped: findDroppedItems(files),
 	}
 }
 
@@ -192,6 +194,7 @@ func (g *crateGraph) placeStray(file *core.File) {
 		name = ""
 	} else if parent := g.parentByMacro(stem); parent != nil {
 		at := g.places[parent]
+		g.adopted[query{scope: parent.Top(), name: tree.NameOf(name)}] = file
 		g.place(file, &placement{at.crate, parent.Top(), joinNames(at.namespace, name), stem, at.inactive})
 		return
 	}
@@ -204,7 +207,7 @@ func (g *crateGraph) parentByMacro(stem string) *core.File {
 	for _, candidate := range []string{folder + "/mod.rs", folder + ".rs", folder + "/lib.rs", folder + "/main.rs"} {
 		parent := g.find(path.Clean(candidate))
 		if at := g.places[parent]; at != nil && at.crate.project != nil && at.crate.project.Kind == project.Cargo &&
-			parent.Outline.MayMention(tree.NameOf(path.Base(stem))) {
+			(parent.Outline.MayMention(tree.NameOf(path.Base(stem))) || parent.Outline.MayMention(words.automod)) {
 			return parent
 		}
 	}

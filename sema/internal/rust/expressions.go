@@ -267,6 +267,9 @@ func (b *body) field(receiver *core.Type, name tree.Node) *core.Type {
 	var private core.Symbol
 	b.watch(name, receiver)
 	for last = range b.autoderef(receiver) {
+		if last.Is(pinProjection) {
+			return b.projectedField(last, name)
+		}
 		if name.Kind() == tree.Literal {
 			if t, ok := b.numberedField(last, name); ok {
 				return t

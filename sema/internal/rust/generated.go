@@ -92,11 +92,11 @@ func (r *rules) macrosCalledBy(call tree.Node) []core.Symbol {
 }
 
 // declaredBy yields the names in a call's arguments that its macro may give to an item.
-func (r *rules) declaredBy(call tree.Node) func(yield func(tree.Name) bool) {
-	return func(yield func(tree.Name) bool) {
+func (r *rules) declaredBy(call tree.Node) func(yield func(tree.Node) bool) {
+	return func(yield func(tree.Node) bool) {
 		for word := range call.All(role.Param) {
 			declares := func(macro core.Symbol) bool { return treatmentAt(macro, int(word.Op()))&asItem != 0 }
-			if slices.ContainsFunc(r.macrosCalledBy(call), declares) && !yield(word.Name()) {
+			if slices.ContainsFunc(r.macrosCalledBy(call), declares) && !yield(word) {
 				return
 			}
 		}
@@ -105,26 +105,69 @@ func (r *rules) declaredBy(call tree.Node) func(yield func(tree.Name) bool) {
 
 // mayDeclare reports whether a macro that is called among the items of a scope is given a name to declare.
 func (r *rules) mayDeclare(owner core.Symbol, name tree.Name) bool {
-	return slices.Contains(r.scopeOf(owner).generated, name)
+	return r.scopeOf(owner).generated[name].Exists()
 }
 
-// typeAndName is a member of any type that is called so.
-type typeAndName struct{ typ, member tree.Name }
-
-// indexGenerated notes the members that the macros called in a module or inherent impl may give to a type.
-func (r *rules) indexGenerated(index *implIndex, owner core.Symbol) {
-	for _, call := range r.scopeOf(owner).calls {
-		subject := call.Child(role.Param).Name()
-		if owner.Kind() == tree.Impl {
-			subject = declarationOf(r.implOf(owner).self).Name()
-		}
-		for _, macro := range r.macrosCalledBy(call) {
-			for written := range macro.Node().All(role.Member) {
-				index.generated[typeAndName{subject, written.Name()}] = true
+// generatedMember answers for a member that the type lacks with the argument from which a macro in its impl may declare it.
+func (b *body) generatedMember(t *core.Type, name tree.Name) core.Answer {
+	for step := range b.autoderef(t) {
+		for _, block := range b.implsOn(headOf(step)).blocks {
+			if word := b.scopeOf(block).generated[name]; word.Exists() && isWorkspaceType(step) {
+				return core.Answer{Local: word, Doubt: core.UnknownMacro}
 			}
 		}
-		for member := range r.declaredBy(call) {
-			index.generated[typeAndName{subject, member}] = true
+	}
+	return core.Answer{}
+}
+
+// mayGenerateMember reports whether a macro may write an inherent member of a type:
+// one that is called in an impl for it, or beside it with its name.
+func (r *rules) mayGenerateMember(t *core.Type, name tree.Name) bool {
+	writes := func(call tree.Node) bool {
+		return r.macros().items[name] && slices.ContainsFunc(r.macrosCalledBy(call), func(macro core.Symbol) bool {
+			return slices.ContainsFunc(slices.Collect(macro.Node().All(role.Member)), func(item tree.Node) bool { return item.Name() == name })
+		})
+	}
+	for _, block := range r.implsOn(headOf(t)).blocks {
+		if r.mayDeclare(block, name) || slices.ContainsFunc(r.scopeOf(block).calls, writes) {
+			return true
 		}
 	}
+	return slices.ContainsFunc(r.scopeOf(moduleOf(t.Symbol)).calls, func(call tree.Node) bool {
+		return call.Child(role.Param).Name() == t.Symbol.Name() && writes(call)
+	})
+}
+
+// projected returns the type of self.project(), which pin_project writes: the struct's own fields, each behind a reference.
+func (b *body) projected(receiver *core.Type, method tree.Name) *core.Type {
+	if method != words.project && method != words.projectRef || !b.known(receiver).Names(b.std.named["Pin"]) {
+		return nil
+	}
+	pointer := b.known(b.known(receiver).Arg(0))
+	if subject := b.known(pointer.Arg(0)); isWorkspaceType(subject) && isPinProjected(subject.Symbol.Node()) {
+		return core.TypeOf(pinProjection, subject).WithModifiers(pointer.Modifiers)
+	}
+	return nil
+}
+
+func isPinProjected(declaration tree.Node) bool {
+	return declaration.Parent().Parent().Child(role.Callee).LastName().Name() == words.pinProject || hasAttributeMacro(declaration, words.pinProject)
+}
+
+func (b *body) projectedField(projection *core.Type, name tree.Node) *core.Type {
+	t := referenceTo(b.field(projection.Arg(0), name), projection.Modifiers)
+	if hasAttributeMacro(b.answers[name.Index()].First().Node(), words.pin) {
+		return b.stdType("Pin", t)
+	}
+	return t
+}
+
+// generatedCallers returns UnknownMacro if a procedural macro of the workspace may write a call of s.
+func (r *rules) generatedCallers(s core.Symbol) core.Doubt {
+	for _, file := range r.Files(tree.Rust) {
+		if own := r.placeOf(file).crate; own.Kind == project.ProcMacro && own != r.crateOf(s) && file.Outline.MayMention(s.Name()) {
+			return core.UnknownMacro
+		}
+	}
+	return core.NoDoubt
 }

@@ -16,6 +16,9 @@ func (r *rules) localsOf(n tree.Node) *core.Locals {
 			for n := range root.Subtree() {
 				if target, reach := bindingsOf(n); target.Exists() {
 					r.bindAll(target, reach, bind)
+					if call := leakingCall(n); call.Exists() {
+						r.bindAll(target, core.After(n.Parent(), call.Ancestor(tree.Block)), bind)
+					}
 				} else if n.Kind() == tree.MacroCall {
 					r.bindArguments(n, bind)
 				}
@@ -82,6 +85,17 @@ func bindingsOf(n tree.Node) (tree.Node, core.Reach) {
 	}
 }
 
+// leakingCall returns the macro call or loose tokens whose block a let stands in. The macro may write it out without the braces.
+func leakingCall(let tree.Node) tree.Node {
+	if let.Kind() != tree.Statement || let.Parent().Role() == role.Members || let.Is(tree.Doubtful) {
+		return tree.Node{}
+	}
+	if holder := let.Parent().Parent(); holder.Kind() == tree.MacroCall || holder.Kind() == tree.Section {
+		return holder
+	}
+	return tree.Node{}
+}
+
 var binders = [256]bool{tree.Param: true, tree.Statement: true, tree.Case: true, tree.ForEach: true, tree.TypeTest: true}
 
 func holderOf(n tree.Node) tree.Node {
@@ -91,7 +105,7 @@ func holderOf(n tree.Node) tree.Node {
 	return n
 }
 
-// bindAll takes the first of a pattern's alternatives, since all bind the same names.
+// bindAll takes the first of a pattern's alternatives, since all bind the same names. Those in the others are uses.
 func (r *rules) bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name, tree.Node, core.Reach)) {
 	switch {
 	case pattern.Kind() == tree.Local || pattern.Kind() == tree.Param:
@@ -103,6 +117,11 @@ func (r *rules) bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name
 		}
 	case pattern.Kind() == tree.Pattern && pattern.Op() == token.Pipe:
 		r.bindAll(pattern.First(), reach, bind)
+		for n := range pattern.First().Subtree() {
+			if n.Kind() == tree.Local && n.Name() != 0 {
+				bind(n.Name(), n, core.After(pattern.First(), pattern))
+			}
+		}
 	case patternKinds[pattern.Kind()]:
 		for part := range pattern.Children() {
 			r.bindAll(part, reach, bind)

@@ -32,7 +32,7 @@ type probe struct {
 }
 
 func (b *body) newProbe(name tree.Name, isMethod bool) *probe {
-	return &probe{body: b, name: name, isMethod: isMethod, traits: b.index().traitMembers[name]}
+	return &probe{body: b, name: name, isMethod: isMethod, traits: b.catalog().traitMembers[name]}
 }
 
 // findMethod tries each type that the receiver dereferences to: as it is, then borrowed, then borrowed mutably.
@@ -48,7 +48,7 @@ func (b *body) findMethod(receiver *core.Type, name tree.Name) pick {
 				return p.conclude(found)
 			}
 		}
-		p.passed = p.passed || isWorkspaceType(last) && b.index().generated[typeAndName{last.Symbol.Name(), name}]
+		p.passed = p.passed || isWorkspaceType(last) && b.mayGenerateMember(last, name)
 	}
 	return p.fallBack(last)
 }
@@ -73,12 +73,12 @@ func (b *body) findAssociated(t *core.Type, name tree.Name) pick {
 
 // try searches inherent impls, then bounds, then the traits in scope.
 func (p *probe) try(t *core.Type) pick {
-	found := p.inImpls(p.index().inherent, t)
+	found := p.inImpls(func(on *implsOfHead) []*impl { return on.inherent[p.name] }, t)
 	if !found.member.Exists() {
 		found = p.inTraits(t)
 	}
 	if !found.member.Exists() {
-		found = p.inImpls(p.index().foreign, t)
+		found = p.inImpls(func(on *implsOfHead) []*impl { return on.foreign[p.name] }, t)
 	}
 	return found
 }
@@ -103,10 +103,10 @@ func (p *probe) selfFor(member core.Symbol, t *core.Type) (self *core.Type, fits
 // maxWrappers is the depth of Self in the receiver Pin<&mut Self>.
 const maxWrappers = 2
 
-func (p *probe) inImpls(index map[headAndName][]*impl, t *core.Type) (found pick) {
-	candidates := index[headAndName{name: p.name}]
+func (p *probe) inImpls(declaring func(*implsOfHead) []*impl, t *core.Type) (found pick) {
+	candidates := declaring(p.implsOn(head{}))
 	for inner, depth := t, 0; inner != nil && depth <= maxWrappers; inner, depth = p.shallow(inner.Arg(0)), depth+1 {
-		for _, i := range index[headAndName{headOf(inner), p.name}] {
+		for _, i := range declaring(p.implsOn(headOf(inner))) {
 			if !slices.Contains(candidates, i) {
 				candidates = append(slices.Clip(candidates), i)
 			}
@@ -178,7 +178,7 @@ func (p *probe) noteUnseen(candidate pick) {
 	if p.mayBeGenerated(trait) && (!isAbstract(candidate.self) || isVariable(candidate.self)) && !candidate.self.Is(core.Reference) {
 		p.generated = append(p.generated, candidate)
 	}
-	if slices.ContainsFunc(p.index().byHead[traitAndHead{trait, headOf(candidate.self)}], func(i *impl) bool { return i.inactive }) {
+	if slices.ContainsFunc(p.implsOn(headOf(candidate.self)).byTrait[trait], func(i *impl) bool { return i.inactive }) {
 		p.hidden = append(p.hidden, candidate)
 	}
 }
@@ -291,7 +291,7 @@ func (b *body) useTraitItem(found pick, name tree.Node, trait *core.Type) {
 // target returns the item that a use of a trait's item reaches: the impl's, or else the trait's own.
 func (b *body) target(use traitUse) core.Answer {
 	declared := use.member
-	if declared.InModel() && !b.index().overridden[traitAndName{declared.Parent(), declared.Name()}] {
+	if declared.InModel() && !b.isOverridden(declared) {
 		return core.Found(declared)
 	}
 	chosen := b.choose(use.trait)
@@ -302,7 +302,7 @@ func (b *body) target(use traitUse) core.Answer {
 			answer.Targets = append(answer.Targets, target)
 		}
 	}
-	generated := b.macros().items[declared.Name()] || b.index().derived[declared.Parent().Name()]
+	generated := b.macros().items[declared.Name()] || b.catalog().derived[declared.Parent().Name()]
 	switch subject := b.shallow(use.trait.Arg(0)); {
 	case chosen.source == assumed || chosen.source == builtIn:
 		answer = core.Found(declared)
@@ -332,7 +332,7 @@ func (b *body) whyNoImpl(subject *core.Type, generated bool) core.Doubt {
 
 // targetOfUnknownImpl is sure of a provided item that no impl replaces, and otherwise lists what remains.
 func (b *body) targetOfUnknownImpl(remaining core.Answer, declared core.Symbol, generated bool) core.Answer {
-	replaced := b.index().overridden[traitAndName{declared.Parent(), declared.Name()}]
+	replaced := b.isOverridden(declared)
 	switch {
 	case !generated && !replaced && !declared.Has(mod.Forward):
 		return core.Found(declared)

@@ -140,6 +140,11 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 	if found.exists() || hidden {
 		return found
 	}
+	if scope.hasMacros && s.ns == types && !s.at.Exists() {
+		if file := s.graph.adopted[query{scope: owner, name: s.name}]; file != nil && len(scope.globs) == 0 {
+			return meaning{symbol: file.Top()}
+		}
+	}
 	for _, glob := range scope.globs {
 		found = found.or(s.throughGlob(glob, owner, importer))
 	}

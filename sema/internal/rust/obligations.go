@@ -232,7 +232,7 @@ func (b *body) dereference(t *core.Type) (_ *core.Type, ok bool) {
 	switch {
 	case t.Is(core.Reference) || t.Names(b.std.box):
 		return b.known(t.Arg(0)), true
-	case t.Is(core.Named) && len(b.index().byHead[traitAndHead{b.std.derefTarget.Parent(), headOf(t)}]) > 0,
+	case t.Is(core.Named) && len(b.implsOn(headOf(t)).byTrait[b.std.derefTarget.Parent()]) > 0,
 		isAbstract(t) && !isVariable(t) && b.holds(core.NamedType(b.std.derefTarget.Parent(), t), 0) == core.Yes:
 		return b.project(b.std.derefTarget, t), true
 	}

@@ -24,7 +24,7 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 		}
 		bases = append(bases, core.Base{Name: derived.LastName(), Answer: answer, Implements: true})
 	}
-	for _, block := range r.index().traitImpls[s] {
+	for _, block := range r.index(s.Name()).traitImpls[s] {
 		bases = append(bases, r.writtenBases(block)...)
 	}
 	return bases
@@ -64,6 +64,11 @@ func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
 		return core.Registered
 	case s.Kind() == tree.Function && s.Name() == words.main && s.Parent().IsFile():
 		return core.InvokedImplicitly
+	case s.Kind() == tree.Function && (s.Name() == words.serialize || s.Name() == words.deserialize):
+		// #[serde(with = "module")] names only the module.
+		return core.Registered
+	case s.Kind().IsRoutine() && s.Has(mod.Public):
+		return r.generatedCallers(s)
 	}
 	return core.NoDoubt
 }

@@ -19,16 +19,18 @@ var Language = &core.Language{ID: tree.Rust, Model: modelFiles, Prepare: prepare
 
 // shared is what all goroutines know of one Program.
 type shared struct {
-	graph  *crateGraph
-	model  func() *model
-	macros func() *macroIndex
+	graph   *crateGraph
+	model   func() *model
+	macros  func() *macroIndex
+	catalog func() *catalog
 }
 
 func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 	common := &shared{
-		graph:  graphOfWorkspace(p),
-		model:  sync.OnceValue(func() *model { return newModel(p) }),
-		macros: sync.OnceValue(func() *macroIndex { return newMacroIndex(p) }),
+		graph:   graphOfWorkspace(p),
+		model:   sync.OnceValue(func() *model { return newModel(p) }),
+		macros:  sync.OnceValue(func() *macroIndex { return newMacroIndex(p) }),
+		catalog: sync.OnceValue(func() *catalog { return newCatalog(p) }),
 	}
 	return func(r *core.Resolver) core.Rules {
 		return &rules{

@@ -17,7 +17,7 @@ type scope struct {
 	globs   []*imported
 
 	calls     []tree.Node // of macros whose arguments are not items, and that may declare some
-	generated []tree.Name // the names that those are given to declare
+	generated map[tree.Name]tree.Node // the names that those are given to declare
 
 	hasMacros    bool // some call stands among its items
 	hasCodeItems bool // some items stand in code; in a module, that is in a macro's arguments
@@ -50,7 +50,12 @@ func (r *rules) scopeOf(owner core.Symbol) *scope {
 			leaf.inactive = leaf.inactive || r.graph.dropped.holds(owner.File, leaf.item.Span().Start)
 		}
 		for _, call := range found.calls {
-			found.generated = slices.AppendSeq(found.generated, r.declaredBy(call))
+			for word := range r.declaredBy(call) {
+				if found.generated == nil {
+					found.generated = map[tree.Name]tree.Node{}
+				}
+				found.generated[word.Name()] = word
+			}
 		}
 		r.scopes[owner] = found
 	}

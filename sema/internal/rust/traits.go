@@ -144,13 +144,12 @@ func (b *body) hasUnknown(t *core.Type) bool {
 
 // implsFor returns the impls of a trait that can be for subject, going by its head.
 func (b *body) implsFor(trait core.Symbol, subject *core.Type) []*impl {
-	index := b.index()
 	if isVariable(subject) {
-		return core.Keep(index.byTrait[trait], func(i *impl) bool {
+		return core.Keep(b.index(0).unnamed[trait], func(i *impl) bool {
 			return i.head() == head{} || b.classOf(i.self) == b.classOf(subject)
 		})
 	}
-	own, blanket := index.byHead[traitAndHead{trait, headOf(subject)}], index.byHead[traitAndHead{trait: trait}]
+	own, blanket := b.implsOn(headOf(subject)).byTrait[trait], b.implsOn(head{}).byTrait[trait]
 	if len(own) == 0 {
 		return blanket
 	}

@@ -16,6 +16,8 @@ const (
 	// opaque and object are impl and dyn types. Their arguments are predicates whose subject is left out.
 	opaque
 	object
+	// pinProjection is what pin_project makes of the struct in its argument.
+	pinProjection
 )
 
 // mutable is the frontend's flag for &mut and *mut.

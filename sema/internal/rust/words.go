@@ -13,6 +13,7 @@ var words = struct {
 	self, selfType, super, crate, root, wildcard, never, dyn, let, async, raw, extern          tree.Name
 	path, derive, macroUse, macroExport, link, linkName, exportName, name, main                tree.Name
 	procMacro, procMacroAttribute, procMacroDerive, preludeImport, output, result, threadLocal tree.Name
+	project, projectRef, pinProject, pin, serialize, deserialize, automod                      tree.Name
 }{
 	self: nameOf("self"), selfType: nameOf("Self"), super: nameOf("super"), crate: nameOf("crate"), root: nameOf("::"),
 	wildcard: nameOf("_"), never: nameOf("!"), dyn: nameOf("dyn"), let: nameOf("let"), async: nameOf("async"),
@@ -22,6 +23,8 @@ var words = struct {
 	main: nameOf("main"), procMacro: nameOf("proc_macro"), procMacroAttribute: nameOf("proc_macro_attribute"),
 	procMacroDerive: nameOf("proc_macro_derive"), preludeImport: nameOf("prelude_import"), output: nameOf("Output"),
 	result: nameOf("Result"), threadLocal: nameOf("thread_local"),
+	project: nameOf("project"), projectRef: nameOf("project_ref"), pinProject: nameOf("pin_project"), pin: nameOf("pin"),
+	serialize: nameOf("serialize"), deserialize: nameOf("deserialize"), automod: nameOf("automod"),
 }
 
 // nameSet returns the set of the names in a list that spaces separate.

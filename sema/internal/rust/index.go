@@ -1,0 +1,208 @@
+package rust
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// catalog files impls and members by the names that are written. It resolves nothing, so all goroutines share it.
+type catalog struct {
+	bySelf       map[tree.Name][]core.Symbol // impls and deriving types; under zero, those whose type no name gives away
+	byMember     map[tree.Name][]core.Symbol // the workspace's impls of traits
+	traitMembers map[tree.Name][]core.Symbol
+	declared     map[tree.Name]bool // the names of the workspace's members
+	derived      map[tree.Name]bool // the names in derives that are not the standard ones
+}
+
+var standardDerives = nameSet("Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash")
+
+func newCatalog(p *core.Program) *catalog {
+	c := &catalog{
+		bySelf: map[tree.Name][]core.Symbol{}, byMember: map[tree.Name][]core.Symbol{}, traitMembers: map[tree.Name][]core.Symbol{},
+		declared: map[tree.Name]bool{}, derived: map[tree.Name]bool{},
+	}
+	files := slices.Concat(p.Files(tree.Rust), p.ModelFiles(tree.Rust))
+	aliases := aliasesIn(files)
+	for _, file := range files {
+		for s := range file.Symbols() {
+			c.add(s, aliases)
+		}
+	}
+	return c
+}
+
+// aliasesIn returns the names that may stand for a type of another name.
+func aliasesIn(files []*core.File) map[tree.Name]bool {
+	aliases := map[tree.Name]bool{}
+	for _, file := range files {
+		for i := range file.Outline.Nodes {
+			if raw := &file.Outline.Nodes[i]; raw.Role == role.Alias {
+				aliases[file.Outline.Node(i).Name()] = true
+			}
+		}
+		for s := range file.Symbols() {
+			if s.Kind() == tree.Alias && holdsItems(s.Parent()) {
+				aliases[s.Name()] = true
+			}
+		}
+	}
+	return aliases
+}
+
+func (c *catalog) add(s core.Symbol, aliases map[tree.Name]bool) {
+	owner := s.Parent()
+	if !s.InModel() && (owner.Kind() == tree.Impl || owner.Kind().IsType()) {
+		c.declared[s.Name()] = true
+	}
+	switch s.Kind() {
+	case tree.Impl:
+		name := writtenSelf(s)
+		if aliases[name] {
+			name = 0
+		}
+		c.bySelf[name] = append(c.bySelf[name], s)
+	case tree.Struct, tree.Enum, tree.Union:
+		c.bySelf[s.Name()] = append(c.bySelf[s.Name()], s)
+		for derived := range derives(s.Node()) {
+			if name := derived.LastName().Name(); !standardDerives[name] {
+				c.derived[name] = true
+			}
+		}
+	case tree.Method, tree.Constant:
+		if owner.Kind() == tree.Trait {
+			c.traitMembers[s.Name()] = append(c.traitMembers[s.Name()], s)
+		} else if owner.Kind() == tree.Impl && !s.InModel() && owner.Node().Child(role.Base).Exists() {
+			c.byMember[s.Name()] = append(c.byMember[s.Name()], owner)
+		}
+	}
+}
+
+// writtenSelf returns the last name in the path of an impl's type, unless that is no plain path or is a parameter.
+func writtenSelf(block core.Symbol) tree.Name {
+	path := withoutArguments(block.Node().Child(role.Qualifier))
+	switch {
+	case path.Kind() == tree.Member && path.First().Kind() != tree.Cast:
+		return path.LastName().Name()
+	case path.Kind() == tree.Ident && !genericNamed(block, path.Name(), types).exists():
+		return path.Name()
+	}
+	return 0
+}
+
+// implsOfHead are the impls for the types of one head.
+type implsOfHead struct {
+	byTrait  map[core.Symbol][]*impl
+	inherent map[tree.Name][]*impl
+	foreign  map[tree.Name][]*impl // of traits that neither the workspace nor the model declares
+	blocks   []core.Symbol         // the inherent ones
+}
+
+var noImpls implsOfHead
+
+// implIndex holds the impls that have been lowered: first those that no name gives away, then the others name by name.
+type implIndex struct {
+	byHead     map[head]*implsOfHead
+	loaded     map[tree.Name]bool
+	unnamed    map[core.Symbol][]*impl       // by trait: the blanket impls, and those for numbers among others
+	traitImpls map[core.Symbol][]core.Symbol // by the type that they are for
+	overridden map[core.Symbol]bool
+}
+
+// index returns the index, with the impls for the types that are called name.
+func (r *rules) index(name tree.Name) *implIndex {
+	if r.implIndex == nil {
+		r.implIndex = &implIndex{
+			map[head]*implsOfHead{}, map[tree.Name]bool{}, map[core.Symbol][]*impl{}, map[core.Symbol][]core.Symbol{}, map[core.Symbol]bool{},
+		}
+		r.load(0)
+	}
+	if name != 0 && !r.implIndex.loaded[name] {
+		r.implIndex.loaded[name] = true
+		r.load(name)
+	}
+	return r.implIndex
+}
+
+func (r *rules) implsOn(h head) *implsOfHead {
+	if found := r.index(cmp.Or(h.symbol.Name(), h.name)).byHead[h]; found != nil {
+		return found
+	}
+	return &noImpls
+}
+
+func (r *rules) load(name tree.Name) {
+	for _, s := range r.catalog().bySelf[name] {
+		if s.Kind() == tree.Impl {
+			r.implIndex.add(r.implOf(s), name)
+			continue
+		}
+		for derived := range derives(s.Node()) {
+			if written := derived.LastName(); standardDerives[written.Name()] {
+				trait, self := r.model().named[written.Text()], r.lower().selfType(s)
+				args := slices.Repeat([]*core.Type{self}, genericCount(trait))
+				r.implIndex.add(&impl{s, self, core.NamedType(trait, args...), genericCount(s), r.isInactive(s)}, name)
+			}
+		}
+	}
+}
+
+func isNegative(block core.Symbol) bool { return block.Node().Op() == token.Bang }
+
+func (index *implIndex) add(i *impl, name tree.Name) {
+	h := i.head()
+	// An impl for a name that we cannot resolve is for no type that we know.
+	if isNegative(i.symbol) || name != 0 && cmp.Or(h.symbol.Name(), h.name) != name || i.self == nil && !i.trait.Is(core.Named) {
+		return
+	}
+	if declared := declarationOf(i.self); i.trait != nil && !i.isDerived() && declared.Exists() {
+		index.traitImpls[declared] = append(index.traitImpls[declared], i.symbol)
+	}
+	on := index.byHead[h]
+	if on == nil {
+		on = &implsOfHead{}
+		index.byHead[h] = on
+	}
+	switch {
+	case i.trait.Is(core.Named):
+		enlist(&on.byTrait, i.trait.Symbol, i)
+		if name == 0 {
+			enlist(&index.unnamed, i.trait.Symbol, i)
+		}
+	case i.symbol.Node().Child(role.Base).Exists():
+		enlistMembers(&on.foreign, i)
+	default:
+		enlistMembers(&on.inherent, i)
+		on.blocks = append(on.blocks, i.symbol)
+	}
+}
+
+func enlistMembers(lists *map[tree.Name][]*impl, i *impl) {
+	for member := range i.symbol.Children() {
+		enlist(lists, member.Name(), i)
+	}
+}
+
+// enlist adds an impl to the list under key, unless it was the last to be added there.
+func enlist[K comparable](lists *map[K][]*impl, key K, i *impl) {
+	if *lists == nil {
+		*lists = map[K][]*impl{}
+	}
+	if list := (*lists)[key]; len(list) == 0 || list[len(list)-1] != i {
+		(*lists)[key] = append(list, i)
+	}
+}
+
+// isOverridden reports whether some impl in the workspace has its own version of a trait's item.
+func (r *rules) isOverridden(item core.Symbol) bool {
+	found, known := r.index(0).overridden[item]
+	if !known {
+		found = slices.ContainsFunc(r.catalog().byMember[item.Name()], func(block core.Symbol) bool { return r.implOf(block).trait.Names(item.Parent()) })
+		r.implIndex.overridden[item] = found
+	}
+	return found
+}
