@@ -120,7 +120,7 @@ func (r *Resolver) possibleOverrides(s Symbol) []Symbol {
 	if !mayBeRenamed || !owner.Exists() {
 		return r.core.Named(s.File.Language(), s.Name())
 	}
-	var members []Symbol
+	members := slices.Clone(r.core.Named(s.File.Language(), s.Name()))
 	for _, subtype := range r.AllSubtypes(owner) {
 		members = append(members, core.Keep(r.Members(subtype), func(m Symbol) bool { return m.Kind() == s.Kind() })...)
 	}

@@ -286,7 +286,7 @@ func (p *parser) call(start syntax.Mark) {
 }
 
 // Argument = [ Name ":=" ] Expr [ ":" Expr [ ":" Expr ] ] .
-// Only a call on a Variant names or omits arguments, and only Write, WriteLn and Str take widths.
+// Only a call on a Variant names or omits arguments, and only Write, WriteLn, WriteStr and Str take widths.
 func (p *parser) argument(mayBeLateBound, takesWidths bool) {
 	start := p.Mark()
 	switch {

@@ -61,8 +61,13 @@ func (p *parser) atForeignRoutine() bool {
 	case softGeneric:
 		return routineStart[next] || next == kwClass
 	case softOperator:
-		return (operatorSymbols[next] || next == token.Ident) && p.Peek(2).Kind == token.LParen &&
-			(next != token.Assign || p.Peek(4).Kind != token.Comma && p.Peek(p.Partner(2)+1).Kind != token.Semicolon)
+		if p.Peek(2).Kind != token.LParen {
+			return false
+		}
+		// Unlike the type or constant "Operator = (a, b);", an operator has a result.
+		after := p.Partner(2) + 1
+		hasResult := p.Peek(after).Kind == token.Colon || p.Peek(after).Kind == token.Ident && p.Peek(after+1).Kind == token.Colon
+		return (operatorSymbols[next] || next == token.Ident) && (next != token.Assign || hasResult)
 	}
 	return false
 }

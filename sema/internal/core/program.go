@@ -69,6 +69,7 @@ type languagePart struct {
 
 	newRules  func() func(*Resolver) Rules
 	names     func() *symbolTable
+	heirs     func() map[tree.Name][]Symbol
 	byOutline func() map[*tree.File]*File
 }
 
@@ -84,6 +85,7 @@ func NewProgram(files []*File, projects []*project.Project, detail func(*File) *
 		part.Language = language
 		part.newRules = sync.OnceValue(func() func(*Resolver) Rules { return language.Prepare(p) })
 		part.names = sync.OnceValue(part.indexNames)
+		part.heirs = sync.OnceValue(part.indexHeirs)
 		part.byOutline = sync.OnceValue(part.indexOutlines)
 	}
 	return p

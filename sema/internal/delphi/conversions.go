@@ -165,6 +165,10 @@ func (r *rules) convertInner(source, target *typ) cost {
 
 func (r *rules) convertToArray(source, target *typ) cost {
 	element := target.Arg(0)
+	if target.Index == openArray && element.Is(core.Named) && element.Symbol.InModel() && element.Symbol.Name() == nameVarRec {
+		// "array of TVarRec" is another spelling of "array of const".
+		element = untyped
+	}
 	switch {
 	case source.Is(listLiteral) && element == untyped:
 		return at(typeless)

@@ -251,7 +251,8 @@ func (r *rules) parameterFor(argument tree.Node) *typ {
 			break
 		}
 		if candidate == argument {
-			return within(params[0].typ, b.members[0].in)
+			written := r.typesAt(typeArguments(nameIn(call.Child(role.Callee))))
+			return within(params[0].typ, b.members[0].in).Substitute(b.members[0].symbol, written)
 		}
 		params = params[1:]
 	}

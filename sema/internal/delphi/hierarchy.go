@@ -110,17 +110,46 @@ func (r *rules) Overridden(s symbol) (members []symbol, outside bool) {
 			}
 		}
 	}
-	if s.Kind() == tree.Method {
-		implemented, unseen := r.implemented(self)
-		members, outside = append(members, implemented...), outside || unseen
+	if s.Kind() != tree.Method {
+		return members, outside
+	}
+	// A class may meet an interface with a method that it inherits.
+	for _, class := range r.family(owner) {
+		if inherited, _ := r.findAncestor(genericInstance(class), owner); r.offersFor(class, member{s, inherited}) {
+			implemented, unseen := r.implemented(class, member{s, inherited})
+			members, outside = append(members, implemented...), outside || unseen
+		}
 	}
 	return members, outside
 }
 
-// implemented matches a method with those of the interfaces that its class lists, by name or by a resolution clause.
-func (r *rules) implemented(method member) (members []symbol, outside bool) {
+// family returns a class and those that descend from it.
+func (r *rules) family(class symbol) []symbol {
+	return r.families.Get(r.Resolver, class, func() []symbol {
+		return r.Family(class, func(heir symbol) bool { return r.descendsFrom(genericInstance(heir), class) })
+	})
+}
+
+// offersFor reports whether a class lists interfaces, and has a method with no nearer one in its place.
+func (r *rules) offersFor(class symbol, method member) bool {
+	if len(r.supertypesOf(class).interfaces) == 0 {
+		return false
+	}
+	for ancestor := range r.lineage(genericInstance(class)) {
+		if ancestor.Names(method.Parent()) {
+			return true
+		}
+		if slices.ContainsFunc(r.ownMembers(ancestor, method.Name()), func(s symbol) bool { return r.sameSignature(method, member{s, ancestor}) }) {
+			break
+		}
+	}
+	return false
+}
+
+// implemented matches a method with those of the interfaces that a class lists, by name or by a resolution clause.
+func (r *rules) implemented(class symbol, method member) (members []symbol, outside bool) {
 	var redirected []member
-	method.Parent().Node().Child(role.Members).Walk(func(clause tree.Node) bool {
+	class.Node().Child(role.Members).Walk(func(clause tree.Node) bool {
 		if clause.Kind() == tree.Pair {
 			targets := r.bind(clause.Child(role.Target).LastName()).members
 			if redirected = append(redirected, targets...); clause.Child(role.Value).Name() == method.Name() {
@@ -132,7 +161,7 @@ func (r *rules) implemented(method member) (members []symbol, outside bool) {
 		}
 		return false
 	})
-	for _, listed := range r.supertypesOf(method.Parent()).interfaces {
+	for _, listed := range r.supertypesOf(class).interfaces {
 		for ancestor := range r.lineage(listed) {
 			outside = outside || !ancestor.Is(core.Named)
 			for _, s := range r.ownMembers(ancestor, method.Name()) {

@@ -33,6 +33,9 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	if name.Role() == role.Path && name.Parent().Kind() == tree.ImportItem {
 		return r.units.answerFor(r.units.find(r.FileOf(name), name.Parent()))
 	}
+	if name.Parent().Kind() == tree.Error && r.isIdleWord(name) {
+		return core.Answer{Use: core.NoUse}
+	}
 	b := r.bind(name)
 	if b.typ.Is(unitForm) {
 		return r.unitAnswer(name, b.typ)
@@ -42,14 +45,31 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 		b, use = r.routineUse(name, b)
 	}
 	answer := b.answer().As(use)
-	if name.Is(tree.Doubtful) && answer.Exists() {
+	if name.Is(tree.Doubtful) {
 		// In assembler, the name may be one of the assembler's own.
-		answer = answer.Doubting(core.Dynamic)
+		if answer = answer.Doubting(core.Dynamic); answer.Doubt == core.NotFound {
+			answer.Use = core.NoUse
+		}
 	}
 	if len(b.members) == 1 {
 		answer = r.withAccessor(answer, name, b.members[0])
 	}
 	return answer
+}
+
+// isIdleWord reports whether a word in inactive text that did not parse can be no use of a declaration: none has its name,
+// or it lies in a file that is included several times, each for another of its parts.
+func (r *rules) isIdleWord(word tree.Node) bool {
+	if !r.layoutOf(word).inactive[word.Index()] {
+		return false
+	}
+	if fragment := word.File().FragmentAt(word.Span().Start); fragment != nil {
+		splices := core.Keep(word.File().Includes, func(i tree.Include) bool { return i.Path == fragment.Path && !i.Inactive })
+		if len(splices) > 1 {
+			return true
+		}
+	}
+	return len(r.Named(tree.Delphi, word.Name())) == 0
 }
 
 // unitAnswer gives a unit to the last part of its name. The parts before it name nothing.

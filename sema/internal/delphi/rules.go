@@ -43,6 +43,7 @@ type rules struct {
 	structures core.Memo[symbol, *typ]
 	supertypes core.Memo[symbol, supertypes]
 	signatures core.Memo[symbol, signature]
+	families   core.Memo[symbol, []symbol]
 	helpers    core.Memo[*unit, map[typeHead][]symbol]
 }
 
@@ -69,6 +70,7 @@ var (
 	nameStatic        = nameOf("static")
 	nameIndex         = nameOf("index")
 	nameGUID          = nameOf("TGUID")
+	nameVarRec        = nameOf("TVarRec")
 	nameExternal      = nameOf("external")
 	nameExports       = nameOf("exports")
 	nameObjectType    = nameOf("TObject")

@@ -60,10 +60,19 @@ func (r *rules) searchSubjects(q *query, with tree.Node) {
 			q.doubting(r.doubtOf(subject))
 			return
 		}
-		if unseen && !q.typesOnly {
+		if unseen && !q.typesOnly && r.mayHide(t, q.name) {
 			q.doubting(core.UnseenBase)
 		}
 	}
+}
+
+// mayHide reports whether the unknown part of a subject of "with" may have a member called name. As for Self,
+// the outside base of a workspace class is taken to have only such names as members have in the model.
+func (r *rules) mayHide(subject *typ, name tree.Name) bool {
+	if t := r.underlying(subject); !t.Is(core.Named) || t.Symbol.Kind() != tree.Class {
+		return true
+	}
+	return slices.ContainsFunc(r.Named(tree.Delphi, name), func(s symbol) bool { return s.InModel() && s.Parent().Kind() == tree.Class })
 }
 
 func (r *rules) searchRoutine(q *query, routine tree.Node) {

@@ -80,14 +80,16 @@ func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 	return endpoints
 }
 
-// nativeNames returns the names by which a file can reach a library: those of ctypes and cffi,
-// and of the modules that use them.
+// nativeNames returns the names by which a file can reach a library: those that load one,
+// and those of the modules that do so.
 func (r *rules) nativeNames() []tree.Name {
 	if r.nativeKeys == nil {
-		packages := []tree.Name{tree.NameOf("ctypes"), tree.NameOf("cffi")}
-		r.nativeKeys = packages
+		for _, name := range slices.Concat(loaders, strings.Fields("cdll windll oledll pydll")) {
+			r.nativeKeys = append(r.nativeKeys, tree.NameOf(name))
+		}
+		loading := r.nativeKeys
 		for _, file := range r.Files(tree.Python) {
-			if slices.ContainsFunc(packages, file.Outline.MayMention) {
+			if slices.ContainsFunc(loading, file.Outline.MayMention) {
 				r.nativeKeys = append(r.nativeKeys, tree.NameOf(path.Base(moduleKey(file))))
 			}
 		}

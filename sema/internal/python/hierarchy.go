@@ -19,39 +19,10 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	return bases
 }
 
-// indexHeirs lists the classes by each name that they give as a base, and by what that name is imported as.
-func indexHeirs(program *core.Program) map[tree.Name][]core.Symbol {
-	heirs := map[tree.Name][]core.Symbol{}
-	for _, file := range program.Files(tree.Python) {
-		renamed := map[tree.Name]tree.Name{}
-		for n := range file.Outline.Root().Subtree() {
-			switch n.Role() {
-			case role.Alias:
-				renamed[n.Name()] = n.Parent().Child(role.Path).LastName().Name()
-			case role.Base:
-				name := genericPart(n).LastName().Name()
-				class := core.Symbol{File: file, Index: int32(file.Outline.DeclOf(n.Parent()))}
-				if heirs[name] = append(heirs[name], class); renamed[name] != 0 {
-					heirs[renamed[name]] = append(heirs[renamed[name]], class)
-				}
-			}
-		}
-	}
-	return heirs
-}
-
 // family returns a class and those that descend from it.
 func (r *rules) family(class core.Symbol) []core.Symbol {
 	return r.families.Get(r.Resolver, class, func() []core.Symbol {
-		family, seen := []core.Symbol{class}, map[core.Symbol]bool{class: true}
-		for next := 0; next < len(family); next++ {
-			for _, heir := range r.heirs()[family[next].Name()] {
-				if !seen[heir] && r.placeIn(heir, class) >= 0 {
-					family, seen[heir] = append(family, heir), true
-				}
-			}
-		}
-		return family
+		return r.Family(class, func(heir core.Symbol) bool { return r.placeIn(heir, class) >= 0 })
 	})
 }
 
@@ -96,7 +67,7 @@ func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	if r.class(owner).protocol || s.Kind() == tree.Constructor {
 		return nil
 	}
-	for _, protocol := range r.heirs()[nameProtocol] {
+	for _, protocol := range r.Heirs(tree.Python, nameProtocol) {
 		member := r.lastEntity(protocol.Declared(s.Name()))
 		if member.Exists() && r.placeIn(owner, protocol) < 0 &&
 			slices.ContainsFunc(r.family(owner), func(class core.Symbol) bool { return r.fits(class, protocol) }) {

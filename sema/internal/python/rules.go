@@ -6,7 +6,6 @@ import (
 	"embed"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -23,15 +22,15 @@ var Language = &core.Language{
 	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		modules := indexModules(program)
-		heirs := sync.OnceValue(func() map[tree.Name][]core.Symbol { return indexHeirs(program) })
-		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, modules: modules, heirs: heirs} }
+		return func(r *core.Resolver) core.Rules {
+			return &rules{Resolver: r, modules: modules, modelTypes: map[modelName]*core.Type{}}
+		}
 	},
 }
 
 type rules struct {
 	*core.Resolver
 	*modules
-	heirs func() map[tree.Name][]core.Symbol
 
 	tables       core.NodeMemo[*bindings]
 	types        core.NodeMemo[*core.Type]
@@ -44,6 +43,7 @@ type rules struct {
 	fields       core.Memo[core.Symbol, *core.Type]
 	families     core.Memo[core.Symbol, []core.Symbol]
 	replacements core.Memo[core.Symbol, *core.Type]
+	modelTypes   map[modelName]*core.Type
 	libraries    map[tree.Name]string // the spelling of each native library's Type.Name
 	nativeKeys   []tree.Name
 }

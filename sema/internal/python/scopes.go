@@ -17,7 +17,12 @@ type bindings struct {
 	stars     []tree.Node               // the module's "import *" items
 	stores    map[tree.Name][]tree.Node // the x of each "a.x = ..."
 	tests     map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
+
+	firsts []tree.Node // most names are bound once, and those share one backing array
 }
+
+// nodesPerBinding is the usual density of bindings, which sizes their table.
+const nodesPerBinding = 16
 
 type scoped struct {
 	scope int
@@ -32,7 +37,7 @@ func (r *rules) table(n tree.Node) *bindings {
 	root := n.File().Root()
 	return r.tables.Get(r.Resolver, root, func() *bindings {
 		table := &bindings{
-			byScope: map[scoped][]tree.Node{}, redirects: map[scoped]tree.Name{},
+			byScope: make(map[scoped][]tree.Node, root.End()/nodesPerBinding), redirects: map[scoped]tree.Name{},
 			stores: map[tree.Name][]tree.Node{}, tests: map[tree.Name][]tree.Node{},
 		}
 		for n := range root.Subtree() {
@@ -75,7 +80,15 @@ func isLiftedAttribute(name tree.Node) bool {
 func (b *bindings) bind(scope tree.Node, name tree.Name, binding tree.Node) {
 	scope = b.redirected(scope, name)
 	key := scoped{scope.Index(), name}
-	b.byScope[key] = append(b.byScope[key], binding)
+	if earlier := b.byScope[key]; earlier != nil {
+		b.byScope[key] = append(earlier, binding)
+		return
+	}
+	if len(b.firsts) == cap(b.firsts) {
+		b.firsts = make([]tree.Node, 0, 64)
+	}
+	b.firsts = append(b.firsts, binding)
+	b.byScope[key] = slices.Clip(b.firsts[len(b.firsts)-1:])
 }
 
 // redirected applies "global" and "nonlocal".

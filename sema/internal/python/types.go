@@ -134,8 +134,18 @@ func (r *rules) builtin(name string, args ...*core.Type) *core.Type {
 }
 
 func (r *rules) modelType(module, name string, args ...*core.Type) *core.Type {
-	return core.NamedType(r.ModelFile(tree.Python, module+".pyi").Top().Declared(tree.NameOf(name))[0], args...)
+	plain := r.modelTypes[modelName{module, name}]
+	if plain == nil {
+		plain = core.NamedType(r.ModelFile(tree.Python, module+".pyi").Top().Declared(tree.NameOf(name))[0])
+		r.modelTypes[modelName{module, name}] = plain
+	}
+	if len(args) == 0 {
+		return plain
+	}
+	return core.NamedType(plain.Symbol, args...)
 }
+
+type modelName struct{ module, name string }
 
 // annotation returns the type of the values that a type expression describes.
 func (r *rules) annotation(n tree.Node) *core.Type { return r.described(r.typeOf(n), n) }
