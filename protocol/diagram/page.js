@@ -78,7 +78,7 @@ function columnsOf(nodes, edges) {
     if (!heights.has(m)) heights.set(m, Math.max(0, ...(groups.get(m) ?? []).filter(isForward).map((e) => 1 + heightOf(e.to))));
     return heights.get(m);
   };
-  const mostColumns = Math.max(5, Math.ceil(nodes.length / 8));
+  const mostColumns = Math.max(7, Math.ceil(nodes.length / 8));
   const squeeze = Math.min(1, mostColumns / (1 + Math.max(0, ...nodes.map(heightOf))));
   const layers = [...Map.groupBy(nodes, (m) => Math.floor(heightOf(m) * squeeze))].sort((a, b) => a[0] - b[0]);
   const rows = new Map();
@@ -104,7 +104,10 @@ function curve(from, to) {
     return `M${x},${y1} C${x + bulge},${y1} ${x + bulge},${y2} ${x},${y2}`;
   }
   const [x1, x2, shift] = from.x < to.x ? [from.x + from.width, to.x, 0] : [from.x, to.x + to.width, 10];
-  return `M${x1},${y1 + shift} C${(x1 + x2) / 2},${y1 + shift} ${(x1 + x2) / 2},${y2 + shift} ${x2},${y2 + shift}`;
+  // A level line across several columns would vanish behind the boxes between, so it arches over them.
+  const arch = Math.abs(y1 - y2) < box.height && Math.abs(x2 - x1) > 2 * box.gapAcross ? 24 + Math.abs(x2 - x1) / 9 : 0;
+  const lead = arch ? (x2 - x1) / 8 : (x2 - x1) / 2;
+  return `M${x1},${y1 + shift} C${x1 + lead},${y1 + shift - arch} ${x2 - lead},${y2 + shift - arch} ${x2},${y2 + shift}`;
 }
 
 function draw({ inner, nodes, edges }, opened) {

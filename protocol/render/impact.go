@@ -29,6 +29,9 @@ func (d *Desk) Impact(ctx context.Context, request protocol.AgentRequest) (strin
 				text += line
 			}
 		}
+		if commands := effects.Result.Counts[workspace.EffectCommand]; commands > effects.Before+len(effects.Items) {
+			text += fmt.Sprintf("These are not all of the %d commands.\n", commands)
+		}
 		return text
 	})
 }

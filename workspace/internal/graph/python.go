@@ -33,7 +33,7 @@ func (p *pythonNotes) note(name tree.Node) {
 		if call.Kind() == tree.Tuple {
 			call = call.Parent()
 		}
-		if callee := call.Child(role.Callee).Text(); callee == "isinstance" || callee == "issubclass" {
+		if callee := call.First().Text(); call.Kind() == tree.Call && (callee == "isinstance" || callee == "issubclass") {
 			p.tested[offset] = true
 		}
 	}

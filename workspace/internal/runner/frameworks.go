@@ -143,16 +143,28 @@ func takesArguments(class index.Decl) bool {
 func delphi(test graph.Test) call {
 	f := test.File()
 	p := program{framework: "dunit", folder: path.Dir(f.Project().Path), start: words("./" + f.Project().Name), separator: ","}
-	switch uses := func(unit string) bool { return f.Outline.MayMention(tree.Delphi.NameOf(unit)) }; {
-	case uses("fpcunit"):
+	switch uses := usedUnits(f); {
+	case uses["fpcunit"]:
 		p.framework, p.option = "fpcunit", "--suite="
 		return call{program: p, selector: test.Suite.Name() + "." + test.Decl.Name()}
-	case uses("DUnitX") || uses("DUnitX.TestFramework") || graph.HasAttribute(test.Suite.Node(), "TestFixture"):
+	case uses["dunitx.testframework"] || graph.HasAttribute(test.Suite.Node(), "TestFixture"):
 		p.framework, p.option = "dunitx", "--run:"
 		return call{program: p, selector: test.Suite.QualifiedName() + "." + test.Decl.Name()}
 	}
 	// DUnit's runners take no names on the command line.
 	return call{program: p}
+}
+
+// usedUnits returns the names in a unit's active uses clauses, in lower case.
+func usedUnits(f *index.File) map[string]bool {
+	units := map[string]bool{}
+	f.Outline.Root().Walk(func(n tree.Node) bool {
+		if n.Role() == role.Path {
+			units[strings.ToLower(f.Locate(n.Span()).Text())] = true
+		}
+		return n.Kind() != tree.Inactive
+	})
+	return units
 }
 
 var (
