@@ -52,21 +52,20 @@ func takesAnyType(n tree.Node) bool {
 	return n.Kind() == tree.Keyword && (n.Name() == wordVar || n.Name() == wordDiscard)
 }
 
-// passedNodes returns the arguments of a call, creation or index, without the properties that an attribute sets.
-func passedNodes(n tree.Node) (nodes []tree.Node) {
-	for child := range n.All(role.Argument) {
-		if child.Kind() != tree.Labeled || child.Op() != token.Assign {
-			nodes = append(nodes, child)
-		}
-	}
-	return nodes
+// isPassed tells an argument from a property that an attribute sets.
+func isPassed(n tree.Node) bool { return n.Kind() != tree.Labeled || n.Op() != token.Assign }
+
+// passedNodes returns the arguments of a call, creation or index.
+func passedNodes(n tree.Node) []tree.Node {
+	return core.Keep(slices.Collect(n.All(role.Argument)), isPassed)
 }
 
 func (r *rules) argumentsOf(n tree.Node) []argument {
-	nodes := passedNodes(n)
-	arguments := make([]argument, len(nodes))
-	for i, node := range nodes {
-		arguments[i] = r.argumentOf(node)
+	arguments := make([]argument, 0, n.Count(role.Argument))
+	for child := range n.All(role.Argument) {
+		if isPassed(child) {
+			arguments = append(arguments, r.argumentOf(child))
+		}
 	}
 	return arguments
 }
@@ -82,7 +81,7 @@ func (r *rules) call(n tree.Node) *meaning {
 		m = r.selectMethod(called.group, r.argumentsOf(n))
 	} else if m = valueOf(nil); kindOf(called.typ) == tree.Delegate {
 		m = r.settle(r.best([]member{{Symbol: called.typ.Symbol, in: called.typ}}, r.argumentsOf(n), nil))
-		m.typ = within(r.signature(called.typ.Symbol).result, called.typ)
+		m.typ, m.refused = within(r.signature(called.typ.Symbol).result, called.typ), len(m.chosen) == 0
 	} else if called.typ.Is(core.Builtin) {
 		m.typ = called.typ
 	}
@@ -166,7 +165,7 @@ func (r *rules) unmatched(g *group, members []member) *meaning {
 		m.typ = result
 	}
 	if len(members) > 0 && !g.unseen && !slices.ContainsFunc(members, member.InModel) && (g.receiver == nil || g.receiver.isType) {
-		m.Answer = (&group{members: members}).all().Doubting(core.UnknownArgument)
+		m.Answer, m.refused = (&group{members: members}).all().Doubting(core.UnknownArgument), true
 	}
 	return m
 }

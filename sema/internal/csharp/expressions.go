@@ -42,6 +42,8 @@ func (r *rules) evaluate(n tree.Node) *meaning {
 		return r.creation(n)
 	case tree.Attribute, tree.BaseType:
 		return r.construct(r.writtenType(n.Child(role.Type)), n)
+	case tree.Param, tree.Local:
+		return &meaning{Answer: core.Answer{Local: n}, typ: r.variableType(n)}
 	case tree.Lambda:
 		return &meaning{Answer: unknown.Answer, trials: &trials{}}
 	case tree.Postfix:
@@ -98,7 +100,7 @@ func (r *rules) keyword(n tree.Node) *meaning {
 // computedType returns the type of an expression that names nothing.
 func (r *rules) computedType(n tree.Node) *core.Type {
 	switch n.Kind() {
-	case tree.Param, tree.Local, tree.Property:
+	case tree.Property:
 		return r.variableType(n)
 	case tree.Literal:
 		return r.literalType(n)

@@ -76,7 +76,25 @@ func (r *rules) mayHideExtension(g *group, arguments []argument) bool {
 	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isOwn)) {
 		return false
 	}
-	return g.name == g.site.Name() && strings.Contains(r.inheritedCounts(g.receiver.typ, g.site.Text()), strconv.Itoa(min(len(arguments), 9)))
+	return g.name == g.site.Name() && takes(r.inheritedCounts(g.receiver.typ, g.site.Text()), len(arguments))
+}
+
+// mayLackOverload reports whether the model may leave out a method of a group that takes so many arguments.
+func (r *rules) mayLackOverload(g *group, count int) bool {
+	if len(g.members) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(g.members, func(m member) bool {
+		if !m.InModel() {
+			return false
+		}
+		counts := r.inheritedCounts(m.in, m.Text())
+		return counts == "" || takes(counts, count)
+	})
+}
+
+func takes(counts string, count int) bool {
+	return strings.IndexByte(counts, '0'+byte(min(count, 9))) >= 0
 }
 
 // isOnlyExplicit reports whether the receiver has a method of the model only as an explicit implementation of an interface.

@@ -131,8 +131,16 @@ func (r *rules) derives(s, base core.Symbol) bool {
 
 // roots returns the declared or outside types that give t its members.
 func (r *rules) roots(t *core.Type) []*core.Type {
+	// This much is inlined, so that the usual list needs no allocation.
+	if t != nil && t.Form == core.Named {
+		return []*core.Type{t}
+	}
+	return r.otherRoots(t)
+}
+
+func (r *rules) otherRoots(t *core.Type) []*core.Type {
 	switch {
-	case t.Is(core.Named), t.Is(core.Outside):
+	case t.Is(core.Outside):
 		return []*core.Type{t}
 	case t.Is(core.Array) && t.Index == 1:
 		return []*core.Type{core.NamedType(r.array, t.Arg(0))}

@@ -30,9 +30,9 @@ type trials struct {
 
 // outcome is what a lambda's body gives in a trial.
 type outcome struct {
-	result  *core.Type
-	misfit  bool // it names a member that a parameter lacks
-	inexact bool // some result may convert to more than its type does
+	trial  *trial // nil if it could not be read
+	result *core.Type
+	misfit bool // it does with a parameter what that type does not allow
 }
 
 // results returns the expressions whose values a lambda returns.
@@ -77,18 +77,28 @@ func (r *rules) try(lambda tree.Node, params []*core.Type) outcome {
 }
 
 func (r *rules) readBody(lambda tree.Node) outcome {
-	values := results(lambda)
-	found := outcome{result: r.commonType(values)}
-	for _, value := range values {
-		found.inexact = found.inexact || value.Kind() == tree.Tuple || r.numberOf(found.result) == intNumber && r.mayBeConstant(value)
-	}
-	lambda.Child(role.Body).Walk(func(n tree.Node) bool {
-		if n.Role() == role.Receiver && n.Kind() == tree.Ident && n.Parent().Kind() == tree.Member && r.meaning(n).Local.Parent() == lambda {
-			found.misfit = found.misfit || r.meaning(n.Parent()).Doubt == core.NotFound
+	found := outcome{trial: r.trial, result: r.commonType(results(lambda))}
+	for p := range lambda.All(role.Param) {
+		name := p.Name()
+		for n := range lambda.Child(role.Body).Subtree() {
+			if n.Kind() == tree.Ident && n.Name() == name && !found.misfit {
+				found.misfit = r.isMisused(n, p)
+			}
 		}
-		return n.Kind() != tree.Lambda
-	})
+	}
 	return found
+}
+
+// isMisused reports whether n names the parameter p, which lacks the member after it or fits no overload that it is passed to.
+func (r *rules) isMisused(n, p tree.Node) bool {
+	switch parent := n.Parent(); {
+	case n.Role() == role.Receiver && parent.Kind() == tree.Member:
+		return r.meaning(n).Local == p && r.meaning(parent).Doubt == core.NotFound
+	case n.Role() == role.Argument && parent.Kind() == tree.Call && parent.Ancestor(tree.Lambda) == p.Parent():
+		m := r.meaning(n)
+		return m.Local == p && m.typ.Is(core.Named) && r.meaning(parent).refused
+	}
+	return false
 }
 
 // resultOf returns the type that a lambda or method group gives when it is called through a delegate.
@@ -177,14 +187,13 @@ func (r *rules) bodyConverts(lambda tree.Node, invoke *signature) core.Fit {
 	case r.isVoid(wanted), !slices.ContainsFunc(values, func(n tree.Node) bool { return !isTargetTyped(n) }):
 		return core.Yes
 	}
-	if found.result == nil {
+	if found.trial == nil {
 		return core.Maybe
 	}
-	fit := r.typeConverts(found.result, wanted)
-	if found.inexact && (r.numberOf(r.underlying(wanted)) != notNumeric || wanted.Is(core.Tuple)) {
-		return max(fit, core.Maybe)
-	}
-	return fit
+	current := r.trial
+	defer func() { r.trial = current }()
+	r.trial = found.trial
+	return r.allConvert(values, wanted)
 }
 
 // asyncResult returns what an async function of type t returns in its body.
@@ -238,7 +247,7 @@ func (r *rules) groupConverts(methods *group, to *core.Type) core.Fit {
 		return r.functionConverts(to, core.FitIf(len(methods.members) == 1))
 	}
 	fit := core.No
-	if methods.open {
+	if methods.unseen || r.mayLackOverload(methods, len(invoke.params)) {
 		fit = core.Maybe
 	}
 	for _, o := range r.selectMethod(methods, invoke.arguments()).chosen {

@@ -36,7 +36,6 @@ type group struct {
 	filter   filter
 	receiver *argument    // nil where no extension can apply
 	unseen   bool         // an unseen base may declare more
-	open     bool         // the model, which is not complete, may lack some
 	imported []*core.Type // in place of all else: the types of the static usings that have the name
 }
 
@@ -57,6 +56,17 @@ func (g *group) all() core.Answer {
 
 // declared returns the members called name that a type declares itself, in any of its parts.
 func (r *rules) declared(s core.Symbol, name tree.Name) (found []core.Symbol) {
+	if !s.Has(mod.Partial | mod.Static) {
+		found = s.Declared(name)
+	} else {
+		found = r.declaredInParts(s, name)
+	}
+	return core.Keep(found, func(m core.Symbol) bool {
+		return m.Kind() != tree.Constructor && !m.Has(mod.Explicit) && r.canonical(m) == m
+	})
+}
+
+func (r *rules) declaredInParts(s core.Symbol, name tree.Name) (found []core.Symbol) {
 	for _, part := range r.parts(s) {
 		found = append(found, part.Declared(name)...)
 		for _, block := range part.Declared(0) {
@@ -64,9 +74,7 @@ func (r *rules) declared(s core.Symbol, name tree.Name) (found []core.Symbol) {
 			found = append(found, core.Keep(block.Declared(name), func(m core.Symbol) bool { return m.Kind() == tree.Method })...)
 		}
 	}
-	return core.Keep(found, func(m core.Symbol) bool {
-		return m.Kind() != tree.Constructor && !m.Has(mod.Explicit) && r.canonical(m) == m
-	})
+	return found
 }
 
 // memberList returns the members called name of a declared type and its bases, nearest first.
@@ -101,6 +109,9 @@ func (r *rules) overrides(derived, base member) bool {
 
 // membersOf returns the members of t that a query can mean, nearest first.
 func (r *rules) membersOf(t *core.Type, q query) (members []member) {
+	if t.Is(core.Named) && len(t.Args) == 0 {
+		return slices.Clip(core.Keep(r.memberList(t.Symbol, q.name), func(m member) bool { return r.suits(m, q) }))
+	}
 	for _, root := range r.roots(t) {
 		if !root.Is(core.Named) {
 			continue
@@ -179,11 +190,11 @@ func (r *rules) memberMeaning(t *core.Type, q query, only filter) *meaning {
 	if len(members) == 0 {
 		return nil
 	}
-	return r.meaningOfMembers(&group{query: q, members: members, filter: only, unseen: r.hasUnseenMembers(t), open: r.mayHaveMore(t)})
+	return r.meaningOfMembers(group{query: q, members: members, filter: only, unseen: r.hasUnseenMembers(t)})
 }
 
 // meaningOfMembers lets the nearest member decide. Only methods gather with those further away.
-func (r *rules) meaningOfMembers(g *group) *meaning {
+func (r *rules) meaningOfMembers(g group) *meaning {
 	first := g.members[0]
 	for _, m := range g.members[1:] {
 		if first.Decl().Inactive && !m.Decl().Inactive || kindOf(m.in) == tree.Interface && m.origin != first.origin && r.derives(m.origin, first.origin) {
@@ -193,7 +204,7 @@ func (r *rules) meaningOfMembers(g *group) *meaning {
 	switch {
 	case first.Kind() == tree.Method:
 		g.members = core.Keep(g.members, func(m member) bool { return m.Kind() == tree.Method })
-		return groupMeaning(g)
+		return groupMeaning(new(g))
 	case first.Kind().IsType():
 		return nestedTypeMeaning(first, g.query)
 	}
@@ -325,7 +336,7 @@ func (r *rules) instanceAccess(t *core.Type, q query, only filter) *meaning {
 
 // extensionAccess returns the meaning of a name that the receiver's type does not declare.
 func (r *rules) extensionAccess(receiver *argument, q query) *meaning {
-	g := &group{query: q, receiver: receiver, unseen: r.hasUnseenMembers(receiver.typ), open: r.mayHaveMore(receiver.typ)}
+	g := &group{query: q, receiver: receiver, unseen: r.hasUnseenMembers(receiver.typ)}
 	if q.invoked {
 		return groupMeaning(g)
 	}

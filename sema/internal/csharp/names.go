@@ -82,8 +82,8 @@ func isConstant(m *meaning) bool {
 
 // typeOfSameName returns the type that a name such as the second in "Color Color" may also mean, or nil.
 func (r *rules) typeOfSameName(name tree.Node, value *meaning) *meaning {
-	if t := value.typ; t.Is(core.Named) && t.Symbol.Name() == name.Name() {
-		if named := r.simpleName(query{site: name, name: name.Name(), typesOnly: true}); named.typ.Names(t.Symbol) {
+	if t := value.typ; t.Is(core.Named) && t.Symbol.Name() == name.Name() || isOutside(t) && t.Name == name.Name() {
+		if named := r.simpleName(query{site: name, name: name.Name(), typesOnly: true}); core.Equal(named.typ, t) {
 			return named
 		}
 	}
@@ -97,24 +97,45 @@ func (r *rules) simpleName(q query) *meaning {
 			return m
 		}
 	}
-	scope, unseen := r.Enclosing(q.site), false
+	around := r.Enclosing(q.site)
+	if m := r.sharedName(around, q); m != nil {
+		return m
+	}
+	if m := r.declaredName(around, q); m != nil {
+		return m
+	}
+	return r.undeclaredName(around, q)
+}
+
+// sharedName remembers what a name means in all the members of a type alike. It returns nil for any other name.
+func (r *rules) sharedName(member core.Symbol, q query) *meaning {
+	if q.invoked || len(q.typeArgs) > 0 || member.Kind().IsType() || !member.Parent().Kind().IsType() ||
+		r.typeParameter(member, q) != nil || isInactive(q.site) {
+		return nil
+	}
+	key := lookup{scopedName: scopedName{member.Parent(), q.name}, typesOnly: q.typesOnly}
+	return r.sharedNames.Get(r.Resolver, key, func() *meaning {
+		// Groups and generic parameters hold nodes, which must not outlive their tree.
+		if m := r.declaredName(member.Parent(), q); m != nil && m.sort != aMethodGroup && !m.Local.Exists() {
+			return m
+		}
+		return nil
+	})
+}
+
+func (r *rules) declaredName(scope core.Symbol, q query) *meaning {
 	for ; !isContainer(scope); scope = scope.Parent() {
 		if m := r.typeParameter(scope, q); m != nil {
 			return m
 		}
-		if !scope.Kind().IsType() || scope.Kind() == tree.Alias || namesBase(scope, q.site) {
+		if !scope.Kind().IsType() || scope.Kind() == tree.Alias || q.typesOnly && !r.nestedNames[q.name] || namesBase(scope, q.site) {
 			continue
 		}
-		self := r.selfType(scope)
-		if m := r.memberMeaning(self, q, anyMember); m != nil {
+		if m := r.memberMeaning(r.selfType(scope), q, anyMember); m != nil {
 			return m
 		}
-		unseen = unseen || !q.typesOnly && r.mayHaveMore(self)
 	}
-	if m := r.globalName(scope, q); m != nil {
-		return m
-	}
-	return r.undeclaredName(scope, q, unseen)
+	return r.globalName(scope, q)
 }
 
 // namesBase reports whether site is part of a base's name in the declaration of s, where its members are not in scope.
@@ -146,8 +167,7 @@ func (r *rules) typeParameter(scope core.Symbol, q query) *meaning {
 }
 
 // undeclaredName answers for a simple name that nothing in sight declares.
-func (r *rules) undeclaredName(container core.Symbol, q query, unseenBase bool) *meaning {
-	around := r.Enclosing(q.site)
+func (r *rules) undeclaredName(around core.Symbol, q query) *meaning {
 	switch {
 	case q.name == wordDiscard:
 		return &meaning{Answer: core.Answer{Use: core.NoUse}}
@@ -162,7 +182,12 @@ func (r *rules) undeclaredName(container core.Symbol, q query, unseenBase bool) 
 	if q.typesOnly || whole.Role() == role.Receiver || isPattern(whole) || whole.Parent().Name() == wordNameof {
 		return outsideName(q)
 	}
-	if unseenBase || r.importsOutsideMembers(container) {
+	for ; !isContainer(around); around = around.Parent() {
+		if around.Kind().IsType() && r.mayHaveMore(r.selfType(around)) {
+			return external
+		}
+	}
+	if r.importsOutsideMembers(around) {
 		return external
 	}
 	return notFound

@@ -62,6 +62,9 @@ func (r *rules) apply(m member, arguments []argument, typeArgs []*core.Type, exp
 	if expanded && !variadic || !expanded && len(arguments) > len(params) || len(typeArgs) > len(declared.variables) {
 		return nil
 	}
+	if len(arguments) < declared.required {
+		return nil
+	}
 	o := &overload{member: m, signature: declared, arguments: arguments, expanded: expanded}
 	if !o.matchParams() {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"embed"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -53,6 +54,8 @@ type rules struct {
 	bounds      core.Memo[typeVariable, *bounds]
 	imports     core.Memo[core.Symbol, *imports]
 	globalNames core.Memo[lookup, *meaning]
+	sharedNames core.Memo[lookup, *meaning]
+	selfTypes   core.Memo[core.Symbol, *core.Type]
 	memberLists core.Memo[scopedName, []member]
 	extensions  core.Memo[scopedName, [][]core.Symbol]
 	realMethods core.Memo[core.Symbol, string]
@@ -81,6 +84,7 @@ type meaning struct {
 	core.Answer // what its name refers to
 	sort        sort
 	lifted      bool       // it follows a "?.", so its value may be null whatever its type
+	refused     bool       // a call whose candidates are all in sight, and none fits
 	typ         *core.Type // of a value, or the type that is named
 	space       *namespace
 	group       *group
@@ -131,8 +135,13 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	case whole.Role() == role.Type && (holder.Kind() == tree.New || holder.Kind() == tree.Attribute || holder.Kind() == tree.BaseType):
 		answer.Invokes = r.meaning(holder).Invokes
 	case whole.Role() == role.Receiver && name == whole && m.sort == aValue:
-		if named := r.typeOfSameName(name, m); named != nil && r.selectsStatic(holder) {
-			return named.Answer
+		if named := r.typeOfSameName(name, m); named != nil {
+			switch r.selectsStatic(holder, m.typ) {
+			case core.Yes:
+				return named.Answer
+			case core.Maybe:
+				return answer.Doubting(core.UnseenBase)
+			}
 		}
 	}
 	return answer
@@ -155,10 +164,10 @@ func (r *rules) methodUse(whole tree.Node, methods *group) core.Answer {
 	return methods.all()
 }
 
-// selectsStatic reports whether a member access ends at a static member or a nested type.
-func (r *rules) selectsStatic(access tree.Node) bool {
-	if access.Kind() != tree.Member {
-		return false
+// selectsStatic tells whether an access to a member of t ends at a static member or a nested type.
+func (r *rules) selectsStatic(access tree.Node, t *core.Type) core.Fit {
+	if access.Kind() != tree.Member || access.Op() == token.QuestionDot {
+		return core.No
 	}
 	answer := r.meaning(access).Answer
 	if generic := access.Parent(); generic.Kind() == tree.Generic && access.Role() == role.Receiver {
@@ -166,9 +175,19 @@ func (r *rules) selectsStatic(access tree.Node) bool {
 	}
 	if m := r.meaning(access); m.sort == aMethodGroup {
 		answer = r.methodUse(access, m.group)
+		if !answer.Exists() && len(m.group.members) > 0 {
+			answer = m.group.all()
+		}
 	}
-	target := answer.First()
-	return target.Kind().IsType() || target.Has(mod.Static) && !r.extendsInstances(target)
+	switch target := answer.First(); {
+	case target.Exists():
+		return core.FitIf(target.Kind().IsType() || target.Has(mod.Static) && !r.extendsInstances(target))
+	case kindOf(t) == tree.Enum:
+		return core.FitIf(access.Role() != role.Callee)
+	case kindOf(t) == tree.Delegate:
+		return core.No
+	}
+	return core.Maybe
 }
 
 // Owner implements core.Rules.

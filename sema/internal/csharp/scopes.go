@@ -84,8 +84,10 @@ func (r *rules) localName(q query) *meaning {
 		case len(q.typeArgs) > 0, isInHeader(binding, q.site), r.isOutOfReach(binding, q):
 		case binding.Kind() == tree.Property:
 			return &meaning{Answer: core.Found(r.SymbolOf(binding)), typ: r.meaning(binding).typ}
+		case r.meaning(binding) != unknown:
+			return r.meaning(binding)
 		default:
-			return &meaning{Answer: core.Answer{Local: binding}, typ: r.meaning(binding).typ}
+			return &meaning{Answer: core.Answer{Local: binding}}
 		}
 	}
 	return nil

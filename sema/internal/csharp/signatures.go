@@ -16,6 +16,7 @@ const passingModes = mod.Ref | mod.Out | mod.In
 // signature is what a member takes and gives. A member of an extension block takes the receiver first.
 type signature struct {
 	params    []param
+	required  int // how many of them need an argument
 	result    *core.Type
 	variables []*core.Type // the generic parameters that a call infers
 }
@@ -50,6 +51,9 @@ func (r *rules) signature(s core.Symbol) *signature {
 			optional := declared.Child(role.Value).Exists() || findAttribute(declared, nameOptional).Exists()
 			found.params = append(found.params,
 				param{declared, declared.Name(), r.writtenType(declared.Child(role.Type)), declared.Modifiers(), optional})
+			if !optional && !declared.Modifiers().Has(mod.Variadic) {
+				found.required++
+			}
 		}
 		switch {
 		case s.Kind() == tree.EnumMember:

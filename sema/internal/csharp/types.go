@@ -44,17 +44,19 @@ func (r *rules) selfType(s core.Symbol) *core.Type {
 	if !s.Exists() {
 		return nil
 	}
-	s = r.canonical(s)
-	var args []*core.Type
-	if s.Parent().Kind().IsType() {
-		if outer := r.selfType(s.Parent()); outer != nil {
-			args = slices.Clip(outer.Args)
+	return r.selfTypes.Get(r.Resolver, s, func() *core.Type {
+		s := r.canonical(s)
+		var args []*core.Type
+		if s.Parent().Kind().IsType() {
+			if outer := r.selfType(s.Parent()); outer != nil {
+				args = slices.Clip(outer.Args)
+			}
 		}
-	}
-	for range arityOf(s) {
-		args = append(args, core.ParameterType(s, len(args)))
-	}
-	return core.NamedType(s, args...)
+		for range arityOf(s) {
+			args = append(args, core.ParameterType(s, len(args)))
+		}
+		return core.NamedType(s, args...)
+	})
 }
 
 // enclosingType returns the type whose code holds n, or none.

@@ -134,7 +134,7 @@ func (r *rules) importedMembers(types []*core.Type, q query) *meaning {
 	if len(members) == 0 {
 		return nil
 	}
-	return r.meaningOfMembers(&group{query: q, members: members, filter: staticMember})
+	return r.meaningOfMembers(group{query: q, members: members, filter: staticMember})
 }
 
 // importsOutsideMembers reports whether a static using may bring in members that we cannot see.
