@@ -153,6 +153,8 @@ func findRoslyn(ctx context.Context) []compiler {
 	}
 	folder = strings.TrimSuffix(folder, "]")
 	command := []string{"dotnet", filepath.Join(folder, version, "Roslyn", "bincore", "csc.dll"), "-nologo", "-unsafe", "-out:fixture.dll"}
+	// A compiler server of our own saves seconds for each file, and ends by itself once it is idle.
+	command = append(command, fmt.Sprintf("-shared:matrix%d", os.Getpid()), "-keepalive:30")
 	assemblies, _ := filepath.Glob(filepath.Join(folder, "..", "packs", "Microsoft.NETCore.App.Ref", "*", "ref", "*", "*.dll"))
 	for _, assembly := range assemblies {
 		command = append(command, "-r:"+assembly)

@@ -43,25 +43,27 @@ func run(context.Context) error {
 	if len(lists) == 0 {
 		return fmt.Errorf("%s holds no reference pack with member lists: name the SDK's with --packs", *packs)
 	}
+	seen := map[string]bool{}
 	for _, list := range lists {
 		text, err := os.ReadFile(list)
 		if err != nil {
 			return err
 		}
 		for _, id := range methodID.FindAllStringSubmatch(string(text), -1) {
-			if methods, name := types[id[1]], id[2]; methods != nil && !strings.HasPrefix(name, "op_") {
+			if methods, name := types[id[1]], id[2]; methods != nil && !strings.HasPrefix(name, "op_") && !seen[id[0]] {
+				seen[id[0]] = true
 				methods[name] = append(methods[name], argumentCounts(id[3])...)
 			}
 		}
 	}
 	var table strings.Builder
-	table.WriteString("# Written by scripts/list-dotnet-methods. A line is a type, then each method with the numbers of arguments that it takes.\n")
+	table.WriteString("# Written by scripts/list-dotnet-methods. A line is a type, then each method with a digit for each overload: its number of arguments.\n")
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		table.WriteString(name)
 		for _, method := range slices.Sorted(maps.Keys(types[name])) {
 			counts := types[name][method]
 			slices.Sort(counts)
-			fmt.Fprintf(&table, " %s/%s", method, slices.Compact(counts))
+			fmt.Fprintf(&table, " %s/%s", method, counts)
 		}
 		table.WriteByte('\n')
 	}

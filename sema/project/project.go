@@ -35,7 +35,7 @@ type Project struct {
 
 	Assembly          string   // C#
 	Usings            []Using  // C#: implicit and <Using> usings
-	InternalsVisible  []string // C#: assemblies named by <InternalsVisibleTo>
+	InternalsVisible  []string // C#: assemblies named by <InternalsVisibleTo>; "" for one whose name cannot be read
 	Packages          []string // outside packages that it depends on, under the names that its code uses
 	UnitScopes        []string // Delphi: unit scope names
 	ForcedIncludes    []string // C++: headers that the build puts before every source

@@ -238,9 +238,10 @@ func (r *rules) unaryType(n tree.Node) *core.Type {
 		return t.Arg(0)
 	case n.Op() == token.Bang && t == nil:
 		return r.boolean
-	case n.Op() == token.Minus && r.integerConstant(n).value == math.MinInt32 && strings.HasSuffix(n.First().Text(), "8"):
+	case n.Op() == token.Minus && n.First().Kind() == tree.Literal && n.First().Text() == "2147483648":
+		// The least int and long are written with literals that are unsigned by themselves.
 		return r.integer
-	case n.Op() == token.Minus && r.numberOf(t) == uintNumber:
+	case n.Op() == token.Minus && (r.numberOf(t) == uintNumber || r.numberOf(t) == ulongNumber):
 		return r.numeric(longNumber)
 	case n.Op() == token.Minus || n.Op() == token.Plus || n.Op() == token.Tilde:
 		if operand := r.numberOf(t); operand != notNumeric {

@@ -28,7 +28,7 @@ var methodsByType = sync.OnceValue(func() map[string]string {
 	return byType
 })
 
-// realCounts returns a digit for each number of arguments that .NET's methods of a name take in one type of the model.
+// realCounts returns a digit, the number of its arguments, for each method of a name that .NET declares in one type of the model.
 func (r *rules) realCounts(s core.Symbol, name string) string {
 	methods := r.realMethods.Get(r.Resolver, s, func() string { return methodsByType()[r.documentationID(s)] })
 	_, rest, _ := strings.Cut(methods, " "+name+"/")
@@ -68,15 +68,22 @@ func (r *rules) inheritedCounts(t *core.Type, name string) (counts string) {
 // mayHideExtension reports whether a method that the model leaves out may take a call before any extension can.
 // An overload that is left out takes only types of the library, and is not generic.
 func (r *rules) mayHideExtension(g *group, arguments []argument) bool {
+	if g.name != g.site.Name() {
+		return false
+	}
 	isInstance := func(m member) bool { return !m.Has(mod.Static) }
 	isOwn := func(a argument) bool {
 		return a.node.Kind() == tree.Lambda || a.typ.Is(anonymous) || a.typ.Is(core.Named) && !a.typ.Symbol.InModel()
 	}
-	listed := r.membersOf(g.receiver.typ, query{site: g.site, name: g.name, invoked: true})
+	listed := core.Keep(r.membersOf(g.receiver.typ, query{site: g.site, name: g.name, invoked: true}), member.InModel)
 	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isOwn)) {
 		return false
 	}
-	return g.name == g.site.Name() && takes(r.inheritedCounts(g.receiver.typ, g.site.Text()), len(arguments))
+	listed = core.Keep(listed, func(m member) bool {
+		declared := r.signature(m.Symbol)
+		return declared.required <= len(arguments) && len(arguments) <= len(declared.params)
+	})
+	return overloadsTaking(r.inheritedCounts(g.receiver.typ, g.site.Text()), len(arguments)) > len(listed)
 }
 
 // mayLackOverload reports whether the model may leave out a method of a group that takes so many arguments.
@@ -89,12 +96,12 @@ func (r *rules) mayLackOverload(g *group, count int) bool {
 			return false
 		}
 		counts := r.inheritedCounts(m.in, m.Text())
-		return counts == "" || takes(counts, count)
+		return counts == "" || overloadsTaking(counts, count) > 0
 	})
 }
 
-func takes(counts string, count int) bool {
-	return strings.IndexByte(counts, '0'+byte(min(count, 9))) >= 0
+func overloadsTaking(counts string, arguments int) int {
+	return strings.Count(counts, strconv.Itoa(min(arguments, 9)))
 }
 
 // isOnlyExplicit reports whether the receiver has a method of the model only as an explicit implementation of an interface.

@@ -94,7 +94,7 @@ func (r *rules) isMisused(n, p tree.Node) bool {
 	switch parent := n.Parent(); {
 	case n.Role() == role.Receiver && parent.Kind() == tree.Member:
 		return r.meaning(n).Local == p && r.meaning(parent).Doubt == core.NotFound
-	case n.Role() == role.Argument && parent.Kind() == tree.Call && parent.Ancestor(tree.Lambda) == p.Parent():
+	case n.Role() == role.Argument && parent.Kind() == tree.Call && functionAround(parent) == p.Parent():
 		m := r.meaning(n)
 		return m.Local == p && m.typ.Is(core.Named) && r.meaning(parent).refused
 	}

@@ -103,12 +103,17 @@ func (r *rules) siblingType(n tree.Node) *core.Type {
 	return r.typeOf(n)
 }
 
+// functionAround returns the innermost lambda or declaration above n.
+func functionAround(n tree.Node) tree.Node {
+	for n = n.Parent(); n.Exists() && n.Kind() != tree.Lambda && !n.Kind().IsDeclaration(); {
+		n = n.TopOfChain().Parent()
+	}
+	return n
+}
+
 // returnType returns what the function around n must return.
 func (r *rules) returnType(n tree.Node) (t *core.Type) {
-	function := n.Parent()
-	for function.Exists() && function.Kind() != tree.Lambda && !function.Kind().IsDeclaration() {
-		function = function.TopOfChain().Parent()
-	}
+	function := functionAround(n)
 	if t = r.writtenType(function.Child(role.Type)); t == nil && function.Kind() == tree.Lambda {
 		if invoke := r.delegateSignature(r.expectedType(function)); invoke != nil {
 			t = invoke.result

@@ -4,6 +4,7 @@ package msbuild
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -41,6 +42,7 @@ type Evaluation struct {
 	imports    map[string]bool // true while a file is open
 	depth      int
 	itemGroups []*Element
+	targets    []*Element
 	operations map[tree.Name][]operation // by item type; nil until items are asked for
 	expanded   int                       // bytes, against maxExpanded
 }
@@ -166,8 +168,22 @@ func (e *Evaluation) evaluate(parent *Element) {
 			e.followImport(element)
 		case "Choose":
 			e.choose(element)
+		case "Target":
+			e.targets = append(e.targets, element)
 		}
 	}
+}
+
+// TargetsAdd reports whether a target, which runs only in a real build, may add an item of a type.
+func (e *Evaluation) TargetsAdd(itemType string) bool {
+	for _, target := range e.targets {
+		for _, group := range target.Children {
+			if slices.ContainsFunc(group.Children, func(item *Element) bool { return strings.EqualFold(item.Name, itemType) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // active returns a group's children if its condition holds.

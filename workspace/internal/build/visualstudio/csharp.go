@@ -144,6 +144,9 @@ func (c *csproj) friends() []string {
 			add(c.Metadata(item, "_Parameter1"))
 		}
 	}
+	if c.TargetsAdd("InternalsVisibleTo") {
+		friends = append(friends, "")
+	}
 	return repo.Unique(friends)
 }
 
