@@ -35,6 +35,12 @@ func (p *parser) primary() {
 		} else {
 			p.lambda()
 		}
+	case kwTemplate:
+		if p.atSplice(1) {
+			p.name(asValue)
+		} else {
+			p.Missing("an expression")
+		}
 	case token.Caret:
 		p.reflection()
 	case kwCast:

@@ -400,7 +400,7 @@ func (p *parser) mayNameType() bool {
 	case tree.Call:
 		return p.inAngles
 	}
-	return builtinTypes[p.kind(-1)]
+	return builtinTypes[p.kind(-1)] || p.kind(-1) == token.RBracket && p.kind(-2) == token.Colon
 }
 
 // memberAccess puts the "Base::" of "x.Base::f" in the member's Qualifier.

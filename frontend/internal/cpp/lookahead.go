@@ -281,6 +281,9 @@ func (p *parser) typeBeforeParens(open int, alone likelihood) likelihood {
 		return impossible
 	}
 	first := p.kind(open + 1)
+	if first == token.RParen && p.kind(open-1) == token.Star {
+		return alone
+	}
 	if qualifiers[first] || classKeys[first] || builtinTypes[first] && p.kind(open+2) != token.LParen && p.kind(open+2) != token.LBrace {
 		if alone == certain || p.rank(open-1) == plainName && typeEnders[next] {
 			return alone

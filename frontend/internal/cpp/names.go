@@ -42,6 +42,9 @@ func (p *parser) firstComponent(use nameUse) {
 		p.typeOfExpression()
 		return
 	}
+	if p.atSplice(1) && p.Eat(kwTemplate) {
+		use = asType
+	}
 	p.unqualifiedName()
 	if p.At(token.Ellipsis) && p.afterComponent(-1) > 1 && p.kind(2) != token.RBracket {
 		p.packIndex(start)

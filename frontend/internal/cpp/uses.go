@@ -145,7 +145,9 @@ func (p *parser) weaveUses() {
 	defer func(room []use) { p.source.uses = room[:0] }(waiting)
 	for i, n := range nodes {
 		moved[i] = len(p.Nodes)
-		if holdsUses(n.Kind) && n.End <= size {
+		// The file's macros stand first among the nodes, wherever they are written.
+		isMacroBody := i+1 < len(nodes) && nodes[i+1].Kind == tree.Macro
+		if holdsUses(n.Kind) && n.End <= size && !isMacroBody {
 			for ; len(waiting) > 0 && waiting[0].place < n.End; waiting = waiting[1:] {
 				passed = append(passed, waiting[0])
 			}
@@ -170,9 +172,17 @@ func (p *parser) takeUses() []use {
 		uses[i].place = p.OwnOffset(uses[i].name.Start)
 	}
 	slices.SortStableFunc(uses, func(a, b use) int {
-		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.name.Start, b.name.Start))
+		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.anchor(), b.anchor()))
 	})
-	return slices.CompactFunc(uses, func(a, b use) bool { return a.name.Start == b.name.Start })
+	return slices.CompactFunc(uses, func(a, b use) bool { return a.anchor() == b.anchor() })
+}
+
+// anchor tells uses apart. A name from a macro's body has the place of that macro, so its arguments stand for it.
+func (u *use) anchor() uint32 {
+	if u.name.Flags&syntax.Synthetic != 0 && len(u.arguments) > 0 {
+		return u.arguments[0].Start
+	}
+	return u.name.Start
 }
 
 func holdsUses(kind tree.Kind) bool {

@@ -59,7 +59,7 @@ func (r *rules) routineOf(s core.Symbol) *routine {
 		_, declared.open = arityOf(s)
 		if s.Node().Is(templated) {
 			for i, param := range slices.Collect(s.Node().All(role.Param)) {
-				if r.isNestedName(param.Child(role.Type)) {
+				if r.deducesNothing(param.Child(role.Type), 0) {
 					declared.passive = append(declared.passive, i)
 				}
 			}
@@ -72,21 +72,28 @@ func (r *rules) routineOf(s core.Symbol) *routine {
 	return known
 }
 
-// isNestedName reports whether a type is written as "X<T>::name", or through aliases of that.
-func (r *rules) isNestedName(written tree.Node) bool {
+// deducesNothing reports whether a type holds template parameters only within names such as "X<T>::name".
+func (r *rules) deducesNothing(written tree.Node, aliases int) bool {
 	const mostAliases = 8
-	for range mostAliases {
-		name := written.LastName()
-		f := r.meaning(name)
-		if name.Role() == role.Member && f.in.IsGeneric() {
-			return true
-		}
-		if f.first().Kind() != tree.Alias || !f.first().Node().Is(templated) {
-			break
-		}
-		written = f.first().Node().Child(role.Type)
+	if written.Kind() == tree.Spread {
+		written = written.First()
 	}
-	return false
+	name := written.LastName()
+	f := r.meaning(name)
+	switch {
+	case name.Role() == role.Member && f.in.IsGeneric(), !r.typeOf(written).IsGeneric():
+		return true
+	case f.first().Kind() == tree.Alias && f.first().Node().Is(templated):
+		return aliases < mostAliases && r.deducesNothing(f.first().Node().Child(role.Type), aliases+1)
+	case name.Whole().Kind() != tree.Generic || f.local.Exists():
+		return false
+	}
+	for argument := range name.Whole().All(role.Argument) {
+		if !r.deducesNothing(argument, aliases) {
+			return false
+		}
+	}
+	return true
 }
 
 func arityOf(s core.Symbol) (required int, open bool) {

@@ -166,10 +166,13 @@ func (in *instantiation) named(f found, args []*core.Type, hasArgs bool) *core.T
 		return in.instance(s, args, outer)
 	}
 	aliased := in.typeOf(s.Node().Child(role.Type))
-	if !aliased.IsGeneric() {
-		return guarded(aliased, append(slices.Clip(args), f.in))
+	if aliased.IsGeneric() {
+		aliased = in.substitute(aliased, in.instance(s, args, outer))
 	}
-	return in.substitute(aliased, in.instance(s, args, outer))
+	if aliased.IsGeneric() || len(args) == 0 && !f.in.IsGeneric() {
+		return aliased
+	}
+	return guarded(aliased, append(slices.Clip(args), f.in))
 }
 
 // instance gives each parameter of a template its written argument, or else its default.
