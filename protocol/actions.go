@@ -3,7 +3,11 @@ package protocol
 import (
 	"cmp"
 	"context"
+	"errors"
+	"reflect"
 	"slices"
+	"sort"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 	"github.com/codinglanguage-mapper/mapper/workspace"
@@ -55,6 +59,9 @@ func trace(ctx context.Context, c *call) (AgentResponse, error) {
 
 func inspect(ctx context.Context, c *call) (AgentResponse, error) {
 	c.Detail = cmp.Or(c.Detail, DetailSummary)
+	if c.Detail == DetailImplementations {
+		return implementations(ctx, c)
+	}
 	return c.withTarget(ctx, c.filter(), func(target workspace.Symbol) (AgentResponse, error) {
 		switch c.Detail {
 		case DetailDeclaration:
@@ -62,9 +69,11 @@ func inspect(ctx context.Context, c *call) (AgentResponse, error) {
 		case DetailBody:
 			return c.source(c.view.Body(target.ID))
 		case DetailMembers:
-			return c.symbols(c.view.Members(target.ID))
-		case DetailImplementations:
-			return c.symbols(c.view.Implementations(ctx, target.ID))
+			members, err := c.view.Members(target.ID)
+			if err != nil {
+				return AgentResponse{}, err
+			}
+			return paged(c, Result{}, members)
 		case DetailContext:
 			surroundings, err := c.view.Surroundings(target.ID)
 			if err != nil {
@@ -77,11 +86,35 @@ func inspect(ctx context.Context, c *call) (AgentResponse, error) {
 	})
 }
 
-func (c *call) symbols(symbols workspace.List[workspace.Symbol], err error) (AgentResponse, error) {
-	if err != nil {
-		return AgentResponse{}, err
+// implementations applies the request's filters to the items, as trace does.
+func implementations(ctx context.Context, c *call) (AgentResponse, error) {
+	return c.withTarget(ctx, workspace.Filter{}, func(target workspace.Symbol) (AgentResponse, error) {
+		found, err := c.view.Implementations(ctx, target.ID)
+		if err != nil {
+			return AgentResponse{}, err
+		}
+		if !isFiltering(c.filter()) {
+			return paged(c, Result{}, found)
+		}
+		allowed, err := c.view.Symbols(c.filter())
+		if err != nil {
+			return AgentResponse{}, err
+		}
+		return paged(c, Result{}, listOf(slices.DeleteFunc(found.Collect(), func(s workspace.Symbol) bool { return !holds(allowed, s) })...))
+	})
+}
+
+func isFiltering(filter workspace.Filter) bool { return !reflect.ValueOf(filter).IsZero() }
+
+// holds searches a list that is sorted by path.
+func holds(symbols workspace.List[workspace.Symbol], wanted workspace.Symbol) bool {
+	i := sort.Search(symbols.Len(), func(i int) bool { return symbols.At(i).Path >= wanted.Path })
+	for ; i < symbols.Len() && symbols.At(i).Path == wanted.Path; i++ {
+		if symbols.At(i).ID == wanted.ID {
+			return true
+		}
 	}
-	return paged(c, Result{}, symbols)
+	return false
 }
 
 func (c *call) source(excerpt workspace.Excerpt, err error) (AgentResponse, error) {
@@ -116,7 +149,17 @@ func (c *call) withTarget(
 
 func (c *call) lookUp(ctx context.Context, filter workspace.Filter) (workspace.Symbol, error) {
 	if c.TargetID != "" {
+		if prefix, _, _ := strings.Cut(c.TargetID, ":"); prefix != "symbol" && prefix != "entity" {
+			return workspace.Symbol{}, fail(CodeTargetNotFound,
+				"%s is no target_id: copy one from a result, or send a name as target", spelling.Quote(c.TargetID))
+		}
 		return c.view.Symbol(c.TargetID)
 	}
-	return c.view.Lookup(ctx, c.Target, filter)
+	symbol, err := c.view.Lookup(ctx, c.Target, filter)
+	if errors.Is(err, workspace.ErrTargetNotFound) && isFiltering(filter) {
+		if _, unfiltered := c.view.Lookup(ctx, c.Target, workspace.Filter{}); !errors.Is(unfiltered, workspace.ErrTargetNotFound) {
+			err = fail(CodeTargetNotFound, "%s exists, but the filters leave it out: send none", spelling.Quote(c.Target))
+		}
+	}
+	return symbol, err
 }

@@ -87,6 +87,19 @@ func TestEnvelopeRepeatsTheID(t *testing.T) {
 	}
 }
 
+func TestAMissSaysWhyItMissed(t *testing.T) {
+	c := newClient(t)
+	for request, words := range map[string]string{
+		`{"action":"inspect","target_id":"Ledger"}`:                   "send a name as target",
+		`{"action":"focus","target":"Ledger","languages":["python"]}`: "the filters leave it out",
+		`{"action":"focus","target":"Ledgr","languages":["rust"]}`:    "nothing in the workspace is named",
+	} {
+		if message := c.refused("target_not_found", request).Message; !strings.Contains(message, words) {
+			t.Errorf("%s gives %q", request, message)
+		}
+	}
+}
+
 func TestCandidatesKeepToTheBudget(t *testing.T) {
 	c := newClient(t)
 	if near := c.refused("target_not_found", `{"action":"inspect","target":"ReviewQeue"}`).Candidates; near[0].Name != "ReviewQueue" {

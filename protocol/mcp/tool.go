@@ -59,7 +59,7 @@ func (t tool) definition() *sdk.Tool {
 		Name:        t.name,
 		Description: t.description,
 		InputSchema: schema{Type: "object", Properties: t.parameters, Required: t.required},
-		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: !t.writes, IdempotentHint: true},
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: !t.writes, IdempotentHint: true, OpenWorldHint: new(false)},
 	}
 }
 

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -52,14 +53,16 @@ func (s showing) neighbours(ctx context.Context, home string) (all string, err e
 	return all, nil
 }
 
-// mostTellingFirst puts off the undecided uses most, then imports, then tests, then other projects.
+// mostTellingFirst puts off the undecided uses most, then imports, tests, further uses by the same symbol, and other projects.
 func (s showing) mostTellingFirst(uses []workspace.Relation) []workspace.Relation {
-	ranks := make([][]workspace.Relation, 1<<4)
+	ranks, firstUse := make([][]workspace.Relation, 1<<5), map[string]string{}
 	for _, use := range uses {
 		rank := 0
+		firstUse[use.SourceID] = cmp.Or(firstUse[use.SourceID], use.Citation)
 		source, _ := s.view.Symbol(use.SourceID) // A use may stand outside any symbol.
 		for _, isLess := range []bool{
-			use.Resolution == workspace.Unresolved, use.Use == workspace.UseImport, source.Test, source.ProjectID != s.target.ProjectID,
+			use.Resolution == workspace.Unresolved, use.Use == workspace.UseImport, source.Test,
+			use.SourceID != "" && firstUse[use.SourceID] != use.Citation, source.ProjectID != s.target.ProjectID,
 		} {
 			if rank *= 2; isLess {
 				rank++

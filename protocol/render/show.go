@@ -147,20 +147,25 @@ func (s showing) rest(body excerpt, shown int) string {
 	return fmt.Sprintf("… %d more lines: repeat with %s\n", len(body.lines)-shown, s.Option("from_line", body.first+shown))
 }
 
+// linesThatFit counts the lines of a body for which there is room between a heading and the neighbours.
+func (s showing) linesThatFit(heading string, body excerpt, neighbours string) int {
+	return s.room.most(len(body.lines), func(n int) string { return heading + body.numbered(n) + s.rest(body, n) + neighbours })
+}
+
 func (s showing) withSource(heading string, body excerpt, neighbours string) string {
-	whole := func(n int) string { return heading + body.numbered(n) + s.rest(body, n) + neighbours }
-	if shown := s.room.most(len(body.lines), whole); shown > 0 {
-		return whole(shown)
+	if shown := s.linesThatFit(heading, body, neighbours); shown > 0 {
+		return heading + body.numbered(shown) + s.rest(body, shown) + neighbours
 	}
 	return s.room.force(heading+body.numbered(min(1, len(body.lines))), s.rest(body, min(1, len(body.lines))))
 }
 
 // around begins further down a long body if the line that was asked for would else be cut off.
 func (s showing) around(line int, heading string, body excerpt, neighbours string) string {
-	const linesBefore = 15
-	text, skipped := s.withSource(heading, body, neighbours), line-linesBefore-body.first
-	if skipped <= 0 || line >= body.first+len(body.lines) || body.lines[line-body.first] == "" || strings.Contains(text, fmt.Sprintf("\n%d| ", line)) {
-		return text
+	const mostBefore = 15
+	shown := s.linesThatFit(heading, body, neighbours)
+	skipped := line - body.first - min(mostBefore, shown/3)
+	if skipped <= 1 || line < body.first+shown || line >= body.first+len(body.lines) {
+		return s.withSource(heading, body, neighbours)
 	}
 	heading += body.numbered(1) + fmt.Sprintf("… %d lines before: repeat with %s\n", skipped-1, s.Option("from_line", body.first+1))
 	body.first, body.lines = body.first+skipped, body.lines[skipped:]

@@ -84,7 +84,12 @@ func newGate(model http.Handler, log io.Writer) *gate {
 		fmt.Fprintf(log, "%s\n", body)
 		var offered []string
 		for _, tool := range request.Tools {
-			offered = append(offered, tool.Function.Name)
+			name, required := tool.Function.Name, tool.Function.Parameters.Required
+			// No tool needs more than one. OpenCode demands them all if it ignores the plugin's schemas.
+			if len(required) > 1 {
+				name += fmt.Sprint(" demanding ", required)
+			}
+			offered = append(offered, name)
 		}
 		if slices.Sort(offered); !slices.Equal(offered, approvedTools()) {
 			g.refuse(w, fmt.Errorf("it was offered %v", offered))

@@ -25,7 +25,12 @@ type completionRequest struct {
 		Role    string
 		Content any // a string, or a list of parts
 	}
-	Tools []struct{ Function struct{ Name string } }
+	Tools []struct {
+		Function struct {
+			Name       string
+			Parameters struct{ Required []string }
+		}
+	}
 }
 
 // lastPrompt returns the last words of the user, and the tool results since.
