@@ -140,7 +140,7 @@ func widened(held tree.Node, bindings []tree.Node, use tree.Node) tree.Node {
 }
 
 func alwaysBinds(statement tree.Node, bindings []tree.Node) bool {
-	if statement.Kind() != tree.Try && (statement.Kind() != tree.If || !statement.Child(role.Else).Exists()) {
+	if statement.Kind() != tree.Try && statement.Kind() != tree.If {
 		return false
 	}
 	for branch := range statement.Children() {
@@ -154,7 +154,7 @@ func alwaysBinds(statement tree.Node, bindings []tree.Node) bool {
 			return false
 		}
 	}
-	return true
+	return statement.Kind() == tree.Try || statement.Child(role.Else).Exists()
 }
 
 func surelyBinds(block tree.Node, bindings []tree.Node) bool {

@@ -162,6 +162,12 @@ func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer)
 			answer.Targets = append(answer.Targets, found.symbol)
 		case found.doubt == core.UnknownReceiver || found.doubt == core.Dynamic:
 			unknown = true
+		case found.doubt == core.NotFound && alternative.Is(core.Parameter) && alternative.Index == selfIndex:
+			missing = core.NotFound
+			if supplied := r.suppliedByHeirs(alternative.Symbol, name); len(supplied) > 0 {
+				answer = answer.Doubting(core.Dynamic)
+				answer.Targets = append(answer.Targets, supplied...)
+			}
 		default:
 			missing = found.doubt
 			if alternative.Is(core.Outside) {
@@ -178,6 +184,20 @@ func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer)
 		return core.Unresolved(missing)
 	}
 	return r.dynamicIfSeveral(answer)
+}
+
+// suppliedByHeirs returns what the classes that inherit a mixin have for a name that the mixin only uses.
+func (r *rules) suppliedByHeirs(mixin core.Symbol, name tree.Node) (supplied []core.Symbol) {
+	family := r.family(mixin)
+	if len(family) > maxBindings || isMangled(name.Text()) {
+		return nil
+	}
+	for _, heir := range family {
+		if found := r.search(r.class(heir).order, name.Name()).symbol; found.Exists() && !slices.Contains(supplied, found) {
+			supplied = append(supplied, found)
+		}
+	}
+	return supplied
 }
 
 // memberType returns the type of "receiver.name".
