@@ -120,9 +120,15 @@ func (r *rules) isSpelledInString(name string) bool {
 			keys = append(keys, tree.NameOf(`"`+name[:i+1]))
 		}
 	}
-	return slices.ContainsFunc(r.Files(tree.Python), func(file *core.File) bool {
-		return file.Outline.MayMention(nameGetAttribute) && slices.ContainsFunc(keys, file.Outline.MayMention)
-	})
+	if r.nearGetattr == nil {
+		r.nearGetattr = map[uint32]bool{}
+		for _, file := range core.Keep(r.Files(tree.Python), func(file *core.File) bool { return file.Outline.MayMention(nameGetAttribute) }) {
+			for _, mention := range file.Outline.Mentions {
+				r.nearGetattr[mention] = true
+			}
+		}
+	}
+	return slices.ContainsFunc(keys, func(key tree.Name) bool { return r.nearGetattr[uint32(key)] })
 }
 
 // isReflectedOn reports whether a class or one of its ancestors takes attributes of its receiver by a computed name.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -197,7 +198,8 @@ func isRunByFramework(r *sema.Resolver, s sema.Symbol) bool {
 
 // isSpecial reports whether a member is one of Python's special methods, which so many classes have that their names tell nothing.
 func (g *Graph) isSpecial(member Node) bool {
-	return g.nodes[member].File.Language == tree.Python && g.nodes[member].hidden&(1<<sema.InvokedImplicitly) != 0
+	name := g.symbol(member).Text()
+	return g.nodes[member].File.Language == tree.Python && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
 }
 
 // needsInstance reports whether a member is better followed to the users of its type than to a caller that does not

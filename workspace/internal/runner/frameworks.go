@@ -70,7 +70,7 @@ func (w writer) python(test graph.Test) call {
 
 var makesCases = regexp.MustCompile(`\b(rstest|test_case)\b`)
 
-// rustKeywords can name a test only behind "r#". Those of later editions are plain names in earlier ones, and left alone.
+// rustKeywords can name a test only behind "r#".
 var rustKeywords = sync.OnceValue(func() []string { return frontend.Keywords(tree.Rust) })
 
 func cargo(test graph.Test) call {
