@@ -235,19 +235,21 @@ func (r *rules) inEnclosingNamespaces(innermost *scope, name tree.Name, at *view
 	if len(all.buckets) == 0 {
 		return f
 	}
-	if len(all.buckets) == 1 && len(all.namespaces) == 1 && all.namespaces[0].encloses(innermost) {
-		return r.declaredIn(all.namespaces[0], all, name, at)
-	}
+	// A directive adds nothing if every namespace that has the name is searched anyway.
+	directed := !at.noDirectives && (r.graph.usings().usesEnums || all.inClass && at.blocks.Find(directiveName, at.node).Exists() ||
+		slices.ContainsFunc(all.namespaces, func(space *scope) bool { return !space.encloses(innermost) }))
 	var room [8]*scope
 	nominated := room[:0]
-	if !at.noDirectives {
+	if directed {
 		for directive := range at.blocks.All(directiveName, at.node) {
 			nominated = r.nominate(nominated, r.nominee(directive), at)
 		}
 	}
 	for space := innermost; space != nil; space = space.parent {
 		f = r.declaredIn(space, all, name, at)
-		nominated = r.nominateFrom(nominated, space, at)
+		if directed {
+			nominated = r.nominateFrom(nominated, space, at)
+		}
 		for _, other := range nominated {
 			if other != space && (space.encloses(other) || !other.isNamespace()) {
 				f.add(r.declaredIn(other, all, name, at))

@@ -115,7 +115,7 @@ func (r *rules) explain(name tree.Node, why core.Doubt) core.Answer {
 		}
 		return core.Unresolved(why)
 	}
-	if r.meaning(name).exists() {
+	if r.meaning(name).exists() || why == core.Dependent && name.Role() == role.Member {
 		return core.Unresolved(why)
 	}
 	at := r.viewFrom(name)
