@@ -328,9 +328,10 @@ func (p *parser) skipTypeArguments(from int) (ahead int, closed bool) {
 			break
 		}
 		wantsName = !isName && kind != token.Greater || p.Peek(ahead).Soft == softSpecialize
-		if kind == token.Less {
+		switch kind {
+		case token.Less:
 			p.openAngles = append(p.openAngles, ahead)
-		} else if kind == token.Greater {
+		case token.Greater:
 			if p.openAngles = p.openAngles[:len(p.openAngles)-1]; len(p.openAngles) == 0 {
 				return ahead + 1, true
 			}

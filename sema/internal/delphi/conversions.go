@@ -53,7 +53,7 @@ func (r *rules) pass(passed argument, param parameter) cost {
 				return price
 			}
 		}
-	case param.byReference && !(wanted.Is(core.Array) && wanted.Index == openArray):
+	case param.byReference && (!wanted.Is(core.Array) || wanted.Index != openArray):
 		return r.passByReference(passed.typ, param.typ)
 	}
 	return r.convert(passed.typ, param.typ)
