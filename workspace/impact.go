@@ -170,12 +170,13 @@ var effectKinds = [...]EffectKind{
 }
 
 func (a *assessment) addSymbols(made *change.Change) {
+	var deleted []index.Decl
 	for _, s := range made.Symbols {
 		a.list(effectKinds[s.Kind], func() Effect { return Effect{Mention: mentionOf(s.Decl)} })
-		switch {
-		case s.Kind == change.Deleted:
-			continue
-		case s.Kind == change.Named:
+		switch s.Kind {
+		case change.Deleted:
+			deleted = append(deleted, s.Decl)
+		case change.Named:
 			for _, n := range a.graph.Parts(s.Decl) {
 				a.roots = append(a.roots, graph.Root{Node: n})
 			}
@@ -185,6 +186,9 @@ func (a *assessment) addSymbols(made *change.Change) {
 		if s.Index == tree.NoDecl {
 			a.reasons = append(a.reasons, reasonFileLevel)
 		}
+	}
+	if len(deleted) > 0 {
+		a.reasons = append(a.reasons, a.graph.UnseenText(deleted)...)
 	}
 	for _, d := range made.Stirred {
 		a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(d), Resolution: sema.SoundPartial, Reason: sema.InvokedImplicitly})

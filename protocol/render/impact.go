@@ -26,7 +26,9 @@ func (d *Desk) Impact(ctx context.Context, request protocol.AgentRequest) (strin
 				if reserve := 100; effect.Command != "" && len(effects.Items) == 1 && !budgetOf(request).holds(text+line+strings.Repeat(" ", reserve)) {
 					line = "  too long: repeat with " + d.Option("max_chars", DefaultMaxChars+utf8.RuneCountInString(line)) + "\n"
 				}
-				text += line
+				if !strings.HasSuffix(text, "\n"+line) {
+					text += line
+				}
 			}
 		}
 		if commands := effects.Result.Counts[workspace.EffectCommand]; commands > effects.Before+len(effects.Items) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -70,14 +71,14 @@ func importsOf(f *index.File) (statements []tree.Node) {
 
 // digest sums up the code of a symbol, or of the file, without comments, layout and what is declared in it.
 func (v *version) digest(d index.Decl) uint64 {
-	h := xxh3.New()
 	if v.file == nil {
-		return h.Sum64()
+		return 0
 	}
+	var code strings.Builder
 	span := tree.Span{End: uint32(len(v.file.Text()))}
 	if d.Exists() {
 		span = d.Place().Span
-		h.WriteString(strconv.FormatBool(d.Raw().Inactive))
+		code.WriteString(strconv.FormatBool(d.Raw().Inactive))
 	}
 	isCode := d.Exists() && d.Kind().IsRoutine()
 	holes := slices.SortedFunc(slices.Values(v.inner[d]), func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
@@ -85,12 +86,12 @@ func (v *version) digest(d index.Decl) uint64 {
 		first := sort.Search(len(v.lexemes), func(i int) bool { return v.lexemes[i].Start >= span.Start })
 		for i := first; i < len(v.lexemes) && v.lexemes[i].Start < min(hole.Start, span.End); i++ {
 			if written := v.file.Slice(v.lexemes[i].Span); isCode || written != ";" && written != "," {
-				h.WriteString(v.indentation(i) + text.WithLF(written) + "\x00")
+				code.WriteString(v.indentation(i) + text.WithLF(written) + "\x00")
 			}
 		}
 		span.Start = max(span.Start, hole.End)
 	}
-	return h.Sum64()
+	return xxh3.HashString(code.String())
 }
 
 // indentation returns the white space before a lexeme, where that has a meaning.

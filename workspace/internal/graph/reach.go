@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/trace"
 )
 
@@ -153,25 +154,38 @@ func (r Reached) Chain() (chain []Edge, reason sema.Doubt) {
 	return chain, cmp.Or(reason, r.search.roots[at].Reason)
 }
 
-// Doubts returns the reasons why some nodes may have dependents that no edge shows, sorted.
+// Doubts returns the reasons why some nodes may have dependents that no edge shows.
 func (g *Graph) Doubts(nodes []Node) []string {
+	var hidden uint32
+	decls := make([]index.Decl, len(nodes))
+	for i, n := range nodes {
+		decls[i], hidden = g.Decl(n), hidden|g.nodes[n].hidden
+		if g.kind(n).IsRoutine() && slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == Read }) {
+			hidden |= 1 << sema.UsedAsValue
+		}
+	}
+	reasons := g.UnseenText(decls)
+	for doubt := range sema.Doubt(32) {
+		if hidden&(1<<doubt) != 0 {
+			reasons = append(reasons, doubt.String())
+		}
+	}
+	return reasons
+}
+
+// UnseenText returns the reasons why text that was not resolved may use some declarations, which may be of an earlier State.
+func (g *Graph) UnseenText(decls []index.Decl) []string {
 	// Each name costs a pass over the markup, so after a while any markup at all counts.
 	const mostSought = 100
 	reasons, sought := map[string]bool{}, 0
 	var languages [tree.LanguageCount]bool
-	var hidden uint32
 	mentioned := g.mentionsInDamage()
-	for _, n := range nodes {
-		d := g.nodes[n]
-		if languages[d.File.Language] = true; g.isFile(n) {
+	for _, d := range decls {
+		if languages[d.File.Language] = true; d.Index == tree.NoDecl {
 			continue
 		}
-		hidden |= d.hidden
-		if g.kind(n).IsRoutine() && slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == Read }) {
-			hidden |= 1 << sema.UsedAsValue
-		}
 		if mentioned[uint32(d.Key())] {
-			hidden |= 1 << sema.DamagedFile
+			reasons[sema.DamagedFile.String()] = true
 		}
 		if len(g.State.Markup) > 0 && !reasons[trace.NamedInMarkup] && (d.File.Language == tree.CSharp || d.File.Language == tree.Delphi) {
 			if sought++; sought > mostSought || len(g.State.MarkupNaming(d.File.Language, d.Name())) > 0 {
@@ -179,17 +193,12 @@ func (g *Graph) Doubts(nodes []Node) []string {
 			}
 		}
 	}
-	for doubt := range sema.Doubt(32) {
-		if hidden&(1<<doubt) != 0 {
-			reasons[doubt.String()] = true
-		}
-	}
 	for language, present := range languages {
 		if present && g.State.HasUnread(tree.Language(language)) {
 			reasons[trace.SkippedFile] = true
 		}
 	}
-	return slices.Sorted(maps.Keys(reasons))
+	return slices.Collect(maps.Keys(reasons))
 }
 
 func (g *Graph) mentionsInDamage() map[uint32]bool {
@@ -205,9 +214,15 @@ func (g *Graph) mentionsInDamage() map[uint32]bool {
 // Chains returns up to most of the shortest chains of calls from one of some nodes to one of some others.
 // A surer chain goes before a shorter one. If there is none, it returns the reasons why one may have been missed.
 func (g *Graph) Chains(from, to []Node, most int) (chains [][]Edge, reasons []string) {
+	if from[0] == to[0] {
+		return nil, []string{"same-symbol"}
+	}
 	var roots []Root
 	for _, n := range to {
-		roots = append(roots, Root{Node: n})
+		// From a member to its own type, the chain must end at another part of that.
+		if n != from[0] {
+			roots = append(roots, Root{Node: n})
+		}
 	}
 	var s *search
 	for limit := sema.Complete; limit <= sema.Unresolved; limit++ {
