@@ -120,7 +120,7 @@ func checkNoEngineType(t *testing.T, file *ast.File, lines []string) {
 			continue
 		}
 		for _, line := range lines {
-			if _, signature, _ := strings.Cut(line, ": "); regexp.MustCompile(`\b`+path.Base(imported)+`\.`).MatchString(signature) {
+			if _, signature, _ := strings.Cut(line, ": "); regexp.MustCompile(`\b` + path.Base(imported) + `\.`).MatchString(signature) {
 				t.Errorf("%s shows a type of %s", line, imported)
 			}
 		}
