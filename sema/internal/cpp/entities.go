@@ -276,7 +276,7 @@ func (r *rules) definitionsFor(declaration core.Symbol, definitions []core.Symbo
 // affinity tells how strong the claim of another declaration is to declare the same thing as s; zero if it has none.
 func (r *rules) affinity(s, other core.Symbol) int {
 	const linked, built, included = 1, 1, 3
-	affinity := 0
+	var affinity int
 	switch {
 	case inlineNamespaceOf(s) != inlineNamespaceOf(other) && inlineNamespaceOf(s) != 0 && inlineNamespaceOf(other) != 0,
 		isUnnamed(s) != isUnnamed(other) && !qualifierOf(s).Exists() && !qualifierOf(other).Exists():
