@@ -98,7 +98,7 @@ func (b *bench) oneShot(ctx context.Context, root string, symbols []sampled) (fl
 	floor = script.Percentile(ripgrep, 0.5)
 	b.ratio("one-shot find from the cache", script.Percentile(find, 0.5), floor, "ripgrep", 2)
 	b.ratio("one-shot trace callers from the cache", script.Percentile(trace, 0.5), floor, "ripgrep", 4)
-	b.ratio("the same, for the slowest name", slices.Max(trace), floor, "ripgrep", 4)
+	b.ratio("the same for the slowest name, `"+symbols[slices.Index(trace, slices.Max(trace))].name+"`", slices.Max(trace), floor, "ripgrep", 4)
 	return floor, nil
 }
 
