@@ -15,6 +15,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 type files = map[string]string
@@ -64,14 +65,6 @@ func equal[T any](t *testing.T, what string, want, got T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
-func needs(t *testing.T, tool string) {
-	if _, err := exec.LookPath(tool); err != nil && os.Getenv("MAPPER_REQUIRE_TOOLS") != "" {
-		t.Fatal(tool, "is not installed")
-	} else if err != nil {
-		t.Skip(tool, "is not installed")
 	}
 }
 
@@ -198,7 +191,7 @@ func TestAudit(t *testing.T) {
 }
 
 func TestGitAppliesThePatch(t *testing.T) {
-	needs(t, "git")
+	tooltest.Need(t, "git")
 	contents := files{
 		".editorconfig": "[*]\nend_of_line = crlf", "with space.py": "a \nb", "größe.py": "a\rb \r", "blank.py": " ",
 		"wide.cs": utf16LE("class A { \n}"), "old/page.pas": "// \xe9 \n", "marked.rs": "\uFEFF// a \n",

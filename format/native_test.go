@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/codinglanguage-mapper/mapper/format"
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 // onlyOnPath makes scripts the only programs on PATH. They themselves still have the whole of it.
@@ -63,7 +64,7 @@ func TestRealFormatters(t *testing.T) {
 		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			needs(t, c.tool)
+			tooltest.Need(t, c.tool)
 			if c.tool == "black" {
 				onlyOnPath(t, t.TempDir(), files{"black": "exec '" + must(exec.LookPath("black")) + `' "$@"`})
 			}

@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 // A judge compiles and runs the project in a folder, and returns what it printed, or else what went wrong.
@@ -26,7 +28,7 @@ var judges = map[string]func(*testing.T) judge{
 
 func commands(lines ...string) func(*testing.T) judge {
 	return func(t *testing.T) judge {
-		needs(t, strings.Fields(lines[0])[0])
+		tooltest.Need(t, strings.Fields(lines[0])[0])
 		return func(folder string) (printed string, err error) {
 			for _, line := range lines {
 				if printed, err = run(folder, strings.Fields(line)...); err != nil {
@@ -47,7 +49,7 @@ func run(folder string, words ...string) (string, error) {
 
 // roslyn builds testdata/lsp/roslyn.cs against the compiler in the .NET SDK, and keeps it running.
 func roslyn(t *testing.T) judge {
-	needs(t, "dotnet")
+	tooltest.Need(t, "dotnet")
 	folder := t.TempDir()
 	compiler, runtime := filepath.Join(newestDotnet(t, "--list-sdks", ""), "Roslyn", "bincore"), newestDotnet(t, "--list-runtimes", "Microsoft.NETCore.App ")
 	source, err := filepath.Abs(filepath.Join(testdata, "lsp", "roslyn.cs"))

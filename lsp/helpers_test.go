@@ -6,7 +6,6 @@ import (
 	"errors"
 	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -123,13 +122,5 @@ func expect[T any](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
-func needs(t *testing.T, tool string) {
-	if _, err := exec.LookPath(tool); err != nil && os.Getenv("MAPPER_REQUIRE_TOOLS") != "" {
-		t.Fatal(tool, "is not installed")
-	} else if err != nil {
-		t.Skip(tool, "is not installed")
 	}
 }

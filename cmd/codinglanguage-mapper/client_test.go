@@ -5,14 +5,16 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 // npmProject returns a folder of testdata whose packages are installed.
 func npmProject(t *testing.T, name string) string {
-	needs(t, "node")
+	tooltest.Need(t, "node")
 	folder := filepath.Join(repository, "testdata", name)
 	if _, err := os.Stat(filepath.Join(folder, "node_modules")); err != nil {
-		lacks(t, "packages are missing: run npm ci in testdata/"+name)
+		tooltest.Lack(t, "packages are missing: run npm ci in testdata/"+name)
 	}
 	return folder
 }
@@ -28,7 +30,7 @@ func TestOfficialTypeScriptClientCallsEveryTool(t *testing.T) {
 
 // TestOpenCodePlugin checks the plugin's types, and runs testdata/opencode/plugin.test.ts.
 func TestOpenCodePlugin(t *testing.T) {
-	needs(t, "/bin/ps")
+	tooltest.Need(t, "/bin/ps")
 	folder, built := npmProject(t, "opencode"), t.TempDir()
 	for _, words := range [][]string{
 		{filepath.Join(folder, "node_modules", ".bin", "tsc"), "--project", folder, "--noEmit", "false", "--outDir", built},

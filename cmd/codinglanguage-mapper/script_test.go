@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in scripts and docs")
@@ -61,7 +63,7 @@ func TestScripts(t *testing.T) {
 				fmt.Fprint(ts.Stdout(), regexp.MustCompile(args[0]).ReplaceAllString(output, "#"))
 			},
 			"needs": func(ts *testscript.TestScript, _ bool, tools []string) {
-				needs(ts.Value("t").(skipper), tools...)
+				tooltest.Need(ts.Value("t").(tooltest.T), tools...)
 			},
 		},
 	})
@@ -80,30 +82,6 @@ func expectStatus(ts *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(got) != args[0] {
 		ts.Fatalf("%s: exit status %d, want %s", strings.Join(args[1:], " "), got, args[0])
 	}
-}
-
-type skipper interface {
-	Skip(...any)
-	Fatal(...any)
-}
-
-func needs(t skipper, tools ...string) {
-	for _, tool := range tools {
-		_, err := exec.LookPath(tool)
-		if filepath.IsAbs(tool) {
-			_, err = os.Stat(tool)
-		}
-		if err != nil {
-			lacks(t, tool+" is not installed")
-		}
-	}
-}
-
-func lacks(t skipper, message string) {
-	if os.Getenv("MAPPER_REQUIRE_TOOLS") != "" {
-		t.Fatal(message)
-	}
-	t.Skip(message)
 }
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {

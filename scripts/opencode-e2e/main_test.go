@@ -19,6 +19,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/protocol/opencode"
 	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 const sampleFolder = "../../testdata/sample"
@@ -84,13 +85,7 @@ func needs(t *testing.T, programs ...string) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the harness is written for Linux and macOS")
 	}
-	for _, program := range programs {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("MAPPER_REQUIRE_TOOLS") != "" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skip(err)
-		}
-	}
+	tooltest.Need(t, programs...)
 }
 
 // tinyLock locks a model of two shards, served by this program.

@@ -2,12 +2,12 @@ package corpus
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 func TestPinsAreWhole(t *testing.T) {
@@ -29,9 +29,7 @@ func TestPinsAreWhole(t *testing.T) {
 }
 
 func TestOnlyTheCleanPinnedRevisionOpens(t *testing.T) {
-	if _, err := exec.LookPath("git"); err != nil && os.Getenv("MAPPER_REQUIRE_TOOLS") == "" {
-		t.Skip("git is not installed")
-	}
+	tooltest.Need(t, "git")
 	mirror := t.TempDir()
 	origin := filepath.Join(mirror, "tiny")
 	if err := script.WriteFile(filepath.Join(origin, "a.py"), []byte("x = 1\n")); err != nil {

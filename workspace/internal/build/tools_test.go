@@ -15,6 +15,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
 // trial is a folder on disk, which the workspace and a real build tool both read.
@@ -26,9 +27,7 @@ type trial struct {
 
 func newTrial(t *testing.T, tool, name string) trial {
 	t.Helper()
-	if _, err := exec.LookPath(tool); err != nil && os.Getenv("MAPPER_REQUIRE_TOOLS") == "" {
-		t.Skipf("%s is not installed", tool)
-	}
+	tooltest.Need(t, tool)
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	if err == nil {
 		err = os.CopyFS(root, fixture(t, name))
