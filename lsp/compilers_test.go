@@ -20,7 +20,7 @@ type judge func(folder string) (printed string, _ error)
 // judges has a way to make the judge of each project in testdata/lsp/projects.
 var judges = map[string]func(*testing.T) judge{
 	"python": commands("python3 -B -S check.py"),
-	"rust":   commands("rustc --edition 2021 -A warnings -o shop src/main.rs", "./shop"),
+	"rust":   commands("rustc --edition 2021 -A warnings -C prefer-dynamic -C rpath -o shop src/main.rs", "./shop"),
 	"csharp": roslyn,
 	"delphi": commands("fpc -Mdelphi -v0 -oshop Shop.dpr", "./shop"),
 	"cpp":    commands("g++ -std=c++20 -w -o shop items.cpp main.cpp", "./shop"),
