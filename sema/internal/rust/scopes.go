@@ -16,7 +16,7 @@ type scope struct {
 	named   map[tree.Name][]*imported
 	globs   []*imported
 
-	calls     []tree.Node // of macros whose arguments are not items, and that may declare some
+	calls     []tree.Node             // of macros whose arguments are not items, and that may declare some
 	generated map[tree.Name]tree.Node // the names that those are given to declare
 
 	hasMacros    bool // some call stands among its items
