@@ -82,7 +82,7 @@ func (p *parser) nullableFeature() feature {
 }
 
 func (p *parser) rank() syntax.Word {
-	commas := 0
+	var commas int
 	if end := p.scanRank(0); end != 0 {
 		commas = end - 2
 		for range end {

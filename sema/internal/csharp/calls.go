@@ -115,6 +115,8 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 	case g.unseen && !first.isCertain() && !first.Has(mod.Override) && first.Has(mod.Public|mod.Protected|mod.Internal):
 		// A private method is not taken for an overload of what an outside base has.
 		m.Doubt = core.UnseenBase
+	case len(chosen) == 1 && r.mayLoseToUnlisted(first, members):
+		m.Doubt = core.ExternalOverload
 	}
 	return m
 }
@@ -122,7 +124,7 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 // contestedByExtension returns the meaning of a call that an extension may take from the chosen members, or nil.
 func (r *rules) contestedByExtension(g *group, chosen []*overload, arguments []argument) *meaning {
 	certain := slices.ContainsFunc(chosen, (*overload).isCertain)
-	if g.receiver == nil || certain && !(chosen[0].InModel() && r.hasOwnExtension(g.query)) {
+	if g.receiver == nil || certain && (!chosen[0].InModel() || !r.hasOwnExtension(g.query)) {
 		return nil
 	}
 	extension := r.selectExtension(g, arguments, tree.Method)

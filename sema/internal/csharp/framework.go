@@ -79,11 +79,30 @@ func (r *rules) mayHideExtension(g *group, arguments []argument) bool {
 	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isOwn)) {
 		return false
 	}
+	return r.lacksOverload(g.receiver.typ, g.site.Text(), listed, len(arguments))
+}
+
+// mayLoseToUnlisted reports whether an override must convert an argument that an overload outside the model may take as it is.
+// An override competes with all of its base's overloads, where a new method would hide them.
+func (r *rules) mayLoseToUnlisted(o *overload, listed []member) bool {
+	if o.InModel() || !o.Has(mod.Override) {
+		return false
+	}
+	for i, passed := range o.arguments {
+		if r.same(passed.typ, o.types[i]) != core.Yes {
+			return r.lacksOverload(o.in, o.Text(), listed, len(o.arguments))
+		}
+	}
+	return false
+}
+
+// lacksOverload reports whether .NET gives t more methods of a name that take so many arguments than are listed.
+func (r *rules) lacksOverload(t *core.Type, name string, listed []member, count int) bool {
 	listed = core.Keep(listed, func(m member) bool {
 		declared := r.signature(m.Symbol)
-		return declared.required <= len(arguments) && len(arguments) <= len(declared.params)
+		return declared.required <= count && count <= len(declared.params)
 	})
-	return overloadsTaking(r.inheritedCounts(g.receiver.typ, g.site.Text()), len(arguments)) > len(listed)
+	return overloadsTaking(r.inheritedCounts(t, name), count) > len(listed)
 }
 
 // mayLackOverload reports whether the model may leave out a method of a group that takes so many arguments.

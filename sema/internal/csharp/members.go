@@ -119,7 +119,7 @@ func (r *rules) membersOf(t *core.Type, q query) (members []member) {
 		for _, m := range r.memberList(root.Symbol, q.name) {
 			// The bounds of a generic parameter may share a base.
 			repeats := func(known member) bool { return known.Symbol == m.Symbol || r.overrides(known, m) }
-			if r.suits(m, q) && !(t.Is(core.Parameter) && slices.ContainsFunc(members, repeats)) {
+			if r.suits(m, q) && (!t.Is(core.Parameter) || !slices.ContainsFunc(members, repeats)) {
 				m.in = within(m.in, root)
 				members = append(members, m)
 			}

@@ -39,10 +39,10 @@ func (r *rules) nameMeaning(n, whole tree.Node) *meaning {
 		q.typeArgs = append(q.typeArgs, r.writtenType(argument))
 	}
 	if whole.Role() == role.Type && whole.Parent().Kind() == tree.Attribute && !isVerbatim(last) {
-		// The suffix is tried first: a class of the bare name is seldom an attribute too.
+		// Either spelling counts only if it names an attribute class. Both would be an error.
 		suffixed := q
 		suffixed.name = tree.NameOf(last.Text() + "Attribute")
-		if m := r.lookUp(n, suffixed); m.sort == aType {
+		if m := r.lookUp(n, suffixed); m.sort == aType && r.mayBeAttribute(m.typ) {
 			return m
 		}
 		if m := r.lookUp(n, q); m.sort != aType || r.mayBeAttribute(m.typ) {

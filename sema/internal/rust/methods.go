@@ -209,7 +209,8 @@ func (b *body) inScope(trait core.Symbol) bool {
 // conclude doubts an item that certainly applies if another may come before it.
 func (p *probe) conclude(found pick) pick {
 	earlier := func(other pick) bool {
-		return other.member != found.member && headOf(other.self) != headOf(found.self) && !(other.member.InModel() && found.member.InModel())
+		bothExternal := other.member.InModel() && found.member.InModel()
+		return other.member != found.member && headOf(other.self) != headOf(found.self) && !bothExternal
 	}
 	switch {
 	case slices.ContainsFunc(p.possible, earlier):
