@@ -230,6 +230,10 @@ func (p *probe) fallBack(last *core.Type) pick {
 			continue
 		}
 		found := candidates[0]
+		if i == 0 {
+			// Nothing certainly applies, so a bound that seemed unmet may hold after all.
+			candidates = slices.Concat(candidates, p.unmet)
+		}
 		for _, other := range candidates {
 			if other.member != found.member && !slices.Contains(found.rivals, other.member) {
 				found.rivals = append(found.rivals, other.member)

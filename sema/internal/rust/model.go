@@ -78,3 +78,8 @@ var (
 	markerTraits = nameSet("Send Sync Sized Unpin Any UnwindSafe RefUnwindSafe")
 	usualTraits  = nameSet("Copy Debug Display PartialEq Eq PartialOrd Ord Hash Default")
 )
+
+// unlistedTraits are those of which the model leaves out many impls, so that the lack of one proves nothing.
+var unlistedTraits = nameSet(`Add Sub Mul Div Rem Neg Not BitAnd BitOr BitXor Shl Shr AddAssign SubAssign MulAssign DivAssign RemAssign
+	BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign Sum Product Binary Octal LowerHex UpperHex LowerExp UpperExp Pointer
+	BuildHasher Hasher FromStr RangeBounds BorrowMut FusedIterator IndexMut DerefMut IntoFuture Error`)

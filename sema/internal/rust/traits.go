@@ -221,7 +221,8 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 		return best
 	case goal.Symbol.InModel() && usualTraits[goal.Symbol.Name()] && !isWorkspaceType(subject) && !subject.Is(core.Reference):
 		return core.Yes
-	case goal.Symbol.InModel() && subject.Is(core.Outside), depth > 0 && b.mayBeGenerated(goal.Symbol):
+	case goal.Symbol.InModel() && subject.Is(core.Outside), depth > 0 && b.mayBeGenerated(goal.Symbol),
+		depth > 0 && goal.Symbol.InModel() && unlistedTraits[goal.Symbol.Name()] && !isWorkspaceType(subject):
 		return core.Maybe
 	}
 	return best
