@@ -58,13 +58,27 @@ func (r *renaming) fixedName(resolver *sema.Resolver, decl index.Decl) string {
 	if r.language == tree.Cpp && isForOutsideTemplate(resolver, symbol) {
 		return "a template outside the workspace may use it by this name"
 	}
-	for _, doubt := range resolver.HiddenUses(symbol) {
-		// A Python decorator may publish a function under its name. Elsewhere an attribute refers to the member itself.
-		if doubt == sema.InvokedImplicitly && r.language != tree.Delphi || doubt == sema.Registered && r.language == tree.Python {
-			return "it can be used by its name where that is not written: " + doubt.String()
-		}
-	}
 	return ""
+}
+
+// checkHiddenUses comes after the search for written uses, whose refusals can cite a better place.
+func (r *renaming) checkHiddenUses(context.Context) error {
+	if r.isLocal() {
+		return nil
+	}
+	return r.symbols[0].File.Ask(func(resolver *sema.Resolver) {
+		for _, decl := range r.symbols {
+			hidden := resolver.HiddenUses(decl.Symbol())
+			if at := slices.IndexFunc(hidden, r.goesByName); at >= 0 && !isNamedForType(decl.Symbol()) {
+				r.refuse("it can be used by its name where that is not written: "+hidden[at].String(), decl.NamePlace())
+			}
+		}
+	})
+}
+
+// A Python decorator may publish a function under its name. Elsewhere an attribute refers to the member itself.
+func (r *renaming) goesByName(use sema.Doubt) bool {
+	return use == sema.InvokedImplicitly && r.language != tree.Delphi || use == sema.Registered && r.language == tree.Python
 }
 
 func mayOverrideOutside(r *sema.Resolver, s sema.Symbol) bool {
