@@ -43,6 +43,11 @@ func (r *Resolver) IsExported(definition Symbol) bool {
 	})
 }
 
+// ImportsNatively reports whether a file imports anything from a native library. It costs far less than Links.
+func (r *Resolver) ImportsNatively(file *File) bool {
+	return slices.ContainsFunc(r.ask(file).Endpoints(file), func(e Endpoint) bool { return !e.Exports })
+}
+
 func (r *Resolver) endpoints() (all []Endpoint) {
 	for language := tree.Python; language < tree.LanguageCount; language++ {
 		for _, file := range r.core.Files(language) {

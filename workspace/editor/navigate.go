@@ -73,6 +73,10 @@ func (d *Document) exportBehind(m *mention) (export index.Decl, _ error) {
 		return export, nil
 	}
 	err := m.Host.Ask(func(r *sema.Resolver) {
+		inImporter := func(part sema.Symbol) bool { return !part.InModel() && r.ImportsNatively(part.File) }
+		if isImport && !slices.ContainsFunc(r.Entity(m.Target), inImporter) || inCode && !r.ImportsNatively(m.Host.Sema) {
+			return
+		}
 		for _, link := range r.Links() {
 			imports := isImport && r.Definition(link.Import.Symbol) == m.Target ||
 				link.Import.Symbol.File == m.Host.Sema && link.Import.Span == m.node.Span()

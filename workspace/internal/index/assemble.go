@@ -32,18 +32,16 @@ type ownership struct {
 	language tree.Language
 }
 
-func assemble(ctx context.Context, files *store, current []*Source, before past, progress Progress) (*State, error) {
-	l := files.layout
-	files.sources = make(map[string]*Source, max(len(l.Sources), len(current)))
-	for _, source := range current {
-		if source != nil {
-			files.sources[source.Path] = source
-		}
-	}
-	a := &assembler{
-		State:  &State{Layout: l, store: files, parses: make(map[string]*parse, len(l.Sources)), units: map[uint64]*unit{}},
+func newAssembler(files *store, before past, progress Progress) *assembler {
+	return &assembler{
+		State:  &State{Layout: files.layout, store: files, units: map[uint64]*unit{}},
 		before: before, progress: progress, owners: map[ownership]*unit{}, inherited: map[*unit][]string{},
 	}
+}
+
+func assemble(ctx context.Context, files *store, before past, progress Progress) (*State, error) {
+	a := newAssembler(files, before, progress)
+	a.parses = make(map[string]*parse, len(a.Layout.Sources))
 	if err := a.readMarkup(ctx); err != nil {
 		return nil, err
 	}
@@ -227,13 +225,12 @@ func byPath(f, g *File) int { return strings.Compare(f.Path, g.Path) }
 func (a *assembler) finish() {
 	slices.SortFunc(a.Refused, byPath)
 	for i, f := range a.Files {
-		f.Number, f.state = i, a.State
+		f.Number, f.state, f.revision = i, a.State, f.digest()
 		if f.Outline != nil {
 			f.Sema = f.parse.serve(f)
 		}
 	}
-	a.details = cmp.Or(a.before.details, new(detailCache))
-	a.ForgetResolutions()
+	a.seal()
 	for path := range a.parses {
 		if f := a.byPath[path]; f == nil || f.parse == nil {
 			delete(a.parses, path)
@@ -244,5 +241,11 @@ func (a *assembler) finish() {
 			a.details.drop(old.serial)
 		}
 	}
+}
+
+// seal readies a State whose files are complete for questions.
+func (a *assembler) seal() {
+	a.details = cmp.Or(a.before.details, new(detailCache))
+	a.ForgetResolutions()
 	a.Revision, a.HasNews = a.revision(), a.total > 0 || a.Layout.HasNews() || a.store.learnt.Load()
 }

@@ -11,8 +11,10 @@ import (
 // attachFragments tells each spliced file its hosts. One that is never read in any other way loses its own outline.
 func (s *State) attachFragments() {
 	parsed := slices.DeleteFunc(slices.Clone(s.Files), isFragment)
+	s.splicedPaths = map[string]bool{}
 	for _, host := range parsed {
 		for _, fragment := range host.Outline.Fragments {
+			s.splicedPaths[fragment.Path] = true
 			if f := s.byPath[fragment.Path]; f != nil && f != host && !f.hasLastHost(host) {
 				f.Hosts = append(f.Hosts, host)
 			}

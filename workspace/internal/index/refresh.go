@@ -31,7 +31,8 @@ func Build(ctx context.Context, l *layout.Layout, cached cache.Pack, progress Pr
 	if err != nil {
 		return nil, err
 	}
-	return assemble(ctx, files, current, before, progress)
+	files.fill(current)
+	return assemble(ctx, files, before, progress)
 }
 
 // Refresh returns the State that the disk and the overlays give now, which is s itself when nothing has changed.
@@ -49,7 +50,19 @@ func (s *State) Refresh(ctx context.Context, overlays map[string]string, progres
 	if l == s.Layout && slices.Equal(current, before.sources) {
 		return s, nil
 	}
-	return assemble(ctx, files, current, before, progress)
+	files.fill(current)
+	if l == s.Layout {
+		var edited []string
+		for i, source := range current {
+			if source != before.sources[i] {
+				edited = append(edited, source.Path)
+			}
+		}
+		if revised := newAssembler(files, before, progress).revise(s, edited); revised != nil {
+			return revised, nil
+		}
+	}
+	return assemble(ctx, files, before, progress)
 }
 
 func currentLayout(ctx context.Context, l *layout.Layout, overlays map[string]string) (*layout.Layout, error) {

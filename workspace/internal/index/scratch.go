@@ -21,15 +21,21 @@ func (s *State) Scratch(ctx context.Context, texts map[string]string) (*State, e
 	files := &store{layout: l, overlays: map[string]string{}}
 	maps.Copy(files.overlays, s.store.overlays)
 	maps.Copy(files.overlays, texts)
-	unchanged := slices.DeleteFunc(s.store.all(), func(source *Source) bool {
+	files.fill(slices.DeleteFunc(s.store.all(), func(source *Source) bool {
 		_, edited := texts[source.Path]
 		return edited
-	})
-	before := past{parses: make(map[string]*parse, len(s.parses)), units: s.units, borrowed: true}
+	}))
+	before := past{parses: s.parses, units: s.units, borrowed: true}
+	if l == s.Layout {
+		if revised := newAssembler(files, before, nil).revise(s, slices.Collect(maps.Keys(texts))); revised != nil {
+			return revised, nil
+		}
+	}
+	before.parses = make(map[string]*parse, len(s.parses))
 	for path, p := range s.parses {
 		before.parses[path] = &parse{Outline: p.Outline, serial: p.serial, failure: p.failure, served: s.byPath[path].Sema}
 	}
-	return assemble(ctx, files, unchanged, before, nil)
+	return assemble(ctx, files, before, nil)
 }
 
 // Trial returns the outline that a file with an Outline would have with another text.

@@ -3,8 +3,8 @@ package index
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -148,8 +148,19 @@ type store struct {
 	overlays map[string]string
 	learnt   atomic.Bool // a file was read that the past knew nothing sure of
 
-	mu      sync.RWMutex
-	sources map[string]*Source
+	mu       sync.RWMutex
+	sources  map[string]*Source
+	listed   []*Source // the same
+	unsorted bool
+}
+
+// fill gives a new store the Sources that are known already, which are sorted by path. A nil one is passed over.
+func (s *store) fill(known []*Source) {
+	s.listed = slices.DeleteFunc(slices.Clone(known), func(source *Source) bool { return source == nil })
+	s.sources = make(map[string]*Source, max(len(s.layout.Sources), len(known)))
+	for _, source := range s.listed {
+		s.sources[source.Path] = source
+	}
 }
 
 func (s *store) read(path string) *Source {
@@ -176,12 +187,17 @@ func (s *store) get(path string) *Source {
 	if first := s.sources[path]; first != nil {
 		return first
 	}
-	s.sources[path] = source
+	s.sources[path], s.listed, s.unsorted = source, append(s.listed, source), true
 	return source
 }
 
+// all returns the Sources by path, the order in which the system finds their files fastest.
 func (s *store) all() []*Source {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return slices.AppendSeq(make([]*Source, 0, len(s.sources)), maps.Values(s.sources))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.unsorted {
+		slices.SortFunc(s.listed, func(a, b *Source) int { return strings.Compare(a.Path, b.Path) })
+		s.unsorted = false
+	}
+	return slices.Clone(s.listed)
 }

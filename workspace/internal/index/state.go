@@ -28,6 +28,8 @@ type State struct {
 	parses map[string]*parse
 	units  map[uint64]*unit
 
+	splicedPaths map[string]bool // of the files whose text is a part of another's parse
+
 	details  *detailCache
 	program  atomic.Pointer[func() *sema.Program]
 	failures sync.Map // *File -> the panic that a question about it met
@@ -50,6 +52,7 @@ type File struct {
 	state        *State
 	unit         *unit
 	parse        *parse
+	revision     uint64
 	fragmentOnly bool
 	splicedOnce  sync.Once
 	spliced      splicedSymbols
@@ -76,13 +79,7 @@ func (s *State) Knows(path string) bool {
 func (s *State) revision() string {
 	digest := s.Layout.Digest()
 	for _, f := range s.Files {
-		digest = mix(digest, xxh3.HashString(f.Path), f.Digest, xxh3.HashString(f.Encoding))
-		for _, p := range f.Projects {
-			digest = mix(digest, xxh3.HashString(p.Path), xxh3.HashString(p.Name))
-		}
-		if f.parse != nil {
-			digest = mix(digest, f.parse.Unit)
-		}
+		digest = mix(digest, f.revision)
 	}
 	for _, f := range s.Refused {
 		digest = mix(digest, xxh3.HashString(f.Path), xxh3.HashString(f.Err.Error()))
@@ -91,6 +88,18 @@ func (s *State) revision() string {
 		digest = mix(digest, xxh3.HashString(form.Path), form.Digest)
 	}
 	return ID(digest).String()
+}
+
+// digest is a file's share of the revision.
+func (f *File) digest() uint64 {
+	digest := mix(0, xxh3.HashString(f.Path), f.Digest, xxh3.HashString(f.Encoding))
+	for _, p := range f.Projects {
+		digest = mix(digest, xxh3.HashString(p.Path), xxh3.HashString(p.Name))
+	}
+	if f.parse != nil {
+		digest = mix(digest, f.parse.Unit)
+	}
+	return digest
 }
 
 // Handle lets the engine's other packages reach the State behind a workspace.View, which embeds it,
