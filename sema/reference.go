@@ -41,13 +41,18 @@ type Reference struct {
 	Invokes    []Symbol  // the Definitions of what it calls without naming it
 }
 
+// nodesPerReference sizes the room for a file's references, which append would copy many times over.
+const nodesPerReference = 2
+
 // References returns a file's references by position. If wanted is not nil, only the names that it accepts are resolved.
 // The next call overwrites the result.
 func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Reference {
 	defer r.core.Forget()
 	detail := r.core.Detail(file)
 	clear(r.references)
-	r.references = r.references[:0]
+	if r.references = r.references[:0]; wanted == nil {
+		r.references = slices.Grow(r.references, len(detail.Nodes)/nodesPerReference)
+	}
 	inactiveEnd := 0
 	for n := range detail.Root().Subtree() {
 		if n.Kind() == tree.Inactive {

@@ -187,13 +187,14 @@ func tallyOf(f *index.File) tally {
 	// Whoever counts lists the problems too, which are kept, and cost little while the resolver has its tables.
 	f.SemanticProblems()
 	t := tally{reasons: map[sema.Doubt]int{}}
-	t.err = withUses(f, func(uses []index.Use) {
-		for i := range uses {
-			if t.resolutions[uses[i].Resolution]++; uses[i].Reason != sema.NoDoubt {
-				t.reasons[uses[i].Reason]++
-			}
+	err := f.EachReference(func(reference *sema.Reference) {
+		if t.resolutions[reference.Resolution]++; reference.Reason != sema.NoDoubt {
+			t.reasons[reference.Reason]++
 		}
 	})
+	if errors.Is(err, index.ErrOutdated) {
+		t.err = err
+	}
 	return t
 }
 

@@ -9,7 +9,7 @@ import (
 
 const (
 	firstCollection = 256 << 20 // bytes
-	laterGrowth     = 50        // percent
+	laterGrowth     = 65        // percent
 )
 
 // tuneCollector suits the garbage collector to one answer. Most of the heap is the index, which stays, so the many

@@ -31,7 +31,7 @@ var (
 	reportOnly = pflag.Bool("report-only", false, "exit with status 0 even past a budget")
 	root       = pflag.String("root", "", "time this workspace beside the peers, in place of the generated one")
 	profile    = pflag.String("profile", "", "with --root, only write to this file a CPU profile of indexing and resolving it")
-	copies     = pflag.Int("copies", 10, "with --root, also time this many copies side by side, once; 0 for none")
+	copies     = pflag.Int("copies", 10, "with --root, also time this many copies side by side; 0 for none")
 )
 
 // figure is one measurement, and the most that it may be.

@@ -93,14 +93,14 @@ func (b *bench) scale(ctx context.Context, root string) error {
 		}
 	}
 	flushDisks()
-	one, oneErr := race(ctx, *samples, b.overview(root))
-	all, allErr := race(ctx, 1, b.overview(many))
-	if err := errors.Join(oneErr, allErr); err != nil {
+	costs, err := race(ctx, *samples, b.overview(root), b.overview(many))
+	if err != nil {
 		return err
 	}
+	one, all := costs[0], costs[1]
 	work := fmt.Sprintf("cold overview of %d copies", *copies)
-	b.ratio(work, all[0].median(), one[0].median(), "one", 1.2*float64(*copies))
-	b.memoryRatio(work+", peak memory", all[0].megabytes, one[0].megabytes, "one", float64(*copies))
+	b.ratio(work, all.median(), one.median(), "one", 1.2*float64(*copies))
+	b.memoryRatio(work+", peak memory", all.megabytes, one.megabytes, "one", float64(*copies))
 	return os.RemoveAll(many)
 }
 

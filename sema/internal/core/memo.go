@@ -83,6 +83,7 @@ type NodeMemo[V any] struct {
 
 	generation int
 	slots      map[*tree.File][]int32 // by node: its place in entries, from 1
+	room       []int32                // for the slots of each generation's first tree
 	entries    []entry[V]
 	lastTree   *tree.File
 	lastSlots  []int32
@@ -117,7 +118,8 @@ func (m *NodeMemo[V]) Get(r *Resolver, n tree.Node, work func() V) (value V) {
 func (m *NodeMemo[V]) turnTo(t *tree.File, generation int) {
 	if m.slots == nil || m.generation != generation {
 		clear(m.entries)
-		m.generation, m.slots, m.entries = generation, map[*tree.File][]int32{}, m.entries[:0]
+		m.room = append(m.room[:0], make([]int32, len(t.Nodes))...)
+		m.generation, m.slots, m.entries = generation, map[*tree.File][]int32{t: m.room}, m.entries[:0]
 	}
 	if m.slots[t] == nil {
 		m.slots[t] = make([]int32, len(t.Nodes))

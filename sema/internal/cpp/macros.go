@@ -38,11 +38,18 @@ func (r *rules) macroInForce(use tree.Node, name tree.Name) core.Symbol {
 		}
 	}
 	// The macros of a fragment belong to the files that splice it.
-	spliced := core.Keep(r.Named(tree.Cpp, name), func(s core.Symbol) bool {
-		fragment := s.File.Outline.FragmentAt(s.Decl().NameSpan.Start)
-		return isMacro(s) && fragment != nil && fragment.Path == path && !s.Decl().Inactive
+	spliced := r.splicedMacros.Get(r.Resolver, splicedMacro{path, name}, func() []core.Symbol {
+		return core.Keep(r.Named(tree.Cpp, name), func(s core.Symbol) bool {
+			fragment := s.File.Outline.FragmentAt(s.Decl().NameSpan.Start)
+			return isMacro(s) && fragment != nil && fragment.Path == path && !s.Decl().Inactive
+		})
 	})
 	return found{symbols: preferFile(spliced, r.FileOf(use))}.first()
+}
+
+type splicedMacro struct {
+	fragment string
+	name     tree.Name
 }
 
 // possibleMacros returns the definitions of a name that another configuration or include path could bring into force.

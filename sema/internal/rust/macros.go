@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -100,12 +102,10 @@ func (r *rules) startOfReach(macro, scope core.Symbol) (offset uint32, reaches b
 }
 
 func (r *rules) exportsMacros(module core.Symbol) bool {
-	for _, holder := range []tree.Node{r.mountingOf(module).Node(), module.Node(), module.Node().Child(role.Members)} {
-		if attribute(holder, words.macroUse).Exists() {
-			return true
-		}
-	}
-	return false
+	return r.macroUses.Get(r.Resolver, module, func() bool {
+		holders := []tree.Node{r.mountingOf(module).Node(), module.Node(), module.Node().Child(role.Members)}
+		return slices.ContainsFunc(holders, func(holder tree.Node) bool { return attribute(holder, words.macroUse).Exists() })
+	})
 }
 
 // exportedMacro returns what #[macro_export] or #[proc_macro_derive] puts in the root of a crate.

@@ -54,6 +54,7 @@ type rules struct {
 
 	lookups       core.Memo[query, meaning]
 	imports       core.Memo[importKey, meaning]
+	macroUses     core.Memo[core.Symbol, bool]
 	prefixes      core.NodeMemo[meaning]
 	locals        core.NodeMemo[*core.Locals]
 	selfTypes     core.Memo[core.Symbol, *core.Type]

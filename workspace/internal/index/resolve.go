@@ -230,6 +230,24 @@ func (f *File) WrittenUses(room []Use, within func(tree.Span) bool) ([]Use, erro
 	return OncePerPlace(all), nil
 }
 
+// EachReference visits the references of WrittenUses, and costs less by not placing them.
+func (f *File) EachReference(visit func(*sema.Reference)) error {
+	if f.Outline == nil || len(f.Outline.Fragments) > 0 {
+		uses, err := f.WrittenUses(nil, nil)
+		for i := range uses {
+			visit(&uses[i].Reference)
+		}
+		return err
+	}
+	err := f.Ask(func(r *sema.Resolver) {
+		references := r.References(f.Sema, nil)
+		for i := range references {
+			visit(&references[i])
+		}
+	})
+	return cmp.Or(err, f.Check())
+}
+
 // OncePerPlace sorts uses by place. A name in a fragment is proven only if its hosts agree about it.
 func OncePerPlace(uses []Use) []Use {
 	slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Resolution, b.Resolution)) })
