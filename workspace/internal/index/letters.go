@@ -5,27 +5,42 @@ import (
 	"math/bits"
 )
 
-// Letters is a set of the letters a to z, in either case. It rules out most names in a search without their being read.
-type Letters uint32
+// Letters is a set of the letters a to z, in either case, and a digest of the pairs in which they stand.
+// It rules out most names in a search without their being read.
+type Letters uint64
 
-var letterBits = func() (table [256]Letters) {
-	for i := range 26 {
-		table['a'+i], table['A'+i] = 1<<i, 1<<i
-	}
-	return table
-}()
+const (
+	alphabet = 26
+	pairBits = 64 - alphabet
+)
 
-// LettersOf returns the letters that occur in a text.
-func LettersOf(text string) (set Letters) {
-	for i := range len(text) {
-		set |= letterBits[text[i]]
+// LettersOf returns the letters and pairs that occur in any of some texts.
+func LettersOf(texts ...string) (set Letters) {
+	for _, text := range texts {
+		previous := uint(alphabet)
+		for i := range len(text) {
+			letter := uint(text[i]|0x20) - 'a'
+			if letter < alphabet {
+				set |= 1 << letter
+			}
+			if letter < alphabet && previous < alphabet {
+				set |= 1 << (alphabet + (previous*7+letter)%pairBits)
+			}
+			// The name of an operator is the same with any spaces.
+			if text[i] != ' ' {
+				previous = letter
+			}
+		}
 	}
 	return set
 }
 
+// InAnyOrder drops the pairs.
+func (set Letters) InAnyOrder() Letters { return set & (1<<alphabet - 1) }
+
 // SymbolsWith yields those of Symbols whose names lack at most some number of the wanted letters.
 func (f *File) SymbolsWith(wanted Letters, missing int) iter.Seq[Decl] {
-	suffices := func(set Letters) bool { return bits.OnesCount32(uint32(wanted&^set)) <= missing }
+	suffices := func(set Letters) bool { return bits.OnesCount64(uint64(wanted&^set)) <= missing }
 	return func(yield func(Decl) bool) {
 		if len(f.Hosts) > 0 || f.Outline == nil {
 			for d := range f.Symbols() {

@@ -37,9 +37,8 @@ type match struct {
 }
 
 // collect returns the symbols that score accepts, the best first and otherwise by place.
-// It asks only about names that have all but a number of the letters in sought.
-func (s Scope) collect(ctx context.Context, sought string, missing int, score func(index.Decl) (uint64, bool)) ([]index.Decl, error) {
-	letters := index.LettersOf(sought)
+// It asks only about names that have all but a number of the letters.
+func (s Scope) collect(ctx context.Context, letters index.Letters, missing int, score func(index.Decl) (uint64, bool)) ([]index.Decl, error) {
 	perFile, err := parallel.Map(ctx, s.Threads, s.Files, func(f *index.File) (matches []match) {
 		for d := range f.SymbolsWith(letters, missing) {
 			if points, matched := score(d); matched && s.Keep(d) {
@@ -72,7 +71,7 @@ func (s Scope) All(ctx context.Context) ([]index.Decl, error) {
 // Find returns the symbols that match a query, the best first.
 func (s Scope) Find(ctx context.Context, written string) ([]index.Decl, error) {
 	q := parseQuery(written)
-	return s.collect(ctx, q.last, 0, func(d index.Decl) (uint64, bool) {
+	return s.collect(ctx, index.LettersOf(q.last).InAnyOrder()|index.LettersOf(q.words...), 0, func(d index.Decl) (uint64, bool) {
 		r := q.rank(d)
 		if r == noMatch {
 			return 0, false

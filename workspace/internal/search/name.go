@@ -72,7 +72,7 @@ func (s Scope) Named(ctx context.Context, written string) ([]index.Decl, error) 
 		return nil, nil
 	}
 	last := squeeze(wanted[len(wanted)-1])
-	found, err := s.collect(ctx, last, 0, func(d index.Decl) (uint64, bool) {
+	found, err := s.collect(ctx, index.LettersOf(last).InAnyOrder(), 0, func(d index.Decl) (uint64, bool) {
 		own := d.Name()
 		if d.Kind() == tree.Operator {
 			own = squeeze(own)
@@ -200,7 +200,7 @@ func fitParam(f *index.File, param tree.Node, written string) fit {
 func (s Scope) Near(ctx context.Context, written string, limit int) ([]index.Decl, error) {
 	q := parseQuery(written)
 	tolerance := min(3, (len(q.last)+2)/4)
-	found, err := s.collect(ctx, q.last, tolerance, func(d index.Decl) (uint64, bool) {
+	found, err := s.collect(ctx, index.LettersOf(q.last).InAnyOrder(), tolerance, func(d index.Decl) (uint64, bool) {
 		steps := text.EditDistance(q.last, d.Name(), tolerance)
 		if steps > tolerance && q.rankName(d.Name()) == noMatch {
 			return 0, false
