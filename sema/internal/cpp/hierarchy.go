@@ -92,16 +92,12 @@ func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
 	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor,
 		kind.IsRoutine() && slices.Contains(calledByLanguage, s.Text()):
 		return core.InvokedImplicitly
-	case kind == tree.Macro && r.isMentioned(tree.NameOf("#"+s.Text())):
+	case kind == tree.Macro && r.vocabulary().MayHave(tree.NameOf("#"+s.Text())):
 		return core.InvokedImplicitly
 	case kind.IsRoutine() && (s.Has(mod.Test) || hasModifier(s, "registered")):
 		return core.Registered
 	}
 	return core.NoDoubt
-}
-
-func (r *rules) isMentioned(word tree.Name) bool {
-	return slices.ContainsFunc(r.Files(tree.Cpp), func(file *core.File) bool { return file.Outline.MayMention(word) })
 }
 
 // SearchKeys gives a constructor the aliases of its class, and the fields that it initialises.

@@ -8,6 +8,7 @@ import (
 	"embed"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -23,8 +24,9 @@ var Language = &core.Language{
 	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		graph := newIncludeGraph(program)
+		vocabulary := sync.OnceValue(func() core.Vocabulary { return core.VocabularyOf(program.Files(tree.Cpp)) })
 		return func(r *core.Resolver) core.Rules {
-			return &rules{Resolver: r, graph: graph, scopeTables: newScopeTables()}
+			return &rules{Resolver: r, graph: graph, vocabulary: vocabulary, scopeTables: newScopeTables()}
 		}
 	},
 }
@@ -39,7 +41,8 @@ const (
 type rules struct {
 	*core.Resolver
 	scopeTables
-	graph *includeGraph
+	graph      *includeGraph
+	vocabulary func() core.Vocabulary
 
 	blocks        core.NodeMemo[*blockScopes]
 	meanings      core.NodeMemo[found]

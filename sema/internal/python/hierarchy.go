@@ -121,14 +121,10 @@ func (r *rules) isSpelledInString(name string) bool {
 		}
 	}
 	if r.nearGetattr == nil {
-		r.nearGetattr = map[uint32]bool{}
-		for _, file := range core.Keep(r.Files(tree.Python), func(file *core.File) bool { return file.Outline.MayMention(nameGetAttribute) }) {
-			for _, mention := range file.Outline.Mentions {
-				r.nearGetattr[mention] = true
-			}
-		}
+		usesGetattr := func(file *core.File) bool { return file.Outline.MayMention(nameGetAttribute) }
+		r.nearGetattr = core.VocabularyOf(core.Keep(r.Files(tree.Python), usesGetattr))
 	}
-	return slices.ContainsFunc(keys, func(key tree.Name) bool { return r.nearGetattr[uint32(key)] })
+	return slices.ContainsFunc(keys, r.nearGetattr.MayHave)
 }
 
 // isReflectedOn reports whether a class or one of its ancestors takes attributes of its receiver by a computed name.

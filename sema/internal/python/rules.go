@@ -45,7 +45,7 @@ type rules struct {
 	replacements core.Memo[core.Symbol, *core.Type]
 	modelTypes   map[modelName]*core.Type
 	libraries    map[tree.Name]string // the spelling of each native library's Type.Name
-	nearGetattr  map[uint32]bool      // the Mentions of the files that use getattr
+	nearGetattr  core.Vocabulary      // of the files that use getattr
 	nativeKeys   []tree.Name
 }
 

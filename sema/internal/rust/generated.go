@@ -164,8 +164,11 @@ func (b *body) projectedField(projection *core.Type, name tree.Node) *core.Type 
 
 // generatedCallers returns UnknownMacro if a procedural macro of the workspace may write a call of s.
 func (r *rules) generatedCallers(s core.Symbol) core.Doubt {
-	for _, file := range r.Files(tree.Rust) {
-		if own := r.placeOf(file).crate; own.Kind == project.ProcMacro && own != r.crateOf(s) && file.Outline.MayMention(s.Name()) {
+	if r.procMacroFiles == nil {
+		r.procMacroFiles = new(core.Keep(r.Files(tree.Rust), func(file *core.File) bool { return r.placeOf(file).crate.Kind == project.ProcMacro }))
+	}
+	for _, file := range *r.procMacroFiles {
+		if r.placeOf(file).crate != r.crateOf(s) && file.Outline.MayMention(s.Name()) {
 			return core.UnknownMacro
 		}
 	}

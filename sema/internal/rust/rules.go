@@ -52,6 +52,8 @@ type rules struct {
 	impls      map[core.Symbol]*impl
 	implIndex  *implIndex
 
+	procMacroFiles *[]*core.File // nil until they are first needed
+
 	lookups       core.Memo[query, meaning]
 	imports       core.Memo[importKey, meaning]
 	macroUses     core.Memo[core.Symbol, bool]
