@@ -300,8 +300,16 @@ func (r *rules) leadsNowhere(name tree.Node) bool {
 		return false
 	}
 	outline := source.file.Outline
-	return name.Role() == role.Member || !outline.MayMention(name.Name()) && !outline.Damaged() &&
+	if name.Role() == role.Member {
+		return !mayAddSubmodules(outline)
+	}
+	return !outline.MayMention(name.Name()) && !outline.Damaged() &&
 		!outline.MayMention(tree.NameOf("globals")) && len(r.table(outline.Root()).stars) == 0
+}
+
+// mayAddSubmodules reports whether a module can have submodules that are no files of its folder.
+func mayAddSubmodules(outline *tree.File) bool {
+	return outline.MayMention(tree.NameOf("__path__")) || outline.MayMention(tree.NameOf("sys")) && outline.MayMention(tree.NameOf("modules"))
 }
 
 func (r *rules) moduleCandidates(m *module) (candidates []core.Candidate) {
