@@ -84,8 +84,22 @@ func (v *View) discoveryProblems() (problems []Problem) {
 	for _, f := range v.state.Refused {
 		problems = append(problems, refusal(f.Path, f.Language, f.Err))
 	}
+	for _, f := range v.state.Files {
+		if f.IsGuessed {
+			problems = append(problems, guessedEncoding(f))
+		}
+	}
 	slices.SortStableFunc(problems, func(a, b Problem) int { return strings.Compare(a.Path, b.Path) })
 	return problems
+}
+
+func guessedEncoding(f *index.File) Problem {
+	return Problem{
+		Code: tree.GuessedEncoding.String(), Category: CategoryDiscovery, Severity: SeverityInfo,
+		Path: f.Path, Language: languageOf(f.Language),
+		Message: fmt.Sprintf("the file is not Unicode, so it is read as %s. If its text looks garbled, %s",
+			f.Encoding, index.NameTheEncoding),
+	}
 }
 
 func buildProblem(p build.Problem, language tree.Language) Problem {

@@ -76,11 +76,15 @@ const (
 	LanguageVersion
 	PreviewSyntax
 	LimitReached
+	GuessedEncoding // in another code page the file has other code
 )
 
 func (c Code) String() string {
-	return [...]string{"syntax-error", "language-version", "preview-syntax", "limit-reached"}[c]
+	return [...]string{"syntax-error", "language-version", "preview-syntax", "limit-reached", "guessed-encoding"}[c]
 }
+
+// IsDamage reports whether the problem can hide declarations and uses.
+func (c Code) IsDamage() bool { return c == SyntaxError || c == LimitReached || c == GuessedEncoding }
 
 // Problem is something wrong with a span of text.
 type Problem struct {
@@ -108,7 +112,7 @@ func (f *File) MayMention(name Name) bool { return slices.Contains(f.Mentions, u
 
 // Damaged reports whether some of the text could not be parsed.
 func (f *File) Damaged() bool {
-	return slices.ContainsFunc(f.Problems, func(p Problem) bool { return p.Code == SyntaxError || p.Code == LimitReached })
+	return slices.ContainsFunc(f.Problems, func(p Problem) bool { return p.Code.IsDamage() })
 }
 
 // DeclOf returns the index of n's Decl, or NoDecl if n declares no symbol.

@@ -74,7 +74,7 @@ func (r *renaming) checkDamage(host *index.File) {
 		return
 	}
 	for _, problem := range host.Outline.Problems {
-		if (problem.Code == tree.SyntaxError || problem.Code == tree.LimitReached) && r.covers(host, problem.Span) {
+		if problem.Code.IsDamage() && r.covers(host, problem.Span) {
 			r.refuse("a file that has the name could not be parsed", host.Locate(problem.Span))
 			return
 		}

@@ -23,14 +23,20 @@ func SearchPath(root string) []string {
 
 // inside reports whether path leads into root, by whatever links.
 func inside(root, path string) bool {
-	rootInfo, rootErr := os.Stat(root)
 	path, err := filepath.EvalSymlinks(path)
-	for ; rootErr == nil && err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if info, err := os.Stat(path); err == nil && os.SameFile(info, rootInfo) {
+	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if SameFolder(root, path) {
 			return true
 		}
 	}
 	return false
+}
+
+// SameFolder reports whether two paths lead to one folder.
+func SameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // Find returns the first program of a name in some folders that starts with no shell and lies outside root.

@@ -88,7 +88,8 @@ func (l *Layout) successor(facts []disk.Fact) (*Layout, error) {
 	next := &Layout{Root: l.Root, options: l.options, only: l.only, ledger: disk.NewLedger(l.Root, facts)}
 	files := projectDisk{next.ledger}
 	next.editorconfig = editorconfig.NewResolver(editorconfig.Name, func(path string) (string, bool) {
-		content, err := files.Text(path)
+		data, err := next.ledger.ReadFromTop(path)
+		content, _, _ := text.Decode(data, text.Hints{})
 		return content, err == nil
 	})
 	return next, next.configure(files)
@@ -192,8 +193,9 @@ func (l *Layout) Version(source build.Source) string {
 
 // Hints returns what text.Decode needs to know about a file.
 func (l *Layout) Hints(path string) text.Hints {
-	return text.Hints{Python: scan.LanguageOf(path) == tree.Python, Legacy: func() string {
-		if charset, known := text.Canonical(l.editorconfig.Value(path, "charset")); known && !text.IsUnicode(charset) {
+	return text.Hints{Python: scan.MayBePython(path), Legacy: func() string {
+		written := l.editorconfig.Value(l.Root.Prefix+path, "charset")
+		if charset, known := text.Canonical(written); known && !text.IsUnicode(charset) {
 			return charset
 		}
 		return l.config.Encoding
@@ -204,7 +206,7 @@ func (l *Layout) Hints(path string) text.Hints {
 func (l *Layout) Key() string {
 	options := l.options
 	options.Threads = 0
-	return fmt.Sprintf("%q %#v", l.only, options)
+	return fmt.Sprintf("%q %q %#v", l.Root.Prefix, l.only, options)
 }
 
 // Digest changes whenever the projects, their settings or the problems of discovery do.
@@ -236,6 +238,21 @@ func (l *Layout) Faults() []scan.Skip {
 		return skip.Reason != scan.Unreadable && skip.Reason != scan.Outside
 	})
 }
+
+// IsIgnored reports whether git ignores a file that is read all the same, and so cannot restore it.
+func (l *Layout) IsIgnored(path string) bool {
+	_, found := slices.BinarySearch(l.found.Ignored, path)
+	return found
+}
+
+// Repositories returns the folders below the root that are submodules or other repositories, sorted.
+func (l *Layout) Repositories() []string { return l.found.Repositories }
+
+// Links returns the files that are symbolic links, sorted.
+func (l *Layout) Links() []string { return l.found.Links }
+
+// ProjectFiles returns the files from which discovery started, sorted.
+func (l *Layout) ProjectFiles() []string { return l.found.ProjectFiles }
 
 // LanguageOf returns the language of a source, or that of the project which a project file declares.
 func (l *Layout) LanguageOf(path string) tree.Language {

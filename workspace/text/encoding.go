@@ -35,6 +35,8 @@ type Encoding struct {
 	Name  string
 	BOM   bool
 	Lossy bool // the file has bytes that the encoding does not allow, so its text cannot restore it
+	// Guessed says that neither the bytes nor a setting name the encoding. See OtherReadings.
+	Guessed bool
 }
 
 // String names the encoding as EditorConfig does: only UTF-8 mentions its byte order mark.
@@ -116,7 +118,7 @@ func detect(data []byte, hints Hints) Encoding {
 			return Encoding{Name: name}
 		}
 	}
-	return Encoding{Name: Windows1252}
+	return Encoding{Name: Windows1252, Guessed: true}
 }
 
 // IsUnicode reports whether a canonical name is that of an encoding which Decode recognises with no hint.

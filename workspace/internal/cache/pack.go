@@ -29,6 +29,7 @@ type Content struct {
 	Encoding  string
 	Legacy    string // the configured encoding, if IsLegacy
 	IsLegacy  bool   // the bytes did not show their encoding
+	IsGuessed bool   // and no setting names it
 }
 
 // Outline is the outline of a file, and what it was made from.
@@ -68,7 +69,7 @@ func (c *codec) pack(p *Pack) {
 		plain(c, &s.Stamp)
 		plain(c, &s.Digest)
 		plain(c, &s.LineCount)
-		plain(c, &s.IsLegacy)
+		plain(c, &s.IsLegacy, &s.IsGuessed)
 	})
 	list(c, &p.Outlines, func(o **Outline) {
 		if *o == nil {

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/git"
 )
 
 // The reasons, beside the system's own, for which a file is not read.
@@ -23,6 +25,9 @@ var (
 // Root is the folder below which everything is read.
 type Root struct {
 	Path string // absolute, as the user spelled it
+	// Prefix leads from the Top to the root. It is "" or ends in "/".
+	Prefix string
+
 	real string // with no symbolic link in it, and ending in a separator
 }
 
@@ -41,9 +46,29 @@ func OpenRoot(path string) (root Root, file string, err error) {
 	if err != nil {
 		return Root{}, "", fmt.Errorf("cannot open the root %s: %w", path, withoutPath(err))
 	}
+	if tree, found := git.Around(root.real); found && tree.Top != root.real && !tree.IsHome() {
+		prefix, _ := filepath.Rel(tree.Top, root.real)
+		root.Prefix = filepath.ToSlash(prefix) + "/"
+	}
 	root.real = strings.TrimSuffix(root.real, string(filepath.Separator)) + string(filepath.Separator)
 	return root, file, nil
 }
+
+// Top returns the top of the git work tree that the root lies in, or else the root.
+// Ignore rules and formatter settings apply from there.
+func (r Root) Top() Root {
+	if r.Prefix == "" {
+		return r
+	}
+	real := r.real[:len(r.real)-len(r.Prefix)]
+	return Root{Path: filepath.Clean(real), real: real}
+}
+
+// Real returns the absolute path of the root, with no symbolic link in it.
+func (r Root) Real() string { return filepath.Clean(r.real) }
+
+// WorkTree returns the git work tree whose top is a folder, which is given from the Top.
+func (r Root) WorkTree(folder string) (git.WorkTree, bool) { return git.Inside(r.Top().Real(), folder) }
 
 // Relative returns the workspace path of an absolute one.
 func (r Root) Relative(absolute string) (path string, inside bool) {
@@ -96,6 +121,16 @@ func OpenNative(native string) (*os.File, int64, error) {
 		return nil, 0, ErrNotRegular
 	}
 	return file, info.Size(), nil
+}
+
+// ReadNative returns the bytes of a small regular file, given by a path of the system's own that may lead through links.
+func ReadNative(native string) ([]byte, error) {
+	real, err := filepath.EvalSymlinks(native)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	folder := Root{real: filepath.Dir(real) + string(filepath.Separator)}
+	return folder.Read(filepath.Base(real), MaxSmallFile)
 }
 
 // Read returns the bytes of a file that Open accepts and that has no more than limit of them.

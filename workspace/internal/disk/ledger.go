@@ -2,12 +2,15 @@ package disk
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/git"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
@@ -51,6 +54,10 @@ const (
 	listing
 	destination
 	anything
+
+	fromTop // the content of a file, which is named from the Root's Top
+	tracked // the paths that git tracks below the root, in a work tree that is named likewise
+	setting // the content of one of git's own files, which has a native path
 )
 
 // NewLedger returns a Ledger that starts with the Facts of an earlier one.
@@ -104,8 +111,38 @@ func (r Root) ask(q Question) (a answer) {
 		a.data, a.err = r.Head(q.Path, headLength)
 	case listing:
 		a.entries, a.err = r.List(q.Path)
+	case fromTop:
+		return r.Top().ask(Question{q.Path, content})
+	case tracked:
+		a.data, a.err = r.tracked(q.Path)
+	case setting:
+		a.data, a.err = ReadNative(q.Path)
 	}
 	return a
+}
+
+func (r Root) tracked(folder string) ([]byte, error) {
+	below := "."
+	if folder == "." {
+		below = path.Clean(r.Prefix)
+	}
+	tree, _ := r.WorkTree(folder)
+	paths, err := tree.Tracked(context.Background(), below)
+	return []byte(strings.Join(paths, "\x00")), err
+}
+
+// stamp returns the stamp that changes when the answer to a question may have.
+func (r Root) stamp(q Question) Stamp {
+	switch q.Topic {
+	case fromTop:
+		return r.Top().Stamp(q.Path)
+	case tracked:
+		tree, _ := r.WorkTree(q.Path)
+		return StampNative(tree.IndexFile())
+	case setting:
+		return StampNative(q.Path)
+	}
+	return r.Stamp(q.Path)
 }
 
 func (a answer) digest() uint64 {
@@ -123,7 +160,8 @@ func (a answer) digest() uint64 {
 }
 
 func (l *Ledger) learn(path string, topic Topic) answer {
-	f := &Fact{Question: Question{path, topic}, Stamp: l.Root.Stamp(path)}
+	f := &Fact{Question: Question{path, topic}}
+	f.Stamp = l.Root.stamp(f.Question)
 	a := l.Root.ask(f.Question)
 	f.Digest = a.digest()
 	l.enter(f)
@@ -134,6 +172,24 @@ func (l *Ledger) learn(path string, topic Topic) answer {
 func (l *Ledger) Read(path string) ([]byte, error) {
 	a := l.learn(path, content)
 	return a.data, a.err
+}
+
+// ReadFromTop is Read for a path that begins at the Root's Top.
+func (l *Ledger) ReadFromTop(path string) ([]byte, error) {
+	a := l.learn(path, fromTop)
+	return a.data, a.err
+}
+
+// ReadSetting is ReadNative, for the files that configure git.
+func (l *Ledger) ReadSetting(native string) ([]byte, error) {
+	a := l.learn(native, setting)
+	return a.data, a.err
+}
+
+// Tracked returns the sorted paths that the Root's WorkTree at folder tracks below the root. They begin at that folder.
+func (l *Ledger) Tracked(folder string) ([]string, error) {
+	a := l.learn(folder, tracked)
+	return git.Records(a.data), a.err
 }
 
 // Head returns the first few thousand bytes of a file.
@@ -176,7 +232,7 @@ func (l *Ledger) Holds(ctx context.Context, threads parallel.Threads) (bool, err
 }
 
 func (l *Ledger) holds(f *Fact) bool {
-	now := l.Root.Stamp(f.Path)
+	now := l.Root.stamp(f.Question)
 	if f.Stamp.Proves(now) {
 		return true
 	}

@@ -34,7 +34,12 @@ func (u *unit) outline(source *Source) (p *parse) {
 		}
 	}()
 	p.Tree = u.reader().Outline(source.Path, source.Text())
-	p.Fragments = digestFragments(p.Tree, u.store.Load())
+	files := u.store.Load()
+	p.Fragments = digestFragments(p.Tree, files)
+	doubtGuess(p.Tree, source, 0)
+	for _, fragment := range p.Tree.Fragments {
+		doubtGuess(p.Tree, files.get(fragment.Path), fragment.Span.Start)
+	}
 	return p
 }
 

@@ -44,8 +44,9 @@ func readSource(l *layout.Layout, path string) *Source {
 		return s.Legacy
 	}
 	content, encoding, err := s.decode(hints)
+	s.Encoding, s.IsGuessed = encoding.String(), encoding.Guessed
 	s.setText(content)
-	s.Encoding, s.Err = encoding.String(), err
+	s.Err = err
 	return s
 }
 
@@ -73,15 +74,24 @@ func (s *Source) decode(hints text.Hints) (string, text.Encoding, error) {
 
 func (s *Source) setText(content string) {
 	s.textOnce.Do(func() { s.text = content })
-	s.Digest, s.LineCount = xxh3.HashString(content), text.CountLines(content)
+	s.Digest = s.digestOf(content)
+	s.LineCount = text.CountLines(content)
+}
+
+// digestOf tells a guessed text from the same text in a known encoding, whose outline can differ.
+func (s *Source) digestOf(content string) uint64 {
+	if s.IsGuessed {
+		return ^xxh3.HashString(content)
+	}
+	return xxh3.HashString(content)
 }
 
 // Text returns the decoded text. A Source that came from the cache reads it when it is first asked for.
 func (s *Source) Text() string {
 	s.textOnce.Do(func() {
-		hints := text.Hints{Python: scan.LanguageOf(s.Path) == tree.Python, Legacy: func() string { return s.Legacy }}
+		hints := text.Hints{Python: scan.MayBePython(s.Path), Legacy: func() string { return s.Legacy }}
 		s.text, _, _ = s.decode(hints)
-		s.spoilt.Store(xxh3.HashString(s.text) != s.Digest)
+		s.spoilt.Store(s.digestOf(s.text) != s.Digest)
 	})
 	return s.text
 }

@@ -17,6 +17,7 @@ const (
 	BuildOutput  Reason = "build-output"
 	ToolCache    Reason = "tool-cache"
 	Dependencies Reason = "dependencies"
+	WorkTree     Reason = "worktree"
 	FolderLink   Reason = "folder-symlink"
 	Outside      Reason = "outside-workspace"
 	Unreadable   Reason = "unreadable-file"

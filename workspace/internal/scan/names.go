@@ -25,7 +25,7 @@ var (
 		tree.Python: ".py .pyi .pyw",
 		tree.Rust:   ".rs",
 		tree.CSharp: ".cs",
-		tree.Delphi: ".pas .dpr .dpk",
+		tree.Delphi: ".pas .dpr .dpk .pp .lpr",
 		tree.Cpp:    translationUnits + " .h .hh .hp .hpp .hxx .h++ .inl .ipp .tpp .tcc .txx",
 	})
 	compiled = byExtension(map[bool]string{true: translationUnits})
@@ -34,7 +34,7 @@ var (
 		"assembly": ".asm .s", "cuda": ".cu .cuh", "cython": ".pyx .pxd", "dart": ".dart", "elixir": ".ex .exs",
 		"fortran": ".f .f90", "fsharp": ".fs .fsx", "go": ".go", "haskell": ".hs", "java": ".java",
 		"javascript": ".js .jsx .mjs .cjs", "jupyter": ".ipynb", "kotlin": ".kt .kts", "lua": ".lua",
-		"objective-c": ".m .mm", "ocaml": ".ml", "free-pascal": ".pp .lpr", "perl": ".pl .pm", "php": ".php",
+		"objective-c": ".m .mm", "ocaml": ".ml", "perl": ".pl .pm", "php": ".php",
 		"powershell": ".ps1 .psm1", "r": ".r", "ruby": ".rb", "scala": ".scala", "shell": ".sh .bash .zsh", "sql": ".sql",
 		"swift": ".swift", "typescript": ".ts .tsx", "visual-basic": ".vb", "zig": ".zig",
 	})
@@ -56,21 +56,6 @@ func UnreadLanguageOf(file string) string { return unread[extension(file)] }
 
 // IsFragmentName reports whether a file's extension is one of those that exist to be included.
 func IsFragmentName(file string) bool { return extension(file) == ".inc" || extension(file) == ".def" }
-
-var (
-	modeLine     = regexp.MustCompile(`(?i)\A[ \t]*/[/*].*-\*-[ \t]*(mode:[ \t]*)?c(\+\+)?[ \t;].*-\*-|\A[ \t]*/[/*].*-\*-c\+\+-\*-`)
-	includeGuard = regexp.MustCompile(`(?s)\A(\s|//[^\n]*\n|/\*.*?\*/)*#[ \t]*(pragma[ \t]+once|ifndef[ \t]+\w+\s+#[ \t]*define[ \t])`)
-)
-
-// looksLikeHeader reports whether the start of a file shows it to be a C++ header.
-func looksLikeHeader(head string) bool {
-	head = strings.TrimSpace(head)
-	if !strings.HasPrefix(head, "/") && !strings.HasPrefix(head, "#") {
-		return false
-	}
-	return strings.Contains(head, "-*-") && modeLine.MatchString(head) ||
-		(strings.Contains(head, "ifndef") || strings.Contains(head, "pragma")) && includeGuard.MatchString(head)
-}
 
 var (
 	testFolder = regexp.MustCompile(`(?i)^(tests?|testing|unit_?tests?|testsuite|testdata|__tests__|.+[._-](unit|integration)?tests?)$`)

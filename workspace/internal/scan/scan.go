@@ -19,7 +19,6 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
-	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // Input says what to scan.
@@ -38,6 +37,28 @@ type Result struct {
 	ProjectFiles []string
 	Others       []string // every other file that is not left out
 	Skips        []Skip
+
+	Ignored      []string // the files that are read although git ignores them
+	Repositories []string // the folders below the root that are the top of a repository
+	Links        []string // the files that are symbolic links
+}
+
+func (r *Result) add(other Result) {
+	r.Sources = append(r.Sources, other.Sources...)
+	r.ProjectFiles = append(r.ProjectFiles, other.ProjectFiles...)
+	r.Others = append(r.Others, other.Others...)
+	r.Skips = append(r.Skips, other.Skips...)
+	r.Ignored = append(r.Ignored, other.Ignored...)
+	r.Repositories = append(r.Repositories, other.Repositories...)
+	r.Links = append(r.Links, other.Links...)
+}
+
+func (r *Result) sort() {
+	slices.SortFunc(r.Sources, func(a, b build.Source) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.Skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
+	for _, paths := range [][]string{r.ProjectFiles, r.Others, r.Ignored, r.Repositories, r.Links} {
+		slices.Sort(paths)
+	}
 }
 
 // Skip is a source file, project file or folder that is left out. A folder's path ends in "/".
@@ -49,6 +70,8 @@ type Skip struct {
 
 type scanner struct {
 	Input
+	prefix           string // the root's
+	allIgnored       bool   // git ignores the root itself
 	exclude, include *gitignore.Matcher
 	unsaved          map[string]listing // by folder
 }
@@ -73,8 +96,14 @@ func Scan(ctx context.Context, in Input) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	top := visit{path: ".", ignores: s.ignoresAbove()}
+	// Whoever names such a root wants what is in it.
+	if top.ignores.ignore(path.Clean(s.prefix), true) {
+		top.ignores = nil
+		s.allIgnored = true
+	}
 	all := new(Result)
-	for level := []visit{{path: "."}}; len(level) > 0; {
+	for level := []visit{top}; len(level) > 0; {
 		findings, err := parallel.Map(ctx, in.Threads, level, s.read)
 		if err != nil {
 			return nil, err
@@ -82,22 +111,18 @@ func Scan(ctx context.Context, in Input) (*Result, error) {
 		level = nil
 		for _, f := range findings {
 			level = append(level, f.below...)
-			all.Sources, all.ProjectFiles = append(all.Sources, f.Sources...), append(all.ProjectFiles, f.ProjectFiles...)
-			all.Others, all.Skips = append(all.Others, f.Others...), append(all.Skips, f.Skips...)
+			all.add(f.Result)
 		}
 	}
 	if len(all.Skips) > 0 && all.Skips[0].Path == "./" {
 		return nil, fmt.Errorf("cannot read the root: %s", all.Skips[0].Cause)
 	}
-	slices.SortFunc(all.Sources, func(a, b build.Source) int { return strings.Compare(a.Path, b.Path) })
-	slices.SortFunc(all.Skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
-	slices.Sort(all.ProjectFiles)
-	slices.Sort(all.Others)
+	all.sort()
 	return all, nil
 }
 
 func newScanner(in Input) (s *scanner, err error) {
-	s = &scanner{Input: in, unsaved: map[string]listing{}}
+	s = &scanner{Input: in, prefix: in.Ledger.Root.Prefix, unsaved: map[string]listing{}}
 	if s.exclude, err = config.Patterns(in.Exclude); err != nil {
 		return nil, err
 	}
@@ -129,16 +154,14 @@ func (s *scanner) read(v visit) (f finding) {
 		f.Skips = append(f.Skips, Skip{v.path + "/", cmp.Or(v.reason, Unreadable), err.Error()})
 		return f
 	}
-	if s.Only != "" {
-		s.addOnly(&f, entries)
+	if v.path != "." && !s.admits(&f, &v, entries) {
 		return f
 	}
-	if v.path != "." && v.reason == "" {
-		if v.reason = s.judge(v.path, true, nil, judgeByContent(path.Base(v.path), entries, v.beside)); !s.enters(&f, v) {
-			return f
-		}
-	}
 	v.ignores = s.ignoresOf(v, entries)
+	if s.Only != "" {
+		s.addOnly(&f, v, entries)
+		return f
+	}
 	for _, entry := range entries {
 		switch {
 		case slices.Contains(versionControl, entry.Name):
@@ -151,21 +174,27 @@ func (s *scanner) read(v visit) (f finding) {
 	return f
 }
 
-// ignoresOf adds a folder's own ignore files. A repository inside another does not inherit its rules.
-func (s *scanner) ignoresOf(v visit, entries listing) *ignores {
-	rules := v.ignores
+// admits judges a folder by what it holds, and reports whether it has to be read.
+func (s *scanner) admits(f *finding, v *visit, entries listing) bool {
 	if entries.has(".git") {
-		rules = s.with(nil, v.path, disk.Join(v.path, ".git/info/exclude"))
+		if tree, found := s.Ledger.Root.WorkTree(s.prefix + v.path); found && tree.IsLinked() {
+			f.Skips = append(f.Skips, Skip{Path: v.path + "/", Reason: WorkTree})
+			return false
+		}
+		f.Repositories = append(f.Repositories, v.path)
 	}
-	if entries.has(".gitignore") {
-		rules = s.with(rules, v.path, disk.Join(v.path, ".gitignore"))
+	if v.reason == "" {
+		v.reason = s.judge(v.path, true, nil, judgeByContent(path.Base(v.path), entries, v.beside))
 	}
-	return rules
+	return s.enters(f, *v)
 }
 
 // enters reports whether a folder has to be read, and accounts for it if not.
 func (s *scanner) enters(f *finding, v visit) bool {
-	if v.reason == "" || v.reason != Excluded && s.mayIncludeBelow(v.path) {
+	switch {
+	case v.reason == "", s.isTrackedDespite(v.reason, v.path, v.ignores):
+		return true
+	case v.reason != Excluded && s.mayIncludeBelow(v.path):
 		return true
 	}
 	f.Skips = append(f.Skips, Skip{Path: v.path + "/", Reason: v.reason})
@@ -204,6 +233,7 @@ func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
 		}
 		return
 	}
+	s.describe(f, v, entry)
 	if isProjectFile {
 		f.ProjectFiles = append(f.ProjectFiles, file)
 	}
@@ -214,25 +244,38 @@ func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
 	}
 }
 
-// addOnly takes one file whatever the rules say, and leaves it its neighbours to include.
-func (s *scanner) addOnly(f *finding, entries listing) {
-	for _, entry := range entries {
-		if entry.Name == s.Only {
-			f.Sources = append(f.Sources, build.Source{Path: entry.Name, Language: s.identify(entry.Name)})
-		} else if entry.Type.IsRegular() && !entry.Outside {
-			f.Others = append(f.Others, entry.Name)
-		}
+// describe notes what is unusual about a file that is taken.
+func (s *scanner) describe(f *finding, v visit, entry disk.Entry) {
+	file := disk.Join(v.path, entry.Name)
+	mayBeIgnored := s.Only != "" || len(s.Include) > 0
+	if s.allIgnored || mayBeIgnored && v.ignores.ignore(s.prefix+file, false) {
+		f.Ignored = append(f.Ignored, file)
+	}
+	if entry.Link {
+		f.Links = append(f.Links, file)
 	}
 }
 
-// identify returns the language of a file, looking inside one that has no extension.
+// addOnly takes one file whatever the rules say, and leaves it its neighbours to include.
+func (s *scanner) addOnly(f *finding, v visit, entries listing) {
+	for _, entry := range entries {
+		switch {
+		case entry.Name == s.Only:
+			f.Sources = append(f.Sources, build.Source{Path: entry.Name, Language: s.identify(entry.Name)})
+		case entry.Type.IsRegular() && !entry.Outside:
+			f.Others = append(f.Others, entry.Name)
+		default:
+			continue
+		}
+		s.describe(f, v, entry)
+	}
+}
+
+// identify returns the language of a file, looking inside one whose name does not settle that.
 func (s *scanner) identify(file string) tree.Language {
-	if path.Ext(file) != "" {
+	if !NeedsLook(file) {
 		return LanguageOf(file)
 	}
-	data, _ := s.Ledger.Head(file)
-	if head, _, _ := text.Decode(data, text.Hints{}); looksLikeHeader(head) {
-		return tree.Cpp
-	}
-	return tree.NoLanguage
+	head, _ := s.Ledger.Head(file)
+	return Identify(file, head)
 }

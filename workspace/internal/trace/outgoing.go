@@ -75,7 +75,7 @@ func usesWithin(f *index.File, parts []index.Decl) (found finding) {
 		return slices.ContainsFunc(shared, func(span tree.Span) bool { return span.Start <= name.Span().Start && name.Span().End <= span.End })
 	})
 	damaged := slices.ContainsFunc(f.Outline.Problems, func(p tree.Problem) bool {
-		return p.Code == tree.LimitReached || p.Code == tree.SyntaxError &&
+		return p.Code == tree.LimitReached || p.Code.IsDamage() &&
 			slices.ContainsFunc(parts, func(part index.Decl) bool { return part.Raw().Span.Contains(p.Span.Start) })
 	})
 	if err != nil || damaged {
