@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 // A handler carries out one action, in a file of its own. It ends with paged or pagedText.
@@ -45,6 +46,7 @@ type Session struct {
 	fixed     *workspace.View
 	turn      chan struct{} // a lock for which a caller can stop waiting
 	focused   selection
+	here      layout.Here
 
 	formatOptions format.Options
 	kept          keptReport
@@ -101,7 +103,7 @@ func (s *Session) answer(ctx context.Context, request AgentRequest) (response Ag
 		}
 	}()
 
-	c := &call{AgentRequest: request, session: s, view: s.fixed}
+	c := &call{AgentRequest: request.from(s.here), session: s, view: s.fixed}
 	if c.view == nil {
 		if c.view, err = s.workspace.View(ctx); err != nil {
 			return response, err

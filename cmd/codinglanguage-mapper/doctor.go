@@ -21,6 +21,7 @@ func doctorCommand() command {
 			source := addWorkspaceFlags(flags)
 			return func(ctx context.Context, out *console, _ []string) error {
 				return source.withWorkspace(ctx, out, func(ws *workspace.Workspace) error {
+					defer source.noteRoot(ctx, out, *format)
 					healthy, err := report.Doctor(ctx, out, ws, report.DoctorOptions{Format: *format, Resolve: *resolve})
 					if err == nil && *strict && !healthy {
 						return errFindings

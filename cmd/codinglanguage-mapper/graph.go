@@ -30,7 +30,9 @@ func graphCommand() command {
 					return q.ask(ctx, out, question{text: (*render.Desk).Graph})
 				}
 				return q.withView(ctx, out, func(view *workspace.View) error {
-					return diagram.Write(ctx, out, view, *level, diagram.Format(*q.format), q.filter())
+					filter := q.filter()
+					filter.Paths = q.locate(ctx).Patterns(filter.Paths)
+					return diagram.Write(ctx, out, view, *level, diagram.Format(*q.format), filter)
 				})
 			}
 		},

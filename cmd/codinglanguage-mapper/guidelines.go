@@ -14,9 +14,10 @@ import (
 	"github.com/codinglanguage-mapper/mapper/protocol/guidelines"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
-const aboutPaths = "Each PATH is a file, a folder or a gitignore pattern. With none, the whole workspace is taken."
+const aboutPaths = "Each PATH is a file, a folder or a gitignore pattern."
 
 func guidelinesCommand() command {
 	return command{
@@ -36,7 +37,7 @@ func detectCommand() command {
 		example: "guidelines detect --format json",
 		setup: func(flags *pflag.FlagSet) action {
 			output := formatFlag(flags, "text", "json")
-			return withGuidelines(flags, func(ctx context.Context, out *console, g *format.CodingGuidelines, filter workspace.Filter) error {
+			return withGuidelines(flags, wholeWorkspace, func(ctx context.Context, out *console, g *format.CodingGuidelines, filter workspace.Filter) error {
 				report, err := g.Detect(ctx, filter)
 				if err != nil {
 					return err
@@ -60,7 +61,7 @@ func auditCommand() command {
 		example: "guidelines audit src\nguidelines audit --format sarif",
 		setup: func(flags *pflag.FlagSet) action {
 			output := formatFlag(flags, "text", "json", "sarif")
-			return withGuidelines(flags, func(ctx context.Context, out *console, g *format.CodingGuidelines, filter workspace.Filter) error {
+			return withGuidelines(flags, wholeWorkspace, func(ctx context.Context, out *console, g *format.CodingGuidelines, filter workspace.Filter) error {
 				report, err := g.Audit(ctx, filter)
 				if err != nil {
 					return err
@@ -87,14 +88,14 @@ func formatCommand() command {
 		name:    "format",
 		args:    "[PATH...]",
 		summary: "Print the patch that formats the files, or apply it",
-		details: aboutPaths + "\nWithout --write no file changes: the patch goes to stdout, and its plan ID to stderr.",
+		details: aboutPaths + " With none, it takes the current folder.\nWithout --write no file changes: the patch goes to stdout, and its plan ID to stderr.",
 		example: "guidelines format > format.patch\nguidelines format --write --plan plan:0123456789abcdef",
 		setup: func(flags *pflag.FlagSet) action {
 			var apply format.ApplyOptions
 			flags.BoolVar(&apply.Write, "write", false, "change the files")
 			flags.StringVar(&apply.PlanID, "plan", "", "with --write, refuse any plan but the one with this `ID`")
 			output := formatFlag(flags, "text", "json")
-			return withGuidelines(flags, func(ctx context.Context, out *console, g *format.CodingGuidelines, filter workspace.Filter) error {
+			return withGuidelines(flags, layout.Here.Below, func(ctx context.Context, out *console, g *format.CodingGuidelines, filter workspace.Filter) error {
 				if flags.Changed("plan") && (!apply.Write || apply.PlanID == "") {
 					return errors.New("--plan takes the ID of a plan, and needs --write")
 				}
@@ -129,13 +130,24 @@ func printPlan(out *console, plan *format.GuidelineReport, output string) error 
 	return err
 }
 
+type guidelinesAnswer func(context.Context, *console, *format.CodingGuidelines, workspace.Filter) error
+
+func wholeWorkspace(layout.Here) []string { return nil }
+
 // withGuidelines declares the flags that the three commands share, and opens the workspace for answer.
-func withGuidelines(flags *pflag.FlagSet, answer func(context.Context, *console, *format.CodingGuidelines, workspace.Filter) error) action {
+func withGuidelines(flags *pflag.FlagSet, byDefault func(layout.Here) []string, answer guidelinesAnswer) action {
 	options := addFormatFlags(flags)
 	source := addWorkspaceFlags(flags)
 	return func(ctx context.Context, out *console, paths []string) error {
+		here := source.locate(ctx)
+		filter := workspace.Filter{Paths: byDefault(here)}
+		if len(paths) > 0 {
+			filter.Paths = here.Selection(paths)
+		}
 		return source.withWorkspace(ctx, out, func(ws *workspace.Workspace) error {
-			return answer(ctx, out, format.New(ws, *options), workspace.Filter{Paths: guidelines.Patterns(ws.Root(), paths)})
+			// Standard output may hold a patch.
+			fmt.Fprint(os.Stderr, source.rootNote(ctx))
+			return answer(ctx, out, format.New(ws, *options), filter)
 		})
 	}
 }

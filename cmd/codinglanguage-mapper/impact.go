@@ -46,7 +46,10 @@ func impactCommand() command {
 					}
 				}
 				if *q.format == "sh" {
-					return q.ask(ctx, out, question{text: (*render.Desk).TestScript})
+					script := func(desk *render.Desk, ctx context.Context, request protocol.AgentRequest) (string, error) {
+						return desk.TestScript(ctx, request, q.rootNote(ctx) != "")
+					}
+					return q.ask(ctx, out, question{text: script})
 				}
 				return q.ask(ctx, out, question{text: (*render.Desk).Impact})
 			}

@@ -71,8 +71,17 @@ func (q *questionFlags) ask(ctx context.Context, out *console, answer question) 
 	if err := request.Validate(); err != nil {
 		return printFailure(out, *q.format, protocol.ErrorOf(err), request)
 	}
+	var note string
+	if *q.format == "text" {
+		note = q.rootNote(ctx)
+	}
+	if request.MaxChars != 0 {
+		request.MaxChars = max(request.MaxChars-len(note), protocol.MinChars)
+	}
 	return q.withWorkspace(ctx, out, func(ws *workspace.Workspace) error {
+		defer fmt.Fprint(out, note)
 		err := render.Consult(ctx, ws, render.CommandLine, func(desk *render.Desk) error {
+			desk.SetFolder(".")
 			return answer.print(ctx, out, *q.format, desk, request)
 		})
 		if failure, ok := errors.AsType[*protocol.Error](err); ok {

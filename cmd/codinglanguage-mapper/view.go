@@ -30,7 +30,11 @@ func viewCommand() command {
 				if err := options.Validate(); err != nil {
 					return err
 				}
+				here := source.locate(ctx)
+				options.Filter.Paths = here.Patterns(options.Filter.Paths)
+				options.Query = here.Target(options.Query)
 				return source.withView(ctx, out, func(view *workspace.View) error {
+					defer source.noteRoot(ctx, out, *format)
 					err := report.View(ctx, out, view, options)
 					if errors.Is(err, report.ErrNoMatch) {
 						return errFindings

@@ -28,6 +28,9 @@ func workerCommand() command {
 					}
 					session := protocol.NewSession(ws)
 					session.SetFormatOptions(*formatOptions)
+					if source.root == "" {
+						session.SetFolder(".")
+					}
 					if err := worker.Serve(ctx, session, os.Stdin, os.Stdout); err != nil {
 						return err
 					}

@@ -8,20 +8,24 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/codinglanguage-mapper/mapper/protocol/render"
+	"github.com/codinglanguage-mapper/mapper/protocol/report"
 	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 // workspaceFlags say what to read and under which configuration. Every command that reads code has them.
 type workspaceFlags struct {
-	root      string
+	root      string // "" when it is to be found
+	located   string
 	languages []string
 	options   workspace.Options
 }
 
 func addWorkspaceFlags(flags *pflag.FlagSet) *workspaceFlags {
 	w := &workspaceFlags{}
-	flags.StringVar(&w.root, "root", ".", "the `FOLDER` to map, or one source file")
+	flags.StringVar(&w.root, "root", "", "the `FOLDER` to map, or one source file (default: the top of the repository)")
 	declare(flags, "language", append(workspace.Languages(), "auto"), "read only this `LANGUAGE` (repeatable)", "", w.addLanguages)
 	flags.StringArrayVar(&w.options.Excludes, "exclude", nil, "leave out what matches a gitignore `PATTERN` (repeatable)")
 	flags.StringArrayVar(&w.options.Defines, "define", nil, "define `[LANG:]NAME[=VALUE]` (repeatable)")
@@ -60,9 +64,36 @@ func unknownLanguage(name string) error {
 	return errors.New(spelling.Unknown("language", name, workspace.Languages()))
 }
 
+// locate settles the root, and returns where the user stands in it.
+func (w *workspaceFlags) locate(ctx context.Context) layout.Here {
+	if w.located == "" {
+		w.located = w.root
+	}
+	if w.located == "" {
+		w.located = layout.FindRoot(ctx, ".")
+	}
+	return layout.Standing(w.located, ".")
+}
+
+// rootNote says that the root was found above the current folder. It is "" if that is not so.
+func (w *workspaceFlags) rootNote(ctx context.Context) string {
+	if w.root != "" {
+		return ""
+	}
+	return render.RootNote(w.locate(ctx))
+}
+
+// noteRoot ends a report for people with the rootNote.
+func (w *workspaceFlags) noteRoot(ctx context.Context, out *console, format string) {
+	if note := w.rootNote(ctx); note != "" && format == report.Markdown {
+		fmt.Fprint(out, "\n", note)
+	}
+}
+
 // open opens the workspace for a server, which reports no progress. The caller closes it.
 func (w *workspaceFlags) open(ctx context.Context) (*workspace.Workspace, error) {
-	return workspace.Open(ctx, w.root, w.options)
+	w.locate(ctx)
+	return workspace.Open(ctx, w.located, w.options)
 }
 
 func withProgress[T any](
@@ -70,8 +101,9 @@ func withProgress[T any](
 ) (T, error) {
 	options, progress := w.options, newProgress()
 	options.Progress = progress.report
+	options.Excludes = w.locate(ctx).Patterns(options.Excludes)
 	defer progress.clear()
-	return read(ctx, w.root, options)
+	return read(ctx, w.located, options)
 }
 
 // withWorkspace opens the workspace for one answer, which it prints before it spends time on saving the cache.

@@ -14,6 +14,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 // Reader is who reads an answer, which decides how it spells the way to get more.
@@ -31,21 +32,37 @@ const DefaultMaxChars = 6000
 // Desk answers questions about one View. It never has a focus.
 type Desk struct {
 	*protocol.Session
+	root   string
 	view   *workspace.View
 	reader Reader
+	here   layout.Here
+}
+
+// SetFolder names the folder in which the reader stands, as the Session's does.
+func (d *Desk) SetFolder(folder string) {
+	d.Session.SetFolder(folder)
+	d.here = layout.Standing(d.root, folder)
+}
+
+// RootNote is the line by which a text answer says that the root was found above the reader's folder, or "".
+func RootNote(here layout.Here) string {
+	if here.WayUp() == "" {
+		return ""
+	}
+	return "root: " + here.WayUp() + " (paths and commands start there)\n"
 }
 
 // Consult puts a question to a Desk for the latest View of ws. If a file changes under it, it asks once more.
 func Consult(ctx context.Context, ws *workspace.Workspace, reader Reader, ask func(*Desk) error) error {
 	view := ws.Latest()
-	err := ask(&Desk{protocol.NewSessionAt(ws, view), view, reader})
+	err := ask(&Desk{Session: protocol.NewSessionAt(ws, view), root: ws.Root(), view: view, reader: reader})
 	if !errors.Is(err, workspace.ErrOutdated) {
 		return err
 	}
 	if view, err = ws.View(ctx); err != nil {
 		return err
 	}
-	return ask(&Desk{protocol.NewSessionAt(ws, view), view, reader})
+	return ask(&Desk{Session: protocol.NewSessionAt(ws, view), root: ws.Root(), view: view, reader: reader})
 }
 
 // Option spells an option, named as in JSON, for the Desk's reader.

@@ -24,7 +24,7 @@ func (d *Desk) pathsWhere(matches func(path string) bool) (paths []string) {
 
 // file finds the one file that is meant by a path, the end of a path, or the name of a Python module.
 func (d *Desk) file(written string) (workspace.SourceFile, bool) {
-	if file, err := d.view.File(written); err == nil {
+	if file, err := d.view.File(d.here.Path(written)); err == nil {
 		return file, true
 	}
 	module := "/" + strings.ReplaceAll(written, ".", "/")
@@ -46,7 +46,7 @@ func (d *Desk) file(written string) (workspace.SourceFile, bool) {
 func (d *Desk) noSuchFile(written string) error {
 	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))) }
 	message := quote(written) + " is not an indexed source file."
-	if entries := d.entriesOf(cleanPath(written)); len(entries) > 0 {
+	if entries := d.entriesOf(cleanPath(d.here.Path(written))); len(entries) > 0 {
 		message = quote(written) + " is a folder: use map for an overview, or outline one of its files: " + firstOf(entries, 60, " ")
 	} else if near := d.pathsWhere(func(name string) bool { return stem(name) == stem(cleanPath(written)) }); len(near) > 0 {
 		message += " Near files: " + firstOf(near, 20, ", ")

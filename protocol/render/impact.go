@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -39,8 +40,8 @@ func (d *Desk) Impact(ctx context.Context, request protocol.AgentRequest) (strin
 }
 
 // TestScript gives all the commands that run the tests which a change reaches, whatever the budget.
-// As a script it runs every one, and fails if any does.
-func (d *Desk) TestScript(ctx context.Context, request protocol.AgentRequest) (string, error) {
+// As a script it runs every one, and fails if any does. With entersRoot it can be run from any folder.
+func (d *Desk) TestScript(ctx context.Context, request protocol.AgentRequest, entersRoot bool) (string, error) {
 	request.Action, request.Tests, request.Cursor = protocol.ActionImpact, workspace.OnlyTests, ""
 	effects, err := gather[workspace.Effect](ctx, d, request, 1)
 	if count := effects.Result.Counts[workspace.EffectCommand]; err == nil && count > 1 {
@@ -49,7 +50,11 @@ func (d *Desk) TestScript(ctx context.Context, request protocol.AgentRequest) (s
 	if err != nil {
 		return "", err
 	}
-	script := "# " + effectCounts(effects.Result.Counts, request.Tests) + ", " + certainty(effects.Result) + "\nfailed=0\n"
+	script := "# " + effectCounts(effects.Result.Counts, request.Tests) + ", " + certainty(effects.Result) + "\n"
+	if entersRoot {
+		script += "cd '" + strings.ReplaceAll(filepath.ToSlash(d.root), "'", `'\''`) + "' || exit 1\n"
+	}
+	script += "failed=0\n"
 	for _, effect := range effects.Items {
 		script += plain.Line(effect.Command) + " || failed=1\n"
 	}

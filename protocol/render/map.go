@@ -94,7 +94,7 @@ func (d *Desk) Diagram(ctx context.Context, request protocol.AgentRequest, forma
 		return "", err
 	}
 	var text strings.Builder
-	filter := workspace.Filter{Paths: request.Paths, Tests: request.Tests}
+	filter := workspace.Filter{Paths: d.here.Patterns(request.Paths), Tests: request.Tests}
 	if err := diagram.Write(ctx, &text, d.view, cmp.Or(request.Level, workspace.LevelProjects), format, filter); err != nil {
 		return "", protocol.ErrorOf(err)
 	}

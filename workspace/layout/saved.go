@@ -97,6 +97,9 @@ func (s *saved) graph() *build.Graph {
 }
 
 func convert[T, R any](values []T, one func(T) R) []R {
+	if values == nil {
+		return nil
+	}
 	converted := make([]R, len(values))
 	for i, value := range values {
 		converted[i] = one(value)
