@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 //	mapper ARGS       run the program, and demand exit status 0
 //	status N ARGS     run the program, and demand exit status N
 //	mask REGEXP       replace what matches in stdout with #
-//	needs TOOL        skip if TOOL, a program or an absolute path, is not installed, or fail if MAPPER_REQUIRE_TOOLS is set
+//	needs TOOL        skip unless TOOL can do its job (see workspace/tooltest), or fail if MAPPER_REQUIRE_TOOLS is set
 //	$TESTDATA         the folder testdata, to be read only
 func TestScripts(t *testing.T) {
 	testdata, err := filepath.Abs(filepath.Join(repository, "testdata"))
@@ -50,6 +50,8 @@ func TestScripts(t *testing.T) {
 			// A script has no home, and rustup's cargo finds its toolchains by that.
 			home, _ := os.UserHomeDir()
 			env.Setenv("RUSTUP_HOME", cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(home, ".rustup")))
+			// So does Python the packages that pip installed for the user.
+			env.Setenv("PYTHONUSERBASE", cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(home, ".local")))
 			env.Values["t"] = env.T()
 			return nil
 		},
