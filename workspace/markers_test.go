@@ -1,252 +1,316 @@
 package workspace_test
 
-// A marker test is a tiny workspace in a txtar archive under testdata/markers. Markers follow "#@" or "//@"
-// and speak of the line that they stand on. "text" is the first whole word so spelled there, and "text"#2 the second.
+// A marker test is a tiny workspace: a txtar archive in testdata/markers/<language>, or in testdata/markers/mixed.
+// Its directives stand in the header, one on each line, among comments that begin with "#". They may also follow
+// "#@" or "//@" on any line of any file, with ";" between them. That text is cut off before the file is stored.
 //
-//	loc(id, "text")                names a declaration
-//	def("text", id, resolution)    the use has this target; several candidates are written a|b
-//	def("text", id, resolution, reason)
-//	unresolved("text", reason)     the use has no target
-//	unproven("text")               whatever the use gives, it is not complete
-//	none("text")                   the word makes no reference
-//	use("text", kind)              the use is a call, read, write...
-//	trace(relation, id, resolution, a|b)   the trace of id lists exactly the lines of these locs; "-" for none
-//	implementations(id, a|b)
-//	qualified(id, "name")
-//	problem(code)                  the line has this problem. Any other syntax or semantic problem fails the test
+//	class Cart:
+//	    def add(self): ...     #@ trace callers -> adding
+//	def fill(cart: Cart, other):
+//	    cart.add()             #@ loc adding; def add -> Cart.add
+//	    other.clear()          #@ unresolved clear unknown-receiver
+//
+// A PLACE is a line, written in one of four ways:
+//
+//	cart.py:2    a path and a number, counting from one
+//	.            the line that the directive stands on. Right after the verb, it can be left out
+//	adding       a label
+//	Cart.add     the one symbol whose qualified name ends so, with "." for "::". A body wins over its prototype
+//
+// A TARGET is the place of a declaration's name. Of several on a line it means the first, unless a label or a name
+// picks another. A list is written a|b|c, and an empty one "-". NAME is the first use of that name on the line,
+// and NAME#2 is the second word so spelled, whether it is a use or not. A RESOLUTION that is left out is complete,
+// and a REASON that is left out is not compared. A directive that fails prints the one that would hold.
+// To see that, write "?" after the arrow.
+//
+// Uses. All but none fail if the word makes no reference.
+//
+//	def PLACE NAME -> TARGETS [RESOLUTION [REASON]]   it has exactly this target, or these candidates
+//	ref PLACE NAME -> TARGET         it is complete, and its entity has a declaration there
+//	noref PLACE NAME -> TARGET       that is not so
+//	unresolved PLACE NAME REASON     it has no target
+//	unproven PLACE NAME              it is not complete
+//	none PLACE NAME                  the word makes no reference
+//	use PLACE NAME KIND              it is a call, construct, read, write, type, import or inherit
+//	invokes PLACE NAME -> TARGETS    it calls exactly these without naming them, as a class's name calls a constructor
+//
+// Cursors. Here NAME is the first word so spelled, which may be a declaration.
+//
+//	typeof PLACE NAME -> TARGET      its type is declared there; "-" if it is unknown or outside the workspace
+//	offers PLACE NAME -> NAMES       completion offers exactly these, keywords aside. The cursor is at the end of
+//	                                 the word, or where "^" stands in it: ^add, a^dd
+//
+// Traces.
+//
+//	trace TARGET RELATION -> PLACES [RESOLUTION [REASONS]]   it lists exactly these lines, once for each item
+//	caller TARGET <- PLACE           its callers or references list the place, proven or not
+//	nocaller TARGET <- PLACE         they do not
+//	settled TARGET                   its callers are complete
+//	proven TARGET                    they are, and its written uses are the only ways in
+//	live TARGET [<- PLACE]           it is not proven, or the place is listed: a reader would not delete it
+//	implementations TARGET -> TARGETS   exactly these are its bodies, overrides or subtypes
+//	selects TARGET -> TARGET         the impact of a change to it lists this test
+//	spares TARGET -> TARGET          it does not
+//
+// Outlines and problems.
+//
+//	symbol PLACE NAME                a symbol of this name is declared there
+//	nosymbol NAME                    none is declared anywhere
+//	qualified TARGET NAME            this is its qualified name, less any spaces
+//	indexed PATH, skipped PATH       the file is read, or is not
+//	clean                            no file has a syntax-error
+//	problem PLACE CODE               the line has this problem. An archive with a "#@" or "//@" in it must claim
+//	                                 every syntax or semantic error and warning in this way
+//
+// Set-up.
+//
+//	loc PLACE LABEL[=NAME]           labels the line, and with NAME the declaration at that word
+//	crlf PATH                        the file is stored with these line ends
+//	encode PATH ENCODING             it is stored as utf-8-sig, utf-16 or cp1252
 
 import (
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-var (
-	markerStart    = regexp.MustCompile(`(#|//)@ `)
-	markerCall     = regexp.MustCompile(`(\w+)\(((?:"[^"]*"|[^")])*)\)`)
-	markerArgument = regexp.MustCompile(`"[^"]*"(#\d+)?|[^,\s]+`)
-)
-
-type marker struct {
-	name, path, code string
-	line             int // zero-based
-	args             []string
-}
-
-func (m marker) citation() string { return fmt.Sprintf("%s:%d", m.path, m.line+1) }
-
-type markedWorkspace struct {
-	*testing.T
-	view       *workspace.View
-	references []workspace.Reference
-	locs       map[string]marker
-	problems   []string // those that no marker has claimed yet
-}
-
 func TestMarkers(t *testing.T) {
 	root := filepath.Join("..", "testdata", "markers")
-	archives, err := fs.Glob(os.DirFS(root), "*/*.txtar")
-	if err != nil || len(archives) == 0 {
-		t.Fatalf("found %d marker tests: %v", len(archives), err)
+	names := must(fs.Glob(os.DirFS(root), "*/*.txtar"))
+	if len(names) == 0 {
+		t.Fatal("there are no marker tests")
 	}
-	for _, name := range archives {
+	for _, name := range names {
 		t.Run(strings.TrimSuffix(name, ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			archive, err := txtar.ParseFile(filepath.Join(root, name))
-			if err != nil {
-				t.Fatal(err)
+			for _, failure := range runMarkers(t.TempDir(), must(txtar.ParseFile(filepath.Join(root, name)))) {
+				t.Errorf("%s:%s", name, failure)
 			}
-			runMarkers(t, archive)
 		})
 	}
 }
 
-func runMarkers(t *testing.T, archive *txtar.Archive) {
-	root := t.TempDir()
-	if err := txtar.Write(archive, root); err != nil {
-		t.Fatal(err)
-	}
-	w := openMarked(t, root, 1)
-	if again := openMarked(t, root, 3); !cmp.Equal(w.references, again.references) {
-		t.Errorf("the references depend on the number of threads:\n%s", cmp.Diff(w.references, again.references))
-	}
-	markers := readMarkers(archive)
-	for _, m := range markers {
-		if m.name == "loc" {
-			w.locs[m.args[0]] = m
-		}
-	}
-	if len(markers) == len(w.locs) {
-		t.Fatal("the archive asserts nothing")
-	}
-	for _, m := range markers {
-		if got, want := w.evaluate(m); got != want {
-			t.Errorf("%s: %s(%s): got %s, want %s", m.citation(), m.name, strings.Join(m.args, ", "), got, want)
-		}
-	}
-	for _, problem := range w.problems {
-		t.Errorf("unexpected problem: %s", problem)
-	}
+// directive is one claim of an archive, or one step of its set-up.
+type directive struct {
+	text        string
+	archiveLine int
+	line        place // the one that it stands on; none in the header
+	verb        string
+	place       string   // as written, and "" if it is left out
+	args        []string // from there to the arrow
+	values      []string // after the arrow
 }
 
-func openMarked(t *testing.T, root string, threads int) *markedWorkspace {
-	ws, err := workspace.Open(t.Context(), root, workspace.Options{Cache: "off", Threads: threads})
-	if err != nil {
-		t.Fatal(err)
-	}
-	w := &markedWorkspace{T: t, view: ws.Latest(), locs: map[string]marker{}}
-	for reference, err := range w.view.References(t.Context(), workspace.Filter{}) {
-		w.check(err)
-		w.references = append(w.references, reference)
-	}
-	problems, err := w.view.Problems(t.Context(), workspace.Filter{})
-	w.check(err)
-	for problem := range problems.All() {
-		if problem.Category != workspace.CategoryDiscovery && problem.Severity != workspace.SeverityInfo {
-			w.problems = append(w.problems, fmt.Sprintf("%s %s %s", problem.Citation, problem.Code, problem.Message))
-		}
-	}
-	return w
+// markerTest is an archive and what the workspace says about it.
+type markerTest struct {
+	directives []directive
+	code       map[string][]string // each file's lines, without markers
+	labels     map[string]place
+	failures   []string // each begins with a line of the archive
+
+	view       *workspace.View
+	symbols    []workspace.Symbol
+	references []workspace.Reference
+	problems   []workspace.Problem
+	claimed    map[string]bool // the citations and codes of the problems that a directive expects
 }
 
-func readMarkers(archive *txtar.Archive) (markers []marker) {
+// mistake is the panic of a directive that cannot be understood.
+type mistake string
+
+func reject(format string, args ...any) { panic(mistake(fmt.Sprintf(format, args...))) }
+
+// runMarkers stores an archive in an empty folder, and returns what does not hold.
+func runMarkers(root string, archive *txtar.Archive) []string {
+	m := &markerTest{code: map[string][]string{}, labels: map[string]place{}, claimed: map[string]bool{}}
+	m.read(archive)
 	for _, file := range archive.Files {
-		for line, text := range strings.Split(string(file.Data), "\n") {
-			at := markerStart.FindStringIndex(text)
-			if at == nil {
-				continue
+		write(root, file.Name, m.stored(file.Name))
+	}
+	open := func(threads int) *workspace.View {
+		return must(workspace.Open(ctx, root, workspace.Options{Cache: "off", Threads: threads})).Latest()
+	}
+	m.view = open(1)
+	m.symbols = must(m.view.Symbols(everything)).Collect()
+	m.references = referencesOf(m.view, everything)
+	m.problems = must(m.view.Problems(ctx, everything)).Collect()
+
+	for _, d := range m.directives {
+		m.attempt(d, m.prepare)
+	}
+	claims := slices.DeleteFunc(slices.Clone(m.directives), func(d directive) bool { return verbs[d.verb].check == nil })
+	if len(claims) == 0 {
+		m.fail(1, "the archive asserts nothing")
+	}
+	for _, d := range claims {
+		m.attempt(d, m.verify)
+	}
+	m.reportUnclaimedProblems()
+	if len(m.failures) > 0 {
+		return m.failures
+	}
+	if again := referencesOf(open(3), everything); !reflect.DeepEqual(m.references, again) {
+		m.fail(1, "the references depend on the number of threads:\n%s", cmp.Diff(m.references, again))
+	}
+	return m.failures
+}
+
+func (m *markerTest) fail(archiveLine int, format string, args ...any) {
+	m.failures = append(m.failures, fmt.Sprintf("%d: %s", archiveLine, fmt.Sprintf(format, args...)))
+}
+
+// attempt takes a step for a directive. A mistake in that directive does not keep the others from running.
+func (m *markerTest) attempt(d directive, step func(directive)) {
+	defer func() {
+		cause := recover()
+		if message, isMistake := cause.(mistake); isMistake {
+			m.fail(d.archiveLine, "%s: %s", d.text, message)
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
+	step(d)
+}
+
+// prepare declares a directive's label, and sees that the archive has its path.
+func (m *markerTest) prepare(d directive) {
+	if d.verb == "loc" {
+		m.label(d)
+	}
+	if strings.HasPrefix(verbs[d.verb].form, "PATH") && m.code[d.args[0]] == nil {
+		reject("the archive has no such file")
+	}
+}
+
+func (m *markerTest) verify(d directive) {
+	holds, found := verbs[d.verb].check(m, d)
+	if !holds || slices.Contains(d.values, "?") {
+		m.fail(d.archiveLine, "%s\nfound: %s", d.text, found)
+	}
+}
+
+func (m *markerTest) reportUnclaimedProblems() {
+	mustClaim := slices.ContainsFunc(m.directives, func(d directive) bool { return d.line.path != "" })
+	for _, p := range m.problems {
+		matters := mustClaim && p.Category != workspace.CategoryDiscovery && p.Severity != workspace.SeverityInfo
+		if p.Code == "internal-error" || matters && !m.claimed[p.Citation+" "+p.Code] {
+			m.fail(1, "unclaimed: problem %s %s (%s)", p.Citation, p.Code, p.Message)
+		}
+	}
+}
+
+var markerStart = regexp.MustCompile(`[ \t]*(#|//)@ `)
+
+func (m *markerTest) read(archive *txtar.Archive) {
+	archiveLine := 0
+	for text := range strings.Lines(string(archive.Comment)) {
+		archiveLine++
+		if !strings.HasPrefix(text, "#") {
+			m.readDirectives(text, archiveLine, place{})
+		}
+	}
+	for _, file := range archive.Files {
+		archiveLine++
+		m.code[file.Name] = []string{}
+		for text := range strings.Lines(string(file.Data)) {
+			archiveLine++
+			parts := markerStart.Split(strings.TrimSuffix(text, "\n"), 2)
+			m.code[file.Name] = append(m.code[file.Name], parts[0])
+			if len(parts) == 2 {
+				m.readDirectives(parts[1], archiveLine, place{path: file.Name, line: len(m.code[file.Name])})
 			}
-			for _, call := range markerCall.FindAllStringSubmatch(text[at[1]:], -1) {
-				markers = append(markers, marker{call[1], file.Name, text[:at[0]], line, markerArgument.FindAllString(call[2], -1)})
-			}
 		}
 	}
-	return markers
 }
 
-func (w *markedWorkspace) check(err error) {
-	w.Helper()
-	if err != nil {
-		w.Fatal(err)
-	}
-}
-
-// evaluate returns what the workspace says and what the marker wants, in the same words.
-func (w *markedWorkspace) evaluate(m marker) (got, want string) {
-	switch m.name {
-	case "loc":
-		w.position(m, m.args[1])
-		return "", ""
-	case "def":
-		r := w.reference(m)
-		got = strings.Join(r.Candidates, "|") + r.Target + " " + string(r.Resolution)
-		if len(m.args) > 3 || string(r.Resolution) != m.args[2] {
-			got += " " + r.Reason
-		}
-		return got, w.citations(m.args[1]) + " " + strings.Join(m.args[2:], " ")
-	case "unresolved":
-		r := w.reference(m)
-		return fmt.Sprint(r.Target, r.Resolution, " ", r.Reason), "unresolved " + m.args[1]
-	case "unproven":
-		return fmt.Sprint("complete: ", w.reference(m).Resolution == "complete"), "complete: false"
-	case "none":
-		return fmt.Sprintf("a reference called %q", w.reference(m).Name), `a reference called ""`
-	case "use":
-		return string(w.reference(m).Use), m.args[1]
-	case "trace":
-		trace, err := w.view.Trace(w.Context(), w.symbol(m.args[1]).ID, workspace.RelationKind(m.args[0]), workspace.Filter{})
-		w.check(err)
-		return string(trace.Resolution) + " " + joinCitations(trace.Items.Collect(), func(r workspace.Relation) string { return r.Citation }),
-			m.args[2] + " " + w.citations(m.args[3])
-	case "implementations":
-		symbols, err := w.view.Implementations(w.Context(), w.symbol(m.args[0]).ID)
-		w.check(err)
-		return joinCitations(symbols.Collect(), func(s workspace.Symbol) string { return s.Citation }), w.citations(m.args[1])
-	case "qualified":
-		return strconv.Quote(w.symbol(m.args[0]).QualifiedName), m.args[1]
-	case "problem":
-		before := len(w.problems)
-		w.problems = slices.DeleteFunc(w.problems, func(p string) bool { return strings.HasPrefix(p, m.citation()+" "+m.args[0]+" ") })
-		return fmt.Sprint("reported: ", len(w.problems) < before), "reported: true"
-	}
-	return "an unknown marker", "a known one"
-}
-
-// position finds a marker's "text" or "text"#n on its line.
-func (w *markedWorkspace) position(m marker, argument string) workspace.Position {
-	closing := strings.LastIndex(argument, `"`)
-	nth, _ := strconv.Atoi(strings.TrimPrefix(argument[closing+1:], "#"))
-	text, pattern := argument[1:closing], regexp.QuoteMeta(argument[1:closing])
-	if regexp.MustCompile(`^\w+$`).MatchString(text) {
-		pattern = `\b` + pattern + `\b`
-	}
-	matches := regexp.MustCompile(pattern).FindAllStringIndex(m.code, -1)
-	if len(matches) < max(nth, 1) {
-		w.Fatalf("%s: the line has no %s", m.citation(), argument)
-	}
-	return workspace.Position{Line: m.line, Character: utf8.RuneCountInString(m.code[:matches[max(nth, 1)-1][0]])}
-}
-
-func (w *markedWorkspace) reference(m marker) workspace.Reference {
-	start := w.position(m, m.args[0])
-	for _, reference := range w.references {
-		if reference.Path == m.path && reference.Range.Start == start {
-			return reference
+func (m *markerTest) readDirectives(text string, archiveLine int, line place) {
+	for part := range strings.SplitSeq(text, ";") {
+		if strings.TrimSpace(part) != "" {
+			m.attempt(directive{text: strings.TrimSpace(part), archiveLine: archiveLine, line: line}, m.parse)
 		}
 	}
-	return workspace.Reference{}
 }
 
-func (w *markedWorkspace) loc(id string) marker {
-	m, known := w.locs[id]
+// parse fits a directive's words to the form of its verb.
+func (m *markerTest) parse(d directive) {
+	words := strings.Fields(d.text)
+	d.verb = words[0]
+	verb, known := verbs[d.verb]
 	if !known {
-		w.Fatalf("no loc is called %s", id)
+		reject("there is no such directive")
 	}
-	return m
+	head, tail := cutAtArrow(words[1:])
+	formHead, formTail := cutAtArrow(strings.Fields(verb.form))
+	hasPlace := strings.HasPrefix(verb.form, "PLACE") || strings.HasPrefix(verb.form, "TARGET")
+	omitsPlace := hasPlace && len(head) == len(formHead)-1
+	if len(head) != len(formHead) && !omitsPlace || !fitsTail(tail, formTail) {
+		reject("the form is %s %s", d.verb, verb.form)
+	}
+	d.args = head
+	if hasPlace && !omitsPlace {
+		d.place, d.args = head[0], head[1:]
+	}
+	if len(tail) > 0 {
+		d.values = tail[1:]
+	}
+	if d.verb == "encode" && encodings[d.args[1]] == nil {
+		reject("there is no such encoding")
+	}
+	m.directives = append(m.directives, d)
 }
 
-func (w *markedWorkspace) symbol(id string) workspace.Symbol {
-	m := w.loc(id)
-	symbols, err := w.view.Symbols(workspace.Filter{File: m.path})
-	w.check(err)
-	for symbol := range symbols.All() {
-		if symbol.NameRange.Start == w.position(m, m.args[1]) {
-			return symbol
+// cutAtArrow returns the words before the arrow, and the rest.
+func cutAtArrow(words []string) (head, tail []string) {
+	at := slices.IndexFunc(words, func(word string) bool { return word == "->" || word == "<-" || word == "[<-" })
+	if at < 0 {
+		return words, nil
+	}
+	return words[:at], words[at:]
+}
+
+// fitsTail reports whether an arrow and its values fit those of a form, where "[" begins what may be left out.
+func fitsTail(tail, form []string) bool {
+	if len(tail) > len(form) || len(tail) > 0 && tail[0] != strings.TrimPrefix(form[0], "[") {
+		return false
+	}
+	return len(tail) == len(form) || strings.HasPrefix(form[len(tail)], "[")
+}
+
+var encodings = map[string]encoding.Encoding{
+	"utf-8-sig": unicode.UTF8BOM,
+	"utf-16":    unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	"cp1252":    charmap.Windows1252,
+}
+
+// stored returns the bytes of a file.
+func (m *markerTest) stored(path string) string {
+	lineEnd := "\n"
+	encoder := encoding.Nop
+	for _, d := range m.directives {
+		switch {
+		case d.verb == "crlf" && d.args[0] == path:
+			lineEnd = "\r\n"
+		case d.verb == "encode" && d.args[0] == path:
+			encoder = encodings[d.args[1]]
 		}
 	}
-	w.Fatalf("%s: no symbol is declared at %s", m.citation(), m.args[1])
-	return workspace.Symbol{}
-}
-
-func (w *markedWorkspace) citations(ids string) string {
-	if ids == "-" {
-		return ""
+	var text strings.Builder
+	for _, line := range m.code[path] {
+		text.WriteString(line + lineEnd)
 	}
-	return joinCitations(strings.Split(ids, "|"), func(id string) string { return w.loc(id).citation() })
-}
-
-// joinCitations orders by path and line, as candidates are.
-func joinCitations[T any](items []T, citation func(T) string) string {
-	var citations []string
-	for _, item := range items {
-		citations = append(citations, citation(item))
-	}
-	key := func(citation string) string {
-		path, line, _ := strings.Cut(citation, ":")
-		return fmt.Sprintf("%s\x00%09s", path, line)
-	}
-	slices.SortFunc(citations, func(a, b string) int { return strings.Compare(key(a), key(b)) })
-	return strings.Join(citations, "|")
+	return must(encoder.NewEncoder().String(text.String()))
 }

@@ -70,3 +70,12 @@ from shared import value
 		v.LanguageVersion("a.cs"), v.LanguageVersion("a.dpr"), v.LanguageVersion("a.cpp"),
 	}, "lib/shared.py:1", "3.8", "2018", "9", "XE2", "17")
 }
+
+func firstUse(v *workspace.View, citation, name string) workspace.Reference {
+	for use, err := range v.References(ctx, everything) {
+		if check(err); use.Citation == citation && use.Name == name {
+			return use
+		}
+	}
+	return workspace.Reference{}
+}
