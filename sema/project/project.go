@@ -31,7 +31,8 @@ type Project struct {
 	// a SHARED or MODULE target, a cdylib, a Delphi library. It is "" for anything else.
 	Library string
 
-	Crates []Crate // Rust
+	Crates  []Crate // Rust
+	Testing Testing
 
 	Assembly          string   // C#
 	Usings            []Using  // C#: implicit and <Using> usings
@@ -87,6 +88,8 @@ type Crate struct {
 	Name string // with "_" for "-"
 	Kind CrateKind
 	Root string
+
+	Testing CrateTesting
 }
 
 // CrateKind is the sort of a Cargo target, spelled as Cargo does.

@@ -61,7 +61,8 @@ func IsProjectFile(name string) bool {
 	case "pyproject.toml", "setup.cfg", "setup.py", "cargo.toml", "cmakelists.txt", "compile_commands.json":
 		return true
 	}
-	return repo.HasExtension(name, ".sln", ".slnx", ".csproj", ".vcxproj", ".dpr", ".dpk", ".dproj", ".groupproj")
+	return slices.Contains(python.PytestFiles, name) ||
+		repo.HasExtension(name, ".sln", ".slnx", ".csproj", ".vcxproj", ".dpr", ".dpk", ".dproj", ".groupproj")
 }
 
 // Discover reads the project files. Its result depends only on the input and on what it asked the Disk.
@@ -83,6 +84,7 @@ func Discover(in Input) *Graph {
 	if len(rest.Files) > 0 || len(projects) == 0 {
 		g.Projects = slices.Insert(g.Projects, 0, rest)
 	}
+	r.ApplyAmendments(g.Projects)
 	g.Problems = tidy(g.Problems)
 	return g
 }

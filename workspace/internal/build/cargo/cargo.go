@@ -53,6 +53,9 @@ func Read(r *repo.Repo) {
 	}
 	r.ReportCycles(projects, func(from, to *project.Project) repo.Place { return c.byFolder[path.Dir(from.Path)].Of(to.Name) })
 	unifyFeatures(packages)
+	for _, p := range packages {
+		p.describeTests()
+	}
 	c.claimSources()
 }
 

@@ -4,6 +4,7 @@
 package cmake
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"regexp"
@@ -38,8 +39,9 @@ func Read(r *repo.Repo) {
 	for _, file := range lists {
 		if !c.entered[path.Dir(file)] && (c.isOutermost(path.Dir(file)) || declaresProject(c.files[file])) {
 			b := newBuild(c, path.Dir(file))
-			b.enter(file, &command{Place: repo.Start(file)})
+			b.enter(file, "", &command{Place: repo.Start(file)})
 			b.declareTargets()
+			b.declareOptional()
 		}
 	}
 }
@@ -104,6 +106,8 @@ type build struct {
 
 	targets map[string]*target // by name and by alias
 	order   []*target
+
+	directories []*directory
 }
 
 // directory is a folder that a build has entered.
@@ -136,15 +140,19 @@ func newBuild(c *reader, folder string) *build {
 	return b
 }
 
-// enter runs the list file of a folder.
-func (b *build) enter(file string, from *command) {
+// enter runs the list file of a folder. Its build folder is relative to the current one, unless it is absolute.
+func (b *build) enter(file, binary string, from *command) {
 	outer := b.directory
 	b.pushScope()
 	b.directory = &directory{listFile: file, scope: b.scope, properties: outer.properties.clone()}
 	folder := b.directory.folder()
 	b.entered[folder] = true
 	b.set("CMAKE_CURRENT_SOURCE_DIR", repo.Absolute(folder))
-	b.set("CMAKE_CURRENT_BINARY_DIR", path.Join(buildAnchor, strings.TrimPrefix(repo.Absolute(folder), b.get("CMAKE_SOURCE_DIR"))))
+	if !repo.IsAbsolute(binary) {
+		binary = path.Join(cmp.Or(b.get("CMAKE_CURRENT_BINARY_DIR"), buildAnchor), binary)
+	}
+	b.set("CMAKE_CURRENT_BINARY_DIR", binary)
+	b.directories = append(b.directories, b.directory)
 	b.runFile(file, from)
 	b.directory = outer
 	b.popScope()

@@ -180,7 +180,8 @@ func (b *build) addSubdirectory(c *command, w words) {
 		return
 	}
 	if file, found := b.locate(c, repo.ProjectFile, b.directory.folder(), w.at(0)+"/CMakeLists.txt"); found {
-		b.enter(file, c)
+		below, _ := repo.CutFolder(path.Dir(file), b.directory.folder())
+		b.enter(file, cmp.Or(w.without("EXCLUDE_FROM_ALL", "SYSTEM").at(1), below), c)
 	}
 }
 

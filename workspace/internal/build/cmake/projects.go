@@ -35,6 +35,7 @@ func (b *build) declareTargets() {
 		u.addReferences()
 		u.claimSources()
 		u.configure()
+		t.project.Testing.Program = b.programOf(t)
 	}
 }
 

@@ -87,6 +87,7 @@ func (b *build) addTarget(c *command, w words) {
 	t.properties[sources] = []entry{b.entry(c, w.from(1))}
 	t.properties[links] = slices.Clone(b.directory.properties[links])
 	t.properties["CXX_STANDARD"] = []entry{b.entry(c, words{b.get("CMAKE_CXX_STANDARD")})}
+	b.initOutput(t)
 	b.targets[name], b.order = t, append(b.order, t)
 }
 

@@ -72,10 +72,15 @@ func (d *reader) declare(e *msbuild.Evaluation, main *mainSource) draft {
 		Test:        slices.ContainsFunc(main.units, isTestFramework),
 	}
 	p.IncludePaths = repo.Unique(slices.Concat([]string{folder}, searchFolders(e, "DCC_IncludePath"), p.SearchPaths))
+	p.Testing.Program = programOf(e, main)
 	if !main.renamed && e.Get("DllPrefix")+e.Get("DllSuffix") == "" {
 		p.Library = main.name
 	}
 	return draft{p, main, append(d.usedUnits(p, main), main.Path)}
+}
+
+func programOf(e *msbuild.Evaluation, main *mainSource) project.Program {
+	return e.Output(e.Get("DCC_ExeOutput"), repo.Stem(main.Path))
 }
 
 // claimSources lets a project's folder and search paths count only for the units that no project lists.

@@ -20,6 +20,13 @@ func (d *reader) fromDproj(file string) draft {
 	}
 	e.Import(file)
 	p := d.declare(e, d.mainSourceOf(e))
+	if p.Test {
+		// A build that is told nothing takes the project's own default platform.
+		usual := d.Start(file)
+		usual.Trial = true
+		usual.Import(file)
+		p.Testing.Program = programOf(usual, p.main)
+	}
 	// The IDE mostly repeats the main source's clauses here.
 	for _, item := range e.Items("DCCReference") {
 		if written := item.String(); !p.main.paths[written] && repo.HasExtension(written, ".pas") {
@@ -53,6 +60,7 @@ func (d *reader) fromMainSource(file string) draft {
 		e.Append(f.Of("SearchPath"), "DCC_UnitSearchPath", f.Get("directories", "searchpath"))
 		e.Append(f.Of("Conditionals"), "DCC_Define", f.Get("directories", "conditionals"))
 		e.Append(f.Of("UnitOutputDir"), "DCC_DcuOutput", f.Get("directories", "unitoutputdir"))
+		e.Set("DCC_ExeOutput", f.Get("directories", "outputdir"))
 		if f.Get("fileversion", "version") == "7.0" {
 			version = "7"
 		}
@@ -72,6 +80,9 @@ func readSwitches(e *msbuild.Evaluation, file string) {
 	text, _ := e.Read(file)
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
+		if folder, found := strings.CutPrefix(line, "-E"); found {
+			e.Set("DCC_ExeOutput", strings.Trim(folder, `"`))
+		}
 		for name, property := range switchProperties {
 			if len(line) > len(name) && strings.EqualFold(line[:len(name)], name) {
 				e.Append(repo.Place{Path: file, Line: i + 1}, property, strings.ReplaceAll(line[len(name):], `"`, ""))

@@ -39,7 +39,7 @@ func readPyproject(r *repo.Repo, file string) *distribution {
 	return d
 }
 
-// declaredRoots returns the folders from which each build back end, and then pytest, takes top-level packages.
+// declaredRoots returns the folders from which each build back end takes top-level packages.
 func declaredRoots(tool manifest.Table) []string {
 	roots := tool.Strings("setuptools", "packages", "find", "where")
 	folders := tool.Sub("setuptools", "package-dir")
@@ -58,16 +58,7 @@ func declaredRoots(tool manifest.Table) []string {
 	return slices.Concat(roots,
 		tool.Strings("pdm", "build", "package-dir"),
 		tool.Strings("uv", "build-backend", "module-root"),
-		tool.Strings("maturin", "python-source"),
-		pytestPaths(tool.Sub("pytest", "ini_options")),
-		pytestPaths(tool.Sub("pytest")))
-}
-
-func pytestPaths(options manifest.Table) []string {
-	if spaced := options.String("pythonpath"); spaced != "" {
-		return strings.Fields(spaced)
-	}
-	return options.Strings("pythonpath")
+		tool.Strings("maturin", "python-source"))
 }
 
 // rootOfPackage returns the root under which an entry of package_dir has its own name, if there is one.

@@ -37,6 +37,7 @@ func Read(r *repo.Repo) {
 		repo.Map(r.Named("/pyproject.toml"), func(file string) *distribution { return readPyproject(r, file) }),
 		repo.Map(r.Named("/setup.cfg"), func(file string) *distribution { return readSetupConfig(r, file) }),
 		repo.Map(r.Named("/setup.py"), func(file string) *distribution { return readSetupScript(r, file) }),
+		readPytest(r),
 	) {
 		if d == nil {
 			continue

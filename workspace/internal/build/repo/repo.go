@@ -65,6 +65,8 @@ type Repo struct {
 	projects []*project.Project
 	claims   [][]Claim
 	problems []Problem
+
+	amendments []func(*project.Project)
 }
 
 const notSource = -1

@@ -38,6 +38,7 @@ func (v reader) csharp(file string) draft {
 
 	d.Assembly, d.Version, d.Defines, d.Usings = c.Get("AssemblyName"), c.languageVersion(), repo.Symbols(c.symbols()), c.usings()
 	d.Packages = c.packages()
+	d.Testing = c.testing(d.Packages)
 	d.InternalsVisible = c.friends()
 	d.Test = c.Is("IsTestProject", "true") || slices.ContainsFunc(append(d.Packages, c.sdk), isTestFramework)
 	if c.sdk == "" || c.Is("DisableTransitiveProjectReferences", "true") {

@@ -35,6 +35,7 @@ func (v reader) visualCpp(file string) draft {
 	if name := e.Property("TargetName"); e.Is("ConfigurationType", "DynamicLibrary") && name.Known() {
 		d.Library = cmp.Or(name.String(), d.Name)
 	}
+	d.Testing.Program = nativeProgram(e, d.Name)
 	d.addReferences(e, project.Public)
 	v.claim(d.Project, e.Sources("ClCompile", tree.Cpp, nil))
 	v.claim(d.Project, e.Sources("ClInclude", tree.Cpp, nil))
