@@ -84,6 +84,12 @@ func (v *View) discoveryProblems() (problems []Problem) {
 	for _, f := range v.state.Refused {
 		problems = append(problems, refusal(f.Path, f.Language, f.Err))
 	}
+	for _, cut := range l.Cuts() {
+		problems = append(problems, Problem{
+			Code: index.PartialRoot, Category: CategoryDiscovery, Severity: SeverityWarning, Message: cut.Advice,
+			Path: cut.File, Citation: fmt.Sprintf("%s:%d", cut.File, cut.Line), Language: languageOf(cut.Language),
+		})
+	}
 	for _, f := range v.state.Files {
 		if f.IsGuessed {
 			problems = append(problems, guessedEncoding(f))

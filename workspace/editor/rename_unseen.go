@@ -4,6 +4,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
@@ -16,8 +17,8 @@ import (
 func (r *renaming) checkUnseenText(ctx context.Context, namesakes []*mention) error {
 	texts := r.hosts
 	if !r.isLocal() {
-		if r.state.HasUnread(r.language) {
-			r.refusal.add("some source files could not be read, and may use it: doctor lists them")
+		for _, gap := range r.state.Gaps(r.language) {
+			r.refusal.add("code that was not seen may use it, as "+gap.Note, gap.Path+":"+strconv.Itoa(gap.Line))
 		}
 		if forms := r.state.MarkupNaming(r.language, r.name); len(forms) > 0 {
 			r.refusal.add("the name stands in a form or page", forms...)

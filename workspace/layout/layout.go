@@ -55,6 +55,7 @@ type Layout struct {
 	Unsaved    []string // as given to Reread
 
 	options      Options
+	given        string // the root, as it was spelled
 	only         string
 	found        *scan.Result
 	restored     bool
@@ -64,6 +65,7 @@ type Layout struct {
 	editorconfig *editorconfig.Resolver
 	declared     map[*project.Project]*project.Project // each project as its build declares it
 	digest       func() uint64
+	cuts         func() []Cut
 	namesOnce    sync.Once
 	names        map[string][]string
 }
@@ -80,12 +82,12 @@ func Read(ctx context.Context, root string, options Options) (*Layout, error) {
 // Locate returns a Layout of root, a folder or a single source file, that is good only for Key, Reread and Restore.
 func Locate(root string, options Options) (*Layout, error) {
 	folder, only, err := disk.OpenRoot(cmp.Or(root, "."))
-	return &Layout{Root: folder, options: options, only: only}, err
+	return &Layout{Root: folder, options: options, given: root, only: only}, err
 }
 
 // successor returns a Layout of the same workspace that has its configuration, and no files yet.
 func (l *Layout) successor(facts []disk.Fact) (*Layout, error) {
-	next := &Layout{Root: l.Root, options: l.options, only: l.only, ledger: disk.NewLedger(l.Root, facts)}
+	next := &Layout{Root: l.Root, options: l.options, given: l.given, only: l.only, ledger: disk.NewLedger(l.Root, facts)}
 	files := projectDisk{next.ledger}
 	next.editorconfig = editorconfig.NewResolver(editorconfig.Name, func(path string) (string, bool) {
 		data, err := next.ledger.ReadFromTop(path)
@@ -156,6 +158,7 @@ func (l *Layout) Selects(language tree.Language) bool {
 func (l *Layout) adopt(found *scan.Result, graph *build.Graph) {
 	l.found, l.Graph, l.Others, l.Skips = found, graph, found.Others, found.Skips
 	l.digest = sync.OnceValue(l.digestProjects)
+	l.cuts = sync.OnceValue(l.findCuts)
 	l.applySettings()
 	for _, source := range found.Sources {
 		if l.Selects(source.Language) {

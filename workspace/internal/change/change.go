@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
@@ -27,6 +29,26 @@ type Edit struct {
 type Edits struct {
 	Sources []Edit
 	Others  []string // the changed files that are no sources
+}
+
+// completed adds the edits that reach a source through a link, and sorts the Others.
+func (e Edits) completed(state *index.State) Edits {
+	l := state.Layout
+	edited := map[string]Edit{}
+	for _, edit := range e.Sources {
+		edited[edit.Path] = edit
+	}
+	for _, link := range l.Links() {
+		target, _ := l.Root.Resolve(link)
+		edit, found := edited[target]
+		if _, known := edited[link]; found && !known && state.File(link) != nil {
+			edit.Path = link
+			e.Sources = append(e.Sources, edit)
+		}
+	}
+	slices.Sort(e.Others)
+	e.Others = slices.Compact(e.Others)
+	return e
 }
 
 // Kind is what happened to a symbol.
@@ -101,6 +123,13 @@ func textOf(state *index.State, path string) (string, error) {
 
 // isSource reports whether the workspace reads a path, or would if the file were there.
 func isSource(state *index.State, path string) bool {
+	if state.File(path) != nil {
+		return true
+	}
 	language := scan.LanguageOf(path)
-	return state.File(path) != nil || language != tree.NoLanguage && state.Layout.Selects(language) && !exists(state, path)
+	return language != tree.NoLanguage && !scan.NeedsLook(path) && state.Layout.Selects(language) && !exists(state, path)
+}
+
+func exists(state *index.State, path string) bool {
+	return state.Layout.Root.Stamp(path) != disk.Stamp{}
 }

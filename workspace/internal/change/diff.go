@@ -6,9 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
@@ -22,7 +25,7 @@ func FromDiff(state *index.State, diff string) (Edits, error) {
 	if err != nil {
 		return Edits{}, err
 	}
-	place := placement(state, files)
+	place := placement(state, files).place
 	p := patcher{state: state}
 	for _, file := range files {
 		file.OldName, file.NewName = place(file.OldName), place(file.NewName)
@@ -47,7 +50,7 @@ func parse(diff string) ([]*gitdiff.File, error) {
 	if !strings.HasSuffix(diff, "\n") {
 		diff += "\n"
 	}
-	files, _, err := gitdiff.Parse(strings.NewReader(diff))
+	files, _, err := gitdiff.Parse(strings.NewReader(withPrefixes(diff)))
 	if err != nil {
 		return nil, fmt.Errorf("%w: the diff is malformed: %s", ErrUnreadable, strings.TrimPrefix(err.Error(), "gitdiff: "))
 	}
@@ -57,57 +60,101 @@ func parse(diff string) ([]*gitdiff.File, error) {
 	return files, nil
 }
 
+// withPrefixes gives a/ and b/ to the names in a diff that git made with diff.noprefix.
+func withPrefixes(diff string) string {
+	return gitHeader.ReplaceAllStringFunc(diff, func(header string) string {
+		names, rest, _ := strings.Cut(strings.TrimPrefix(header, "diff --git "), "\n")
+		old := names[:len(names)/2]
+		if source := renamedFrom.FindStringSubmatch(rest); source != nil {
+			old = source[1]
+		} else if names != old+" "+old {
+			return header
+		}
+		now, unprefixed := strings.CutPrefix(names, old+" ")
+		if !unprefixed {
+			return header
+		}
+		header = "diff --git " + prefixed("a/", old) + " " + prefixed("b/", now) + "\n"
+		rest = strings.Replace(rest, "\n--- "+old, "\n--- "+prefixed("a/", old), 1)
+		return header + strings.Replace(rest, "\n+++ "+now, "\n+++ "+prefixed("b/", now), 1)
+	})
+}
+
+var (
+	gitHeader   = regexp.MustCompile(`(?m)^diff --git .*\n((old|new|deleted|copy|rename|(dis)?similarity|index|---|\+\+\+) .*\n)*`)
+	renamedFrom = regexp.MustCompile(`(?m)^(?:rename|copy) from (.*)$`)
+)
+
+func prefixed(prefix, name string) string {
+	if quoted, found := strings.CutPrefix(name, `"`); found {
+		return `"` + prefix + quoted
+	}
+	return prefix + name
+}
+
 // outside marks the names that lie beyond the root.
 const outside = "../"
 
-// placement returns how a diff's names become the workspace's. They may begin with a/ or b/,
-// and at the top of a repository that holds the root. The reading under which most of them exist wins.
-func placement(state *index.State, files []*gitdiff.File) func(name string) string {
-	var best func(string) string
+// reading is a way to take a diff's names.
+type reading struct {
+	root        disk.Root
+	dropsFolder bool   // they begin with a/ or b/
+	above       string // they begin so far above the root
+	below       string // or so far below it
+}
+
+func (r reading) place(name string) string {
+	if relative, inside := r.root.Relative(name); name == "" || inside {
+		return relative
+	}
+	if _, rest, found := strings.Cut(name, "/"); found && r.dropsFolder {
+		name = rest
+	}
+	inner, inside := strings.CutPrefix(path.Clean(r.below+name), r.above)
+	if inside && filepath.IsLocal(inner) {
+		return inner
+	}
+	return outside + name
+}
+
+// placement returns how a diff's names become the workspace's. They may begin at the top of the repository,
+// at the root or at the current folder. The reading under which most of them exist wins.
+func placement(state *index.State, files []*gitdiff.File) (best reading) {
+	root := state.Layout.Root
+	starts := []reading{{above: root.Prefix}, {}}
+	if folder, err := os.Getwd(); err == nil {
+		if below, inside := root.Relative(folder); inside {
+			starts = append(starts, reading{below: below + "/"})
+		}
+	}
 	most := -1
-	for _, prefix := range []string{repositoryPrefix(state.Layout.Root.Path), ""} {
-		for _, dropsFolder := range []bool{false, true} {
-			place := func(name string) string {
-				if relative, inside := state.Layout.Root.Relative(name); name == "" || inside {
-					return relative
-				}
-				if _, rest, found := strings.Cut(name, "/"); found && dropsFolder {
-					name = rest
-				}
-				if inner, inside := strings.CutPrefix(path.Clean(name), prefix); inside && filepath.IsLocal(inner) {
-					return inner
-				}
-				return outside + name
-			}
-			found := 0
-			for _, file := range files {
-				if name := place(cmp.Or(file.NewName, file.OldName)); !strings.HasPrefix(name, outside) && exists(state, name) {
-					found += 2
-				} else if !strings.HasPrefix(name, outside) && exists(state, path.Dir(name)) && (!dropsFolder || hasSidePrefix(file)) {
-					found++
-				}
-			}
-			if found > most {
-				best, most = place, found
+	for _, r := range starts {
+		r.root = root
+		for _, r.dropsFolder = range []bool{false, true} {
+			if fit := r.fit(state, files); fit > most {
+				best, most = r, fit
 			}
 		}
 	}
 	return best
 }
 
-func hasSidePrefix(file *gitdiff.File) bool {
-	return strings.HasPrefix(file.OldName, "a/") || strings.HasPrefix(file.NewName, "b/")
+// fit counts two for each file that is there, and one for each whose folder is.
+func (r reading) fit(state *index.State, files []*gitdiff.File) (fit int) {
+	for _, file := range files {
+		switch name := r.place(cmp.Or(file.NewName, file.OldName)); {
+		case strings.HasPrefix(name, outside):
+		case exists(state, name):
+			fit += 2
+		case exists(state, path.Dir(name)) && (!r.dropsFolder || hasSidePrefix(file)):
+			fit++
+		}
+	}
+	return fit
 }
 
-// repositoryPrefix returns the path from the top of the repository to the root, ending in a slash, or "".
-func repositoryPrefix(root string) (prefix string) {
-	for folder := root; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
-			return prefix
-		}
-		prefix = filepath.Base(folder) + "/" + prefix
-	}
-	return ""
+func hasSidePrefix(file *gitdiff.File) bool {
+	return strings.HasPrefix(file.OldName, "a/") || strings.HasPrefix(file.NewName, "b/")
 }
 
 type patcher struct {
@@ -146,8 +193,7 @@ func (p *patcher) patch(files []*gitdiff.File, backward bool) (edits Edits, misf
 		}
 		edits.Sources = append(edits.Sources, edit)
 	}
-	edits.Others = slices.Compact(slices.Sorted(slices.Values(edits.Others)))
-	return edits, ""
+	return edits.completed(p.state), ""
 }
 
 func (p *patcher) text(name string) string {

@@ -51,6 +51,10 @@ func versionOf(f *index.File) *version {
 			v.inner[around] = append(v.inner[around], d.Place().Span)
 		}
 	}
+	for _, docstring := range f.Docstrings() {
+		around := f.SymbolAround(docstring)
+		v.inner[around] = append(v.inner[around], docstring)
+	}
 	for _, statement := range importsOf(f) {
 		v.inner[index.Decl{}] = append(v.inner[index.Decl{}], statement.Span())
 	}

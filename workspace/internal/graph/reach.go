@@ -194,8 +194,11 @@ func (g *Graph) UnseenText(decls []index.Decl) []string {
 		}
 	}
 	for language, present := range languages {
-		if present && g.State.HasUnread(tree.Language(language)) {
-			reasons[trace.SkippedFile] = true
+		if !present {
+			continue
+		}
+		for _, gap := range g.State.Gaps(tree.Language(language)) {
+			reasons[gap.Reason] = true
 		}
 	}
 	return slices.Collect(maps.Keys(reasons))

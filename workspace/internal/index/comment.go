@@ -41,6 +41,19 @@ func (d Decl) docstring() tree.Node {
 	return tree.Node{}
 }
 
+// Docstrings returns the strings of a file that serve as comments.
+func (f *File) Docstrings() (spans []tree.Span) {
+	if f.Outline == nil {
+		return nil
+	}
+	for n := range f.Outline.Root().Subtree() {
+		if n.Role() == role.Doc {
+			spans = append(spans, n.Span())
+		}
+	}
+	return spans
+}
+
 func unquote(literal string) string {
 	literal = strings.TrimLeft(literal, "rRuUbB")
 	for _, quote := range []string{`"""`, `'''`, `"`, `'`} {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,14 +9,52 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 )
 
-// HasUnread reports whether some of a language's code may lie in a file or folder that could not be read or parsed.
-func (s *State) HasUnread(language tree.Language) bool {
-	return slices.ContainsFunc(s.Refused, func(f *File) bool { return f.Language == language }) ||
-		slices.ContainsFunc(s.Files, func(f *File) bool { return f.Language == language && f.Outline != nil && f.parse.failure != "" }) ||
-		slices.ContainsFunc(s.Markup, func(form *Source) bool { return form.Err != nil && scan.MarkupOf(form.Path) == language }) ||
-		slices.ContainsFunc(s.Layout.Skips, func(skip scan.Skip) bool {
-			return skip.Reason == scan.Unreadable && (strings.HasSuffix(skip.Path, "/") || scan.LanguageOf(skip.Path) == language)
-		})
+// The reasons for which code can be missing from a State.
+const (
+	SkippedFile = "skipped-file"
+	PartialRoot = "partial-root"
+)
+
+// Gap is a place where there may be code that the State lacks.
+type Gap struct {
+	Reason string
+	Path   string
+	Line   int // from one
+	Note   string
+}
+
+// Gaps returns where some of a language's code may lie unseen.
+func (s *State) Gaps(language tree.Language) (gaps []Gap) {
+	unread := func(path string) {
+		gaps = append(gaps, Gap{SkippedFile, path, 1, "it could not be read: doctor says why"})
+	}
+	for _, f := range s.Refused {
+		if f.Language == language {
+			unread(f.Path)
+		}
+	}
+	for _, f := range s.Files {
+		if f.Language == language && f.Outline != nil && f.parse.failure != "" {
+			unread(f.Path)
+		}
+	}
+	for _, form := range s.Markup {
+		if form.Err != nil && scan.MarkupOf(form.Path) == language {
+			unread(form.Path)
+		}
+	}
+	for _, skip := range s.Layout.Skips {
+		mayHoldCode := strings.HasSuffix(skip.Path, "/") || scan.LanguageOf(skip.Path) == language
+		if skip.Reason == scan.Unreadable && mayHoldCode {
+			unread(skip.Path)
+		}
+	}
+	for _, cut := range s.Layout.Cuts() {
+		if cut.Language == language {
+			gaps = append(gaps, Gap{PartialRoot, cut.File, cut.Line, cut.Advice})
+		}
+	}
+	return gaps
 }
 
 // MarkupNaming returns the citations of the forms and pages that hold a name of a language, each at its first mention.

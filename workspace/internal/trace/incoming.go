@@ -168,8 +168,8 @@ func (in *incoming) doubtUnseenText(result *Result) {
 	if in.linked {
 		result.doubt(ImportedByFFI)
 	}
-	if in.state.HasUnread(language) {
-		result.doubt(SkippedFile)
+	for _, gap := range in.state.Gaps(language) {
+		result.doubt(gap.Reason)
 	}
 	if len(in.state.MarkupNaming(language, in.target.Text())) > 0 {
 		result.doubt(NamedInMarkup)

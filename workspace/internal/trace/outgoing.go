@@ -38,6 +38,14 @@ func Outgoing(ctx context.Context, state *index.State, d index.Decl, wanted Uses
 		return cmp.Compare(a.Resolution/sema.Unresolved, b.Resolution/sema.Unresolved)
 	})
 	result.add(uses...)
+	// What seems to lie outside the workspace may lie in the rest of its project.
+	if slices.ContainsFunc(uses, func(use index.Use) bool { return use.Resolution == sema.Unresolved }) {
+		for _, gap := range state.Gaps(d.File.Language) {
+			if gap.Reason == index.PartialRoot {
+				result.doubt(gap.Reason)
+			}
+		}
+	}
 	return result, nil
 }
 

@@ -13,7 +13,6 @@ const (
 	Undecided     = "undecided"
 	NamedInMarkup = "named-in-markup"
 	ImportedByFFI = "imported-by-ffi"
-	SkippedFile   = "skipped-file"
 )
 
 // Item is one piece of evidence.
