@@ -48,6 +48,12 @@ func TestApplyRefusesBeforeTouchingAnyFile(t *testing.T) {
 		{"path above the root", format.ErrUnsafePath, func(s *situation) { s.plan.Changes[1].Path = "../b.py" }},
 		{"absolute path", format.ErrUnsafePath, func(s *situation) { s.plan.Changes[1].Path = filepath.Join(s.root, "sub/b.py") }},
 		{"linked file", format.ErrUnsafePath, func(s *situation) { replaceByLink(s.root, "sub/b.py", filepath.Join(s.root, "b.txt")) }},
+		{"read-only file", format.ErrUnsafePath, func(s *situation) {
+			must(0, os.Chmod(filepath.Join(s.root, "a.py"), 0o444))
+		}},
+		{"hard link", format.ErrUnsafePath, func(s *situation) {
+			must(0, os.Link(filepath.Join(s.root, "a.py"), filepath.Join(s.root, "a.txt")))
+		}},
 		{"linked folder", format.ErrUnsafePath, func(s *situation) { replaceByLink(s.root, "sub", filepath.Join(s.root, "moved")) }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -65,7 +71,7 @@ func TestApplyRefusesBeforeTouchingAnyFile(t *testing.T) {
 
 func TestApplyKeepsTheMode(t *testing.T) {
 	g, root := open(t, untidy, builtIn)
-	modes := map[string]os.FileMode{"a.py": 0o775, "sub/b.py": 0o440}
+	modes := map[string]os.FileMode{"a.py": 0o775, "sub/b.py": 0o640}
 	for path, mode := range modes {
 		must(0, os.Chmod(filepath.Join(root, path), mode))
 	}
@@ -120,6 +126,9 @@ func TestMain(m *testing.M) {
 
 // applyWith runs in a process of its own, whose working folder is the root.
 func applyWith(mishap string) error {
+	if os.Getuid() == 0 && (mishap == "read-only folder" || mishap == "another user") {
+		must(0, errors.Join(os.Chmod("..", 0o755), os.Chmod(".", 0o777), syscall.Setuid(nobody)))
+	}
 	ctx := context.Background()
 	g := must(format.Open(ctx, ".", format.Options{NoNative: true, Workspace: workspace.Options{Cache: "off"}}))
 	plan := must(g.Plan(ctx, all))
@@ -128,10 +137,6 @@ func applyWith(mishap string) error {
 		ctx = halfway{ctx, ".", func() { must(0, syscall.Kill(os.Getpid(), syscall.SIGKILL)); select {} }}
 	case "full disk": // a size limit cuts a write short in the same way, and needs no privileges
 		must(0, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1000, Max: 1000}))
-	case "read-only folder":
-		if os.Getuid() == 0 {
-			must(0, errors.Join(os.Chmod("..", 0o755), os.Chmod(".", 0o777), syscall.Setuid(nobody)))
-		}
 	}
 	_, err := g.Apply(ctx, plan, write)
 	return err
@@ -164,6 +169,11 @@ func TestAFullDiskChangesNothing(t *testing.T) {
 
 func TestAReadOnlyFolderChangesNothing(t *testing.T) {
 	_, root := open(t, untidy, builtIn)
+	if os.Getuid() == 0 {
+		for path := range untidy {
+			must(0, os.Chown(filepath.Join(root, path), nobody, -1))
+		}
+	}
 	must(0, os.Chmod(filepath.Join(root, "sub"), 0o555))
 	t.Cleanup(func() { must(0, os.Chmod(filepath.Join(root, "sub"), 0o755)) })
 	equal(t, "error", `cannot replace "sub/b.py": permission denied; no file was changed`, suffer(root, "read-only folder"))

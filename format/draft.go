@@ -8,11 +8,11 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/format/internal/layout"
 	"github.com/codinglanguage-mapper/mapper/format/internal/native"
-	"github.com/codinglanguage-mapper/mapper/format/internal/safewrite"
 	"github.com/codinglanguage-mapper/mapper/format/internal/settings"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/patch"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -53,8 +53,8 @@ func (p *pass) read(f *file) *draft {
 	d.data, d.encoding = data, encoding
 	if restored, err := encoding.Encode(content); err != nil || !bytes.Equal(restored, data) {
 		d.frozen = errors.New("it has bytes that are not valid " + encoding.Name + ", which writing it would change")
-	} else if _, err := safewrite.Inspect(p.root, f.Path); err != nil {
-		d.frozen = err
+	} else {
+		d.frozen = p.target.Writable(f.Path)
 	}
 	return d
 }
@@ -126,7 +126,7 @@ func (d *draft) changes() []GuidelineChange {
 	}
 	return []GuidelineChange{{
 		Path: d.Path, Language: d.Language, Formatter: d.formatter, Encoding: d.encoding.String(),
-		Original: d.data, OriginalHash: safewrite.Hash(d.data), Content: d.content, ContentHash: safewrite.Hash(d.content),
+		Original: d.data, OriginalHash: patch.Hash(d.data), Content: d.content, ContentHash: patch.Hash(d.content),
 		before: d.original.Text(), after: d.formatted.Text(),
 	}}
 }

@@ -11,17 +11,17 @@ import (
 	"time"
 
 	"github.com/codinglanguage-mapper/mapper/format/internal/native"
-	"github.com/codinglanguage-mapper/mapper/format/internal/safewrite"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/patch"
 )
 
 // The reasons for a refusal, to be tested with errors.Is.
 var (
 	ErrWriteRequired = errors.New("applying a plan changes files, so it needs the explicit write option")
-	ErrStalePlan     = safewrite.ErrStale
-	ErrUnsafePath    = safewrite.ErrUnsafe
+	ErrStalePlan     = patch.ErrStale
+	ErrUnsafePath    = patch.ErrUnsafe
 )
 
 // DefaultNativeTimeout is how long a native formatter may take for one file, unless Options say otherwise.
@@ -111,7 +111,8 @@ func (g *CodingGuidelines) Plan(ctx context.Context, filter workspace.Filter) (*
 		return nil, err
 	}
 	plan.Changes = append([]GuidelineChange{}, plan.Changes...)
-	plan.filter, plan.PlanID = filter, planID(plan)
+	plan.filter = filter
+	plan.PlanID = plan.planID()
 	return plan, nil
 }
 

@@ -7,15 +7,14 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/format/internal/native"
-	"github.com/codinglanguage-mapper/mapper/format/internal/safewrite"
 	"github.com/codinglanguage-mapper/mapper/format/internal/settings"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/patch"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -30,7 +29,7 @@ const (
 
 // pass is one look at some files and their configuration.
 type pass struct {
-	root    *os.Root
+	target  *patch.Target
 	loader  *settings.Loader
 	toolbox *native.Toolbox
 	threads parallel.Threads
@@ -46,11 +45,11 @@ type file struct {
 }
 
 func (g *CodingGuidelines) newPass(view *workspace.View, sources []workspace.SourceFile) (*pass, error) {
-	root, err := g.openRoot()
+	target, err := patch.Open(view)
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{root: root, toolbox: g.toolbox(), threads: parallel.Threads(g.options.Workspace.Threads)}
+	p := &pass{target: target, toolbox: g.toolbox(), threads: parallel.Threads(g.options.Workspace.Threads)}
 	p.loader = settings.NewLoader(p.readConfig)
 	for _, source := range sources {
 		language := engineLanguage(source.Language)
@@ -59,15 +58,7 @@ func (g *CodingGuidelines) newPass(view *workspace.View, sources []workspace.Sou
 	return p, nil
 }
 
-func (g *CodingGuidelines) openRoot() (*os.Root, error) {
-	root, err := os.OpenRoot(g.workspace.Root())
-	if err != nil {
-		return nil, fmt.Errorf("cannot open the root: %w", safewrite.Reason(err))
-	}
-	return root, nil
-}
-
-func (p *pass) close() { _ = p.root.Close() }
+func (p *pass) close() { p.target.Close() }
 
 func engineLanguage(language workspace.Language) tree.Language {
 	for candidate := range tree.LanguageCount {
@@ -78,19 +69,14 @@ func engineLanguage(language workspace.Language) tree.Language {
 	return tree.NoLanguage
 }
 
-// readFile looks before it opens, because opening a pipe blocks.
+// readFile reads below the root, and follows the links that stay there.
 func (p *pass) readFile(path string, limit int64) ([]byte, error) {
-	info, err := p.root.Stat(path)
-	switch {
-	case err != nil:
-		return nil, safewrite.Reason(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > limit:
-		return nil, fmt.Errorf("it is larger than %d MiB", limit>>20)
+	root := p.target.Layout.Root
+	real, err := root.Resolve(path)
+	if err != nil {
+		return nil, err
 	}
-	data, err := p.root.ReadFile(path)
-	return data, safewrite.Reason(err)
+	return root.Read(real, limit)
 }
 
 func (p *pass) readConfig(path string) (content string, found bool, err error) {
@@ -111,7 +97,7 @@ func (p *pass) report() *GuidelineReport {
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
 		revision = fmt.Appendf(revision, "%q %q\n", path, texts[path])
 	}
-	report := &GuidelineReport{Files: len(p.files), ConfigRevision: digest(revision), Findings: []GuidelineFinding{}}
+	report := &GuidelineReport{Files: len(p.files), ConfigRevision: patch.Digest(revision), Findings: []GuidelineFinding{}}
 	for _, problem := range slices.Concat(unreadable, p.configurationProblems()) {
 		report.Findings = append(report.Findings, configurationFinding(problem))
 	}
@@ -129,8 +115,6 @@ func (p *pass) configurationProblems() []settings.Problem {
 	}
 	return slices.Collect(maps.Keys(distinct))
 }
-
-func digest(data []byte) string { return safewrite.Hash(data)[:16] }
 
 func configurationFinding(problem settings.Problem) GuidelineFinding {
 	rule := RuleInvalidConfiguration

@@ -123,7 +123,7 @@ func writeArray[T any](out *bufio.Writer, name string, records iter.Seq[T]) erro
 func (s *Snapshot) WriteFile(path string) error {
 	err := os.MkdirAll(filepath.Dir(path), 0o777)
 	if err == nil {
-		err = disk.Replace(path, 0o666, s.Write)
+		err = disk.Replace(path, disk.Content{Write: s.Write})
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)

@@ -151,10 +151,10 @@ func (s *Store) Save(p Pack) {
 }
 
 func write(path string, fill func(io.Writer) error) error {
-	return disk.Replace(path, 0o600, func(file io.Writer) error {
+	return disk.Replace(path, disk.Content{Disposable: true, Write: func(file io.Writer) error {
 		out := bufio.NewWriterSize(file, 1<<20)
 		return cmp.Or(fill(out), out.Flush())
-	})
+	}})
 }
 
 func writeTrees(out io.Writer, outlines []*Outline, inBase bool) error {

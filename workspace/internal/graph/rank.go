@@ -12,6 +12,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/generated"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
@@ -147,15 +148,13 @@ const (
 
 var (
 	exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|demos?|bench(es|marks?)?|docs?)/`)
-	foreignPath   = regexp.MustCompile(`(?i)(^|/)(_?vendor(ed)?|third[_-]?party|3rd[_-]?party|extern(als?)?|deps|generated)/|\.(g|g\.i|designer|generated|pb)\.\w+$|_pb2\w*\.py$|_TLB\.pas$`)
-	generatedMark = regexp.MustCompile(`(?i)@generated|<auto-?generated|do not edit|(auto-?|automatically )generated`)
+	foreignPath   = regexp.MustCompile(`(?i)(^|/)(_?vendor(ed)?|third[_-]?party|3rd[_-]?party|extern(als?)?|deps|generated)/`)
 )
 
 // StandingOf says how much a file counts beside the product's own code.
 func StandingOf(f *index.File) float64 {
-	const head = 600
 	switch {
-	case foreignPath.MatchString(f.Path) || generatedMark.MatchString(f.Slice(tree.Span{End: head})):
+	case foreignPath.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text()):
 		return foreign
 	case f.Test || exampleFolder.MatchString(f.Path):
 		return peripheral

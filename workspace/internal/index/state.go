@@ -111,5 +111,8 @@ func NewHandle(s *State) Handle { return Handle{s} }
 
 func (h Handle) unwrap() *State { return h.held }
 
-// Of returns the State behind a *workspace.View.
-func Of(view interface{ unwrap() *State }) *State { return view.unwrap() }
+// View is a *workspace.View, to the packages that lie below it.
+type View interface{ unwrap() *State }
+
+// Of returns the State behind a View.
+func Of(view View) *State { return view.unwrap() }
