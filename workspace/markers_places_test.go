@@ -214,7 +214,8 @@ func (m *markerTest) spellPlace(d directive, citation string) string {
 
 // nameAt returns the shortest name that means the only symbol of a line, or "".
 func (m *markerTest) nameAt(citation string) string {
-	declared := slices.DeleteFunc(slices.Clone(m.symbols), func(s workspace.Symbol) bool { return s.Citation != citation })
+	elsewhere := func(s workspace.Symbol) bool { return s.Citation != citation }
+	declared := slices.DeleteFunc(slices.Clone(m.symbols), elsewhere)
 	if len(declared) != 1 {
 		return ""
 	}

@@ -152,7 +152,8 @@ func runMarkers(root string, archive *txtar.Archive) []string {
 	for _, d := range m.directives {
 		m.attempt(d, m.prepare)
 	}
-	claims := slices.DeleteFunc(slices.Clone(m.directives), func(d directive) bool { return verbs[d.verb].check == nil })
+	isSetUp := func(d directive) bool { return verbs[d.verb].check == nil }
+	claims := slices.DeleteFunc(slices.Clone(m.directives), isSetUp)
 	if len(claims) == 0 {
 		m.fail(1, "the archive asserts nothing")
 	}

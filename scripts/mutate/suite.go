@@ -238,7 +238,8 @@ func (s *suite) runBatch(ctx context.Context, c condition, folder string, tests 
 	if len(patterns) == 0 {
 		return outcome{passed: true}
 	}
-	return s.execute(ctx, folder, c.id(), time.Second+4*cost, "-test.failfast", "-test.run="+strings.Join(patterns, "|"))
+	limit := time.Second + 4*cost
+	return s.execute(ctx, folder, c.id(), limit, "-test.failfast", "-test.run="+strings.Join(patterns, "|"))
 }
 
 func killerIn(output string) string {
