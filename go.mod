@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/bluekeyes/go-gitdiff v0.9.0
+	github.com/dlclark/regexp2 v1.12.0
 	github.com/editorconfig/editorconfig-core-go/v2 v2.6.5
 	github.com/git-pkgs/gitignore v1.4.0
 	github.com/google/go-cmp v0.7.0

@@ -54,5 +54,14 @@ func (p *pass) prepare(plan *GuidelineReport) (*patch.Batch, error) {
 	case p.report().ConfigRevision != plan.ConfigRevision:
 		return nil, fmt.Errorf("%w: the configuration has changed", ErrStalePlan)
 	}
+	leftAlone := map[string]string{}
+	for _, f := range p.files {
+		leftAlone[f.Path] = f.leftAlone
+	}
+	for _, change := range plan.Changes {
+		if reason := leftAlone[change.Path]; reason != "" {
+			return nil, fmt.Errorf("%w: %q is now left alone: %s", ErrStalePlan, change.Path, reason)
+		}
+	}
 	return batch, nil
 }

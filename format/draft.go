@@ -9,7 +9,6 @@ import (
 	"github.com/codinglanguage-mapper/mapper/format/internal/layout"
 	"github.com/codinglanguage-mapper/mapper/format/internal/native"
 	"github.com/codinglanguage-mapper/mapper/format/internal/settings"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/patch"
@@ -22,7 +21,10 @@ type draft struct {
 	data     []byte
 	encoding text.Encoding
 	original *layout.Source
-	frozen   error // why the file must stay as it is, if it must
+	guessed  bool // nothing names the encoding of the file on the disk
+
+	frozen     error // why the text must stay as it is, if it must
+	unwritable error // why the file cannot be replaced, if it cannot
 
 	formatted *layout.Source
 	content   []byte // formatted, in the file's encoding, once it differs from the original
@@ -37,24 +39,31 @@ func newDraft(f *file, content string) *draft {
 
 // read takes the file from the disk, never from an overlay: the plan is about the bytes that it will replace.
 func (p *pass) read(f *file) *draft {
-	var content string
-	var encoding text.Encoding
-	data, err := p.readFile(f.Path, maxSourceSize)
-	if err == nil {
-		hints := text.Hints{Python: f.language == tree.Python, Legacy: func() string { return f.Encoding }}
-		content, encoding, err = text.Decode(data, hints)
-	}
+	data, content, encoding, err := p.repository.source(f.Path)
 	d := newDraft(f, content)
 	if err != nil {
 		d.obstruct(RuleNotFormatted, "the file cannot be read: "+err.Error())
 		d.frozen = err
 		return d
 	}
-	d.data, d.encoding = data, encoding
+	d.data = data
+	d.encoding = encoding
+	d.guessed = encoding.Guessed
 	if restored, err := encoding.Encode(content); err != nil || !bytes.Equal(restored, data) {
 		d.frozen = errors.New("it has bytes that are not valid " + encoding.Name + ", which writing it would change")
-	} else {
-		d.frozen = p.target.Writable(f.Path)
+	}
+	d.unwritable = p.target.Writable(f.Path)
+	return d
+}
+
+// buffer is read for a text that an editor holds. The editor writes it, and sees to the file's links and owner.
+func (p *pass) buffer(f *file, content string) *draft {
+	d := newDraft(f, content)
+	// An editor has no more to go by than we have. A file that was never saved has no encoding to guess.
+	_, _, encoding, _ := p.repository.source(f.Path)
+	d.guessed = encoding.Guessed
+	if err := p.target.Writable(f.Path); errors.Is(err, patch.ErrReadOnly) {
+		d.unwritable = err
 	}
 	return d
 }
@@ -78,31 +87,50 @@ func (p *pass) format(ctx context.Context, drafts []*draft) error {
 // nativeJob is nil where there is nothing for a native formatter to do. They differ in what they
 // do to line ends, so all get LF, and the built-in formatter has the last word.
 func (p *pass) nativeJob(d *draft) *native.Job {
-	if d.frozen != nil || p.toolbox.Name(d.language, d.rules) == "" || strings.TrimSpace(d.original.Text()) == "" {
+	if d.frozen != nil || d.leftAlone != "" {
+		return nil
+	}
+	if p.toolbox.Name(d.language, d.rules) == "" || strings.TrimSpace(d.original.Text()) == "" {
 		return nil
 	}
 	source, err := d.original.Fix(d.rules, settings.LF)
 	if err != nil {
 		return nil
 	}
-	return &native.Job{Path: d.Path, Source: source, Version: d.version, Rules: d.rules}
+	return &native.Job{Path: p.repository.fromTop(d.Path), Source: source, Version: d.version, Rules: d.rules}
 }
 
 func (d *draft) finish(job *native.Job) {
+	err := d.adoptBest(job)
+	if err == nil && d.formatted != d.original {
+		err = d.unwritable
+	}
+	if err != nil {
+		d.formatted = d.original
+		d.formatter = BuiltIn
+		d.obstruct(RuleNotFormatted, "the file is left as it is: "+err.Error())
+	}
+}
+
+func (d *draft) adoptBest(job *native.Job) error {
+	if d.leftAlone != "" {
+		return errors.New(d.leftAlone)
+	}
 	if job != nil {
 		err := job.Err
 		if err == nil {
 			err = d.adopt(job.Result, job.Tool)
 		}
 		if err == nil {
-			return
+			return nil
 		}
 		d.obstruct(RuleNativeFormatterFailed, job.Tool+" is not used for this file: "+err.Error())
 	}
-	if err := d.adopt(d.original, BuiltIn); err != nil {
-		d.obstruct(RuleNotFormatted, "the file is left as it is: "+err.Error())
-	}
+	return d.adopt(d.original, BuiltIn)
 }
+
+var errGuess = errors.New("its encoding is only a guess, and the change would damage it in another code page: " +
+	"name its own with encoding in " + mapperConfig)
 
 // adopt fixes the white space of source, and makes that the formatted text if the file can hold it.
 func (d *draft) adopt(source *layout.Source, formatter string) error {
@@ -112,6 +140,9 @@ func (d *draft) adopt(source *layout.Source, formatter string) error {
 	}
 	if d.frozen != nil {
 		return d.frozen
+	}
+	if d.guessed && !d.original.SameInEveryCodePage(fixed) {
+		return errGuess
 	}
 	content, err := d.encoding.Encode(fixed.Text())
 	if err == nil {
@@ -133,6 +164,9 @@ func (d *draft) changes() []GuidelineChange {
 
 func (d *draft) audit() []GuidelineFinding {
 	findings := d.obstacles
+	if errors.Is(d.unwritable, patch.ErrReadOnly) {
+		return findings
+	}
 	fixable := d.fixability()
 	for _, issue := range d.original.Check(d.rules) {
 		at := workspace.SourceRange{Start: d.position(issue.Start), End: d.position(issue.End)}

@@ -13,6 +13,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/format/internal/native"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/patch"
 )
@@ -71,17 +72,22 @@ func (g *CodingGuidelines) Close() error {
 
 // NativeFormatters tells which of the native formatters are available. It runs none.
 func (g *CodingGuidelines) NativeFormatters() (formatters []NativeFormatter) {
-	g.toolbox().Each(func(name string, language tree.Language, installed bool) {
+	located, err := layout.Locate(g.workspace.Root(), layout.Options{})
+	top := g.workspace.Root()
+	if err == nil {
+		top = located.Root.Top().Path
+	}
+	g.toolbox(top).Each(func(name string, language tree.Language, installed bool) {
 		formatters = append(formatters, NativeFormatter{name, workspace.Language(language.String()), installed})
 	})
 	return formatters
 }
 
-func (g *CodingGuidelines) toolbox() *native.Toolbox {
+func (g *CodingGuidelines) toolbox(top string) *native.Toolbox {
 	if g.options.NoNative {
 		return new(native.Toolbox)
 	}
-	return native.Find(g.workspace.Root(), g.options.NativeTimeout)
+	return native.Find(top, g.options.NativeTimeout)
 }
 
 // Detect reports the Profiles of the selected files, and the Findings about their configuration.
@@ -126,7 +132,8 @@ func (g *CodingGuidelines) Patch(ctx context.Context, filter workspace.Filter) (
 }
 
 // FormatText formats text, which has no byte order mark, as if it were the content of the workspace's file at path.
-// That file may exist as an overlay only. The findings say why a formatter could not be used.
+// That file may exist as an overlay only. The findings say why a formatter could not be used,
+// or why the file is left alone.
 func (g *CodingGuidelines) FormatText(ctx context.Context, path, text string) (string, []GuidelineFinding, error) {
 	view, err := g.workspace.View(ctx)
 	if err != nil {
@@ -136,12 +143,12 @@ func (g *CodingGuidelines) FormatText(ctx context.Context, path, text string) (s
 	if err != nil {
 		return "", nil, err
 	}
-	p, err := g.newPass(view, []workspace.SourceFile{file})
+	p, err := g.newPass(ctx, view, []workspace.SourceFile{file})
 	if err != nil {
 		return "", nil, err
 	}
 	defer p.close()
-	d := newDraft(p.files[0], text)
+	d := p.buffer(p.files[0], text)
 	if err := p.format(ctx, []*draft{d}); err != nil {
 		return "", nil, err
 	}
@@ -161,5 +168,5 @@ func (g *CodingGuidelines) begin(ctx context.Context, filter workspace.Filter) (
 	if files.Len() == 0 && len(filter.Paths) > 0 {
 		return nil, fmt.Errorf("%w: no source file matches %q", workspace.ErrFileNotFound, filter.Paths)
 	}
-	return g.newPass(view, files.Collect())
+	return g.newPass(ctx, view, files.Collect())
 }

@@ -41,6 +41,12 @@ func TestRealFormatters(t *testing.T) {
 		{"Black obeys the coding line", "black",
 			files{"old.py": "# coding: latin-1\r\n\xe9=f(1,2)\r\n", ".editorconfig": "[*]\nmax_line_length = 10\n"},
 			files{"old.py": "# coding: latin-1\r\n\xe9 = f(\r\n    1, 2\r\n)\r\n"}},
+		{"Black gets its own settings and its hook's", "black", files{
+			"a.py":           "f('a',  bbbb,)\nf('aaaaaaaaaa', b)\n",
+			"pyproject.toml": "[tool.black]\nskip-string-normalization = true\n[tool.ruff]\nindent-width = 2\n",
+			preCommit:        hooks("id: black, args: [-C, --line-length, '14']"),
+		}, files{"a.py": "f('a', bbbb)\nf(\n    'aaaaaaaaaa',\n    b,\n)\n"}},
+		{"Ruff formats Windows-1252", "ruff", files{"a.py": "s='caf\xe9\\n'\n"}, files{"a.py": "s = \"caf\xe9\\n\"\n"}},
 		{"rustfmt takes the crate's edition and leaves modules alone", "rustfmt", files{
 			"Cargo.toml": "[package]\nname = 'a'\nedition = '2015'\n", "rustfmt.toml": "tab_spaces = 2\n", ".gitignore": "b.rs\n",
 			"src/lib.rs": "mod b;\r\nextern fn f( async:u8 ){g(\"a \r\nb\");}\r\n", "src/b.rs": "fn  g(){}\n",
@@ -86,7 +92,7 @@ func TestAFailingFormatterFallsBackToTheBuiltInOne(t *testing.T) {
 	for _, c := range []struct{ name, script, reason string }{
 		{"hangs", "sleep 600 & wait", "it did not finish within 50ms"},
 		{"crashes", "kill -KILL $$", "it failed (signal: killed)"},
-		{"complains", `cat; printf 'warning: x\nerror: \033%s\n' "$5" >&2; exit 2`, `it failed (exit status 2): "error: \x1ba.py"`},
+		{"complains", `cat; printf 'warning: x\nerror: \033%s\n' "$4" >&2; exit 2`, `it failed (exit status 2): "error: \x1ba.py"`},
 		{"floods", "yes", "it printed far more than it was given"},
 		{"prints nothing", "true", "it printed nothing"},
 		{"prints bytes", `printf '\377\000'`, "it printed something that is not text"},

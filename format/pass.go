@@ -3,9 +3,7 @@ package format
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 
@@ -15,12 +13,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/patch"
-	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 const (
-	maxSourceSize = 64 << 20
-	maxConfigSize = 16 << 20
 	// mapperConfig has no rules, but chooses files and their encoding.
 	mapperConfig = ".mapper.toml"
 	// filesAtOnce bounds memory. It is large because each batch costs a start of dotnet.
@@ -29,31 +24,52 @@ const (
 
 // pass is one look at some files and their configuration.
 type pass struct {
-	target  *patch.Target
-	loader  *settings.Loader
-	toolbox *native.Toolbox
-	threads parallel.Threads
-	files   []*file
+	target     *patch.Target
+	repository repository
+	loader     *settings.Loader
+	toolbox    *native.Toolbox
+	threads    parallel.Threads
+	files      []*file
 }
 
 // file is a selected source file and its rules.
 type file struct {
 	workspace.SourceFile
-	language tree.Language
-	version  string
-	rules    *settings.Rules
+	language  tree.Language
+	version   string
+	rules     *settings.Rules
+	leftAlone string // why it is not the project's to format, if it is not
 }
 
-func (g *CodingGuidelines) newPass(view *workspace.View, sources []workspace.SourceFile) (*pass, error) {
+func (g *CodingGuidelines) newPass(ctx context.Context, view *workspace.View, sources []workspace.SourceFile) (*pass, error) {
 	target, err := patch.Open(view)
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{target: target, toolbox: g.toolbox(), threads: parallel.Threads(g.options.Workspace.Threads)}
-	p.loader = settings.NewLoader(p.readConfig)
+	p := &pass{target: target, repository: repository{target.Layout}}
+	p.toolbox = g.toolbox(target.Layout.Root.Top().Path)
+	p.threads = parallel.Threads(g.options.Workspace.Threads)
+	p.loader = settings.NewLoader(p.repository)
 	for _, source := range sources {
-		language := engineLanguage(source.Language)
-		p.files = append(p.files, &file{source, language, view.LanguageVersion(source.Path), p.loader.Rules(source.Path, language)})
+		f := &file{SourceFile: source, language: engineLanguage(source.Language), version: view.LanguageVersion(source.Path)}
+		if err := target.Foreign(f.Path); err != nil {
+			// Its settings are not read, because what is wrong with them is not this project's concern.
+			f.rules = settings.Defaults(f.language)
+			f.leftAlone = err.Error()
+		} else {
+			f.rules = p.loader.Rules(p.repository.fromTop(f.Path), f.language)
+			f.leftAlone = p.repository.explain(f.rules.LeftAlone)
+		}
+		p.files = append(p.files, f)
+	}
+	err = p.threads.For(ctx, len(p.files), func(i int) {
+		if f := p.files[i]; f.leftAlone == "" && target.IsGenerated(f.Path, f.language) {
+			f.leftAlone = "its name or its first comments mark it as generated"
+		}
+	})
+	if err != nil {
+		p.close()
+		return nil, err
 	}
 	return p, nil
 }
@@ -69,37 +85,22 @@ func engineLanguage(language workspace.Language) tree.Language {
 	return tree.NoLanguage
 }
 
-// readFile reads below the root, and follows the links that stay there.
-func (p *pass) readFile(path string, limit int64) ([]byte, error) {
-	root := p.target.Layout.Root
-	real, err := root.Resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	return root.Read(real, limit)
-}
-
-func (p *pass) readConfig(path string) (content string, found bool, err error) {
-	data, err := p.readFile(path, maxConfigSize)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", false, nil
-	} else if err == nil {
-		content, _, err = text.Decode(data, text.Hints{})
-	}
-	return content, err == nil, err
-}
-
 // report starts a report with what is known of the configuration.
 func (p *pass) report() *GuidelineReport {
 	texts, unreadable := p.loader.Seen()
-	texts[mapperConfig], _, _ = p.readConfig(mapperConfig) // the workspace reports what is wrong with it
+	texts[mapperConfig], _ = p.repository.Text(p.repository.fromTop(mapperConfig)) // the workspace reports its faults
 	var revision []byte
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
 		revision = fmt.Appendf(revision, "%q %q\n", path, texts[path])
 	}
 	report := &GuidelineReport{Files: len(p.files), ConfigRevision: patch.Digest(revision), Findings: []GuidelineFinding{}}
 	for _, problem := range slices.Concat(unreadable, p.configurationProblems()) {
-		report.Findings = append(report.Findings, configurationFinding(problem))
+		report.Findings = append(report.Findings, p.configurationFinding(problem))
+	}
+	for _, f := range p.files {
+		if f.leftAlone != "" {
+			report.LeftAlone++
+		}
 	}
 	sortFindings(report.Findings)
 	return report
@@ -110,18 +111,20 @@ func (p *pass) configurationProblems() []settings.Problem {
 	distinct := map[settings.Problem]bool{}
 	for _, f := range p.files {
 		for _, problem := range f.rules.Problems {
-			distinct[problem] = true
+			if f.leftAlone == "" || problem.Excludes {
+				distinct[problem] = true
+			}
 		}
 	}
 	return slices.Collect(maps.Keys(distinct))
 }
 
-func configurationFinding(problem settings.Problem) GuidelineFinding {
+func (p *pass) configurationFinding(problem settings.Problem) GuidelineFinding {
 	rule := RuleInvalidConfiguration
 	if problem.Unsupported {
 		rule = RuleUnsupportedProperty
 	}
-	return newFinding(rule, problem.Message, problem.Path, workspace.SourceRange{
+	return newFinding(rule, problem.Message, p.repository.fromRoot(problem.Path), workspace.SourceRange{
 		Start: workspace.Position{Line: problem.Line},
 		End:   workspace.Position{Line: problem.Line, Character: problem.Width},
 	})
@@ -154,7 +157,8 @@ func (g *CodingGuidelines) formatAll(ctx context.Context, filter workspace.Filte
 	}
 	defer p.close()
 	report := p.report()
-	for files := range slices.Chunk(p.files, filesAtOnce) {
+	taken := slices.DeleteFunc(slices.Clone(p.files), func(f *file) bool { return f.leftAlone != "" })
+	for files := range slices.Chunk(taken, filesAtOnce) {
 		outcomes, err := p.formatFiles(ctx, files, keep)
 		if err != nil {
 			return nil, err

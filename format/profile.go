@@ -9,16 +9,25 @@ import (
 
 func (p *pass) profile(f *file) GuidelineProfile {
 	rules := f.rules
+	r := p.repository
 	profile := GuidelineProfile{
-		Path: f.Path, Language: f.Language, Encoding: f.Encoding,
-		Formatter: cmp.Or(p.toolbox.Name(f.language, rules), BuiltIn), Sources: append([]string{}, rules.Files...),
+		Path: f.Path, Language: f.Language, Encoding: f.Encoding, LeftAlone: f.leftAlone,
+		Formatter: cmp.Or(p.toolbox.Name(f.language, rules), BuiltIn), Sources: []string{},
 
-		IndentStyle: setting(rules.IndentStyle), IndentSize: setting(rules.IndentSize), TabWidth: setting(rules.TabWidth),
-		MaxLineLength: setting(rules.MaxLineLength), EndOfLine: setting(rules.EndOfLine),
-		TrimTrailingWhitespace: setting(rules.TrimTrailing), InsertFinalNewline: setting(rules.FinalNewline),
+		IndentStyle: setting(r, rules.IndentStyle), IndentSize: setting(r, rules.IndentSize),
+		TabWidth: setting(r, rules.TabWidth), MaxLineLength: setting(r, rules.MaxLineLength),
+		EndOfLine: setting(r, rules.EndOfLine), TrimTrailingWhitespace: setting(r, rules.TrimTrailing),
+		InsertFinalNewline: setting(r, rules.FinalNewline),
+	}
+	for _, source := range rules.Files {
+		profile.Sources = append(profile.Sources, r.fromRoot(source))
 	}
 	if rules.Charset.Configured() {
-		profile.Charset = setting(rules.Charset)
+		profile.Charset = setting(r, rules.Charset)
+	}
+	if f.leftAlone != "" {
+		profile.Formatter = "none"
+		return profile
 	}
 	source := p.read(f).original
 	if own := source.EndOfLine(rules); own != rules.EndOfLine.Value {
@@ -32,11 +41,11 @@ func (p *pass) profile(f *file) GuidelineProfile {
 	return profile
 }
 
-func setting[T any](rule settings.Value[T]) Setting[T] {
+func setting[T any](r repository, rule settings.Value[T]) Setting[T] {
 	if !rule.Configured() {
 		return Setting[T]{rule.Value, SourceDefault}
 	}
-	return Setting[T]{rule.Value, citation(rule.From.Path, rule.From.Line)}
+	return Setting[T]{rule.Value, r.cite(rule.From)}
 }
 
 // unless drops a habit that configuration overrules.

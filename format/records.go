@@ -4,8 +4,9 @@ import "github.com/codinglanguage-mapper/mapper/workspace"
 
 // GuidelineReport is the answer of Detect, Audit, Plan or Apply. Each fills in the fields that it names.
 type GuidelineReport struct {
-	Files          int    `json:"files"`           // how many were selected
-	ConfigRevision string `json:"config_revision"` // changes with any configuration file that applies to them
+	Files          int    `json:"files"`                // how many were selected
+	ConfigRevision string `json:"config_revision"`      // changes with any configuration file that applies to them
+	LeftAlone      int    `json:"left_alone,omitempty"` // of the Files, how many have a profile that says so
 
 	Profiles []GuidelineProfile `json:"profiles,omitzero"`
 	Findings []GuidelineFinding `json:"findings"`
@@ -36,7 +37,7 @@ const BuiltIn = "built-in"
 type NativeFormatter struct {
 	Name      string             `json:"name"`
 	Language  workspace.Language `json:"language"`
-	Available bool               `json:"available"` // it is on PATH, outside the root, and not turned off
+	Available bool               `json:"available"` // it is on PATH, outside the repository, and not turned off
 }
 
 // GuidelineProfile holds the rules for one file. They are named and valued as in EditorConfig.
@@ -44,8 +45,10 @@ type GuidelineProfile struct {
 	Path      string             `json:"path"`
 	Language  workspace.Language `json:"language"`
 	Encoding  string             `json:"encoding"`  // as the file is saved, and stays
-	Formatter string             `json:"formatter"` // BuiltIn, ruff, black, rustfmt, dotnet or clang-format
+	Formatter string             `json:"formatter"` // BuiltIn, ruff, black, rustfmt, dotnet, clang-format or none
 	Sources   []string           `json:"sources"`   // the configuration files that apply, weakest first
+	// LeftAlone says why the file is neither formatted nor audited. It is empty for any other.
+	LeftAlone string `json:"left_alone,omitempty"`
 
 	IndentStyle            Setting[string] `json:"indent_style"`
 	IndentSize             Setting[int]    `json:"indent_size"`

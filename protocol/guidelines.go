@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/format"
+	presented "github.com/codinglanguage-mapper/mapper/protocol/guidelines"
 	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 )
 
@@ -62,7 +63,7 @@ func guidelines(ctx context.Context, c *call) (AgentResponse, error) {
 	case OperationDetect:
 		return paged(c, Result{Reasons: rulesOf(report)}, listOf(report.Profiles...))
 	case OperationAudit:
-		return paged(c, Result{}, listOf(report.Findings...))
+		return paged(c, Result{Reasons: passedOver(report)}, listOf(report.Findings...))
 	}
 	return c.patch(report)
 }
@@ -94,8 +95,16 @@ func rulesOf(report *format.GuidelineReport) (rules []string) {
 	return slices.Compact(rules)
 }
 
+// passedOver gives the reason of an answer that leaves files alone. Their profiles say why.
+func passedOver(report *format.GuidelineReport) []string {
+	if report.LeftAlone == 0 {
+		return nil
+	}
+	return []string{presented.LeftAlone}
+}
+
 func (c *call) patch(plan *format.GuidelineReport) (AgentResponse, error) {
-	head := Result{PlanID: plan.PlanID, Reasons: rulesOf(plan)}
+	head := Result{PlanID: plan.PlanID, Reasons: append(rulesOf(plan), passedOver(plan)...)}
 	if len(plan.Changes) == 0 {
 		return paged(c, head, listOf[PatchChunk]())
 	}
@@ -136,7 +145,7 @@ func (c *call) applied(ctx context.Context, plan *format.GuidelineReport) AgentR
 	if !c.session.focused.holdsIn(c.view) {
 		c.session.focused = selection{}
 	}
-	result := Result{PlanID: plan.PlanID, Reasons: rulesOf(plan)}
+	result := Result{PlanID: plan.PlanID, Reasons: append(rulesOf(plan), passedOver(plan)...)}
 	c.fill(&result, len(plan.Changes), func(i int) any { return plan.Changes[i] })
 	response := c.respond(result, len(plan.Changes), 0)
 	response.Page.NextCursor = ""

@@ -10,6 +10,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 )
 
+// LeftAlone is the reason of an answer that passes over files. Their profiles say why.
+const LeftAlone = "left-alone"
+
 // Profiles lists each distinct profile once, with the files that have it.
 func Profiles(profiles []format.GuidelineProfile) string {
 	var order []string
@@ -29,6 +32,9 @@ func Profiles(profiles []format.GuidelineProfile) string {
 }
 
 func describe(p format.GuidelineProfile) string {
+	if p.LeftAlone != "" {
+		return "  left alone: " + plain.Line(p.LeftAlone) + "\n"
+	}
 	return fmt.Sprintf("  %s, %s, formatter %s\n", p.Language, p.Encoding, p.Formatter) +
 		row("indent_style", p.IndentStyle) + row("indent_size", p.IndentSize) + row("tab_width", p.TabWidth) +
 		row("max_line_length", p.MaxLineLength) + row("end_of_line", p.EndOfLine) +
@@ -83,7 +89,16 @@ func AuditSummary(audit *format.GuidelineReport) string {
 			fixable++
 		}
 	}
-	return fmt.Sprintf("Audited %s: %s, %d fixable.\n", count(audit.Files, "file"), count(len(audit.Findings), "finding"), fixable)
+	files := count(audit.Files-audit.LeftAlone, "file")
+	findings := count(len(audit.Findings), "finding")
+	return fmt.Sprintf("Audited %s: %s, %d fixable.%s\n", files, findings, fixable, leftAlone(audit))
+}
+
+func leftAlone(report *format.GuidelineReport) string {
+	if report.LeftAlone == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Left alone: %s; `guidelines detect` says why.", count(report.LeftAlone, "file"))
 }
 
 // Applied lists the files that were written.
@@ -97,10 +112,11 @@ func Applied(report *format.GuidelineReport) string {
 
 // PlanSummary says what a plan would do or, once applied, did.
 func PlanSummary(plan *format.GuidelineReport) string {
+	files := count(plan.Files, "file")
 	if plan.Applied != nil {
-		return fmt.Sprintf("Changed %d of %s.\n", len(plan.Applied), count(plan.Files, "file"))
+		return fmt.Sprintf("Changed %d of %s.%s\n", len(plan.Applied), files, leftAlone(plan))
 	}
-	return fmt.Sprintf("%s would change %d of %s.\n", plan.PlanID, len(plan.Changes), count(plan.Files, "file"))
+	return fmt.Sprintf("%s would change %d of %s.%s\n", plan.PlanID, len(plan.Changes), files, leftAlone(plan))
 }
 
 func count(n int, noun string) string {

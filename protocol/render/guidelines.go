@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/format"
@@ -23,7 +24,7 @@ func (d *Desk) Guidelines(ctx context.Context, request protocol.AgentRequest) (s
 		})
 	case protocol.OperationAudit:
 		return List(ctx, d, request, items, func(g Gathered[format.GuidelineFinding]) string {
-			return cmp.Or(guidelines.Findings(g.Items), "No findings.\n")
+			return cmp.Or(guidelines.Findings(g.Items), "No findings.\n") + obstacles(g.Result)
 		})
 	}
 	// A patch must not be clipped, nor an apply repeated, so each is one page that is small enough as it is.
@@ -37,11 +38,15 @@ func (d *Desk) Guidelines(ctx context.Context, request protocol.AgentRequest) (s
 	return d.patch(response)
 }
 
-func obstacles(result protocol.Result) string {
-	if len(result.Reasons) == 0 {
-		return ""
+func obstacles(result protocol.Result) (text string) {
+	rules := slices.DeleteFunc(slices.Clone(result.Reasons), func(r string) bool { return r == guidelines.LeftAlone })
+	if len(rules) > 0 {
+		text = "The audit explains: " + strings.Join(rules, ", ") + "\n"
 	}
-	return "The audit explains: " + strings.Join(result.Reasons, ", ") + "\n"
+	if len(rules) < len(result.Reasons) {
+		text += "Some files are left alone; detect says why.\n"
+	}
+	return text
 }
 
 func (d *Desk) patch(response protocol.AgentResponse) (string, error) {

@@ -116,7 +116,8 @@ func settled(ctx context.Context, g *format.CodingGuidelines) error {
 	return nil
 }
 
-func leftAlone(plan *format.GuidelineReport) (count int) {
+func leftAlone(plan *format.GuidelineReport) int {
+	count := plan.LeftAlone
 	for _, finding := range plan.Findings {
 		if finding.Rule == format.RuleNotFormatted {
 			count++

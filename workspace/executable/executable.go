@@ -11,9 +11,12 @@ import (
 )
 
 // SearchPath returns the folders of PATH that the workspace cannot have filled.
-func SearchPath(root string) []string {
+func SearchPath(root string) []string { return Outside(root, os.Getenv("PATH")) }
+
+// Outside is SearchPath for any list of folders that is written as PATH is.
+func Outside(root, list string) []string {
 	var folders []string
-	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+	for _, folder := range filepath.SplitList(list) {
 		if filepath.IsAbs(folder) && !inside(root, folder) {
 			folders = append(folders, folder)
 		}

@@ -41,6 +41,7 @@ func (s *Source) Check(rules *settings.Rules) []Issue {
 	end := endsByName[s.EndOfLine(rules)]
 	issues := slices.Concat(s.indentation(rules), s.longLines(rules), s.trailingBlanks(rules),
 		s.joinRuns(s.wrongEndings(end)), s.finalNewline(rules, end))
+	issues = s.outsideKeptParts(issues)
 	sortIssues(issues)
 	return issues
 }
@@ -49,7 +50,7 @@ func (s *Source) Check(rules *settings.Rules) []Issue {
 func (s *Source) Fix(rules *settings.Rules, endOfLine string) (*Source, error) {
 	end := endsByName[endOfLine]
 	issues := slices.Concat(s.finalNewline(rules, end), s.trailingBlanks(rules), s.wrongEndings(end))
-	issues = slices.DeleteFunc(issues, func(issue Issue) bool { return !issue.Fixable })
+	issues = slices.DeleteFunc(s.outsideKeptParts(issues), func(issue Issue) bool { return !issue.Fixable })
 	if len(issues) == 0 {
 		return s, nil
 	}

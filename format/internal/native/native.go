@@ -20,7 +20,7 @@ import (
 
 // Job is one text to format.
 type Job struct {
-	Path    string         // relative to the root, with "/"
+	Path    string         // from the top of the repository, with "/"
 	Source  *layout.Source // with LF line ends, except where one is part of a value
 	Version string         // of the language, or "" if none is declared
 	Rules   *settings.Rules
@@ -40,20 +40,20 @@ type tool struct {
 	batch    func(*run, []*Job) ([]string, error)
 }
 
-// tools are in order of preference.
+// tools are in order of preference, for a project that has chosen none.
 var tools = []*tool{
-	{name: "ruff", language: tree.Python, filter: ruff},
-	{name: "black", language: tree.Python, filter: black, suits: suitsBlack},
-	{name: "rustfmt", language: tree.Rust, filter: rustfmt},
-	{name: "dotnet", language: tree.CSharp, batch: dotnet},
-	{name: "clang-format", language: tree.Cpp, filter: clangFormat, suits: func(rules *settings.Rules) bool { return !rules.Ignored }},
+	{name: settings.Ruff, language: tree.Python, filter: ruff},
+	{name: settings.Black, language: tree.Python, filter: black, suits: suitsBlack},
+	{name: settings.Rustfmt, language: tree.Rust, filter: rustfmt},
+	{name: settings.DotnetFormat, language: tree.CSharp, batch: dotnet},
+	{name: settings.ClangFormat, language: tree.Cpp, filter: clangFormat},
 }
 
 // Toolbox holds the formatters that were installed when it was made. The zero Toolbox is empty.
 type Toolbox struct {
-	root      string
+	top       string
 	timeout   time.Duration
-	folders   []string // of PATH, without those in the workspace
+	folders   []string // of PATH, without those in the repository
 	installed []*program
 }
 
@@ -63,11 +63,14 @@ type program struct {
 	timeouts   atomic.Int32
 }
 
-// Find looks for the formatters on PATH. The timeout bounds each run of one.
-func Find(root string, timeout time.Duration) *Toolbox {
-	box := &Toolbox{root: root, timeout: timeout, folders: executable.SearchPath(root)}
+// Find looks for the formatters on PATH, outside the top of the repository. The timeout bounds each run of one.
+func Find(top string, timeout time.Duration) *Toolbox {
+	box := &Toolbox{top: top, timeout: timeout, folders: executable.SearchPath(top)}
+	if top == filepath.Dir(top) {
+		return box // no folder is outside it
+	}
 	for _, t := range tools {
-		if path, found := executable.Find(root, box.folders, t.name); found {
+		if path, found := executable.Find(top, box.folders, t.name); found {
 			box.installed = append(box.installed, &program{tool: t, executable: path})
 		}
 	}
@@ -91,7 +94,8 @@ func (box *Toolbox) Name(language tree.Language, rules *settings.Rules) string {
 
 func (box *Toolbox) choose(language tree.Language, rules *settings.Rules) *program {
 	for _, p := range box.installed {
-		if p.language == language && (p.suits == nil || p.suits(rules)) {
+		wanted := !rules.BuiltInOnly && (rules.Formatter == "" || rules.Formatter == p.name)
+		if wanted && p.language == language && (p.suits == nil || p.suits(rules)) {
 			return p
 		}
 	}
@@ -127,8 +131,9 @@ func (r *run) attempt() {
 }
 
 func (r *run) outputs() (outputs []string, err error) {
-	// A formatter may run what its working folder names (rust-toolchain.toml), so it gets an empty one.
-	if r.scratch, err = os.MkdirTemp("", "codinglanguage-mapper-"); err != nil {
+	temporary, _ := filepath.Abs(os.TempDir())
+	r.scratch, err = os.MkdirTemp(temporary, "codinglanguage-mapper-")
+	if err != nil {
 		return nil, errNoScratch
 	}
 	defer os.RemoveAll(r.scratch)
@@ -142,5 +147,5 @@ func (r *run) outputs() (outputs []string, err error) {
 var errNoScratch = errors.New("the temporary folder cannot be written")
 
 func (box *Toolbox) absolute(path string) string {
-	return filepath.Join(box.root, filepath.FromSlash(path))
+	return filepath.Join(box.top, filepath.FromSlash(path))
 }

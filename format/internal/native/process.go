@@ -8,8 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/executable"
 )
 
 const (
@@ -32,8 +35,10 @@ type run struct {
 	*Toolbox
 	*program
 	ctx     context.Context
-	scratch string // its working folder
+	scratch string // holds what it is given to read
 	jobs    []*Job
+
+	warnings string // what it printed on standard error, though it succeeded
 }
 
 // write puts a file in the scratch folder, and returns its absolute path.
@@ -45,13 +50,15 @@ func (r *run) write(name, content string) (string, error) {
 	return path, nil
 }
 
-// config returns the absolute path of a configuration file. Where there is none it makes an empty one,
-// which stops the formatter from searching outside the workspace.
-func (r *run) config(path string) (string, error) {
-	if path == "" {
-		return r.write("empty.toml", "")
-	}
-	return r.absolute(path), nil
+// environment leaves out the repository's folders from those in which programs and Python's modules are sought.
+func (r *run) environment() []string {
+	separator := string(filepath.ListSeparator)
+	return slices.Concat(quietEnvironment, []string{
+		"PATH=" + strings.Join(r.folders, separator),
+		"PYTHONPATH=" + strings.Join(executable.Outside(r.top, os.Getenv("PYTHONPATH")), separator),
+		"TMPDIR=" + filepath.Dir(r.scratch),
+		"BLACK_CACHE_DIR=" + r.scratch,
+	})
 }
 
 // execute starts the formatter, and returns what it prints if it succeeds.
@@ -66,9 +73,13 @@ func (r *run) execute(input string, args ...string) (string, error) {
 	stdout := &boundedBuffer{limit: 4*len(input) + 1<<20, full: cancel}
 	stderr := &boundedBuffer{limit: 1 << 16, full: func() {}}
 	cmd := exec.CommandContext(ctx, r.executable, args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.scratch, strings.NewReader(input), stdout, stderr
-	cmd.Env = append(cmd.Environ(), quietEnvironment...)
-	cmd.Env = append(cmd.Env, "PATH="+strings.Join(r.folders, string(filepath.ListSeparator)), "BLACK_CACHE_DIR="+r.scratch)
+	// Rustup and its like let a file in the working folder, or in any above it, name the program to run.
+	// The temporary folder may lie in the repository, and the top of the disk does not.
+	cmd.Dir = filepath.VolumeName(r.scratch) + string(filepath.Separator)
+	cmd.Env = append(cmd.Environ(), r.environment()...)
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout = stdout
+	cmd.Stderr = stderr
 	cmd.WaitDelay = time.Second
 	killChildrenOnCancel(cmd)
 
@@ -77,6 +88,7 @@ func (r *run) execute(input string, args ...string) (string, error) {
 	case stdout.overflowed:
 		return "", errors.New("it printed far more than it was given")
 	case err == nil:
+		r.warnings = stderr.data.String()
 		return stdout.data.String(), nil
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		r.timeouts.Add(1)
@@ -98,7 +110,9 @@ func (r *run) complaint(output string) string {
 // withoutPlaces removes the paths that differ from machine to machine.
 func (r *run) withoutPlaces(message string) string {
 	separator := string(filepath.Separator)
-	return strings.NewReplacer(r.scratch+separator, "", r.scratch, ".", r.root+separator, "", r.executable, r.name).Replace(message)
+	return strings.NewReplacer(
+		r.scratch+separator, "", r.scratch, ".", r.top+separator, "", r.executable, r.name,
+	).Replace(message)
 }
 
 // boundedBuffer drops what is written past its limit.

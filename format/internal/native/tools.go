@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +31,7 @@ const oldestRuffTarget = 7
 func ruff(r *run, job *Job) (string, error) {
 	rules := job.Rules
 	args := []string{
-		"format", "--no-cache", "--force-exclude", "--stdin-filename", r.absolute(job.Path),
+		"format", "--no-cache", "--stdin-filename", r.absolute(job.Path),
 		"--line-length", strconv.Itoa(lineLength(rules)),
 		"--config", fmt.Sprintf("indent-width=%d", rules.IndentSize.Value),
 		"--config", fmt.Sprintf("format.indent-style=%q", rules.IndentStyle.Value),
@@ -41,7 +44,7 @@ func ruff(r *run, job *Job) (string, error) {
 			args = append(args, "--target-version", fmt.Sprintf("py3%d", max(minor, oldestRuffTarget)))
 		}
 	}
-	return r.execute(job.Source.Text(), append(args, "-")...)
+	return r.execute(job.Source.Text(), slices.Concat(args, rules.Options, []string{"-"})...)
 }
 
 // suitsBlack is false where Black, which knows one indentation only, would break the rules.
@@ -49,17 +52,23 @@ func suitsBlack(rules *settings.Rules) bool { return !rules.UsesTabs() && rules.
 
 // black obeys a coding line, so it gets the bytes that the line promises.
 func black(r *run, job *Job) (string, error) {
-	config, err := r.config(job.Rules.BlackFile)
+	// With an empty file, Black does not look for the user's own.
+	config, err := r.write("empty.toml", "")
 	if err != nil {
 		return "", err
+	}
+	if job.Rules.ToolFile != "" {
+		config = r.absolute(job.Rules.ToolFile)
 	}
 	_, declared, _ := text.Decode([]byte(job.Source.Text()), text.Hints{Python: true})
 	input, err := text.Encoding{Name: declared.Name}.Encode(job.Source.Text())
 	if err != nil {
 		return "", err
 	}
-	output, err := r.execute(string(input), "--quiet", "--config", config,
-		"--line-length", strconv.Itoa(lineLength(job.Rules)), "--stdin-filename", r.absolute(job.Path), "-")
+	output, err := r.execute(string(input), slices.Concat(job.Rules.Options, []string{
+		"--quiet", "--config", config, "--line-length", strconv.Itoa(lineLength(job.Rules)),
+		"--stdin-filename", r.absolute(job.Path), "-",
+	})...)
 	if err != nil || declared.Name == text.UTF8 {
 		return output, err
 	}
@@ -74,22 +83,43 @@ const defaultEdition = "2021"
 
 func rustfmt(r *run, job *Job) (string, error) {
 	rules := job.Rules
-	config, err := r.config(rules.ToolFile)
+	config, err := r.write("rustfmt.toml", strings.Join(rules.ToolTexts, ""))
 	if err != nil {
 		return "", err
 	}
 	options := fmt.Sprintf("max_width=%d,tab_spaces=%d,hard_tabs=%t,newline_style=Unix",
 		lineLength(rules), rules.IndentSize.Value, rules.UsesTabs())
-	return r.execute(job.Source.Text(), "--edition", cmp.Or(job.Version, rules.Edition, defaultEdition),
+	output, err := r.execute(job.Source.Text(), "--edition", cmp.Or(job.Version, rules.Edition, defaultEdition),
 		"--emit", "stdout", "--config-path", config, "--config", options)
+	if err != nil || output == job.Source.Text() {
+		return output, err
+	}
+	for _, dropped := range droppedOption.FindAllStringSubmatch(r.warnings, -1) {
+		if !slices.Contains(dispensableOptions, dropped[1]) {
+			return "", fmt.Errorf("only its nightly version knows %s, which the project sets", dropped[1])
+		}
+	}
+	return output, nil
 }
+
+var (
+	droppedOption = regexp.MustCompile("can't set `(\\w+) = .*unstable features")
+
+	// dispensableOptions are the unstable options without which rustfmt does less, and undoes nothing that they did.
+	dispensableOptions = strings.Fields(`unstable_features ignore format_generated_files generated_marker_line_search_limit
+		skip_children required_version color error_on_line_overflow error_on_unformatted show_parse_errors
+		imports_granularity group_imports reorder_impl_items wrap_comments comment_width normalize_comments
+		normalize_doc_attributes format_code_in_doc_comments doc_comment_code_block_width format_strings
+		format_macro_matchers hex_literal_case float_literal_trailing_zero condense_wildcard_suffixes`)
+)
 
 func clangFormat(r *run, job *Job) (string, error) {
 	rules := job.Rules
-	style := []string{"BasedOnStyle: LLVM"}
-	if rules.ToolFile != "" {
-		style[0] = "BasedOnStyle: InheritParentConfig"
+	folder, err := r.copyClangFiles(rules)
+	if err != nil {
+		return "", err
 	}
+	style := []string{"BasedOnStyle: InheritParentConfig"}
 	override := func(key string, value any, applies bool) {
 		if applies {
 			style = append(style, fmt.Sprintf("%s: %v", key, value))
@@ -101,11 +131,24 @@ func clangFormat(r *run, job *Job) (string, error) {
 	override("TabWidth", rules.TabWidth.Value, rules.TabWidth.FromEditorConfig())
 	override("UseTab", "ForIndentation", rules.IndentStyle.FromEditorConfig() && rules.UsesTabs())
 	override("UseTab", "Never", rules.IndentStyle.FromEditorConfig() && !rules.UsesTabs())
-	return r.execute(job.Source.Text(), "--assume-filename="+r.absolute(job.Path), "--style={"+strings.Join(style, ", ")+"}")
+	name := filepath.Join(folder, path.Base(job.Path))
+	return r.execute(job.Source.Text(), "--assume-filename="+name, "--style={"+strings.Join(style, ", ")+"}")
+}
+
+// copyClangFiles nests the project's files below one that inherits nothing, so that clang-format looks no further up.
+// It returns the innermost folder.
+func (r *run) copyClangFiles(rules *settings.Rules) (string, error) {
+	last, err := r.write(".clang-format-ignore", "")
+	for depth, content := range append([]string{"BasedOnStyle: LLVM"}, rules.ToolTexts...) {
+		if err == nil {
+			last, err = r.write(strings.Repeat("copy/", depth)+".clang-format", content)
+		}
+	}
+	return filepath.Dir(last), err
 }
 
 // dotnet formats copies, each in a folder of its own with the EditorConfig properties that apply to it.
-// It sees no project file, so MSBuild runs nothing. A copy keeps its name, by which generated code is told.
+// It sees no project file, so MSBuild runs nothing. A copy keeps its name, for the complaints.
 func dotnet(r *run, jobs []*Job) ([]string, error) {
 	_, err := r.write("global.json", "{}") // ends the search for a pinned SDK
 	copies := make([]string, len(jobs))
@@ -119,7 +162,7 @@ func dotnet(r *run, jobs []*Job) ([]string, error) {
 		}
 	}
 	if err == nil {
-		_, err = r.execute("", "format", "whitespace", ".", "--folder")
+		_, err = r.execute("", "format", "whitespace", r.scratch, "--folder")
 	}
 	if err != nil {
 		return nil, err

@@ -52,9 +52,13 @@ func (r *Rules) applyEditorConfig(resolver *editorconfig.Resolver, file string) 
 	}
 	for _, property := range editorconfig.Imply(r.Properties) {
 		if set := properties[property.Name]; set != nil {
-			set(r, entry{property.Name, property.Value, property.Place})
+			set(r, entryOf(property))
 		}
 	}
+}
+
+func entryOf(p editorconfig.Property) entry {
+	return entry{key: p.Name, value: p.Value, Place: p.Place}
 }
 
 // withoutInvalid reports and drops bad values before assignments are merged, so that the earlier value survives.
@@ -66,10 +70,11 @@ func (r *Rules) withoutInvalid(assignments []editorconfig.Property) []editorconf
 		set := properties[property.Name]
 		switch {
 		case strings.EqualFold(property.Value, editorconfig.Unset):
+		case property.Name == generatedCode:
 		case set == nil:
 			message := fmt.Sprintf("the property %q is not supported, so it is not audited", property.Name)
 			trial.Problems = append(trial.Problems, Problem{Unsupported: true, Message: message, Place: property.Place})
-		case !set(&trial, entry{property.Name, property.Value, property.Place}):
+		case !set(&trial, entryOf(property)):
 			continue
 		}
 		valid = append(valid, property)

@@ -13,6 +13,7 @@ import (
 // entry is one key and its value, in any of the configuration formats. The zero entry is an absent key.
 type entry struct {
 	key, value string
+	items      []string // of an array
 	Place
 }
 

@@ -1,13 +1,12 @@
 // Package settings works out the rules for one file: its language's defaults, then its formatter's
-// configuration file, then EditorConfig. It remembers where each value came from, and knows nothing of source text.
+// configuration file, then EditorConfig. It also tells which formatter the project has chosen, and whether
+// the file is excluded. It remembers where each value came from.
 package settings
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
-	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/editorconfig"
@@ -48,17 +47,22 @@ type Rules struct {
 	FinalNewline  Value[bool]
 	Charset       Value[string]
 
-	Files    []string // the configuration files that apply, weakest first
-	Problems []Problem
+	Files     []string // the configuration files that apply, weakest first
+	Problems  []Problem
+	LeftAlone Reason
 
 	// What only a native formatter needs.
 
-	ToolFile      string // the formatter's own configuration file, or ""
-	BlackFile     string // the pyproject.toml that configures Black, or ""
-	Edition       string // the Rust edition that ToolFile declares
-	SortsIncludes bool   // ToolFile has a SortIncludes key
-	Ignored       bool   // a .clang-format-ignore file names the source file
+	Formatter     string   // the one that the project has chosen, or "" if any will do
+	BuiltInOnly   bool     // the project's settings for it cannot be followed
+	Options       []string // of style, that pre-commit gives it
+	ToolFile      string   // its configuration file, or ""
+	ToolTexts     []string // for rustfmt and clang-format, the text of that and of what it inherits, weakest first
+	Edition       string   // the Rust edition that ToolFile declares
+	SortsIncludes bool     // ToolFile has a SortIncludes key
 	Properties    []editorconfig.Property
+
+	exclusions []exclusion
 }
 
 // UsesTabs reports whether lines are indented with tabs.
@@ -67,6 +71,7 @@ func (r *Rules) UsesTabs() bool { return r.IndentStyle.Value == Tab }
 // Problem is a line of configuration that has no effect.
 type Problem struct {
 	Unsupported bool // the line is well formed, but names a property that we do not know
+	Excludes    bool // because of it, files are left alone
 	Message     string
 	Place
 }
@@ -98,101 +103,15 @@ func Defaults(language tree.Language) *Rules {
 	return &r
 }
 
-// ReadFunc gives the decoded text of a file in the workspace. An absent file is not an error.
-type ReadFunc func(path string) (text string, found bool, err error)
-
-// Loader resolves rules. It reads each configuration file once, and is safe for concurrent use.
-type Loader struct {
-	read         ReadFunc
-	editorconfig *editorconfig.Resolver
-
-	mu      sync.Mutex
-	files   map[string]configFile
-	folders map[folderKey]*Rules
-}
-
-type configFile struct {
-	text  string
-	found bool
-	err   error
-}
-
-type folderKey struct {
-	folder   string
-	language tree.Language
-}
-
-// NewLoader returns a Loader that sees each file as it is when first needed.
-func NewLoader(read ReadFunc) *Loader {
-	l := &Loader{read: read, files: map[string]configFile{}, folders: map[folderKey]*Rules{}}
-	l.editorconfig = editorconfig.NewResolver(editorconfig.Name, l.text)
-	return l
-}
-
-// Rules returns the rules for the source file at path.
-func (l *Loader) Rules(file string, language tree.Language) *Rules {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	rules := *l.toolRules(folderKey{path.Dir(file), language})
-	rules.Files, rules.Problems = slices.Clone(rules.Files), slices.Clone(rules.Problems)
-	rules.Ignored = language == tree.Cpp && l.clangFormatIgnores(file)
-	rules.applyEditorConfig(l.editorconfig, file)
-	return &rules
-}
-
-func (l *Loader) toolRules(key folderKey) *Rules {
-	if rules, known := l.folders[key]; known {
-		return rules
+// setIndentSize serves the formatters for which a tab is as wide as one level.
+func (r *Rules) setIndentSize(e entry) {
+	if r.setNumber(&r.IndentSize, e, 1) {
+		r.TabWidth = r.IndentSize
 	}
-	rules := Defaults(key.language)
-	switch key.language {
-	case tree.Python:
-		l.applyBlack(rules, key.folder)
-		l.applyRuff(rules, key.folder)
-	case tree.Rust:
-		l.applyRustfmt(rules, key.folder)
-	case tree.Cpp:
-		l.applyClangFormat(rules, key.folder)
-	}
-	l.folders[key] = rules
-	return rules
 }
 
-// Seen returns the text of every configuration file that was read so far, and a problem for each that could not be.
-func (l *Loader) Seen() (texts map[string]string, unreadable []Problem) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	texts = map[string]string{}
-	for _, at := range slices.Sorted(maps.Keys(l.files)) {
-		if file := l.files[at]; file.err != nil {
-			unreadable = append(unreadable, Problem{Message: "the file cannot be read: " + file.err.Error(), Place: Place{Path: at}})
-		} else if file.found {
-			texts[at] = file.text
-		}
-	}
-	return texts, unreadable
-}
-
-func (l *Loader) text(at string) (string, bool) {
-	file, known := l.files[at]
-	if !known {
-		file.text, file.found, file.err = l.read(at)
-		l.files[at] = file
-	}
-	return file.text, file.found
-}
-
-// candidates lists the existing files with one of names in folder and above it, nearest first.
-func (l *Loader) candidates(folder string, names ...string) []string {
-	var found []string
-	for ; ; folder = path.Dir(folder) {
-		for _, name := range names {
-			if _, exists := l.text(path.Join(folder, name)); exists {
-				found = append(found, path.Join(folder, name))
-			}
-		}
-		if folder == path.Dir(folder) {
-			return found
-		}
+func (r *Rules) use(file string) {
+	if !slices.Contains(r.Files, file) {
+		r.Files = append(r.Files, file)
 	}
 }
