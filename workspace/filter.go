@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-pkgs/gitignore"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
@@ -102,7 +100,7 @@ func (s *selection) checkValues() (err error) {
 
 // pathRule is one of a Filter's Paths. Unlike in git, an exception can reach inside a folder that another rule names.
 type pathRule struct {
-	*gitignore.Matcher
+	*config.Matcher
 	keeps bool
 }
 

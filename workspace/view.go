@@ -123,6 +123,9 @@ func (v *View) Files(filter Filter) (List[SourceFile], error) {
 }
 
 func (v *View) file(idOrPath string) (*index.File, error) {
+	if f := v.state.File(idOrPath); f != nil {
+		return f, nil
+	}
 	path, _ := v.relative(idOrPath)
 	f := v.state.File(path)
 	if id, valid := index.ParseID(idOrPath, index.FilePrefix); valid {

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
@@ -160,10 +161,12 @@ func (w *Workspace) save(state *index.State) {
 
 // relative returns the workspace's spelling of a relative or absolute path.
 func (v *View) relative(written string) (_ string, inside bool) {
+	root := v.state.Layout.Root
 	if filepath.IsAbs(written) {
-		return v.state.Layout.Root.Relative(written)
+		relative, inside := root.Relative(written)
+		return disk.TrueCase(root.Path, relative), inside
 	}
-	return path.Clean(filepath.ToSlash(written)), filepath.IsLocal(written)
+	return disk.TrueCase(root.Path, path.Clean(filepath.ToSlash(written))), filepath.IsLocal(written)
 }
 
 func names[T ~string](values []T) (plain []string) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
@@ -30,7 +31,9 @@ func (d *Desk) file(written string) (workspace.SourceFile, bool) {
 	module := "/" + strings.ReplaceAll(written, ".", "/")
 	endings := []string{"/" + cleanPath(written), module + ".py", module + "/__init__.py"}
 	paths := d.pathsWhere(func(path string) bool {
-		return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix("/"+path, ending) })
+		return slices.ContainsFunc(endings, func(ending string) bool {
+			return strings.HasSuffix(layout.FoldCase("/"+path), layout.FoldCase(ending))
+		})
 	})
 	if slices.Contains(paths, cleanPath(written)) {
 		paths = []string{cleanPath(written)}

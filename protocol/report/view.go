@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -116,7 +117,7 @@ func matches[T any](v viewing, layout table[T], total int, records iter.Seq[T]) 
 
 // containing writes the records whose text holds the query, in any letter case.
 func containing[T any](v viewing, layout table[T], records []T, text func(T) string) error {
-	query := strings.ToLower(v.Query)
+	query := strings.ToLower(filepath.ToSlash(v.Query))
 	kept := slices.DeleteFunc(slices.Clone(records), func(record T) bool { return !strings.Contains(strings.ToLower(text(record)), query) })
 	return matches(v, layout, len(kept), slices.Values(kept))
 }

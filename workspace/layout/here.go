@@ -104,11 +104,11 @@ func (h Here) pattern(written string) string {
 		return written
 	}
 	if path, _ := h.locate(written); path != "" && written != "/" {
-		return exactly(path)
+		return Exactly(path)
 	}
 	start := strings.LastIndex(slashed[:max(0, strings.IndexAny(slashed, "*?["))], "/")
 	if folder, _ := h.locate(slashed[:max(0, start)]); folder != "" {
-		return strings.TrimSuffix(exactly(folder), "/*") + slashed[start:]
+		return strings.TrimSuffix(Exactly(folder), "/*") + slashed[start:]
 	}
 	return written
 }
@@ -119,7 +119,7 @@ func (h Here) Selection(written []string) []string {
 	return convert(written, func(argument string) string {
 		for _, from := range []Here{h, {h.root, h.root}} {
 			if path, _ := from.locate(argument); path != "" {
-				return exactly(path)
+				return Exactly(path)
 			}
 		}
 		return h.Patterns([]string{argument})[0]
@@ -128,7 +128,8 @@ func (h Here) Selection(written []string) []string {
 
 var literally = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `)
 
-func exactly(path string) string {
+// Exactly returns the pattern that matches one path from the root, and what lies below it.
+func Exactly(path string) string {
 	if path == "." {
 		return "/*"
 	}

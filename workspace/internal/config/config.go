@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -197,17 +199,31 @@ func ParseLanguage(name string) (tree.Language, error) {
 	return tree.NoLanguage, fmt.Errorf("unknown language %q: use python, rust, csharp, delphi or cpp", name)
 }
 
+// Matcher is a list of gitignore patterns that a user wrote.
+type Matcher struct{ patterns *gitignore.Matcher }
+
+// MatchPath reports whether the patterns select a path.
+func (m *Matcher) MatchPath(path string, isFolder bool) bool {
+	return m.patterns.MatchPath(disk.FoldCase(path), isFolder)
+}
+
+// separators takes a backslash for what it is on Windows, unless it escapes a character that a name there may hold.
+var separators = strings.NewReplacer(`\[`, `\[`, `\]`, `\]`, `\ `, `\ `, `\#`, `\#`, `\!`, `\!`, `\`, "/")
+
 // Patterns compiles gitignore patterns that are relative to the root.
-func Patterns(patterns []string) (*gitignore.Matcher, error) {
+func Patterns(patterns []string) (*Matcher, error) {
 	matcher := gitignore.New("")
 	for _, pattern := range patterns {
+		if filepath.Separator == '\\' {
+			pattern = separators.Replace(pattern)
+		}
 		if rest, dotted := strings.CutPrefix(pattern, "./"); dotted || pattern == "." {
 			pattern = "/" + cmp.Or(strings.TrimSuffix(rest, "."), "*")
 		}
-		matcher.AddPatterns([]byte(pattern), "")
+		matcher.AddPatterns([]byte(disk.FoldCase(pattern)), "")
 	}
 	if faults := matcher.Errors(); len(faults) > 0 {
 		return nil, fmt.Errorf("%q is not a gitignore pattern: %s", faults[0].Pattern, faults[0].Message)
 	}
-	return matcher, nil
+	return &Matcher{matcher}, nil
 }

@@ -40,6 +40,7 @@ func OpenRoot(path string) (root Root, file string, err error) {
 	if err == nil {
 		if !info.IsDir() {
 			root.Path, file = filepath.Dir(root.Path), filepath.Base(root.Path)
+			file = TrueCase(root.Path, file)
 		}
 		root.real, err = filepath.EvalSymlinks(root.Path)
 	}

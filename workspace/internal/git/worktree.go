@@ -78,3 +78,14 @@ func (w WorkTree) IsHome() bool {
 	home, err := os.UserHomeDir()
 	return err == nil && executable.SameFolder(home, w.Top)
 }
+
+// BelongsTo reports whether the repository with a Common folder knows the work tree as one of its own.
+// Any folder can claim that in its .git file, as a copy of a work tree does.
+func (w WorkTree) BelongsTo(common string) bool {
+	registered := w.Dir
+	if w.IsLinked() {
+		registered = follow(filepath.Join(w.Dir, "gitdir"), "")
+	}
+	registered, err := filepath.EvalSymlinks(registered)
+	return err == nil && executable.SameFolder(filepath.Dir(registered), w.Top) && executable.SameFolder(w.Common, common)
+}

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/git-pkgs/gitignore"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
@@ -72,7 +70,7 @@ type scanner struct {
 	Input
 	prefix           string // the root's
 	allIgnored       bool   // git ignores the root itself
-	exclude, include *gitignore.Matcher
+	exclude, include *config.Matcher
 	unsaved          map[string]listing // by folder
 }
 

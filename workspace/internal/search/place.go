@@ -9,6 +9,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
@@ -38,15 +39,18 @@ func filesAt(state *index.State, written string) []*index.File {
 	if relative, inside := state.Layout.Root.Relative(written); filepath.IsAbs(written) && inside {
 		path = relative
 	}
-	if f := state.File(path); f != nil {
+	fileAt := func(path string) *index.File { return state.File(disk.TrueCase(state.Layout.Root.Path, path)) }
+	if f := fileAt(path); f != nil {
 		return []*index.File{f}
 	}
-	ending := slices.DeleteFunc(slices.Clone(state.Files), func(f *index.File) bool { return !strings.HasSuffix(f.Path, "/"+path) })
 	if isForeign := strings.HasPrefix(path, "/") || strings.Contains(path, ":/") || strings.HasPrefix(path, "../"); !isForeign {
-		return ending
+		ending := disk.FoldCase("/" + path)
+		return slices.DeleteFunc(slices.Clone(state.Files), func(f *index.File) bool {
+			return !strings.HasSuffix(disk.FoldCase(f.Path), ending)
+		})
 	}
 	for rest, more := path, true; more; _, rest, more = strings.Cut(rest, "/") {
-		if f := state.File(rest); f != nil {
+		if f := fileAt(rest); f != nil {
 			return []*index.File{f}
 		}
 	}
