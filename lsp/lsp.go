@@ -11,9 +11,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// Options configure a server. The zero value serves the folder that the client names.
+// Options configure a server. The zero value serves the repository around each folder that the client names.
 type Options struct {
-	Root      string // the folder to map; when empty, the client's first folder, or else the current one
+	Root      string // the only folder to map, whichever the client names
 	Version   string // what the server gives as its own version
 	Workspace workspace.Options
 	Format    format.Options

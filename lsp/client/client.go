@@ -33,6 +33,7 @@ type (
 // Options configure a Client.
 type Options struct {
 	Capabilities Object
+	Folders      []string                                    // the workspace folders, below the root; with none, the root is the only one
 	Listen       func(method string, params json.RawMessage) // is told of what the server sends by itself
 }
 
@@ -56,10 +57,26 @@ func Start(ctx context.Context, stream io.ReadWriteCloser, root string, options 
 	})
 	frames := jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{})
 	c.Conn = jsonrpc2.NewConn(ctx, frames, inOrder{listen}, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
-	if err := c.Call(ctx, "initialize", Object{"rootUri": wire.URIOf(root), "capabilities": options.Capabilities}, &c.Initialized); err != nil {
+	params := Object{
+		"rootUri": wire.URIOf(root), "workspaceFolders": c.folders(options.Folders), "capabilities": options.Capabilities,
+	}
+	if err := c.Call(ctx, "initialize", params, &c.Initialized); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, c.Notify(ctx, "initialized", Object{})
+}
+
+func (c *Client) folders(paths []string) (folders []Object) {
+	for _, path := range paths {
+		folders = append(folders, Object{"uri": c.URI(path), "name": path})
+	}
+	return folders
+}
+
+// ChangeFolders opens and closes workspace folders.
+func (c *Client) ChangeFolders(ctx context.Context, added, removed []string) error {
+	event := Object{"added": c.folders(added), "removed": c.folders(removed)}
+	return c.Notify(ctx, "workspace/didChangeWorkspaceFolders", Object{"event": event})
 }
 
 // inOrder hears notifications in order, but answers requests aside: a pipe may have no buffer, so a write could block the reading.

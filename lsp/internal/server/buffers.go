@@ -1,12 +1,12 @@
 package server
 
 import (
-	"path/filepath"
 	"strings"
 
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -17,44 +17,43 @@ type buffer struct {
 	text    string
 }
 
-// synchronizers run in the queue, for a path inside the root.
-var synchronizers = map[string]func(s *server, path string, params wire.SyncParams){
-	"textDocument/didOpen":   (*server).didOpen,
-	"textDocument/didChange": (*server).didChange,
-	"textDocument/didClose":  (*server).didClose,
-}
-
+// synchronize hears that a document was opened, changed or closed. Every root that holds it reads the buffer.
 func (s *server) synchronize(message *jsonrpc2.Request) {
 	params, err := decode[wire.SyncParams](message)
 	if err != nil {
 		s.show(wire.MessageError, errorFor(err).Message)
 		return
 	}
-	s.queue.add(func() {
-		if s.workspace == nil {
-			return
-		}
-		if path, inside := pathOf(s.workspace.Root(), params.TextDocument.URI); inside {
-			synchronizers[message.Method](s, path, params)
-			s.wakeDiagnostics()
-		}
-	})
-}
-
-func (s *server) didOpen(path string, params wire.SyncParams) {
-	s.store(path, buffer{params.TextDocument.URI, params.TextDocument.Version, params.TextDocument.Text})
-}
-
-func (s *server) didChange(path string, params wire.SyncParams) {
-	b, isOpen := s.buffers[path]
-	if !isOpen {
+	document := params.TextDocument
+	path, isFile := document.URI.Path()
+	if !isFile {
 		return
 	}
-	for _, change := range params.ContentChanges {
-		b.text = s.apply(change, b.text)
-	}
-	b.version = params.TextDocument.Version
-	s.store(path, b)
+	key := layout.FoldCase(path)
+	s.queue.add(func() {
+		defer s.wakeDiagnostics()
+		b, isOpen := s.buffers[key]
+		switch {
+		case message.Method == "textDocument/didOpen":
+			b = buffer{uri: document.URI, text: document.Text}
+		case !isOpen:
+			return
+		case message.Method == "textDocument/didClose":
+			delete(s.buffers, key)
+			for _, r := range s.roots {
+				r.discard(b)
+			}
+			return
+		}
+		for _, change := range params.ContentChanges {
+			b.text = s.apply(change, b.text)
+		}
+		b.version = document.Version
+		s.buffers[key] = b
+		for _, r := range s.roots {
+			r.store(b)
+		}
+	})
 }
 
 func (s *server) apply(change wire.ContentChange, content string) string {
@@ -67,14 +66,20 @@ func (s *server) apply(change wire.ContentChange, content string) string {
 	return content[:min(start, end)] + change.Text + content[max(start, end):]
 }
 
-func (s *server) store(path string, b buffer) {
-	s.buffers[path] = b
-	s.workspace.SetOverlay(path, b.text)
+func (r *root) store(b buffer) {
+	if path, inside := r.pathOf(b.uri); inside && r.workspace != nil {
+		r.buffers[path] = b
+		r.workspace.SetOverlay(path, b.text)
+	}
 }
 
-func (s *server) didClose(path string, _ wire.SyncParams) {
-	delete(s.buffers, path)
-	s.workspace.RemoveOverlay(path)
+func (r *root) discard(b buffer) {
+	for path, stored := range r.buffers {
+		if stored.uri == b.uri {
+			delete(r.buffers, path)
+			r.workspace.RemoveOverlay(path)
+		}
+	}
 }
 
 // markWidth returns the width of a byte order mark that the client left in the text, and which the workspace does not count.
@@ -84,28 +89,4 @@ func (b buffer) markWidth(line int, unit text.Unit) int {
 		return text.Width(mark, unit)
 	}
 	return 0
-}
-
-// pathOf returns the workspace's path for a URI. The client may reach the root through other links than the server does.
-func pathOf(root string, uri wire.URI) (path string, inside bool) {
-	absolute, isFile := uri.Path()
-	if !isFile {
-		return "", false
-	}
-	relative, err := filepath.Rel(root, absolute)
-	if err != nil || !filepath.IsLocal(relative) {
-		relative, err = filepath.Rel(withoutLinks(root), withoutLinks(absolute))
-	}
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
-}
-
-// withoutLinks follows the symbolic links in as much of a path as exists.
-func withoutLinks(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if folder := filepath.Dir(path); folder != path {
-		return filepath.Join(withoutLinks(folder), filepath.Base(path))
-	}
-	return path
 }

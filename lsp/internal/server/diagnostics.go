@@ -6,11 +6,11 @@ import (
 	"maps"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 const (
@@ -31,13 +31,18 @@ func (s *server) wakeDiagnostics() {
 // publisher keeps the client's diagnostics for its open documents true.
 type publisher struct {
 	*server
-	published map[string]wire.PublishDiagnostics
-	revision  string
+	published map[wire.URI]publication
+}
+
+// publication is what was last sent for a document, and the revision of its root then.
+type publication struct {
+	wire.PublishDiagnostics
+	revision string
 }
 
 // watchDiagnostics also looks at the disk by itself while documents are open, since some clients watch no files.
 func (s *server) watchDiagnostics(ctx context.Context) {
-	p := &publisher{server: s, published: map[string]wire.PublishDiagnostics{}}
+	p := &publisher{server: s, published: map[wire.URI]publication{}}
 	var later <-chan time.Time
 	for {
 		select {
@@ -54,51 +59,72 @@ func (s *server) watchDiagnostics(ctx context.Context) {
 		if unchanged {
 			pause = max(pause, restRatio*time.Since(start))
 		}
-		if later = nil; len(p.published) > 0 {
+		later = nil
+		if len(p.published) > 0 {
 			later = time.After(pause)
 		}
 	}
 }
 
-// publish sends what differs from the last time, and reports whether the workspace was the same as then.
+// publish sends what differs from the last time, and reports whether the roots were the same as then.
 func (p *publisher) publish(ctx context.Context) (unchanged bool, _ error) {
-	snapshot, err := p.takeSnapshot(ctx)()
+	snapshots, err := p.takeSnapshots(ctx, p.rootsWithBuffers)()
 	if err != nil {
 		return false, err
 	}
-	for path, last := range p.published {
-		if _, isOpen := snapshot.buffers[path]; !isOpen {
-			delete(p.published, path)
-			p.notify("textDocument/publishDiagnostics", wire.PublishDiagnostics{URI: last.URI, Diagnostics: []wire.Diagnostic{}})
+	documents := openDocuments(snapshots)
+	for uri := range p.published {
+		if _, isOpen := documents[uri]; !isOpen {
+			delete(p.published, uri)
+			p.notify("textDocument/publishDiagnostics", wire.PublishDiagnostics{URI: uri, Diagnostics: []wire.Diagnostic{}})
 		}
 	}
-	unchanged = snapshot.view.Revision() == p.revision
-	for _, path := range slices.Sorted(maps.Keys(snapshot.buffers)) {
-		last, known := p.published[path]
-		if unchanged && known && *last.Version == snapshot.buffers[path].version {
+	unchanged = true
+	for _, uri := range slices.Sorted(maps.Keys(documents)) {
+		d, last := documents[uri], p.published[uri]
+		if last.revision == d.view.Revision() && *last.Version == d.buffers[d.path].version {
 			continue
 		}
-		current, err := snapshot.diagnosticsOf(ctx, path)
+		unchanged = false
+		current, err := d.diagnosticsOf(ctx, d.path)
 		if err != nil {
 			return false, err
 		}
-		if !reflect.DeepEqual(current, last) {
-			p.published[path] = current
+		p.published[uri] = publication{current, d.view.Revision()}
+		if !reflect.DeepEqual(current, last.PublishDiagnostics) {
 			p.notify("textDocument/publishDiagnostics", current)
 		}
 	}
-	p.revision = snapshot.view.Revision()
 	return unchanged, nil
 }
 
-// literally makes a gitignore pattern of a path.
-var literally = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+func (s *server) rootsWithBuffers() []*root {
+	return slices.DeleteFunc(slices.Clone(s.roots), func(r *root) bool { return len(r.buffers) == 0 })
+}
+
+// openDocument is a buffer's place in the innermost root that holds it.
+type openDocument struct {
+	*snapshot
+	path string
+}
+
+func openDocuments(snapshots []*snapshot) map[wire.URI]openDocument {
+	documents := map[wire.URI]openDocument{}
+	for _, s := range snapshots {
+		for path, b := range s.buffers {
+			if other, known := documents[b.uri]; !known || len(path) < len(other.path) {
+				documents[b.uri] = openDocument{s, path}
+			}
+		}
+	}
+	return documents
+}
 
 func (s *snapshot) diagnosticsOf(ctx context.Context, path string) (wire.PublishDiagnostics, error) {
 	problems, err := s.view.Problems(ctx, workspace.Filter{File: path})
 	if errors.Is(err, workspace.ErrFileNotFound) {
 		// A project file has problems too, and so has a source that was refused.
-		problems, err = s.view.Problems(ctx, workspace.Filter{Paths: []string{"/" + literally.Replace(path)}})
+		problems, err = s.view.Problems(ctx, workspace.Filter{Paths: []string{layout.Exactly(path)}})
 	}
 	diagnostics := each(problems.Collect(), func(problem workspace.Problem) wire.Diagnostic {
 		diagnostic := wire.Diagnostic{Severity: severities[problem.Severity], Code: problem.Code, Source: name, Message: problem.Message}

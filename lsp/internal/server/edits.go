@@ -2,10 +2,11 @@ package server
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/format"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
-	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -14,38 +15,56 @@ func prepareRename(_ context.Context, c cursor) (any, error) {
 	return wire.RenameTarget{Range: c.rangeHere(name.Range), Placeholder: name.Text}, err
 }
 
-func rename(ctx context.Context, c cursor) (any, error) {
-	edits, err := c.document.Rename(ctx, c.position, c.NewName)
-	documents := []wire.DocumentEdit{}
-	for i, edit := range edits {
-		if i == 0 || edits[i-1].Path != edit.Path {
-			documents = append(documents, wire.DocumentEdit{TextDocument: wire.VersionedDocument{URI: c.uriOf(edit.Path), Version: c.versionOf(edit.Path)}})
-		}
-		last := &documents[len(documents)-1]
-		last.Edits = append(last.Edits, wire.TextEdit{Range: c.rangeOf(edit.Path, edit.Range), NewText: edit.Text})
-	}
-	if c.server.client.Workspace.WorkspaceEdit.DocumentChanges {
-		return wire.WorkspaceEdit{DocumentChanges: documents}, err
-	}
+// rename is refused if any of the roots refuses it.
+func rename(ctx context.Context, cursors []cursor) (any, error) {
 	changes := map[wire.URI][]wire.TextEdit{}
-	for _, document := range documents {
-		changes[document.TextDocument.URI] = document.Edits
+	versions := map[wire.URI]*int{}
+	for _, c := range cursors {
+		edits, err := c.document.Rename(ctx, c.position, c.NewName)
+		if err != nil {
+			return nil, err
+		}
+		for _, edit := range edits {
+			uri := oneSpelling(c.uriOf(edit.Path), cursors)
+			changes[uri] = append(changes[uri], wire.TextEdit{Range: c.rangeOf(edit.Path, edit.Range), NewText: edit.Text})
+			versions[uri] = c.versionOf(edit.Path)
+		}
 	}
-	return wire.WorkspaceEdit{Changes: changes}, err
+	documents := []wire.DocumentEdit{}
+	for _, uri := range slices.Sorted(maps.Keys(changes)) {
+		changes[uri] = distinct(changes[uri])
+		document := wire.VersionedDocument{URI: uri, Version: versions[uri]}
+		documents = append(documents, wire.DocumentEdit{TextDocument: document, Edits: changes[uri]})
+	}
+	if cursors[0].server.client.Workspace.WorkspaceEdit.DocumentChanges {
+		return wire.WorkspaceEdit{DocumentChanges: documents}, nil
+	}
+	return wire.WorkspaceEdit{Changes: changes}, nil
+}
+
+// oneSpelling keeps a file that two roots reach through different links from being edited twice.
+func oneSpelling(uri wire.URI, cursors []cursor) wire.URI {
+	for _, c := range cursors {
+		if path, inside := c.root.pathOf(uri); inside {
+			return c.uriOf(path)
+		}
+	}
+	return uri
 }
 
 // formatting follows the project's own guidelines, and not the editor's settings.
-func formatting(ctx context.Context, r *request, document *editor.Document) (any, error) {
-	path, before := document.Path(), document.Lines()
-	formatted, obstacles, err := format.New(r.workspace, r.server.options.Format).FormatText(ctx, path, before.Text())
+func formatting(ctx context.Context, c cursor) (any, error) {
+	path, before := c.document.Path(), c.document.Lines()
+	formatted, obstacles, err := format.New(c.root.workspace, c.server.options.Format).FormatText(ctx, path, before.Text())
 	for _, obstacle := range obstacles {
-		r.server.show(wire.MessageWarning, obstacle.Message)
+		c.server.show(wire.MessageWarning, obstacle.Message)
 	}
 	if err != nil || formatted == before.Text() {
 		return []wire.TextEdit{}, err
 	}
 	start, end, replacement := changedLines(before, text.NewLines(formatted))
-	return []wire.TextEdit{{Range: wire.Range{Start: r.positionAt(path, start), End: r.positionAt(path, end)}, NewText: replacement}}, nil
+	changed := wire.Range{Start: c.positionAt(path, start), End: c.positionAt(path, end)}
+	return []wire.TextEdit{{Range: changed, NewText: replacement}}, nil
 }
 
 // changedLines leaves out the lines that two texts share at their start and at their end.

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"path"
+	"slices"
 
 	"github.com/sourcegraph/jsonrpc2"
 
@@ -29,10 +30,15 @@ func aboutItem(answer func(ctx context.Context, s *snapshot, id string) (any, er
 		switch {
 		case r.Item == nil:
 			return nil, wire.Errorf(jsonrpc2.CodeInvalidParams, "item is missing")
-		case r.Item.Data == "":
+		case r.Item.Data == "" || len(r.snapshots) == 0:
 			return nil, nil
 		}
-		return answer(ctx, r.snapshot, r.Item.Data)
+		// An ID holds only in the root that gave it.
+		i := slices.IndexFunc(r.snapshots, func(s *snapshot) bool {
+			_, err := s.view.Symbol(r.Item.Data)
+			return err == nil
+		})
+		return answer(ctx, r.snapshots[max(i, 0)], r.Item.Data)
 	}
 }
 

@@ -5,14 +5,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
-	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -21,33 +19,44 @@ var units = map[string]text.Unit{"utf-8": text.Bytes, "utf-16": text.UTF16Units,
 // initialize answers at once, and then indexes. Requests wait in the queue behind that.
 func (s *server) initialize(ctx context.Context, message *jsonrpc2.Request) {
 	params, err := decode[wire.InitializeParams](message)
-	root := cmp.Or(s.options.Root, rootOf(params), ".")
-	if err == nil {
-		if _, err = os.Stat(root); err != nil {
-			err = wire.Errorf(jsonrpc2.CodeInvalidParams, "the root cannot be read: %v", err)
-		}
-	}
 	if err != nil {
 		s.reply(ctx, message.ID, nil, err)
 		return
 	}
-	offered := slices.Concat(params.Capabilities.General.PositionEncodings, []string{"utf-16"})
-	encoding := offered[slices.IndexFunc(offered, func(name string) bool { _, known := units[name]; return known })]
-	s.phase, s.client, s.unit = serving, params.Capabilities, units[encoding]
-	s.reply(ctx, message.ID, object{"capabilities": capabilities(encoding), "serverInfo": object{"name": name, "version": s.options.Version}}, nil)
-	s.queue.add(func() { s.open(ctx, root) })
+	folders := s.foldersOf(params)
+	if _, err := os.Stat(folders[0]); err != nil && len(folders) == 1 {
+		s.reply(ctx, message.ID, nil, wire.Errorf(jsonrpc2.CodeInvalidParams, "the root cannot be read: %v", err))
+		return
+	}
+	encoding := firstKnownEncoding(params.Capabilities.General.PositionEncodings)
+	s.phase = serving
+	s.client = params.Capabilities
+	s.unit = units[encoding]
+	info := object{"name": name, "version": s.options.Version}
+	s.reply(ctx, message.ID, object{"capabilities": capabilities(encoding), "serverInfo": info}, nil)
+	s.queue.add(func() { s.addFolders(ctx, folders) })
 	go s.watchDiagnostics(ctx)
 }
 
-func rootOf(params wire.InitializeParams) string {
-	uri := params.RootURI
-	if len(params.WorkspaceFolders) > 0 {
-		uri = params.WorkspaceFolders[0].URI
+func firstKnownEncoding(offered []string) string {
+	for _, encoding := range offered {
+		if _, known := units[encoding]; known {
+			return encoding
+		}
 	}
-	if path, isFile := uri.Path(); isFile {
-		return path
+	return "utf-16"
+}
+
+// foldersOf returns at least one folder.
+func (s *server) foldersOf(params wire.InitializeParams) []string {
+	folders := pathsOf(params.WorkspaceFolders)
+	if len(folders) == 0 {
+		folders = pathsOf([]wire.Folder{{URI: params.RootURI}})
 	}
-	return params.RootPath
+	if len(folders) == 0 || s.options.Root != "" {
+		return []string{cmp.Or(s.options.Root, params.RootPath, ".")}
+	}
+	return folders
 }
 
 type object = map[string]any
@@ -60,6 +69,7 @@ func capabilities(encoding string) object {
 		"completionProvider":    object{"triggerCharacters": []string{".", ">", ":"}},
 		"signatureHelpProvider": object{"triggerCharacters": []string{"(", ","}},
 		"renameProvider":        object{"prepareProvider": true},
+		"workspace":             object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 	}
 	for _, feature := range []string{
 		"definition", "declaration", "implementation", "typeDefinition", "references", "hover", "documentHighlight",
@@ -70,37 +80,32 @@ func capabilities(encoding string) object {
 	return all
 }
 
-func (s *server) open(ctx context.Context, root string) {
-	options, work := s.options.Workspace, &indexing{ended: make(chan struct{})}
-	defer close(work.ended)
-	options.Progress = func(done, total int) {
-		if work.count(done, total); s.options.Workspace.Progress != nil {
-			s.options.Workspace.Progress(done, total)
-		}
-	}
-	if s.client.Window.WorkDoneProgress {
-		go s.report(ctx, work)
-	}
-	s.workspace, s.failure = safely(func() (*workspace.Workspace, error) { return workspace.Open(ctx, root, options) })
-	if s.failure != nil && ctx.Err() == nil {
-		s.failure = fmt.Errorf("the workspace could not be opened; restart the server once that is mended: %w", s.failure)
-		s.show(wire.MessageError, s.failure.Error())
-	}
-}
-
-// indexing is how far the first index has come.
-type indexing struct {
+// progress is how far the first index of a root has come.
+type progress struct {
 	done, total atomic.Int64
 	ended       chan struct{}
+	listener    func(done, total int) // the one in the server's options, if any
 }
 
-func (w *indexing) count(done, total int) {
-	w.total.Store(int64(total))
-	w.done.Store(int64(done))
+func (s *server) startProgress(ctx context.Context) *progress {
+	p := &progress{ended: make(chan struct{}), listener: s.options.Workspace.Progress}
+	s.opened++
+	if s.client.Window.WorkDoneProgress {
+		go s.report(ctx, fmt.Sprint("index-", s.opened), p)
+	}
+	return p
 }
 
-func (s *server) report(ctx context.Context, work *indexing) {
-	const token, pace = "index", 200 * time.Millisecond
+func (p *progress) count(done, total int) {
+	p.total.Store(int64(total))
+	p.done.Store(int64(done))
+	if p.listener != nil {
+		p.listener(done, total)
+	}
+}
+
+func (s *server) report(ctx context.Context, token string, p *progress) {
+	const pace = 200 * time.Millisecond
 	if s.conn.Call(ctx, "window/workDoneProgress/create", wire.Progress{Token: token}, nil) != nil {
 		return
 	}
@@ -109,14 +114,15 @@ func (s *server) report(ctx context.Context, work *indexing) {
 	defer send(wire.WorkDone{Kind: "end"})
 	for percentage := 0; ; {
 		select {
-		case <-work.ended:
+		case <-p.ended:
 			return
 		case <-time.After(pace):
 		}
-		if done, total := work.done.Load(), work.total.Load(); total > 0 {
+		if done, total := p.done.Load(), p.total.Load(); total > 0 {
 			// The total grows as includes are found, and a percentage may not fall.
 			percentage = max(percentage, int(100*done/total))
-			send(wire.WorkDone{Kind: "report", Message: fmt.Sprintf("%d of %d files", done, total), Percentage: &percentage})
+			message := fmt.Sprintf("%d of %d files", done, total)
+			send(wire.WorkDone{Kind: "report", Message: message, Percentage: &percentage})
 		}
 	}
 }

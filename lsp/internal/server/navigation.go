@@ -18,9 +18,16 @@ func locations(find func(*editor.Document, workspace.Position) ([]editor.Locatio
 	}
 }
 
-func references(ctx context.Context, c cursor) (any, error) {
-	found, err := c.document.References(ctx, c.position, c.Context.IncludeDeclaration)
-	return each(found, c.locationOf), err
+func references(ctx context.Context, cursors []cursor) (any, error) {
+	var all []wire.Location
+	for _, c := range cursors {
+		found, err := c.document.References(ctx, c.position, c.Context.IncludeDeclaration)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, each(found, c.locationOf)...)
+	}
+	return distinct(all), nil
 }
 
 func highlights(_ context.Context, c cursor) (any, error) {
@@ -34,8 +41,8 @@ func highlights(_ context.Context, c cursor) (any, error) {
 	}), err
 }
 
-func foldingRanges(_ context.Context, _ *request, document *editor.Document) (any, error) {
-	return each(document.Folds(), func(fold editor.Fold) wire.FoldingRange {
+func foldingRanges(_ context.Context, c cursor) (any, error) {
+	return each(c.document.Folds(), func(fold editor.Fold) wire.FoldingRange {
 		return wire.FoldingRange{StartLine: fold.First, EndLine: fold.Last, Kind: string(fold.Kind)}
 	}), nil
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
-// request is a question and the snapshot that answers it.
+// request is a question, and the snapshots of the roots that it concerns, the innermost first.
 type request struct {
-	*snapshot
+	snapshots []*snapshot
 	wire.Params
 }
 
@@ -27,7 +27,7 @@ var handlers = map[string]handler{
 	"textDocument/declaration":          quiet(atCursor(locations((*editor.Document).Declaration))),
 	"textDocument/implementation":       quiet(atCursor(locations((*editor.Document).Implementations))),
 	"textDocument/typeDefinition":       quiet(atCursor(locations((*editor.Document).TypeDefinition))),
-	"textDocument/references":           quiet(atCursor(references)),
+	"textDocument/references":           quiet(inAllRoots(references)),
 	"textDocument/hover":                quiet(atCursor(hover)),
 	"textDocument/documentHighlight":    quiet(atCursor(highlights)),
 	"textDocument/completion":           quiet(atCursor(completion)),
@@ -38,7 +38,7 @@ var handlers = map[string]handler{
 	"textDocument/foldingRange":         quiet(inDocument(foldingRanges)),
 	"textDocument/formatting":           quiet(inDocument(formatting)),
 	"textDocument/prepareRename":        atCursor(prepareRename),
-	"textDocument/rename":               atCursor(rename),
+	"textDocument/rename":               inAllRoots(rename),
 	"workspace/symbol":                  workspaceSymbols,
 	"callHierarchy/incomingCalls":       aboutItem(incomingCalls),
 	"callHierarchy/outgoingCalls":       aboutItem(outgoingCalls),
@@ -57,45 +57,82 @@ func quiet(handle handler) handler {
 	}
 }
 
-func inDocument(answer func(context.Context, *request, *editor.Document) (any, error)) handler {
-	return func(ctx context.Context, r *request) (any, error) {
-		if r.TextDocument == nil || r.TextDocument.URI == "" {
-			return nil, wire.Errorf(jsonrpc2.CodeInvalidParams, "textDocument.uri is missing")
-		}
-		path, inside := pathOf(r.workspace.Root(), r.TextDocument.URI)
-		if !inside {
-			return nil, fmt.Errorf("%w: the document lies outside the server's root", workspace.ErrFileNotFound)
-		}
-		document, err := editor.Open(r.view, path)
-		if err != nil {
-			return nil, err
-		}
-		return answer(ctx, r, document)
-	}
-}
-
-// cursor is a request about a position in a document.
+// cursor is a request's document in one root, and its position if it has one.
 type cursor struct {
 	*request
+	*snapshot
 	document *editor.Document
 	position workspace.Position
 }
 
-// atCursor takes a column past the end of its line for that end, as the protocol says. A line past the last is an error.
-func atCursor(answer func(context.Context, cursor) (any, error)) handler {
-	return inDocument(func(ctx context.Context, r *request, document *editor.Document) (any, error) {
-		lines, p := document.Lines(), r.Position
-		switch {
-		case p == nil:
-			return nil, wire.Errorf(jsonrpc2.CodeInvalidParams, "position is missing")
-		case p.Line < 0 || p.Character < 0 || p.Line >= lines.Len():
-			return nil, wire.Errorf(jsonrpc2.CodeInvalidParams, "position %d:%d lies outside %s, whose lines are 0 to %d",
-				p.Line, p.Character, document.Path(), lines.Len()-1)
+// cursors returns one for each root that indexes the request's document, the innermost first.
+func (r *request) cursors() (cursors []cursor, _ error) {
+	if r.TextDocument == nil || r.TextDocument.URI == "" {
+		return nil, wire.Errorf(jsonrpc2.CodeInvalidParams, "textDocument.uri is missing")
+	}
+	missing := fmt.Errorf("%w: the document lies outside the server's roots", workspace.ErrFileNotFound)
+	for _, s := range r.snapshots {
+		path, _ := s.root.pathOf(r.TextDocument.URI)
+		document, err := editor.Open(s.view, path)
+		if errors.Is(err, workspace.ErrFileNotFound) {
+			missing = err
+			continue
 		}
-		c, column := cursor{request: r, document: document}, p.Character-r.buffers[document.Path()].markWidth(p.Line, r.server.unit)
-		c.position.Line, c.position.Character = lines.Position(lines.Offset(p.Line, column, r.server.unit), text.CodePoints)
-		return answer(ctx, c)
-	})
+		if err != nil {
+			return nil, err
+		}
+		cursors = append(cursors, cursor{request: r, snapshot: s, document: document})
+	}
+	if len(cursors) == 0 {
+		return nil, missing
+	}
+	return cursors, nil
+}
+
+func inDocument(answer func(context.Context, cursor) (any, error)) handler {
+	return func(ctx context.Context, r *request) (any, error) {
+		cursors, err := r.cursors()
+		if err != nil {
+			return nil, err
+		}
+		return answer(ctx, cursors[0])
+	}
+}
+
+func atCursor(answer func(context.Context, cursor) (any, error)) handler {
+	return inAllRoots(func(ctx context.Context, cursors []cursor) (any, error) { return answer(ctx, cursors[0]) })
+}
+
+// inAllRoots is atCursor for a question about uses: a root around the innermost may have more of them.
+func inAllRoots(answer func(context.Context, []cursor) (any, error)) handler {
+	return func(ctx context.Context, r *request) (any, error) {
+		cursors, err := r.cursors()
+		if err != nil {
+			return nil, err
+		}
+		for i := range cursors {
+			if err := cursors[i].moveTo(r.Position); err != nil {
+				return nil, err
+			}
+		}
+		return answer(ctx, cursors)
+	}
+}
+
+// moveTo takes a column past the end of its line for that end, as the protocol says. A line past the last is an error.
+func (c *cursor) moveTo(p *wire.Position) error {
+	lines, path := c.document.Lines(), c.document.Path()
+	switch {
+	case p == nil:
+		return wire.Errorf(jsonrpc2.CodeInvalidParams, "position is missing")
+	case p.Line < 0 || p.Character < 0 || p.Line >= lines.Len():
+		return wire.Errorf(jsonrpc2.CodeInvalidParams, "position %d:%d lies outside %s, whose lines are 0 to %d",
+			p.Line, p.Character, path, lines.Len()-1)
+	}
+	column := p.Character - c.buffers[path].markWidth(p.Line, c.server.unit)
+	offset := lines.Offset(p.Line, column, c.server.unit)
+	c.position.Line, c.position.Character = lines.Position(offset, text.CodePoints)
+	return nil
 }
 
 func (c cursor) rangeHere(r workspace.SourceRange) wire.Range { return c.rangeOf(c.document.Path(), r) }

@@ -60,9 +60,9 @@ type server struct {
 	unit   text.Unit
 
 	// These belong to the queue.
-	workspace *workspace.Workspace
-	failure   error // why there is no workspace
-	buffers   map[string]buffer
+	roots   []*root
+	opened  int               // how many roots there have been
+	buffers map[string]buffer // by absolute path, with its case folded
 }
 
 // Serve is lsp.Serve.
@@ -76,8 +76,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 
 	var err error
 	<-s.queue.add(func() {
-		if s.workspace != nil && ctx.Err() == nil {
-			err = s.workspace.Close()
+		for _, r := range s.roots {
+			if ctx.Err() == nil {
+				err = errors.Join(err, r.close())
+			}
 		}
 	})
 	if cause := context.Cause(session); !errors.Is(cause, errEnded) {
@@ -100,7 +102,7 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonr
 	switch {
 	case ctx.Err() != nil:
 	case message.Notif:
-		s.notice(message)
+		s.notice(ctx, message)
 	case s.phase == starting && message.Method == "initialize":
 		s.conn = conn
 		s.initialize(ctx, message)
@@ -115,7 +117,7 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonr
 	}
 }
 
-func (s *server) notice(message *jsonrpc2.Request) {
+func (s *server) notice(ctx context.Context, message *jsonrpc2.Request) {
 	switch method := message.Method; {
 	case method == "exit" && s.phase == shutDown:
 		s.finish(nil)
@@ -127,8 +129,10 @@ func (s *server) notice(message *jsonrpc2.Request) {
 			cancel.(context.CancelFunc)()
 		}
 	case s.phase != serving:
-	case synchronizers[method] != nil:
+	case method == "textDocument/didOpen", method == "textDocument/didChange", method == "textDocument/didClose":
 		s.synchronize(message)
+	case method == "workspace/didChangeWorkspaceFolders" && s.options.Root == "":
+		s.didChangeFolders(ctx, message)
 	case method == "textDocument/didSave", method == "workspace/didChangeWatchedFiles":
 		s.wakeDiagnostics()
 	}
@@ -153,16 +157,19 @@ func (s *server) accept(ctx context.Context, message *jsonrpc2.Request) error {
 	}
 	running, cancel := context.WithCancel(ctx)
 	s.cancels.Store(message.ID, cancel)
-	await := s.takeSnapshot(running)
+	await := s.takeSnapshots(running, func() []*root { return s.rootsOf(params.URI()) })
 	s.answers.Go(func() {
 		defer cancel()
 		result, err := safely(func() (any, error) {
-			snapshot, err := await()
+			snapshots, err := await()
 			if err != nil {
 				return nil, err
 			}
-			result, err := handle(running, &request{snapshot, params})
-			return result, cmp.Or(err, snapshot.err)
+			result, err := handle(running, &request{snapshots, params})
+			for _, snapshot := range snapshots {
+				err = cmp.Or(err, snapshot.err)
+			}
+			return result, err
 		})
 		s.cancels.Delete(message.ID)
 		s.reply(ctx, message.ID, result, err)

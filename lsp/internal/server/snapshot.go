@@ -11,32 +11,47 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
-// snapshot is the workspace and the client's buffers at one moment. It turns the places of one into those of the other.
+// snapshot is a root and the client's buffers at one moment. It turns the places of one into those of the other.
 type snapshot struct {
-	server    *server
-	workspace *workspace.Workspace
-	view      *workspace.View
-	buffers   map[string]buffer
-	lines     map[string]*text.Lines
-	err       error // the first file whose text could not be had
+	server  *server
+	root    *root
+	view    *workspace.View
+	buffers map[string]buffer
+	lines   map[string]*text.Lines
+	err     error // the first file whose text could not be had
 }
 
-// takeSnapshot joins the queue now, and returns a function that waits for the snapshot.
-func (s *server) takeSnapshot(ctx context.Context) (await func() (*snapshot, error)) {
-	taken := &snapshot{server: s, lines: map[string]*text.Lines{}}
+// takeSnapshots joins the queue now, and returns a function that waits for the snapshots of some roots.
+// A root that could not be opened is left out, and is an error if no other is left.
+func (s *server) takeSnapshots(ctx context.Context, roots func() []*root) (await func() ([]*snapshot, error)) {
+	var taken []*snapshot
+	var failure error
 	done := s.queue.add(func() {
-		if taken.err = s.failure; taken.err == nil {
-			taken.workspace, taken.buffers = s.workspace, maps.Clone(s.buffers)
-			taken.view, taken.err = safely(func() (*workspace.View, error) { return s.workspace.View(ctx) })
+		for _, r := range roots() {
+			if r.failure != nil {
+				failure = r.failure
+				continue
+			}
+			view, err := safely(func() (*workspace.View, error) { return r.workspace.View(ctx) })
+			if err != nil {
+				taken, failure = nil, err
+				return
+			}
+			taken = append(taken, &snapshot{
+				server: s, root: r, view: view, buffers: maps.Clone(r.buffers), lines: map[string]*text.Lines{},
+			})
 		}
 	})
-	return func() (*snapshot, error) {
+	return func() ([]*snapshot, error) {
 		select {
 		case <-done:
-			return taken, taken.err
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
+		if len(taken) == 0 {
+			return nil, failure
+		}
+		return taken, nil
 	}
 }
 
@@ -44,7 +59,7 @@ func (s *snapshot) uriOf(path string) wire.URI {
 	if b, isOpen := s.buffers[path]; isOpen {
 		return b.uri
 	}
-	return wire.URIOf(filepath.Join(s.workspace.Root(), filepath.FromSlash(path)))
+	return wire.URIOf(filepath.Join(s.root.workspace.Root(), filepath.FromSlash(path)))
 }
 
 func (s *snapshot) versionOf(path string) *int {
@@ -95,4 +110,17 @@ func each[T, W any](items []T, convert func(T) W) []W {
 		converted[i] = convert(item)
 	}
 	return converted
+}
+
+// distinct drops what nested roots have each found. The result is never nil.
+func distinct[T comparable](items []T) []T {
+	kept := []T{}
+	seen := map[T]bool{}
+	for _, item := range items {
+		if !seen[item] {
+			seen[item] = true
+			kept = append(kept, item)
+		}
+	}
+	return kept
 }

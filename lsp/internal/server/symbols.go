@@ -58,21 +58,37 @@ func (s *snapshot) informationOf(symbol workspace.Symbol) wire.SymbolInformation
 	}
 }
 
+// workspaceSymbols takes the matches of the roots in turn, so that the best of each come first.
 func workspaceSymbols(ctx context.Context, r *request) (any, error) {
-	found, err := r.view.Find(ctx, r.Query, workspace.Filter{})
-	best := make([]wire.SymbolInformation, min(found.Len(), maxWorkspaceSymbols))
-	for i := range best {
-		best[i] = r.informationOf(found.At(i))
+	byRank := make([][]wire.SymbolInformation, maxWorkspaceSymbols)
+	for _, s := range r.snapshots {
+		found, err := s.view.Find(ctx, r.Query, workspace.Filter{})
+		if err != nil {
+			return nil, err
+		}
+		for rank := range min(found.Len(), maxWorkspaceSymbols) {
+			byRank[rank] = append(byRank[rank], s.informationOf(found.At(rank)))
+		}
 	}
-	return best, err
+	best := []wire.SymbolInformation{}
+	listed := map[wire.SymbolInformation]bool{}
+	for _, symbol := range slices.Concat(byRank...) {
+		key := symbol
+		key.ContainerName = "" // Nested roots give a module different names.
+		if !listed[key] && len(best) < maxWorkspaceSymbols {
+			listed[key] = true
+			best = append(best, symbol)
+		}
+	}
+	return best, nil
 }
 
-func documentSymbols(_ context.Context, r *request, document *editor.Document) (any, error) {
-	symbols, err := r.view.Symbols(workspace.Filter{File: document.Path()})
-	if !r.server.client.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
-		return each(symbols.Collect(), r.informationOf), err
+func documentSymbols(_ context.Context, c cursor) (any, error) {
+	symbols, err := c.view.Symbols(workspace.Filter{File: c.document.Path()})
+	if !c.server.client.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
+		return each(symbols.Collect(), c.informationOf), err
 	}
-	return r.outline(symbols.Collect()), err
+	return c.outline(symbols.Collect()), err
 }
 
 // outline puts each symbol under its owner if that is written around it, and else under the namespace or module that is.

@@ -18,8 +18,16 @@ type Range struct {
 type InitializeParams struct {
 	RootURI          URI
 	RootPath         string
-	WorkspaceFolders []struct{ URI URI }
+	WorkspaceFolders []Folder
 	Capabilities     ClientCapabilities
+}
+
+// Folder is one that the client has open.
+type Folder struct{ URI URI }
+
+// FoldersParams tells of folders that were opened or closed.
+type FoldersParams struct {
+	Event struct{ Added, Removed []Folder }
 }
 
 // ClientCapabilities is the part of them that the server heeds.
@@ -70,4 +78,15 @@ type Params struct {
 	NewName string
 	Query   string
 	Item    *HierarchyItem
+}
+
+// URI returns the document that a request is about, or "".
+func (p Params) URI() URI {
+	switch {
+	case p.TextDocument != nil:
+		return p.TextDocument.URI
+	case p.Item != nil:
+		return p.Item.URI
+	}
+	return ""
 }
