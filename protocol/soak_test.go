@@ -45,8 +45,8 @@ func mcpDialect() dialect {
 	}
 	return dialect{
 		serve: func(c *client, in io.Reader, out io.Writer) error {
-			open := func(context.Context) (*workspace.Workspace, error) { return c.workspace, nil }
-			return mcp.Serve(c.Context(), mcp.Options{Open: open}, in, out)
+			open := func(context.Context, string) (*workspace.Workspace, error) { return c.workspace, nil }
+			return mcp.Serve(c.Context(), mcp.Options{Root: c.workspace.Root(), Open: open}, in, out)
 		},
 		opening: []string{`{"jsonrpc":"2.0","id":"first","method":"initialize","params":{"protocolVersion":"2025-11-25"}}`},
 		requests: []string{

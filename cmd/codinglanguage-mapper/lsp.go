@@ -15,7 +15,7 @@ func lspCommand() command {
 	return command{
 		name:    "lsp",
 		summary: "Serve the Language Server Protocol on standard input and output",
-		details: "With no --root, it maps the folder that the editor names.",
+		details: "With no --root, it maps the repository around each folder that the editor names.",
 		example: "lsp --root .",
 		server:  true,
 		setup: func(flags *pflag.FlagSet) action {

@@ -19,10 +19,15 @@ func mcpCommand() command {
 		example: "mcp --root .\nmcp install --client claude",
 		server:  true,
 		setup: func(flags *pflag.FlagSet) action {
-			source, formatOptions := addWorkspaceFlags(flags), addFormatFlags(flags)
+			source, formatOptions := addServerFlags(flags), addFormatFlags(flags)
 			return func(ctx context.Context, _ *console, _ []string) error {
 				return stdio.WhileClientLives(ctx, func(ctx context.Context) error {
-					return mcp.Serve(ctx, mcp.Options{Version: version, Open: source.open, Format: *formatOptions}, os.Stdin, os.Stdout)
+					root, folder, err := source.serverPlace(ctx)
+					if err != nil {
+						return err
+					}
+					options := mcp.Options{Version: version, Root: root, Folder: folder, Open: source.open, Format: *formatOptions}
+					return mcp.Serve(ctx, options, os.Stdin, os.Stdout)
 				})
 			}
 		},

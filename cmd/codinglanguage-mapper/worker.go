@@ -19,18 +19,20 @@ func workerCommand() command {
 		example: "worker --root .",
 		server:  true,
 		setup: func(flags *pflag.FlagSet) action {
-			source, formatOptions := addWorkspaceFlags(flags), addFormatFlags(flags)
+			source, formatOptions := addServerFlags(flags), addFormatFlags(flags)
 			return func(ctx context.Context, _ *console, _ []string) error {
 				return stdio.WhileClientLives(ctx, func(ctx context.Context) error {
-					ws, err := source.open(ctx)
+					root, folder, err := source.serverPlace(ctx)
+					if err != nil {
+						return err
+					}
+					ws, err := source.open(ctx, root)
 					if err != nil {
 						return err
 					}
 					session := protocol.NewSession(ws)
 					session.SetFormatOptions(*formatOptions)
-					if source.root == "" {
-						session.SetFolder(".")
-					}
+					session.SetFolder(folder)
 					if err := worker.Serve(ctx, session, os.Stdin, os.Stdout); err != nil {
 						return err
 					}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -90,10 +93,26 @@ func (w *workspaceFlags) noteRoot(ctx context.Context, out *console, format stri
 	}
 }
 
-// open opens the workspace for a server, which reports no progress. The caller closes it.
-func (w *workspaceFlags) open(ctx context.Context) (*workspace.Workspace, error) {
-	w.locate(ctx)
-	return workspace.Open(ctx, w.located, w.options)
+// addServerFlags is addWorkspaceFlags for a server, whose client may not start it in the folder that it works in.
+func addServerFlags(flags *pflag.FlagSet) *workspaceFlags {
+	flags.Func("folder", "work as if started in this `FOLDER`", os.Chdir)
+	return addWorkspaceFlags(flags)
+}
+
+// serverPlace returns a server's root and the folder in which its client stands. With --root, that is the root.
+func (w *workspaceFlags) serverPlace(ctx context.Context) (root, folder string, err error) {
+	w.options.Excludes = w.locate(ctx).Patterns(w.options.Excludes)
+	root, rootErr := filepath.Abs(w.located)
+	folder, err = filepath.Abs(w.root)
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		folder = filepath.Dir(folder)
+	}
+	return root, folder, cmp.Or(rootErr, err)
+}
+
+// open opens a workspace for a server, which reports no progress. The caller closes it.
+func (w *workspaceFlags) open(ctx context.Context, root string) (*workspace.Workspace, error) {
+	return workspace.Open(ctx, root, w.options)
 }
 
 func withProgress[T any](

@@ -39,7 +39,7 @@ func clients() []client {
 		{name: "codex", file: ".codex/config.toml", add: addTOMLEntry},
 		// Cursor need not start a server in the project's folder.
 		{name: "cursor", file: ".cursor/mcp.json",
-			add: jsonEntry("mcpServers", `{"type":"stdio","command":%s,"args":["mcp","--root","${workspaceFolder}"]}`)},
+			add: jsonEntry("mcpServers", `{"type":"stdio","command":%s,"args":["mcp","--folder","${workspaceFolder}"]}`)},
 		{name: "opencode", file: "opencode.json", printOnly: true, add: jsonEntry("mcp", `{"type":"local","command":[%s,"mcp"],"enabled":true}`)},
 	}
 }

@@ -2,6 +2,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,9 +11,11 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codinglanguage-mapper/mapper/format"
+	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 // Name is what clients call the server.
@@ -21,7 +24,9 @@ const Name = "codinglanguage-mapper"
 // Options configure a server.
 type Options struct {
 	Version string
-	Open    func(context.Context) (*workspace.Workspace, error)
+	Root    string // absolute
+	Folder  string // where the client stands; absolute
+	Open    func(ctx context.Context, root string) (*workspace.Workspace, error)
 	Format  format.Options
 }
 
@@ -32,19 +37,16 @@ func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) er
 }
 
 type server struct {
-	format    format.Options
-	opened    chan struct{}
-	workspace *workspace.Workspace
-	err       error
+	Options
+	workspaces *pool
 }
 
 func serve(ctx context.Context, options Options, tools []tool, in io.Reader, out io.Writer) error {
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &server{format: options.Format, opened: make(chan struct{})}
+	s := &server{options, newPool(serving, options.Root, options.Open)}
 	go func() {
-		defer close(s.opened)
-		if s.workspace, s.err = options.Open(serving); s.err != nil {
+		if _, err := s.workspaces.own(); err != nil {
 			stop()
 		}
 	}()
@@ -56,14 +58,13 @@ func serve(ctx context.Context, options Options, tools []tool, in io.Reader, out
 	}
 	err := endpoint.Run(serving, newConnection(serving, in, out))
 	stop()
-	<-s.opened
-	switch {
-	case s.err != nil && !errors.Is(s.err, context.Canceled):
-		return s.err
-	case err != nil || s.err != nil:
+	if _, openErr := s.workspaces.own(); openErr != nil && !errors.Is(openErr, context.Canceled) {
+		return openErr
+	}
+	if err != nil {
 		return err
 	}
-	return s.workspace.Close()
+	return s.workspaces.close()
 }
 
 // handler reports every failure as the tool's result, which the model reads and can act on.
@@ -76,37 +77,42 @@ func (s *server) handler(serving context.Context, t tool) sdk.ToolHandler {
 		var text string
 		args, err := t.parse(call.Params.Arguments)
 		if err == nil {
-			text, err = s.run(ctx, t, args)
+			text, err = s.run(ctx, t, &args)
 		}
 		if miss, ok := render.Miss(err, args.AgentRequest); ok {
 			text = miss
 		} else if err != nil {
-			text = plain.Clip(plain.Text(err.Error()), 1000)
+			text = plain.Clip(plain.Text(err.Error()), 1000) + "\n"
 		}
-		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: err != nil}, nil
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text + args.notes}}, IsError: err != nil}, nil
 	}
 }
 
-func (s *server) run(ctx context.Context, t tool, args arguments) (text string, err error) {
+func (s *server) run(ctx context.Context, t tool, args *arguments) (text string, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error in %s: %v", t.name, cause)
 		}
 	}()
-	select {
-	case <-s.opened:
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-	if s.err != nil {
-		return "", s.err
-	}
-	if _, err := s.workspace.View(ctx); err != nil {
+	root, folder, err := layout.InWorkTree(s.Root, s.Folder, cmp.Or(args.Root, s.Root))
+	if err != nil {
 		return "", err
 	}
-	err = render.Consult(ctx, s.workspace, render.ToolCaller, func(desk *render.Desk) (err error) {
-		desk.SetFormatOptions(s.format)
-		text, err = t.run(ctx, desk, args)
+	ws, err := s.workspaces.get(root)
+	if err != nil {
+		return "", err
+	}
+	if _, err := ws.View(ctx); err != nil {
+		return "", err
+	}
+	args.notes += render.RootNote(layout.Standing(root, folder))
+	if args.MaxChars >= protocol.MinChars {
+		args.MaxChars = max(args.MaxChars-len(args.notes), protocol.MinChars)
+	}
+	err = render.Consult(ctx, ws, render.ToolCaller, func(desk *render.Desk) (err error) {
+		desk.SetFormatOptions(s.Format)
+		desk.SetFolder(folder)
+		text, err = t.run(ctx, desk, *args)
 		return err
 	})
 	return text, err

@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,8 +17,10 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-func openSample(ctx context.Context) (*workspace.Workspace, error) {
-	return workspace.Open(ctx, "../../testdata/sample", workspace.Options{Cache: "off"})
+var sample, _ = filepath.Abs("../../testdata/sample")
+
+func openSample(ctx context.Context, _ string) (*workspace.Workspace, error) {
+	return workspace.Open(ctx, sample, workspace.Options{Cache: "off"})
 }
 
 // connect joins the SDK's client to a server.
@@ -44,9 +49,9 @@ func expect(t *testing.T, session *sdk.ClientSession, name, arguments string, is
 
 func TestToolsAreListedBeforeTheIndexIsReadyAndCostLittle(t *testing.T) {
 	ready := make(chan struct{})
-	session := connect(t, Options{Open: func(ctx context.Context) (*workspace.Workspace, error) {
+	session := connect(t, Options{Root: sample, Folder: sample, Open: func(ctx context.Context, _ string) (*workspace.Workspace, error) {
 		<-ready
-		return openSample(ctx)
+		return openSample(ctx, "")
 	}}, tools())
 	listed, err := session.ListTools(t.Context(), nil)
 	if err != nil {
@@ -63,7 +68,7 @@ func TestToolsAreListedBeforeTheIndexIsReadyAndCostLittle(t *testing.T) {
 
 func TestBadCallsAndPanicsAreToolErrors(t *testing.T) {
 	faulty := tool{name: "faulty", run: func(context.Context, *render.Desk, arguments) (string, error) { panic("a bug") }}
-	session := connect(t, Options{Open: openSample}, append(tools(), faulty))
+	session := connect(t, Options{Root: sample, Folder: sample, Open: openSample}, append(tools(), faulty))
 	expect(t, session, "faulty", `{}`, true, "internal error in faulty: a bug")
 	expect(t, session, "find", `{}`, true, "query is missing")
 	expect(t, session, "find", `{"qurey":"a"}`, true, "did you mean query?")
@@ -72,7 +77,74 @@ func TestBadCallsAndPanicsAreToolErrors(t *testing.T) {
 	expect(t, session, "show", `{"target":"score"}`, true, "ledger/src/risk.rs:6")
 	expect(t, session, "guidelines", `{"operation":"apply"}`, true, "use detect, audit or patch")
 	expect(t, session, "guidelines", `{"operation":"audit","write":true}`, true, `unknown argument "write"`)
+	expect(t, session, "find", `{"query":"Ledger","path":"src"}`, true, "did you mean paths?")
 	expect(t, session, "find", `{"query":"e"}`, false, "more: repeat with cursor=")
+}
+
+func TestArgumentsThatAClientAddsAreIgnored(t *testing.T) {
+	session := connect(t, Options{Root: sample, Folder: sample, Open: openSample}, tools())
+	expect(t, session, "find", `{"query":"Ledger","wait_for_previous":true}`, false, "ledger/src/lib.rs:11")
+	expect(t, session, "graph", `{"action":7,"toolCallId":"x"}`, false, "\nignored unknown arguments: action, toolCallId\n")
+	expect(t, session, "guidelines_apply", `{"plan_id":"x","write":false,"wait_for_previous":true}`, true, `"write":true`)
+	expect(t, session, "guidelines_apply", `{"plan_id":"x","write":true,"dry_run":true}`, true, `unknown argument "dry_run"`)
+}
+
+func TestABatchGetsOneLineWithAResponseForEachCall(t *testing.T) {
+	const notice = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+	call := func(id int, method string) string {
+		const params = `{"name":"find","arguments":{"query":"Ledger"}}`
+		return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, id, method, params)
+	}
+	for _, test := range []struct{ members, want []string }{
+		{[]string{notice}, nil},
+		{[]string{call(2, "ping")}, []string{"2: 0"}},
+		{[]string{"1", "[]"}, []string{"0: -32600", "0: -32600"}},
+		{[]string{call(2, "ping"), call(2, "ping")}, []string{"0: -32600", "2: 0"}},
+		{
+			[]string{notice, call(2, "tools/call"), "{}", call(3, "no/such"), call(4, "ping")},
+			[]string{"0: -32600", "2: 0", "3: -32601", "4: 0"},
+		},
+	} {
+		in := `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-03-26"}}` +
+			"\n[" + strings.Join(test.members, ",") + "]\n"
+		var out strings.Builder
+		options := Options{Root: sample, Folder: sample, Open: openSample}
+		if err := Serve(t.Context(), options, strings.NewReader(in), &out); err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		for line := range strings.Lines(out.String()) {
+			var batch []struct {
+				ID    int
+				Error struct{ Code int }
+			}
+			if json.Unmarshal([]byte(line), &batch) == nil {
+				for _, response := range batch {
+					got = append(got, fmt.Sprint(response.ID, ": ", response.Error.Code))
+				}
+			}
+		}
+		slices.Sort(got)
+		if !slices.Equal(got, test.want) || strings.Count(out.String(), "\n") != 1+min(1, len(got)) {
+			t.Errorf("%s gives %v:\n%s", test.members, got, out.String())
+		}
+	}
+}
+
+func TestOnlyTheLastUsedWorkTreesStayOpen(t *testing.T) {
+	opened := ""
+	workspaces := newPool(t.Context(), "o", func(ctx context.Context, root string) (*workspace.Workspace, error) {
+		opened += root
+		return workspace.Open(ctx, t.TempDir(), workspace.Options{Cache: "off"})
+	})
+	for _, root := range "oabcadabo" {
+		if _, err := workspaces.get(string(root)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if opened != "oabcdb" {
+		t.Errorf("opened %s", opened)
+	}
 }
 
 func TestBadLinesAreAnsweredAndSoAreCallsInFlightAtTheEnd(t *testing.T) {
@@ -84,7 +156,7 @@ func TestBadLinesAreAnsweredAndSoAreCallsInFlightAtTheEnd(t *testing.T) {
 		`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"show","arguments":{"target":"Split"}}}`,
 	}, "\r\n")
 	var out strings.Builder
-	if err := Serve(t.Context(), Options{Open: openSample}, strings.NewReader(in), &out); err != nil {
+	if err := Serve(t.Context(), Options{Root: sample, Folder: sample, Open: openSample}, strings.NewReader(in), &out); err != nil {
 		t.Fatal(err)
 	}
 	for want, count := range map[string]int{"\n": 5, "-32700": 1, "-32600": 2, `"id":2,"result"`: 1} {
@@ -97,8 +169,8 @@ func TestBadLinesAreAnsweredAndSoAreCallsInFlightAtTheEnd(t *testing.T) {
 func TestAWorkspaceThatCannotBeOpenedEndsTheServer(t *testing.T) {
 	failure := errors.New("no such folder")
 	silent, _ := io.Pipe()
-	open := func(context.Context) (*workspace.Workspace, error) { return nil, failure }
-	if err := Serve(t.Context(), Options{Open: open}, silent, io.Discard); !errors.Is(err, failure) {
+	open := func(context.Context, string) (*workspace.Workspace, error) { return nil, failure }
+	if err := Serve(t.Context(), Options{Root: sample, Folder: sample, Open: open}, silent, io.Discard); !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
 }

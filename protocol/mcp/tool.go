@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 )
@@ -33,6 +34,9 @@ type arguments struct {
 	From     string `json:"from"`
 	To       string `json:"to"`
 	Format   string `json:"format"`
+	Root     string `json:"root"`
+
+	notes string // the last lines of the answer
 }
 
 // schema is the part of JSON Schema that the tools need.
@@ -63,28 +67,46 @@ func (t tool) definition() *sdk.Tool {
 	}
 }
 
+// clientArguments are added to every tool by a client, for its own use. This one is Gemini CLI's.
+var clientArguments = []string{"wait_for_previous"}
+
+// isMistake tells an argument that a model meant for us from one that a client may have added.
+func (t tool) isMistake(name string) bool {
+	_, isMisspelt := spelling.Nearest(name, slices.Sorted(maps.Keys(t.parameters)))
+	return isMisspelt || slices.ContainsFunc(tools(), func(other tool) bool { return other.parameters[name].Type != "" })
+}
+
 func (t tool) parse(raw json.RawMessage) (args arguments, err error) {
 	var given map[string]any
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return args, errors.New("the arguments must be a JSON object")
 	}
+	var ignored []string
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		parameter, known := t.parameters[name]
-		if !known {
+		switch {
+		case known:
+		case slices.Contains(clientArguments, name):
+			delete(given, name)
+		case t.writes || t.isMistake(name):
 			return args, errors.New(spelling.Unknown("argument", name, slices.Sorted(maps.Keys(t.parameters))))
+		default:
+			delete(given, name)
+			ignored = append(ignored, name)
 		}
 		if value, _ := given[name].(string); value != "" && parameter.Enum != nil && !slices.Contains(parameter.Enum, value) {
 			return args, errors.New(spelling.Unknown(name, value, parameter.Enum))
 		}
+	}
+	if len(ignored) > 0 {
+		args.notes = "ignored unknown arguments: " + plain.Clip(plain.Line(strings.Join(ignored, ", ")), 100) + "\n"
 	}
 	for _, name := range t.required {
 		if given[name] == nil || given[name] == "" {
 			return args, fmt.Errorf("the argument %s is missing", name)
 		}
 	}
-	if len(given) == 0 {
-		return args, nil
-	}
+	raw, _ = json.Marshal(given) // It came from JSON.
 	err = json.Unmarshal(raw, &args)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		name := strings.TrimPrefix(mismatch.Field, "AgentRequest.")

@@ -11,10 +11,14 @@ import (
 
 // A model pays for the instructions and every schema on each turn, so a test keeps them under 5,000 characters in all.
 const instructions = "Compiler-grade map of this Python/Rust/C#/Delphi/C++ repo, always current. Prefer it to grep and reading files. " +
-	"A target is Name, Type.member, Type.member(int) or path:line. paths are gitignore patterns. Lines marked ? are unproven."
+	"A target is Name, Type.member, Type.member(int) or path:line. paths are gitignore patterns. root names another git worktree. Lines marked ? are unproven."
 
 func tools() []tool {
-	return []tool{findTool(), showTool(), traceTool(), outlineTool(), impactTool(), mapTool(), pathTool(), graphTool(), guidelinesTool(), applyTool()}
+	all := []tool{findTool(), showTool(), traceTool(), outlineTool(), impactTool(), mapTool(), pathTool(), graphTool(), guidelinesTool(), applyTool()}
+	for _, t := range all {
+		t.parameters["root"] = aString()
+	}
+	return all
 }
 
 func findTool() tool {

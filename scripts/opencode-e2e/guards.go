@@ -105,7 +105,7 @@ func newGate(model http.Handler, log io.Writer) *gate {
 func workersOf(ctx context.Context, folder string) (ids []int, err error) {
 	table, err := script.Run(ctx, "", "ps", "-A", "-ww", "-o", "pid=", "-o", "args=")
 	for line := range strings.SplitSeq(table, "\n") {
-		if strings.HasSuffix(line, " worker --root "+folder) {
+		if strings.HasSuffix(line, " worker --folder "+folder) {
 			id, _ := strconv.Atoi(strings.Fields(line)[0])
 			ids = append(ids, id)
 		}

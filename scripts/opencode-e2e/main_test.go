@@ -208,7 +208,7 @@ func TestTheModelIsNotAskedWithAnotherTool(t *testing.T) {
 func TestASurvivingWorkerIsReportedAndKilled(t *testing.T) {
 	needs(t, "ps")
 	folder := t.TempDir()
-	worker := exec.Command(os.Args[0], "worker", "--root", folder)
+	worker := exec.Command(os.Args[0], "worker", "--folder", folder)
 	_, err := worker.StdinPipe()
 	check(t, err)
 	check(t, worker.Start())

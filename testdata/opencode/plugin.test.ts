@@ -98,7 +98,7 @@ class Project {
   }
 
   workers(): number {
-    return execFileSync("/bin/ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" }).split(`worker --root ${this.directory}`).length - 1
+    return execFileSync("/bin/ps", ["-A", "-ww", "-o", "args="], { encoding: "utf8" }).split(`worker --folder ${this.directory}`).length - 1
   }
 
   delete(id: string): Promise<void> {
@@ -131,7 +131,7 @@ test("fixed tools fill in their fields, and no argument changes those", async (t
   assert.deepEqual(await sent("codebase_map_open", {}), { action: "open" })
   assert.deepEqual(await sent("codebase_map_focus", { target_id: "x" }), { action: "focus", target_id: "x" })
   assert.deepEqual(await sent("codebase_map_inspect_declaration", { detail: "body" }), { action: "inspect", detail: "declaration" })
-  assert.deepEqual((await project.find("a")).args, ["worker", "--root", project.directory])
+  assert.deepEqual((await project.find("a")).args, ["worker", "--folder", project.directory])
 
   await assert.rejects(sent("codebase_map_find_cpp", {}), /query is missing/)
   await assert.rejects(sent("codebase_map_find_cpp", { name: "a" }), /Unknown argument "name": use query, /)

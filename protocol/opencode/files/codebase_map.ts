@@ -50,7 +50,7 @@ class Worker {
   private waiting?: { resolve(answer: Answer): void; reject(error: Error): void }
 
   constructor(directory: string) {
-    this.child = spawn(COMMAND, ["worker", "--root", directory], { cwd: directory, shell: false, windowsHide: true })
+    this.child = spawn(COMMAND, ["worker", "--folder", directory], { cwd: directory, shell: false, windowsHide: true })
     this.ended = new Promise((resolve: () => void): void => void this.child.on("exit", resolve).on("error", resolve))
     this.child.on("error", (error: Error): void => this.fail(`could not be started (${error.message}): is ${COMMAND} installed, and on the PATH?`))
     this.child.on("close", (status: number | null, signal: string | null): void => this.fail(`ended with ${signal ?? `status ${status}`}`))
