@@ -4,6 +4,7 @@ package format_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -28,7 +29,8 @@ func TestTheProjectChoosesTheFormatter(t *testing.T) {
 		{"Ruff formats", every, "a.py", "ruff", files{"pyproject.toml": black + "[tool.ruff.format]"}},
 		{"the nearest wins", every, "b/a.py", "black", files{"ruff.toml": "[format]", "b/pyproject.toml": black}},
 		{"a hook wins", every, "a.py", "ruff", files{"pyproject.toml": black, preCommit: hooks("id: ruff-format")}},
-		{"a hook's command", every, "a.py", "black", files{preCommit: hooks("id: ruff", "id: fmt, entry: uv run black")}},
+		{"a hook's command", every, "a.py", "black",
+			files{preCommit: hooks("id: ruff", "id: fmt, entry: uv run black")}},
 		{"a hook for documents", every, "a.py", "ruff", files{preCommit: hooks("id: blacken-docs")}},
 		{"a hook's unknown option", every, "a.cpp", format.BuiltIn,
 			files{preCommit: hooks("id: clang-format, args: [--style=Google]")}},
@@ -68,7 +70,9 @@ func TestSettingsThatLinkOutOfTheRepositoryAreNotFollowed(t *testing.T) {
 
 func TestATemporaryFolderInTheRepositoryLetsItNameNoProgram(t *testing.T) {
 	tooltest.Need(t, "rustup", "rustfmt")
-	g, root := open(t, files{"a.rs": "fn  a(){}\n", "tc/bin/rustfmt": "#!/bin/sh\nexit 1\n", "tmp/keep": ""}, format.Options{})
+	g, root := open(t, files{
+		"a.rs": "fn  a(){}\n", "tc/bin/rustfmt": "#!/bin/sh\nexit 1\n", "tmp/keep": "",
+	}, format.Options{})
 	must(0, os.Chmod(filepath.Join(root, "tc/bin/rustfmt"), 0o755))
 	put(root, files{"rust-toolchain.toml": "[toolchain]\npath = '" + filepath.Join(root, "tc") + "'\n"})
 	t.Setenv("TMPDIR", filepath.Join(root, "tmp"))
@@ -96,13 +100,15 @@ func TestWhatANativeFormatterWouldSpoilIsLeftToTheBuiltInOne(t *testing.T) {
 	} {
 		t.Run(c.tool, func(t *testing.T) {
 			tooltest.Need(t, c.tool)
+			if version, _ := exec.Command(c.tool, "--version").Output(); strings.Contains(string(version), "nightly") {
+				t.Skip("a nightly rustfmt knows every option")
+			}
 			c.contents[c.source] = c.text + " \n"
 			g, _ := open(t, c.contents, format.Options{})
 			plan := must(g.Plan(t.Context(), all))
 			equal(t, "content", c.text+"\n", string(plan.Changes[0].Content))
-			for _, finding := range plan.Findings { // a nightly rustfmt has none
-				equal(t, finding.Message, true, strings.Contains(finding.Message, c.reason))
-			}
+			message := plan.Findings[0].Message
+			equal(t, message, true, strings.Contains(message, c.reason))
 		})
 	}
 }

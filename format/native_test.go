@@ -48,8 +48,9 @@ func TestRealFormatters(t *testing.T) {
 		}, files{"a.py": "f('a', bbbb)\nf(\n    'aaaaaaaaaa',\n    b,\n)\n"}},
 		{"Ruff formats Windows-1252", "ruff", files{"a.py": "s='caf\xe9\\n'\n"}, files{"a.py": "s = \"caf\xe9\\n\"\n"}},
 		{"rustfmt takes the crate's edition and leaves modules alone", "rustfmt", files{
-			"Cargo.toml": "[package]\nname = 'a'\nedition = '2015'\n", "rustfmt.toml": "tab_spaces = 2\n", ".gitignore": "b.rs\n",
-			"src/lib.rs": "mod b;\r\nextern fn f( async:u8 ){g(\"a \r\nb\");}\r\n", "src/b.rs": "fn  g(){}\n",
+			"Cargo.toml": "[package]\nname = 'a'\nedition = '2015'\n", ".gitignore": "b.rs\n",
+			"rustfmt.toml": "tab_spaces = 2\nbrace_style = 'SameLineWhere'\nwrap_comments = true\n",
+			"src/lib.rs":   "mod b;\r\nextern fn f( async:u8 ){g(\"a \r\nb\");}\r\n", "src/b.rs": "fn  g(){}\n",
 		}, files{"src/lib.rs": "mod b;\r\nextern \"C\" fn f(async: u8) {\r\n  g(\"a \r\nb\");\r\n}\r\n"}},
 		{"clang-format sorts includes only when asked", "clang-format", files{
 			"a.cpp":               "#include <b>\n#include <a>\nint  a; // \xe9\n",

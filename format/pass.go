@@ -41,7 +41,9 @@ type file struct {
 	leftAlone string // why it is not the project's to format, if it is not
 }
 
-func (g *CodingGuidelines) newPass(ctx context.Context, view *workspace.View, sources []workspace.SourceFile) (*pass, error) {
+func (g *CodingGuidelines) newPass(
+	ctx context.Context, view *workspace.View, sources []workspace.SourceFile,
+) (*pass, error) {
 	target, err := patch.Open(view)
 	if err != nil {
 		return nil, err
@@ -51,7 +53,8 @@ func (g *CodingGuidelines) newPass(ctx context.Context, view *workspace.View, so
 	p.threads = parallel.Threads(g.options.Workspace.Threads)
 	p.loader = settings.NewLoader(p.repository)
 	for _, source := range sources {
-		f := &file{SourceFile: source, language: engineLanguage(source.Language), version: view.LanguageVersion(source.Path)}
+		f := &file{SourceFile: source, language: engineLanguage(source.Language)}
+		f.version = view.LanguageVersion(source.Path)
 		if err := target.Foreign(f.Path); err != nil {
 			// Its settings are not read, because what is wrong with them is not this project's concern.
 			f.rules = settings.Defaults(f.language)
@@ -93,7 +96,8 @@ func (p *pass) report() *GuidelineReport {
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
 		revision = fmt.Appendf(revision, "%q %q\n", path, texts[path])
 	}
-	report := &GuidelineReport{Files: len(p.files), ConfigRevision: patch.Digest(revision), Findings: []GuidelineFinding{}}
+	report := &GuidelineReport{Files: len(p.files), Findings: []GuidelineFinding{}}
+	report.ConfigRevision = patch.Digest(revision)
 	for _, problem := range slices.Concat(unreadable, p.configurationProblems()) {
 		report.Findings = append(report.Findings, p.configurationFinding(problem))
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -61,6 +62,9 @@ type program struct {
 	*tool
 	executable string
 	timeouts   atomic.Int32
+
+	askedDefaults sync.Once
+	defaults      string // rustfmt's own configuration
 }
 
 // Find looks for the formatters on PATH, outside the top of the repository. The timeout bounds each run of one.

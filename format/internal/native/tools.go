@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -77,41 +76,6 @@ func black(r *run, job *Job) (string, error) {
 	}
 	return output, nil
 }
-
-// defaultEdition is for a file in no crate. Rustfmt's own default, 2015, rejects "async".
-const defaultEdition = "2021"
-
-func rustfmt(r *run, job *Job) (string, error) {
-	rules := job.Rules
-	config, err := r.write("rustfmt.toml", strings.Join(rules.ToolTexts, ""))
-	if err != nil {
-		return "", err
-	}
-	options := fmt.Sprintf("max_width=%d,tab_spaces=%d,hard_tabs=%t,newline_style=Unix",
-		lineLength(rules), rules.IndentSize.Value, rules.UsesTabs())
-	output, err := r.execute(job.Source.Text(), "--edition", cmp.Or(job.Version, rules.Edition, defaultEdition),
-		"--emit", "stdout", "--config-path", config, "--config", options)
-	if err != nil || output == job.Source.Text() {
-		return output, err
-	}
-	for _, dropped := range droppedOption.FindAllStringSubmatch(r.warnings, -1) {
-		if !slices.Contains(dispensableOptions, dropped[1]) {
-			return "", fmt.Errorf("only its nightly version knows %s, which the project sets", dropped[1])
-		}
-	}
-	return output, nil
-}
-
-var (
-	droppedOption = regexp.MustCompile("can't set `(\\w+) = .*unstable features")
-
-	// dispensableOptions are the unstable options without which rustfmt does less, and undoes nothing that they did.
-	dispensableOptions = strings.Fields(`unstable_features ignore format_generated_files generated_marker_line_search_limit
-		skip_children required_version color error_on_line_overflow error_on_unformatted show_parse_errors
-		imports_granularity group_imports reorder_impl_items wrap_comments comment_width normalize_comments
-		normalize_doc_attributes format_code_in_doc_comments doc_comment_code_block_width format_strings
-		format_macro_matchers hex_literal_case float_literal_trailing_zero condense_wildcard_suffixes`)
-)
 
 func clangFormat(r *run, job *Job) (string, error) {
 	rules := job.Rules

@@ -99,9 +99,8 @@ func (l *Loader) clangIgnoreList(folder string) []exclusion {
 			if glob == "" || glob[0] == '#' || err != nil {
 				continue
 			}
-			list = append(list, exclusion{Reason{"excluded by the pattern", d.place(i + 1)}, func(file string, _ bool) bool {
-				return pattern.MatchString(file) != negated
-			}})
+			matches := func(file string, _ bool) bool { return pattern.MatchString(file) != negated }
+			list = append(list, exclusion{Reason{"excluded by the pattern", d.place(i + 1)}, matches})
 		}
 		return list
 	})

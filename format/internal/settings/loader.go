@@ -109,7 +109,8 @@ func (l *Loader) Seen() (texts map[string]string, unreadable []Problem) {
 	texts = map[string]string{}
 	for _, at := range slices.Sorted(maps.Keys(l.files)) {
 		if err := l.files[at].err; l.isUnreadable(at) {
-			unreadable = append(unreadable, Problem{Message: "the file cannot be read: " + err.Error(), Place: Place{Path: at}})
+			message := "the file cannot be read: " + err.Error()
+			unreadable = append(unreadable, Problem{Message: message, Place: Place{Path: at}})
 		} else if err == nil {
 			texts[at] = l.files[at].text
 		}

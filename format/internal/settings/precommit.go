@@ -181,8 +181,8 @@ var (
 	lineLengthOption = regexp.MustCompile(`^(?:-l|--line-length)[= ]?(\S+)$`)
 	configOption     = regexp.MustCompile(`^--?(?:config(?:-path)?[= ]|style[= ]file:)(\S+)$`)
 	// styleOption is handed on to Black and Ruff. None of these names a file.
-	styleOption = regexp.MustCompile(`^(-[SC]+|--skip-(string-normalization|magic-trailing-comma)|--preview|--unstable|` +
-		`(-t|--target-version)[= ]?py\d+)$`)
+	styleOption = regexp.MustCompile(`^(-[SC]+|--skip-(string-normalization|magic-trailing-comma)|` +
+		`--preview|--unstable|(-t|--target-version)[= ]?py\d+)$`)
 	// idleOption has no bearing on the layout.
 	idleOption = regexp.MustCompile(`^(-[-iqvn]|--?style[= ]file|--?(all|check|diff|colou?r|quiet|verbose|safe|fast|` +
 		`dry-run|Werror|edition|emit|fallback-style|manifest-path|exit-non-zero-on-\w+|no-cache|no-restore|include|` +

@@ -113,7 +113,9 @@ func (l *Loader) applyRuff(r *Rules, folder string) {
 	}
 	if include := last["include"]; include.present() {
 		matches := r.ruffPatterns(append(included, include)...)
-		r.exclude(excludedBy(include), func(file string, isFolder bool) bool { return !isFolder && !matches(file, false) })
+		r.exclude(excludedBy(include), func(file string, isFolder bool) bool {
+			return !isFolder && !matches(file, false)
+		})
 	}
 	if r.Formatter == Ruff && last["respect-gitignore"].value != "false" {
 		l.applyIgnoreFiles(r, folder, ".gitignore")
@@ -130,7 +132,8 @@ func (l *Loader) applyRuffFile(r *Rules, files []string) (chain []table) {
 	}
 	if extend := ruff["extend"]; extend.present() {
 		base := path.Join(path.Dir(file), extend.value)
-		if !elsewhere.MatchString(extend.value) && fs.ValidPath(base) && l.exists(base) && !slices.Contains(files, base) {
+		inside := !elsewhere.MatchString(extend.value) && fs.ValidPath(base)
+		if inside && l.exists(base) && !slices.Contains(files, base) {
 			chain = l.applyRuffFile(r, append(files, base))
 		} else {
 			r.invalid(extend.Place, "extend is %q, but must name another file in the repository", extend.value)
