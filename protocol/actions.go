@@ -53,7 +53,11 @@ func trace(ctx context.Context, c *call) (AgentResponse, error) {
 		if err != nil {
 			return AgentResponse{}, err
 		}
-		return paged(c, Result{Resolution: traced.Resolution, Undecided: traced.Undecided, Reasons: traced.Reasons}, traced.Items)
+		head := Result{
+			Resolution: traced.Resolution, Reasons: traced.Reasons, Doubts: traced.Doubts,
+			Leads: traced.Leads, Undecided: traced.Undecided, OpenWays: traced.OpenWays, Others: traced.Others,
+		}
+		return paged(c, head, traced.Items)
 	})
 }
 

@@ -30,7 +30,7 @@ func impact(ctx context.Context, c *call) (AgentResponse, error) {
 		}
 		*kept = keptImpact{c.view, c.question(), found}
 	}
-	return paged(c, Result{Resolution: kept.Resolution, Reasons: kept.Reasons, Counts: kept.Counts}, kept.Items)
+	return paged(c, Result{Resolution: kept.Resolution, Reasons: kept.Reasons, Doubts: kept.Doubts, Counts: kept.Counts}, kept.Items)
 }
 
 func callChains(ctx context.Context, c *call) (AgentResponse, error) {
@@ -45,7 +45,7 @@ func callChains(ctx context.Context, c *call) (AgentResponse, error) {
 	if err != nil {
 		return AgentResponse{}, err
 	}
-	return paged(c, Result{Resolution: found.Resolution, Reasons: found.Reasons}, listOf(found.Items...))
+	return paged(c, Result{Resolution: found.Resolution, Reasons: found.Reasons, Doubts: found.Doubts}, listOf(found.Items...))
 }
 
 func landmarks(ctx context.Context, c *call) (AgentResponse, error) {

@@ -51,6 +51,9 @@ func paged[T any](c *call, head Result, items list[T]) (AgentResponse, error) {
 	if err := c.checkCursor(items.Len(), 0); err != nil {
 		return AgentResponse{}, err
 	}
+	if sizeOf(head).chars > c.MaxChars/3 {
+		head.Doubts = nil
+	}
 	if !c.fill(&head, items.Len()-c.from.item, func(i int) any { return items.At(c.from.item + i) }) {
 		return AgentResponse{}, c.tooSmall()
 	}

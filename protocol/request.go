@@ -70,6 +70,8 @@ type AgentRequest struct {
 	Detail    Detail                 `json:"detail,omitempty"`
 	Relation  workspace.RelationKind `json:"relation,omitempty"`
 
+	ProvenOnly bool `json:"proven_only,omitempty"` // leaves the leads out of a trace
+
 	Operation Operation `json:"operation,omitempty"`
 	Write     bool      `json:"write,omitempty"`   // lets OperationApply change files
 	PlanID    string    `json:"plan_id,omitempty"` // makes OperationApply refuse any other plan
@@ -88,6 +90,7 @@ type AgentRequest struct {
 func (r *AgentRequest) filter() workspace.Filter {
 	return workspace.Filter{
 		ProjectID: r.ProjectID, File: r.FileID, Languages: r.Languages, Kinds: r.Kinds, Paths: r.Paths, Tests: r.Tests,
+		ProvenOnly: r.ProvenOnly,
 	}
 }
 

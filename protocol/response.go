@@ -47,10 +47,14 @@ type Focus struct {
 type Result struct {
 	Items []any `json:"items"` // read them with the function Items
 
-	// A trace is Complete when no use is undecided and there is no other reason for doubt.
+	// These are as in workspace.Trace. An impact and a path have the first three.
 	Resolution workspace.Resolution `json:"resolution,omitempty"`
-	Undecided  int                  `json:"undecided,omitempty"`
 	Reasons    []string             `json:"reasons,omitempty"`
+	Doubts     []workspace.Doubt    `json:"doubts,omitempty"` // left out where they would crowd out the items
+	Leads      int                  `json:"leads,omitempty"`
+	Undecided  int                  `json:"undecided,omitempty"`
+	OpenWays   map[string]int       `json:"open_ways,omitempty"`
+	Others     int                  `json:"other_uses,omitempty"`
 
 	PlanID string `json:"plan_id,omitempty"` // of a patch
 

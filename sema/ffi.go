@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // Link is an import from a native library, and what it reaches.
@@ -32,12 +34,34 @@ func (r *Resolver) Links() []Link {
 		for _, imported := range imports {
 			r.program.links = append(r.program.links, link(imported, exports[imported.Name]))
 		}
+		importers := map[Symbol][]Link{}
+		for _, link := range r.program.links {
+			for _, export := range link.Exports {
+				definition := r.Definition(export.Symbol)
+				importers[definition] = append(importers[definition], link)
+			}
+		}
+		r.program.importers.Store(&importers)
 	})
 	return r.program.links
 }
 
-// IsExported reports whether a native library exports the entity that has a Definition. It costs far less than Links.
-func (r *Resolver) IsExported(definition Symbol) bool {
+// Importers returns the Links that may reach the entity that has a Definition.
+func (r *Resolver) Importers(definition Symbol) []Link {
+	// The links take a pass over the whole workspace, which only an export is worth.
+	if r.program.importers.Load() == nil && !r.isExported(definition) {
+		return nil
+	}
+	r.Links()
+	return (*r.program.importers.Load())[definition]
+}
+
+func (r *Resolver) isExported(definition Symbol) bool {
+	isMarked := slices.ContainsFunc(r.Entity(definition), func(part Symbol) bool { return part.Has(mod.Exported) })
+	inLibrary := slices.ContainsFunc(definition.File.Projects, func(p *project.Project) bool { return p.Library != "" })
+	if !isMarked && (!inLibrary || definition.Kind() != tree.Function) {
+		return false
+	}
 	return slices.ContainsFunc(r.Search(definition).Files, func(file *File) bool {
 		return slices.ContainsFunc(r.ask(file).Endpoints(file), func(e Endpoint) bool { return e.Exports && r.Definition(e.Symbol) == definition })
 	})

@@ -77,7 +77,7 @@ func closure(start Symbol, next func(Symbol) []Symbol) []Symbol {
 // Overridden returns the Definitions of all the members that s overrides or implements, nearest first,
 // and whether it may also override one outside the workspace.
 func (r *Resolver) Overridden(s Symbol) (members []Symbol, outside bool) {
-	if !canOverride(s) {
+	if !s.Kind().CanOverride() {
 		return nil, false
 	}
 	members = closure(r.Definition(s), func(member Symbol) []Symbol {
@@ -89,13 +89,9 @@ func (r *Resolver) Overridden(s Symbol) (members []Symbol, outside bool) {
 	return members, outside
 }
 
-func canOverride(s Symbol) bool {
-	return s.Kind() >= tree.Alias && s.Kind() <= tree.Constant && s.Kind() != tree.Variable
-}
-
 // Overrides returns the Definitions of the members that override or implement s, by path and position.
 func (r *Resolver) Overrides(s Symbol) []Symbol {
-	if !canOverride(s) {
+	if !s.Kind().CanOverride() {
 		return nil
 	}
 	s = r.Definition(s)

@@ -10,7 +10,7 @@ import (
 // there may be one outside the workspace. In that subtype, one of the two overrides or implements the other.
 func (r *Resolver) Partners(s Symbol) (members []Symbol, outside bool) {
 	owner := r.Owner(s)
-	if !owner.Kind().IsType() || !canOverride(s) {
+	if !owner.Kind().IsType() || !s.Kind().CanOverride() {
 		return nil, false
 	}
 	owner = r.Definition(owner)

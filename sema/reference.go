@@ -61,29 +61,11 @@ func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Re
 		if !IsUse(n) || wanted != nil && !wanted(n) {
 			continue
 		}
-		if reference, ok := r.reference(file, n, n.Index() < inactiveEnd); ok {
+		if reference, ok := r.reference(r.ask(file).Resolve(n), n, n.Index() < inactiveEnd); ok {
 			r.references = append(r.references, reference)
 		}
 	}
 	return onePerToken(r.references)
-}
-
-// Expansions returns the uses that the bodies of macros make in a file, each placed at the use of its macro.
-// No name is written for them, so they are not among References, and none is proven.
-func (r *Resolver) Expansions(file *File, wanted func(name tree.Node) bool) (references []Reference) {
-	defer r.core.Forget()
-	for n := range r.core.Detail(file).Root().Subtree() {
-		if n.Kind() != tree.Ident || !n.Is(tree.Synthetic) || n.Role() == role.Name || !wanted(n) {
-			continue
-		}
-		if reference, ok := r.reference(file, n, false); ok {
-			if reference.Resolution == Complete {
-				reference.Resolution, reference.Reason = SoundPartial, core.InvokedImplicitly
-			}
-			references = append(references, reference)
-		}
-	}
-	return references
 }
 
 // IsUse reports whether a node of a detail tree is written as a use of something.
@@ -97,8 +79,7 @@ func IsUse(n tree.Node) bool {
 	return false
 }
 
-func (r *Resolver) reference(file *File, name tree.Node, inactive bool) (Reference, bool) {
-	answer := r.ask(file).Resolve(name)
+func (r *Resolver) reference(answer core.Answer, name tree.Node, inactive bool) (Reference, bool) {
 	if answer.Use == core.NoUse || answer.Local == name || name.Kind() == tree.Keyword && !answer.Exists() {
 		return Reference{}, false
 	}
@@ -106,10 +87,17 @@ func (r *Resolver) reference(file *File, name tree.Node, inactive bool) (Referen
 		answer.Doubt = InactiveCode
 	}
 	reference := r.settle(answer, name)
-	for reference.Source = r.core.Enclosing(name); !reference.Source.IsFile() && reference.Source.Name() == 0; {
-		reference.Source = reference.Source.Parent()
-	}
+	reference.Source = r.sourceOf(name)
 	return reference, true
+}
+
+// sourceOf returns the innermost named declaration around a node, or else its file.
+func (r *Resolver) sourceOf(n tree.Node) Symbol {
+	source := r.core.Enclosing(n)
+	for !source.IsFile() && source.Name() == 0 {
+		source = source.Parent()
+	}
+	return source
 }
 
 // settle is the one place where targets and doubt become a resolution.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
-	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // Search is where the uses of some entities can be: an index proposes, and only the resolver makes a reference.
@@ -82,17 +81,4 @@ func (r *Resolver) declarationsNear(s Symbol) iter.Seq[Symbol] {
 			}
 		}
 	}
-}
-
-// HiddenUses returns the reasons why the entity of s may be used where no reference shows it.
-func (r *Resolver) HiddenUses(s Symbol) []Doubt {
-	var reasons []Doubt
-	for _, part := range r.Entity(s) {
-		reasons = append(reasons, r.ask(s.File).HiddenUses(part))
-	}
-	if _, outside := r.Overridden(s); outside {
-		reasons = append(reasons, core.OverridesExternal)
-	}
-	slices.Sort(reasons)
-	return slices.DeleteFunc(slices.Compact(reasons), func(reason Doubt) bool { return reason == NoDoubt })
 }

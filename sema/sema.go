@@ -6,6 +6,7 @@ package sema
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -37,20 +38,28 @@ type (
 
 // The doubts that callers tell apart.
 const (
-	NoDoubt      = core.NoDoubt
-	External     = core.External
-	InactiveCode = core.InactiveCode
-	DamagedFile  = core.DamagedFile
-	Dispatch     = core.Dispatch
-	UsedAsValue  = core.UsedAsValue
-	Dependent    = core.Dependent
-
-	InvokedImplicitly = core.InvokedImplicitly
-	Overloaded        = core.Overloaded
-	Dynamic           = core.Dynamic
+	NoDoubt           = core.NoDoubt
+	External          = core.External
 	UnknownReceiver   = core.UnknownReceiver
 	NotFound          = core.NotFound
+	Overloaded        = core.Overloaded
+	InactiveCode      = core.InactiveCode
+	DamagedFile       = core.DamagedFile
+	Dynamic           = core.Dynamic
+	Dependent         = core.Dependent
+	InvokedImplicitly = core.InvokedImplicitly
+	Unparsed          = core.Unparsed
+	UnreadSource      = core.UnreadSource
+	NamedInMarkup     = core.NamedInMarkup
+	NamedInString     = core.NamedInString
+	SkippedFile       = core.SkippedFile
+	PartialRoot       = core.PartialRoot
+	Dispatch          = core.Dispatch
+	UsedAsValue       = core.UsedAsValue
 	Registered        = core.Registered
+	UsedOutside       = core.UsedOutside
+	UnmappedFile      = core.UnmappedFile
+	FileLevelCode     = core.FileLevelCode
 )
 
 // The uses.
@@ -73,14 +82,25 @@ type Program struct {
 
 	linksOnce sync.Once
 	links     []Link
+	importers atomic.Pointer[map[Symbol][]Link]
 }
 
 // NewProgram returns the Program of files, which are sorted by path and may have served an earlier Program.
 // It calls detail concurrently, for a tree of the very text that the file's outline was made from.
 func NewProgram(files []*File, projects []*project.Project, detail func(*File) *tree.File) *Program {
-	return &Program{core: core.NewProgram(files, projects, detail,
-		python.Language, rust.Language, csharp.Language, delphi.Language, cpp.Language)}
+	return &Program{core: core.NewProgram(files, projects, detail, languages[1:]...)}
 }
+
+var languages = [tree.LanguageCount]*core.Language{
+	tree.Python: python.Language,
+	tree.Rust:   rust.Language,
+	tree.CSharp: csharp.Language,
+	tree.Delphi: delphi.Language,
+	tree.Cpp:    cpp.Language,
+}
+
+// TraitsOf returns the facts about a language that are no rules.
+func TraitsOf(language tree.Language) core.Traits { return languages[language].Traits }
 
 // Resolver answers questions on one goroutine. What it has worked out stays with it for its next user.
 type Resolver struct {
@@ -89,6 +109,7 @@ type Resolver struct {
 	acyclic map[Symbol]bool // types from which no cycle of bases can be reached
 
 	references []Reference // the room that References uses again and again
+	way        Way         // and that of Ways
 }
 
 // Resolver lends a Resolver until Release. After a panic in it, drop it instead.

@@ -31,6 +31,8 @@ type Filter struct {
 	Kinds     []Kind   // of symbols; it does not narrow other records
 	Paths     []string // gitignore patterns; the last that matches decides, and one that starts with "!" drops
 	Tests     Tests
+	// ProvenOnly leaves the leads out of a Trace, which still counts them.
+	ProvenOnly bool
 }
 
 // selection is a Filter that has been checked against a View.

@@ -92,6 +92,7 @@ type CallChains struct {
 	// Resolution is Complete when the Items are proven, or when there are none and none can have been missed.
 	Resolution Resolution
 	Reasons    []string
+	Doubts     []Doubt
 }
 
 // Path returns up to 200 of the shortest chains of calls from one symbol to another, through overrides, interfaces and FFI.
@@ -109,20 +110,25 @@ func (v *View) Path(ctx context.Context, fromID, toID string) (CallChains, error
 	if err != nil {
 		return CallChains{}, err
 	}
-	chains, reasons := g.Chains(g.Parts(ends[0]), g.Parts(ends[1]), most)
-	found := CallChains{Resolution: Complete}
+	if g.NodeOf(ends[0]) == g.NodeOf(ends[1]) {
+		return CallChains{Resolution: SoundPartial, Reasons: []string{"same-symbol"}}, nil
+	}
+	chains, missed := g.Chains(g.Parts(ends[0]), g.Parts(ends[1]), most)
+	var found CallChains
+	var doubts verdict
+	doubts.add(missed...)
 	for _, chain := range chains {
 		weakest := sema.Complete
 		for _, e := range chain {
-			if weakest = max(weakest, e.Resolution); e.Resolution != sema.Complete {
-				reasons = append(reasons, e.Reason.String())
+			weakest = max(weakest, e.Resolution)
+			if e.Resolution != sema.Complete {
+				doubts.add(graph.Doubt{Reason: e.Reason, At: g.Place(e)})
 			}
 		}
-		found.Items = append(found.Items, CallChain{nodeMention(g, chain[0].From), Resolution(weakest.String()), stepsOf(g, chain)})
+		start := nodeMention(g, chain[0].From)
+		found.Items = append(found.Items, CallChain{start, Resolution(weakest.String()), stepsOf(g, chain)})
 	}
-	if len(reasons) > 0 {
-		found.Resolution, found.Reasons = SoundPartial, slices.Compact(slices.Sorted(slices.Values(reasons)))
-	}
+	found.Resolution, found.Reasons, found.Doubts = doubts.result()
 	return found, nil
 }
 

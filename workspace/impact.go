@@ -55,18 +55,13 @@ type Effect struct {
 // Impact is what a change bears on.
 type Impact struct {
 	Items List[Effect]
-	// Resolution is Complete when every dependent is proven and none can be missing, and otherwise SoundPartial.
+	// Resolution is Complete when no dependent can be missing and none hangs on a lead, and otherwise SoundPartial.
 	// It speaks of the whole workspace, whatever a filter keeps.
 	Resolution Resolution
 	Reasons    []string
+	Doubts     []Doubt
 	Counts     map[EffectKind]int // of the Items
 }
-
-// The reasons for doubt that only an Impact has.
-const (
-	reasonUnmapped  = "unmapped-file"
-	reasonFileLevel = "file-level-code"
-)
 
 // Impact lists what a change changes, the uses that it leaves dangling, and all that depends on either:
 // the proven dependents nearest first, then the less and less sure ones. It follows overrides, interfaces and FFI.
@@ -85,10 +80,8 @@ func (v *View) Impact(ctx context.Context, c Change, filter Filter) (Impact, err
 	if len(a.roots) > 0 {
 		a.follow()
 	}
-	impact := Impact{Resolution: Complete, Counts: a.counts, Items: listOf(a.effects, func(effect func() Effect) Effect { return effect() })}
-	if len(a.reasons) > 0 {
-		impact.Resolution, impact.Reasons = SoundPartial, slices.Compact(slices.Sorted(slices.Values(a.reasons)))
-	}
+	impact := Impact{Counts: a.counts, Items: listOf(a.effects, func(effect func() Effect) Effect { return effect() })}
+	impact.Resolution, impact.Reasons, impact.Doubts = a.doubts.result()
 	return impact, nil
 }
 
@@ -99,7 +92,7 @@ type assessment struct {
 	roots   []graph.Root
 	effects []func() Effect
 	counts  map[EffectKind]int
-	reasons []string
+	doubts  verdict
 }
 
 func (a *assessment) list(kind EffectKind, record func() Effect) {
@@ -143,9 +136,11 @@ func (a *assessment) start(ctx context.Context, v *View, c Change) error {
 			return err
 		}
 	}
-	a.addSymbols(made)
+	if err := a.addSymbols(made); err != nil {
+		return err
+	}
 	for _, path := range edits.Others {
-		a.reasons = append(a.reasons, reasonUnmapped)
+		a.doubts.add(graph.Doubt{Reason: sema.UnmappedFile, At: v.state.Place(index.Gap{Path: path, Line: 1})})
 		a.list(EffectUnmapped, func() Effect { return Effect{Mention: Mention{Name: path}} })
 	}
 	a.addUses(made.Uses, true, EffectDangling)
@@ -169,13 +164,16 @@ var effectKinds = [...]EffectKind{
 	change.Changed: EffectChanged, change.Added: EffectAdded, change.Deleted: EffectDeleted, change.Moved: EffectMoved, change.Named: EffectChanged,
 }
 
-func (a *assessment) addSymbols(made *change.Change) {
-	var deleted []index.Decl
+func (a *assessment) addSymbols(made *change.Change) error {
 	for _, s := range made.Symbols {
 		a.list(effectKinds[s.Kind], func() Effect { return Effect{Mention: mentionOf(s.Decl)} })
 		switch s.Kind {
 		case change.Deleted:
-			deleted = append(deleted, s.Decl)
+			doubts, err := a.graph.DoubtsAboutDeleted(made.Before, s.Decl)
+			if err != nil {
+				return err
+			}
+			a.doubts.add(doubts...)
 		case change.Named:
 			for _, n := range a.graph.Parts(s.Decl) {
 				a.roots = append(a.roots, graph.Root{Node: n})
@@ -184,16 +182,14 @@ func (a *assessment) addSymbols(made *change.Change) {
 			a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(s.Decl)})
 		}
 		if s.Index == tree.NoDecl {
-			a.reasons = append(a.reasons, reasonFileLevel)
+			a.doubts.add(graph.Doubt{Reason: sema.FileLevelCode, At: index.Place{File: s.File}})
 		}
-	}
-	if len(deleted) > 0 {
-		a.reasons = append(a.reasons, a.graph.UnseenText(deleted)...)
 	}
 	for _, d := range made.Stirred {
 		a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(d), Resolution: sema.SoundPartial, Reason: sema.InvokedImplicitly})
-		a.doubt(sema.SoundPartial, sema.InvokedImplicitly)
+		a.doubts.add(graph.Doubt{Reason: sema.InvokedImplicitly, At: d.NamePlace()})
 	}
+	return nil
 }
 
 func (a *assessment) addUses(uses []change.Use, dangling bool, kind EffectKind) {
@@ -203,7 +199,10 @@ func (a *assessment) addUses(uses []change.Use, dangling bool, kind EffectKind) 
 		}
 		source := a.graph.NodeOf(index.Decl{File: use.Host, Index: use.Source.Index})
 		a.roots = append(a.roots, graph.Root{Node: source, Resolution: use.Resolution, Reason: use.Reason})
-		if a.doubt(use.Resolution, use.Reason); !a.keepsFile(use.At.File) || !a.keepsUse(&use.Use) {
+		if use.Resolution != sema.Complete {
+			a.doubts.add(graph.Doubt{Reason: use.Reason, At: use.At})
+		}
+		if !a.keepsFile(use.At.File) || !a.keepsUse(&use.Use) {
 			continue
 		}
 		a.list(kind, func() Effect {
@@ -214,29 +213,16 @@ func (a *assessment) addUses(uses []change.Use, dangling bool, kind EffectKind) 
 	}
 }
 
-func (a *assessment) doubt(resolution sema.Resolution, reason sema.Doubt) {
-	word := reason.String()
-	if resolution == sema.Unresolved {
-		word = "undecided"
-	}
-	if resolution != sema.Complete && !slices.Contains(a.reasons, word) {
-		a.reasons = append(a.reasons, word)
-	}
-}
-
 // follow lists the dependents of the roots, or the tests among them.
 func (a *assessment) follow() {
-	dependents := a.graph.Dependents(a.roots)
-	nodes, tests := make([]graph.Node, len(dependents)), map[graph.Node]graph.Test{}
+	dependents, doubts := a.graph.Dependents(a.roots)
+	a.doubts.add(doubts...)
+	tests := map[graph.Node]graph.Test{}
 	for _, test := range a.graph.Tests {
 		tests[test.Node] = test
 	}
 	var chosen []graph.Reached
-	for i, reached := range dependents {
-		if nodes[i] = reached.Node; reached.Resolution != sema.Complete {
-			_, reason := reached.Chain()
-			a.doubt(reached.Resolution, reason)
-		}
+	for _, reached := range dependents {
 		if test, isTest := tests[reached.Node]; isTest && a.keepsFile(test.File()) {
 			chosen = append(chosen, reached)
 		}
@@ -244,7 +230,7 @@ func (a *assessment) follow() {
 			a.list(EffectDependent, func() Effect { return a.effectOf(reached) })
 		}
 	}
-	if a.reasons = append(a.reasons, a.graph.Doubts(nodes)...); a.Tests != OnlyTests {
+	if a.Tests != OnlyTests {
 		return
 	}
 	for _, command := range runner.Commands(a.graph, listOf(chosen, func(r graph.Reached) graph.Test { return tests[r.Node] }).Collect()) {

@@ -43,6 +43,8 @@ package workspace_test
 // Traces.
 //
 //	trace TARGET RELATION -> PLACES [RESOLUTION [REASONS]]   it lists exactly these lines, once for each item
+//	trace TARGET RELATION -> PLACES open WAYS                so, and it is complete with these open ways
+//	via TARGET WAY <- PLACE          its references list the place as such a way in: dispatch, implicit, value...
 //	caller TARGET <- PLACE           its callers or references list the place, proven or not
 //	nocaller TARGET <- PLACE         they do not
 //	settled TARGET                   its callers are complete
@@ -134,13 +136,19 @@ type mistake string
 
 func reject(format string, args ...any) { panic(mistake(fmt.Sprintf(format, args...))) }
 
-// runMarkers stores an archive in an empty folder, and returns what does not hold.
-func runMarkers(root string, archive *txtar.Archive) []string {
+// storeMarkers stores an archive in an empty folder.
+func storeMarkers(root string, archive *txtar.Archive) *markerTest {
 	m := &markerTest{code: map[string][]string{}, labels: map[string]place{}, claimed: map[string]bool{}}
 	m.read(archive)
 	for _, file := range archive.Files {
 		write(root, file.Name, m.stored(file.Name))
 	}
+	return m
+}
+
+// runMarkers stores an archive in an empty folder, and returns what does not hold.
+func runMarkers(root string, archive *txtar.Archive) []string {
+	m := storeMarkers(root, archive)
 	open := func(threads int) *workspace.View {
 		return must(workspace.Open(ctx, root, workspace.Options{Cache: "off", Threads: threads})).Latest()
 	}

@@ -3,6 +3,7 @@ package workspace_test
 // What each directive of the marker tests checks.
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -33,6 +34,7 @@ var verbs = map[string]struct {
 	"offers": {"PLACE NAME -> NAMES", (*markerTest).checkOffers},
 
 	"trace":           {"TARGET RELATION -> PLACES [RESOLUTION [REASONS]]", (*markerTest).checkTrace},
+	"via":             {"TARGET WAY <- PLACE", (*markerTest).checkVia},
 	"caller":          {"TARGET <- PLACE", (*markerTest).checkCaller},
 	"nocaller":        {"TARGET <- PLACE", not((*markerTest).checkCaller)},
 	"settled":         {"TARGET", (*markerTest).checkSettled},
@@ -212,6 +214,9 @@ func (m *markerTest) trace(d directive, relation workspace.RelationKind) (worksp
 	}
 	trace := must(m.view.Trace(ctx, m.target(d).ID, relation, everything))
 	resolution := spellResolution(trace.Resolution, trace.Reasons...)
+	if ways := openWays(trace); ways != nil {
+		resolution = phrase("open", joinList(ways))
+	}
 	return trace, phrase("trace", d.place, string(relation), "->", m.spell(d, listed(trace)...), resolution)
 }
 
@@ -222,7 +227,25 @@ func listed(trace workspace.Trace) []string {
 func (m *markerTest) checkTrace(d directive) (bool, string) {
 	trace, found := m.trace(d, workspace.RelationKind(d.args[0]))
 	listsThem := slices.Equal(listed(trace), m.citations(d, d.values[0]))
+	if ways := openWays(trace); ways != nil {
+		return listsThem && len(d.values) == 3 && d.values[1] == "open" && sameItems(splitList(d.values[2]), ways), found
+	}
 	return listsThem && d.isResolvedSo(trace.Resolution, trace.Reasons...), found
+}
+
+// openWays returns those of a complete trace.
+func openWays(trace workspace.Trace) []string {
+	if trace.Resolution != workspace.Complete {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(trace.OpenWays))
+}
+
+func (m *markerTest) checkVia(d directive) (bool, string) {
+	trace, found := m.trace(d, workspace.References)
+	return slices.ContainsFunc(trace.Items.Collect(), func(r workspace.Relation) bool {
+		return r.Via == d.args[0] && r.Citation == m.citation(d)
+	}), found
 }
 
 func (m *markerTest) checkCaller(d directive) (bool, string) {
@@ -238,7 +261,9 @@ func (m *markerTest) checkSettled(d directive) (bool, string) {
 }
 
 // isClosed reports whether a trace says that its written uses are the only ways in.
-func isClosed(trace workspace.Trace) bool { return trace.Resolution == workspace.Complete }
+func isClosed(trace workspace.Trace) bool {
+	return trace.Resolution == workspace.Complete && len(trace.OpenWays) == 0
+}
 
 func (m *markerTest) checkProven(d directive) (bool, string) {
 	callers, found := m.trace(d, workspace.Callers)

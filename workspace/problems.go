@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
@@ -86,7 +87,7 @@ func (v *View) discoveryProblems() (problems []Problem) {
 	}
 	for _, cut := range l.Cuts() {
 		problems = append(problems, Problem{
-			Code: index.PartialRoot, Category: CategoryDiscovery, Severity: SeverityWarning, Message: cut.Advice,
+			Code: sema.PartialRoot.String(), Category: CategoryDiscovery, Severity: SeverityWarning, Message: cut.Advice,
 			Path: cut.File, Citation: fmt.Sprintf("%s:%d", cut.File, cut.Line), Language: languageOf(cut.Language),
 		})
 	}

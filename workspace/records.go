@@ -178,13 +178,17 @@ func RelationKinds() []RelationKind {
 // Relation is one piece of evidence in a trace.
 type Relation struct {
 	Reference
-	Relation      RelationKind `json:"relation"`
-	SourceName    string       `json:"source_name,omitempty"`
-	TargetName    string       `json:"target_name,omitempty"`
-	Text          string       `json:"text,omitempty"` // the source line
-	TargetLibrary string       `json:"target_library,omitempty"`
-	SourceSymbol  *Symbol      `json:"source_symbol,omitempty"` // the two ends of a resolved FFI link
-	TargetSymbol  *Symbol      `json:"target_symbol,omitempty"`
+	Relation RelationKind `json:"relation"`
+	// Via is how it gets there, unless it is a plain written use: dispatch or implicit, or one of the open ways,
+	// which are value, string, markup, framework, outside and ffi.
+	Via           string  `json:"via,omitempty"`
+	Note          string  `json:"note,omitempty"`
+	SourceName    string  `json:"source_name,omitempty"`
+	TargetName    string  `json:"target_name,omitempty"`
+	Text          string  `json:"text,omitempty"` // the source line
+	TargetLibrary string  `json:"target_library,omitempty"`
+	SourceSymbol  *Symbol `json:"source_symbol,omitempty"` // the two ends of a resolved FFI link
+	TargetSymbol  *Symbol `json:"target_symbol,omitempty"`
 }
 
 // Category is the stage that found a problem.

@@ -55,21 +55,21 @@ var versions = map[string][]string{
 	"lib/extra":      {"#pragma once\nvoid extra();\n", "plain text\n"},
 }
 
-// editor changes a folder as people and version control do.
-type editor struct {
+// typist changes a folder as people and version control do.
+type typist struct {
 	root  string
 	paths *rapid.Generator[string]
 }
 
-func (e editor) native(path string) string { return filepath.Join(e.root, filepath.FromSlash(path)) }
+func (e typist) native(path string) string { return filepath.Join(e.root, filepath.FromSlash(path)) }
 
-func (e editor) save(t *rapid.T, path string) {
+func (e typist) save(t *rapid.T, path string) {
 	write(e.root, path, rapid.SampledFrom(versions[path]).Draw(t, path))
 }
 
-func (e editor) edit(t *rapid.T) { e.save(t, e.paths.Draw(t, "path")) }
+func (e typist) edit(t *rapid.T) { e.save(t, e.paths.Draw(t, "path")) }
 
-func (e editor) editKeepingTime(t *rapid.T) {
+func (e typist) editKeepingTime(t *rapid.T) {
 	path := e.paths.Draw(t, "path")
 	before, err := os.Stat(e.native(path))
 	if e.save(t, path); err == nil {
@@ -77,16 +77,16 @@ func (e editor) editKeepingTime(t *rapid.T) {
 	}
 }
 
-func (e editor) remove(t *rapid.T) { check(os.RemoveAll(e.native(e.paths.Draw(t, "path")))) }
+func (e typist) remove(t *rapid.T) { check(os.RemoveAll(e.native(e.paths.Draw(t, "path")))) }
 
-func (e editor) rename(t *rapid.T) {
+func (e typist) rename(t *rapid.T) {
 	pair := rapid.SampledFrom([][2]string{{"py/a.py", "py/b.py"}, {"inc/config.h", "api.h"}, {"defs.inc", "inc/defs.inc"}, {"inc", "moved"}, {"moved", "inc"}}).Draw(t, "pair")
 	if os.Rename(e.native(pair[0]), e.native(pair[1])) != nil {
 		t.Skip("there is nothing to rename")
 	}
 }
 
-func (e editor) switchBranch(t *rapid.T) {
+func (e typist) switchBranch(t *rapid.T) {
 	for _, path := range slices.Sorted(maps.Keys(versions)) {
 		if check(os.RemoveAll(e.native(path))); path[0] != '.' && rapid.IntRange(0, 9).Draw(t, "kept") < 9 {
 			e.save(t, path)
@@ -101,7 +101,7 @@ func TestLiveAndCachedWorkspacesEqualAFreshOne(t *testing.T) {
 		}
 	}
 	rapid.Check(t, func(r *rapid.T) {
-		e := editor{t.TempDir(), rapid.SampledFrom(slices.Sorted(maps.Keys(versions)))}
+		e := typist{t.TempDir(), rapid.SampledFrom(slices.Sorted(maps.Keys(versions)))}
 		cached := workspace.Options{Cache: t.TempDir(), Threads: 1}
 		e.switchBranch(r)
 		live := must(workspace.Open(ctx, e.root, uncached))

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/trace"
 )
@@ -15,46 +15,92 @@ import (
 // Trace is the evidence for one relation of an entity.
 type Trace struct {
 	Items List[Relation]
-	// Resolution is Complete when every item is settled and none can be missing, and otherwise SoundPartial.
+	// Resolution is Complete when no way can be missing and no item is a lead, and otherwise SoundPartial.
 	// It speaks of the whole workspace, whatever a filter keeps.
 	Resolution Resolution
 	Reasons    []string // why it is not Complete
-	Undecided  int      // the number of Items, at the end, whose target could not be decided
+	Doubts     []Doubt  // and where
+
+	Leads     int            // the number of Items, at the end, that may or may not arrive
+	Undecided int            // of those, the ones with no target at all
+	OpenWays  map[string]int // by Via, the Items whose last step is a call that cannot be cited
+	Others    int            // the uses that are not of the relation's kind, such as the imports of a routine's Callers
 }
 
 // Trace follows a relation from the whole entity of a symbol, and keeps the items that stand where filter allows.
 //
-// References, UsedBy (which leaves out imports) and Callers list proven uses, then doubtful ones, then those
-// that may arrive through a base or interface member, then uses of the same name that could not be decided.
-// Uses and Callees list what the entity and its members name. Inherits and Implements point to its bases.
+// References, UsedBy (which leaves out imports) and Callers list the written uses, then the other ways in by their Via,
+// then the leads. Uses and Callees list what the entity and its members name. Inherits and Implements point to its bases.
 // FFI lists the links to or from native libraries of which it is one end.
 func (v *View) Trace(ctx context.Context, id string, relation RelationKind, filter Filter) (Trace, error) {
 	s, err := v.compile(filter)
 	if err != nil {
 		return Trace{}, err
 	}
-	result, err := aboutSymbol(v, id, func(d index.Decl) (*trace.Result, error) { return v.follow(ctx, d, relation) })
+	d, err := aboutSymbol(v, id, func(d index.Decl) (index.Decl, error) { return d, nil })
 	if err != nil {
 		return Trace{}, err
 	}
-	t := Trace{Resolution: Complete, Reasons: result.Reasons}
-	if len(t.Reasons) > 0 {
-		t.Resolution = SoundPartial
+	all, others, err := v.follow(ctx, d, relation)
+	if err != nil {
+		return Trace{}, err
 	}
-	items := slices.DeleteFunc(result.Items, func(item trace.Item) bool {
-		kept := s.keepsFile(item.At.File) || relation == FFI && item.Target.Exists() && s.keepsFile(v.state.FileOf(item.Target.File))
-		return !kept || !s.keepsUse(&item.Use)
-	})
-	for i := range items {
-		if items[i].IsUndecided() {
-			t.Undecided++
+	t := Trace{Others: others}
+	var doubts verdict
+	var items []trace.Item
+	for _, item := range all {
+		if item.IsLead() {
+			doubts.add(doubtOf(&item))
+		}
+		if !s.keepsItem(&item, relation) {
+			continue
+		}
+		t.count(&item)
+		if !filter.ProvenOnly || !item.IsLead() {
+			items = append(items, item)
 		}
 	}
+	t.Resolution, t.Reasons, t.Doubts = doubts.result()
 	t.Items = listOf(items, func(item trace.Item) Relation { return v.relationRecord(relation, &item) })
 	return t, nil
 }
 
-func (v *View) follow(ctx context.Context, d index.Decl, relation RelationKind) (*trace.Result, error) {
+func doubtOf(item *trace.Item) graph.Doubt {
+	doubt := graph.Doubt{Reason: item.Reason, At: item.At}
+	if item.IsGap() {
+		doubt.Note = item.Note
+	}
+	return doubt
+}
+
+func (t *Trace) count(item *trace.Item) {
+	switch {
+	case item.IsUndecided():
+		t.Undecided++
+		t.Leads++
+	case item.IsLead():
+		t.Leads++
+	case item.Via.IsOpen() && t.OpenWays == nil:
+		t.OpenWays = map[string]int{item.Via.String(): 1}
+	case item.Via.IsOpen():
+		t.OpenWays[item.Via.String()]++
+	}
+}
+
+func (s *selection) keepsItem(item *trace.Item, relation RelationKind) bool {
+	place := item.At.File
+	switch {
+	case item.IsGap():
+		return true
+	case !s.keepsUse(item.Written()):
+		return false
+	case place.Language == tree.NoLanguage:
+		return s.keepsPath(place.Path)
+	}
+	return s.keepsFile(place) || relation == FFI && item.Target.Exists() && s.keepsFile(s.state.FileOf(item.Target.File))
+}
+
+func (v *View) follow(ctx context.Context, d index.Decl, relation RelationKind) (items []trace.Item, others int, err error) {
 	switch relation {
 	case References:
 		return trace.Incoming(ctx, v.state, d, trace.AllUses)
@@ -63,20 +109,23 @@ func (v *View) follow(ctx context.Context, d index.Decl, relation RelationKind) 
 	case Callers:
 		return trace.Incoming(ctx, v.state, d, trace.OnlyCalls)
 	case Uses:
-		return trace.Outgoing(ctx, v.state, d, trace.AllUses)
+		items, err = trace.Outgoing(ctx, v.state, d, trace.AllUses)
 	case Callees:
-		return trace.Outgoing(ctx, v.state, d, trace.OnlyCalls)
+		items, err = trace.Outgoing(ctx, v.state, d, trace.OnlyCalls)
 	case Inherits, Implements:
-		return trace.Bases(v.state, d, relation == Implements)
+		items, err = trace.Bases(v.state, d, relation == Implements)
 	case FFI:
-		return trace.FFI(v.state, d)
+		items, err = trace.FFI(v.state, d)
+	default:
+		err = fmt.Errorf("unknown relation %q: use one of %v", relation, RelationKinds())
 	}
-	return nil, fmt.Errorf("unknown relation %q: use one of %v", relation, RelationKinds())
+	return items, 0, err
 }
 
 func (v *View) relationRecord(relation RelationKind, item *trace.Item) Relation {
 	record := Relation{
-		Reference: newRecorder(v.state).record(&item.Use), Relation: relation, Text: lineAround(item.At),
+		Reference: newRecorder(v.state).record(item.Written()), Relation: relation, Text: lineAround(item.At),
+		Via: item.Via.String(), Note: item.Note,
 		SourceName: item.Host.Path, TargetName: cmp.Or(item.Imported, item.Name), TargetLibrary: item.Library,
 	}
 	source, target := v.state.DeclOf(item.Source), v.state.DeclOf(item.Target)

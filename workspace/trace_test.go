@@ -1,8 +1,8 @@
 package workspace_test
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -41,22 +41,24 @@ Disk("y").save()
 func traced(v *workspace.View, target string, relation workspace.RelationKind, filter workspace.Filter) []string {
 	trace := must(v.Trace(ctx, idOf(v, target), relation, filter))
 	return append(describe(trace.Items, func(r workspace.Relation) string {
-		return strings.TrimSpace(fmt.Sprintln(r.Citation, r.Name, r.Resolution, r.Reason))
+		return strings.TrimSpace(fmt.Sprintln(r.Citation, r.Name, r.Resolution, cmp.Or(r.Via, r.Reason)))
 	}), fmt.Sprint(trace.Resolution, " ", trace.Undecided, trace.Reasons))
 }
 
 func TestIncomingTraces(t *testing.T) {
 	v := view(t, stores)
 	expect(t, traced(v, "Disk.save", workspace.Callers, everything),
-		"app.py:6 save complete", "tests/test_app.py:2 save complete", "app.py:5 save sound_partial dispatch",
-		"app.py:4 save unresolved unknown-receiver", "sound_partial 1 [dispatch undecided]")
+		"app.py:6 save complete", "tests/test_app.py:2 save complete", "app.py:5 save complete dispatch",
+		"app.py:4 save unresolved unknown-receiver", "sound_partial 1 [undecided]")
 	expect(t, traced(v, "Disk.save", workspace.Callers, workspace.Filter{Tests: workspace.OnlyTests}),
-		"tests/test_app.py:2 save complete", "sound_partial 0 [dispatch undecided]")
+		"tests/test_app.py:2 save complete", "sound_partial 0 [undecided]")
+	expect(t, traced(v, "Disk.save", workspace.Callers, workspace.Filter{ProvenOnly: true}),
+		"app.py:6 save complete", "tests/test_app.py:2 save complete", "app.py:5 save complete dispatch", "sound_partial 1 [undecided]")
 	expect(t, traced(v, "Store.lonely", workspace.Callers, everything), "complete 0 []")
-	expect(t, traced(v, "callback", workspace.Callers, everything), "sound_partial 0 [used-as-value]")
+	expect(t, traced(v, "callback", workspace.Callers, everything), "app.py:8 callback complete value", "complete 0 []")
 	expect(t, traced(v, "helper", workspace.UsedBy, everything), "app.py:7 aid complete", "store.py:9 helper complete", "complete 0 []")
 	expect(t, traced(v, "callback", workspace.References, everything),
-		"app.py:1 callback complete", "app.py:8 callback complete", "sound_partial 0 [used-as-value]")
+		"app.py:1 callback complete", "app.py:8 callback complete value", "complete 0 []")
 	for _, target := range []string{"Disk", "Disk.__init__"} {
 		expect(t, traced(v, target, workspace.Callers, everything)[:2], "app.py:6 Disk complete", "tests/test_app.py:2 Disk complete")
 	}
@@ -129,11 +131,10 @@ end
 	expect(t, traced(v, "Page", workspace.Implements, everything), "Page.cs:3 IPage complete", "complete 0 []")
 	expect(t, traced(v, "Page.Show", workspace.Implements, everything), "Page.cs:4 Show complete", "complete 0 []")
 	expect(t, traced(v, "Page.Show", workspace.Callers, everything),
-		"Page.cs:7 Show complete", "Page.cs:7 Show sound_partial dispatch", "sound_partial 0 [dispatch]")
+		"Page.cs:7 Show complete", "Page.cs:7 Show complete dispatch", "complete 0 []")
 	expect(t, traced(v, "OnCli", workspace.Callers, everything), "complete 0 []")
-	for _, handler := range []string{"OnClick", "Clicked"} {
-		expect(t, traced(v, handler, workspace.Callers, everything), "sound_partial 0 [named-in-markup]")
-	}
+	expect(t, traced(v, "OnClick", workspace.Callers, everything), "Page.xaml:1 OnClick sound_partial markup", "complete 0 []")
+	expect(t, traced(v, "Clicked", workspace.Callers, everything), "Main.dfm:2 Clicked sound_partial markup", "complete 0 []")
 }
 
 func TestFFIFromEitherEnd(t *testing.T) {
@@ -155,9 +156,8 @@ class Native {
 			return fmt.Sprintln(cited(*r.SourceSymbol), cited(*r.TargetSymbol), r.TargetName, r.TargetLibrary, r.Resolution)
 		}), "Sum Native.cs:3 Total metrics.dpr:2 total metrics.dll complete\n")
 	}
-	if reasons := must(v.Trace(ctx, idOf(v, "Total"), workspace.Callers, everything)).Reasons; !slices.Contains(reasons, "imported-by-ffi") {
-		t.Errorf("the callers of an imported routine are doubted only for %v", reasons)
-	}
+	expect(t, traced(v, "Total", workspace.Callers, everything),
+		"metrics.dpr:3 Total complete value", "Native.cs:3 Total complete ffi", "complete 0 []")
 }
 
 func TestANameInAFragmentIsProvenOnlyIfItsHostsAgree(t *testing.T) {

@@ -21,6 +21,7 @@ func traceCommand() command {
 		example: "trace callers PaymentService.Charge\ntrace ffi risk_score",
 		setup: func(flags *pflag.FlagSet) action {
 			q := addQuestionFlags(flags, true)
+			flags.BoolVar(&q.request.ProvenOnly, "proven-only", false, "leave out the leads, and only count them")
 			return func(ctx context.Context, out *console, args []string) error {
 				q.request.Relation, q.request.Target = workspace.RelationKind(args[0]), args[1]
 				q.request = render.Tracing(q.request)

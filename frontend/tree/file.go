@@ -22,6 +22,13 @@ type File struct {
 
 	// Mentions holds the low half of every Name in the file, bodies and inactive code included.
 	Mentions []uint32
+	// Quoted is the same, sorted, for the words outside the code that may yet stand for a name: those in strings
+	// that are no prose and in Embedded code, and in a damaged file all.
+	Quoted []uint32
+
+	// A detail also has the file's own text, and the code inside its comments and strings, such as doc tests.
+	Text     string
+	Embedded []Span
 
 	Includes  []Include
 	Fragments []Fragment
@@ -109,6 +116,12 @@ func (f *File) Spelling(word uint32) string {
 
 // MayMention reports whether name can occur in the file. It is wrong, rarely, only when it says yes.
 func (f *File) MayMention(name Name) bool { return slices.Contains(f.Mentions, uint32(name)) }
+
+// MayQuote is MayMention for the Quoted words.
+func (f *File) MayQuote(name Name) bool {
+	_, found := slices.BinarySearch(f.Quoted, uint32(name))
+	return found
+}
 
 // Damaged reports whether some of the text could not be parsed.
 func (f *File) Damaged() bool {

@@ -141,6 +141,20 @@ func (k Kind) IsType() bool { return k >= Class && k <= Alias }
 // IsRoutine reports whether k declares something that is called.
 func (k Kind) IsRoutine() bool { return k >= Function && k <= Operator }
 
+// HasCode reports whether using what k declares runs a body.
+func (k Kind) HasCode() bool { return k.IsRoutine() || k == Property }
+
+// IsData reports whether k declares something that only holds a value.
+func (k Kind) IsData() bool { return k >= Field && k <= EnumMember }
+
+// IsModule reports whether k declares a namespace or a module.
+func (k Kind) IsModule() bool { return k == Namespace || k == Module }
+
+// CanOverride reports whether what k declares can take the place of a base's member.
+func (k Kind) CanOverride() bool {
+	return k.HasCode() || k == Alias || k == Field || k == Event || k == Constant
+}
+
 // HasModifiers reports whether Raw.Value holds modifiers rather than a word.
 func (k Kind) HasModifiers() bool { return k <= QualifiedType }
 

@@ -37,13 +37,16 @@ func (l Language) Separator() string {
 	return "."
 }
 
-// NameOf returns the Name that text has in this language. Delphi ignores letter case.
-func (l Language) NameOf(text string) Name {
+// Folded returns text in the form in which the language compares names. Delphi ignores letter case.
+func (l Language) Folded(text string) string {
 	if l == Delphi {
-		text = strings.ToLower(text)
+		return strings.ToLower(text)
 	}
-	return NameOf(text)
+	return text
 }
+
+// NameOf returns the Name that text has in this language.
+func (l Language) NameOf(text string) Name { return NameOf(l.Folded(text)) }
 
 // Name identifies a word by a 64-bit hash, so that files, threads and the cache
 // agree on it without a shared table. Zero is no name.

@@ -50,7 +50,7 @@ func traceTool() tool {
 		name:        "trace",
 		description: "List a symbol's relations.",
 		parameters: map[string]schema{
-			"relation": oneOf(render.Relations()...), "target": aString(), "paths": aList(),
+			"relation": oneOf(render.Relations()...), "target": aString(), "proven_only": aBoolean(), "paths": aList(),
 			"tests": oneOf(workspace.ExcludeTests, workspace.OnlyTests), "cursor": aString(),
 		},
 		required: []string{"relation", "target"},

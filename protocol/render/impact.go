@@ -35,6 +35,9 @@ func (d *Desk) Impact(ctx context.Context, request protocol.AgentRequest) (strin
 		if commands := effects.Result.Counts[workspace.EffectCommand]; commands > effects.Before+len(effects.Items) {
 			text += fmt.Sprintf("These are not all of the %d commands.\n", commands)
 		}
+		if doubts := doubtLines(effects.Result); effects.Before == 0 && (budgetOf(request) / 3).holds(doubts) {
+			text += doubts
+		}
 		return text
 	})
 }
@@ -51,6 +54,9 @@ func (d *Desk) TestScript(ctx context.Context, request protocol.AgentRequest, en
 		return "", err
 	}
 	script := "# " + effectCounts(effects.Result.Counts, request.Tests) + ", " + certainty(effects.Result) + "\n"
+	for line := range strings.Lines(doubtLines(effects.Result)) {
+		script += "# " + line
+	}
 	if entersRoot {
 		script += "cd '" + strings.ReplaceAll(filepath.ToSlash(d.root), "'", `'\''`) + "' || exit 1\n"
 	}
@@ -85,13 +91,6 @@ func counted(count int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", count, noun)
-}
-
-func certainty(result protocol.Result) string {
-	if result.Resolution == workspace.Complete {
-		return "complete"
-	}
-	return "may be incomplete (" + strings.Join(result.Reasons, ", ") + ")"
 }
 
 func headingOf(effect workspace.Effect) string {
@@ -172,6 +171,9 @@ func (d *Desk) Path(ctx context.Context, request protocol.AgentRequest) (string,
 	text, err := List(ctx, d, request, chains, func(found Gathered[workspace.CallChain]) string {
 		if found.Total == 0 {
 			message := fmt.Sprintf("No chain of calls leads from %s to %s: %s.", quote(request.Targets[0]), quote(request.Targets[1]), certainty(found.Result))
+			if doubts := found.Result.Doubts; len(doubts) > 0 {
+				message += fmt.Sprintf(" At %s, %s.", doubts[0].Citation, doubts[0].Note)
+			}
 			none = &protocol.Error{Code: protocol.CodeTargetNotFound, Message: message}
 		}
 		text := counted(found.Total, "shortest chain") + ", proven\n"

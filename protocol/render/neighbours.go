@@ -45,8 +45,8 @@ func (s showing) neighbours(ctx context.Context, home string) (all string, err e
 			items, room = s.mostTellingFirst(items)[:min(len(items), incomingItems)], s.room/10
 		}
 		word := func(n int) string {
-			return fmt.Sprintf("%s: %s\n", relation, verdict(traced)) + evidenceLines(relation, items[:n], home) +
-				more(traced.Total-n, "trace "+string(relation))
+			return fmt.Sprintf("%s: %s\n", relation, verdict(request, traced)) + evidenceLines(relation, items[:n], home) +
+				more(traced.Total-n, "trace "+string(relation)) + doubtLines(traced.Result)
 		}
 		all += word(room.most(len(items), word))
 	}

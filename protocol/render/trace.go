@@ -37,7 +37,8 @@ func (d *Desk) Trace(ctx context.Context, request protocol.AgentRequest) (string
 		limit = protocol.MaxItemsLimit // They fold into few lines.
 	}
 	return List(ctx, d, request, limit, func(traced evidence) string {
-		return heading(string(request.Relation)) + verdict(traced) + "\n" + evidenceLines(request.Relation, traced.Items, target.Path)
+		return heading(string(request.Relation)) + verdict(request, traced) + "\n" +
+			evidenceLines(request.Relation, traced.Items, target.Path) + doubtLines(traced.Result)
 	})
 }
 
@@ -80,29 +81,13 @@ func isOutgoing(relation workspace.RelationKind) bool {
 	return slices.Contains([]workspace.RelationKind{workspace.Callees, workspace.Uses, workspace.Inherits, workspace.Implements}, relation)
 }
 
-// verdict says how many items there are, and whether that is all.
-func verdict(traced evidence) string {
-	count := countOf(traced.Total)
-	if traced.Result.Resolution == workspace.Complete {
-		return count + ", complete"
-	}
-	doubts := slices.DeleteFunc(slices.Clone(traced.Result.Reasons), func(reason string) bool { return reason == "undecided" })
-	if traced.Result.Undecided > 0 {
-		count += fmt.Sprintf(" (%d undecided)", traced.Result.Undecided)
-	}
-	if len(doubts) == 0 {
-		return count + ", not all proven"
-	}
-	return count + ", may be incomplete (" + strings.Join(doubts, ", ") + ")"
-}
-
 // evidenceLines words the items of a trace whose target is in the file home.
 func evidenceLines(relation workspace.RelationKind, items []workspace.Relation, home string) string {
 	if isOutgoing(relation) {
 		return outgoingLines(items, home)
 	}
 	var text strings.Builder
-	for _, group := range grouped(items, func(item workspace.Relation) string { return item.Citation + doubtful(item, "") }) {
+	for _, group := range grouped(items, func(item workspace.Relation) string { return item.Citation + item.Via + doubtful(item, "") }) {
 		if relation == workspace.FFI {
 			text.WriteString(linkLine(group[0]))
 		} else {
@@ -129,7 +114,17 @@ func incomingLine(item workspace.Relation, count int) string {
 	if item.SourceID != "" {
 		line += " " + ShortName(item.SourceName, item.Citation)
 	}
-	return doubtful(item, line+": "+oneLine(item.Text, lineChars))
+	if item.Text != "" {
+		line += ": " + oneLine(item.Text, lineChars)
+	}
+	if item.Via == "" {
+		return doubtful(item, line)
+	}
+	way := item.Via
+	if item.Note != "" {
+		way += ": " + oneLine(item.Note, lineChars)
+	}
+	return doubtful(item, line+" ("+way+")")
 }
 
 func times(count int) string {
@@ -170,6 +165,7 @@ func outgoingLines(items []workspace.Relation, home string) string {
 	}
 	for _, group := range grouped(items, destination) {
 		switch first := group[0]; {
+		case first.Name == "": // The doubts cite it.
 		case isCalledVariable(first):
 			unreached.WriteString("  through variables: " + distinctNames(group) + "\n")
 		case first.Target != "":

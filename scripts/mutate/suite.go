@@ -25,7 +25,7 @@ var testFolders = []string{"workspace", "lsp"}
 var leftOut = regexp.MustCompile(`^Test(` + strings.Join([]string{
 	"AnswersDependOnNeitherThreadsNorOrder", "LiveAndCachedWorkspacesEqualAFreshOne", "FilesChangeWhileOthersAsk",
 	"EditsLeaveNothingBehind", "SettledFilesAreTrustedByTheirStamps", "RefusedFilesCostOnlyThemselves", ".*Cache.*",
-	"DiagnosticsFollowBuffersAndTheDisk", "ProgressBeginsAndEnds", "Soak", "Runner.*",
+	"DiagnosticsFollowBuffersAndTheDisk", "ProgressBeginsAndEnds", "Soak", "Account.*", "Runner.*",
 }, "|") + `)$`)
 
 // suite is the compiled tests, and what is true in each.

@@ -183,12 +183,13 @@ func (d *Document) References(ctx context.Context, p workspace.Position, withDec
 
 func (d *Document) usesOfSymbols(ctx context.Context, m *mention) (uses, declarations []index.Place, _ error) {
 	for _, decl := range d.declsOf(m) {
-		result, err := trace.Incoming(ctx, d.state, decl, trace.AllUses)
+		items, _, err := trace.Incoming(ctx, d.state, decl, trace.AllUses)
 		if err != nil {
 			return nil, nil, err
 		}
-		for _, item := range result.Items {
-			if !item.IsUndecided() {
+		for _, item := range items {
+			// What lies in the declaration itself is no use of it.
+			if !item.IsUndecided() && !item.IsGap() && !item.IsDeclared {
 				uses = append(uses, item.At)
 			}
 		}

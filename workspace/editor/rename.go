@@ -51,7 +51,7 @@ func (d *Document) Rename(ctx context.Context, p workspace.Position, newName str
 		return nil, err
 	}
 	r.newName = newName
-	for _, step := range []func(context.Context) error{r.checkNewName, r.collectEdits, r.checkHiddenUses, r.checkCollisions, r.checkPositions, r.verify} {
+	for _, step := range []func(context.Context) error{r.checkNewName, r.collectEdits, r.checkWays, r.checkCollisions, r.checkPositions, r.verify} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}

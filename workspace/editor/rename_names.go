@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,7 +12,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
 
 func (r *renaming) checkDeclarations(cursor *mention) error {
@@ -61,24 +64,39 @@ func (r *renaming) fixedName(resolver *sema.Resolver, decl index.Decl) string {
 	return ""
 }
 
-// checkHiddenUses comes after the search for written uses, whose refusals can cite a better place.
-func (r *renaming) checkHiddenUses(context.Context) error {
-	if r.isLocal() {
-		return nil
-	}
-	return r.symbols[0].File.Ask(func(resolver *sema.Resolver) {
-		for _, decl := range r.symbols {
-			hidden := resolver.HiddenUses(decl.Symbol())
-			if at := slices.IndexFunc(hidden, r.goesByName); at >= 0 && !isNamedForType(decl.Symbol()) {
-				r.refuse("it can be used by its name where that is not written: "+hidden[at].String(), decl.NamePlace())
+// checkWays refuses over each way in that goes by the name and is not edited. It comes after the search for
+// written uses, whose refusals can say more.
+func (r *renaming) checkWays(ctx context.Context) error {
+	for _, decl := range r.symbols {
+		if decl != decl.Definition() || isNamedForType(decl.Symbol()) {
+			continue
+		}
+		target, err := uses.TargetOf(r.state, decl)
+		if err != nil {
+			return err
+		}
+		for _, exposure := range target.Exposures {
+			if exposure.ByName {
+				r.refuse(cmp.Or(exposure.Note, exposure.Doubt.Meaning(), "a framework finds it by its name"), decl.NamePlace())
 			}
 		}
-	})
+		ways, err := target.Ways(ctx)
+		if err != nil {
+			return err
+		}
+		for _, way := range ways {
+			goesByName := way.Via == via.String || way.Via == via.Markup
+			if way.IsLead() || goesByName && !r.isEdited(way.At) {
+				r.refuse(cmp.Or(way.Note, way.Reason.Meaning(), "a string stands for it"), way.At)
+			}
+		}
+	}
+	return nil
 }
 
-// A Python decorator may publish a function under its name. Elsewhere an attribute refers to the member itself.
-func (r *renaming) goesByName(use sema.Doubt) bool {
-	return use == sema.InvokedImplicitly && r.language != tree.Delphi || use == sema.Registered && r.language == tree.Python
+func (r *renaming) isEdited(place index.Place) bool {
+	name, spelled := r.nameIn(place)
+	return spelled && r.edits[name] != ""
 }
 
 func mayOverrideOutside(r *sema.Resolver, s sema.Symbol) bool {

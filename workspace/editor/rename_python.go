@@ -10,6 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
@@ -35,7 +36,7 @@ func (r *renaming) checkParameterDuties() error {
 		for _, routine := range r.routines {
 			isTest := routine.Is(mod.Test) || strings.HasPrefix(routine.Name(), "test")
 			isReceiver := routine.Kind() != tree.Function && routine.Node().Child(role.Param).Name() == r.keys[0] && !routine.Is(mod.Static)
-			if !isReceiver && (isTest || slices.Contains(resolver.HiddenUses(routine.Symbol()), sema.Registered)) {
+			if !isReceiver && (isTest || slices.ContainsFunc(resolver.Exposures(routine.Symbol()), isRegistration)) {
 				r.refuse("a framework may pass it by its name", routine.NamePlace())
 			}
 		}
@@ -180,3 +181,5 @@ func isBoundByImport(name tree.Node) bool {
 	return (item.Kind() == tree.ImportItem || item.Kind() == tree.Import) && item.Op() == token.None &&
 		(name.Role() == role.Alias || name.Whole().Role() == role.Path && !item.Child(role.Alias).Exists() && item.Child(role.Path) == item.Last())
 }
+
+func isRegistration(exposure sema.Exposure) bool { return exposure.Via == via.Framework }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
@@ -17,12 +16,6 @@ import (
 func (r *renaming) checkUnseenText(ctx context.Context, namesakes []*mention) error {
 	texts := r.hosts
 	if !r.isLocal() {
-		for _, gap := range r.state.Gaps(r.language) {
-			r.refusal.add("code that was not seen may use it, as "+gap.Note, gap.Path+":"+strconv.Itoa(gap.Line))
-		}
-		if forms := r.state.MarkupNaming(r.language, r.name); len(forms) > 0 {
-			r.refusal.add("the name stands in a form or page", forms...)
-		}
 		texts = r.state.Files
 	}
 	texts, err := gather(ctx, r.state, texts, r.ifSpelledIn)

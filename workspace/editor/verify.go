@@ -12,6 +12,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 )
 
 // checkCollisions refuses a name that is taken, even if no use would show it.
@@ -271,16 +272,18 @@ func (r *renaming) checkNewDuties(after *index.State) error {
 	if r.isLocal() {
 		return nil
 	}
-	if forms := r.state.MarkupNaming(r.language, r.newName); len(forms) > 0 {
-		r.refusal.add("the new name stands in a form or page", forms...)
+	for _, form := range r.state.TextsNaming(r.newName) {
+		if kind := scan.TextKindOf(form.Path); kind.Role == scan.Markup && kind.Names(r.language) {
+			r.refusal.add("the new name stands in a form or page", form.Path)
+		}
 	}
 	for _, decl := range r.symbols {
-		var old, renamed []sema.Doubt
+		var old, renamed []sema.Exposure
 		successor := index.Decl{File: after.File(decl.File.Path), Index: decl.Index}
-		if err := decl.File.Ask(func(r *sema.Resolver) { old = r.HiddenUses(decl.Symbol()) }); err != nil {
+		if err := decl.File.Ask(func(r *sema.Resolver) { old = r.Exposures(decl.Symbol()) }); err != nil {
 			return err
 		}
-		if err := successor.File.Ask(func(r *sema.Resolver) { renamed = r.HiddenUses(successor.Symbol()) }); err != nil {
+		if err := successor.File.Ask(func(r *sema.Resolver) { renamed = r.Exposures(successor.Symbol()) }); err != nil {
 			return err
 		}
 		if len(renamed) > len(old) || isEntryPoint(successor) {

@@ -97,11 +97,14 @@ func endsWith(file, name string, same func(a, b string) bool) bool {
 	return start >= 0 && (start == 0 || file[start-1] == '/') && same(file[start:], name)
 }
 
-// Has reports whether a path is among the Sources or the Others.
+// Has reports whether a path is among the Sources, the Others or the ProjectFiles.
 func (l *Layout) Has(path string) bool {
 	_, found := slices.BinarySearchFunc(l.Sources, path, func(s build.Source, path string) int { return strings.Compare(s.Path, path) })
 	if !found {
 		_, found = slices.BinarySearch(l.Others, path)
+	}
+	if !found {
+		_, found = slices.BinarySearch(l.ProjectFiles(), path)
 	}
 	return found
 }

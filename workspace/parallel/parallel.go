@@ -4,10 +4,12 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -98,4 +100,12 @@ func attempt[R any](work func() R) (outcome func() R) {
 	}()
 	result := work()
 	return func() R { return result }
+}
+
+// Gather joins what a job finds for each of items, in their order. It stops at no error, and returns the first.
+func Gather[T, R any](ctx context.Context, threads Threads, items []T, job func(T) ([]R, error)) ([]R, error) {
+	errs := make([]error, len(items))
+	found := make([][]R, len(items))
+	err := threads.For(ctx, len(items), func(i int) { found[i], errs[i] = job(items[i]) })
+	return slices.Concat(found...), cmp.Or(err, cmp.Or(errs...))
 }

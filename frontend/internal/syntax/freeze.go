@@ -25,6 +25,7 @@ type freezer struct {
 	ends      []uint32
 	spellings []byte
 	decls     []tree.Decl
+	quoted    []uint32
 }
 
 type keptNode struct {
@@ -59,6 +60,10 @@ func (p *Parser) Freeze() *tree.File {
 	for i, entry := range p.words.all[1:] {
 		file.Mentions[i] = uint32(entry.name)
 	}
+	if p.Detailed {
+		file.Text, file.Embedded = p.main, slices.Clone(p.embedded)
+	}
+	p.listQuoted(file)
 	p.selectNodes()
 	p.copyNodes(file)
 	p.listDecls(file)

@@ -73,7 +73,8 @@ type Includer interface {
 // Lexeme is a token as it is written. Only white space and comments lie between lexemes.
 type Lexeme struct {
 	tree.Span
-	Literal bool // a string or character literal, holes included: white space inside it is part of a value
+	Literal bool      // a string or character literal, holes included: white space inside it is part of a value
+	Name    tree.Name // of an identifier that cannot be a keyword
 }
 
 // FindVersion returns the version called name.

@@ -58,6 +58,7 @@ type Lexer struct {
 	spliced   []string // the text of each fragment
 	words     words
 	problems  []tree.Problem
+	embedded  []tree.Span
 	branches  []branch
 	outer     []Stream // the streams around the one being written
 	muted     int      // above zero, problems are counted but not recorded
@@ -347,7 +348,11 @@ func (l *Lexer) Lexemes() []Lexeme {
 			last := &lexemes[len(lexemes)-1]
 			last.End = max(last.End, t.End)
 		case t.Start < t.End && (t.Kind < token.Newline || t.Kind > token.Dedent):
-			lexemes = append(lexemes, Lexeme{t.Span, literal})
+			lexeme := Lexeme{Span: t.Span, Literal: literal}
+			if t.Kind == token.Ident && t.Soft == 0 {
+				lexeme.Name = l.Name(t.Word)
+			}
+			lexemes = append(lexemes, lexeme)
 		}
 		if t.Kind == token.StringStart {
 			openStrings++

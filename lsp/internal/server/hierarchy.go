@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/jsonrpc2"
 
@@ -67,6 +68,9 @@ func (s *snapshot) groupCalls(ctx context.Context, id string, relation workspace
 			item, err := s.itemAt(end[0], call.Path)
 			if err != nil {
 				return nil, err
+			}
+			if call.Via != "" {
+				item.Detail = strings.TrimSuffix(call.Via+": "+call.Note, ": ")
 			}
 			byEnd[end] = &callGroup{item: item}
 			groups = append(groups, byEnd[end])

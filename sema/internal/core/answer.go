@@ -2,42 +2,6 @@ package core
 
 import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 
-// Doubt says why an answer is not proven, or why there is none.
-type Doubt uint8
-
-// The doubts. With no target, an answer's doubt is External, UnknownReceiver or NotFound,
-// or one of the others when that is why the search could not end.
-const (
-	NoDoubt           Doubt = iota
-	External                // the name lives outside the workspace
-	UnknownReceiver         // the type of what stands before the dot is not known
-	NotFound                // every place that could declare the name was seen, and none does
-	UnseenBase              // a base outside the workspace comes first, and may declare the name too
-	UnseenImport            // an import that we cannot read may supply the name
-	UnknownMacro            // an unknown macro could change the answer
-	UnknownArgument         // the choice between overloads hangs on a type that is not known
-	ExternalOverload        // an overload outside the workspace may be the better one
-	Overloaded              // several targets remain
-	InactiveCode            // the use or its target lies in code that the configuration leaves out
-	DamagedFile             // text that did not parse could change the answer
-	Dynamic                 // the binding is decided at run time
-	Dependent               // it depends on a template argument
-	UnverifiedLibrary       // the native library's identity could not be matched
-	Dispatch                // the call names a base or interface member, and may arrive here
-	UsedAsValue             // the routine is passed around, so it can be called from anywhere
-	InvokedImplicitly       // the language calls it without naming it
-	Registered              // a decorator or attribute hands it to code that may call it
-	OverridesExternal       // outside code can call it through the member that it overrides
-)
-
-func (d Doubt) String() string {
-	return [...]string{
-		"", "external", "unknown-receiver", "not-found", "unseen-base", "unseen-import", "unknown-macro",
-		"unknown-argument", "external-overload", "overloaded", "inactive-code", "damaged-file", "dynamic", "dependent",
-		"unverified-library", "dispatch", "used-as-value", "invoked-implicitly", "registered", "overrides-external",
-	}[d]
-}
-
 // Use is what a reference does with its target.
 type Use uint8
 
@@ -68,6 +32,15 @@ type Answer struct {
 
 	// Invokes lists what the use calls without naming it, such as the constructor behind a class's name.
 	Invokes []Symbol
+
+	// Others are what the name means in the other builds that take its file.
+	Others []Symbol
+	// Receiver is the declared type of the value whose member it names, if that is sure.
+	Receiver Symbol
+	// Direct says that the call runs its target and no override of it, as one through "base" does.
+	Direct bool
+	// Inert says that a routine is only named there, and neither called nor handed on.
+	Inert bool
 }
 
 // Found returns the proven answer with these targets.

@@ -13,13 +13,23 @@ const maxDepth = 2500
 // Tainted results cost time, so rules should avoid cycles that the language does not really have.
 type guard struct {
 	question uint32
-	depth    int32
+	depth    int16
 	tainted  bool
+	assumed  Doubt // the greatest that the computation under way rests on
 }
+
+// Assume notes that what is being worked out rests on something that need not hold when the program runs, or in
+// another build. The answer keeps its resolution, but does not rule out the other entities of its name.
+// Memos pass the note on to all that uses their value.
+func (g *guard) Assume(doubt Doubt) { g.assumed = max(g.assumed, doubt) }
+
+// Assumed returns what the current question has assumed.
+func (g *guard) Assumed() Doubt { return g.assumed }
 
 type entry[V any] struct {
 	value    V
-	state    int32  // absent, done, or the depth of the computation under way
+	state    int16 // absent, done, or the depth of the computation under way
+	assumed  Doubt
 	question uint32 // the only question for which a tainted value holds
 }
 
@@ -32,11 +42,13 @@ const (
 func recall[V any](g *guard, e *entry[V]) bool {
 	switch {
 	case e.state == done && e.question == 0:
+		g.Assume(e.assumed)
 		return true
 	case e.state > 0:
 		g.tainted = g.tainted || e.state != g.depth
 		return true
 	case e.state == done && e.question == g.question:
+		g.Assume(e.assumed)
 		g.tainted = true
 		return true
 	}
@@ -49,13 +61,18 @@ func recall[V any](g *guard, e *entry[V]) bool {
 }
 
 func compute[V any](g *guard, work func() V) entry[V] {
-	outer := g.tainted
-	g.depth, g.tainted = g.depth+1, false
+	outer := *g
+	g.depth++
+	g.tainted = false
+	g.assumed = NoDoubt
 	result := entry[V]{value: work(), state: done}
+	result.assumed = g.assumed
 	if g.tainted {
 		result.question = g.question
 	}
-	g.depth, g.tainted = g.depth-1, g.tainted || outer
+	g.depth--
+	g.tainted = g.tainted || outer.tainted
+	g.Assume(outer.assumed)
 	return result
 }
 
@@ -147,5 +164,13 @@ func Apart[V any](r *Resolver, work func() V) V {
 	value := work()
 	r.question++
 	r.tainted = tainted
+	return value
+}
+
+// Regardless runs work whose assumptions do not bear on what is being worked out.
+func Regardless[V any](r *Resolver, work func() V) V {
+	assumed := r.assumed
+	value := work()
+	r.assumed = assumed
 	return value
 }

@@ -25,9 +25,17 @@ type Language struct {
 	// Prepare is called once per Program, when the language is first needed. What it builds is shared by
 	// all goroutines, so it must not change afterwards. Its result is called once per Resolver.
 	Prepare func(*Program) func(*Resolver) Rules
+	Traits
 
 	modelOnce sync.Once
 	model     []*File
+}
+
+// Traits are the facts about a language that the layers above ask for.
+type Traits struct {
+	RunsOnImport  bool // importing a module runs its code
+	DuckTyped     bool // any object with a member of the right name will do
+	ExpandsMacros bool // a name in a macro's body has a use at each expansion
 }
 
 // File is a source file of the workspace or of a library model.
@@ -70,6 +78,7 @@ type languagePart struct {
 	newRules  func() func(*Resolver) Rules
 	names     func() *symbolTable
 	heirs     func() map[tree.Name][]Symbol
+	inactive  func() map[tree.Name][]Symbol
 	byOutline func() map[*tree.File]*File
 }
 
@@ -86,6 +95,7 @@ func NewProgram(files []*File, projects []*project.Project, detail func(*File) *
 		part.newRules = sync.OnceValue(func() func(*Resolver) Rules { return language.Prepare(p) })
 		part.names = sync.OnceValue(part.indexNames)
 		part.heirs = sync.OnceValue(part.indexHeirs)
+		part.inactive = sync.OnceValue(part.indexInactive)
 		part.byOutline = sync.OnceValue(part.indexOutlines)
 	}
 	return p
@@ -122,6 +132,27 @@ func (p *Program) Named(language tree.Language, name tree.Name) []Symbol {
 		return nil
 	}
 	return p.languages[language].names().find(uint64(name))
+}
+
+// InactiveRivals returns the workspace's namesakes of s, if either it or they lie in inactive code.
+func (p *Program) InactiveRivals(s Symbol) []Symbol {
+	language := s.File.Language()
+	if !s.Decl().Inactive {
+		return p.languages[language].inactive()[s.Name()]
+	}
+	return Keep(p.Named(language, s.Name()), func(other Symbol) bool { return other != s && !other.InModel() })
+}
+
+func (part *languagePart) indexInactive() map[tree.Name][]Symbol {
+	inactive := map[tree.Name][]Symbol{}
+	for _, file := range part.files {
+		for s := range file.Symbols() {
+			if s.Decl().Inactive && s.Name() != 0 {
+				inactive[s.Name()] = append(inactive[s.Name()], s)
+			}
+		}
+	}
+	return inactive
 }
 
 // Sees reports whether the project from is to, or reaches it through references that make code visible:

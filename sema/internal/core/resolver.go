@@ -26,6 +26,7 @@ func NewResolver(p *Program) *Resolver {
 func (r *Resolver) Ask(language tree.Language) Rules {
 	r.question++
 	r.tainted = false
+	r.assumed = NoDoubt
 	if r.rules[language] == nil {
 		r.rules[language] = r.languages[language].newRules()(r)
 	}

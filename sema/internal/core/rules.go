@@ -8,6 +8,8 @@ import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 // Entity, Owner and Namespace are asked for every symbol that is printed, by one-shot commands too,
 // so they must read outlines only, and as few as they can.
 type Rules interface {
+	WayRules
+
 	// Resolve answers for a node in a detail tree: each Ident that is a use, and each Keyword with
 	// role.Callee, which calls something without naming it. The names of a file are asked in written order.
 	Resolve(name tree.Node) Answer
@@ -29,9 +31,6 @@ type Rules interface {
 	// Overridden returns the nearest members that s overrides or implements, and whether it may also
 	// override one outside the workspace.
 	Overridden(s Symbol) (members []Symbol, outside bool)
-
-	// HiddenUses returns InvokedImplicitly or Registered if s can be used with no name written for it, else NoDoubt.
-	HiddenUses(s Symbol) Doubt
 
 	// SearchKeys returns the names, besides its own and those that imports give it, under which a file can use s.
 	SearchKeys(s Symbol) []tree.Name

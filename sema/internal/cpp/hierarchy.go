@@ -87,19 +87,6 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 var calledByLanguage = strings.Fields(`main wmain WinMain wWinMain DllMain begin end swap await_ready await_suspend await_resume
 	await_transform get_return_object initial_suspend final_suspend return_void return_value yield_value unhandled_exception`)
 
-func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
-	switch kind := s.Kind(); {
-	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor,
-		kind.IsRoutine() && slices.Contains(calledByLanguage, s.Text()):
-		return core.InvokedImplicitly
-	case kind == tree.Macro && r.vocabulary().MayHave(tree.NameOf("#"+s.Text())):
-		return core.InvokedImplicitly
-	case kind.IsRoutine() && (s.Has(mod.Test) || hasModifier(s, "registered")):
-		return core.Registered
-	}
-	return core.NoDoubt
-}
-
 // SearchKeys gives a constructor the aliases of its class, and the fields that it initialises.
 func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
 	if s.Kind() != tree.Constructor {

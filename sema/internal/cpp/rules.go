@@ -20,8 +20,9 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:    tree.Cpp,
-	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
+	ID:     tree.Cpp,
+	Traits: core.Traits{ExpandsMacros: true},
+	Model:  func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		graph := newIncludeGraph(program)
 		vocabulary := sync.OnceValue(func() core.Vocabulary { return core.VocabularyOf(program.Files(tree.Cpp)) })
@@ -40,6 +41,7 @@ const (
 
 type rules struct {
 	*core.Resolver
+	core.PlainWays
 	scopeTables
 	graph      *includeGraph
 	vocabulary func() core.Vocabulary
@@ -77,6 +79,7 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 		return r.module(name)
 	}
 	answer := r.answer(name)
+	answer.Direct = isQualified(name) && name.Whole().Role() == role.Callee
 	if !answer.Exists() {
 		answer = r.explain(name, answer.Doubt)
 	}

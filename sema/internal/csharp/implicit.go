@@ -23,28 +23,6 @@ var inertAttributes = strings.Fields(`Obsolete MethodImpl Conditional DebuggerSt
 	RequiresUnreferencedCode RequiresDynamicCode SupportedOSPlatform UnsupportedOSPlatform OverloadResolutionPriority
 	MessageTemplateFormatMethod StringFormatMethod GeneratedCode CompilerGenerated ThreadStatic StructLayout`)
 
-// HiddenUses implements core.Rules. A constructor is among them because of "new()" and of its derived types.
-func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
-	kind := s.Kind()
-	if kind == tree.Operator || kind == tree.Destructor || kind == tree.Constructor ||
-		(kind == tree.Method || kind == tree.Property) && slices.Contains(implicitlyCalled, s.Text()) {
-		return core.InvokedImplicitly
-	}
-	holder := s.Node()
-	if holder.Parent().Kind() == tree.Group {
-		holder = holder.Parent()
-	}
-	for attribute := range holder.All(role.Attribute) {
-		if !slices.Contains(inertAttributes, strings.TrimSuffix(attribute.LastName().Text(), "Attribute")) {
-			return core.Registered
-		}
-	}
-	if s.Parent().Kind().IsType() && (kind == tree.Method && r.isCalledByConvention(s) || r.isNamedByAttribute(s)) {
-		return core.Registered
-	}
-	return core.NoDoubt
-}
-
 // The names by which frameworks find what to call.
 var (
 	// conventionalMethods serve middleware, start-up, parameter binding, and serializers, in any class.

@@ -37,6 +37,7 @@ const (
 
 type rules struct {
 	*core.Resolver
+	core.PlainWays
 	*index
 
 	meanings  core.NodeMemo[*meaning]
@@ -120,6 +121,12 @@ func (r *rules) meaning(n tree.Node) (m *meaning) {
 
 // Resolve implements core.Rules.
 func (r *rules) Resolve(name tree.Node) core.Answer {
+	answer := r.resolve(name)
+	answer.Direct = isBaseAccess(name)
+	return answer
+}
+
+func (r *rules) resolve(name tree.Node) core.Answer {
 	if name.Kind() == tree.Keyword {
 		// "this(...)", "base(...)" and "new(...)" stand for a constructor.
 		return core.Found(r.invocation(name.Parent()).Invokes...)

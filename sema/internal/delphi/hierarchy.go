@@ -175,21 +175,6 @@ func (r *rules) implemented(class symbol, method member) (members []symbol, outs
 	return members, outside
 }
 
-// HiddenUses names what the compiler calls by itself, and what attributes and test runners hand to other code.
-func (r *rules) HiddenUses(s symbol) core.Doubt {
-	kind, name := s.Kind(), s.Name()
-	isEnumeration := isStructure(s.Parent()) && (name == nameGetEnumerator || name == nameMoveNext || name == nameCurrent)
-	switch {
-	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor && s.Has(mod.Static),
-		isEnumeration, s.Has(mod.Default), kind == tree.Method && directive(s.Node(), nameMessage).Exists(),
-		kind == tree.Constructor && strings.HasSuffix(s.Parent().Text(), attributeSuffix):
-		return core.InvokedImplicitly
-	case s.Node().Child(role.Attribute).Exists(), kind == tree.Method && s.Has(mod.Test) && s.Has(mod.Public):
-		return core.Registered
-	}
-	return core.NoDoubt
-}
-
 // SearchKeys adds an attribute's short name, the last part of a unit's name, the properties
 // that an accessor serves, and the bare "inherited" of a method that is declared again.
 func (r *rules) SearchKeys(s symbol) (keys []tree.Name) {

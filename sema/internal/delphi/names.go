@@ -45,6 +45,7 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 		b, use = r.routineUse(name, b)
 	}
 	answer := b.answer().As(use)
+	answer.Direct = isInherited(name)
 	if name.Is(tree.Doubtful) {
 		// In assembler, the name may be one of the assembler's own.
 		if answer = answer.Doubting(core.Dynamic); answer.Doubt == core.NotFound {

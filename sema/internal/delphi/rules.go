@@ -17,8 +17,9 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:    tree.Delphi,
-	Model: model,
+	ID:     tree.Delphi,
+	Traits: core.Traits{RunsOnImport: true},
+	Model:  model,
 	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {
 		units := newCatalog(p)
 		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, units: units} }
@@ -32,6 +33,7 @@ type (
 
 type rules struct {
 	*core.Resolver
+	core.PlainWays
 	units *catalog
 
 	lastLayout  *layout

@@ -2,7 +2,6 @@ package python
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -85,69 +84,6 @@ func (r *rules) fits(class, protocol core.Symbol) bool {
 		}
 	}
 	return true
-}
-
-// passiveDecorators change what a function is, but hand it to nobody.
-var passiveDecorators = strings.Fields(`staticmethod classmethod property cached_property setter getter deleter overload
-	abstractmethod final override wraps cache lru_cache contextmanager asynccontextmanager dataclass total_ordering
-	runtime_checkable unique deprecated no_type_check`)
-
-func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
-	if name := s.Text(); strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") {
-		return core.InvokedImplicitly
-	}
-	for decorator := range s.Node().All(role.Attribute) {
-		if !slices.Contains(passiveDecorators, decorator.LastName().Text()) {
-			return core.Registered
-		}
-	}
-	switch owner := s.Parent(); {
-	case !owner.IsFile() && !isClass(owner.Node()):
-	case isFoundByPytest(s):
-		return core.Registered
-	case r.isSpelledInString(s.Text()), r.isReflectedOn(owner):
-		return core.InvokedImplicitly
-	}
-	return core.NoDoubt
-}
-
-// isSpelledInString reports whether a file that uses getattr has a name as a string,
-// or its start up to an underscore: the "visit_" of visit_call.
-func (r *rules) isSpelledInString(name string) bool {
-	keys := []tree.Name{tree.NameOf(`"` + name)}
-	for i := 1; i < len(name); i++ {
-		if name[i] == '_' && name[i-1] != '_' {
-			keys = append(keys, tree.NameOf(`"`+name[:i+1]))
-		}
-	}
-	if r.nearGetattr == nil {
-		usesGetattr := func(file *core.File) bool { return file.Outline.MayMention(nameGetAttribute) }
-		r.nearGetattr = core.VocabularyOf(core.Keep(r.Files(tree.Python), usesGetattr))
-	}
-	return slices.ContainsFunc(keys, r.nearGetattr.MayHave)
-}
-
-// isReflectedOn reports whether a class or one of its ancestors takes attributes of its receiver by a computed name.
-func (r *rules) isReflectedOn(class core.Symbol) bool {
-	return !class.IsFile() && slices.ContainsFunc(r.class(class).order, func(ancestor *core.Type) bool {
-		if !ancestor.Is(core.Named) || !ancestor.Symbol.File.Outline.MayMention(nameGetAttribute) {
-			return false
-		}
-		for n := range r.DetailNode(ancestor.Symbol).Subtree() {
-			if n.Role() == role.Callee && n.Name() == nameGetAttribute && isReceiverParameter(n.Next()) && isOpaqueName(n.Next().Next()) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// isOpaqueName reports whether an expression for a name starts with no written text.
-func isOpaqueName(n tree.Node) bool {
-	for n.Kind() == tree.Binary || n.Kind() == tree.Call || n.Kind() == tree.Member {
-		n = n.First()
-	}
-	return n.Kind() != tree.Literal && (n.Kind() != tree.Interpolation || n.Name() == 0)
 }
 
 // SearchKeys gives a constructor the names of the classes that run it.

@@ -18,8 +18,9 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:    tree.Python,
-	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
+	ID:     tree.Python,
+	Traits: core.Traits{RunsOnImport: true, DuckTyped: true},
+	Model:  func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		modules := indexModules(program)
 		return func(r *core.Resolver) core.Rules {
@@ -30,6 +31,7 @@ var Language = &core.Language{
 
 type rules struct {
 	*core.Resolver
+	core.PlainWays
 	*modules
 
 	tables       core.NodeMemo[*bindings]
@@ -67,6 +69,8 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	if called := name.Whole(); called.Role() == role.Callee && !answer.First().Kind().IsRoutine() && !answer.First().InModel() {
 		answer.Invokes = r.invoked(r.typeOf(called))
 	}
+	// A class that is called by its name runs its own constructor.
+	answer.Direct = isCallOnSuper(name) || answer.First().Kind().IsType()
 	return answer
 }
 

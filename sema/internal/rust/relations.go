@@ -53,26 +53,6 @@ func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) 
 	return members, !trait.Exists() || trait.InModel()
 }
 
-func (r *rules) HiddenUses(s core.Symbol) core.Doubt {
-	for directive := range directives(s.Node()) {
-		if directive.Child(role.Callee).Exists() && s.Kind().IsRoutine() {
-			return core.Registered
-		}
-	}
-	switch {
-	case s.Kind().IsRoutine() && (s.Has(mod.Exported) || derivedName(s) != 0 || s.Has(mod.Test) && !s.Parent().Has(mod.Test)):
-		return core.Registered
-	case s.Kind() == tree.Function && s.Name() == words.main && s.Parent().IsFile():
-		return core.InvokedImplicitly
-	case s.Kind() == tree.Function && (s.Name() == words.serialize || s.Name() == words.deserialize):
-		// #[serde(with = "module")] names only the module.
-		return core.Registered
-	case s.Kind().IsRoutine() && s.Has(mod.Public):
-		return r.generatedCallers(s)
-	}
-	return core.NoDoubt
-}
-
 // SearchKeys adds the name that a derive macro goes by, and the Self that can construct a tuple struct.
 func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
 	switch {

@@ -42,6 +42,7 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 
 type rules struct {
 	*core.Resolver
+	core.PlainWays
 	*shared
 
 	// The plain maps hold what was worked out apart from any other question.

@@ -30,6 +30,7 @@ type Content struct {
 	Legacy    string // the configured encoding, if IsLegacy
 	IsLegacy  bool   // the bytes did not show their encoding
 	IsGuessed bool   // and no setting names it
+	Words     string // of a file that is not parsed, those that can name code
 }
 
 // Outline is the outline of a file, and what it was made from.
@@ -65,7 +66,7 @@ type blob struct {
 func (c *codec) pack(p *Pack) {
 	flat(c, &p.Layout)
 	list(c, &p.Sources, func(s *Source) {
-		c.strings(&s.Path, &s.Encoding, &s.Legacy)
+		c.strings(&s.Path, &s.Encoding, &s.Legacy, &s.Words)
 		plain(c, &s.Stamp)
 		plain(c, &s.Digest)
 		plain(c, &s.LineCount)
@@ -95,6 +96,7 @@ func (c *codec) tree(t *tree.File) {
 	flat(c, &t.Names)
 	flat(c, &t.WordEnds)
 	flat(c, &t.Mentions)
+	flat(c, &t.Quoted)
 	c.strings(&t.Spellings)
 	list(c, &t.Includes, func(include *tree.Include) {
 		c.strings(&include.Name, &include.Path)

@@ -24,10 +24,6 @@ type version struct {
 	inner   map[index.Decl][]tree.Span // the text of a symbol that belongs to others; the file is the zero Decl
 }
 
-func isModule(d index.Decl) bool { return d.Kind() == tree.Namespace || d.Kind() == tree.Module }
-
-func isData(d index.Decl) bool { return d.Kind() >= tree.Field && d.Kind() <= tree.EnumMember }
-
 func versionOf(f *index.File) *version {
 	v := &version{file: f, inner: map[index.Decl][]tree.Span{}}
 	if f == nil {
@@ -35,19 +31,19 @@ func versionOf(f *index.File) *version {
 	}
 	v.lexemes = frontend.Scan(f.Language, f.Text())
 	for d := range f.Symbols() {
-		if isModule(d) {
+		if d.Kind().IsModule() {
 			continue
 		}
 		v.symbols = append(v.symbols, d)
 		around := d.Enclosing()
-		for around.Exists() && isModule(around) {
+		for around.Exists() && around.Kind().IsModule() {
 			around = around.Enclosing()
 		}
 		if around.Exists() && around.Written() != f {
 			around = index.Decl{}
 		}
 		// Python's "self.x = 1" declares a field, but is the code of its method.
-		if !isData(d) || !d.Raw().InBody {
+		if !d.Kind().IsData() || !d.Raw().InBody {
 			v.inner[around] = append(v.inner[around], d.Place().Span)
 		}
 	}
@@ -159,7 +155,7 @@ func (c *Change) findMoves() {
 	moves, moved := map[index.Decl]index.Decl{}, map[index.Decl]bool{}
 	pair(sides[Deleted], sides[Added], moves, func(d index.Decl) string {
 		key := d.File.Language.String() + " " + d.Kind().String() + " " + d.Name()
-		if owner := d.Identity().Owner; owner.Exists() && !isModule(owner) {
+		if owner := d.Identity().Owner; owner.Exists() && !owner.Kind().IsModule() {
 			key += " " + owner.Name()
 		}
 		return key
@@ -191,7 +187,7 @@ func (c *Change) successor(d index.Decl) index.Decl {
 // findStirred finds what changes with a member that comes or goes, though no use of that member shows it.
 func (c *Change) findStirred() error {
 	for _, s := range c.Symbols {
-		if s.Kind == Added && isData(s.Decl) && !s.Raw().InBody {
+		if s.Kind == Added && s.Decl.Kind().IsData() && !s.Raw().InBody {
 			if owner := s.Identity().Owner; owner.Exists() && owner.Kind().IsType() {
 				c.Stirred = append(c.Stirred, owner)
 			}
@@ -202,7 +198,7 @@ func (c *Change) findStirred() error {
 		var served []sema.Symbol
 		err := s.File.Ask(func(r *sema.Resolver) {
 			served, _ = r.Overridden(s.Symbol())
-			if owner := r.Owner(s.Symbol()); owner.Kind().IsType() && (isData(s.Decl) || len(r.HiddenUses(s.Symbol())) > 0) {
+			if owner := r.Owner(s.Symbol()); owner.Kind().IsType() && (s.Decl.Kind().IsData() || len(r.Exposures(s.Symbol())) > 0) {
 				served = append(slices.Clip(served), owner)
 			}
 		})

@@ -156,7 +156,7 @@ func (w *watch) compareUses(f *index.File) (turned []Use, err error) {
 }
 
 func sourceOf(state *index.State, use index.Use) index.Decl {
-	if d := state.DeclOf(use.Source); d.Exists() && !isModule(d) {
+	if d := state.DeclOf(use.Source); d.Exists() && !d.Kind().IsModule() {
 		return d
 	}
 	return index.Decl{}

@@ -4,35 +4,36 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
 // A call that only may arrive at a member cannot do so in a test that never meets the member's type.
 // This is rapid type analysis, done for 64 tests at a time with a bit for each.
 
 // flow is the part of the graph that leads to some roots, turned to run from the tests.
-// Beyond the graph's nodes it has one for each name that undecided uses share.
+// Beyond the graph's nodes it has a hub for the leads of each name, and for the calls of each base member.
 type flow struct {
 	*Graph
 	out     [][]passage // by Node
 	guarded [][]passage // by the type that they need
 	seen    []bool
 	pending []Node
-	hubs    map[namesake]Node
+	hubs    map[any]Node
 }
 
 // passage is an edge that a test can take only if it also reaches the type that it needs, if any.
 type passage struct{ from, to, needs Node }
 
-// confirm leaves out the tests that are not proven, and that reach no root by the passages open to them.
-func (g *Graph) confirm(all []Reached, roots []Root) []Reached {
+// refute returns the tests that are not proven, and that reach no root by the passages open to them.
+func (g *Graph) refute(all []Reached, roots []Root) map[Node]bool {
 	var doubtful []Node
 	for _, reached := range all {
-		if g.cases[reached.Node] && reached.Resolution != sema.Complete {
+		if g.cases[reached.Node] && reached.Resolution != sema.Complete && reached.Distance > 1 {
 			doubtful = append(doubtful, reached.Node)
 		}
 	}
 	if len(doubtful) == 0 {
-		return all
+		return nil
 	}
 	f, refuted := g.flowTo(roots), map[Node]bool{}
 	bits := make([]uint64, len(f.out))
@@ -47,40 +48,72 @@ func (g *Graph) confirm(all []Reached, roots []Root) []Reached {
 			refuted[test] = arrived&(1<<i) == 0
 		}
 	}
-	return slices.DeleteFunc(all, func(reached Reached) bool { return refuted[reached.Node] })
+	return refuted
 }
 
 func (g *Graph) flowTo(roots []Root) *flow {
 	count := len(g.nodes)
-	f := &flow{Graph: g, out: make([][]passage, count), guarded: make([][]passage, count), seen: make([]bool, count), hubs: map[namesake]Node{}}
+	f := &flow{Graph: g, out: make([][]passage, count), guarded: make([][]passage, count), seen: make([]bool, count), hubs: map[any]Node{}}
 	for _, root := range roots {
 		f.visit(root.Node)
 	}
 	for i, rootCount := 0, len(f.pending); i < len(f.pending); i++ {
-		n := f.pending[i]
-		for _, e := range g.edgesTo(n) {
-			if e.Via == Dispatch {
-				f.add(passage{e.From, n, g.typeNeeded(n)})
-			} else if g.carriesChange(e, i < rootCount) {
-				f.add(passage{e.From, n, None})
-			}
-		}
-		if name, found := g.namesakeOf(n); found {
-			f.add(passage{f.hub(name), n, g.typeNeeded(n)})
-		}
+		f.addPassagesTo(f.pending[i], i < rootCount)
 	}
 	return f
 }
 
-// typeNeeded returns a member's type, unless no other product code names that, so that reflection may be what makes one.
+func (f *flow) addPassagesTo(n Node, isRoot bool) {
+	addAll := func(edges []Edge) {
+		for _, e := range edges {
+			if f.carriesChange(e, isRoot) {
+				f.add(passage{e.From, n, None})
+			}
+		}
+	}
+	addAll(f.edgesTo(n))
+	in := f.inletOf(n)
+	if in.target == nil {
+		return
+	}
+	addAll(in.holders)
+	for _, proxy := range in.target.Proxies[1:] {
+		other := f.nodeOf(proxy.Symbol)
+		if proxy.Via != via.Dispatch {
+			addAll(f.edgesTo(other))
+		} else if hub, isNew := f.hub(other, n); isNew {
+			for _, e := range f.edgesTo(other) {
+				if !isStatic(e) {
+					f.add(passage{e.From, hub, None})
+				}
+			}
+		}
+	}
+	for _, name := range wordsOf(in.target) {
+		if !slices.ContainsFunc(f.leads[name], func(l lead) bool { return in.target.Admits(l.pattern) }) {
+			continue
+		}
+		if hub, isNew := f.hub(name, n); isNew {
+			for _, l := range f.leads[name] {
+				f.add(passage{l.From, hub, None})
+			}
+		}
+	}
+}
+
+// typeNeeded returns a member's type, unless that can be made where no edge shows it.
 func (g *Graph) typeNeeded(member Node) Node {
 	owner := g.nodes[member].owner
-	if owner != None && slices.ContainsFunc(g.edgesTo(owner), func(e Edge) bool {
-		return g.carriesChange(e, false) && g.nodes[e.From].owner != owner && !g.isTestCode(e.From)
-	}) {
-		return owner
+	if owner == None || len(g.inletOf(owner).doubts) > 0 {
+		return None
 	}
-	return None
+	isNamed := slices.ContainsFunc(g.edgesTo(owner), func(e Edge) bool {
+		return g.carriesChange(e, false) && g.nodes[e.From].owner != owner
+	})
+	if !isNamed {
+		return None
+	}
+	return owner
 }
 
 func (f *flow) visit(n Node) {
@@ -97,16 +130,16 @@ func (f *flow) add(p passage) {
 	}
 }
 
-func (f *flow) hub(name namesake) Node {
-	hub, known := f.hubs[name]
+// hub returns the hub that has a key, and leads it to a member.
+func (f *flow) hub(key any, member Node) (hub Node, isNew bool) {
+	hub, known := f.hubs[key]
 	if !known {
 		hub = Node(len(f.out))
-		f.hubs[name], f.out, f.guarded = hub, append(f.out, nil), append(f.guarded, nil)
-		for e := range f.undecidedUses(name) {
-			f.add(passage{e.From, hub, None})
-		}
+		f.hubs[key] = hub
+		f.out, f.guarded = append(f.out, nil), append(f.guarded, nil)
 	}
-	return hub
+	f.add(passage{hub, member, f.typeNeeded(member)})
+	return hub, !known
 }
 
 // run sets each test's bit in all that it reaches.

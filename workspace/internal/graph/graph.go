@@ -3,11 +3,11 @@
 package graph
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
@@ -21,47 +21,6 @@ type Node int32
 // None is no node.
 const None Node = -1
 
-// Via is the way in which one node depends on another.
-type Via uint8
-
-// The ways. The first are written references.
-const (
-	Call      = Via(sema.Call)
-	Construct = Via(sema.Construct)
-	Read      = Via(sema.Read)
-	Write     = Via(sema.Write)
-	TypeUse   = Via(sema.TypeUse)
-	Import    = Via(sema.Import)
-	Inherit   = Via(sema.Inherit)
-)
-
-// The ways that a reference alone does not tell.
-const (
-	Annotation = Inherit + 1 + iota // a Python type hint, which runs nothing
-	FFI                             // an import from a native library, to the export
-	Override                        // a member, to the one that it overrides
-	Dispatch                        // a member, to one that overrides it
-	Implicit                        // something, to code that it may run without naming it
-	Fixture                         // a test, to what prepares it
-)
-
-func (v Via) String() string {
-	if v <= Inherit {
-		return sema.Use(v).String()
-	}
-	return [...]string{"type", "ffi", "override", "dispatch", "implicit", "fixture"}[v-Annotation]
-}
-
-// Edge says that From depends on To.
-type Edge struct {
-	From, To   Node
-	file       int32
-	offset     uint32
-	Via        Via
-	Resolution sema.Resolution // Unresolved when only the name matches
-	Reason     sema.Doubt
-}
-
 // Graph is the graph of one State. It never changes, and is safe for concurrent use.
 type Graph struct {
 	State *index.State
@@ -69,21 +28,20 @@ type Graph struct {
 
 	files     []Node // by a file's number; the nodes of its declarations follow its own
 	nodes     []node
-	edges     []Edge             // by To
-	starts    []int32            // by Node, where the edges to it begin
-	undecided map[word][]Edge    // the uses that have no target, by what they name
-	inherited map[Node]Test      // the tests that have nodes of their own
-	damaged   []*index.File      // those in which a use may have been missed
-	members   map[Node][]Node    // by owner
-	cases     map[Node]bool      // the routines that are tests
-	provided  map[Node]*fixtures // by class or file; under None, those of all files
+	edges     []Edge                  // by To
+	starts    []int32                 // by Node, where the edges to it begin
+	leads     map[word][]lead         // the uses that are known only by a pattern; with no name, by a part of one
+	inlets    []atomic.Pointer[inlet] // by Node, each made when it is first needed
+	inherited map[Node]Test           // the tests that have nodes of their own
+	members   map[Node][]Node         // by owner
+	cases     map[Node]bool           // the routines that are tests
+	provided  map[Node]*fixtures      // by class or file; under None, those of all files
 }
 
 type node struct {
 	index.Decl
-	entity Node   // the node that stands for this declaration
-	owner  Node   // the type that it is a member of, or None
-	hidden uint32 // a bit for each sema.Doubt about uses that no reference shows
+	entity Node // the node that stands for this declaration
+	owner  Node // the type that it is a member of, or None
 }
 
 type word struct {
@@ -94,7 +52,7 @@ type word struct {
 // Build resolves the whole workspace.
 func Build(ctx context.Context, state *index.State) (*Graph, error) {
 	g := &Graph{
-		State: state, undecided: map[word][]Edge{}, inherited: map[Node]Test{}, members: map[Node][]Node{},
+		State: state, leads: map[word][]lead{}, inherited: map[Node]Test{}, members: map[Node][]Node{},
 		cases: map[Node]bool{}, provided: map[Node]*fixtures{},
 	}
 	g.number()
@@ -117,12 +75,10 @@ func Build(ctx context.Context, state *index.State) (*Graph, error) {
 		if errors.Is(r.err, index.ErrOutdated) {
 			return nil, r.err
 		}
-		if r.err != nil || r.file.Outline.Damaged() {
-			g.damaged = append(g.damaged, r.file)
-		}
 		g.edges = append(g.edges, r.edges...)
-		for _, use := range r.undecided {
-			g.undecided[use.word] = append(g.undecided[use.word], use.Edge)
+		for _, l := range r.leads {
+			name := word{r.file.Language, l.pattern.Name}
+			g.leads[name] = append(g.leads[name], l)
 		}
 	}
 	if err := g.linkLibraries(parsed); err != nil {
@@ -130,6 +86,7 @@ func Build(ctx context.Context, state *index.State) (*Graph, error) {
 	}
 	g.linkTests()
 	g.sortEdges()
+	g.inlets = make([]atomic.Pointer[inlet], len(g.nodes))
 	return g, nil
 }
 
@@ -140,10 +97,15 @@ func (g *Graph) number() {
 		for i := 0; f.Outline != nil && i < len(f.Outline.Decls); i++ {
 			g.nodes = append(g.nodes, node{Decl: index.Decl{File: f, Index: int32(i)}, entity: top, owner: None})
 		}
-		if f.Language == tree.Python && f.Outline != nil {
+		if sema.TraitsOf(f.Language).RunsOnImport && f.Outline != nil {
 			g.nodes = append(g.nodes, node{Decl: g.Decl(top), entity: g.scriptOf(f), owner: None})
 		}
 	}
+}
+
+// scriptOf returns the node for the code that a module runs only as a program.
+func (g *Graph) scriptOf(f *index.File) Node {
+	return g.files[f.Number] + 1 + Node(len(f.Outline.Decls))
 }
 
 // join finds the entity and the owner of each of a file's declarations. Should the resolver fail, the file stands for them.
@@ -158,7 +120,7 @@ func (g *Graph) join(f *index.File) {
 				n.owner = definitionOf(r, owner)
 			}
 			switch {
-			case s.Kind() == tree.Namespace || s.Kind() == tree.Module:
+			case s.Kind().IsModule():
 			case s.Name() != 0:
 				n.entity = definitionOf(r, s)
 			case n.owner != None:
@@ -190,7 +152,7 @@ func (g *Graph) isTestCode(n Node) bool {
 	return g.nodes[n].File.Test || !g.isFile(n) && g.nodes[n].IsTest()
 }
 
-// isCopy reports whether a node shares its declaration with another: an inherited test, or a Python file as a program.
+// isCopy reports whether a node shares its declaration with another: an inherited test, or a module as a program.
 func (g *Graph) isCopy(n Node) bool { return g.slot(g.nodes[n].Decl) != n }
 
 // entities yields the nodes that stand for declarations.
@@ -222,25 +184,6 @@ func (g *Graph) Parts(d index.Decl) []Node {
 	return all
 }
 
-// Place returns where an edge is written.
-func (g *Graph) Place(e Edge) index.Place {
-	return index.Place{File: g.State.Files[e.file], Span: tree.Span{Start: e.offset, End: e.offset}}
-}
-
-func (e Edge) at(place index.Place) Edge {
-	e.file, e.offset = int32(place.File.Number), place.Start
-	return e
-}
-
-// implied returns an edge that no name shows, cited at a declaration.
-func (g *Graph) implied(from, to Node, via Via, reason sema.Doubt, cited Node) Edge {
-	e := Edge{From: from, To: to, Via: via, Reason: reason}
-	if reason != sema.NoDoubt {
-		e.Resolution = sema.SoundPartial
-	}
-	return e.at(g.State.PlaceOf(g.symbol(cited)))
-}
-
 // linkLibraries joins each import from a native library to its export.
 func (g *Graph) linkLibraries(parsed []*index.File) error {
 	if len(parsed) == 0 {
@@ -249,38 +192,10 @@ func (g *Graph) linkLibraries(parsed []*index.File) error {
 	return parsed[0].Ask(func(r *sema.Resolver) {
 		for _, link := range r.Links() {
 			for _, export := range link.Exports {
-				e := Edge{From: g.nodeOf(link.Import.Symbol), To: g.nodeOf(export.Symbol), Via: FFI, Resolution: link.Resolution, Reason: link.Reason}
+				e := g.implied(g.nodeOf(link.Import.Symbol), g.nodeOf(export.Symbol), FFI, link.Reason, g.nodeOf(export.Symbol))
+				e.Resolution, e.isLead = link.Resolution, link.Resolution != sema.Complete
 				g.edges = append(g.edges, e.at(g.State.FileOf(link.Import.Symbol.File).Locate(link.Import.Span)))
 			}
 		}
 	})
-}
-
-func (g *Graph) sortEdges() {
-	g.starts = make([]int32, len(g.nodes)+1)
-	for _, e := range g.edges {
-		g.starts[e.To+1]++
-	}
-	for n := range g.nodes {
-		g.starts[n+1] += g.starts[n]
-	}
-	sorted, next := make([]Edge, len(g.edges)), slices.Clone(g.starts)
-	for _, e := range g.edges {
-		sorted[next[e.To]] = e
-		next[e.To]++
-	}
-	g.edges = sorted
-}
-
-func (g *Graph) edgesTo(n Node) []Edge { return g.edges[g.starts[n]:g.starts[n+1]] }
-
-// distinct keeps, of the edges that join the same nodes in the same way, the first of the surest.
-func distinct(edges []Edge) []Edge {
-	slices.SortStableFunc(edges, func(a, b Edge) int {
-		if a.From != b.From {
-			return int(a.From - b.From)
-		}
-		return cmp.Or(int(a.To-b.To), int(a.Via)-int(b.Via), int(a.Resolution)-int(b.Resolution))
-	})
-	return slices.Clone(slices.CompactFunc(edges, func(a, b Edge) bool { return a.From == b.From && a.To == b.To && a.Via == b.Via }))
 }

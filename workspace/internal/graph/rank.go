@@ -6,11 +6,8 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/generated"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
@@ -168,52 +165,6 @@ func (g *Graph) standing(n Node, ofFiles []float64) float64 {
 		return min(standing, peripheral)
 	}
 	return standing
-}
-
-// EntryPoints returns where programs start, and the exports that other languages call: the product's own first.
-func (g *Graph) EntryPoints() (entries []Node) {
-	standing := map[Node]float64{}
-	for n := range Node(len(g.nodes)) {
-		if g.nodes[n].entity == n && !g.isCopy(n) && !g.isTestCode(n) && g.isEntryPoint(n) {
-			entries, standing[n] = append(entries, n), StandingOf(g.nodes[n].File)
-		}
-	}
-	// The ones that set more code in motion come first.
-	reach := map[int32]int{}
-	for _, e := range g.edges {
-		if e.Via <= Inherit && g.nodes[e.To].File.Number != int(e.file) {
-			reach[e.file]++
-		}
-	}
-	isGuard := func(n Node) int {
-		if f := g.nodes[n].File; f.Language == tree.Python && g.isFile(n) && !strings.HasSuffix(f.Path, "__main__.py") {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(entries, func(a, b Node) int {
-		return cmp.Or(cmp.Compare(standing[b], standing[a]), isGuard(a)-isGuard(b), reach[int32(g.nodes[b].File.Number)]-reach[int32(g.nodes[a].File.Number)])
-	})
-	return entries
-}
-
-var mainGuard = regexp.MustCompile(`(?m)^if\s+__name__\s*==\s*["']__main__["']`)
-
-func (g *Graph) isEntryPoint(n Node) bool {
-	d := g.nodes[n]
-	if !g.isFile(n) {
-		isMain := d.Kind() == tree.Function && d.File.Language != tree.Python && slices.Contains([]string{"main", "wmain", "WinMain", "wWinMain"}, d.Name()) ||
-			d.File.Language == tree.CSharp && d.Name() == "Main" && d.Is(mod.Static)
-		return isMain && !d.Raw().Inactive && !strings.HasSuffix(d.File.Path, "build.rs") || slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == FFI })
-	}
-	switch f := d.File; f.Language {
-	case tree.Python:
-		return strings.HasSuffix(f.Path, "__main__.py") || mainGuard.MatchString(f.Text())
-	case tree.CSharp:
-		return f.Outline != nil && f.Outline.Root().Child(role.Body).Exists()
-	default:
-		return strings.HasSuffix(strings.ToLower(f.Path), ".dpr")
-	}
 }
 
 // Within returns the entities of a file.

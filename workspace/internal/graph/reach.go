@@ -2,14 +2,9 @@ package graph
 
 import (
 	"cmp"
-	"iter"
-	"maps"
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/trace"
 )
 
 // Root is where a search for dependents starts, and how sure that start is.
@@ -34,6 +29,7 @@ type search struct {
 	order    []Node
 	distance map[Node]int
 	toward   map[Node][]Edge // the edges that lead one step nearer to a root
+	open     []Doubt         // about the open ways that it has met
 }
 
 func (g *Graph) search(roots []Root, limit sema.Resolution, follows func(e Edge, first bool) bool) *search {
@@ -43,87 +39,67 @@ func (g *Graph) search(roots []Root, limit sema.Resolution, follows func(e Edge,
 			s.roots[root.Node], s.distance[root.Node], s.order = root, 0, append(s.order, root.Node)
 		}
 	}
-	followed := map[namesake]bool{}
+	frontier := g.frontier(limit)
 	for i := 0; i < len(s.order); i++ {
 		next := s.distance[s.order[i]] + 1
-		for e := range g.uses(s.order[i], limit, followed) {
-			distance, known := s.distance[e.From]
-			if known && distance != next || !follows(e, next == 1) {
+		for _, e := range frontier.edges(s.order[i], next == 1) {
+			if !follows(e, next == 1) {
 				continue
 			}
-			if !known {
-				s.distance[e.From], s.order = next, append(s.order, e.From)
+			if e.way.IsOpen() {
+				s.open = append(s.open, Doubt{Reason: openDoubts[e.way], At: g.Place(e)})
 			}
-			if others := s.toward[e.From]; !known || others[len(others)-1].To != e.To {
-				s.toward[e.From] = append(others, e)
-			}
+			s.reach(e, next)
 		}
 	}
 	return s
 }
 
-// namesake stands for the entities that the same undecided uses may mean.
-type namesake struct {
-	word
-	isMember, isTestCode bool
-}
-
-func (g *Graph) namesakeOf(n Node) (_ namesake, found bool) {
-	d := g.nodes[n]
-	if g.isFile(n) || g.cases[n] || d.owner == None && d.Raw().InBody || g.isSpecial(n) {
-		return namesake{}, false
+func (s *search) reach(e Edge, next int) {
+	distance, known := s.distance[e.From]
+	others := s.toward[e.From]
+	switch {
+	case !known:
+		s.distance[e.From] = next
+		s.order = append(s.order, e.From)
+	case distance != next || others[len(others)-1].To == e.To:
+		return
 	}
-	name := namesake{word{d.File.Language, d.Key()}, d.owner != None, g.isTestCode(n)}
-	return name, len(g.undecided[name.word]) > 0
+	s.toward[e.From] = append(others, e)
 }
 
-// undecidedUses yields edges that lack their To. Product code is not taken to name test code.
-func (g *Graph) undecidedUses(name namesake) iter.Seq[Edge] {
-	return func(yield func(Edge) bool) {
-		for _, e := range g.undecided[name.word] {
-			if (name.isMember || e.Reason != sema.UnknownReceiver) && (!name.isTestCode || g.isTestCode(e.From)) && !yield(e) {
-				return
-			}
-		}
-	}
-}
-
-// uses yields the edges to a node that are at least so sure. The least sure are the undecided uses of its name,
-// which lead to nothing new once they have been followed.
-func (g *Graph) uses(n Node, limit sema.Resolution, followed map[namesake]bool) iter.Seq[Edge] {
-	return func(yield func(Edge) bool) {
-		for _, e := range g.edgesTo(n) {
-			if e.Resolution <= limit && !yield(e) {
-				return
-			}
-		}
-		if name, found := g.namesakeOf(n); found && limit == sema.Unresolved && !followed[name] {
-			followed[name] = true
-			for e := range g.undecidedUses(name) {
-				if e.To = n; !yield(e) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Dependents returns the roots and all that depends on them: the proven, then the less and less sure, each nearest first.
-func (g *Graph) Dependents(roots []Root) []Reached {
-	var all []Reached
+// Dependents returns the roots and all that depends on them: the proven, then the less and less sure,
+// each nearest first. With no Doubt, none can be missing.
+func (g *Graph) Dependents(roots []Root) (all []Reached, doubts []Doubt) {
 	seen := map[Node]bool{}
+	var s *search
 	for limit := sema.Complete; limit <= sema.Unresolved; limit++ {
-		s, start := g.search(roots, limit, g.carriesChange), len(all)
+		s = g.search(roots, limit, g.carriesChange)
+		start := len(all)
 		for _, n := range s.order {
-			if !seen[n] {
-				seen[n], all = true, append(all, Reached{n, s.distance[n], limit, s})
+			if seen[n] {
+				continue
+			}
+			seen[n] = true
+			all = append(all, Reached{n, s.distance[n], limit, s})
+			if last := s.toward[n]; len(last) > 0 && last[0].isLead {
+				doubts = append(doubts, Doubt{Reason: last[0].Reason, At: g.Place(last[0])})
 			}
 		}
 		slices.SortFunc(all[start:], func(a, b Reached) int {
 			return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Node, b.Node))
 		})
 	}
-	return g.confirm(all, roots)
+	refuted := g.refute(all, roots)
+	for _, reached := range all {
+		if refuted[reached.Node] {
+			note := "tests that never meet the type of an override are left out"
+			doubts = append(doubts, Doubt{sema.Dispatch, g.Decl(reached.Node).NamePlace(), note})
+			break
+		}
+	}
+	all = slices.DeleteFunc(all, func(reached Reached) bool { return refuted[reached.Node] })
+	return all, append(doubts, s.doubts(g)...)
 }
 
 // carriesChange reports whether a change to an edge's target matters to its source.
@@ -133,13 +109,9 @@ func (g *Graph) carriesChange(e Edge, first bool) bool {
 	case Override, Annotation:
 		return first
 	case Import:
-		return g.isFile(e.To) && runsOnImport(g.nodes[e.To].File.Language)
+		return g.isFile(e.To) && sema.TraitsOf(g.nodes[e.To].File.Language).RunsOnImport
 	}
 	return true
-}
-
-func runsOnImport(language tree.Language) bool {
-	return language == tree.Python || language == tree.Delphi
 }
 
 // Chain returns the edges from the node to a Root, and the doubt of the weakest link.
@@ -154,72 +126,9 @@ func (r Reached) Chain() (chain []Edge, reason sema.Doubt) {
 	return chain, cmp.Or(reason, r.search.roots[at].Reason)
 }
 
-// Doubts returns the reasons why some nodes may have dependents that no edge shows.
-func (g *Graph) Doubts(nodes []Node) []string {
-	var hidden uint32
-	decls := make([]index.Decl, len(nodes))
-	for i, n := range nodes {
-		decls[i], hidden = g.Decl(n), hidden|g.nodes[n].hidden
-		if g.kind(n).IsRoutine() && slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == Read }) {
-			hidden |= 1 << sema.UsedAsValue
-		}
-	}
-	reasons := g.UnseenText(decls)
-	for doubt := range sema.Doubt(32) {
-		if hidden&(1<<doubt) != 0 {
-			reasons = append(reasons, doubt.String())
-		}
-	}
-	return reasons
-}
-
-// UnseenText returns the reasons why text that was not resolved may use some declarations, which may be of an earlier State.
-func (g *Graph) UnseenText(decls []index.Decl) []string {
-	// Each name costs a pass over the markup, so after a while any markup at all counts.
-	const mostSought = 100
-	reasons, sought := map[string]bool{}, 0
-	var languages [tree.LanguageCount]bool
-	mentioned := g.mentionsInDamage()
-	for _, d := range decls {
-		if languages[d.File.Language] = true; d.Index == tree.NoDecl {
-			continue
-		}
-		if mentioned[uint32(d.Key())] {
-			reasons[sema.DamagedFile.String()] = true
-		}
-		if len(g.State.Markup) > 0 && !reasons[trace.NamedInMarkup] && (d.File.Language == tree.CSharp || d.File.Language == tree.Delphi) {
-			if sought++; sought > mostSought || len(g.State.MarkupNaming(d.File.Language, d.Name())) > 0 {
-				reasons[trace.NamedInMarkup] = true
-			}
-		}
-	}
-	for language, present := range languages {
-		if !present {
-			continue
-		}
-		for _, gap := range g.State.Gaps(tree.Language(language)) {
-			reasons[gap.Reason] = true
-		}
-	}
-	return slices.Collect(maps.Keys(reasons))
-}
-
-func (g *Graph) mentionsInDamage() map[uint32]bool {
-	mentioned := map[uint32]bool{}
-	for _, f := range g.damaged {
-		for _, name := range f.Outline.Mentions {
-			mentioned[name] = true
-		}
-	}
-	return mentioned
-}
-
 // Chains returns up to most of the shortest chains of calls from one of some nodes to one of some others.
-// A surer chain goes before a shorter one. If there is none, it returns the reasons why one may have been missed.
-func (g *Graph) Chains(from, to []Node, most int) (chains [][]Edge, reasons []string) {
-	if from[0] == to[0] {
-		return nil, []string{"same-symbol"}
-	}
+// A surer chain goes before a shorter one. If there is none, it returns why one may have been missed.
+func (g *Graph) Chains(from, to []Node, most int) (chains [][]Edge, doubts []Doubt) {
 	var roots []Root
 	for _, n := range to {
 		// From a member to its own type, the chain must end at another part of that.
@@ -241,7 +150,7 @@ func (g *Graph) Chains(from, to []Node, most int) (chains [][]Edge, reasons []st
 			return chains, nil
 		}
 	}
-	return nil, g.Doubts(s.order)
+	return nil, s.doubts(g)
 }
 
 // runs reports whether following an edge can run its target.
@@ -250,7 +159,7 @@ func (g *Graph) runs(e Edge, _ bool) bool {
 	case Call, Construct, FFI, Dispatch, Implicit, Fixture:
 		return true
 	case Read, Write:
-		return hasCode(g.symbol(e.To))
+		return g.kind(e.To).HasCode()
 	}
 	return false
 }

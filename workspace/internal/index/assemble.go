@@ -42,27 +42,18 @@ func newAssembler(files *store, before past, progress Progress) *assembler {
 func assemble(ctx context.Context, files *store, before past, progress Progress) (*State, error) {
 	a := newAssembler(files, before, progress)
 	a.parses = make(map[string]*parse, len(a.Layout.Sources))
-	if err := a.readMarkup(ctx); err != nil {
-		return nil, err
-	}
 	for settled := false; !settled; settled = !a.disinherit() {
 		if err := a.parseAll(ctx); err != nil {
 			return nil, err
 		}
 	}
 	slices.SortFunc(a.Files, byPath)
+	if err := a.readTexts(ctx); err != nil {
+		return nil, err
+	}
 	a.attachFragments()
 	a.finish()
 	return a.State, nil
-}
-
-func (a *assembler) readMarkup(ctx context.Context) (err error) {
-	paths := slices.DeleteFunc(slices.Clone(a.Layout.Others), func(path string) bool {
-		language := scan.MarkupOf(path)
-		return language == tree.NoLanguage || !a.Layout.Selects(language)
-	})
-	a.Markup, err = parallel.Map(ctx, a.Layout.Threads(), paths, a.store.get)
-	return err
 }
 
 // parseAll lists the sources, then the files that those include, and so on, and gives each its outline.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sort"
 	"strconv"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/sema"
 )
 
 // Place is a span of one file's own text.
@@ -143,6 +145,16 @@ func (f *File) SymbolNamedAt(offset uint32) Decl {
 		}
 	}
 	return Decl{}
+}
+
+// SymbolAt returns the innermost declaration whose text holds an offset of the outline, or else the file.
+func (f *File) SymbolAt(offset uint32) sema.Symbol {
+	decls := f.Outline.Decls
+	at := int32(sort.Search(len(decls), func(i int) bool { return decls[i].Span.Start > offset }) - 1)
+	for at != tree.NoDecl && (decls[at].Word == 0 || !decls[at].Span.Contains(offset)) {
+		at = decls[at].Owner
+	}
+	return sema.Symbol{File: f.Sema, Index: at}
 }
 
 // SymbolAround returns the innermost symbol whose text touches a span.

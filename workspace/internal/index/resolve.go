@@ -177,19 +177,6 @@ func (u *Use) LocalPlace() Place {
 // Uses resolves the names of f's own tree that wanted accepts, or all if it is nil. Some may be written in fragments.
 func (f *File) Uses(wanted func(tree.Node) bool) ([]Use, error) { return f.appendUses(nil, wanted) }
 
-// ExpandedUses is Uses for the names that the bodies of macros put into f's tree.
-func (f *File) ExpandedUses(wanted func(tree.Node) bool) (uses []Use, err error) {
-	err = f.Ask(func(r *sema.Resolver) {
-		for _, reference := range r.Expansions(f.Sema, wanted) {
-			// A macro may also repeat a name from its arguments, which is written and so has its use.
-			if at := f.Locate(reference.Span); at.File.Slice(at.Span) != reference.Name {
-				uses = append(uses, Use{reference, f, at})
-			}
-		}
-	})
-	return uses, err
-}
-
 func (f *File) appendUses(uses []Use, wanted func(tree.Node) bool) ([]Use, error) {
 	err := f.Ask(func(r *sema.Resolver) {
 		references := r.References(f.Sema, wanted)

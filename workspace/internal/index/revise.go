@@ -62,7 +62,10 @@ func includeAlike(a, b *tree.File) bool {
 func (a *assembler) copyFiles(last *State) {
 	copies := make([]File, len(last.Files))
 	a.Files, a.byPath = make([]*File, len(copies)), maps.Clone(last.byPath)
-	a.Refused, a.Markup, a.splicedPaths = last.Refused, last.Markup, last.splicedPaths
+	a.Refused, a.splicedPaths = last.Refused, last.splicedPaths
+	for _, f := range last.Texts {
+		a.Texts = append(a.Texts, &File{Source: f.Source, Number: f.Number, Test: f.Test, state: a.State})
+	}
 	for i, f := range last.Files {
 		copies[i] = File{
 			Source: f.Source, Number: i, Language: f.Language, Projects: f.Projects, Test: f.Test, Outline: f.Outline, Sema: f.Sema,

@@ -33,6 +33,9 @@ type Source struct {
 	spoilt    atomic.Bool
 	linesOnce sync.Once
 	lines     *text.Lines
+
+	occurrencesOnce sync.Once
+	occurrences     map[uint32][]uint32 // by wordKey
 }
 
 func readSource(l *layout.Layout, path string) *Source {
@@ -65,7 +68,7 @@ func (s *Source) decode(hints text.Hints) (string, text.Encoding, error) {
 		return "", text.Encoding{}, err
 	}
 	content, encoding, err := text.Decode(data, hints)
-	if errors.Is(err, text.ErrBinary) && scan.MarkupOf(s.Path) != tree.NoLanguage {
+	if kind := scan.TextKindOf(s.Path); errors.Is(err, text.ErrBinary) && kind != nil && kind.Role == scan.Markup {
 		// A form that is saved as binary still spells out the names of its handlers.
 		return string(data), encoding, nil
 	}
@@ -76,6 +79,7 @@ func (s *Source) setText(content string) {
 	s.textOnce.Do(func() { s.text = content })
 	s.Digest = s.digestOf(content)
 	s.LineCount = text.CountLines(content)
+	s.Words = indexWords(s.Path, content)
 }
 
 // digestOf tells a guessed text from the same text in a known encoding, whose outline can differ.

@@ -18,10 +18,10 @@ import (
 type State struct {
 	Layout   *layout.Layout
 	Revision string
-	Files    []*File   // sorted by path
-	Refused  []*File   // the sources that could not be read, sorted likewise
-	Markup   []*Source // the forms and pages that can name members
-	HasNews  bool      // files were read or parsed for it, so that its Pack is worth saving
+	Files    []*File // sorted by path
+	Refused  []*File // the sources that could not be read, sorted likewise
+	Texts    []*File // the files that are not parsed and can name code, sorted likewise
+	HasNews  bool    // files were read or parsed for it, so that its Pack is worth saving
 
 	store  *store
 	byPath map[string]*File
@@ -33,6 +33,9 @@ type State struct {
 	details  *detailCache
 	program  atomic.Pointer[func() *sema.Program]
 	failures sync.Map // *File -> the panic that a question about it met
+
+	gapsOnce [tree.LanguageCount]sync.Once
+	gaps     [tree.LanguageCount][]Gap
 
 	idsOnce sync.Once
 	byID    map[ID][]*File // by the leading digits of the file's ID
@@ -84,8 +87,10 @@ func (s *State) revision() string {
 	for _, f := range s.Refused {
 		digest = mix(digest, xxh3.HashString(f.Path), xxh3.HashString(f.Err.Error()))
 	}
-	for _, form := range s.Markup {
-		digest = mix(digest, xxh3.HashString(form.Path), form.Digest)
+	for _, f := range s.Texts {
+		if f.Words != "" || f.Err != nil {
+			digest = mix(digest, xxh3.HashString(f.Path), f.Digest)
+		}
 	}
 	return ID(digest).String()
 }

@@ -29,7 +29,6 @@ var (
 		tree.Cpp:    translationUnits + " .h .hh .hp .hpp .hxx .h++ .inl .ipp .tpp .tcc .txx",
 	})
 	compiled = byExtension(map[bool]string{true: translationUnits})
-	markup   = byExtension(map[tree.Language]string{tree.Delphi: ".dfm .fmx", tree.CSharp: ".xaml .axaml .razor .cshtml"})
 	unread   = byExtension(map[string]string{
 		"assembly": ".asm .s", "cuda": ".cu .cuh", "cython": ".pyx .pxd", "dart": ".dart", "elixir": ".ex .exs",
 		"fortran": ".f .f90", "fsharp": ".fs .fsx", "go": ".go", "haskell": ".hs", "java": ".java",
@@ -47,9 +46,6 @@ func LanguageOf(file string) tree.Language { return languages[extension(file)] }
 
 // IsTranslationUnit reports whether a file is C or C++ that is compiled rather than included.
 func IsTranslationUnit(file string) bool { return compiled[extension(file)] }
-
-// MarkupOf returns the language whose members a form or page can name, or NoLanguage for any other file.
-func MarkupOf(file string) tree.Language { return markup[extension(file)] }
 
 // UnreadLanguageOf names the language of a source file that no frontend reads, or returns "".
 func UnreadLanguageOf(file string) string { return unread[extension(file)] }

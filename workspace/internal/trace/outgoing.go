@@ -3,17 +3,19 @@ package trace
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Outgoing lists what an entity and its members use: first what has a target, then the rest, each by place.
-func Outgoing(ctx context.Context, state *index.State, d index.Decl, wanted Uses) (*Result, error) {
+func Outgoing(ctx context.Context, state *index.State, d index.Decl, wanted Uses) ([]Item, error) {
 	parts := map[*index.File][]index.Decl{}
 	err := d.File.Ask(func(r *sema.Resolver) {
 		for symbol := range partsOf(r, d.Symbol()) {
@@ -26,27 +28,31 @@ func Outgoing(ctx context.Context, state *index.State, d index.Decl, wanted Uses
 		return nil, err
 	}
 	files := slices.SortedFunc(maps.Keys(parts), func(f, g *index.File) int { return cmp.Compare(f.Number, g.Number) })
-	findings, err := parallel.Map(ctx, state.Layout.Threads(), files, func(f *index.File) finding { return usesWithin(f, parts[f]) })
+	found, err := parallel.Gather(ctx, state.Layout.Threads(), files, func(f *index.File) ([]index.Use, error) {
+		return usesWithin(f, parts[f])
+	})
 	if err != nil {
 		return nil, err
 	}
-	result, uses := join(findings)
-	uses = slices.DeleteFunc(uses, func(use index.Use) bool {
-		return !isCall(&use) && (use.IsLocal || wanted == OnlyCalls && len(use.Invokes) == 0)
-	})
-	slices.SortStableFunc(uses, func(a, b index.Use) int {
+	var items []Item
+	for _, use := range index.OncePerPlace(found) {
+		item := itemOf(use)
+		if item.IsCall() || !use.IsLocal && (wanted != OnlyCalls || len(use.Invokes) > 0) {
+			items = append(items, item)
+		}
+	}
+	slices.SortStableFunc(items, func(a, b Item) int {
 		return cmp.Compare(a.Resolution/sema.Unresolved, b.Resolution/sema.Unresolved)
 	})
-	result.add(uses...)
 	// What seems to lie outside the workspace may lie in the rest of its project.
-	if slices.ContainsFunc(uses, func(use index.Use) bool { return use.Resolution == sema.Unresolved }) {
-		for _, gap := range state.Gaps(d.File.Language) {
-			if gap.Reason == index.PartialRoot {
-				result.doubt(gap.Reason)
+	if len(items) > 0 && items[len(items)-1].Resolution == sema.Unresolved {
+		for _, gap := range uses.GapsOf(state, d.File.Language) {
+			if gap.Reason == sema.PartialRoot {
+				items = append(items, Item{Way: gap})
 			}
 		}
 	}
-	return result, nil
+	return items, nil
 }
 
 // partsOf returns the declarations of an entity and, for a type, those of its members, which may lie elsewhere.
@@ -65,7 +71,7 @@ func partsOf(r *sema.Resolver, start sema.Symbol) map[sema.Symbol]bool {
 	return parts
 }
 
-func usesWithin(f *index.File, parts []index.Decl) (found finding) {
+func usesWithin(f *index.File, parts []index.Decl) ([]index.Use, error) {
 	inside := make(map[int32]bool, len(parts))
 	var shared []tree.Span // the groups and assignments, which lie around the nodes of what they declare
 	for _, part := range parts {
@@ -73,7 +79,7 @@ func usesWithin(f *index.File, parts []index.Decl) (found finding) {
 			shared = append(shared, part.Raw().Span)
 		}
 	}
-	uses, err := f.Uses(func(name tree.Node) bool {
+	found, err := f.Uses(func(name tree.Node) bool {
 		detail := name.File()
 		for at := int32(detail.DeclAround(name)); at != tree.NoDecl; at = detail.Decls[at].Owner {
 			if inside[at] {
@@ -82,13 +88,21 @@ func usesWithin(f *index.File, parts []index.Decl) (found finding) {
 		}
 		return slices.ContainsFunc(shared, func(span tree.Span) bool { return span.Start <= name.Span().Start && name.Span().End <= span.End })
 	})
-	damaged := slices.ContainsFunc(f.Outline.Problems, func(p tree.Problem) bool {
-		return p.Code == tree.LimitReached || p.Code.IsDamage() &&
-			slices.ContainsFunc(parts, func(part index.Decl) bool { return part.Raw().Span.Contains(p.Span.Start) })
-	})
-	if err != nil || damaged {
-		found.doubts = append(found.doubts, sema.DamagedFile)
+	if errors.Is(err, index.ErrOutdated) {
+		return nil, err
 	}
-	found.uses = uses
-	return found
+	damage := func(place index.Place) {
+		lead := sema.Reference{Source: parts[0].Symbol(), Use: sema.Call, Resolution: sema.Unresolved, Reason: sema.DamagedFile}
+		found = append(found, index.Use{Reference: lead, Host: f, At: place})
+	}
+	if err != nil {
+		damage(parts[0].NamePlace())
+	}
+	for _, p := range f.Outline.Problems {
+		isInside := slices.ContainsFunc(parts, func(part index.Decl) bool { return part.Raw().Span.Contains(p.Span.Start) })
+		if p.Code == tree.LimitReached || p.Code.IsDamage() && isInside {
+			damage(f.Locate(tree.Span{Start: p.Span.Start, End: p.Span.Start}))
+		}
+	}
+	return found, nil
 }

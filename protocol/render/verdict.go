@@ -1,0 +1,69 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// wayNouns name the open ways, in the order in which a verdict counts them.
+var wayNouns = [][2]string{
+	{"value", "value use"}, {"string", "string"}, {"markup", "binding"},
+	{"framework", "registration"}, {"outside", "outside use"}, {"ffi", "native import"},
+}
+
+// verdict counts the items of a trace, its open ways and leads apart, and says whether that is all.
+func verdict(request protocol.AgentRequest, traced evidence) string {
+	result := traced.Result
+	written := traced.Total
+	var counts []string
+	for _, way := range wayNouns {
+		if count := result.OpenWays[way[0]]; count > 0 {
+			counts = append(counts, counted(count, way[1]))
+			written -= count
+		}
+	}
+	if result.Leads > 0 && request.ProvenOnly {
+		counts = append(counts, counted(result.Leads, "lead")+" left out")
+	} else if result.Leads > 0 {
+		counts = append(counts, counted(result.Leads, "lead"))
+		written -= result.Leads
+	}
+	switch {
+	case counts == nil:
+		counts = []string{countOf(written)}
+	case request.Relation == workspace.Callers || request.Relation == workspace.Callees:
+		counts = slices.Insert(counts, 0, counted(written, "call"))
+	default:
+		counts = slices.Insert(counts, 0, counted(written, "use"))
+	}
+	text := strings.Join(append(counts, certainty(result)), ", ")
+	if traced.Total == 0 && result.Others > 0 {
+		text += "; but it has " + counted(result.Others, "other reference")
+	}
+	return text
+}
+
+func certainty(result protocol.Result) string {
+	if result.Resolution == workspace.Complete {
+		return "complete"
+	}
+	return "may be incomplete (" + strings.Join(result.Reasons, ", ") + ")"
+}
+
+// doubtLines gives each reason for doubt in words, with its first place.
+func doubtLines(result protocol.Result) string {
+	var text strings.Builder
+	for _, doubt := range result.Doubts {
+		places := plain.Line(doubt.Citation)
+		if doubt.Places > 1 {
+			places += fmt.Sprintf(" and %d more", doubt.Places-1)
+		}
+		fmt.Fprintf(&text, "%s at %s: %s\n", doubt.Reason, places, plain.Line(doubt.Note))
+	}
+	return text.String()
+}

@@ -1,0 +1,205 @@
+package sema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+)
+
+// Pattern is what is known of a use whose target is not.
+type Pattern = core.Pattern
+
+// Entry is how surely a program starts somewhere.
+type Entry = core.Entry
+
+// The entries that callers tell apart.
+const (
+	Helper = core.Helper
+	Main   = core.Main
+)
+
+// The phases of a Way.
+const (
+	WhenCalled = core.WhenCalled
+	OnImport   = core.OnImport
+	AsScript   = core.AsScript
+	Never      = core.Never
+)
+
+// Way is one way in which a place in a file can get to one entity, or to whatever fits a Pattern.
+type Way struct {
+	Reference          // what is written there, and how sure the way is
+	To        Symbol   // a Definition
+	Pattern   *Pattern // if there is no To
+	Via       via.Kind
+	Phase     core.Phase
+	Note      string
+	Holder    Symbol // the innermost declaration around it, which may have no name
+	Receiver  Symbol // the type through which it names a member, if that is sure
+	Direct    bool   // it gets to To, and to no override of that
+	inert     bool
+	Unnamed   bool // the name is that of something else, as a class's is for its constructor
+}
+
+// Ways visits the ways that a file makes. Unless wanted is nil, it may leave out those that have none of its keys.
+// What visit is given is good only until it returns.
+func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(*Way)) {
+	defer r.core.Forget()
+	if wanted == nil {
+		wanted = func(tree.Name) bool { return true }
+	}
+	root := r.core.Detail(file).Root()
+	expands := TraitsOf(file.Language()).ExpandsMacros
+	inactiveEnd := 0
+	for n := range root.Subtree() {
+		if n.Kind() == tree.Inactive {
+			inactiveEnd = max(inactiveEnd, n.End())
+		}
+		if (IsUse(n) || expands && isExpansion(n)) && wanted(n.Name()) {
+			r.waysOfName(file, n, n.Index() < inactiveEnd, visit)
+		}
+	}
+	var unnamed []core.Way
+	r.ask(file).Ways(root, wanted, func(way core.Way) { unnamed = append(unnamed, way) })
+	for _, way := range unnamed {
+		r.visitUnnamed(file, way, visit)
+	}
+}
+
+// isExpansion reports whether a macro's body put a name here.
+func isExpansion(n tree.Node) bool {
+	return n.Kind() == tree.Ident && n.Is(tree.Synthetic) && !n.Is(tree.Declares) && n.Role() != role.Name
+}
+
+func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit func(*Way)) {
+	answer := r.ask(file).Resolve(name)
+	assumed := r.core.Assumed()
+	reference, uses := r.reference(answer, name, inactive)
+	if !uses {
+		return
+	}
+	open := whyOpen(&reference, assumed)
+	if reference.IsLocal && len(reference.Invokes) == 0 && open == NoDoubt {
+		return
+	}
+	r.way = Way{Reference: reference, Holder: r.core.Enclosing(name), Direct: answer.Direct, inert: answer.Inert}
+	way := &r.way
+	way.Phase = r.ask(file).Phase(name)
+	if answer.Receiver.Exists() && !answer.Receiver.InModel() {
+		way.Receiver = r.Definition(answer.Receiver)
+	}
+	if name.Is(tree.Synthetic) {
+		way.Via, way.Note = via.Implicit, "a macro's body uses it"
+	}
+	if reference.Target.Exists() {
+		way.reach(reference.Target, visit)
+	}
+	for _, candidate := range reference.Candidates {
+		way.reach(candidate, visit)
+	}
+	if len(answer.Others) > 0 {
+		other := *way
+		other.Resolution, other.Reason = SoundPartial, InactiveCode
+		others, _ := r.definitions(nil, answer.Others)
+		for _, other.Target = range others {
+			other.reach(other.Target, visit)
+		}
+	}
+	if open != NoDoubt {
+		lead := *way
+		lead.Target, lead.Candidates = Symbol{}, nil
+		lead.Resolution, lead.Reason = Unresolved, open
+		lead.To, lead.Pattern = Symbol{}, new(r.core.PatternOf(name))
+		visit(&lead)
+	}
+	way.invoke(visit)
+}
+
+// whyOpen returns the reason why a use may mean other entities of its name than its targets, if there is one.
+func whyOpen(reference *Reference, assumed Doubt) Doubt {
+	switch reference.Reason {
+	case NoDoubt, External, InactiveCode:
+		return assumed
+	case Dynamic, Dependent, DamagedFile, core.UnknownMacro:
+		return reference.Reason
+	}
+	if reference.Resolution == Unresolved {
+		return reference.Reason
+	}
+	return assumed
+}
+
+// reach visits the way to one entity that the name means.
+func (w *Way) reach(to Symbol, visit func(*Way)) {
+	way := w.Via
+	if to.Kind().IsRoutine() && w.Use == Read && !w.inert && !slices.Contains(w.Invokes, to) {
+		w.Via = via.Value
+	}
+	w.To = to
+	visit(w)
+	w.Via = way
+}
+
+// invoke visits the ways to what the use calls without naming it.
+func (w *Way) invoke(visit func(*Way)) {
+	w.Unnamed = true
+	if w.Resolution == Unresolved {
+		w.Resolution = SoundPartial
+	}
+	if len(w.Invokes) > 1 && w.Invokes[0].Name() == w.Invokes[1].Name() {
+		w.Resolution, w.Reason = Ambiguous, cmp.Or(w.Reason, Overloaded)
+	}
+	for _, w.To = range w.Invokes {
+		visit(w)
+	}
+}
+
+func (r *Resolver) visitUnnamed(file *File, found core.Way, visit func(*Way)) {
+	way := Way{Via: found.Via, Note: found.Note, Holder: r.core.Enclosing(found.At), Unnamed: true}
+	way.Reference = Reference{Source: r.sourceOf(found.At), Use: Call, Reason: found.Doubt}
+	way.Span = cmp.Or(found.Span, found.At.Span())
+	way.Phase = r.ask(file).Phase(found.At)
+	if found.Via.IsOpen() {
+		way.Use = Read
+	}
+	if len(found.Targets) == 0 {
+		way.Pattern = &found.Pattern
+		way.Pattern.From = way.Holder
+		way.Resolution, way.Reason = Unresolved, cmp.Or(found.Doubt, Dynamic)
+		visit(&way)
+		return
+	}
+	if found.At.Ancestor(tree.Inactive).Exists() {
+		way.Reason = cmp.Or(way.Reason, InactiveCode)
+	}
+	if way.Reason != NoDoubt {
+		way.Resolution = SoundPartial
+	}
+	targets, _ := r.definitions(nil, found.Targets)
+	for _, way.To = range targets {
+		way.Target = way.To
+		way.Name = way.To.Text()
+		visit(&way)
+	}
+}
+
+// Admits reports whether a use that is known only by a pattern could mean an entity.
+func (r *Resolver) Admits(s Symbol, use *Pattern) bool {
+	if use.Name == 0 && (!strings.HasPrefix(s.Text(), use.Prefix) || !strings.HasSuffix(s.Text(), use.Suffix)) {
+		return false
+	}
+	isMember := r.Owner(s).Kind().IsType()
+	// What a routine declares is out of others' sight, unless a value of its type gets out.
+	if s.Decl().InBody && !isMember && (use.IsMember || use.From.File != s.File) {
+		return false
+	}
+	return r.ask(s.File).Admits(s, use)
+}
+
+// Entry tells whether a program starts at a routine or file.
+func (r *Resolver) Entry(s Symbol) Entry { return r.ask(s.File).Entry(s) }

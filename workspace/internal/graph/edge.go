@@ -1,0 +1,113 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+)
+
+// Via is the way in which one node depends on another.
+type Via uint8
+
+// The ways. The first are written references.
+const (
+	Call      = Via(sema.Call)
+	Construct = Via(sema.Construct)
+	Read      = Via(sema.Read)
+	Write     = Via(sema.Write)
+	TypeUse   = Via(sema.TypeUse)
+	Import    = Via(sema.Import)
+	Inherit   = Via(sema.Inherit)
+)
+
+// The ways that a reference alone does not tell.
+const (
+	Annotation = Inherit + 1 + iota // a type hint, which runs nothing
+	FFI                             // an import from a native library, to the export
+	Override                        // a member, to the one that it overrides
+	Dispatch                        // a call of a member, to one that overrides it
+	Implicit                        // something, to code that it may run without naming it
+	Fixture                         // a test, to what prepares it
+)
+
+func (v Via) String() string {
+	if v <= Inherit {
+		return sema.Use(v).String()
+	}
+	return [...]string{"type", "ffi", "override", "dispatch", "implicit", "fixture"}[v-Annotation]
+}
+
+// Edge says that From depends on To.
+type Edge struct {
+	From, To   Node
+	receiver   Node // the type through which it names a member, or None
+	file       int32
+	offset     uint32
+	Via        Via
+	Resolution sema.Resolution // Unresolved when only the name matches
+	Reason     sema.Doubt
+	way        via.Kind
+	direct     bool // it gets to no override of To
+	isLead     bool
+}
+
+// Place returns where an edge is written.
+func (g *Graph) Place(e Edge) index.Place {
+	return index.Place{File: g.State.Files[e.file], Span: tree.Span{Start: e.offset, End: e.offset}}
+}
+
+func (e Edge) at(place index.Place) Edge {
+	e.file, e.offset = int32(place.File.Number), place.Start
+	return e
+}
+
+// doubting returns the edge with a doubt, unless it has one already.
+func (e Edge) doubting(doubt sema.Doubt) Edge {
+	if e.Resolution == sema.Complete && doubt != sema.NoDoubt {
+		e.Resolution, e.Reason = sema.SoundPartial, doubt
+	}
+	return e
+}
+
+// implied returns an edge that no name shows, cited at a declaration.
+func (g *Graph) implied(from, to Node, way Via, reason sema.Doubt, cited Node) Edge {
+	e := Edge{From: from, To: to, Via: way, receiver: None, direct: true}
+	return e.doubting(reason).at(g.State.PlaceOf(g.symbol(cited)))
+}
+
+func (g *Graph) edgesTo(n Node) []Edge { return g.edges[g.starts[n]:g.starts[n+1]] }
+
+func (g *Graph) sortEdges() {
+	g.starts = make([]int32, len(g.nodes)+1)
+	for _, e := range g.edges {
+		g.starts[e.To+1]++
+	}
+	for n := range g.nodes {
+		g.starts[n+1] += g.starts[n]
+	}
+	sorted := make([]Edge, len(g.edges))
+	next := slices.Clone(g.starts)
+	for _, e := range g.edges {
+		sorted[next[e.To]] = e
+		next[e.To]++
+	}
+	g.edges = sorted
+}
+
+// distinct keeps, of the edges that join the same nodes in the same way, the first of the surest.
+func distinct(edges []Edge) []Edge {
+	slices.SortStableFunc(edges, func(a, b Edge) int {
+		if a.From != b.From {
+			return int(a.From - b.From)
+		}
+		return cmp.Or(int(a.To-b.To), int(a.Via)-int(b.Via), int(a.Resolution)-int(b.Resolution))
+	})
+	return slices.Clone(slices.CompactFunc(edges, func(a, b Edge) bool {
+		isAlike := a.Via == b.Via && a.way == b.way && a.direct == b.direct && a.receiver == b.receiver
+		return a.From == b.From && a.To == b.To && isAlike
+	}))
+}

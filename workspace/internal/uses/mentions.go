@@ -1,0 +1,143 @@
+package uses
+
+import (
+	"iter"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+)
+
+// mention returns the lead that a word makes of which only the name is known.
+func mention(f *index.File, span tree.Span, name tree.Name, doubt sema.Doubt) *sema.Way {
+	source := f.SymbolAt(span.Start)
+	way := &sema.Way{Holder: source, Pattern: &sema.Pattern{Name: name, From: source, Unparsed: true}}
+	way.Reference = sema.Reference{
+		Name: f.Locate(span).Text(), Span: span, Source: source, Use: sema.Call, Resolution: sema.Unresolved, Reason: doubt,
+	}
+	return way
+}
+
+// textsOf yields the files whose text is in a tree, each with the offset at which it begins there.
+// A fragment is left to the first of its hosts.
+func textsOf(f *index.File) iter.Seq2[uint32, *index.File] {
+	return func(yield func(uint32, *index.File) bool) {
+		if !yield(0, f) {
+			return
+		}
+		for _, fragment := range f.Outline.Fragments {
+			part := f.Locate(fragment.Span).File
+			if part.Outline == nil && part.Hosts[0] == f && !yield(fragment.Span.Start, part) {
+				return
+			}
+		}
+	}
+}
+
+// doubtEveryWord makes a lead of each word in a file that did not parse. There, a call may have been taken
+// for a declaration, and code for a string.
+func doubtEveryWord(f *index.File, filter *Filter, visit func(*sema.Way)) {
+	for start, part := range textsOf(f) {
+		leadsIn(f, part.Text(), start, filter, sema.DamagedFile, visit)
+	}
+}
+
+func leadsIn(f *index.File, text string, start uint32, filter *Filter, doubt sema.Doubt, visit func(*sema.Way)) {
+	for offset, word := range tree.Words(text) {
+		if name := f.Language.NameOf(word); filter.wants(name) {
+			span := tree.Span{Start: start + uint32(offset), End: start + uint32(offset+len(word))}
+			visit(mention(f, span, name, doubt))
+		}
+	}
+}
+
+// unexplained makes a lead of each name that is neither in the tree, nor in a comment or a string, and of those in doc tests.
+func unexplained(f *index.File, filter *Filter, visit func(*sema.Way)) {
+	detail := f.Detail()
+	for _, span := range detail.Embedded {
+		leadsIn(f, f.Locate(span).Text(), span.Start, filter, sema.Unparsed, visit)
+	}
+	known := explained(detail)
+	for start, part := range textsOf(f) {
+		if filter != nil && !known.lacksAny(part, start, filter.Names) {
+			continue
+		}
+		for _, lexeme := range frontend.Scan(f.Language, part.Text()) {
+			span := tree.Span{Start: start + lexeme.Start, End: start + lexeme.End}
+			if lexeme.Name != 0 && !known.has(span.End) && filter.wants(lexeme.Name) && !isExpanded(f, span) {
+				visit(mention(f, span, lexeme.Name, sema.Unparsed))
+			}
+		}
+	}
+}
+
+// isExpanded reports whether a name stands in a macro whose expansions are in the trees of the files that use it.
+func isExpanded(f *index.File, span tree.Span) bool {
+	around := f.SymbolAt(span.Start)
+	return around.Kind() == tree.Macro && !around.Decl().Inactive && sema.TraitsOf(f.Language).ExpandsMacros
+}
+
+// nameEnds is a set of offsets at which a name of a tree ends.
+type nameEnds []uint64
+
+func (e nameEnds) add(offset uint32) {
+	if int(offset/64) < len(e) {
+		e[offset/64] |= 1 << (offset % 64)
+	}
+}
+
+func (e nameEnds) has(offset uint32) bool {
+	return int(offset/64) < len(e) && e[offset/64]&(1<<(offset%64)) != 0
+}
+
+func explained(detail *tree.File) nameEnds {
+	size := detail.Size
+	for _, fragment := range detail.Fragments {
+		size = max(size, fragment.Span.End)
+	}
+	ends := make(nameEnds, size/64+1)
+	for i := range detail.Nodes {
+		if n := &detail.Nodes[i]; n.Kind == tree.Ident || n.Kind == tree.Keyword {
+			ends.add(n.End)
+		}
+	}
+	for i := range detail.Decls {
+		ends.add(detail.Decls[i].NameSpan.End)
+	}
+	return ends
+}
+
+// lacksAny reports whether a text has one of some names where the tree has none. That is far quicker than to scan it.
+func (e nameEnds) lacksAny(f *index.File, start uint32, names []string) bool {
+	text := f.Language.Folded(f.Text())
+	if len(text) != len(f.Text()) {
+		return true
+	}
+	for _, name := range names {
+		for end := range wordEnds(text, f.Language.Folded(name)) {
+			if !e.has(start + uint32(end)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// wordEnds yields the offset after each occurrence of a whole word.
+func wordEnds(text, word string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for end := 0; word != ""; {
+			at := strings.Index(text[end:], word)
+			if at < 0 {
+				return
+			}
+			start := end + at
+			end = start + len(word)
+			if !tree.IsInWord(text, start-1) && !tree.IsInWord(text, end) && !yield(end) {
+				return
+			}
+		}
+	}
+}

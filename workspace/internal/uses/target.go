@@ -1,0 +1,160 @@
+package uses
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+)
+
+// Target is an entity, with all that decides which ways arrive at it. It is safe for concurrent use.
+type Target struct {
+	Symbol    sema.Symbol  // its Definition
+	Proxies   []sema.Proxy // itself first
+	Names     []tree.Name  // by which a lead may mean it
+	Exposures []sema.Exposure
+
+	state     *index.State
+	file      *index.File
+	owner     sema.Symbol
+	parts     []index.Place // the names of its declarations
+	importers []sema.Link
+	bases     map[sema.Symbol]bool // the types that declare what it overrides
+	receivers func() map[sema.Symbol]bool
+}
+
+// TargetOf returns the Target of the entity that d declares.
+func TargetOf(state *index.State, d index.Decl) (*Target, error) {
+	t := &Target{state: state, file: d.File, bases: map[sema.Symbol]bool{}}
+	t.receivers = sync.OnceValue(func() (receivers map[sema.Symbol]bool) {
+		_ = t.file.Ask(func(r *sema.Resolver) { receivers = r.Receivers(t.Symbol) })
+		return receivers
+	})
+	return t, d.File.Ask(func(r *sema.Resolver) { t.describe(r, d) })
+}
+
+func (t *Target) describe(r *sema.Resolver, d index.Decl) {
+	t.Symbol = r.Definition(d.Symbol())
+	t.owner = r.Owner(t.Symbol)
+	t.Proxies = r.Proxies(t.Symbol)
+	t.Exposures = r.Exposures(t.Symbol)
+	t.importers = r.Importers(t.Symbol)
+	for _, twin := range t.state.DeclOf(t.Symbol).Copies() {
+		t.Proxies = append(t.Proxies, sema.Proxy{Symbol: r.Definition(twin.Symbol())})
+	}
+	for _, part := range r.Entity(t.Symbol) {
+		t.parts = append(t.parts, t.state.PlaceOf(part))
+	}
+	for _, proxy := range t.Proxies {
+		if proxy.Via == via.Dispatch {
+			t.bases[r.Definition(r.Owner(proxy.Symbol))] = true
+		}
+		// Where constructors have a name of their own, as Create is, a type still needs its name beside that.
+		isOwnConstructor := t.Symbol.Kind().IsType() && proxy.Symbol.Kind() == tree.Constructor
+		if !isOwnConstructor && !slices.Contains(t.Names, proxy.Symbol.Name()) {
+			t.Names = append(t.Names, proxy.Symbol.Name())
+		}
+	}
+	if t.Symbol.Kind() == tree.Constructor && t.owner.Exists() && !slices.Contains(t.Names, t.owner.Name()) {
+		t.Names = append(t.Names, t.owner.Name())
+	}
+}
+
+// Dispatches reports whether a call of a member that the entity overrides can arrive at it.
+func (t *Target) Dispatches(direct bool, receiver sema.Symbol) bool {
+	return !direct && (!receiver.Exists() || t.bases[receiver] || t.receivers()[receiver])
+}
+
+// Admits reports whether a use that is known only by a pattern could mean the entity or one of its proxies.
+func (t *Target) Admits(use *sema.Pattern) bool {
+	if use.Name != 0 && !slices.Contains(t.Names, use.Name) {
+		return false
+	}
+	admits := true
+	_ = t.file.Ask(func(r *sema.Resolver) {
+		admits = slices.ContainsFunc(t.Proxies, func(proxy sema.Proxy) bool {
+			return (use.Name == 0 || use.Name == proxy.Symbol.Name()) && r.Admits(proxy.Symbol, use)
+		})
+		if use.Name == t.owner.Name() && t.Symbol.Kind() == tree.Constructor {
+			admits = admits || r.Admits(t.owner, use)
+		}
+	})
+	return admits
+}
+
+// arrival returns a way as it arrives at the entity, if it does.
+func (t *Target) arrival(way *Way) (Way, bool) {
+	if way.Pattern != nil {
+		return *way, !slices.Contains(t.parts, way.At) && t.Admits(way.Pattern)
+	}
+	at := slices.IndexFunc(t.Proxies, func(proxy sema.Proxy) bool { return proxy.Symbol == way.To })
+	if at < 0 {
+		return Way{}, false
+	}
+	proxy, arrived := t.Proxies[at], *way
+	if proxy.Via == via.Dispatch && (way.Use == sema.Import || !t.Dispatches(way.Direct, way.Receiver)) {
+		return Way{}, false
+	}
+	arrived.Via = max(way.Via, proxy.Via)
+	if proxy.Doubt != sema.NoDoubt && way.Resolution == sema.Complete {
+		arrived.Resolution, arrived.Reason = sema.SoundPartial, proxy.Doubt
+	}
+	return arrived, true
+}
+
+// Ways returns every way in, the surest first and otherwise by place. It reads only the files that may have one.
+func (t *Target) Ways(ctx context.Context) ([]Way, error) {
+	var symbols []sema.Symbol
+	for _, proxy := range t.Proxies {
+		symbols = append(symbols, proxy.Symbol)
+	}
+	var search sema.Search
+	if err := t.file.Ask(func(r *sema.Resolver) { search = r.SearchWays(symbols...) }); err != nil {
+		return nil, err
+	}
+	filter := &Filter{Keys: search.Keys, Names: []string{t.Symbol.Text()}}
+	found, err := parallel.Gather(ctx, t.state.Layout.Threads(), search.Files, func(file *sema.File) (ways []Way, _ error) {
+		err := In(t.state.FileOf(file), filter, func(way *Way) {
+			if arrived, arrives := t.arrival(way); arrives {
+				ways = append(ways, arrived)
+			}
+		})
+		return ways, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	unparsed, err := t.UnparsedWays()
+	return ordered(append(found, unparsed...)), err
+}
+
+// ordered keeps the surest way of each place.
+func ordered(ways []Way) []Way {
+	slices.SortStableFunc(ways, func(a, b Way) int { return cmp.Or(cmp.Compare(a.rank(), b.rank()), a.At.Compare(b.At)) })
+	type site struct {
+		index.Place
+		isCall, isOpen bool
+	}
+	seen := map[site]bool{}
+	explained := map[index.Place]bool{}
+	return slices.DeleteFunc(ways, func(way Way) bool {
+		at := site{way.At, way.IsCall(), way.Via.IsOpen()}
+		repeats := seen[at] || way.Pattern != nil && explained[way.At]
+		seen[at], explained[way.At] = true, true
+		return repeats
+	})
+}
+
+func (w *Way) rank() int {
+	const ways = int(via.FFI) + 1
+	if w.IsLead() {
+		return 2*ways + int(w.Resolution)
+	}
+	return 2*int(w.Via) + int(w.Resolution)
+}

@@ -1,0 +1,154 @@
+package uses
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+)
+
+// UnparsedWays returns the ways in that are no use in a tree: those that lie in the entity's declarations,
+// in other languages, in text that is not parsed, and in what could not be read.
+func (t *Target) UnparsedWays() ([]Way, error) {
+	ways, err := t.waysInTexts()
+	return slices.Concat(t.declaredWays(), ways, GapsOf(t.state, t.file.Language)), err
+}
+
+// wayAt returns a way to the entity that is proven unless it has a doubt.
+func (t *Target) wayAt(place index.Place, kind via.Kind, doubt sema.Doubt) Way {
+	way := Way{Host: place.File, At: place}
+	way.Via, way.To, way.Unnamed = kind, t.Symbol, true
+	way.Reference = sema.Reference{Name: t.Symbol.Text(), Use: sema.Read, Target: t.Symbol, Reason: doubt}
+	if doubt != sema.NoDoubt {
+		way.Resolution = sema.SoundPartial
+	}
+	return way
+}
+
+func (t *Target) declaredWays() (ways []Way) {
+	for _, link := range t.importers {
+		host := t.state.FileOf(link.Import.Symbol.File)
+		way := t.wayAt(host.Locate(link.Import.Span), via.FFI, link.Reason)
+		way.Host, way.Source, way.Use = host, link.Import.Symbol, sema.Import
+		ways = append(ways, way)
+	}
+	isExported := len(t.importers) > 0
+	for _, exposure := range t.Exposures {
+		place := t.state.PlaceOf(exposure.Symbol)
+		if exposure.At.Exists() {
+			place = t.state.FileOf(exposure.Symbol.File).Locate(exposure.At.Span())
+		}
+		way := t.wayAt(place, exposure.Via, exposure.Doubt)
+		way.Source, way.Note, way.IsDeclared = exposure.Symbol, exposure.Note, true
+		if exposure.Via == via.FFI {
+			isExported = true
+			way.Via, way.Note = via.Outside, "is exported to the linker"
+		}
+		if exposure.Via != via.FFI || len(t.importers) == 0 {
+			ways = append(ways, way)
+		}
+	}
+	if len(t.state.Layout.Unselected) > 0 && (isExported || t.Symbol.Has(mod.Exported)) {
+		ways = append(ways, Unselected(t.state))
+	}
+	return ways
+}
+
+// Unselected returns the lead that stands for the languages which were not asked for. There must be some.
+func Unselected(state *index.State) Way {
+	note := "--language leaves it out, and it may be linked with this"
+	return gapWay(state, index.Gap{Reason: sema.SkippedFile, Path: state.Layout.Unselected[0], Line: 1, Note: note})
+}
+
+// GapsOf returns a lead for each place where code of a language may lie unseen.
+func GapsOf(state *index.State, language tree.Language) (ways []Way) {
+	for _, gap := range state.Gaps(language) {
+		ways = append(ways, gapWay(state, gap))
+	}
+	return ways
+}
+
+func gapWay(state *index.State, gap index.Gap) Way {
+	place := state.Place(gap)
+	way := Way{Host: place.File, At: place}
+	way.Reference = sema.Reference{Use: sema.Read, Resolution: sema.Unresolved, Reason: gap.Reason}
+	way.Note, way.Unnamed = gap.Note, true
+	return way
+}
+
+// IsGap reports whether the way stands for code that was not seen at all.
+func (w *Way) IsGap() bool { return w.Reason == sema.SkippedFile || w.Reason == sema.PartialRoot }
+
+func (t *Target) waysInTexts() (ways []Way, _ error) {
+	if t.Symbol.Decl().InBody && !t.owner.Kind().IsType() {
+		return nil, nil
+	}
+	name := t.Symbol.Text()
+	for _, f := range t.state.TextsNaming(name) {
+		kind := scan.TextKindOf(f.Path)
+		if !kind.Names(t.file.Language) {
+			continue
+		}
+		for offset, word := range f.Occurrences(name) {
+			place := index.Place{File: f, Span: tree.Span{Start: offset, End: offset + uint32(len(word))}}
+			if way, found := t.wayInText(kind, place); found && (word == name || kind.IgnoreCase) {
+				ways = append(ways, way)
+			}
+		}
+		if err := f.Check(); err != nil {
+			return nil, err
+		}
+	}
+	return ways, nil
+}
+
+// wayInText returns what a mention of the entity's name makes in a file that is not parsed.
+func (t *Target) wayInText(kind *scan.TextKind, place index.Place) (_ Way, found bool) {
+	lead := t.wayAt(place, via.Name, sema.UnreadSource)
+	lead.Resolution, lead.Target = sema.Unresolved, sema.Symbol{}
+	qualifier := scan.Qualifier(place.File.Text(), int(place.Start))
+	isMember := t.owner.Kind().IsType()
+	// Where there is no checker of types, there is no privacy either.
+	isVisible := !t.Symbol.Has(mod.Private) || sema.TraitsOf(t.file.Language).DuckTyped
+	switch kind.Role {
+	case scan.Markup:
+		if !isMember || t.isOwnerNamedIn(place.File) {
+			return t.wayAt(place, via.Markup, sema.NamedInMarkup), true
+		}
+		lead.Reason = sema.NamedInMarkup
+		return lead, true
+	case scan.Template:
+		lead.Reason = sema.NamedInMarkup
+		return lead, isVisible && isMember == strings.HasSuffix(place.File.Text()[:place.Start], ".")
+	case scan.Settings:
+		return t.wayAt(place, via.String, sema.NamedInString), qualifier == t.qualifier()
+	case scan.DocTests:
+		lead.Reason = sema.Unparsed
+	}
+	return lead, isVisible
+}
+
+// isOwnerNamedIn reports whether a form or page is bound to a type that has the member.
+func (t *Target) isOwnerNamedIn(f *index.File) bool {
+	isNamed := func(owner sema.Symbol) bool {
+		return f.MayName(owner.Text()) || strings.HasPrefix(path.Base(f.Path), owner.Text()+".")
+	}
+	if isNamed(t.owner) {
+		return true
+	}
+	var subtypes []sema.Symbol
+	_ = t.file.Ask(func(r *sema.Resolver) { subtypes = r.AllSubtypes(t.owner) })
+	return slices.ContainsFunc(subtypes, isNamed)
+}
+
+// qualifier returns the name that stands before the entity's own in its qualified name.
+func (t *Target) qualifier() string {
+	qualified := t.state.DeclOf(t.Symbol).QualifiedName()
+	return scan.Qualifier(qualified, len(qualified)-len(t.Symbol.Text()))
+}

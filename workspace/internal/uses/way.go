@@ -1,0 +1,58 @@
+// Package uses is the one account of who can get to what. In gives the ways that one file makes, and a Target tells
+// which of them arrive at an entity. Traces, the graph and rename are all views of these two, so they cannot disagree.
+//
+// It knows no language's rules.
+package uses
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+)
+
+// Way is a way in, and the place that it is cited by.
+type Way struct {
+	sema.Way
+	Host *index.File // the file in whose tree it stands, or else that of At
+	At   index.Place
+	// IsDeclared says that it lies in a declaration of the entity, or of one that is tied to it, and is no use.
+	IsDeclared bool
+}
+
+// IsLead reports whether it is unknown if the way arrives. A list is complete when it has no lead.
+// A use in another build is no lead, nor is an open way, which never claims more than that it may.
+func (w *Way) IsLead() bool {
+	if w.Resolution == sema.SoundPartial {
+		return w.Reason != sema.InactiveCode && !w.Via.IsOpen()
+	}
+	return w.Resolution != sema.Complete
+}
+
+// IsCall reports whether the way can run what it gets to.
+func (w *Way) IsCall() bool { return w.Use == sema.Call || w.Use == sema.Construct || w.Unnamed }
+
+// Filter says which ways are wanted of a file. The nil *Filter wants all.
+type Filter struct {
+	Keys  []tree.Name
+	Names []string // those that are sought in text which the parser passed over
+}
+
+func (f *Filter) wants(key tree.Name) bool { return f == nil || slices.Contains(f.Keys, key) }
+
+// In visits the ways that a parsed file makes. What visit is given is good only until it returns.
+func In(f *index.File, filter *Filter, visit func(*Way)) error {
+	way := &Way{Host: f}
+	place := func(found *sema.Way) {
+		way.Way, way.At = *found, f.Locate(found.Span)
+		visit(way)
+	}
+	err := f.Ask(func(r *sema.Resolver) { r.Ways(f.Sema, filter.wants, place) })
+	if err != nil || f.Outline.Damaged() {
+		doubtEveryWord(f, filter, place)
+	} else {
+		unexplained(f, filter, place)
+	}
+	return f.Check()
+}
