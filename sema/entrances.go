@@ -112,7 +112,7 @@ func (r *Resolver) Receivers(s Symbol) map[Symbol]bool {
 	receivers := map[Symbol]bool{}
 	for _, subtype := range append(r.AllSubtypes(owner), r.Definition(owner)) {
 		receivers[subtype] = true
-		for _, ancestor := range closure(subtype, r.seenBases) {
+		for _, ancestor := range core.Closure(subtype, r.seenBases) {
 			receivers[ancestor] = true
 		}
 	}

@@ -32,47 +32,14 @@ func (r *Resolver) Bases(s Symbol) []Base {
 
 // Subtypes returns the Definitions of the types that name s as a direct base, by path and position.
 func (r *Resolver) Subtypes(s Symbol) []Symbol {
-	s = r.Definition(s)
-	var subtypes []Symbol
-	// A base may be named through an alias, which brings its own files into the search.
-	for names := []Symbol{s}; len(names) > 0 && len(names) < maxOwners; names = names[1:] {
-		for candidate := range r.declarationsNear(names[0]) {
-			if candidate.Kind() == tree.Alias && names[0] == s && candidate != s && isAliasOf(candidate.Node(), s.Name()) {
-				names = append(names, candidate)
-			}
-			if !slices.ContainsFunc(r.Bases(candidate), func(base Base) bool { return base.Target == s || base.Target == names[0] }) {
-				continue
-			}
-			if candidate.Kind() == tree.Impl {
-				candidate = r.ask(s.File).Owner(candidate)
-			}
-			if candidate.Kind().IsType() && !candidate.InModel() {
-				subtypes = append(subtypes, r.Definition(candidate))
-			}
-		}
-	}
+	r.ask(s.File)
+	subtypes, _ := r.definitions(nil, r.core.Subtypes(r.Definition(s)))
 	slices.SortFunc(subtypes, Symbol.Compare)
-	return slices.Compact(subtypes)
+	return subtypes
 }
-
-// isAliasOf reports whether an alias is one of the type called name, rather than of something that merely holds it.
-func isAliasOf(alias tree.Node, name tree.Name) bool { return alias.Last().LastName().Name() == name }
 
 // AllSubtypes returns Subtypes, then theirs, and so on.
-func (r *Resolver) AllSubtypes(s Symbol) []Symbol { return closure(r.Definition(s), r.Subtypes) }
-
-// closure returns what next reaches from start in one step or more, nearest first, without start.
-func closure(start Symbol, next func(Symbol) []Symbol) []Symbol {
-	reached, seen := []Symbol{start}, map[Symbol]bool{start: true}
-	for i := 0; i < len(reached); i++ {
-		for _, symbol := range next(reached[i]) {
-			if !seen[symbol] {
-				seen[symbol], reached = true, append(reached, symbol)
-			}
-		}
-	}
-	return reached[1:]
-}
+func (r *Resolver) AllSubtypes(s Symbol) []Symbol { return core.Closure(r.Definition(s), r.Subtypes) }
 
 // Overridden returns the Definitions of all the members that s overrides or implements, nearest first,
 // and whether it may also override one outside the workspace.
@@ -80,7 +47,7 @@ func (r *Resolver) Overridden(s Symbol) (members []Symbol, outside bool) {
 	if !s.Kind().CanOverride() {
 		return nil, false
 	}
-	members = closure(r.Definition(s), func(member Symbol) []Symbol {
+	members = core.Closure(r.Definition(s), func(member Symbol) []Symbol {
 		nearest, beyond := r.ask(s.File).Overridden(member)
 		definitions, inModel := r.definitions(nil, nearest)
 		outside = outside || beyond || inModel

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // Partners returns the namesakes of a member that a subtype of its owner inherits from another base, and whether
@@ -15,12 +16,12 @@ func (r *Resolver) Partners(s Symbol) (members []Symbol, outside bool) {
 	}
 	owner = r.Definition(owner)
 	subtypes := r.AllSubtypes(owner)
-	settled := append(closure(owner, r.seenBases), owner)
+	settled := append(core.Closure(owner, r.seenBases), owner)
 	for _, override := range r.Overrides(s) {
 		settled = append(settled, r.Definition(r.Owner(override)))
 	}
 	for _, subtype := range subtypes {
-		closure(subtype, func(t Symbol) []Symbol {
+		core.Closure(subtype, func(t Symbol) []Symbol {
 			if slices.Contains(settled, t) || subtype.Kind() == tree.Interface {
 				return nil
 			}
@@ -37,7 +38,7 @@ func (r *Resolver) Partners(s Symbol) (members []Symbol, outside bool) {
 
 // HasUnseenAncestor reports whether a type descends from one of which nothing is known.
 func (r *Resolver) HasUnseenAncestor(s Symbol) bool {
-	return r.namesUnseenBase(s) || slices.ContainsFunc(closure(s, r.seenBases), r.namesUnseenBase)
+	return r.namesUnseenBase(s) || slices.ContainsFunc(core.Closure(s, r.seenBases), r.namesUnseenBase)
 }
 
 // seenBases returns the direct bases that the workspace or a library model declares.

@@ -29,7 +29,7 @@ func (r *Resolver) inheritsFromItself(s Symbol) (cyclic bool) {
 	s = r.Definition(s)
 	waiting, heirs := map[Symbol]int{}, map[Symbol][]Symbol{}
 	var roots []Symbol
-	closure(s, func(subtype Symbol) []Symbol {
+	core.Closure(s, func(subtype Symbol) []Symbol {
 		bases := core.Keep(r.provenBases(subtype), func(base Symbol) bool { return !r.acyclic[base] })
 		for _, base := range bases {
 			heirs[base] = append(heirs[base], subtype)

@@ -77,7 +77,7 @@ type languagePart struct {
 
 	newRules  func() func(*Resolver) Rules
 	names     func() *symbolTable
-	heirs     func() map[tree.Name][]Symbol
+	subtypes  func() *subtypeIndex
 	inactive  func() map[tree.Name][]Symbol
 	byOutline func() map[*tree.File]*File
 }
@@ -94,7 +94,7 @@ func NewProgram(files []*File, projects []*project.Project, detail func(*File) *
 		part.Language = language
 		part.newRules = sync.OnceValue(func() func(*Resolver) Rules { return language.Prepare(p) })
 		part.names = sync.OnceValue(part.indexNames)
-		part.heirs = sync.OnceValue(part.indexHeirs)
+		part.subtypes = sync.OnceValue(part.indexSubtypes)
 		part.inactive = sync.OnceValue(part.indexInactive)
 		part.byOutline = sync.OnceValue(part.indexOutlines)
 	}

@@ -6,7 +6,8 @@ import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 type Resolver struct {
 	*Program
 
-	rules [tree.LanguageCount]Rules
+	rules    [tree.LanguageCount]Rules
+	subtypes Memo[Symbol, []Symbol]
 
 	details    map[*File]*tree.File
 	fileOf     map[*tree.File]*File
@@ -27,6 +28,10 @@ func (r *Resolver) Ask(language tree.Language) Rules {
 	r.question++
 	r.tainted = false
 	r.assumed = NoDoubt
+	return r.rulesOf(language)
+}
+
+func (r *Resolver) rulesOf(language tree.Language) Rules {
 	if r.rules[language] == nil {
 		r.rules[language] = r.languages[language].newRules()(r)
 	}

@@ -126,7 +126,7 @@ func (r *rules) Overridden(s symbol) (members []symbol, outside bool) {
 // family returns a class and those that descend from it.
 func (r *rules) family(class symbol) []symbol {
 	return r.families.Get(r.Resolver, class, func() []symbol {
-		return r.Family(class, func(heir symbol) bool { return r.descendsFrom(genericInstance(heir), class) })
+		return append([]symbol{class}, r.AllSubtypes(class)...)
 	})
 }
 

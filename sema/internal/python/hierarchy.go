@@ -21,7 +21,9 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 // family returns a class and those that descend from it.
 func (r *rules) family(class core.Symbol) []core.Symbol {
 	return r.families.Get(r.Resolver, class, func() []core.Symbol {
-		return r.Family(class, func(heir core.Symbol) bool { return r.placeIn(heir, class) >= 0 })
+		return core.Keep(append([]core.Symbol{class}, r.AllSubtypes(class)...), func(subtype core.Symbol) bool {
+			return r.placeIn(subtype, class) >= 0
+		})
 	})
 }
 
@@ -66,7 +68,7 @@ func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	if r.class(owner).protocol || s.Kind() == tree.Constructor {
 		return nil
 	}
-	for _, protocol := range r.Heirs(tree.Python, nameProtocol) {
+	for _, protocol := range r.NamingAsBase(tree.Python, nameProtocol) {
 		member := r.lastEntity(protocol.Declared(s.Name()))
 		if member.Exists() && r.placeIn(owner, protocol) < 0 &&
 			slices.ContainsFunc(r.family(owner), func(class core.Symbol) bool { return r.fits(class, protocol) }) {
