@@ -3,6 +3,7 @@ module github.com/codinglanguage-mapper/mapper
 go 1.26.0
 
 require (
+	github.com/Masterminds/semver/v3 v3.5.0
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/bluekeyes/go-gitdiff v0.9.0
 	github.com/dlclark/regexp2 v1.12.0

@@ -24,6 +24,8 @@ type (
 	Config = syntax.Config
 	// Define is a preprocessor symbol or a Rust cfg option.
 	Define = syntax.Define
+	// Macros are the defines and undefines of one source.
+	Macros = syntax.Macros
 	// Includer finds included files.
 	Includer = syntax.Includer
 	// Lexeme is a token as it is written.

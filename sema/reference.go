@@ -120,7 +120,7 @@ func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
 		reference.Target = targets[0]
 		if outside {
 			reference.Reason = cmp.Or(reference.Reason, core.ExternalOverload)
-		} else if targets[0].Decl().Inactive {
+		} else if targets[0].Decl().Inactive || r.core.SeesOnlyInOtherBuilds(r.core.FileOf(name), targets[0].File) {
 			reference.Reason = InactiveCode
 		}
 	case len(targets) > 1:
@@ -131,6 +131,9 @@ func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
 	case outside:
 		reference.Resolution, reference.Reason = Unresolved, External
 		return reference
+	case answer.Doubt == External && r.mayBeLostByProject(name):
+		reference.Resolution, reference.Reason = Unresolved, core.UnreadProject
+		return reference
 	default:
 		reference.Resolution, reference.Reason = Unresolved, cmp.Or(reference.Reason, core.NotFound)
 		return reference
@@ -139,6 +142,13 @@ func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
 		reference.Resolution = SoundPartial
 	}
 	return reference
+}
+
+// mayBeLostByProject reports whether a name may seem external only because its project was not read in full.
+func (r *Resolver) mayBeLostByProject(name tree.Node) bool {
+	file := r.core.FileOf(name)
+	owner := file.Project()
+	return owner != nil && owner.Unread != "" && r.core.Declares(file.Language(), name.Name())
 }
 
 // definitions adds the distinct entities of the workspace among symbols, and reports whether any lay outside it.

@@ -21,11 +21,19 @@ type Project struct {
 	Files      []string      // the sources that it compiles, sorted
 	Test       bool          // it exists to test others
 
+	// Unread cites, as "path:line", the first problem that may have cost the project a reference, a source or
+	// a search path. It is "" when the project, and each that it builds on, was read in full.
+	Unread string
+
 	Version      string            // of the language, as frontend.Config takes it; "" when undeclared
 	Defines      []frontend.Define // for Rust, cfg options such as feature=serde
 	Undefines    []string
 	IncludePaths []string // C++ and Delphi, in search order, with what linked targets pass on
 	SearchPaths  []string // Python import roots and Delphi unit search paths, in search order
+
+	// Mounts has, by dotted name, the folders that a Python build installs under a name that is not their own.
+	// A lone module is given as its path without the extension.
+	Mounts map[string]string
 
 	// Library is the name of the loadable native library that the project builds, as its build declares it:
 	// a SHARED or MODULE target, a cdylib, a Delphi library. It is "" for anything else.
@@ -34,13 +42,39 @@ type Project struct {
 	Crates  []Crate // Rust
 	Testing Testing
 
-	Assembly          string   // C#
-	Usings            []Using  // C#: implicit and <Using> usings
-	InternalsVisible  []string // C#: assemblies named by <InternalsVisibleTo>; "" for one whose name cannot be read
-	Packages          []string // outside packages that it depends on, under the names that its code uses
-	UnitScopes        []string // Delphi: unit scope names
-	ForcedIncludes    []string // C++: headers that the build puts before every source
-	MicrosoftCompiler bool     // C++: built by MSVC, so __GNUC__ is not defined
+	Assembly          string            // C#
+	Usings            []Using           // C#: implicit and <Using> usings
+	InternalsVisible  []string          // C#: from <InternalsVisibleTo>; "" for a name that cannot be read
+	DirectOnly        bool              // C#: it does not see what its references pass on
+	Packages          []string          // outside packages that it depends on, under the names that its code uses
+	UnitAliases       map[string]string // Delphi: by a name in a uses clause, the unit that it means; in lower case
+	UnitScopes        []string          // Delphi: unit scope names
+	QuotePaths        []string          // C++: searched before IncludePaths, for "..." includes alone
+	ForcedIncludes    []string          // C++: headers that the build puts before every source
+	MicrosoftCompiler bool              // C++: built by MSVC, so __GNUC__ is not defined
+
+	// Exceptions has, by path, the C++ sources that are not compiled as the others are.
+	Exceptions map[string]Compilation
+}
+
+// Compilation is the settings of a Project that a single C++ source can have its own of.
+type Compilation struct {
+	Version        string
+	Defines        []frontend.Define
+	Undefines      []string
+	QuotePaths     []string
+	IncludePaths   []string
+	ForcedIncludes []string
+}
+
+// SetCompilation sets how the project's sources are compiled.
+func (p *Project) SetCompilation(c Compilation) {
+	p.Version = c.Version
+	p.Defines = c.Defines
+	p.Undefines = c.Undefines
+	p.QuotePaths = c.QuotePaths
+	p.IncludePaths = c.IncludePaths
+	p.ForcedIncludes = c.ForcedIncludes
 }
 
 // Kind is the sort of build file that declares a project.
@@ -69,6 +103,8 @@ type Reference struct {
 	Project *Project
 	Alias   string // Rust: the crate name that code uses; C#: an extern alias
 	Scope   Scope
+	// Conditional says that the configuration which we read lacks the reference, and another build may have it.
+	Conditional bool
 }
 
 // Scope says which code a reference serves.

@@ -21,6 +21,12 @@ func (d projectDisk) Text(path string) (string, error) {
 	return content, refusal(err)
 }
 
+func (d projectDisk) Head(path string) string {
+	data, _ := d.ledger.Head(path)
+	content, _, _ := text.Decode(data, text.Hints{})
+	return content
+}
+
 func (d projectDisk) Open(path string) (io.ReadCloser, error) {
 	d.ledger.Watch(path)
 	real, err := d.ledger.Root.Resolve(path)

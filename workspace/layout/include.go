@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 )
 
@@ -39,6 +40,15 @@ func (l *Layout) Namesakes(key string) []string {
 		}
 	})
 	return l.names[key]
+}
+
+// SourceSettings is Settings for one file, which its project may compile in a way of its own.
+func (l *Layout) SourceSettings(p *project.Project, language tree.Language, file string) project.Project {
+	declared := *l.declared[p]
+	if own, isException := p.Exceptions[file]; isException {
+		declared.SetCompilation(own)
+	}
+	return l.config.Apply(&declared, language)
 }
 
 // Include is an include directive.

@@ -222,7 +222,8 @@ func (l *Layout) digestProjects() uint64 {
 		plain.References, plain.Files = nil, nil
 		fmt.Fprintln(h, plain)
 		for _, reference := range p.References {
-			fmt.Fprintln(h, reference.Project.Path, reference.Project.Name, reference.Alias, reference.Scope)
+			fmt.Fprintln(h, reference.Project.Path, reference.Project.Name, reference.Alias, reference.Scope,
+				reference.Conditional)
 		}
 	}
 	fmt.Fprintln(h, l.Graph.Problems, l.Faults())

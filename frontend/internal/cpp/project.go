@@ -49,6 +49,17 @@ func newProject(config *syntax.Config) *project {
 	return p
 }
 
+// initialMacrosOf returns the macros that a source starts with.
+func (p *project) initialMacrosOf(source string, d dialect) *macroTable {
+	own, isException := p.config.SourceMacros[source]
+	if !isException {
+		return p.initial[d]()
+	}
+	config := p.config
+	config.Defines, config.Undefines = own.Defines, own.Undefines
+	return initialMacros(&config, d)
+}
+
 func (p *project) header(path string) *header {
 	known, ok := p.headers.Load(path)
 	if !ok {
@@ -114,10 +125,10 @@ type unit struct {
 }
 
 // start begins a translation unit, with the headers that the project forces on it.
-func (u *unit) start(p *project, language *syntax.Language, d dialect, enter func(*header) bool) {
+func (u *unit) start(p *project, language *syntax.Language, source string, d dialect, enter func(*header) bool) {
 	u.project, u.enter, u.halted, u.steps, u.limit, u.missing = p, enter, false, maxSteps, "", false
 	u.directives.language, u.directives.macros = language, &u.macros
-	u.macros.resetTo(p.initial[d]())
+	u.macros.resetTo(p.initialMacrosOf(source, d))
 	for _, forced := range p.config.ForcedIncludes {
 		u.include(p.header(forced))
 	}
@@ -133,7 +144,7 @@ func (u *unit) startAt(p *project, language *syntax.Language, path string, asC b
 	if asC {
 		d = cDialect
 	}
-	u.start(p, language, d, func(h *header) bool { return h != self })
+	u.start(p, language, source, d, func(h *header) bool { return h != self })
 	if source != "" {
 		u.include(p.header(source))
 	}
@@ -149,7 +160,7 @@ func (u *unit) firstSourceOf(p *project, language *syntax.Language, wanted *head
 	defer p.mutex.Unlock()
 	for ; p.firstSource[wanted] == "" && p.surveyed < len(p.config.Sources); p.surveyed++ {
 		source := p.config.Sources[p.surveyed]
-		u.start(p, language, dialectOf(source), func(h *header) bool {
+		u.start(p, language, source, dialectOf(source), func(h *header) bool {
 			if p.firstSource[h] == "" {
 				p.firstSource[h] = source
 			}

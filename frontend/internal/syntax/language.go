@@ -53,10 +53,17 @@ type Config struct {
 	Defines   []Define // laid over the language's default configuration, in order
 	Undefines []string // removed last; Rust takes NAME=VALUE here too
 
-	Includer          Includer // nil when nothing can be included
-	Sources           []string // C++: the project's translation units, in path order
-	ForcedIncludes    []string // C++: paths of the headers that come before every source
+	Includer          Includer          // nil when nothing can be included
+	Sources           []string          // C++: the project's translation units, in path order
+	SourceMacros      map[string]Macros // C++: what some of the Sources have in place of Defines and Undefines
+	ForcedIncludes    []string          // C++: paths of the headers that come before every source
 	MicrosoftCompiler bool
+}
+
+// Macros are the Defines and Undefines of one source.
+type Macros struct {
+	Defines   []Define
+	Undefines []string
 }
 
 // Define is a preprocessor symbol or a Rust cfg option. A C++ define with no Value is 1.

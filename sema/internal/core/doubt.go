@@ -25,6 +25,7 @@ const (
 	Inferred
 	OtherBuild
 	Misfit
+	UnreadProject
 
 	// Only a whole answer has the rest.
 	Unparsed
@@ -60,6 +61,7 @@ var doubtWords = [...]struct{ code, meaning string }{
 	Inferred:          {"inferred-type", "the type there is inferred, and other code may put in another"},
 	OtherBuild:        {"other-build", "another build of that file may mean this"},
 	Misfit:            {"arguments-do-not-fit", "the arguments fit no declaration of the name"},
+	UnreadProject:     {"unread-project", "the project was not read in full, so the name may be the workspace's"},
 	Unparsed:          {"unparsed-text", "the name stands in code that is not parsed, such as a doc test or a directive"},
 	UnreadSource:      {"unread-source", "a source in a language that is not read has the name"},
 	NamedInMarkup:     {"named-in-markup", "a form, page or template has the name"},

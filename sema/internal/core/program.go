@@ -11,6 +11,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
@@ -68,7 +69,7 @@ type Program struct {
 	files     []*File // by path
 	detail    func(*File) *tree.File
 	languages [tree.LanguageCount]languagePart
-	visible   sync.Map // *project.Project -> map[*project.Project]bool
+	visible   sync.Map // *project.Project -> *sight
 }
 
 type languagePart struct {
@@ -80,6 +81,7 @@ type languagePart struct {
 	subtypes  func() *subtypeIndex
 	inactive  func() map[tree.Name][]Symbol
 	byOutline func() map[*tree.File]*File
+	renamed   func() map[tree.Name][]tree.Name
 }
 
 // NewProgram returns the Program of files, which are sorted by path.
@@ -97,6 +99,7 @@ func NewProgram(files []*File, projects []*project.Project, detail func(*File) *
 		part.subtypes = sync.OnceValue(part.indexSubtypes)
 		part.inactive = sync.OnceValue(part.indexInactive)
 		part.byOutline = sync.OnceValue(part.indexOutlines)
+		part.renamed = sync.OnceValue(part.indexRenamed)
 	}
 	return p
 }
@@ -155,31 +158,26 @@ func (part *languagePart) indexInactive() map[tree.Name][]Symbol {
 	return inactive
 }
 
-// Sees reports whether the project from is to, or reaches it through references that make code visible:
-// its own Public and Private ones, and beyond those the Public ones.
-func (p *Program) Sees(from, to *project.Project) bool {
-	if from == to {
-		return true
+// Declares reports whether the workspace declares a name in a language, or imports one of its own under it.
+func (p *Program) Declares(language tree.Language, name tree.Name) bool {
+	declares := func(name tree.Name) bool {
+		named := p.Named(language, name)
+		return len(named) > 0 && !named[0].InModel()
 	}
-	known, ok := p.visible.Load(from)
-	if !ok {
-		reached := map[*project.Project]bool{}
-		reach(from, project.Private, reached)
-		known, _ = p.visible.LoadOrStore(from, reached)
-	}
-	return known.(map[*project.Project]bool)[to]
+	return declares(name) || slices.ContainsFunc(p.languages[language].renamed()[name], declares)
 }
 
-func reach(from *project.Project, narrowest project.Scope, reached map[*project.Project]bool) {
-	if from == nil {
-		return
-	}
-	for _, reference := range from.References {
-		if reference.Scope <= narrowest && !reached[reference.Project] {
-			reached[reference.Project] = true
-			reach(reference.Project, project.Public, reached)
+// indexRenamed returns, by each alias that an import gives, the names that it stands for.
+func (part *languagePart) indexRenamed() map[tree.Name][]tree.Name {
+	renamed := map[tree.Name][]tree.Name{}
+	for _, file := range part.files {
+		for n := range file.Outline.Root().Subtree() {
+			if n.Role() == role.Alias {
+				renamed[n.Name()] = append(renamed[n.Name()], n.Parent().Child(role.Path).LastName().Name())
+			}
 		}
 	}
+	return renamed
 }
 
 func (part *languagePart) indexNames() *symbolTable {

@@ -320,7 +320,8 @@ func isInternal(s core.Symbol) bool {
 
 // isBuilt reports whether a project file says that file is compiled.
 func isBuilt(file *core.File) bool {
-	return file.Project() != nil && file.Project().Kind != project.Workspace
+	owner := file.Project()
+	return owner != nil && owner.Kind != project.Workspace && owner.Unread == ""
 }
 
 // mayLink reports whether s can be in one program with a file that does not include it.

@@ -181,7 +181,8 @@ func (r *rules) SearchKeys(s symbol) (keys []tree.Name) {
 	text := strings.ToLower(s.Text())
 	switch kind := s.Kind(); {
 	case kind == tree.Module:
-		return []tree.Name{nameOf(text[strings.LastIndexByte(text, '.')+1:]), nameOf(text[strings.IndexByte(text, '.')+1:])}
+		keys = []tree.Name{nameOf(text[strings.LastIndexByte(text, '.')+1:]), nameOf(text[strings.IndexByte(text, '.')+1:])}
+		return append(keys, r.units.aliasesOf(text)...)
 	case kind == tree.Class:
 		return []tree.Name{nameOf(strings.TrimSuffix(text, strings.ToLower(attributeSuffix)))}
 	case !kind.IsRoutine() || kind == tree.Function:

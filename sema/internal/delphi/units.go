@@ -1,7 +1,9 @@
 package delphi
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -60,7 +62,11 @@ func newCatalog(program *core.Program) *catalog {
 }
 
 func unitStem(file string) (string, bool) {
-	return strings.CutSuffix(strings.ToLower(path.Base(file)), ".pas")
+	name := strings.ToLower(path.Base(file))
+	if stem, isUnit := strings.CutSuffix(name, ".pp"); isUnit {
+		return stem, true
+	}
+	return strings.CutSuffix(name, ".pas")
 }
 
 // of returns a file's unit, with its index.
@@ -121,6 +127,7 @@ func (c *catalog) find(from *core.File, item tree.Node) []*core.File {
 		return []*core.File{file}
 	}
 	if owner != nil {
+		name = cmp.Or(owner.UnitAliases[name], name)
 		for _, scoped := range scopedNames(name, slices.Concat(owner.UnitScopes, []string{namespaceOf(owner)})) {
 			if files := c.byStem[scoped]; len(files) > 0 {
 				return c.nearest(from, files)
@@ -133,6 +140,19 @@ func (c *catalog) find(from *core.File, item tree.Node) []*core.File {
 		}
 	}
 	return nil
+}
+
+// aliasesOf returns the last parts of the other names that projects give to a unit, whose name is in lower case.
+func (c *catalog) aliasesOf(unit string) []tree.Name {
+	var names []tree.Name
+	for _, p := range c.program.Projects {
+		for _, alias := range slices.Sorted(maps.Keys(p.UnitAliases)) {
+			if strings.HasSuffix("."+unit, "."+p.UnitAliases[alias]) {
+				names = append(names, nameOf(alias[strings.LastIndexByte(alias, '.')+1:]))
+			}
+		}
+	}
+	return names
 }
 
 // namespaceOf returns the "A.B" of a program called "A.B.C", which is tried before the names of its units.

@@ -64,10 +64,10 @@ func (r *rules) modulePath(n tree.Node) origin {
 		}
 		return origin{doubt: absentFrom(parent.module)}
 	}
-	if found := r.topModule(file, n.Text()); found != nil {
+	if found := r.topModule(file, n); found != nil {
 		return origin{module: found}
 	}
-	return outside[0]
+	return r.onChangedPath(file, n.Text())
 }
 
 // absentFrom says why a module lacks a name. The model is partial, and a namespace package may have portions elsewhere.

@@ -1,9 +1,11 @@
 package python
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -22,13 +24,17 @@ const modelRoot = "\x00"
 
 // modules holds every module of the workspace and of the model.
 type modules struct {
-	all      []*module
-	byKey    map[string]*module
-	builtins *module
+	all          []*module
+	byKey        map[string]*module
+	builtins     *module
+	topNames     map[string]bool // of the workspace's modules and folders that lie in no package
+	mountedNames map[string]bool // the last parts of the names that projects give to folders
+
+	changes sync.Map // *core.File -> []pathChange
 }
 
 func indexModules(program *core.Program) *modules {
-	m := &modules{byKey: map[string]*module{}}
+	m := &modules{byKey: map[string]*module{}, topNames: map[string]bool{}, mountedNames: map[string]bool{}}
 	for _, file := range slices.Concat(program.Files(tree.Python), program.ModelFiles(tree.Python)) {
 		key := moduleKey(file)
 		if found := m.add(key); found.file == nil || precedence(file) > precedence(found.file) {
@@ -39,7 +45,40 @@ func indexModules(program *core.Program) *modules {
 		}
 	}
 	m.builtins = m.byKey[modelRoot+"/builtins"]
+	for _, found := range m.all {
+		if !strings.HasPrefix(found.key, modelRoot) && !m.isPackage(path.Dir(found.key)) {
+			m.topNames[path.Base(found.key)] = true
+		}
+	}
+	for _, p := range program.Projects {
+		m.mount(p)
+	}
 	return m
+}
+
+// mountRoot is the import root under which a project's Mounts have their names. No real path starts with it.
+func mountRoot(p *project.Project) string { return "\x01" + p.Path }
+
+func (m *modules) mount(p *project.Project) {
+	for _, name := range slices.Sorted(maps.Keys(p.Mounts)) {
+		target := m.byKey[p.Mounts[name]]
+		if target == nil {
+			continue
+		}
+		key := path.Join(mountRoot(p), strings.ReplaceAll(name, ".", "/"))
+		m.byKey[key] = target
+		m.mountedNames[path.Base(key)] = true
+		for outer := path.Dir(key); len(outer) > len(mountRoot(p)); outer = path.Dir(outer) {
+			m.add(outer)
+		}
+	}
+}
+
+func rootsOf(p *project.Project) []string {
+	if len(p.Mounts) == 0 {
+		return p.SearchPaths
+	}
+	return append([]string{mountRoot(p)}, p.SearchPaths...)
 }
 
 func (m *modules) add(key string) *module {
@@ -109,14 +148,25 @@ func (r *rules) importRoots(file *core.File) []string {
 		if own := r.packageRoot(folder); !r.insidePackage(own) {
 			roots = append(roots, own)
 		}
-		roots = append(roots, owner.SearchPaths...)
+		var last []string
+		for _, change := range r.inheritedChanges(file) {
+			if change.first {
+				roots = append(roots, change.folders...)
+			} else {
+				last = append(last, change.folders...)
+			}
+		}
+		for _, change := range slices.Backward(r.pathChanges(file)) {
+			last = append(last, change.folders...)
+		}
+		roots = append(roots, rootsOf(owner)...)
 		for _, other := range r.Projects {
 			if other != owner && r.Sees(owner, other) {
-				roots = append(roots, other.SearchPaths...)
+				roots = append(roots, rootsOf(other)...)
 			}
 		}
 		roots = append(roots, r.conventionalRoots(folder, owner)...)
-		return append(roots, modelRoot)
+		return slices.Concat(roots, []string{modelRoot}, last)
 	})
 }
 
@@ -141,10 +191,23 @@ func (r *rules) conventionalRoots(folder string, owner *project.Project) (roots 
 	return roots
 }
 
-// topModule finds the module that an absolute import starts with. A namespace package is the last resort.
-func (r *rules) topModule(file *core.File, name string) (namespace *module) {
-	for _, root := range r.importRoots(file) {
-		found := r.byKey[path.Join(root, name)]
+// topModule finds the module that an absolute import starts with.
+// The folders that its own file has put first by then come before the import roots.
+func (r *rules) topModule(file *core.File, name tree.Node) *module {
+	for _, change := range r.pathChanges(file) {
+		if change.first && (change.end <= name.Span().Start || name.Ancestor(tree.Function, tree.Method).Exists()) {
+			if found := r.moduleIn(change.folders, name.Text()); found != nil && found.file != nil {
+				return found
+			}
+		}
+	}
+	return r.moduleIn(r.importRoots(file), name.Text())
+}
+
+// moduleIn takes a namespace package as the last resort.
+func (m *modules) moduleIn(roots []string, name string) (namespace *module) {
+	for _, root := range roots {
+		found := m.byKey[path.Join(root, name)]
 		if found != nil && found.file != nil {
 			return found
 		}
@@ -157,6 +220,11 @@ func (r *rules) topModule(file *core.File, name string) (namespace *module) {
 
 // subModule also looks in the other portions of a namespace package, which may lie under several roots.
 func (r *rules) subModule(file *core.File, parent *module, name string) *module {
+	if r.mountedNames[name] && parent.file != nil && !parent.file.Model {
+		if folder, mounted := parent.file.Project().Mounts[r.Namespace(parent.file)+"."+name]; mounted {
+			return r.byKey[folder]
+		}
+	}
 	if found := r.child(parent, name); found != nil || parent.file != nil {
 		return found
 	}
@@ -183,6 +251,9 @@ func cutRoot(key, root string) (rest string, below bool) {
 // Namespace is the dotted name under which the file is imported from the nearest root above it.
 func (r *rules) Namespace(file *core.File) string {
 	key := moduleKey(file)
+	if name := mountedName(file.Project(), key); name != "" {
+		return name
+	}
 	root := r.packageRoot(path.Dir(file.Path))
 	for r.insidePackage(root) {
 		root = r.packageRoot(path.Dir(root))
@@ -197,4 +268,21 @@ func (r *rules) Namespace(file *core.File) string {
 	}
 	dotted, _ := cutRoot(key, root)
 	return strings.Trim(strings.ReplaceAll(dotted, "/", "."), ".")
+}
+
+// mountedName returns the dotted name that a module has from the innermost of a project's Mounts around it, or "".
+func mountedName(owner *project.Project, key string) string {
+	if owner == nil || len(owner.Mounts) == 0 {
+		return ""
+	}
+	names := slices.Sorted(maps.Keys(owner.Mounts))
+	for folder := key; ; folder = path.Dir(folder) {
+		if at := slices.IndexFunc(names, func(name string) bool { return owner.Mounts[name] == folder }); at >= 0 {
+			below, _ := cutRoot(key+"/", folder)
+			return strings.Trim(names[at]+"."+strings.ReplaceAll(below, "/", "."), ".")
+		}
+		if folder == "." {
+			return ""
+		}
+	}
 }

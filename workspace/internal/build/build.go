@@ -62,7 +62,7 @@ func IsProjectFile(name string) bool {
 		return true
 	}
 	return slices.Contains(python.PytestFiles, name) ||
-		repo.HasExtension(name, ".sln", ".slnx", ".csproj", ".vcxproj", ".dpr", ".dpk", ".dproj", ".groupproj")
+		repo.HasExtension(name, ".sln", ".slnx", ".csproj", ".vcxproj", ".dpr", ".lpr", ".dpk", ".dproj", ".groupproj")
 }
 
 // Discover reads the project files. Its result depends only on the input and on what it asked the Disk.
@@ -86,6 +86,7 @@ func Discover(in Input) *Graph {
 	}
 	r.ApplyAmendments(g.Projects)
 	g.Problems = tidy(g.Problems)
+	r.MarkUnread(projects, rest, g.Problems)
 	return g
 }
 

@@ -41,7 +41,10 @@ func discover(t testing.TB, files fstest.MapFS) *build.Graph {
 	return build.Discover(in)
 }
 
-var fixtures = []string{"cargo", "python", "csharp", "visualstudio", "cmake", "compilecommands", "delphi", "ownership", "problems"}
+var fixtures = []string{
+	"cargo", "overrides", "python", "packages", "csharp", "sdk", "visualstudio", "cmake", "cmakesources",
+	"compilecommands", "delphi", "ownership", "problems", "unread",
+}
 
 func TestGraphs(t *testing.T) {
 	for _, name := range fixtures {
@@ -144,13 +147,15 @@ func fuzzFile(f *testing.F, name, file string) {
 	})
 }
 
-func FuzzCargo(f *testing.F)       { fuzzFile(f, "cargo", "crates/app/Cargo.toml") }
-func FuzzPyproject(f *testing.F)   { fuzzFile(f, "python", "libs/tools/pyproject.toml") }
-func FuzzSetupConfig(f *testing.F) { fuzzFile(f, "python", "libs/old/setup.cfg") }
-func FuzzMSBuild(f *testing.F)     { fuzzFile(f, "csharp", "src/Core/Core.csproj") }
-func FuzzSolution(f *testing.F)    { fuzzFile(f, "csharp", "All.sln") }
-func FuzzCMake(f *testing.F)       { fuzzFile(f, "cmake", "CMakeLists.txt") }
-func FuzzMainSource(f *testing.F)  { fuzzFile(f, "delphi", "App/App.dpr") }
+func FuzzCargo(f *testing.F)        { fuzzFile(f, "cargo", "crates/app/Cargo.toml") }
+func FuzzPyproject(f *testing.F)    { fuzzFile(f, "python", "libs/tools/pyproject.toml") }
+func FuzzSetupConfig(f *testing.F)  { fuzzFile(f, "python", "libs/old/setup.cfg") }
+func FuzzSetupScript(f *testing.F)  { fuzzFile(f, "packages", "script/setup.py") }
+func FuzzFileBasedApp(f *testing.F) { fuzzFile(f, "sdk", "scripts/run.cs") }
+func FuzzMSBuild(f *testing.F)      { fuzzFile(f, "csharp", "src/Core/Core.csproj") }
+func FuzzSolution(f *testing.F)     { fuzzFile(f, "csharp", "All.sln") }
+func FuzzCMake(f *testing.F)        { fuzzFile(f, "cmake", "CMakeLists.txt") }
+func FuzzMainSource(f *testing.F)   { fuzzFile(f, "delphi", "App/App.dpr") }
 func FuzzDatabase(f *testing.F) {
 	fuzzFile(f, "compilecommands", "out/build/debug/compile_commands.json")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -21,6 +22,11 @@ func (d disk) Text(path string) (string, error) {
 	return strings.TrimPrefix(string(data), "\uFEFF"), err
 }
 
+func (d disk) Head(path string) string {
+	text, _ := d.Text(path)
+	return text
+}
+
 func (d disk) Open(path string) (io.ReadCloser, error) { return d.FS.Open(path) }
 
 func (d disk) List(folder string) ([]build.Entry, error) {
@@ -34,6 +40,7 @@ func (d disk) List(folder string) ([]build.Entry, error) {
 
 var languages = map[string]tree.Language{
 	".py": tree.Python, ".rs": tree.Rust, ".cs": tree.CSharp, ".pas": tree.Delphi, ".dpr": tree.Delphi, ".dpk": tree.Delphi,
+	".pp": tree.Delphi, ".lpr": tree.Delphi,
 	".c": tree.Cpp, ".cc": tree.Cpp, ".cpp": tree.Cpp, ".h": tree.Cpp, ".hpp": tree.Cpp,
 }
 
@@ -62,7 +69,8 @@ func scan(files fs.FS, rootPath string) (build.Input, error) {
 	return in, err
 }
 
-// describe writes out all of a graph. A star marks a file that another project's configuration reads.
+// describe writes out all of a graph. A star marks a file that another project's configuration reads,
+// and a question mark a reference that only other builds have.
 func describe(g *build.Graph) string {
 	var out strings.Builder
 	field := func(name string, values ...string) {
@@ -72,12 +80,23 @@ func describe(g *build.Graph) string {
 	}
 	for _, p := range g.Projects {
 		fmt.Fprintf(&out, "%s %s (%s)%s\n", p.Kind, p.Name, p.Path, map[bool]string{true: " test"}[p.Test])
+		field("unread", p.Unread)
 		field("version", p.Version)
 		field("references", each(p.References, describeReference)...)
 		field("files", each(p.Files, func(file string) string { return file + map[bool]string{true: "*"}[g.Owners[file][0] != p] })...)
 		field("defines", definesOf(p)...)
 		field("undefines", p.Undefines...)
 		field("include", p.IncludePaths...)
+		field("quote", p.QuotePaths...)
+		for _, file := range slices.Sorted(maps.Keys(p.Exceptions)) {
+			field("except "+file, strings.TrimSpace(fmt.Sprintf("%+v", p.Exceptions[file])))
+		}
+		for _, alias := range slices.Sorted(maps.Keys(p.UnitAliases)) {
+			field("alias "+alias, p.UnitAliases[alias])
+		}
+		for _, name := range slices.Sorted(maps.Keys(p.Mounts)) {
+			field("mount "+name, p.Mounts[name])
+		}
 		field("forced", p.ForcedIncludes...)
 		field("search", p.SearchPaths...)
 		field("scopes", p.UnitScopes...)
@@ -107,6 +126,9 @@ func describeReference(r project.Reference) string {
 	text := r.Project.Name
 	if r.Alias != "" {
 		text += " as " + r.Alias
+	}
+	if r.Conditional {
+		text += "?"
 	}
 	return text + []string{"", " (private)", " (development)", " (build)", " (ordering)"}[r.Scope]
 }

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -89,7 +91,8 @@ func (t trial) same(what string, tool, ours []string) {
 }
 
 func referencedPaths(p *project.Project) []string {
-	return each(p.References, func(r project.Reference) string { return r.Project.Path })
+	certain := slices.DeleteFunc(slices.Clone(p.References), func(r project.Reference) bool { return r.Conditional })
+	return each(certain, func(r project.Reference) string { return r.Project.Path })
 }
 
 type cargoMetadata struct {
@@ -136,35 +139,62 @@ func TestAgreesWithCargo(t *testing.T) {
 	}
 }
 
+func TestOverridesAgreeWithCargo(t *testing.T) {
+	trial := newTrial(t, "cargo", "overrides")
+	for _, name := range []string{"app", "old"} {
+		var theirs, ours []string
+		listed := trial.run("cargo", "tree", "--offline", "--prefix=none", "--manifest-path", name+"/Cargo.toml")
+		for _, local := range regexp.MustCompile(`\((.*)\)`).FindAllStringSubmatch(string(listed), -1) {
+			theirs = append(theirs, trial.relative(local[1]))
+		}
+		for reached := []*project.Project{trial.project(name)}; len(reached) > 0; reached = reached[1:] {
+			ours = append(ours, path.Dir(reached[0].Path))
+			for _, reference := range reached[0].References {
+				reached = append(reached, reference.Project)
+			}
+		}
+		trial.same(name+" local packages", theirs, ours)
+	}
+}
+
 func TestAgreesWithMSBuild(t *testing.T) {
-	trial := newTrial(t, "dotnet", "csharp")
-	for name, framework := range map[string]string{"Core": "net8.0", "Core.Tests": "net472"} {
+	newTrial(t, "dotnet", "csharp").compareWithMSBuild(map[string]string{"Core": "net8.0", "Core.Tests": "net472"})
+	newTrial(t, "dotnet", "sdk").compareWithMSBuild(map[string]string{
+		"Core": "net10.0-windows", "Tools": "net10.0-windows10.0.19041", "Site": "net10.0",
+	})
+}
+
+func (t trial) compareWithMSBuild(frameworks map[string]string) {
+	for name, framework := range frameworks {
 		type item struct{ Identity, FullPath string }
 		var theirs struct {
 			Properties struct{ DefineConstants, LangVersion, AssemblyName string }
 			Items      struct{ Compile, ProjectReference, Using []item }
 		}
-		ours := trial.project(name)
-		trial.decode(trial.run("dotnet", "msbuild", ours.Path, "-nodeReuse:false", "-p:TargetFramework="+framework, "-t:AddImplicitDefineConstants",
+		ours := t.project(name)
+		t.decode(t.run("dotnet", "msbuild", ours.Path, "-nodeReuse:false", "-p:TargetFramework="+framework, "-t:AddImplicitDefineConstants",
 			"-getProperty:DefineConstants,LangVersion,AssemblyName", "-getItem:Compile,ProjectReference,Using"), &theirs)
-		file := func(i item) string { return trial.relative(i.FullPath) }
-		trial.same(name+" files", each(theirs.Items.Compile, file), ours.Files)
-		trial.same(name+" references", each(theirs.Items.ProjectReference, file), referencedPaths(ours))
-		trial.same(name+" usings", each(theirs.Items.Using, func(i item) string { return i.Identity }), each(ours.Usings, func(u project.Using) string { return u.Name }))
-		trial.same(name+" defines", strings.Fields(strings.ReplaceAll(theirs.Properties.DefineConstants, ";", " ")), definesOf(ours))
-		trial.same(name+" properties", []string{theirs.Properties.LangVersion, theirs.Properties.AssemblyName}, []string{ours.Version + ".0", ours.Assembly})
+		file := func(i item) string { return t.relative(i.FullPath) }
+		t.same(name+" files", each(theirs.Items.Compile, file), ours.Files)
+		t.same(name+" references", each(theirs.Items.ProjectReference, file), referencedPaths(ours))
+		t.same(name+" usings", each(theirs.Items.Using, func(i item) string { return i.Identity }), each(ours.Usings, func(u project.Using) string { return u.Name }))
+		t.same(name+" defines", strings.Fields(strings.ReplaceAll(theirs.Properties.DefineConstants, ";", " ")), definesOf(ours))
+		t.same(name+" properties", []string{theirs.Properties.LangVersion, theirs.Properties.AssemblyName}, []string{ours.Version + ".0", ours.Assembly})
 	}
 }
 
 type cmakeTarget struct {
 	Name          string
 	Sources       []struct{ Path string }
-	CompileGroups []struct {
-		Defines          []struct{ Define string }
-		Includes         []struct{ Path string }
-		Fragments        []struct{ Fragment string } `json:"compileCommandFragments"`
-		LanguageStandard struct{ Standard string }
-	}
+	CompileGroups []compileGroup
+}
+
+type compileGroup struct {
+	SourceIndexes    []int
+	Defines          []struct{ Define string }
+	Includes         []struct{ Path string }
+	Fragments        []struct{ Fragment string } `json:"compileCommandFragments"`
+	LanguageStandard struct{ Standard string }
 }
 
 // configure asks CMake's file API for the targets.
@@ -195,41 +225,59 @@ func (t trial) configure() []cmakeTarget {
 
 func (t trial) compareWithCMake() (names []string) {
 	for _, theirs := range t.configure() {
-		ours, group := t.project(theirs.Name), theirs.CompileGroups[0]
-		var sources, defines, folders []string
-		for _, source := range theirs.Sources {
-			sources = append(sources, source.Path)
-		}
-		for _, define := range group.Defines {
-			defines = append(defines, strings.TrimSuffix(define.Define, "=1"))
-		}
-		for _, flag := range group.Fragments {
-			if define, found := strings.CutPrefix(flag.Fragment, "-D"); found {
-				defines = append(defines, define)
-			}
-		}
-		for _, include := range group.Includes {
-			if folder := t.relative(include.Path); !filepath.IsAbs(folder) {
-				folders = append(folders, folder)
+		ours := t.project(theirs.Name)
+		var sources []string
+		for _, group := range theirs.CompileGroups {
+			for _, i := range group.SourceIndexes {
+				sources = append(sources, theirs.Sources[i].Path)
+				t.compareSource(ours, theirs.Sources[i].Path, group)
 			}
 		}
 		isHeader := func(file string) bool { return strings.HasSuffix(file, ".h") }
-		t.same(ours.Name+" sources", slices.DeleteFunc(sources, isHeader), slices.DeleteFunc(slices.Clone(ours.Files), isHeader))
-		t.same(ours.Name+" defines", defines, each(definesOf(ours), func(define string) string { return strings.TrimSuffix(define, "=1") }))
-		t.same(ours.Name+" include paths", []string{strings.Join(folders, " ")}, []string{strings.Join(ours.IncludePaths, " ")})
-		t.same(ours.Name+" standard", []string{group.LanguageStandard.Standard}, []string{ours.Version})
+		t.same(ours.Name+" sources", sources, slices.DeleteFunc(slices.Clone(ours.Files), isHeader))
 		names = append(names, theirs.Name)
 	}
 	return names
+}
+
+func (t trial) compareSource(target *project.Project, source string, group compileGroup) {
+	ours := *target
+	if own, isException := ours.Exceptions[source]; isException {
+		ours.SetCompilation(own)
+	}
+	var defines, folders []string
+	for _, define := range group.Defines {
+		defines = append(defines, strings.TrimSuffix(define.Define, "=1"))
+	}
+	for _, flags := range group.Fragments {
+		for flag := range strings.FieldsSeq(flags.Fragment) {
+			if define, found := strings.CutPrefix(flag, "-D"); found {
+				defines = append(defines, define)
+			}
+		}
+	}
+	for _, include := range group.Includes {
+		if folder := t.relative(include.Path); !filepath.IsAbs(folder) {
+			folders = append(folders, path.Clean(folder))
+		}
+	}
+	what := ours.Name + " " + source
+	plain := func(define string) string { return strings.TrimSuffix(define, "=1") }
+	t.same(what+" defines", defines, each(definesOf(&ours), plain))
+	t.same(what+" include paths", []string{strings.Join(folders, " ")}, []string{strings.Join(ours.IncludePaths, " ")})
+	t.same(what+" standard", []string{group.LanguageStandard.Standard}, []string{ours.Version})
 }
 
 func TestAgreesWithCMake(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("CMake is modelled for Linux")
 	}
-	trial := newTrial(t, "cmake", "cmake")
-	targets := slices.DeleteFunc(slices.Clone(trial.projects), func(p *project.Project) bool { return p.Kind != project.CMake })
-	trial.same("targets", trial.compareWithCMake(), each(targets, func(p *project.Project) string { return p.Name }))
+	for _, name := range []string{"cmake", "cmakesources"} {
+		trial := newTrial(t, "cmake", name)
+		isOther := func(p *project.Project) bool { return p.Kind != project.CMake }
+		targets := slices.DeleteFunc(slices.Clone(trial.projects), isOther)
+		trial.same("targets", trial.compareWithCMake(), each(targets, func(p *project.Project) string { return p.Name }))
+	}
 }
 
 func TestLinkOutOfTheRootIsNotRead(t *testing.T) {

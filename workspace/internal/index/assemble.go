@@ -28,8 +28,9 @@ type assembler struct {
 }
 
 type ownership struct {
-	project  *project.Project
-	language tree.Language
+	project   *project.Project
+	language  tree.Language
+	exception string // the path of a source that has settings of its own
 }
 
 func newAssembler(files *store, before past, progress Progress) *assembler {
@@ -157,9 +158,12 @@ func (a *assembler) reusable(f *File) *parse {
 }
 
 func (a *assembler) unitOf(f *File) *unit {
-	owner := ownership{f.Project(), f.Language}
+	owner := ownership{project: f.Project(), language: f.Language}
+	if _, isException := owner.project.Exceptions[f.Path]; isException {
+		owner.exception = f.Path
+	}
 	if a.owners[owner] == nil {
-		r := recipeOf(a.Layout, owner.project, owner.language)
+		r := recipeOf(a.Layout, owner)
 		key := r.key()
 		if a.units[key] == nil {
 			a.units[key] = a.succeed(a.before.units[key], r, key)

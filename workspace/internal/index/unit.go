@@ -24,10 +24,12 @@ type recipe struct {
 	language   tree.Language
 	config     frontend.Config
 	searchPath []string
+	quotePath  []string // for "..." includes
 }
 
-func recipeOf(l *layout.Layout, p *project.Project, language tree.Language) recipe {
-	settings := l.Settings(p, language)
+func recipeOf(l *layout.Layout, owner ownership) recipe {
+	p, language := owner.project, owner.language
+	settings := l.SourceSettings(p, language, owner.exception)
 	r := recipe{language: language, config: frontend.Config{Version: settings.Version, Defines: settings.Defines, Undefines: settings.Undefines}}
 	switch language {
 	case tree.Delphi:
@@ -35,13 +37,26 @@ func recipeOf(l *layout.Layout, p *project.Project, language tree.Language) reci
 	case tree.Cpp:
 		r.searchPath = settings.IncludePaths
 		r.config.ForcedIncludes, r.config.MicrosoftCompiler = settings.ForcedIncludes, settings.MicrosoftCompiler
-		for _, file := range p.Files {
-			if scan.IsTranslationUnit(file) {
-				r.config.Sources = append(r.config.Sources, file)
-			}
+		if owner.exception == "" {
+			r.addSources(l, p)
 		}
 	}
+	r.quotePath = slices.Concat(settings.QuotePaths, r.searchPath)
 	return r
+}
+
+// addSources lists the sources that give headers their context, with the macros of those that have their own.
+func (r *recipe) addSources(l *layout.Layout, p *project.Project) {
+	r.config.SourceMacros = map[string]frontend.Macros{}
+	for _, file := range p.Files {
+		if scan.IsTranslationUnit(file) {
+			r.config.Sources = append(r.config.Sources, file)
+		}
+	}
+	for file := range p.Exceptions {
+		own := l.SourceSettings(p, tree.Cpp, file)
+		r.config.SourceMacros[file] = frontend.Macros{Defines: own.Defines, Undefines: own.Undefines}
+	}
 }
 
 // key digests every field, those that frontends may add included.
@@ -81,7 +96,11 @@ func (u *unit) Find(from, name string, angled bool) []string {
 		u.inputs.Names[strings.Clone(key)] = digestNamesakes(l, key)
 	}
 	u.mu.Unlock()
-	return l.Find(layout.Include{Language: u.language, From: from, Name: name, Angled: angled}, u.searchPath)
+	include := layout.Include{Language: u.language, From: from, Name: name, Angled: angled}
+	if angled {
+		return l.Find(include, u.searchPath)
+	}
+	return l.Find(include, u.quotePath)
 }
 
 // Text is the Includer's.

@@ -20,7 +20,8 @@ type pkg struct {
 	manifest.File
 	folder       string
 	project      *project.Project
-	root         *pkg // of its workspace, or nil
+	root         *pkg   // of its workspace, or nil
+	members      []*pkg // of the build that starts here, if it is a root or in no workspace
 	dependencies []dependency
 	features     map[string]bool // the enabled ones
 }
@@ -28,11 +29,12 @@ type pkg struct {
 type reader struct {
 	*repo.Repo
 	byFolder map[string]*pkg
+	configs  *repo.Memo[string, manifest.File]
 }
 
 // Read adds every Cargo package and workspace.
 func Read(r *repo.Repo) {
-	c := reader{r, map[string]*pkg{}}
+	c := reader{r, map[string]*pkg{}, new(repo.Memo[string, manifest.File])}
 	packages := repo.Map(r.Named("/cargo.toml"), c.open)
 	var projects []*project.Project
 	for _, p := range packages {
@@ -42,14 +44,25 @@ func Read(r *repo.Repo) {
 	}
 	for _, p := range packages {
 		p.root = c.workspaceOf(p)
+		top := cmp.Or(p.root, p)
+		top.members = append(top.members, p)
 		c.gatherMembers(p)
+		c.baseOnRoot(p)
 		if p.isPackage() {
 			p.project.Version = c.edition(p)
 			c.findCrates(p)
 		}
 	}
 	for _, p := range packages {
-		c.linkDependencies(p)
+		c.readDependencies(p)
+	}
+	for _, p := range packages {
+		if len(p.members) > 0 {
+			c.configure(p, packages)
+		}
+	}
+	for _, p := range packages {
+		p.addReferences()
 	}
 	r.ReportCycles(projects, func(from, to *project.Project) repo.Place { return c.byFolder[path.Dir(from.Path)].Of(to.Name) })
 	unifyFeatures(packages)
@@ -85,6 +98,19 @@ func (c reader) workspaceOf(p *pkg) *pkg {
 		}
 		if folder == "." {
 			return nil
+		}
+	}
+}
+
+// baseOnRoot takes any broken manifest above a package for what may be the root of its workspace.
+func (c reader) baseOnRoot(p *pkg) {
+	if p.root != nil {
+		c.BaseOn(p.project, p.root.Path)
+	}
+	for folder := p.folder; folder != "." && (p.root == nil || folder != p.root.folder); {
+		folder = path.Dir(folder)
+		if above := c.byFolder[folder]; above != nil && above.Table == nil {
+			c.BaseOn(p.project, above.Path)
 		}
 	}
 }
@@ -151,6 +177,7 @@ func (c reader) edition(p *pkg) string {
 
 func (c reader) reportUninherited(p *pkg, key string) {
 	if p.root == nil || p.root.Table != nil {
+		p.project.Unread = cmp.Or(p.project.Unread, p.Of(key).Citation())
 		c.Report(p.Of(key), repo.UnresolvedVariable,
 			"%q is inherited, but no Cargo workspace here declares it; declare it there, or open the workspace's root", key)
 	}

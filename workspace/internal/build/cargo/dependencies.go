@@ -13,11 +13,16 @@ import (
 )
 
 type dependency struct {
-	key      string
-	target   *pkg // nil outside the workspace
-	features []string
-	optional bool
-	applies  bool // to our platform
+	key         string
+	name        string // of the package
+	renamed     bool
+	source      string // a registry's name or an address; "" for a path
+	requirement string
+	scope       project.Scope
+	target      *pkg // nil outside the workspace
+	features    []string
+	optional    bool
+	applies     bool // to our platform
 }
 
 var dependencyTables = []struct {
@@ -31,62 +36,64 @@ var dependencyTables = []struct {
 	{"build_dependencies", project.Build},
 }
 
-// linkDependencies takes those of every platform, as inactive code is resolved too.
-func (c reader) linkDependencies(p *pkg) {
-	link := func(holder manifest.Table, applies bool) {
+// readDependencies takes those of every platform, as inactive code is resolved too.
+func (c reader) readDependencies(p *pkg) {
+	read := func(holder manifest.Table, applies bool) {
 		for _, tables := range dependencyTables {
 			table := holder.Sub(tables.key)
 			for _, key := range table.Keys() {
-				d := c.link(p, key, table.Sub(key), tables.scope)
+				d := c.dependency(p, table, key)
+				d.scope = tables.scope
 				d.applies = applies
 				p.dependencies = append(p.dependencies, d)
 			}
 		}
 	}
-	link(p.Table, true)
+	read(p.Table, true)
 	for _, platform := range p.Sub("target").Keys() {
-		link(p.Sub("target", platform), isOurPlatform(platform))
+		read(p.Sub("target", platform), isOurPlatform(platform))
 	}
-	p.project.References = repo.Unique(p.project.References)
-	p.project.Packages = repo.Unique(p.project.Packages)
 }
 
-func (c reader) link(p *pkg, key string, entry manifest.Table, scope project.Scope) dependency {
-	d := dependency{key: key, features: entry.Strings("features"), optional: entry["optional"] == true}
+func (c reader) dependency(p *pkg, table manifest.Table, key string) dependency {
+	d := dependency{key: key, features: table.Strings(key, "features"), optional: table.Value(key, "optional") == true}
 	declarer := p
-	if entry["workspace"] == true {
+	if table.Value(key, "workspace") == true {
 		if p.root == nil || p.root.Value("workspace", "dependencies", key) == nil {
 			c.reportUninherited(p, key)
 		} else {
-			declarer, entry = p.root, p.root.Sub("workspace", "dependencies", key)
-			d.features = append(d.features, entry.Strings("features")...)
+			declarer = p.root
+			table = p.root.Sub("workspace", "dependencies")
+			d.features = append(d.features, table.Strings(key, "features")...)
 		}
 	}
+	entry := table.Sub(key)
+	d.name = cmp.Or(entry.String("package"), key)
+	d.renamed = entry["package"] != nil
+	d.requirement = cmp.Or(table.String(key), entry.String("version"), "*")
 	if written := entry.String("path"); written != "" {
 		d.target = c.follow(declarer, written)
 	} else {
-		d.target = c.patched(cmp.Or(p.root, p), cmp.Or(entry.String("package"), key))
+		d.source = sourceName(cmp.Or(entry.String("git"), entry.String("registry"), cratesIO))
 	}
-	alias := crateName(key)
-	if d.target == nil {
-		p.project.Packages = append(p.project.Packages, alias)
-		return d
-	}
-	if entry["package"] == nil {
-		alias = d.target.libraryName()
-	}
-	p.project.References = append(p.project.References, project.Reference{Project: d.target.project, Alias: alias, Scope: scope})
 	return d
 }
 
-// patched returns the package of the workspace that a root's [patch] puts in the place of a published one.
-func (c reader) patched(root *pkg, name string) *pkg {
-	for _, registry := range root.Sub("patch").Keys() {
-		if written := root.String("patch", registry, name, "path"); written != "" {
-			return c.follow(root, written)
+func (p *pkg) addReferences() {
+	for _, d := range p.dependencies {
+		alias := crateName(d.key)
+		if d.target == nil {
+			p.project.Packages = append(p.project.Packages, alias)
+			continue
 		}
+		if !d.renamed && d.target.Table != nil {
+			alias = d.target.libraryName()
+		}
+		reference := project.Reference{Project: d.target.project, Alias: alias, Scope: d.scope}
+		p.project.References = append(p.project.References, reference)
 	}
-	return nil
+	p.project.References = repo.Unique(p.project.References)
+	p.project.Packages = repo.Unique(p.project.Packages)
 }
 
 // unifyFeatures enables what a build of each whole workspace would: every package's

@@ -39,7 +39,7 @@ func Read(r *repo.Repo) {
 	for _, file := range lists {
 		if !c.entered[path.Dir(file)] && (c.isOutermost(path.Dir(file)) || declaresProject(c.files[file])) {
 			b := newBuild(c, path.Dir(file))
-			b.enter(file, "", &command{Place: repo.Start(file)})
+			b.enter(file, "", false, &command{Place: repo.Start(file)})
 			b.declareTargets()
 			b.declareOptional()
 		}
@@ -102,7 +102,13 @@ type build struct {
 	guarded   map[string]bool
 	switches  words // the macros that configured headers define
 	depth     int
-	metUnset  bool // in the arguments of the running command
+	metUnset  bool   // in the arguments of the running command
+	language  string // of the source whose settings are being worked out
+
+	unknown    map[string]bool // variables whose value comes from running a program
+	metUnknown bool            // in the running command
+	unread     string          // cites the first setting that was lost
+	read       []string
 
 	targets map[string]*target // by name and by alias
 	order   []*target
@@ -114,7 +120,10 @@ type build struct {
 type directory struct {
 	listFile   string
 	scope      *scope
-	properties properties // what all its targets get
+	properties properties            // what all its targets get
+	sources    map[string]properties // by path
+	targets    []*target
+	system     bool // its targets pass on their include folders as system folders
 }
 
 func (d *directory) folder() string { return path.Dir(d.listFile) }
@@ -135,16 +144,20 @@ func newBuild(c *reader, folder string) *build {
 	b := &build{
 		reader: c, directory: &directory{}, cache: maps.Clone(platform), global: properties{},
 		routines: map[string]routine{}, open: map[string]bool{}, guarded: map[string]bool{}, targets: map[string]*target{},
+		language: "CXX", unknown: map[string]bool{},
 	}
 	b.cache["CMAKE_SOURCE_DIR"] = repo.Absolute(folder)
 	return b
 }
 
 // enter runs the list file of a folder. Its build folder is relative to the current one, unless it is absolute.
-func (b *build) enter(file, binary string, from *command) {
+func (b *build) enter(file, binary string, system bool, from *command) {
 	outer := b.directory
 	b.pushScope()
-	b.directory = &directory{listFile: file, scope: b.scope, properties: outer.properties.clone()}
+	b.directory = &directory{
+		listFile: file, scope: b.scope, properties: outer.properties.clone(),
+		sources: map[string]properties{}, system: system || outer.system,
+	}
 	folder := b.directory.folder()
 	b.entered[folder] = true
 	b.set("CMAKE_CURRENT_SOURCE_DIR", repo.Absolute(folder))
@@ -163,6 +176,7 @@ func (b *build) runFile(file string, from *command) {
 		b.Report(from.Place, repo.InvalidProjectFile, "reading %s again closes a cycle; remove one command of the cycle", file)
 		return
 	}
+	b.read = append(b.read, file)
 	outerFile, outerMacro := b.get("CMAKE_CURRENT_LIST_FILE"), b.macro
 	b.open[file], b.macro = true, nil
 	b.setListFile(repo.Absolute(file))

@@ -38,6 +38,7 @@ func init() {
 		"check_function_exists":   (*build).checkSymbol,
 		"check_symbol_exists":     (*build).checkSymbol,
 		"check_cxx_symbol_exists": (*build).checkSymbol,
+		"execute_process":         (*build).executeProcess,
 		"configure_file":          (*build).configureFile,
 
 		"project":              (*build).project,
@@ -47,20 +48,22 @@ func init() {
 		"pkg_check_modules":    (*build).findPackage,
 		"fetchcontent_declare": (*build).findPackage,
 
-		"add_library":           (*build).addTarget,
-		"add_executable":        (*build).addTarget,
-		"qt_add_library":        (*build).addTarget,
-		"qt_add_executable":     (*build).addTarget,
-		"pybind11_add_module":   (*build).addTarget,
-		"nanobind_add_module":   (*build).addTarget,
-		"add_dependencies":      (*build).addDependencies,
-		"add_test":              (*build).addTest,
-		"gtest_discover_tests":  (*build).addTest,
-		"catch_discover_tests":  (*build).addTest,
-		"set_target_properties": (*build).setTargetProperties,
-		"get_target_property":   (*build).getTargetProperty,
-		"set_property":          (*build).setProperty,
-		"get_property":          (*build).getProperty,
+		"add_library":                 (*build).addTarget,
+		"add_executable":              (*build).addTarget,
+		"qt_add_library":              (*build).addTarget,
+		"qt_add_executable":           (*build).addTarget,
+		"pybind11_add_module":         (*build).addTarget,
+		"nanobind_add_module":         (*build).addTarget,
+		"add_dependencies":            (*build).addDependencies,
+		"add_test":                    (*build).addTest,
+		"gtest_discover_tests":        (*build).addTest,
+		"catch_discover_tests":        (*build).addTest,
+		"set_target_properties":       (*build).setTargetProperties,
+		"set_source_files_properties": (*build).setSourceProperties,
+		"get_source_file_property":    (*build).getSourceProperty,
+		"get_target_property":         (*build).getTargetProperty,
+		"set_property":                (*build).setProperty,
+		"get_property":                (*build).getProperty,
 
 		"target_sources":             targetCommand(sources),
 		"target_include_directories": targetCommand(includeFolders),
@@ -69,9 +72,10 @@ func init() {
 		"target_compile_features":    targetCommand(features),
 		"target_precompile_headers":  targetCommand(precompiled),
 		"target_link_libraries":      targetCommand(links),
-		"include_directories":        directoryCommand(includeFolders),
+		"include_directories":        (*build).includeDirectories,
 		"add_compile_definitions":    directoryCommand(definitions),
-		"add_definitions":            directoryCommand(options),
+		"add_definitions":            directoryCommand(flagDefinitions),
+		"remove_definitions":         (*build).removeDefinitions,
 		"add_compile_options":        directoryCommand(options),
 		"link_libraries":             directoryCommand(links),
 	}
@@ -80,7 +84,9 @@ func init() {
 // builtin also takes _name, by which a routine reaches the command that it replaced.
 func (b *build) builtin(c *command) {
 	if run := builtins[strings.TrimPrefix(c.name, "_")]; run != nil {
-		run(b, c, b.words(c))
+		w := b.words(c)
+		b.checkKnown(c)
+		run(b, c, w)
 	}
 }
 
@@ -181,7 +187,7 @@ func (b *build) addSubdirectory(c *command, w words) {
 	}
 	if file, found := b.locate(c, repo.ProjectFile, b.directory.folder(), w.at(0)+"/CMakeLists.txt"); found {
 		below, _ := repo.CutFolder(path.Dir(file), b.directory.folder())
-		b.enter(file, cmp.Or(w.without("EXCLUDE_FROM_ALL", "SYSTEM").at(1), below), c)
+		b.enter(file, cmp.Or(w.without("EXCLUDE_FROM_ALL", "SYSTEM").at(1), below), w.has("SYSTEM"), c)
 	}
 }
 
@@ -214,6 +220,8 @@ func (b *build) file(c *command, w words) {
 	switch w.at(0) {
 	case "GLOB", "GLOB_RECURSE":
 		b.set(w.at(1), b.glob(c, w.from(2), w.at(0) == "GLOB_RECURSE")...)
+	case "READ", "STRINGS":
+		b.readFile(w)
 	case "TO_CMAKE_PATH", "TO_NATIVE_PATH":
 		b.set(w.at(2), repo.Slashed(w.at(1)))
 	case "REAL_PATH":
@@ -221,6 +229,29 @@ func (b *build) file(c *command, w words) {
 	case "RELATIVE_PATH":
 		b.set(w.at(1), relative(w.at(2), w.at(3)))
 	}
+}
+
+// readFile is file(READ) and file(STRINGS), by which some projects keep their list of sources apart.
+func (b *build) readFile(w words) {
+	file, found := b.FindFile(b.directory.folder(), w.at(1))
+	if !found {
+		return
+	}
+	text, err := b.Disk.Text(file)
+	b.work += len(text)
+	b.metUnknown = b.metUnknown || err != nil || w.has("HEX") || w.has("OFFSET")
+	if w.at(0) == "READ" {
+		b.set(w.at(2), repo.WithLineFeeds(text))
+		return
+	}
+	lines := words(strings.Split(repo.WithLineFeeds(text), "\n")).without("")
+	if pattern := b.compile(w.after("REGEX")); pattern != nil {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return !pattern.MatchString(line) })
+	}
+	if w.has("LIMIT_COUNT") {
+		lines = lines[:min(max(number(w.after("LIMIT_COUNT")), 0), len(lines))]
+	}
+	b.set(w.at(2), lines...)
 }
 
 func relative(folder, file string) string {

@@ -67,10 +67,14 @@ func (b *build) descend(from *command, commands []*command) flow {
 }
 
 func (b *build) execute(c *command) flow {
+	b.metUnknown = false
 	switch c.name {
 	case "if":
 		for ; c != nil; c = c.otherwise {
-			if c.name == "else" || b.holds(c) {
+			b.metUnknown = false
+			taken := c.name == "else" || b.holds(c)
+			b.checkCondition(c)
+			if taken {
 				return b.run(c.body)
 			}
 		}
@@ -135,7 +139,10 @@ func (b *build) foreach(c *command, w words) flow {
 	name := w.at(0)
 	outer := b.scope.find(name)
 	defer func() { b.scope.variables[name] = outer }()
-	for _, item := range b.loopItems(w.from(1)) {
+	items := b.loopItems(w.from(1))
+	b.checkCondition(c)
+	for _, item := range items {
+		b.metUnknown = false
 		b.set(name, item)
 		if f, last := b.round(c); last {
 			return f
@@ -198,6 +205,8 @@ func (b *build) call(from *command, r routine, w words) flow {
 	b.macro = nil
 	b.pushScope()
 	defer b.popScope()
+	// One unknown argument, such as a version, says nothing against the others.
+	b.metUnknown = false
 	for name, value := range arguments {
 		b.set(name, value)
 	}

@@ -90,15 +90,19 @@ func (g *generator) apply(name string, w words) string {
 	case "C_COMPILER_VERSION", "CXX_COMPILER_VERSION":
 		return query(compilerVersion, w)
 	case "COMPILE_LANGUAGE":
-		return query("CXX", w)
+		return query(g.language, w)
 	case "COMPILE_LANG_AND_ID":
-		return bit(w.at(0) == "CXX" && w.has("GNU"))
+		return bit(w.at(0) == g.language && w.has("GNU"))
 	case "TARGET_EXISTS":
 		return bit(g.targets[w.at(0)] != nil)
 	case "TARGET_OBJECTS":
 		return objectsOf + w.at(0)
 	case "TARGET_PROPERTY":
 		return g.targetProperty(w)
+	case "JOIN":
+		return g.replace(strings.Join(words(splitList(w.at(0))).without(""), ";"), ";", w.at(1))
+	case "REMOVE_DUPLICATES", "GENEX_EVAL", "TARGET_GENEX_EVAL":
+		return w.at(len(w) - 1)
 	case "SEMICOLON":
 		return ";"
 	case "COMMA":

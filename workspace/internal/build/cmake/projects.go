@@ -1,20 +1,18 @@
 package cmake
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/compiler"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
 
 // declareTargets makes a project of each target. One that an earlier build declared keeps that build's settings.
 func (b *build) declareTargets() {
+	b.BaseOwnershipOn(tree.Cpp, b.read...)
 	var fresh []*target
 	for _, t := range b.order {
 		if t.imported {
@@ -33,8 +31,9 @@ func (b *build) declareTargets() {
 		u := usage{build: b, target: t}
 		u.follow(t.properties[links], map[*target]bool{t: true})
 		u.addReferences()
-		u.claimSources()
-		u.configure()
+		u.configure(u.claimSources())
+		t.project.Unread = b.unread
+		b.BaseOn(t.project, b.read...)
 		t.project.Testing.Program = b.programOf(t)
 	}
 }
@@ -67,10 +66,13 @@ func (u *usage) follow(entries []entry, seen map[*target]bool) {
 	}
 }
 
-// all yields a property's values in CMake's order: the directory's, the target's, then the linked targets'.
+// all yields a property's values in CMake's order: the target's, then the linked targets'.
 // A header-only library has only what it passes on, and its headers are read with that.
 func (u *usage) all(property string) iter.Seq2[entry, string] {
-	entries := slices.Concat(u.target.directory.properties[property], u.properties[property])
+	entries := slices.Clone(u.properties[property])
+	if property == definitions {
+		entries = slices.Concat(u.target.directory.properties[property], entries)
+	}
 	if u.kind == "INTERFACE_LIBRARY" {
 		entries = append(entries, u.properties[passed+property]...)
 	}
@@ -80,9 +82,9 @@ func (u *usage) all(property string) iter.Seq2[entry, string] {
 	return u.each(entries)
 }
 
-func (u *usage) list(property string) words {
+func valuesOf(all iter.Seq2[entry, string]) words {
 	var values words
-	for _, value := range u.all(property) {
+	for _, value := range all {
 		values = append(values, value)
 	}
 	return values
@@ -95,10 +97,7 @@ func (u *usage) addReferences() {
 			seen[t], p.References = true, append(p.References, project.Reference{Project: t.project, Scope: scope})
 		}
 	}
-	var public words
-	for _, name := range u.each(u.properties[passed+links]) {
-		public = append(public, name)
-	}
+	public := valuesOf(u.each(u.properties[passed+links]))
 	for _, name := range u.each(slices.Concat(u.properties[links], u.properties[passed+links])) {
 		switch t := u.targets[name]; {
 		case t == nil || t.imported:
@@ -122,7 +121,8 @@ func (u *usage) addReferences() {
 	}
 }
 
-func (u *usage) claimSources() {
+func (u *usage) claimSources() []string {
+	var files []string
 	for e, written := range u.all(sources) {
 		isCode := repo.IsTranslationUnit(written) || repo.HasExtension(written, ".h", ".hh", ".hpp", ".hxx")
 		file, found := u.FindFile(e.folder, written)
@@ -133,77 +133,11 @@ func (u *usage) claimSources() {
 			file, found = u.locate(e.from, repo.SourceFile, e.folder, written)
 		}
 		if found && u.LanguageOf(file) == tree.Cpp {
-			u.Claim(u.target.project, repo.Listed, file)
+			files = append(files, file)
 		}
 	}
-}
-
-func (u *usage) configure() {
-	p := u.target.project
-	flags := compiler.Parse(slices.Concat(
-		compiler.Split(u.get("CMAKE_CXX_FLAGS")+" "+strings.ReplaceAll(u.property("COMPILE_FLAGS"), ";", " ")), u.compileOptions()), false)
-	p.Defines, p.Undefines = repo.Macros(append(u.macros(), flags.Macros...)), flags.Undefines
-	p.Version = cmp.Or(flags.Version, u.standard())
-	p.Library = u.libraryName()
-	if isTrue(u.get("CMAKE_INCLUDE_CURRENT_DIR")) {
-		p.IncludePaths = []string{u.target.directory.folder()}
-	}
-	for e, written := range u.all(includeFolders) {
-		if folder, found := u.locate(e.from, repo.SearchFolder, e.folder, written); found {
-			p.IncludePaths = append(p.IncludePaths, folder)
-		}
-	}
-	for _, written := range slices.Concat(flags.Folders, flags.SystemFolders) {
-		if folder, presence := u.Find(".", written); presence == repo.Folder && repo.IsAbsolute(written) {
-			p.IncludePaths = append(p.IncludePaths, folder)
-		}
-	}
-	p.IncludePaths = repo.Unique(p.IncludePaths)
-	for e, written := range u.all(precompiled) {
-		flags.Forced = append(flags.Forced, absolute(e.folder, written))
-	}
-	p.ForcedIncludes = u.FindIn(append([]string{u.target.directory.folder()}, p.IncludePaths...), flags.Forced)
-}
-
-func (u *usage) compileOptions() words {
-	var all words
-	for _, option := range u.list(options) {
-		if strings.HasPrefix(option, "SHELL:") || strings.Contains(option, " -") {
-			all = append(all, compiler.Split(strings.TrimPrefix(option, "SHELL:"))...)
-		} else {
-			all = append(all, option)
-		}
-	}
-	return all
-}
-
-func (u *usage) macros() words {
-	macros := u.list(definitions)
-	for i, macro := range macros {
-		macros[i] = strings.TrimPrefix(macro, "-D")
-	}
-	if u.kind == "SHARED_LIBRARY" || u.kind == "MODULE_LIBRARY" {
-		macros = append(macros, cmp.Or(u.property("DEFINE_SYMBOL"), convert("MAKE_C_IDENTIFIER", u.name)+"_EXPORTS"))
-	}
-	return append(macros, u.switches...)
-}
-
-// standard returns the newest one that the target asks for. One that we do not know is newer than all.
-func (u *usage) standard() string {
-	asked := words{u.property("CXX_STANDARD")}.without("")
-	for _, feature := range u.list(features) {
-		if year, isStandard := strings.CutPrefix(feature, "cxx_std_"); isStandard {
-			asked = append(asked, year)
-		}
-	}
-	newest, known := -1, words(frontend.Versions(tree.Cpp))
-	for _, year := range asked {
-		if !known.has(year) {
-			return ""
-		}
-		newest = max(newest, slices.Index(known, year))
-	}
-	return known.at(newest)
+	u.Claim(u.target.project, repo.Listed, files...)
+	return files
 }
 
 // libraryName returns "" unless the name of the loadable file is certain.

@@ -10,15 +10,17 @@ import (
 
 // The properties that commands add to. With the prefix "INTERFACE_", each passes to the targets that link its holder.
 const (
-	sources        = "SOURCES"
-	includeFolders = "INCLUDE_DIRECTORIES"
-	definitions    = "COMPILE_DEFINITIONS"
-	options        = "COMPILE_OPTIONS"
-	features       = "COMPILE_FEATURES"
-	precompiled    = "PRECOMPILE_HEADERS"
-	links          = "LINK_LIBRARIES"
-	dependencies   = "MANUALLY_ADDED_DEPENDENCIES"
-	passed         = "INTERFACE_"
+	sources         = "SOURCES"
+	includeFolders  = "INCLUDE_DIRECTORIES"
+	systemFolders   = "SYSTEM_INCLUDE_DIRECTORIES" // those among the include folders that are searched last
+	flagDefinitions = "DEFINITIONS"
+	definitions     = "COMPILE_DEFINITIONS"
+	options         = "COMPILE_OPTIONS"
+	features        = "COMPILE_FEATURES"
+	precompiled     = "PRECOMPILE_HEADERS"
+	links           = "LINK_LIBRARIES"
+	dependencies    = "MANUALLY_ADDED_DEPENDENCIES"
+	passed          = "INTERFACE_"
 )
 
 // entry is what one command added to a property: a list that may hold generator expressions.
@@ -85,7 +87,14 @@ func (b *build) addTarget(c *command, w words) {
 	}
 	// Words such as SHARED and WIN32 stay among the sources, where a name with no extension counts for nothing.
 	t.properties[sources] = []entry{b.entry(c, w.from(1))}
-	t.properties[links] = slices.Clone(b.directory.properties[links])
+	for _, property := range []string{links, options, includeFolders, systemFolders} {
+		t.properties[property] = slices.Clone(b.directory.properties[property])
+	}
+	if t.imported || b.directory.system {
+		t.properties["SYSTEM"] = []entry{b.entry(c, words{"ON"})}
+	}
+	t.properties["NO_SYSTEM_FROM_IMPORTED"] = []entry{b.entry(c, words{b.get("CMAKE_NO_SYSTEM_FROM_IMPORTED")})}
+	b.directory.targets = append(b.directory.targets, t)
 	t.properties["CXX_STANDARD"] = []entry{b.entry(c, words{b.get("CMAKE_CXX_STANDARD")})}
 	b.initOutput(t)
 	b.targets[name], b.order = t, append(b.order, t)
@@ -105,6 +114,9 @@ func targetCommand(property string) func(*build, *command, words) {
 		for _, s := range sections(w.from(1).without("SYSTEM", "BEFORE", "AFTER")) {
 			for _, prefix := range s.prefixes {
 				b.addSection(t.properties, prefix, property, c, s.items, first)
+				if property == includeFolders && w.from(1).has("SYSTEM") {
+					t.properties.add(prefix+systemFolders, b.entry(c, s.items), false)
+				}
 			}
 		}
 	}
@@ -153,12 +165,40 @@ func (p properties) add(name string, e entry, first bool) {
 }
 
 func directoryCommand(property string) func(*build, *command, words) {
-	return func(b *build, c *command, w words) {
-		if property == includeFolders {
-			b.checkVariables(c)
-		}
-		b.directory.properties.add(property, b.entry(c, w.without("SYSTEM", "BEFORE", "AFTER")), w.has("BEFORE"))
+	return func(b *build, c *command, w words) { b.directory.properties.add(property, b.entry(c, w), false) }
+}
+
+func (b *build) removeDefinitions(_ *command, w words) {
+	entries := b.directory.properties[flagDefinitions]
+	for i, e := range entries {
+		entries[i].list = strings.Join(words(splitList(e.list)).without(w...), ";")
 	}
+}
+
+// includeDirectories also reaches the targets that the directory has already.
+func (b *build) includeDirectories(c *command, w words) {
+	b.checkVariables(c)
+	folders := w.without("SYSTEM", "BEFORE", "AFTER")
+	first := w.has("BEFORE") || !w.has("AFTER") && isTrue(b.get("CMAKE_INCLUDE_DIRECTORIES_BEFORE"))
+	if first {
+		slices.Reverse(folders) // each is put before the last
+	}
+	holders := []properties{b.directory.properties}
+	for _, t := range b.directory.targets {
+		holders = append(holders, t.properties)
+	}
+	b.work += len(holders) * commandWork
+	e := b.entry(c, folders)
+	for _, p := range holders {
+		p.add(includeFolders, e, first)
+		if w.has("SYSTEM") {
+			p.add(systemFolders, e, false)
+		}
+	}
+}
+
+func (t *target) isSystem() bool {
+	return isTrue(t.property("SYSTEM")) && !isTrue(t.property("IMPORTED_NO_SYSTEM"))
 }
 
 func (b *build) addDependencies(c *command, w words) {
@@ -175,64 +215,4 @@ func (b *build) addTest(c *command, w words) {
 	if t := b.targets[strings.TrimSuffix(strings.TrimPrefix(program, "$<TARGET_FILE:"), ">")]; t != nil {
 		t.test = true
 	}
-}
-
-func (b *build) setTargetProperties(c *command, w words) {
-	names, pairs := w.cut("PROPERTIES")
-	for _, name := range names {
-		for i := 0; i < len(pairs) && b.targets[name] != nil; i += 2 {
-			b.targets[name].properties[pairs[i]] = []entry{b.entry(c, words{pairs.at(i + 1)})}
-		}
-	}
-}
-
-// holder returns the properties that a word of set_property or get_property stands for, or nil.
-func (b *build) holder(scope, name string) properties {
-	switch t := b.targets[name]; {
-	case scope == "GLOBAL":
-		return b.global
-	case scope == "DIRECTORY":
-		return b.directory.properties
-	case scope == "TARGET" && t != nil:
-		return t.properties
-	}
-	return nil
-}
-
-func (b *build) setProperty(c *command, w words) {
-	subject, setting := w.cut("PROPERTY")
-	names := subject.without("APPEND", "APPEND_STRING")
-	if w.at(0) != "TARGET" {
-		names = words{""}
-	}
-	for _, name := range names {
-		if p := b.holder(w.at(0), name); p != nil {
-			if !subject.has("APPEND") && !subject.has("APPEND_STRING") {
-				p[setting.at(0)] = nil
-			}
-			p.add(setting.at(0), b.entry(c, setting.from(1)), false)
-		}
-	}
-}
-
-func (b *build) getProperty(_ *command, w words) {
-	b.set(w.at(0), b.holder(w.at(1), w.at(2)).get(w.after("PROPERTY")))
-}
-
-func (b *build) getTargetProperty(_ *command, w words) {
-	b.set(w.at(0), cmp.Or(b.targets[w.at(1)].property(w.at(2)), w.at(0)+"-NOTFOUND"))
-}
-
-func (t *target) property(name string) string {
-	switch {
-	case t == nil:
-		return ""
-	case name == "TYPE":
-		return t.kind
-	case name == "NAME":
-		return t.name
-	case name == "IMPORTED":
-		return bit(t.imported)
-	}
-	return t.properties.get(name)
 }

@@ -26,6 +26,7 @@ func (s *scope) find(name string) *string {
 }
 
 func (b *build) lookup(name string) (string, bool) {
+	b.metUnknown = b.metUnknown || b.unknown[name]
 	if value := b.scope.find(name); value != nil {
 		return *value, true
 	}
@@ -45,6 +46,11 @@ func (b *build) getList(name string) []string { return splitList(b.get(name)) }
 func (b *build) set(name string, values ...string) {
 	value := strings.Join(values, ";")
 	b.scope.variables[name] = &value
+	if b.metUnknown {
+		b.unknown[name] = true
+	} else {
+		delete(b.unknown, name)
+	}
 }
 
 // setInParent leaves the current scope's view as it is.

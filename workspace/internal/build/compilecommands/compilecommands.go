@@ -22,6 +22,7 @@ func Read(r *repo.Repo) {
 	if len(files) == 0 && slices.ContainsFunc(r.Sources, func(s repo.Source) bool { return s.Language == tree.Cpp }) {
 		files = findIgnored(r)
 	}
+	r.BaseOwnershipOn(tree.Cpp, files...)
 	for _, file := range files {
 		units := readDatabase(r, file)
 		d := database{Repo: r, move: findMove(r, file, units), byRecipe: map[*recipe]*project.Project{}, bySettings: map[string]*project.Project{}, names: map[string]int{}}
@@ -102,6 +103,7 @@ type database struct {
 	byRecipe   map[*recipe]*project.Project
 	bySettings map[string]*project.Project
 	names      map[string]int // how many projects wanted each
+	loss       string
 }
 
 func (d *database) add(u unit) {
@@ -118,13 +120,24 @@ func (d *database) add(u unit) {
 // project returns the project with a unit's settings. A new one is named for its target, or else its first source's folder.
 func (d *database) project(u unit, file string) *project.Project {
 	p := &project.Project{
-		Name: u.target, Kind: project.CompileCommands, Path: u.Path, Language: tree.Cpp,
-		Version: u.Version, Defines: repo.Macros(u.Macros), Undefines: u.Undefines, IncludePaths: d.includePaths(u),
+		Name: u.target, Kind: project.CompileCommands, Path: u.Path, Language: tree.Cpp, MicrosoftCompiler: u.microsoft,
 	}
+	options := compiler.Interpret(d.expand(p, u, u.flags, map[string]bool{}))
+	for _, folders := range [][]string{options.QuoteFolders, options.Folders, options.SystemFolders, options.LastFolders} {
+		for i, written := range folders {
+			folders[i] = d.move.apply(u.resolve(written))
+		}
+	}
+	p.Version = options.Version
+	p.Defines = repo.Macros(options.Macros)
+	p.Undefines = options.Undefines
+	p.QuotePaths = d.folders(u, options.QuoteFolders, options)
+	p.IncludePaths = d.folders(u, options.SearchOrder(), options)
 	directory, _ := d.Join(".", d.move.apply(u.directory))
-	for _, written := range u.Forced {
-		p.ForcedIncludes = append(p.ForcedIncludes, d.FindIn(append([]string{directory}, p.IncludePaths...), []string{d.move.apply(written)})...)
+	for i, written := range options.Forced {
+		options.Forced[i] = d.move.apply(written)
 	}
+	p.ForcedIncludes = d.FindIn(slices.Concat([]string{directory}, p.QuotePaths, p.IncludePaths), options.Forced)
 	settings := fmt.Sprintf("%#v", *p)
 	if d.bySettings[settings] == nil {
 		p.Name = cmp.Or(p.Name, d.FolderName(path.Dir(file)))
@@ -137,12 +150,45 @@ func (d *database) project(u unit, file string) *project.Project {
 	return d.bySettings[settings]
 }
 
-// includePaths has nothing to say of system folders that lie outside.
-func (d *database) includePaths(u unit) []string {
+// expand puts the flags of each response file in its place, once. Even a nested one is sought from the working folder.
+func (d *database) expand(p *project.Project, u unit, flags []compiler.Flag, seen map[string]bool) []compiler.Flag {
+	var expanded []compiler.Flag
+	for _, flag := range flags {
+		if flag.Name != compiler.ResponseFile {
+			expanded = append(expanded, flag)
+			continue
+		}
+		file, found := d.Require(u, repo.ImportedFile, ".", d.move.apply(u.resolve(flag.Value)))
+		if found && seen[file] {
+			continue
+		}
+		var text string
+		if found {
+			seen[file] = true
+			text, found = d.Read(file)
+		}
+		if !found {
+			p.Unread = d.firstLoss(u)
+		}
+		inner := compiler.Flags(compiler.Split(text, u.microsoft), u.microsoft)
+		expanded = append(expanded, d.expand(p, u, inner, seen)...)
+	}
+	return expanded
+}
+
+// firstLoss cites the first unit whose flags could not be read, so that all such units can still share a project.
+func (d *database) firstLoss(u unit) string {
+	d.loss = cmp.Or(d.loss, u.Citation())
+	return d.loss
+}
+
+// folders has nothing to say of system folders that lie outside.
+func (d *database) folders(u unit, paths []string, options compiler.Options) []string {
 	var folders []string
-	for i, written := range slices.Concat(u.Folders, u.SystemFolders) {
-		written = d.move.apply(u.resolve(written))
-		if _, inside := d.Join(".", written); !inside && (i >= len(u.Folders) || compiler.IsSystemPath(written)) {
+	for _, written := range paths {
+		isSystem := compiler.IsSystemPath(written) ||
+			slices.Contains(options.SystemFolders, written) || slices.Contains(options.LastFolders, written)
+		if _, inside := d.Join(".", written); !inside && isSystem {
 			continue
 		}
 		if folder, found := d.Require(u, repo.SearchFolder, ".", written); found {

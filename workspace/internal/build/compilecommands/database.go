@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -33,7 +34,8 @@ type unit struct {
 
 // recipe is what many units share.
 type recipe struct {
-	compiler.Options
+	flags     []compiler.Flag
+	microsoft bool
 	directory string
 	target    string // if the path of the object file tells it
 }
@@ -86,13 +88,18 @@ var objectFolder = regexp.MustCompile(`CMakeFiles[/\\]([^/\\]+)\.dir[/\\]`)
 func (written record) recipe(base string) *recipe {
 	arguments := written.Arguments
 	if arguments == nil {
-		arguments = compiler.Split(written.Command)
+		arguments = compiler.Split(written.Command, false)
 	}
-	microsoft := slices.ContainsFunc(arguments[:min(2, len(arguments))], func(program string) bool {
-		name := strings.ToLower(repo.Stem(repo.Slashed(program)))
-		return name == "cl" || name == "clang-cl"
+	microsoft := isMicrosoft(arguments)
+	// On Windows, where paths have drives, the command is not written for a POSIX shell.
+	if written.Arguments == nil && microsoft && !strings.HasPrefix(written.Directory, "/") {
+		arguments = compiler.Split(written.Command, true)
+	}
+	made := &recipe{flags: compiler.Flags(arguments, microsoft), microsoft: microsoft, directory: base}
+	// CMake writes a module map for each source while it builds, and that holds nothing for us.
+	made.flags = slices.DeleteFunc(made.flags, func(flag compiler.Flag) bool {
+		return flag.Name == compiler.ResponseFile && repo.HasExtension(flag.Value, ".modmap")
 	})
-	made := &recipe{Options: compiler.Parse(arguments, microsoft), directory: base}
 	made.directory = made.resolve(written.Directory)
 	for _, argument := range arguments {
 		if strings.Contains(argument, "CMakeFiles") {
@@ -102,6 +109,16 @@ func (written record) recipe(base string) *recipe {
 		}
 	}
 	return made
+}
+
+// isMicrosoft looks past a launcher such as sccache.
+func isMicrosoft(arguments []string) bool {
+	isCompiler := func(program string) bool {
+		name := strings.ToLower(repo.Stem(repo.Slashed(program)))
+		return name == "cl" || strings.HasPrefix(name, "clang-cl")
+	}
+	return slices.ContainsFunc(arguments[:min(2, len(arguments))], isCompiler) ||
+		slices.Contains(arguments, "--driver-mode=cl")
 }
 
 func (r *recipe) resolve(written string) string {
@@ -115,11 +132,11 @@ func (r *recipe) resolve(written string) string {
 }
 
 func (r *recipe) key() string {
-	var lists []string
-	for _, list := range [][]string{{r.directory, r.target, r.Version}, r.Macros, r.Undefines, r.Folders, r.SystemFolders, r.Forced} {
-		lists = append(lists, strings.Join(list, "\x00"))
+	parts := []string{r.directory, r.target, strconv.FormatBool(r.microsoft)}
+	for _, flag := range r.flags {
+		parts = append(parts, flag.Name, flag.Value)
 	}
-	return strings.Join(lists, "\n")
+	return strings.Join(parts, "\x00")
 }
 
 // lineCounter gives the lines of rising offsets in a stream. It keeps only what was read past the last of them.

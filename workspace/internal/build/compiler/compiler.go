@@ -8,63 +8,117 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
 
-// Options are the flags that change how a source is read. Paths are as written.
-type Options struct {
-	Macros, Undefines      []string
-	Folders, SystemFolders []string
-	Forced                 []string
-	Version                string
+// Flag is an option that changes how a source is read, under its name in GCC.
+type Flag struct{ Name, Value string }
+
+// ResponseFile is the Name of a Flag that stands for the arguments in a file.
+const ResponseFile = "@"
+
+// spellings has each way to write a flag, with its Name. One that starts another comes after it.
+var spellings = [][2]string{
+	{"-D", "-D"}, {"--define-macro", "-D"}, {"-U", "-U"}, {"--undefine-macro", "-U"},
+	{"-I", "-I"}, {"--include-directory-after", "-idirafter"}, {"--include-directory", "-I"},
+	{"-iquote", "-iquote"}, {"-idirafter", "-idirafter"}, {"-isystem-after", "-idirafter"},
+	{"-isystem", "-isystem"}, {"-cxx-isystem", "-isystem"}, {"-imsvc", "-isystem"}, {"-external:I", "-isystem"},
+	{"-include-pch", ""}, {"-include", "-include"}, {"--include", "-include"}, {"-FI", "-include"},
+	{"-imacros", "-imacros"}, {"--imacros", "-imacros"},
+	{"-std=", "-std"}, {"-std:", "-std"}, {"--std", "-std"}, {"@", ResponseFile},
 }
 
-// Parse reads flags in the style of GCC, and if microsoft is set also those that start with a slash.
-func Parse(arguments []string, microsoft bool) Options {
-	var o Options
-	arguments = slices.DeleteFunc(slices.Clone(arguments), func(a string) bool { return a == "-Xclang" })
-	for i := 0; i < len(arguments); i++ {
-		flag := arguments[i]
-		if microsoft && strings.HasPrefix(flag, "/") {
-			flag = "-" + flag[1:]
+// Flags reads arguments in the style of GCC, and if microsoft is set also those that start with a slash.
+func Flags(arguments []string, microsoft bool) []Flag {
+	var flags []Flag
+	arguments = unwrap(arguments)
+	for i := 0; i < len(arguments) && arguments[i] != "--"; i++ {
+		argument := arguments[i]
+		if microsoft && strings.HasPrefix(argument, "/") {
+			argument = "-" + argument[1:]
 		}
-		name, value := cutFlag(flag)
-		if name != "" && value == "" && i+1 < len(arguments) {
+		at := slices.IndexFunc(spellings, func(spelling [2]string) bool { return strings.HasPrefix(argument, spelling[0]) })
+		if at < 0 {
+			continue
+		}
+		flag := Flag{spellings[at][1], strings.TrimPrefix(argument[len(spellings[at][0]):], "=")}
+		if flag.Value == "" && i+1 < len(arguments) {
 			i++
-			value = arguments[i]
+			flag.Value = arguments[i]
 		}
-		o.add(name, value)
+		if microsoft && flag.Name == "-D" && !strings.Contains(flag.Value, "=") {
+			flag.Value = strings.Replace(flag.Value, "#", "=", 1)
+		}
+		flags = append(flags, flag)
 	}
+	return flags
+}
+
+// unwrap takes out the arguments that a driver only hands on to its preprocessor.
+func unwrap(arguments []string) []string {
+	plain := make([]string, 0, len(arguments))
+	for _, argument := range arguments {
+		switch {
+		case argument == "-Xclang" || argument == "-Xpreprocessor":
+		case strings.HasPrefix(argument, "-Wp,"):
+			plain = append(plain, strings.Split(argument, ",")[1:]...)
+		case strings.HasPrefix(argument, "-clang:") || strings.HasPrefix(argument, "/clang:"):
+			plain = append(plain, argument[len("-clang:"):])
+		default:
+			plain = append(plain, argument)
+		}
+	}
+	return plain
+}
+
+// Options are what flags come to. Paths are as written.
+type Options struct {
+	Macros, Undefines []string
+	QuoteFolders      []string
+	Folders           []string
+	SystemFolders     []string
+	LastFolders       []string
+	Forced            []string
+	Version           string
+}
+
+// Interpret applies flags in order. It passes over response files.
+func Interpret(flags []Flag) Options {
+	var o Options
+	var macroFiles []string
+	for _, flag := range flags {
+		switch value := flag.Value; flag.Name {
+		case "-D":
+			name, _, _ := strings.Cut(value, "=")
+			o.Undefines = slices.DeleteFunc(o.Undefines, func(undefined string) bool { return undefined == name })
+			o.Macros = append(o.Macros, value)
+		case "-U":
+			o.Undefines = append(o.Undefines, value)
+		case "-iquote":
+			o.QuoteFolders = append(o.QuoteFolders, value)
+		case "-I":
+			o.Folders = append(o.Folders, value)
+		case "-isystem":
+			o.SystemFolders = append(o.SystemFolders, value)
+		case "-idirafter":
+			o.LastFolders = append(o.LastFolders, value)
+		case "-imacros":
+			macroFiles = append(macroFiles, value)
+		case "-include":
+			o.Forced = append(o.Forced, value)
+		case "-std":
+			if _, year, isCpp := strings.Cut(value, "++"); isCpp {
+				o.Version = repo.CppVersion(year)
+			}
+		}
+	}
+	o.Forced = append(macroFiles, o.Forced...)
 	return o
 }
 
-var flags = []string{"-D", "-U", "-I", "-iquote", "-isystem", "-idirafter", "-imsvc", "-external:I", "-include-pch", "-include", "-FI", "-std=", "-std:", "--std="}
-
-func cutFlag(argument string) (flag, value string) {
-	for _, flag := range flags {
-		if value, found := strings.CutPrefix(argument, flag); found {
-			return flag, value
-		}
-	}
-	return "", ""
-}
-
-func (o *Options) add(flag, value string) {
-	switch flag {
-	case "-D":
-		name, _, _ := strings.Cut(value, "=")
-		o.Undefines = slices.DeleteFunc(o.Undefines, func(undefined string) bool { return undefined == name })
-		o.Macros = append(o.Macros, value)
-	case "-U":
-		o.Undefines = append(o.Undefines, value)
-	case "-I", "-iquote":
-		o.Folders = append(o.Folders, value)
-	case "-isystem", "-idirafter", "-imsvc", "-external:I":
-		o.SystemFolders = append(o.SystemFolders, value)
-	case "-include", "-FI":
-		o.Forced = append(o.Forced, value)
-	case "-std=", "-std:", "--std=":
-		if _, year, isCpp := strings.Cut(value, "++"); isCpp {
-			o.Version = repo.CppVersion(year)
-		}
-	}
+// SearchOrder returns the folders that serve every include. One that is named both with -I and as
+// a system folder is searched among the latter (GCC manual, "Options for Directory Search").
+func (o Options) SearchOrder() []string {
+	system := slices.Concat(o.SystemFolders, o.LastFolders)
+	own := slices.DeleteFunc(slices.Clone(o.Folders), func(folder string) bool { return slices.Contains(system, folder) })
+	return repo.Unique(append(own, system...))
 }
 
 // IsSystemPath reports whether a path leads to where systems keep their libraries, which no workspace is expected to hold.
@@ -74,29 +128,43 @@ func IsSystemPath(written string) bool {
 		slices.ContainsFunc([]string{"/usr", "/opt", "/nix", "/Library", "/Applications"}, func(folder string) bool { return repo.Holds(folder, written) })
 }
 
-// Split cuts a command line into arguments. A backslash escapes only a quote, a space or
-// another backslash, so that the paths of Windows come through.
-func Split(command string) []string {
+// Split cuts a command line into arguments, by the rules of Windows if microsoft is set.
+// Otherwise a backslash escapes only a quote, a space or another backslash, so that the paths of Windows come through.
+func Split(command string, microsoft bool) []string {
+	quotes := `"'`
+	if microsoft {
+		quotes = `"`
+	}
 	var arguments []string
 	var word []byte
 	quote := byte(0)
 	for i := 0; i < len(command); i++ {
 		switch c := command[i]; {
-		case c == '\\' && quote != '\'' && i+1 < len(command) && strings.IndexByte(`"'\ `, command[i+1]) >= 0:
+		case c == '\\' && quote != '\'' && escapes(command[i+1:], microsoft):
 			i++
 			word = append(word, command[i])
 		case quote != 0 && c == quote:
 			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
+		case quote == 0 && strings.IndexByte(quotes, c) >= 0:
 			quote = c
 		case quote != 0 || c > ' ':
 			word = append(word, c)
 		case len(word) > 0:
-			arguments, word = append(arguments, string(word)), word[:0]
+			arguments = append(arguments, string(word))
+			word = word[:0]
 		}
 	}
 	if len(word) > 0 {
 		arguments = append(arguments, string(word))
 	}
 	return arguments
+}
+
+// escapes reports whether a backslash escapes what follows it. On Windows only those that lead up to a quote do.
+func escapes(rest string, microsoft bool) bool {
+	const longestRun = 64
+	if microsoft {
+		return strings.HasPrefix(strings.TrimLeft(rest[:min(len(rest), longestRun)], `\`), `"`)
+	}
+	return rest != "" && strings.IndexByte(`"'\ `, rest[0]) >= 0
 }

@@ -2,6 +2,8 @@
 package delphi
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -31,7 +33,7 @@ type draft struct {
 	listed []string
 }
 
-// Read adds a project for each .dproj, for each .dpr and .dpk that has none, and for each group.
+// Read adds a project for each .dproj, for each .dpr and .dpk that has none, for each .lpr, and for each group.
 func Read(r *repo.Repo) {
 	d := &reader{Loader: &msbuild.Loader{Repo: r}}
 	drafts := repo.Map(r.Named(".dproj"), d.fromDproj)
@@ -41,6 +43,8 @@ func Read(r *repo.Repo) {
 	}
 	bare := slices.DeleteFunc(r.Named(".dpr", ".dpk"), func(file string) bool { return described[file] })
 	drafts = append(drafts, repo.Map(bare, d.fromMainSource)...)
+	forDelphi := len(drafts)
+	drafts = append(drafts, repo.Map(r.Named(".lpr"), d.fromLazarusProgram)...)
 
 	byPath := map[string]draft{}
 	var projects []*project.Project
@@ -49,7 +53,9 @@ func Read(r *repo.Repo) {
 		projects = append(projects, p.Project)
 		r.Add(p.Project)
 	}
-	d.claimSources(drafts)
+	// Units that both compilers build are read as Delphi reads them.
+	taken := d.claimSources(drafts[:forDelphi], nil)
+	d.claimSources(drafts[forDelphi:], taken)
 	linkPackages(drafts)
 	r.ReportCycles(projects, func(from, to *project.Project) repo.Place { return byPath[from.Path].main.Of(to.Name) })
 	for _, group := range repo.Map(r.Named(".groupproj"), func(file string) *project.Project { return d.group(file, byPath) }) {
@@ -66,16 +72,19 @@ func (d *reader) declare(e *msbuild.Evaluation, main *mainSource) draft {
 	folder := path.Dir(main.Path)
 	p := &project.Project{
 		Name: repo.Stem(e.Path), Kind: main.kind, Path: e.Path, Language: tree.Delphi,
-		Defines:     repo.Symbols(e.Property("DCC_Define").Strings()),
+		UnitAliases: unitAliases(e.Property("DCC_UnitAlias").Strings()),
 		UnitScopes:  repo.Unique(e.Property("DCC_Namespace").Strings()),
 		SearchPaths: repo.Unique(slices.Concat([]string{folder}, searchFolders(e, "DCC_UnitSearchPath"), searchFolders(e, "DCC_SourcePath"))),
 		Test:        slices.ContainsFunc(main.units, isTestFramework),
 	}
+	p.Defines, p.Undefines = symbols(e)
 	p.IncludePaths = repo.Unique(slices.Concat([]string{folder}, searchFolders(e, "DCC_IncludePath"), p.SearchPaths))
 	p.Testing.Program = programOf(e, main)
 	if !main.renamed && e.Get("DllPrefix")+e.Get("DllSuffix") == "" {
 		p.Library = main.name
 	}
+	e.Check("DCC_Define", "DCC_UnitSearchPath", "DCC_UnitAlias", "DCC_Namespace")
+	e.Underlie(p)
 	return draft{p, main, append(d.usedUnits(p, main), main.Path)}
 }
 
@@ -83,26 +92,45 @@ func programOf(e *msbuild.Evaluation, main *mainSource) project.Program {
 	return e.Output(e.Get("DCC_ExeOutput"), repo.Stem(main.Path))
 }
 
-// claimSources lets a project's folder and search paths count only for the units that no project lists.
-func (d *reader) claimSources(drafts []draft) {
-	listed := map[string]bool{}
-	for _, p := range drafts {
-		d.Claim(p.Project, repo.Listed, p.listed...)
-		for _, file := range p.listed {
-			listed[file] = true
+// unitAliases reads entries such as WinTypes=Windows. The first for a name wins, as a configuration puts its own first.
+func unitAliases(entries []string) map[string]string {
+	aliases := map[string]string{}
+	for _, entry := range slices.Backward(entries) {
+		if alias, unit, found := strings.Cut(strings.ToLower(entry), "="); found {
+			aliases[strings.TrimSpace(alias)] = strings.TrimSpace(unit)
 		}
 	}
+	return aliases
+}
+
+// claimSources claims, and returns, what is not taken yet. It lets a project's folder
+// and search paths count only for the units that no project lists.
+func (d *reader) claimSources(drafts []draft, taken map[string]bool) map[string]bool {
+	claimed := map[string]bool{}
+	claim := func(p draft, strength repo.Strength, file string) {
+		if !taken[file] {
+			claimed[file] = true
+			d.Claim(p.Project, strength, file)
+		}
+	}
+	for _, p := range drafts {
+		for _, file := range p.listed {
+			claim(p, repo.Listed, file)
+		}
+	}
+	listed := maps.Clone(claimed)
 	for _, p := range drafts {
 		strength := repo.Implied
 		for _, folder := range p.SearchPaths {
 			for _, file := range d.unitsIn(folder).files {
 				if !listed[file] {
-					d.Claim(p.Project, strength, file)
+					claim(p, strength, file)
 				}
 			}
 			strength = repo.Reached
 		}
 	}
+	return claimed
 }
 
 // searchFolders passes over the folders that the compiler writes to, which hold no source and need not exist.
@@ -127,7 +155,7 @@ func (d *reader) unitsIn(folder string) folderUnits {
 	return d.units.Get(folder, func() folderUnits {
 		units := folderUnits{byName: map[string]string{}}
 		for _, file := range d.In(folder, tree.Delphi) {
-			if repo.HasExtension(file, ".pas") {
+			if repo.HasExtension(file, ".pas", ".pp") {
 				units.files, units.byName[strings.ToLower(repo.Stem(file))] = append(units.files, file), file
 			}
 		}
@@ -141,12 +169,13 @@ func (d *reader) usedUnits(p *project.Project, main *mainSource) []string {
 	for _, u := range main.units {
 		var file string
 		var found bool
+		name := strings.ToLower(u.name)
 		if u.path != "" {
 			file, found = d.FindFile(p.SearchPaths[0], u.path)
 		}
 		for _, folder := range p.SearchPaths {
 			if !found && !strings.ContainsAny(u.path, `/\`) {
-				file, found = d.unitsIn(folder).byName[strings.ToLower(u.name)]
+				file, found = d.unitsIn(folder).byName[cmp.Or(p.UnitAliases[name], name)]
 			}
 		}
 		if found {

@@ -2,7 +2,6 @@ package delphi
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
@@ -11,13 +10,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
 
-// fromDproj evaluates the project's default configuration, for Win64 if it has settings for that platform.
+// fromDproj evaluates the project's default configuration and platform.
 func (d *reader) fromDproj(file string) draft {
 	e := d.Start(file)
-	knowsWin64 := func(group *msbuild.Element) bool { return strings.Contains(group.Attribute("Condition"), "Win64") }
-	if root := d.Document(file); root != nil && slices.ContainsFunc(root.Children, knowsWin64) {
-		e.Fix("Platform", "Win64")
-	}
 	e.Import(file)
 	p := d.declare(e, d.mainSourceOf(e))
 	if p.Test {
@@ -55,8 +50,11 @@ func (d *reader) mainSourceOf(e *msbuild.Evaluation) *mainSource {
 func (d *reader) fromMainSource(file string) draft {
 	e := d.Start(file)
 	version := ""
+	var read []string
 	if options, found := d.FindFile(path.Dir(file), repo.Stem(file)+".dof"); found {
 		f := ini.Read(d.Repo, options)
+		read = append(read, options)
+		e.Append(f.Of("UnitAliases"), "DCC_UnitAlias", f.Get("compiler", "unitaliases"))
 		e.Append(f.Of("SearchPath"), "DCC_UnitSearchPath", f.Get("directories", "searchpath"))
 		e.Append(f.Of("Conditionals"), "DCC_Define", f.Get("directories", "conditionals"))
 		e.Append(f.Of("UnitOutputDir"), "DCC_DcuOutput", f.Get("directories", "unitoutputdir"))
@@ -67,13 +65,17 @@ func (d *reader) fromMainSource(file string) draft {
 	}
 	if switches, found := d.FindFile(path.Dir(file), repo.Stem(file)+".cfg"); found {
 		readSwitches(e, switches)
+		read = append(read, switches)
 	}
 	p := d.declare(e, d.mainSource(file))
 	p.Version = version
+	d.BaseOn(p.Project, read...)
 	return p
 }
 
-var switchProperties = map[string]string{"-U": "DCC_UnitSearchPath", "-I": "DCC_IncludePath", "-D": "DCC_Define", "-NS": "DCC_Namespace"}
+var switchProperties = map[string]string{
+	"-U": "DCC_UnitSearchPath", "-I": "DCC_IncludePath", "-D": "DCC_Define", "-NS": "DCC_Namespace", "-A": "DCC_UnitAlias",
+}
 
 // readSwitches reads a .cfg, which has a compiler switch on each line.
 func readSwitches(e *msbuild.Evaluation, file string) {

@@ -1,7 +1,6 @@
 package msbuild
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -54,16 +53,21 @@ var conditionParser = sync.OnceValue(func() *participle.Parser[disjunction] {
 
 // holds evaluates an element's condition. Exists looks for relative paths from base.
 func (e *Evaluation) holds(element *Element, base string) bool {
+	return e.judge(always, element, base).truth
+}
+
+// judge joins an element's condition to that of what is around it.
+func (e *Evaluation) judge(around verdict, element *Element, base string) verdict {
 	text := strings.TrimSpace(element.Attribute("Condition"))
-	if text == "" {
-		return true
+	if text == "" || !around.possible() {
+		return around
 	}
 	condition := e.conditions.Get(text, func() *disjunction { return parseCondition(text) })
 	if condition == nil {
 		e.ReportInvalid(element.Place, "the condition is not well formed or too long, and counts as false")
-		return false
+		return verdict{doubt: varying}
 	}
-	return test{e, element.Place, base}.any(*condition)
+	return around.and(test{e, element.Place, base}.any(*condition))
 }
 
 func parseCondition(text string) *disjunction {
@@ -84,18 +88,36 @@ type test struct {
 	base string
 }
 
-func (t test) any(d disjunction) bool { return slices.ContainsFunc(d.Terms, t.all) }
-
-func (t test) all(c conjunction) bool {
-	return !slices.ContainsFunc(c.Factors, func(f factor) bool { return !t.factor(f) })
+func (t test) any(d disjunction) verdict {
+	result := always.not()
+	for _, term := range d.Terms {
+		result = result.or(t.all(term))
+	}
+	return result
 }
 
-func (t test) factor(f factor) bool {
+func (t test) all(c conjunction) verdict {
+	result := always
+	for _, factor := range c.Factors {
+		result = result.and(t.factor(factor))
+	}
+	return result
+}
+
+func (t test) factor(f factor) verdict {
 	switch {
 	case f.Negated != nil:
-		return !t.factor(*f.Negated)
+		return t.factor(*f.Negated).not()
 	case f.Group != nil:
 		return t.any(*f.Group)
+	}
+	var truth bool
+	met := t.watch(func() { truth = t.comparison(f) })
+	return verdict{truth, met}
+}
+
+func (t test) comparison(f factor) bool {
+	switch {
 	case f.Argument != nil:
 		return t.predicate(f.Left.Text, t.value(*f.Argument).String())
 	case f.Operator == "":
@@ -116,8 +138,17 @@ func (t test) predicate(name, argument string) bool {
 	if strings.EqualFold(name, "HasTrailingSlash") {
 		return strings.HasSuffix(repo.Slashed(argument), "/")
 	}
-	_, presence := t.Find(t.base, argument)
-	return argument != "" && (presence == repo.File || presence == repo.Folder)
+	return t.exists(t.base, argument) != repo.Missing
+}
+
+// exists says what a path leads to. What is not in the workspace may be on the machine that builds it.
+func (e *Evaluation) exists(base, written string) repo.Presence {
+	_, presence := e.Find(base, written)
+	if written == "" || presence == repo.Missing || presence == repo.Outside {
+		e.meet(varying)
+		return repo.Missing
+	}
+	return presence
 }
 
 func satisfies(order int, operator string) bool {

@@ -16,6 +16,28 @@ type Loader struct {
 	*repo.Repo
 	documents  repo.Memo[string, *Element]
 	conditions repo.Memo[string, *disjunction]
+	switches   map[tree.Name]bool
+}
+
+// NoteSwitches learns the properties that project files set for themselves. Where such a one is unset, that is
+// the project's choice. Any other may come from the command line. It must be called before any evaluation.
+func (l *Loader) NoteSwitches(files []string) {
+	l.switches = map[tree.Name]bool{}
+	for _, root := range repo.Map(files, l.Document) {
+		if root == nil {
+			continue
+		}
+		for _, group := range root.Descendants("PropertyGroup") {
+			for _, definition := range group.Children {
+				l.switches[keyOf(definition.Name)] = true
+			}
+		}
+	}
+}
+
+// Supply gives the document of a project that is not written as XML.
+func (l *Loader) Supply(file string, root *Element) {
+	l.documents.Get(file, func() *Element { return root })
 }
 
 // Document returns a file's root element. For a broken file it reports the fault and returns nil.
@@ -39,9 +61,12 @@ type Evaluation struct {
 	Trial bool
 
 	properties map[tree.Name]*property
-	imports    map[string]bool // true while a file is open
+	imports    map[visit]bool // true while a file is open
+	read       []string
+	unread     string // cites the first setting that was lost
+	met        doubt
 	depth      int
-	itemGroups []*Element
+	itemGroups []itemGroup
 	targets    []*Element
 	operations map[tree.Name][]operation // by item type; nil until items are asked for
 	expanded   int                       // bytes, against maxExpanded
@@ -50,14 +75,27 @@ type Evaluation struct {
 type property struct {
 	value       string
 	fixed       bool
-	definitions []*Element
+	definitions []*Element // none if it is unset
+	doubt       doubt
+	doubted     repo.Place // where it became unknown
+}
+
+// visit is the reading of a file, for this build or for what other builds would take from it.
+type visit struct {
+	file  string
+	taken bool
+}
+
+type itemGroup struct {
+	*Element
+	guard verdict // of what is around it
 }
 
 // Start begins to evaluate a project file.
 func (l *Loader) Start(file string) *Evaluation {
 	return &Evaluation{
 		Loader: l, Path: file, Folder: path.Dir(file),
-		properties: make(map[tree.Name]*property, 48), imports: map[string]bool{},
+		properties: make(map[tree.Name]*property, 48), imports: map[visit]bool{},
 	}
 }
 
@@ -70,7 +108,7 @@ func (e *Evaluation) Fix(name, value string) {
 
 // Set sets a property as an SDK would. The value may refer to properties.
 func (e *Evaluation) Set(name, value string) {
-	e.define(&Element{Place: repo.Start(e.Path), Name: name, Text: value})
+	e.define(&Element{Place: repo.Start(e.Path), Name: name, Text: value}, always)
 }
 
 // Append adds to a list the entries that are written in a file of another format.
@@ -78,7 +116,7 @@ func (e *Evaluation) Append(at repo.Place, name, entries string) {
 	if e.Get(name) != "" {
 		entries = "$(" + name + ");" + entries
 	}
-	e.define(&Element{Place: at, Name: name, Text: entries})
+	e.define(&Element{Place: at, Name: name, Text: entries}, always)
 }
 
 // Default sets a property that has no value yet.
@@ -99,15 +137,30 @@ func keyOf(name string) tree.Name {
 
 func (e *Evaluation) find(name string) *property { return e.properties[keyOf(name)] }
 
-func (e *Evaluation) define(definition *Element) {
-	p := e.find(definition.Name)
+func (e *Evaluation) entry(name string) *property {
+	p := e.find(name)
 	if p == nil {
 		p = new(property)
-		e.properties[keyOf(definition.Name)] = p
+		e.properties[keyOf(name)] = p
 	}
-	if !p.fixed {
-		p.value = e.expand(definition.Text, definition.Place)
+	return p
+}
+
+// define sets a property if its guard holds. Either way, the property takes on the guard's doubt.
+func (e *Evaluation) define(definition *Element, guard verdict) {
+	p := e.entry(definition.Name)
+	if p.fixed {
+		return
+	}
+	before := p.doubt
+	if guard.truth {
+		// A list that starts from its own earlier value may have none, so it counts as set from here.
 		p.definitions = append(p.definitions, definition)
+		p.doubt = e.watch(func() { p.value = e.expand(definition.Text, definition.Place) })
+	}
+	p.doubt = max(p.doubt, guard.doubt)
+	if p.doubt == unknown && before != unknown {
+		p.doubted = definition.Place
 	}
 }
 
@@ -133,43 +186,47 @@ func (e *Evaluation) ImportAbove(name string) {
 }
 
 // Import evaluates a file's properties and imports, and keeps its items for later. A second import does nothing.
-func (e *Evaluation) Import(file string) {
-	if _, seen := e.imports[file]; seen {
+func (e *Evaluation) Import(file string) { e.importUnder(always, file) }
+
+func (e *Evaluation) importUnder(guard verdict, file string) {
+	this := visit{file, guard.truth}
+	if _, seen := e.imports[this]; seen {
 		return
 	}
+	e.read = append(e.read, file)
 	root := e.Document(file)
 	if root == nil {
-		e.Partial = true
+		e.Partial = e.Partial || guard.truth
 		return
 	}
-	e.imports[file] = true
+	e.imports[this] = true
 	e.depth++
-	e.evaluate(root)
+	e.evaluate(guard, root)
 	e.depth--
-	e.imports[file] = false
+	e.imports[this] = false
 }
 
-func (e *Evaluation) evaluate(parent *Element) {
+// evaluate also goes through what only other builds take, which sets nothing but leaves doubts and possible items.
+func (e *Evaluation) evaluate(guard verdict, parent *Element) {
 	for _, element := range parent.Children {
 		switch element.Name {
 		case "PropertyGroup":
-			for _, definition := range e.active(element, e.Folder) {
-				if e.holds(definition, e.Folder) {
-					e.define(definition)
-				}
+			group := e.judge(guard, element, e.Folder)
+			for _, definition := range element.Children {
+				e.define(definition, e.judge(group, definition, e.Folder))
 			}
 		case "ItemGroup", "ItemDefinitionGroup":
-			e.itemGroups = append(e.itemGroups, element)
+			e.itemGroups = append(e.itemGroups, itemGroup{element, guard})
 		case "ImportGroup":
-			for _, child := range e.active(element, path.Dir(element.Path)) {
-				e.followImport(child)
-			}
+			e.evaluate(e.judge(guard, element, path.Dir(element.Path)), element)
 		case "Import":
-			e.followImport(element)
+			e.followImport(guard, element)
 		case "Choose":
-			e.choose(element)
+			e.choose(guard, element)
 		case "Target":
-			e.targets = append(e.targets, element)
+			if guard.truth {
+				e.targets = append(e.targets, element)
+			}
 		}
 	}
 }
@@ -186,56 +243,54 @@ func (e *Evaluation) TargetsAdd(itemType string) bool {
 	return false
 }
 
-// active returns a group's children if its condition holds.
-func (e *Evaluation) active(group *Element, base string) []*Element {
-	if e.holds(group, base) {
-		return group.Children
-	}
-	return nil
-}
-
-func (e *Evaluation) choose(element *Element) {
+func (e *Evaluation) choose(guard verdict, element *Element) {
 	for _, branch := range element.Children {
-		if e.holds(branch, e.Folder) {
-			e.evaluate(branch)
-			return
+		own := always
+		if guard.possible() {
+			own = e.judge(always, branch, e.Folder)
 		}
+		e.evaluate(guard.and(own), branch)
+		guard = guard.and(own.not())
 	}
 }
 
-func (e *Evaluation) followImport(element *Element) {
+func (e *Evaluation) followImport(around verdict, element *Element) {
 	base := path.Dir(element.Path)
-	if !e.holds(element, base) {
+	guard := e.judge(around, element, base)
+	if !guard.possible() {
 		return
 	}
 	if sdk := element.Attribute("Sdk"); sdk != "" {
-		e.Partial = e.Partial || !strings.HasPrefix(sdk, "Microsoft.NET.Sdk")
+		e.Partial = e.Partial || guard.truth && !strings.HasPrefix(sdk, "Microsoft.NET.Sdk")
 		return
 	}
 	for _, entry := range e.attribute(element, "Project").Entries() {
-		for _, file := range e.importedFiles(entry, base) {
+		for _, file := range e.importedFiles(guard, entry, base) {
 			switch {
-			case e.imports[file]:
-				e.Report(element.Place, repo.InvalidProjectFile, "importing %s closes a cycle; remove one import of the cycle", file)
+			case e.imports[visit{file, true}]:
+				if guard.truth {
+					e.Report(element.Place, repo.InvalidProjectFile,
+						"importing %s closes a cycle; remove one import of the cycle", file)
+				}
 			case e.depth >= repo.MaxIncludeDepth:
 				e.Report(element.Place, repo.LimitReached, "imports nest more than %d deep; flatten them", repo.MaxIncludeDepth)
 			default:
-				e.Import(file)
+				e.importUnder(guard, file)
 			}
 		}
 	}
 }
 
-func (e *Evaluation) importedFiles(entry Value, base string) []string {
+func (e *Evaluation) importedFiles(guard verdict, entry Value, base string) []string {
 	written := entry.String()
-	if repo.IsPattern(written) && entry.unset() == "" {
+	if repo.IsPattern(written) && entry.Known() {
 		return e.PathsLike(base, written)
 	}
 	file, found := e.FindFile(base, written)
 	if found {
 		return []string{file}
 	}
-	if !isToolProperty(entry.unset()) {
+	if guard.truth && !isToolProperty(entry.unset()) {
 		e.Partial = true
 		if !e.Trial {
 			e.locate(entry, repo.ImportedFile, base)
@@ -258,8 +313,15 @@ func (e *Evaluation) locate(entry Value, need repo.Need, base string) (string, b
 	if file, found := e.FindFile(base, written); found {
 		return file, true
 	}
-	if !isToolProperty(unset) {
+	switch {
+	case unset == unsupportedName:
+		e.reportUnevaluated(entry.Of("$("), "the function in this path")
+	case !isToolProperty(unset):
 		e.ReportVariable(entry.Of(unset), "$("+unset+")")
+		// Headers and units are found without their folders, and their sources see all others without a project.
+		if need != repo.SearchFolder && (need != repo.SourceFile || repo.HasExtension(written, ".cs")) {
+			e.lose(entry.Of(unset))
+		}
 	}
 	return "", false
 }
@@ -268,6 +330,7 @@ func (e *Evaluation) locate(entry Value, need repo.Need, base string) (string, b
 func (e *Evaluation) SearchFolders(list Value) []string {
 	var folders []string
 	for _, entry := range list.Entries() {
+		entry.text = strings.Trim(entry.text, `"`)
 		if folder, found := e.Locate(entry, repo.SearchFolder); found {
 			folders = append(folders, folder)
 		}

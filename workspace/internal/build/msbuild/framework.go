@@ -19,12 +19,13 @@ const (
 
 // Framework is a target framework such as net8.0-windows. Its Family is "" if we do not know it.
 type Framework struct {
-	Family   Family
-	Version  string // dotted
-	Platform string
+	Family          Family
+	Version         string // dotted
+	Platform        string
+	PlatformVersion string // "" if it is left to the SDK
 }
 
-var moniker = regexp.MustCompile(`^(net|netcoreapp|netstandard)(\d[\d.]*)(?:-([a-z]+).*)?$`)
+var moniker = regexp.MustCompile(`^(net|netcoreapp|netstandard)(\d[\d.]*)(?:-([a-z]+)([\d.]*).*)?$`)
 
 // ParseFramework reads a target framework moniker.
 func ParseFramework(text string) Framework {
@@ -32,7 +33,7 @@ func ParseFramework(text string) Framework {
 	if match == nil {
 		return Framework{}
 	}
-	f := Framework{Core, match[2], match[3]}
+	f := Framework{Core, match[2], match[3], match[4]}
 	switch {
 	case match[1] == "netstandard":
 		f.Family = Standard

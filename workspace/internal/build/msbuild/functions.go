@@ -1,7 +1,9 @@
 package msbuild
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -9,7 +11,10 @@ import (
 )
 
 // unsupported stands for the result of a property function that we do not model. Like an unset property, it reads as empty.
-const unsupported = unsetStart + "[property function]" + unsetEnd
+const (
+	unsupported     = unsetStart + unsupportedName + unsetEnd
+	unsupportedName = "[property function]"
+)
 
 // Expression = ( Property | "[" Class "]::" Call ) { "." Call } .
 func (e *Evaluation) expression(text string, at repo.Place) string {
@@ -18,7 +23,7 @@ func (e *Evaluation) expression(text string, at repo.Place) string {
 	if isStatic && strings.HasPrefix(class, "[") {
 		var c call
 		c, rest = e.call(static, at)
-		value = e.function(c, at)
+		value = e.function(strings.ToLower(class[1+strings.LastIndexAny(class, "[."):]), c, at)
 	} else {
 		var name string
 		name, rest, _ = strings.Cut(text, ".")
@@ -28,6 +33,9 @@ func (e *Evaluation) expression(text string, at repo.Place) string {
 		var c call
 		c, rest = e.call(rest, at)
 		value = method(plain(value), c)
+	}
+	if value == unsupported {
+		e.meet(unknown)
 	}
 	return value
 }
@@ -65,7 +73,21 @@ func (e *Evaluation) call(text string, at repo.Place) (c call, rest string) {
 
 func method(value string, c call) string {
 	first := c.argument(0)
+	if strings.HasSuffix(c.argument(1), "IgnoreCase") && c.name != "replace" {
+		value = strings.ToLower(value)
+		first = strings.ToLower(first)
+	}
 	switch c.name {
+	case "tostring", "value":
+		if first == "" {
+			return value
+		}
+	case "indexof":
+		return strconv.Itoa(strings.Index(value, first))
+	case "lastindexof":
+		return strconv.Itoa(strings.LastIndex(value, first))
+	case "substring":
+		return substring(value, first, c.argument(1))
 	case "contains":
 		return strconv.FormatBool(strings.Contains(value, first))
 	case "startswith":
@@ -94,15 +116,76 @@ func method(value string, c call) string {
 	return unsupported
 }
 
+func substring(value, from, length string) string {
+	start, err := strconv.Atoi(from)
+	if err != nil || start < 0 || start > len(value) {
+		return unsupported
+	}
+	if length == "" {
+		return value[start:]
+	}
+	size, err := strconv.Atoi(length)
+	if err != nil || size < 0 || size > len(value)-start {
+		return unsupported
+	}
+	return value[start : start+size]
+}
+
+// regex takes the patterns that mean the same to Go.
+func (e *Evaluation) regex(c call, at repo.Place) string {
+	text, pattern := c.argument(0), c.argument(1)
+	if c.name != "replace" && strings.HasSuffix(c.argument(2), "IgnoreCase") {
+		pattern = "(?i)" + pattern
+	}
+	compiled, err := regexp.Compile(pattern)
+	if err != nil || !e.spend((len(text)+1)*(len(pattern)+len(c.argument(2))), at) {
+		return unsupported
+	}
+	switch c.name {
+	case "ismatch":
+		return strconv.FormatBool(compiled.MatchString(text))
+	case "match":
+		return compiled.FindString(text)
+	case "replace":
+		return compiled.ReplaceAllString(text, groupNumber.ReplaceAllString(c.argument(2), "$${$1}"))
+	}
+	return unsupported
+}
+
+var groupNumber = regexp.MustCompile(`\$(\d+)`)
+
 var versionTests = map[string]string{
 	"versionequals": "==", "versionnotequals": "!=", "versionlessthan": "<", "versionlessthanorequals": "<=",
 	"versiongreaterthan": ">", "versiongreaterthanorequals": ">=",
 }
 
-// function goes by the name alone, as the classes that matter share none.
-func (e *Evaluation) function(c call, at repo.Place) string {
+// function goes mostly by the name alone, as the classes that matter share few. The class is in lower case.
+func (e *Evaluation) function(class string, c call, at repo.Place) string {
 	first, second := c.argument(0), c.argument(1)
+	switch class {
+	case "regex":
+		return e.regex(c, at)
+	case "osplatform":
+		return c.name
+	}
 	switch c.name {
+	case "exists":
+		presence := e.exists(e.Folder, first)
+		return strconv.FormatBool(class == "file" && presence == repo.File || class == "directory" && presence == repo.Folder)
+	case "getenvironmentvariable":
+		e.meet(varying)
+		return unsetStart + first + unsetEnd
+	case "equals":
+		return method(first, call{c.name, c.arguments[min(1, len(c.arguments)):]})
+	case "concat":
+		return strings.Join(c.arguments, "")
+	case "getextension":
+		return path.Ext(repo.Slashed(first))
+	case "isosunixlike":
+		e.meet(varying)
+		return "true"
+	case "gettargetplatformversion":
+		return cmp.Or(ParseFramework(first).PlatformVersion, "0.0")
 	case "getpathoffileabove":
 		if second == "" {
 			second = repo.Absolute(path.Dir(at.Path))
@@ -126,7 +209,7 @@ func (e *Evaluation) function(c call, at repo.Place) string {
 		return repo.Stem(repo.Slashed(first))
 	case "isnullorempty", "isnullorwhitespace":
 		return strconv.FormatBool(first == "")
-	case "copy", "escape", "unescape":
+	case "copy", "new", "escape", "unescape":
 		return first
 	case "valueordefault":
 		if first == "" {
@@ -134,6 +217,7 @@ func (e *Evaluation) function(c call, at repo.Place) string {
 		}
 		return first
 	case "isosplatform":
+		e.meet(varying)
 		return strconv.FormatBool(strings.EqualFold(first, "Linux"))
 	case "istargetframeworkcompatible":
 		return strconv.FormatBool(ParseFramework(first).accepts(ParseFramework(second)))

@@ -161,8 +161,12 @@ func indexOutside(text string, wanted byte) int {
 
 // lookup returns a property's text, with the reserved properties that need no toolchain.
 func (e *Evaluation) lookup(name string, at repo.Place) string {
-	if p := e.find(name); p != nil {
-		return p.value
+	p := e.find(name)
+	if p != nil {
+		e.meet(p.doubt)
+		if p.fixed || p.definitions != nil {
+			return p.value
+		}
 	}
 	switch strings.ToLower(name) {
 	case "msbuildprojectdirectory":
@@ -185,6 +189,9 @@ func (e *Evaluation) lookup(name string, at repo.Place) string {
 		return path.Base(at.Path)
 	case "msbuildthisfilefullpath":
 		return repo.Absolute(at.Path)
+	}
+	if p == nil && !e.switches[keyOf(name)] {
+		e.meet(varying)
 	}
 	return unsetStart + name + unsetEnd
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/manifest"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/build/repo"
 )
@@ -23,6 +24,8 @@ func readPyproject(r *repo.Repo, file string) *distribution {
 	for _, written := range declaredRoots(tool) {
 		d.addRoot(r, written)
 	}
+	d.addPackages(r, tool)
+	d.nameless = m.Table == nil
 	d.requirements = m.Strings("project", "dependencies")
 	for _, groups := range []manifest.Table{m.Sub("project", "optional-dependencies"), m.Sub("dependency-groups")} {
 		for _, group := range groups.Keys() {
@@ -42,18 +45,13 @@ func readPyproject(r *repo.Repo, file string) *distribution {
 // declaredRoots returns the folders from which each build back end takes top-level packages.
 func declaredRoots(tool manifest.Table) []string {
 	roots := tool.Strings("setuptools", "packages", "find", "where")
-	folders := tool.Sub("setuptools", "package-dir")
-	for _, name := range folders.Keys() {
-		roots = append(roots, rootOfPackage(name, folders.String(name))...)
-	}
 	for _, entry := range tool.Subs("poetry", "packages") {
-		roots = append(roots, entry.Strings("from")...)
-	}
-	for _, hatch := range []manifest.Table{tool.Sub("hatch", "build", "targets", "wheel"), tool.Sub("hatch", "build")} {
-		for _, folder := range hatch.Strings("packages") {
-			roots = append(roots, path.Dir(strings.Trim(repo.Slashed(folder), "/")))
+		if entry.String("to") == "" {
+			roots = append(roots, entry.Strings("from")...)
 		}
-		roots = append(roots, hatch.Strings("sources")...)
+	}
+	for _, hatch := range hatchTables(tool) {
+		roots = slices.Concat(roots, hatch.Strings("sources"), hatch.Strings("dev-mode-dirs"))
 	}
 	return slices.Concat(roots,
 		tool.Strings("pdm", "build", "package-dir"),
@@ -61,16 +59,44 @@ func declaredRoots(tool manifest.Table) []string {
 		tool.Strings("maturin", "python-source"))
 }
 
-// rootOfPackage returns the root under which an entry of package_dir has its own name, if there is one.
-func rootOfPackage(name, folder string) []string {
-	if name == "" {
-		return []string{folder}
+func hatchTables(tool manifest.Table) []manifest.Table {
+	return []manifest.Table{tool.Sub("hatch", "build", "targets", "wheel"), tool.Sub("hatch", "build")}
+}
+
+// addPackages takes the settings by which each back end says where a folder is installed.
+func (d *distribution) addPackages(r *repo.Repo, tool manifest.Table) {
+	// Some of these settings also place data, and what the build generates.
+	install := func(written, destination string) {
+		found, presence := r.Find(d.folder(), written)
+		if r.LanguageOf(found) == tree.Python || presence == repo.Folder && len(r.Below(found, tree.Python)) > 0 {
+			d.addPackage(r, strings.ReplaceAll(strings.Trim(repo.Slashed(destination), "/."), "/", "."), written)
+		}
 	}
-	root, named := strings.CutSuffix("./"+path.Clean(repo.Slashed(folder)), "/"+strings.ReplaceAll(name, ".", "/"))
-	if !named {
-		return nil
+	folders := tool.Sub("setuptools", "package-dir")
+	for _, name := range folders.Keys() {
+		d.addPackage(r, name, folders.String(name))
 	}
-	return []string{root}
+	for _, entry := range tool.Subs("poetry", "packages") {
+		if to, included := entry.String("to"), entry.String("include"); to != "" {
+			install(path.Join(entry.String("from"), included), path.Join(to, included))
+		}
+	}
+	whole := tool.Strings("scikit-build", "wheel", "packages")
+	for _, hatch := range hatchTables(tool) {
+		for _, moves := range []manifest.Table{hatch.Sub("sources"), hatch.Sub("force-include")} {
+			for _, written := range moves.Keys() {
+				install(written, moves.String(written))
+			}
+		}
+		whole = append(whole, hatch.Strings("packages")...)
+	}
+	for _, written := range whole {
+		d.addRoot(r, path.Dir(strings.Trim(repo.Slashed(written), "/")))
+	}
+	placed := tool.Sub("scikit-build", "wheel", "packages")
+	for _, destination := range placed.Keys() {
+		install(placed.String(destination), destination)
+	}
 }
 
 // addSources takes a table of dependencies, some of which may give a path.

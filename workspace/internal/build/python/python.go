@@ -3,6 +3,7 @@ package python
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -19,8 +20,12 @@ type distribution struct {
 	repo.Document
 	name         string
 	buildable    bool // the file holds more than the settings of tools
+	nameless     bool // the file is broken
 	python       string
 	roots        []string // import roots, relative to the workspace's root
+	mounts       map[string]string
+	files        []string // that it was read from
+	unread       string
 	requirements []string
 	local        []string // the folders of path dependencies
 	members      []string // the folders of a uv workspace
@@ -33,6 +38,7 @@ func (d *distribution) folder() string { return path.Dir(d.Path) }
 func Read(r *repo.Repo) {
 	byFolder := map[string][]*distribution{}
 	var all []*distribution
+	var nameless []string
 	for _, d := range slices.Concat(
 		repo.Map(r.Named("/pyproject.toml"), func(file string) *distribution { return readPyproject(r, file) }),
 		repo.Map(r.Named("/setup.cfg"), func(file string) *distribution { return readSetupConfig(r, file) }),
@@ -42,6 +48,10 @@ func Read(r *repo.Repo) {
 		if d == nil {
 			continue
 		}
+		d.files = []string{d.Path}
+		if d.nameless {
+			nameless = append(nameless, d.Path)
+		}
 		if beside := byFolder[d.folder()]; len(beside) > 0 && beside[0].absorb(d) {
 			continue
 		}
@@ -50,7 +60,7 @@ func Read(r *repo.Repo) {
 	}
 	// Settings for tools make a project only at the root, where they cannot cut a package in two.
 	all = slices.DeleteFunc(all, func(d *distribution) bool {
-		idle := !d.buildable && len(d.roots)+len(d.members) == 0 && d.folder() != "."
+		idle := !d.buildable && len(d.roots)+len(d.mounts)+len(d.members) == 0 && d.folder() != "."
 		if idle {
 			delete(byFolder, d.folder())
 		}
@@ -63,6 +73,10 @@ func Read(r *repo.Repo) {
 	}
 	for _, d := range all {
 		d.link(byFolder, byName)
+		// A requirement that seems to be outside may mean a distribution whose name could not be read.
+		if len(d.project.Packages) > 0 {
+			r.BaseOn(d.project, nameless...)
+		}
 	}
 	claimSources(r, byFolder)
 }
@@ -79,6 +93,11 @@ func (d *distribution) absorb(other *distribution) bool {
 	d.python = cmp.Or(d.python, other.python)
 	d.roots = append(d.roots, other.roots...)
 	d.requirements = append(d.requirements, other.requirements...)
+	d.files = append(d.files, other.files...)
+	d.unread = cmp.Or(d.unread, other.unread)
+	for name, folder := range other.mounts {
+		d.mount(name, folder)
+	}
 	return true
 }
 
@@ -88,16 +107,45 @@ func (d *distribution) addRoot(r *repo.Repo, written string) {
 	}
 }
 
+// addPackage says that the package of a dotted name is made of a folder. The name "" is that of the top level.
+func (d *distribution) addPackage(r *repo.Repo, name, written string) {
+	written = path.Clean(repo.Slashed(written))
+	root, named := strings.CutSuffix("./"+written, "/"+strings.ReplaceAll(name, ".", "/"))
+	switch {
+	case name == "":
+		d.addRoot(r, written)
+	case named:
+		d.addRoot(r, strings.TrimPrefix(root, "./"))
+	case repo.HasExtension(written, ".py"):
+		if file, found := r.FindFile(d.folder(), written); found {
+			d.mount(strings.TrimSuffix(name, ".py"), repo.WithoutExtension(file))
+		}
+	default:
+		if folder, found := r.Require(d, repo.SearchFolder, d.folder(), written); found {
+			d.mount(name, folder)
+		}
+	}
+}
+
+func (d *distribution) mount(name, folder string) {
+	if d.mounts == nil {
+		d.mounts = map[string]string{}
+	}
+	d.mounts[name] = folder
+}
+
 func (d *distribution) declare(r *repo.Repo) {
 	d.project = &project.Project{
 		Name: cmp.Or(d.name, r.FolderName(d.folder())), Kind: project.Python, Path: d.Path, Language: tree.Python,
 		Version:     oldestVersion(d.python),
 		SearchPaths: repo.Unique(append(d.roots, ConventionalRoots(r, d.folder())...)),
+		Mounts:      d.mounts, Unread: d.unread,
 	}
+	r.BaseOn(d.project, d.files...)
 	if !d.buildable && len(d.members) > 0 {
 		d.project.Kind = project.PythonWorkspace
 	}
-	for _, root := range d.roots {
+	for _, root := range slices.AppendSeq(slices.Clone(d.roots), maps.Values(d.mounts)) {
 		if !repo.Holds(d.folder(), root) {
 			r.Claim(d.project, repo.Reached, r.Below(root, tree.Python)...)
 		}

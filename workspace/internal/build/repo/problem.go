@@ -20,6 +20,7 @@ type Code string
 const (
 	AmbiguousOwnership Code = "ambiguous-project-ownership"
 	UnresolvedVariable Code = "unresolved-variable"
+	UnevaluatedSetting Code = "unevaluated-setting"
 	MissingFile        Code = "missing-generated-file"
 	MissingReference   Code = "missing-project-reference"
 	MissingIncludeRoot Code = "missing-include-root"
@@ -39,6 +40,11 @@ func (c Code) Severity() string {
 	return "warning"
 }
 
+// spoilsFile reports whether a problem of this code means that a part of its file was not read.
+func (c Code) spoilsFile() bool {
+	return slices.Contains([]Code{InvalidProjectFile, UnreadableFile, BinaryFile, FileTooLarge, LimitReached}, c)
+}
+
 // The bounds on project files.
 const (
 	MaxNesting      = 1000
@@ -50,6 +56,9 @@ type Place struct {
 	Path string
 	Line int // one-based
 }
+
+// Citation returns the place as "path:line".
+func (p Place) Citation() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
 // Origin tells where a value is written. It is asked only when there is something to report.
 type Origin interface{ Of(value string) Place }
@@ -96,7 +105,7 @@ func (r *Repo) ReportCycles(projects []*project.Project, where func(from, to *pr
 		}
 		done[p], open[p] = true, true
 		p.References = slices.DeleteFunc(p.References, func(reference project.Reference) bool {
-			if reference.Scope == project.Development {
+			if reference.Scope == project.Development || reference.Conditional {
 				return false
 			}
 			visit(reference.Project)
@@ -147,6 +156,12 @@ func (r *Repo) ReportUnread(file string, err error) {
 func (r *Repo) ReportVariable(at Place, variable string) {
 	r.Report(at, UnresolvedVariable, "%s has no value here, so the path that uses it is left out; "+
 		"define it in the project, or add the folder to include_paths in .mapper.toml", shorten(variable))
+}
+
+// ReportUnevaluated records that a setting hangs on something that only the build tool can work out.
+func (r *Repo) ReportUnevaluated(at Place, what string) {
+	r.Report(at, UnevaluatedSetting, "%s cannot be evaluated without running the build, so the uses that it could "+
+		"hide are only leads; write out the settings that hang on it", shorten(what))
 }
 
 // Need is what a project file wants of a path.

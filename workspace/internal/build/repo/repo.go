@@ -33,6 +33,8 @@ type Source struct {
 type Disk interface {
 	// Text returns a file's decoded text, with no byte order mark.
 	Text(path string) (string, error)
+	// Head returns the start of a file's decoded text, or "" if it cannot be read.
+	Head(path string) string
 	// Open returns a file's bytes as they are, whatever their size.
 	Open(path string) (io.ReadCloser, error)
 	// List returns what a folder holds, in any order.
@@ -65,6 +67,7 @@ type Repo struct {
 	projects []*project.Project
 	claims   [][]Claim
 	problems []Problem
+	bases    []basis
 
 	amendments []func(*project.Project)
 }

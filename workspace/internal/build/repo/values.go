@@ -2,10 +2,12 @@ package repo
 
 import (
 	"cmp"
+	"reflect"
 	"strconv"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // CompareVersions orders dotted versions such as "v4.7.2". A part that is missing or no number counts as zero.
@@ -54,3 +56,14 @@ var cppStandards = map[string]string{
 
 // CppVersion names the standard that a build writes as "17" or "2a". It is "" for one that is unknown or too new to limit anything.
 func CppVersion(written string) string { return cppStandards[written] }
+
+// Except gives a source its own settings, unless they come to the usual ones of its project.
+func Except(p *project.Project, usual project.Compilation, file string, own project.Compilation) {
+	if reflect.DeepEqual(usual, own) {
+		return
+	}
+	if p.Exceptions == nil {
+		p.Exceptions = map[string]project.Compilation{}
+	}
+	p.Exceptions[file] = own
+}

@@ -27,28 +27,70 @@ func (v reader) csharp(file string) draft {
 		return d
 	}
 	// A first pass finds the frameworks and the platform, on which the real one depends.
-	c.sdk, c.Trial = sdkOf(root), true
+	c.sdk, _, _ = strings.Cut(sdkOf(root), "/")
+	c.Trial = true
 	c.evaluate()
-	framework := cmp.Or(c.Get("TargetFramework"), newestFramework(c.Property("TargetFrameworks").Strings()))
-	platform := cmp.Or(c.Get("Platform"), "AnyCPU")
-	c.Evaluation = v.start(file)
-	c.Fix("TargetFramework", framework)
-	c.Fix("Platform", platform)
-	c.evaluate()
+	first := c
+	frameworks := c.Property("TargetFrameworks").Strings()
+	if single := c.Get("TargetFramework"); single != "" {
+		frameworks = []string{single}
+	}
+	framework := newestFramework(frameworks)
+	c = v.build(first, framework, false)
 
-	d.Assembly, d.Version, d.Defines, d.Usings = c.Get("AssemblyName"), c.languageVersion(), repo.Symbols(c.symbols()), c.usings()
+	d.Assembly = c.Get("AssemblyName")
+	d.Version = c.languageVersion()
+	d.Defines = repo.Symbols(c.symbols())
+	d.Usings = c.usings()
 	d.Packages = c.packages()
 	d.Testing = c.testing(d.Packages)
 	d.InternalsVisible = c.friends()
-	d.Test = c.Is("IsTestProject", "true") || slices.ContainsFunc(append(d.Packages, c.sdk), isTestFramework)
-	if c.sdk == "" || c.Is("DisableTransitiveProjectReferences", "true") {
-		d.addReferences(c.Evaluation, project.Private)
-	} else {
-		d.addReferences(c.Evaluation, project.Public)
+	d.Test = c.isTest()
+	d.DirectOnly = c.Is("DisableTransitiveProjectReferences", "true")
+	d.sources = c.Sources("Compile", tree.CSharp, c.defaultSources())
+	for _, file := range c.generatedSources() {
+		d.sources[file] = repo.Listed
 	}
-	v.claim(d.Project, c.Sources("Compile", tree.CSharp, c.defaultSources()))
-	v.Claim(d.Project, repo.Listed, c.generatedSources()...)
+	d.otherSources = c.OtherSources("Compile", tree.CSharp)
+	d.addReferences(c.Evaluation, slices.Concat(c.Items("ProjectReference"), c.OtherItems("ProjectReference")))
+	d.addAssemblies(c.Evaluation, slices.Concat(c.Items("Reference"), c.OtherItems("Reference")))
+	for _, other := range frameworks {
+		if other != framework {
+			d.addFramework(v.build(first, other, true))
+		}
+	}
+	c.Check("ProjectReference", "Reference", "Compile", "Using", "DefineConstants")
+	c.Underlie(d.Project)
 	return d
+}
+
+// build evaluates a project for one framework, with what a first pass found.
+func (v reader) build(first csproj, framework string, trial bool) csproj {
+	c := csproj{Evaluation: v.start(first.Path), sdk: first.sdk}
+	c.Trial = trial
+	c.Fix("TargetFramework", framework)
+	c.Fix("Platform", cmp.Or(first.Get("Platform"), "AnyCPU"))
+	// The packages of a test framework set this.
+	c.Set("IsTestProject", map[bool]string{true: "true"}[first.isTest()])
+	c.Vary("Platform")
+	if len(first.Property("TargetFrameworks").Strings()) > 1 {
+		c.Vary("TargetFramework")
+	}
+	c.evaluate()
+	return c
+}
+
+// addFramework takes the references of another target framework, whose paths may come from other properties.
+func (d *draft) addFramework(c csproj) {
+	items := c.Items("ProjectReference")
+	for i := range items {
+		items[i].Conditional = true
+	}
+	d.addReferences(c.Evaluation, items)
+}
+
+func (c *csproj) isTest() bool {
+	return c.Is("IsTestProject", "true") || slices.ContainsFunc(append(c.packages(), c.sdk), isTestFramework)
 }
 
 func sdkOf(root *msbuild.Element) string {
@@ -62,26 +104,10 @@ func sdkOf(root *msbuild.Element) string {
 	return sdk
 }
 
-// evaluate puts the project between the files and defaults that the SDK puts around it.
-func (c *csproj) evaluate() {
-	c.Fix("Configuration", "Debug")
-	c.ImportAbove("Directory.Build.props")
-	c.ImportAbove("Directory.Packages.props")
-	if c.sdk != "" {
-		c.Partial = c.Partial || !strings.HasPrefix(c.sdk, "Microsoft.NET.Sdk")
-		c.Default("AssemblyName", "$(MSBuildProjectName)")
-		c.Default("RootNamespace", "$(MSBuildProjectName)")
-		c.Set("DefineConstants", "$(DefineConstants);TRACE")
-	}
-	c.Import(c.Path)
-	c.Default("AssemblyName", "$(MSBuildProjectName)")
-	c.framework = msbuild.ParseFramework(cmp.Or(c.Get("TargetFramework"), "net"+strings.TrimPrefix(c.Get("TargetFrameworkVersion"), "v")))
-	c.Default("TargetFrameworkIdentifier", string(c.framework.Family))
-	c.Default("TargetFrameworkVersion", "v"+c.framework.Version)
-	c.ImportAbove("Directory.Build.targets")
-}
-
 func (c *csproj) defaultSources() []string {
+	if isFileBased(c.Path) {
+		return []string{c.Path}
+	}
 	if c.sdk == "" || strings.HasPrefix(c.sdk, "Microsoft.Build.") || c.Is("EnableDefaultItems", "false") || c.Is("EnableDefaultCompileItems", "false") {
 		return nil
 	}

@@ -2,6 +2,7 @@ package visualstudio
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,12 +72,72 @@ func frameworkSymbols(f msbuild.Framework) []string {
 			symbols = append(symbols, "NET"+strconv.Itoa(release)+"_0_OR_GREATER")
 		}
 		if f.Platform != "" {
-			symbols = append(symbols, strings.ToUpper(f.Platform))
+			symbols = append(symbols, platformSymbols(f)...)
 		}
 	}
 	for release := range strings.FieldsSeq(family.releases) {
 		if f.AtLeast(release) {
 			symbols = append(symbols, symbol(family.prefix, release)+"_OR_GREATER")
+		}
+	}
+	return symbols
+}
+
+// platformDefaults has the platform version that each release of .NET takes, from .NET 6 on.
+var platformDefaults = map[string][]string{
+	"windows":     {"7.0"},
+	"android":     {"31.0", "33.0", "34.0", "35.0", "36.0"},
+	"ios":         {"15.0", "16.1", "17.2", "18.0", "26.0"},
+	"tvos":        {"15.1", "16.1", "17.1", "18.0", "26.0"},
+	"maccatalyst": {"15.0", "16.1", "17.2", "18.0", "26.0"},
+	"macos":       {"12.0", "13.0", "14.2", "15.0", "26.0"},
+	"browser":     {"1.0"},
+}
+
+func platformVersion(f msbuild.Framework) string {
+	defaults := platformDefaults[f.Platform]
+	switch {
+	case f.PlatformVersion == "" && defaults != nil:
+		return defaults[min(max(major(f)-6, 0), len(defaults)-1)]
+	case f.PlatformVersion != "" && !strings.Contains(f.PlatformVersion, "."):
+		return f.PlatformVersion + ".0"
+	case f.Platform == "windows" && strings.Count(f.PlatformVersion, ".") == 2:
+		return f.PlatformVersion + ".0"
+	}
+	return f.PlatformVersion
+}
+
+var windowsReleases = strings.Fields(`7.0 8.0
+	10.0.17763.0 10.0.18362.0 10.0.19041.0 10.0.20348.0 10.0.22000.0 10.0.22621.0 10.0.26100.0`)
+
+// platformReleases lists more releases than Apple's platforms had, as no code asks for the others.
+func platformReleases(platform string) []string {
+	if platform == "windows" {
+		return windowsReleases
+	}
+	first, minors := 10, 7
+	if platform == "android" {
+		first, minors = 21, 1
+	}
+	var releases []string
+	for release := first; release < 50; release++ {
+		for minor := range minors {
+			releases = append(releases, fmt.Sprintf("%d.%d", release, minor))
+		}
+	}
+	return releases
+}
+
+func platformSymbols(f msbuild.Framework) []string {
+	name := strings.ToUpper(f.Platform)
+	if f.PlatformVersion == "" {
+		return []string{name}
+	}
+	symbol := func(version string) string { return name + strings.ReplaceAll(version, ".", "_") }
+	symbols := []string{name, symbol(f.PlatformVersion), symbol(f.PlatformVersion) + "_OR_GREATER"}
+	for _, release := range platformReleases(f.Platform) {
+		if repo.CompareVersions(release, f.PlatformVersion) < 0 {
+			symbols = append(symbols, symbol(release)+"_OR_GREATER")
 		}
 	}
 	return symbols

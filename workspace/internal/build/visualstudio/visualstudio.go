@@ -13,7 +13,10 @@ import (
 // draft is a project whose references are still paths.
 type draft struct {
 	*project.Project
-	links []link
+	links        []link
+	assemblies   []assemblyLink
+	sources      map[string]repo.Strength
+	otherSources map[string]bool // that other builds may compile
 }
 
 type link struct {
@@ -34,13 +37,23 @@ func Read(r *repo.Repo) {
 	for _, file := range solutions {
 		v.solutionFolders[path.Dir(file)] = true
 	}
-	drafts := slices.Concat(repo.Map(r.Named(".csproj"), v.csharp), repo.Map(r.Named(".vcxproj"), v.visualCpp), repo.Map(solutions, v.solution))
+	v.NoteSwitches(r.Named(".csproj"))
+	managed := repo.Map(r.Named(".csproj"), v.csharp)
+	owned := map[string]bool{}
+	for _, d := range managed {
+		for file := range d.sources {
+			owned[file] = true
+		}
+	}
+	managed = append(managed, v.fileBasedApps(owned)...)
+	drafts := slices.Concat(managed, repo.Map(r.Named(".vcxproj"), v.visualCpp), repo.Map(solutions, v.solution))
 	byPath := map[string]draft{}
 	var projects []*project.Project
 	for _, d := range drafts {
 		byPath[d.Path] = d
 		projects = append(projects, d.Project)
 		r.Add(d.Project)
+		v.claim(d.Project, d.sources)
 	}
 	for _, d := range drafts {
 		for _, l := range d.links {
@@ -48,11 +61,26 @@ func Read(r *repo.Repo) {
 				d.References = append(d.References, l.Reference)
 			}
 		}
-		d.References = repo.Unique(d.References)
 	}
 	r.ReportCycles(projects, func(from, to *project.Project) repo.Place {
 		links := byPath[from.Path].links
 		return links[slices.IndexFunc(links, func(l link) bool { return l.file == to.Path })].at
+	})
+	linkAssemblies(managed)
+	for _, d := range drafts {
+		d.References = withoutRepeats(d.References)
+	}
+	for _, d := range managed {
+		v.addOtherBuilds(d, owned)
+	}
+}
+
+// withoutRepeats also drops a conditional reference that the project has in any case.
+func withoutRepeats(references []project.Reference) []project.Reference {
+	return slices.DeleteFunc(repo.Unique(references), func(reference project.Reference) bool {
+		certain := reference
+		certain.Conditional = false
+		return reference.Conditional && slices.Contains(references, certain)
 	})
 }
 
@@ -69,14 +97,17 @@ func (v reader) start(file string) *msbuild.Evaluation {
 	return e
 }
 
-// addReferences reads ProjectReference items. The scope is that of one which says nothing of itself.
-func (d *draft) addReferences(e *msbuild.Evaluation, usual project.Scope) {
-	for _, item := range e.Items("ProjectReference") {
-		l := link{Reference: project.Reference{Scope: usual}, at: item.Of(item.String())}
-		hides := func(assets msbuild.Value) bool { return assets.Is("all", "compile") }
+// addReferences reads ProjectReference items.
+func (d *draft) addReferences(e *msbuild.Evaluation, items []msbuild.Item) {
+	for _, item := range items {
+		l := link{Reference: project.Reference{Conditional: item.Conditional}, at: item.Of(item.String())}
+		hides := func(name string) bool {
+			isCode := func(assets msbuild.Value) bool { return assets.Is("all", "compile") }
+			return slices.ContainsFunc(e.Metadata(item, name).Entries(), isCode)
+		}
 		if e.Metadata(item, "ReferenceOutputAssembly").Is("false") {
 			l.Scope = project.Ordering
-		} else if slices.ContainsFunc(e.Metadata(item, "PrivateAssets").Entries(), hides) {
+		} else if hides("PrivateAssets") {
 			l.Scope = project.Private
 		}
 		for _, l.file = range referencedFiles(e, item) {
@@ -87,10 +118,15 @@ func (d *draft) addReferences(e *msbuild.Evaluation, usual project.Scope) {
 	}
 }
 
+// referencedFiles has nothing to say of a project that only other builds ask for.
 func referencedFiles(e *msbuild.Evaluation, item msbuild.Item) []string {
-	if written := item.String(); repo.IsPattern(written) {
+	written := item.String()
+	if repo.IsPattern(written) && item.Known() {
 		folder, rest, _ := e.FindFixedPart(e.Folder, written)
 		return repo.Matching(folder, rest, e.ProjectFiles)
+	}
+	if item.Conditional {
+		return e.FindIn([]string{e.Folder}, []string{written})
 	}
 	if file, found := e.Locate(item.Value, repo.ProjectFile); found {
 		return []string{file}

@@ -1,0 +1,159 @@
+package python
+
+import (
+	"path"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/pyscript"
+)
+
+// pathChange is a statement that puts folders on sys.path.
+type pathChange struct {
+	folders []string // those in the workspace
+	end     uint32   // its offset
+	first   bool     // it puts them first, as soon as its module is loaded
+	unknown bool     // it may add others
+}
+
+var (
+	nameSys     = tree.NameOf("sys")
+	namePath    = tree.NameOf("path")
+	listChanges = []tree.Name{tree.NameOf("insert"), tree.NameOf("append"), tree.NameOf("extend")}
+	pathHelpers = []tree.Name{tree.NameOf("addsitedir"), tree.NameOf("syspath_prepend")}
+)
+
+// pathChanges returns the last first.
+func (r *rules) pathChanges(file *core.File) []pathChange {
+	mentions := file.Outline.MayMention
+	if file.Model || (!mentions(nameSys) || !mentions(namePath)) && !slices.ContainsFunc(pathHelpers, mentions) {
+		return nil
+	}
+	known, found := r.changes.Load(file)
+	if !found {
+		known, _ = r.changes.LoadOrStore(file, readPathChanges(file, r.Detail(file)))
+	}
+	return known.([]pathChange)
+}
+
+func readPathChanges(file *core.File, detail *tree.File) []pathChange {
+	var changes []pathChange
+	var script *pyscript.Script
+	for n := range detail.Root().Subtree() {
+		added, first := addedToPath(n)
+		if !added.Exists() {
+			continue
+		}
+		if script == nil {
+			script = pyscript.New(file.Path, detail)
+		}
+		values, known := script.Strings(added)
+		atOnce := !n.Ancestor(tree.Function, tree.Method).Exists()
+		change := pathChange{end: n.Span().End, first: first && atOnce, unknown: !known}
+		for _, value := range values {
+			// A relative path starts in the working folder, which is mostly one of these.
+			for _, start := range []string{path.Dir(file.Path), path.Dir(file.Project().Path), "."} {
+				if folder, inside := pyscript.Locate(value, start); inside && !slices.Contains(change.folders, folder) {
+					change.folders = append(change.folders, folder)
+				}
+			}
+		}
+		changes = append(changes, change)
+	}
+	slices.Reverse(changes)
+	return changes
+}
+
+// addedToPath returns the expression that a call or an assignment adds to sys.path, and whether it goes first.
+func addedToPath(n tree.Node) (added tree.Node, first bool) {
+	switch n.Kind() {
+	case tree.Call:
+		callee := n.Child(role.Callee)
+		method := callee.LastName()
+		if slices.Contains(pathHelpers, method.Name()) {
+			return n.Child(role.Argument), false
+		}
+		if slices.Contains(listChanges, method.Name()) && isSysPath(callee.Child(role.Receiver)) {
+			return n.Last(), method.Text() == "insert"
+		}
+	case tree.Assign:
+		target, value := n.Child(role.Target), n.Child(role.Value)
+		if target.Kind() == tree.Index && pyscript.IsSysPath(target.First()) {
+			return value, true
+		}
+		if pyscript.IsSysPath(target) {
+			return value, pyscript.IsSysPath(value.Last())
+		}
+	}
+	return tree.Node{}, false
+}
+
+// isSysPath also takes the name that "from sys import path" gives.
+func isSysPath(n tree.Node) bool {
+	if n.Kind() != tree.Ident || n.Name() != namePath {
+		return pyscript.IsSysPath(n)
+	}
+	for statement := range n.File().Root().Children() {
+		if statement.Kind() == tree.Import && statement.Child(role.Path).Name() == nameSys {
+			for item := range statement.Children() {
+				if item.Child(role.Path).Name() == namePath {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// inheritedChanges returns those of what is loaded before a file, nearest first: its packages and conftest.py.
+func (r *rules) inheritedChanges(file *core.File) []pathChange {
+	var changes []pathChange
+	for folder := path.Dir(file.Path); ; folder = path.Dir(folder) {
+		for _, key := range []string{path.Join(folder, "conftest"), folder} {
+			if before := r.byKey[key]; before != nil && before.file != nil && before.file != file {
+				changes = append(changes, r.pathChanges(before.file)...)
+			}
+		}
+		if folder == "." {
+			return changes
+		}
+	}
+}
+
+// onChangedPath seeks a module that no import root has, though some folder of the workspace could give it.
+// All of a program shares sys.path, so any file may have added that folder. One that did
+// proves the import if the importer's own folder is on the same path.
+func (r *rules) onChangedPath(file *core.File, name string) origin {
+	result := outside[0]
+	if !r.topNames[name] {
+		return result
+	}
+	isUnknown := func(change pathChange) bool { return change.unknown }
+	if slices.ContainsFunc(slices.Concat(r.pathChanges(file), r.inheritedChanges(file)), isUnknown) {
+		result.doubt = core.Dynamic
+	}
+	own := r.packageRoot(path.Dir(file.Path))
+	for _, changer := range r.pathChangers() {
+		var folders []string
+		for _, change := range r.pathChanges(changer) {
+			folders = append(folders, change.folders...)
+		}
+		found := r.moduleIn(folders, name)
+		if found == nil {
+			continue
+		}
+		if own == r.packageRoot(path.Dir(changer.Path)) || slices.Contains(folders, own) {
+			return origin{module: found}
+		}
+		result.doubt = core.Dynamic
+	}
+	return result
+}
+
+func (r *rules) pathChangers() []*core.File {
+	return r.changers.Get(r.Resolver, struct{}{}, func() []*core.File {
+		return core.Keep(r.Files(tree.Python), func(file *core.File) bool { return len(r.pathChanges(file)) > 0 })
+	})
+}
