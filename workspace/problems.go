@@ -9,9 +9,9 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
@@ -109,7 +109,7 @@ func guessedEncoding(f *index.File) Problem {
 	}
 }
 
-func buildProblem(p build.Problem, language tree.Language) Problem {
+func buildProblem(p projects.Problem, language tree.Language) Problem {
 	record := Problem{
 		Code: string(p.Code), Category: CategoryDiscovery, Severity: Severity(p.Code.Severity()), Message: p.Message,
 		Path: p.Path, Language: languageOf(language), Candidates: slices.Clone(p.Candidates),

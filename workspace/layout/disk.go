@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -40,15 +40,15 @@ func (d projectDisk) Open(path string) (io.ReadCloser, error) {
 	return file, nil
 }
 
-func (d projectDisk) List(folder string) ([]build.Entry, error) {
+func (d projectDisk) List(folder string) ([]projects.Entry, error) {
 	real, err := d.ledger.Resolve(folder)
 	if err != nil {
 		return nil, refusal(err)
 	}
 	found, err := d.ledger.List(real)
-	entries := make([]build.Entry, len(found))
+	entries := make([]projects.Entry, len(found))
 	for i, entry := range found {
-		entries[i] = build.Entry{Name: entry.Name, Folder: entry.Type.IsDir(), Outside: entry.Outside}
+		entries[i] = projects.Entry{Name: entry.Name, Folder: entry.Type.IsDir(), Outside: entry.Outside}
 	}
 	return entries, err
 }
@@ -56,11 +56,11 @@ func (d projectDisk) List(folder string) ([]build.Entry, error) {
 func refusal(err error) error {
 	switch {
 	case errors.Is(err, disk.ErrOutside):
-		return build.ErrOutside
+		return projects.ErrOutside
 	case errors.Is(err, disk.ErrTooLarge):
-		return build.ErrTooLarge
+		return projects.ErrTooLarge
 	case errors.Is(err, text.ErrBinary):
-		return build.ErrBinary
+		return projects.ErrBinary
 	}
 	return err
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 )
 
 // systemHeaders belong to the C library or the operating system. In angle brackets they mean
@@ -109,7 +109,7 @@ func endsWith(file, name string, same func(a, b string) bool) bool {
 
 // Has reports whether a path is among the Sources, the Others or the ProjectFiles.
 func (l *Layout) Has(path string) bool {
-	_, found := slices.BinarySearchFunc(l.Sources, path, func(s build.Source, path string) int { return strings.Compare(s.Path, path) })
+	_, found := slices.BinarySearchFunc(l.Sources, path, func(s projects.Source, path string) int { return strings.Compare(s.Path, path) })
 	if !found {
 		_, found = slices.BinarySearch(l.Others, path)
 	}

@@ -18,9 +18,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/editorconfig"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
@@ -47,11 +47,11 @@ type Layout struct {
 	Root disk.Root
 	// Sources are the source files of the selected languages, sorted by path. Files that
 	// are sources only because something includes them are among the Others.
-	Sources    []build.Source
+	Sources    []projects.Source
 	Unselected []string // the sources of other languages
 	Others     []string
 	Skips      []scan.Skip
-	Graph      *build.Graph
+	Graph      *projects.Graph
 	Unsaved    []string // as given to Reread
 
 	options      Options
@@ -114,7 +114,7 @@ func (l *Layout) Reread(ctx context.Context, unsaved []string) (*Layout, error) 
 		return nil, fmt.Errorf("the root %s is neither a folder nor a Python, Rust, C#, Delphi or C++ source file", l.only)
 	}
 	next.Unsaved = unsaved
-	next.adopt(found, build.Discover(build.Input{
+	next.adopt(found, projects.Discover(projects.Input{
 		Sources: found.Sources, ProjectFiles: found.ProjectFiles, RootName: rootName, RootPath: l.Root.Path, Disk: projectDisk{next.ledger},
 	}))
 	return next, ctx.Err()
@@ -155,7 +155,7 @@ func (l *Layout) Selects(language tree.Language) bool {
 	return len(l.options.Languages) == 0 || l.selected[language]
 }
 
-func (l *Layout) adopt(found *scan.Result, graph *build.Graph) {
+func (l *Layout) adopt(found *scan.Result, graph *projects.Graph) {
 	l.found, l.Graph, l.Others, l.Skips = found, graph, found.Others, found.Skips
 	l.digest = sync.OnceValue(l.digestProjects)
 	l.cuts = sync.OnceValue(l.findCuts)
@@ -190,7 +190,7 @@ func (l *Layout) Settings(p *project.Project, language tree.Language) project.Pr
 }
 
 // Version returns the language version that is declared for a source, or "".
-func (l *Layout) Version(source build.Source) string {
+func (l *Layout) Version(source projects.Source) string {
 	return l.Settings(l.Graph.Owners[source.Path][0], source.Language).Version
 }
 

@@ -6,8 +6,8 @@ import (
 	"encoding/gob"
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 )
 
@@ -17,7 +17,7 @@ type saved struct {
 	Found    scan.Result
 	Projects []savedProject
 	Owners   [][]int // by source
-	Problems []build.Problem
+	Problems []projects.Problem
 	Digest   uint64
 }
 
@@ -33,19 +33,19 @@ func (l *Layout) Save() []byte {
 		return nil
 	}
 	s := saved{Facts: l.ledger.Facts(), Found: *l.found, Problems: l.Graph.Problems, Digest: l.Digest()}
-	projects, sources := map[*project.Project]int{}, make(map[string]int, len(l.found.Sources))
+	numbers, sources := map[*project.Project]int{}, make(map[string]int, len(l.found.Sources))
 	for i, p := range l.Graph.Projects {
-		projects[p] = i
+		numbers[p] = i
 	}
 	for i, source := range l.found.Sources {
 		sources[source.Path] = i
-		s.Owners = append(s.Owners, convert(l.Graph.Owners[source.Path], func(p *project.Project) int { return projects[p] }))
+		s.Owners = append(s.Owners, convert(l.Graph.Owners[source.Path], func(p *project.Project) int { return numbers[p] }))
 	}
 	for _, p := range l.Graph.Projects {
 		plain := savedProject{Project: *l.declared[p]}
 		plain.Files, plain.Sources = nil, convert(p.Files, func(path string) int { return sources[path] })
 		plain.References = convert(p.References, func(r project.Reference) project.Reference {
-			plain.Referenced, r.Project = append(plain.Referenced, projects[r.Project]), nil
+			plain.Referenced, r.Project = append(plain.Referenced, numbers[r.Project]), nil
 			return r
 		})
 		s.Projects = append(s.Projects, plain)
@@ -78,10 +78,10 @@ func (l *Layout) Restore(ctx context.Context, data []byte) (*Layout, error) {
 // HasNews reports whether saving the Layout would spare the next run some work.
 func (l *Layout) HasNews() bool { return !l.restored || l.ledger.Restamped() }
 
-func (s *saved) graph() *build.Graph {
+func (s *saved) graph() *projects.Graph {
 	sources := s.Found.Sources
 	numbered := func(i int) *project.Project { return &s.Projects[i].Project }
-	g := &build.Graph{Owners: make(map[string][]*project.Project, len(sources)), Problems: s.Problems}
+	g := &projects.Graph{Owners: make(map[string][]*project.Project, len(sources)), Problems: s.Problems}
 	for i := range s.Projects {
 		p := &s.Projects[i]
 		p.Files = convert(p.Sources, func(i int) string { return sources[i].Path })

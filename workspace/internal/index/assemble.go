@@ -9,8 +9,8 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
@@ -61,7 +61,7 @@ func assemble(ctx context.Context, files *store, before past, progress Progress)
 func (a *assembler) parseAll(ctx context.Context) error {
 	expected := max(len(a.Layout.Sources), len(a.store.sources))
 	a.Files, a.Refused, a.byPath = make([]*File, 0, expected), nil, make(map[string]*File, expected)
-	wave, err := parallel.Map(ctx, a.Layout.Threads(), a.Layout.Sources, func(source build.Source) *File {
+	wave, err := parallel.Map(ctx, a.Layout.Threads(), a.Layout.Sources, func(source projects.Source) *File {
 		return a.newFile(source.Path, source.Language, a.Layout.Graph.Owners[source.Path])
 	})
 	if err != nil {

@@ -13,9 +13,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/build"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/config"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
@@ -31,7 +31,7 @@ type Input struct {
 
 // Result is what a scan found. Every list is sorted by path.
 type Result struct {
-	Sources      []build.Source
+	Sources      []projects.Source
 	ProjectFiles []string
 	Others       []string // every other file that is not left out
 	Skips        []Skip
@@ -52,7 +52,7 @@ func (r *Result) add(other Result) {
 }
 
 func (r *Result) sort() {
-	slices.SortFunc(r.Sources, func(a, b build.Source) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(r.Sources, func(a, b projects.Source) int { return strings.Compare(a.Path, b.Path) })
 	slices.SortFunc(r.Skips, func(a, b Skip) int { return strings.Compare(a.Path, b.Path) })
 	for _, paths := range [][]string{r.ProjectFiles, r.Others, r.Ignored, r.Repositories, r.Links} {
 		slices.Sort(paths)
@@ -214,7 +214,7 @@ func (s *scanner) addFolder(f *finding, parent visit, entry disk.Entry, beside l
 
 func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
 	file := disk.Join(v.path, entry.Name)
-	language, isProjectFile := LanguageOf(file), build.IsProjectFile(entry.Name)
+	language, isProjectFile := LanguageOf(file), projects.IsProjectFile(entry.Name)
 	skip := Skip{Path: file, Reason: s.judge(file, false, v.ignores, v.reason)}
 	switch {
 	case skip.Reason != "":
@@ -236,7 +236,7 @@ func (s *scanner) addFile(f *finding, v visit, entry disk.Entry) {
 		f.ProjectFiles = append(f.ProjectFiles, file)
 	}
 	if language = s.identify(file); language != tree.NoLanguage {
-		f.Sources = append(f.Sources, build.Source{Path: file, Language: language})
+		f.Sources = append(f.Sources, projects.Source{Path: file, Language: language})
 	} else if !isProjectFile {
 		f.Others = append(f.Others, file)
 	}
@@ -259,7 +259,7 @@ func (s *scanner) addOnly(f *finding, v visit, entries listing) {
 	for _, entry := range entries {
 		switch {
 		case entry.Name == s.Only:
-			f.Sources = append(f.Sources, build.Source{Path: entry.Name, Language: s.identify(entry.Name)})
+			f.Sources = append(f.Sources, projects.Source{Path: entry.Name, Language: s.identify(entry.Name)})
 		case entry.Type.IsRegular() && !entry.Outside:
 			f.Others = append(f.Others, entry.Name)
 		default:
