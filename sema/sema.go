@@ -13,6 +13,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/cpp"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/csharp"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/delphi"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/framework"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/python"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/rust"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
@@ -107,6 +108,7 @@ type Resolver struct {
 	core    *core.Resolver
 	program *Program
 	acyclic map[Symbol]bool // types from which no cycle of bases can be reached
+	tests   *framework.Finder
 
 	references []Reference // the room that References uses again and again
 	way        Way         // and that of Ways

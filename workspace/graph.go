@@ -58,8 +58,8 @@ func mentionOf(d index.Decl) Mention {
 // nodeMention names a test that a class inherits after that class.
 func nodeMention(g *graph.Graph, n graph.Node) Mention {
 	m := mentionOf(g.Decl(n))
-	if test, isInherited := g.Inherited(n); isInherited {
-		m.Name = test.Suite.QualifiedName() + test.Decl.File.Language.Separator() + test.Decl.Name()
+	if name := g.TestName(n); name != "" {
+		m.Name = name
 	}
 	return m
 }

@@ -7,8 +7,9 @@ type Testing struct {
 
 	Pytest []Pytest // the settings of the whole workspace, by folder
 
-	Features       []string // Rust: those that the workspace turns on, and a build of the package alone does not
-	DefaultMembers bool     // Rust: in the package's folder, Cargo takes other packages unless it is told which
+	DefaultFeatures   []string // Rust: those that a build of the package alone turns on
+	WorkspaceFeatures []string // Rust: those that a build of its whole workspace does
+	DefaultMembers    bool     // Rust: in the package's folder, Cargo takes other packages unless it is told which
 
 	Platform        Platform // C#
 	SDKFolder       string   // C#: that of the global.json in force, or ""

@@ -9,10 +9,13 @@ type trial struct {
 
 // trials are by the name that a test gives to Need. A name need not be a program's.
 var trials = map[string]trial{
-	"g++":    compilesCpp("g++", "build C++20", "#include <concepts>\n#include <span>\nint main() {}"),
-	"c++":    compilesCpp("c++", "build C++20", "#include <concepts>\n#include <span>\nint main() {}"),
-	"catch2": compilesCpp("c++", "find Catch2 2", "#if !__has_include(<catch2/catch.hpp>)\n#error\n#endif\nint main() {}"),
-	"gtest":  compilesCpp("c++", "link GoogleTest", "#include <gtest/gtest.h>", "-lgtest_main", "-lgtest", "-pthread"),
+	"g++":     compilesCpp("g++", "build C++20", "#include <concepts>\n#include <span>\nint main() {}"),
+	"c++":     compilesCpp("c++", "build C++20", "#include <concepts>\n#include <span>\nint main() {}"),
+	"catch2":  findsHeader("find Catch2 2", "catch2/catch.hpp"),
+	"gtest":   compilesCpp("c++", "link GoogleTest", "#include <gtest/gtest.h>", "-lgtest_main", "-lgtest", "-pthread"),
+	"doctest": findsHeader("find doctest", "doctest/doctest.h"),
+	"boost-test": compilesCpp("c++", "link Boost.Test",
+		"#include <boost/test/utils/is_cstring.hpp>\nint main() {}", "-lboost_unit_test_framework"),
 	"cmake": {
 		"configure a C and C++ project for version 3.25",
 		map[string]string{"CMakeLists.txt": "cmake_minimum_required(VERSION 3.25)\nproject(trial C CXX)"},
@@ -52,6 +55,7 @@ var trials = map[string]trial{
 	"python":  runs("run Python 3.10", "python", "-c", "import sys, unittest; sys.exit(sys.version_info < (3, 10))"),
 	"python3": runs("run Python 3.10", "python3", "-c", "import sys, unittest; sys.exit(sys.version_info < (3, 10))"),
 	"pytest":  runs("run", "pytest", "--version"),
+	"django":  runs("run", "django-admin", "--version"),
 	"black":   runs("run", "black", "--version"),
 	"ruff":    runs("format", "ruff", "format", "--help"),
 
@@ -74,4 +78,8 @@ func compilesCpp(compiler, ability, source string, libraries ...string) trial {
 func compilesPascal(ability, units string) trial {
 	source := "program a; uses " + units + "; begin end."
 	return trial{ability, map[string]string{"a.dpr": source}, []string{"fpc", "-Mdelphi", "a.dpr"}}
+}
+
+func findsHeader(ability, header string) trial {
+	return compilesCpp("c++", ability, "#if !__has_include(<"+header+">)\n#error\n#endif\nint main() {}")
 }

@@ -27,6 +27,8 @@
 //
 // A routine that Qt's meta-objects or the loader can call has a Modifier Keyword "registered".
 // A test is a Function, or a Method whose Qualifier is its fixture, with mod.Test.
+// Whatever a macro heads has a Directive as its Attribute: its word is the macro, and a Keyword Argument
+// has the first token of each argument, Doubtful if more follow.
 //
 // Types are a name, a Keyword ("unsigned long", "auto"; one spelling for each type), or wrap a role.Type child:
 //
@@ -231,6 +233,7 @@ const (
 	softTest
 	softFixtureTest
 	softTestClass
+	softTestSuite
 )
 
 var softWords = map[syntax.Soft]string{
@@ -242,6 +245,7 @@ var softWords = map[syntax.Soft]string{
 	softSignals:    "signals Q_SIGNALS", softSlots: "slots Q_SLOTS", softEmit: "emit", softForEach: "foreach Q_FOREACH BOOST_FOREACH",
 	softInvokable: "Q_INVOKABLE Q_SLOT Q_SCRIPTABLE", softMock: mockMacros(),
 	softTest: testMacros, softFixtureTest: fixtureTestMacros, softTestClass: "TEST_CLASS",
+	softTestSuite: "TEST_SUITE DOCTEST_TEST_SUITE",
 }
 
 func bySpelling[V comparable](spellings map[V]string) map[string]V {

@@ -14,9 +14,10 @@ import (
 const (
 	testMacros = `TEST GTEST_TEST TEST_CASE SCENARIO TEMPLATE_TEST_CASE TEMPLATE_LIST_TEST_CASE TEMPLATE_PRODUCT_TEST_CASE
 		TEST_CASE_TEMPLATE CATCH_TEST_CASE DOCTEST_TEST_CASE BOOST_AUTO_TEST_CASE BOOST_AUTO_TEST_CASE_TEMPLATE
-		BOOST_DATA_TEST_CASE IGNORE_TEST TEST_METHOD`
+		BOOST_DATA_TEST_CASE IGNORE_TEST TEST_METHOD TEMPLATE_TEST_CASE_SIG CATCH_SCENARIO DOCTEST_SCENARIO`
 	fixtureTestMacros = `TEST_F TEST_P TYPED_TEST TYPED_TEST_P GTEST_TEST_F TEST_CASE_METHOD SCENARIO_METHOD TEST_CASE_FIXTURE
-		BOOST_FIXTURE_TEST_CASE`
+		BOOST_FIXTURE_TEST_CASE BOOST_DATA_TEST_CASE_F CATCH_TEST_CASE_METHOD DOCTEST_TEST_CASE_FIXTURE
+		TEMPLATE_TEST_CASE_METHOD TEST_CASE_PERSISTENT_FIXTURE`
 )
 
 func isTestMacro(language *syntax.Language, name string) bool {
@@ -34,8 +35,12 @@ func (p *parser) atMacroHead() bool {
 // MacroHead = Name "(" Arguments ")" Block .
 func (p *parser) macroHead(start syntax.Mark) {
 	soft, end := p.Tok.Soft, p.after(1)
-	if soft == softTestClass {
+	switch soft {
+	case softTestClass:
 		p.testClass(start, end)
+		return
+	case softTestSuite:
+		p.testSuite(start, end)
 		return
 	}
 	kind, modifiers := tree.Function, p.scope.access
@@ -53,10 +58,24 @@ func (p *parser) macroHead(start syntax.Mark) {
 	if soft < softTest {
 		p.Last().Flag(tree.Doubtful)
 	}
-	p.setAside(1)
-	p.advance(end - 1)
+	p.skipHead(end)
 	p.body()
 	p.Finish(start, kind).With(modifiers)
+}
+
+// skipHead moves past a macro and its arguments, and builds the Directive that records them.
+func (p *parser) skipHead(end int) {
+	start, macro := p.Mark(), p.Tok.Word
+	for at := 2; at < end-1; at = p.nextInList(at, end-1) {
+		argument := p.nameAt(at, p.TokenText(*p.Peek(at))).As(role.Argument).Operator(p.kind(at))
+		argument.Kind = tree.Keyword
+		if at+1 < end-1 && p.kind(at+1) != token.Comma {
+			argument.Flag(tree.Doubtful)
+		}
+	}
+	p.setAside(1)
+	p.advance(end - 1)
+	p.Finish(start, tree.Directive).Word(macro).As(role.Attribute)
 }
 
 // testParts finds the suite or fixture, if there is one, and the name among a test's arguments.
@@ -70,6 +89,8 @@ func (p *parser) testParts(end int) (suite, name int) {
 		return 0, first
 	case macro == "BOOST_FIXTURE_TEST_CASE" && second < end:
 		return second, first
+	case macro == "BOOST_DATA_TEST_CASE_F" && second < end:
+		return first, second
 	case second < end-1 && p.kind(first) == token.Ident && !strings.HasPrefix(macro, "BOOST_") &&
 		(p.kind(second) == token.Ident || p.Tok.Soft == softFixtureTest):
 		return first, second
@@ -102,8 +123,15 @@ func (p *parser) nameAt(ahead int, spelling string) syntax.Built {
 func (p *parser) testClass(start syntax.Mark, end int) {
 	name := p.Peek(2).Word
 	p.nameAt(2, p.TokenText(*p.Peek(2))).As(role.Name)
-	p.setAside(1)
-	p.advance(end - 1)
+	p.skipHead(end)
 	p.members(scope{kind: tree.Class, class: name, access: mod.Private})
 	p.Finish(start, tree.Class).With(mod.Test | p.scope.access)
+}
+
+// TestSuite = "TEST_SUITE" "(" Arguments ")" DeclarationBlock . doctest makes a namespace of it.
+func (p *parser) testSuite(start syntax.Mark, end int) {
+	p.setAside(1)
+	p.advance(end - 1)
+	p.declarationBlock(role.Members)
+	p.Finish(start, tree.Namespace)
 }

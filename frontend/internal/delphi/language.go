@@ -27,6 +27,8 @@
 //	Statement            its word is goto or asm; the names in assembler are Doubtful
 //
 // An enumeration or record that is written in place of a type's name is a declaration without a Name.
+// A method's heading has the Modifier "published", or "unlabeled" before its class's first visibility,
+// where {$M+} decides.
 // Self and Result are Keywords where nothing else can have those names.
 package delphi
 

@@ -27,7 +27,7 @@ func (p *parser) atStructure() bool {
 //
 //	[ "helper" ] [ Bases ] [ "for" TypeName ] [ [ GUID ] Members "end" [ "align" Expr ] ] .
 func (p *parser) structure(name tree.Name) (kind tree.Kind, modifiers mod.Set) {
-	kind, inner := tree.Class, scope{place: inClass, access: mod.Public, owner: name}
+	kind, inner := tree.Class, scope{place: inClass, access: mod.Public, visibilityWord: "unlabeled", owner: name}
 	switch p.Tok.Kind {
 	case kwRecord:
 		kind, inner.place = tree.Record, inRecord
@@ -159,6 +159,10 @@ func (p *parser) visibility() {
 		p.Needs(strictAccess)
 		p.Next()
 		unitWide = 0
+	}
+	p.visibilityWord = ""
+	if p.AtSoft(softPublished) {
+		p.visibilityWord = "published"
 	}
 	p.access &^= mod.Access
 	switch {

@@ -26,6 +26,8 @@ type scope struct {
 	static  bool      // in a "class var" section
 	owner   tree.Name // the type whose members are being read
 
+	visibilityWord string // "published", or "unlabeled" before the first visibility of a class; else ""
+
 	hasSelf, hasResult bool // those names can mean nothing but the implicit variables
 }
 

@@ -45,6 +45,9 @@ func (p *parser) routine(start syntax.Mark, modifiers mod.Set) {
 	if kind == tree.Function && (p.inType() || name.owner != 0) {
 		kind = tree.Method
 	}
+	if p.place == inClass && p.visibilityWord != "" {
+		p.Implied(p.visibilityWord).As(role.Modifier)
+	}
 	outer := p.scope
 	p.enterRoutine(name.owner != 0, isFunction || kind == tree.Operator)
 	signature := p.Mark()

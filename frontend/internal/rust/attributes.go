@@ -19,13 +19,13 @@ type marking struct {
 
 // inertAttributes are built in, or belong to a tool, and say nothing about names.
 var inertAttributes = wordSet(`allow automatically_derived clippy cold collapse_debuginfo coverage crate_name crate_type
-	debugger_visualizer deny deprecated diagnostic doc expect feature forbid global_allocator ignore inline
+	debugger_visualizer deny deprecated diagnostic doc expect feature forbid global_allocator inline
 	instruction_set lang must_use no_builtins no_link no_main non_exhaustive panic_handler recursion_limit repr rustfmt
 	should_panic stable target_feature track_caller type_length_limit unstable used warn windows_subsystem default`)
 
 // keptAttributes are built in, and the resolver reads them.
-var keptAttributes = wordSet(`link link_name link_ordinal macro_export macro_use no_implicit_prelude no_std no_core path
-	prelude_import proc_macro proc_macro_attribute proc_macro_derive`)
+var keptAttributes = wordSet(`ignore link link_name link_ordinal macro_export macro_use no_implicit_prelude no_std
+	no_core path prelude_import proc_macro proc_macro_attribute proc_macro_derive`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -111,7 +111,7 @@ func (p *parser) meta(marked *marking, unsafe bool) {
 		p.directive()
 	case name == "test" || name == "bench":
 		marked.modifiers |= mod.Test
-		p.skipMeta()
+		p.directive()
 	case keptAttributes[name]:
 		p.directive()
 	case inertAttributes[name] || strings.HasPrefix(name, "rustc_"):
@@ -125,8 +125,11 @@ func (p *parser) attributeMacro(marked *marking) {
 	start := p.Mark()
 	p.simplePath()
 	p.As(role.Callee)
-	switch p.Spelling(p.Peek(-1).Word) {
-	case "test", "rstest", "test_case", "fixture", "quickcheck", "wasm_bindgen_test":
+	switch name := p.Spelling(p.Peek(-1).Word); {
+	case isTestAttribute(name):
+		marked.modifiers |= mod.Test
+		p.Implied("test").As(role.Modifier)
+	case name == "fixture":
 		marked.modifiers |= mod.Test
 	}
 	if p.Tok.Kind.Opens() {
@@ -231,9 +234,16 @@ func (p *parser) cfg(marked *marking) {
 	if p.atTestPredicate() {
 		marked.modifiers |= mod.Test
 	}
-	if slices.Contains(p.predicates(), false) {
+	condition := allOf(p.predicates())
+	if !condition.holds {
 		marked.excluded = p.Intern(p.Source(p.SpanSince(start)))
+	} else if condition.features == nil {
+		return
 	}
+	for _, feature := range condition.features {
+		p.Implied(feature).As(role.Condition)
+	}
+	p.Finish(start, tree.Directive).Word(p.Intern("cfg"))
 }
 
 // atTestPredicate recognises "(test" and "(all(test".
@@ -246,7 +256,7 @@ func (p *parser) atTestPredicate() bool {
 func (p *parser) cfgAttr(marked *marking) {
 	p.Next()
 	p.bracketed(token.LParen, func() {
-		holds := p.predicate()
+		holds := p.predicate().holds
 		for p.Eat(token.Comma) && !p.At(token.RParen) {
 			if holds {
 				p.meta(marked, false)

@@ -2,7 +2,6 @@ package rust
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
@@ -56,33 +55,66 @@ func unquote(text string) string {
 	return text
 }
 
+// verdict is the value of a predicate.
+type verdict struct {
+	holds    bool
+	features []string // those that make it hold, or would
+}
+
+func (v verdict) isBeyondReach() bool { return !v.holds && v.features == nil }
+
+func allOf(parts []verdict) verdict {
+	all := verdict{holds: true}
+	for _, part := range parts {
+		if part.isBeyondReach() {
+			return part
+		}
+		all.holds = all.holds && part.holds
+		all.features = append(all.features, part.features...)
+	}
+	return all
+}
+
+func anyOf(parts []verdict) (first verdict) {
+	for _, part := range parts {
+		if first.isBeyondReach() || part.holds && (!first.holds || part.features == nil) {
+			first = part
+		}
+	}
+	return first
+}
+
 // Predicate = Name [ "=" String ] | ( "all" | "any" | "not" ) Predicates | "true" | "false" .
-func (p *parser) predicate() bool {
+func (p *parser) predicate() verdict {
 	if !p.At(token.Ident) && !p.At(kwBool) {
 		p.Expected("a cfg option")
-		return false
+		return verdict{}
 	}
 	switch name := p.Spelling(p.TakeWord()); {
 	case p.Eat(token.Assign):
 		value := unquote(p.TokenText(p.Tok))
-		return p.Expect(token.String) && p.options[syntax.Define{Name: name, Value: value}]
+		holds := p.Expect(token.String) && p.options[syntax.Define{Name: name, Value: value}]
+		if name == "feature" {
+			return verdict{holds, []string{value}}
+		}
+		return verdict{holds: holds}
 	case !p.At(token.LParen):
-		return name == "true" || p.options[syntax.Define{Name: name}]
+		return verdict{holds: name == "true" || p.options[syntax.Define{Name: name}]}
 	case name == "all":
-		return !slices.Contains(p.predicates(), false)
+		return allOf(p.predicates())
 	case name == "any":
-		return slices.Contains(p.predicates(), true)
+		return anyOf(p.predicates())
 	case name == "not":
-		return !slices.Contains(p.predicates(), true)
+		return verdict{holds: !anyOf(p.predicates()).holds}
 	default:
 		p.unstable("cfg(" + name + "(...))")
 		p.skipTokenTree()
-		return name == "version"
+		return verdict{holds: name == "version"}
 	}
 }
 
 // Predicates = "(" [ Predicate { "," Predicate } [ "," ] ] ")" .
-func (p *parser) predicates() (values []bool) {
+func (p *parser) predicates() (values []verdict) {
 	p.list(token.LParen, func() { values = append(values, p.predicate()) })
 	return values
 }
@@ -121,7 +153,7 @@ func (p *parser) cfgSelect() {
 	chosen := branches{parser: p}
 	for !p.AtAny(closers) && !p.Recovering() {
 		start := p.Mark()
-		holds := p.Eat(kwWildcard) || p.predicate()
+		holds := p.Eat(kwWildcard) || p.predicate().holds
 		p.Expect(token.FatArrow)
 		chosen.parse(start, holds, func() {
 			if p.At(token.LBrace) {

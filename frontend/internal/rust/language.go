@@ -13,7 +13,7 @@
 //	Case                 of a macro, Param* and then the code that it writes: a Block as Then if that parses, or loose tokens.
 //	                     A Param is a metavariable that takes one whole argument; metavariables are Synthetic
 //	Section              with the word extern, Attribute* Members; with no word, the Doubtful paths among loose tokens
-//	Attribute            Directive*, one for each attribute in force that bears on names or linking
+//	Attribute            Directive*, one for each attribute in force that bears on names, linking or tests
 //	Directive            its word is the attribute; Callee? for one that is not built in, then Value or Argument*
 //	Param                ( Name | Target )? Type?; self is This, and Ref or Mutable as written
 //	Constraint           a where clause: Type Constraint*; every other role.Constraint is a bound, and ?Sized is Unary
@@ -36,7 +36,12 @@
 //
 // Other patterns have the shapes of the expressions that they mirror. A name that starts with a capital
 // is a path there, and any other is a Local, whose Ident is a use in all alternatives but the first.
-// What cfg leaves out stands under an Inactive node.
+// What cfg leaves out stands under an Inactive node. A cfg that fails or asks for features has a Directive,
+// with a Keyword Condition for each feature that makes it hold, or would.
+//
+// The Modifier "test" marks the Directive of a macro that makes a test, and a Macro, or a MacroCall with a Body
+// among items, whose tokens hold a test's attribute. A file with documentation tests ends with a Section of the word
+// doctest, which in the detail has a Keyword for each name in them.
 package rust
 
 import (

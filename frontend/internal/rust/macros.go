@@ -70,6 +70,7 @@ func (p *parser) macroCall(start syntax.Mark) {
 	p.Finish(body, tree.Block).As(as).Operator(separator)
 	if as == role.Body && p.place != inBlock {
 		p.summarizeArguments(from)
+		p.noteTestAttribute(from)
 	}
 	p.Finish(start, tree.MacroCall)
 }

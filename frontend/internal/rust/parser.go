@@ -51,6 +51,7 @@ func configure(config *syntax.Config) syntax.ParseFunc {
 		kit.Begin()
 		p := parser{Parser: kit, options: options}
 		p.items(fileEnd)
+		p.docTests()
 	}
 }
 

@@ -28,6 +28,7 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	p.Finish(body, tree.Section).As(role.Body)
 	p.summarizeItems(&macro, from)
 	p.buildTreatments(&macro)
+	p.noteTestAttribute(from)
 	if !modern && !braced {
 		p.endItem()
 	}

@@ -262,6 +262,13 @@ func (p *Parser) Named(spelling string, span tree.Span) Built {
 	return p.Last()
 }
 
+// Implied builds a Keyword for a fact that no token of its own stands for. It lies, empty, after the last token taken.
+func (p *Parser) Implied(word string) Built {
+	built := p.Named(word, tree.Span{Start: p.prevEnd, End: p.prevEnd}).Flag(tree.Synthetic)
+	built.Kind = tree.Keyword
+	return built
+}
+
 // Ident builds an Ident, or reports that a name is missing.
 func (p *Parser) Ident() Built {
 	if p.At(token.Ident) {

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
@@ -31,7 +33,7 @@ func doubtOf(way uses.Way) Doubt {
 // doubts returns why what a search has reached may not be all, or may be too much.
 func (s *search) doubts(g *Graph) (doubts []Doubt) {
 	var present [tree.LanguageCount]bool
-	doubts = append(doubts, s.open...)
+	doubts = slices.Concat(s.open, g.unlisted)
 	for _, n := range s.order {
 		doubts = append(doubts, g.inletOf(n).doubts...)
 		present[g.nodes[n].File.Language] = true

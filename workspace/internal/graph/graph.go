@@ -24,7 +24,7 @@ const None Node = -1
 // Graph is the graph of one State. It never changes, and is safe for concurrent use.
 type Graph struct {
 	State *index.State
-	Tests []Test // by path and position
+	Tests []Test // by path
 
 	files     []Node // by a file's number; the nodes of its declarations follow its own
 	nodes     []node
@@ -32,10 +32,10 @@ type Graph struct {
 	starts    []int32                 // by Node, where the edges to it begin
 	leads     map[word][]lead         // the uses that are known only by a pattern; with no name, by a part of one
 	inlets    []atomic.Pointer[inlet] // by Node, each made when it is first needed
-	inherited map[Node]Test           // the tests that have nodes of their own
+	testNames map[Node]string         // of the tests that have nodes of their own
 	members   map[Node][]Node         // by owner
 	cases     map[Node]bool           // the routines that are tests
-	provided  map[Node]*fixtures      // by class or file; under None, those of all files
+	unlisted  []Doubt                 // about the files whose tests are not known
 }
 
 type node struct {
@@ -52,8 +52,8 @@ type word struct {
 // Build resolves the whole workspace.
 func Build(ctx context.Context, state *index.State) (*Graph, error) {
 	g := &Graph{
-		State: state, leads: map[word][]lead{}, inherited: map[Node]Test{}, members: map[Node][]Node{},
-		cases: map[Node]bool{}, provided: map[Node]*fixtures{},
+		State: state, leads: map[word][]lead{}, testNames: map[Node]string{}, members: map[Node][]Node{},
+		cases: map[Node]bool{},
 	}
 	g.number()
 	threads := state.Layout.Threads()
@@ -66,7 +66,10 @@ func Build(ctx context.Context, state *index.State) (*Graph, error) {
 			g.members[owner] = append(g.members[owner], n)
 		}
 	}
-	g.findTests()
+	findings, err := g.findTests(ctx, parsed)
+	if err != nil {
+		return nil, err
+	}
 	readings, err := parallel.Map(ctx, threads, parsed, g.read)
 	if err != nil {
 		return nil, err
@@ -84,7 +87,7 @@ func Build(ctx context.Context, state *index.State) (*Graph, error) {
 	if err := g.linkLibraries(parsed); err != nil {
 		return nil, err
 	}
-	g.linkTests()
+	g.linkTests(findings)
 	g.sortEdges()
 	g.inlets = make([]atomic.Pointer[inlet], len(g.nodes))
 	return g, nil

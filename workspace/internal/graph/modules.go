@@ -40,7 +40,7 @@ func (g *Graph) Ties(groups []int, declared []Tie) []Tie {
 		tie.Uses, tie.FFI = tie.Uses+1, tie.FFI || native
 	}
 	for _, e := range g.edges {
-		if e.Via <= FFI && e.Resolution <= sema.SoundPartial && !g.inherited[e.From].Suite.Exists() {
+		if e.Via <= FFI && e.Resolution <= sema.SoundPartial && g.testNames[e.From] == "" {
 			add(g.Place(e), g.nodes[e.To].File, e.Resolution, e.Via == FFI)
 		}
 	}

@@ -1,16 +1,13 @@
-// Package runner writes the shell commands that run chosen tests. It runs nothing.
+// Package runner writes the shell commands that run chosen tests: it groups, quotes and budgets. It runs nothing.
 package runner
 
 import (
-	"cmp"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
 // Command is a line for a POSIX shell that stands in the root.
@@ -21,20 +18,30 @@ type Command struct {
 	Tests     int // of the chosen ones
 }
 
-// program is a way to run tests. Those that share one go into one command.
+// program is an invocation less its selectors. The tests that share one go into one command.
 type program struct {
-	framework string
-	folder    string
-	start     string // the command up to the selectors, quoted
-	option    string // what the selectors follow, in the same word
-	separator string // joins them into one word; if it is "", each is a word
+	framework, folder         string
+	language                  tree.Language
+	start, option             string // quoted
+	prefix, separator, suffix string
 }
 
-// call is a program, and what picks one test in it.
-type call struct {
+func programOf(test graph.Test) program {
+	p := program{
+		framework: test.Framework, folder: test.Folder, language: test.File().Language,
+		start: words(test.Words...), option: words(test.Option...),
+		prefix: test.Prefix, separator: test.Separator, suffix: test.Suffix,
+	}
+	if len(test.Build) > 0 {
+		p.start = words(test.Build...) + " && " + p.start
+	}
+	return p
+}
+
+// group is the tests that one selector picks.
+type group struct {
 	program
-	selector string // "" if the program can only run all its tests
-	file     string // a selector for all the tests of its file, if there is one
+	selector string
 }
 
 // selectorBudget keeps a command far below any limit of a shell, and within one page of an answer.
@@ -42,44 +49,66 @@ const selectorBudget = 1500
 
 // Commands returns the commands that run some of a graph's tests.
 func Commands(g *graph.Graph, chosen []graph.Test) (commands []Command) {
-	left := map[*index.File]int{}
-	for _, test := range g.Tests {
-		left[test.File()]++
-	}
-	for _, test := range chosen {
-		left[test.File()]--
-	}
-	w := writer{State: g.State, pytestUsers: pytestUsers(g)}
+	whole := wholeGroups(g.Tests, chosen)
 	var programs []program
-	selectors, languages := map[program][]string{}, map[program]tree.Language{}
+	selectors := map[program][]string{}
 	for _, test := range chosen {
-		c := w.call(test)
-		if selectors[c.program] == nil {
-			programs, languages[c.program] = append(programs, c.program), test.File().Language
+		p, widest := programOf(test), ""
+		for _, selector := range test.Selectors {
+			if whole[group{p, selector}] {
+				widest = selector
+			}
 		}
-		if left[test.File()] == 0 {
-			c.selector = cmp.Or(c.file, c.selector)
+		if selectors[p] == nil {
+			programs = append(programs, p)
 		}
-		selectors[c.program] = append(selectors[c.program], c.selector)
+		selectors[p] = append(selectors[p], widest)
 	}
 	for _, p := range programs {
 		for pending := slices.Sorted(slices.Values(selectors[p])); len(pending) > 0; {
 			count := fitting(pending)
-			commands = append(commands, Command{p.line(slices.Compact(pending[:count])), p.framework, languages[p], count})
+			commands = append(commands, Command{p.line(slices.Compact(pending[:count])), p.framework, p.language, count})
 			pending = pending[count:]
 		}
 	}
 	return commands
 }
 
-// fitting counts the first of some sorted selectors that one command can hold.
+// wholeGroups returns the groups to run: the narrowest of each chosen test, and those of several that are all chosen.
+func wholeGroups(all, chosen []graph.Test) map[group]bool {
+	sizes, taken := groupSizes(all), groupSizes(chosen)
+	whole := map[group]bool{}
+	for g, count := range taken {
+		whole[g] = count > 1 && count == sizes[g]
+	}
+	for _, test := range chosen {
+		if len(test.Selectors) > 0 {
+			whole[group{programOf(test), test.Selectors[0]}] = true
+		}
+	}
+	return whole
+}
+
+func groupSizes(tests []graph.Test) map[group]int {
+	sizes := map[group]int{}
+	for _, test := range tests {
+		p := programOf(test)
+		for _, selector := range test.Selectors {
+			sizes[group{p, selector}]++
+		}
+	}
+	return sizes
+}
+
+// fitting counts the first of some sorted selectors that one command can hold. The empty one stands for all.
 func fitting(selectors []string) int {
 	size := len(selectors[0])
 	for i := 1; i < len(selectors) && selectors[0] != ""; i++ {
 		if selectors[i] == selectors[i-1] {
 			continue
 		}
-		if size += 1 + len(selectors[i]); size > selectorBudget {
+		size += 1 + len(selectors[i])
+		if size > selectorBudget {
 			return i
 		}
 	}
@@ -88,47 +117,34 @@ func fitting(selectors []string) int {
 
 func (p program) line(selectors []string) string {
 	line := p.start
+	if selectors[0] != "" {
+		if p.separator != "" {
+			selectors = []string{p.prefix + strings.Join(selectors, p.separator) + p.suffix}
+		}
+		line += " " + strings.TrimSpace(p.option+" "+words(selectors...))
+	}
 	switch {
-	case selectors[0] == "":
-	case p.separator == "":
-		line += " " + words(selectors...)
-	default:
-		line += " " + words(p.option+strings.Join(selectors, p.separator))
-	}
-	if p.folder == "." {
+	case p.folder == ".":
 		return line
+	case strings.HasPrefix(p.folder, "-"):
+		return "(cd " + words("./"+p.folder) + " && " + line + ")"
 	}
-	return "(cd " + words(asPath(p.folder)) + " && " + line + ")"
+	return "(cd " + words(p.folder) + " && " + line + ")"
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
 // words quotes each word that a shell would not take as it stands.
 func words(all ...string) string {
-	quoted := make([]string, len(all))
+	quoted := slices.Clone(all)
 	for i, word := range all {
-		if quoted[i] = word; !plainWord.MatchString(word) {
+		switch {
+		case plainWord.MatchString(word):
+		case strings.Contains(word, "'") && !strings.ContainsAny(word, "\"$`\\!"):
+			quoted[i] = `"` + word + `"`
+		default:
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(quoted, " ")
-}
-
-// asPath keeps a path from being taken for an option, or for a file of options.
-func asPath(name string) string {
-	if strings.HasPrefix(name, "-") || strings.HasPrefix(name, "@") {
-		return "./" + name
-	}
-	return name
-}
-
-// below returns a path as it is written in a folder above it.
-func below(folder, name string) string { return strings.TrimPrefix(name, folder+"/") }
-
-// folderOf returns the folder of a file's project, if the file lies in it, and else the root.
-func folderOf(f *index.File) string {
-	if folder := path.Dir(f.Project().Path); strings.HasPrefix(f.Path, folder+"/") {
-		return folder
-	}
-	return "."
 }

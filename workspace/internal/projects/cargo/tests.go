@@ -20,10 +20,9 @@ func (p *pkg) describeTests() {
 			}
 		}
 	}
-	for _, define := range p.project.Defines {
-		if define.Name == "feature" && !slices.Contains(defaults, define.Value) {
-			p.project.Testing.Features = append(p.project.Testing.Features, define.Value)
-		}
+	p.project.Testing.DefaultFeatures = defaults
+	if p.root != nil {
+		p.project.Testing.WorkspaceFeatures = p.leadingFeatures()
 	}
 	for i := range p.project.Crates {
 		crate := &p.project.Crates[i]
@@ -35,6 +34,23 @@ func (p *pkg) describeTests() {
 			NoDocTests:       target["doctest"] == false || !isLinkable(target),
 		}
 	}
+}
+
+// leadingFeatures returns the enabled features that no other enabled one turns on.
+func (p *pkg) leadingFeatures() []string {
+	var enabled []string
+	implied := map[string]bool{}
+	for _, define := range p.project.Defines {
+		if define.Name != "feature" {
+			continue
+		}
+		enabled = append(enabled, define.Value)
+		for _, entry := range p.Strings("features", define.Value) {
+			name, _, _ := strings.Cut(entry, "/")
+			implied[name] = implied[name] || name != define.Value
+		}
+	}
+	return slices.DeleteFunc(enabled, func(name string) bool { return implied[name] })
 }
 
 // targetOf returns the table that describes a crate, or nil.
