@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
@@ -147,8 +148,23 @@ func (c *call) withTarget(
 	if err != nil {
 		return AgentResponse{}, err
 	}
+	if c.Relation == workspace.Callers || c.Relation == workspace.Callees {
+		target = c.routineBeside(ctx, target)
+	}
 	c.Target, c.TargetID = "", target.ID
 	return answer(target)
+}
+
+// routineBeside serves a target that is a line which declares more than one thing. It returns the routine among them.
+func (c *call) routineBeside(ctx context.Context, first workspace.Symbol) workspace.Symbol {
+	if !strings.HasSuffix(c.Target, ":"+strconv.Itoa(first.NameRange.Start.Line+1)) {
+		return first
+	}
+	routines := workspace.Filter{Kinds: []workspace.Kind{workspace.KindFunction, workspace.KindMethod}}
+	if routine, err := c.view.Lookup(ctx, c.Target, routines); err == nil {
+		return routine
+	}
+	return first
 }
 
 func (c *call) lookUp(ctx context.Context, filter workspace.Filter) (workspace.Symbol, error) {

@@ -114,6 +114,8 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 		lead := *way
 		lead.Target, lead.Candidates = Symbol{}, nil
 		lead.Resolution, lead.Reason = Unresolved, open
+		// The calls under another name cannot be told from here, so the import stands for them.
+		lead.Unnamed = reference.Use == Import && name.Whole().Parent().Child(role.Alias).Exists()
 		lead.To, lead.Pattern = Symbol{}, new(r.core.PatternOf(name))
 		visit(&lead)
 	}

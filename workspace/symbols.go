@@ -120,7 +120,7 @@ func (v *View) Lookup(ctx context.Context, target string, filter Filter) (Symbol
 	place, isPlace := search.ParsePlace(target)
 	var found []index.Decl
 	if isPlace {
-		found, err = place.Symbols(v.state)
+		found, err = place.Symbols(v.state, s.keepsSymbol)
 	} else {
 		found, err = scope.Named(ctx, target)
 	}

@@ -21,7 +21,9 @@ func (d *Desk) Trace(ctx context.Context, request protocol.AgentRequest) (string
 	if err := request.Validate(); err != nil {
 		return "", err
 	}
-	target, err := d.target(ctx, protocol.AgentRequest{Action: request.Action, Target: request.Target, TargetID: request.TargetID})
+	target, err := d.target(ctx, protocol.AgentRequest{
+		Action: request.Action, Relation: request.Relation, Target: request.Target, TargetID: request.TargetID,
+	})
 	if err != nil {
 		return "", err
 	}

@@ -59,9 +59,10 @@ func filesAt(state *index.State, written string) []*index.File {
 
 // Symbols returns what the place may mean: the target of a use or the symbol that is named there,
 // else the innermost symbol around it. A use with no target in the workspace means nothing.
-func (p Place) Symbols(state *index.State) (found []index.Decl, _ error) {
+// Of several symbols that are named on the line, it takes the first that is preferred, or else the first.
+func (p Place) Symbols(state *index.State, preferred func(index.Decl) bool) (found []index.Decl, _ error) {
 	for _, f := range filesAt(state, p.Path) {
-		symbols, err := p.in(state, f)
+		symbols, err := p.in(state, f, preferred)
 		if err != nil {
 			return nil, err
 		}
@@ -70,7 +71,7 @@ func (p Place) Symbols(state *index.State) (found []index.Decl, _ error) {
 	return found, nil
 }
 
-func (p Place) in(state *index.State, f *index.File) ([]index.Decl, error) {
+func (p Place) in(state *index.State, f *index.File, preferred func(index.Decl) bool) ([]index.Decl, error) {
 	lines := f.Lines()
 	if p.Line < 1 || p.Line > f.LineCount {
 		return nil, nil
@@ -88,10 +89,15 @@ func (p Place) in(state *index.State, f *index.File) ([]index.Decl, error) {
 			return state.DeclsOf(append([]sema.Symbol{uses[0].Target}, uses[0].Candidates...)), nil
 		}
 	}
+	var named []index.Decl
 	for d := range f.Symbols() {
 		if name := d.NamePlace(); name.Start <= span.End && span.Start <= name.End {
-			return []index.Decl{d}, nil
+			named = append(named, d)
 		}
+	}
+	if len(named) > 0 {
+		first := max(0, slices.IndexFunc(named, preferred))
+		return named[first : first+1], nil
 	}
 	if around := f.SymbolAround(span); around.Exists() {
 		return []index.Decl{around}, nil
