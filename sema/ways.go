@@ -117,6 +117,10 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 		// The calls under another name cannot be told from here, so the import stands for them.
 		lead.Unnamed = reference.Use == Import && name.Whole().Parent().Child(role.Alias).Exists()
 		lead.To, lead.Pattern = Symbol{}, new(r.core.PatternOf(name))
+		lead.Pattern.Reason = open
+		if assumed == NoDoubt {
+			lead.Pattern.Among, _ = r.definitions(nil, answer.Among)
+		}
 		visit(&lead)
 	}
 	way.invoke(visit)
@@ -172,6 +176,7 @@ func (r *Resolver) visitUnnamed(file *File, found core.Way, visit func(*Way)) {
 	if len(found.Targets) == 0 {
 		way.Pattern = &found.Pattern
 		way.Pattern.From = way.Holder
+		way.Pattern.Among, _ = r.definitions(nil, found.Pattern.Among)
 		way.Resolution, way.Reason = Unresolved, cmp.Or(found.Doubt, Dynamic)
 		visit(&way)
 		return
@@ -192,6 +197,9 @@ func (r *Resolver) visitUnnamed(file *File, found core.Way, visit func(*Way)) {
 
 // Admits reports whether a use that is known only by a pattern could mean an entity.
 func (r *Resolver) Admits(s Symbol, use *Pattern) bool {
+	if len(use.Among) > 0 {
+		return slices.Contains(use.Among, s)
+	}
 	if use.Name == 0 && (!strings.HasPrefix(s.Text(), use.Prefix) || !strings.HasSuffix(s.Text(), use.Suffix)) {
 		return false
 	}

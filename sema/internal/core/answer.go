@@ -35,6 +35,8 @@ type Answer struct {
 
 	// Others are what the name means in the other builds that take its file.
 	Others []Symbol
+	// Among are the only entities that a name with no target may mean, if that much is known.
+	Among []Symbol
 	// Receiver is the declared type of the value whose member it names, if that is sure.
 	Receiver Symbol
 	// Direct says that the call runs its target and no override of it, as one through "base" does.

@@ -52,6 +52,8 @@ type Pattern struct {
 	Unparsed       bool   // only its name is known
 	IsMember       bool   // it stands after a receiver
 	IsCall         bool
+	Among          []Symbol // all that it may mean, if that is known; Admits is then not asked
+	Reason         Doubt    // why a written name has no sure target
 	Arguments
 }
 
@@ -107,7 +109,12 @@ type Proxy struct {
 	Symbol Symbol
 	Via    via.Kind
 	Doubt  Doubt
+	// Only says that just its ways of that Via count, as those by which a type is handed on do for its fields.
+	Only bool
 }
+
+// Passes reports whether a way to the proxy counts.
+func (p Proxy) Passes(way via.Kind) bool { return !p.Only || way == p.Via }
 
 // Phase is when a name is evaluated.
 type Phase uint8

@@ -80,7 +80,7 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 	for _, proxy := range in.target.Proxies[1:] {
 		other := f.nodeOf(proxy.Symbol)
 		if proxy.Via != via.Dispatch {
-			addAll(f.edgesTo(other))
+			addAll(slices.DeleteFunc(slices.Clone(f.edgesTo(other)), func(e Edge) bool { return !proxy.Passes(e.way) }))
 		} else if hub, isNew := f.hub(other, n); isNew {
 			for _, e := range f.edgesTo(other) {
 				if !isStatic(e) {

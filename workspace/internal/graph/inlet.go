@@ -121,7 +121,7 @@ func (f *frontier) appendProxies(edges []Edge, target *uses.Target, reaches func
 				if target.Symbol.Kind().IsType() && e.Via == Call {
 					e.Via = TypeUse // It is the constructor that runs.
 				}
-				if e.Via != Override {
+				if e.Via != Override && proxy.Passes(e.way) {
 					edges = append(edges, e.doubting(proxy.Doubt))
 				}
 			}

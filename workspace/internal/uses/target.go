@@ -57,7 +57,7 @@ func (t *Target) describe(r *sema.Resolver, d index.Decl) {
 		}
 		// Where constructors have a name of their own, as Create is, a type still needs its name beside that.
 		isOwnConstructor := t.Symbol.Kind().IsType() && proxy.Symbol.Kind() == tree.Constructor
-		if !isOwnConstructor && !slices.Contains(t.Names, proxy.Symbol.Name()) {
+		if !isOwnConstructor && !proxy.Only && !slices.Contains(t.Names, proxy.Symbol.Name()) {
 			t.Names = append(t.Names, proxy.Symbol.Name())
 		}
 	}
@@ -79,7 +79,7 @@ func (t *Target) Admits(use *sema.Pattern) bool {
 	admits := true
 	_ = t.file.Ask(func(r *sema.Resolver) {
 		admits = slices.ContainsFunc(t.Proxies, func(proxy sema.Proxy) bool {
-			return (use.Name == 0 || use.Name == proxy.Symbol.Name()) && r.Admits(proxy.Symbol, use)
+			return !proxy.Only && (use.Name == 0 || use.Name == proxy.Symbol.Name()) && r.Admits(proxy.Symbol, use)
 		})
 		if use.Name == t.owner.Name() && t.Symbol.Kind() == tree.Constructor {
 			admits = admits || r.Admits(t.owner, use)
@@ -94,7 +94,7 @@ func (t *Target) arrival(way *Way) (Way, bool) {
 		return *way, !slices.Contains(t.parts, way.At) && t.Admits(way.Pattern)
 	}
 	at := slices.IndexFunc(t.Proxies, func(proxy sema.Proxy) bool { return proxy.Symbol == way.To })
-	if at < 0 {
+	if at < 0 || !t.Proxies[at].Passes(way.Via) {
 		return Way{}, false
 	}
 	proxy, arrived := t.Proxies[at], *way
