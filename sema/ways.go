@@ -83,6 +83,9 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 	if !uses {
 		return
 	}
+	if len(answer.Dispatched) > 0 && reference.Resolution != Complete {
+		reference.Reason = Dispatch
+	}
 	open := whyOpen(&reference, assumed)
 	if reference.IsLocal && len(reference.Invokes) == 0 && open == NoDoubt {
 		return
@@ -96,11 +99,15 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 	if name.Is(tree.Synthetic) {
 		way.Via, way.Note = via.Implicit, "a macro's body uses it"
 	}
-	if reference.Target.Exists() {
+	if reference.Target.Exists() && reference.Reason != Dispatch {
 		way.reach(reference.Target, visit)
 	}
-	for _, candidate := range reference.Candidates {
-		way.reach(candidate, visit)
+	if len(answer.Dispatched) > 0 {
+		r.reachDispatched(*way, answer.Dispatched, visit)
+	} else {
+		for _, candidate := range reference.Candidates {
+			way.reach(candidate, visit)
+		}
 	}
 	if len(answer.Others) > 0 {
 		other := *way
@@ -116,7 +123,7 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 		lead.Resolution, lead.Reason = Unresolved, open
 		// The calls under another name cannot be told from here, so the import stands for them.
 		lead.Unnamed = reference.Use == Import && name.Whole().Parent().Child(role.Alias).Exists()
-		lead.To, lead.Pattern = Symbol{}, new(r.core.PatternOf(name))
+		lead.To, lead.Pattern = Symbol{}, new(r.ask(file).PatternOf(name))
 		lead.Pattern.Reason = open
 		if assumed == NoDoubt {
 			lead.Pattern.Among, _ = r.definitions(nil, answer.Among)
@@ -126,10 +133,22 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 	way.invoke(visit)
 }
 
+// reachDispatched visits the ways to what a name may reach besides its proven target.
+func (r *Resolver) reachDispatched(way Way, symbols []Symbol, visit func(*Way)) {
+	targets, _ := r.definitions(nil, symbols)
+	if way.Resolution == Complete {
+		targets = core.Keep(targets, func(target Symbol) bool { return target != way.Target })
+	}
+	way.Via, way.Resolution, way.Reason, way.Candidates = via.Dispatch, SoundPartial, Dispatch, nil
+	for _, way.Target = range targets {
+		way.reach(way.Target, visit)
+	}
+}
+
 // whyOpen returns the reason why a use may mean other entities of its name than its targets, if there is one.
 func whyOpen(reference *Reference, assumed Doubt) Doubt {
 	switch reference.Reason {
-	case NoDoubt, External, InactiveCode:
+	case NoDoubt, External, InactiveCode, Dispatch:
 		return assumed
 	case Dynamic, Dependent, DamagedFile, core.UnknownMacro:
 		return reference.Reason
@@ -172,6 +191,9 @@ func (r *Resolver) visitUnnamed(file *File, found core.Way, visit func(*Way)) {
 	way.Phase = r.ask(file).Phase(found.At)
 	if found.Via.IsOpen() {
 		way.Use = Read
+	}
+	if found.Use != core.UseFromSyntax {
+		way.Use, way.Unnamed = found.Use, false
 	}
 	if len(found.Targets) == 0 {
 		way.Pattern = &found.Pattern

@@ -37,6 +37,9 @@ type Answer struct {
 	Others []Symbol
 	// Among are the only entities that a name with no target may mean, if that much is known.
 	Among []Symbol
+	// Dispatched, unless it is empty, is all that the name reaches as its receiver's class varies.
+	// A choice among those leaves nothing in doubt.
+	Dispatched []Symbol
 	// Receiver is the declared type of the value whose member it names, if that is sure.
 	Receiver Symbol
 	// Direct says that the call runs its target and no override of it, as one through "base" does.

@@ -23,6 +23,9 @@ type WayRules interface {
 	// The members that s overrides and its twins in inactive code count without being named.
 	Proxies(s Symbol) []Proxy
 
+	// PatternOf returns what is known of a name whose target is not. By default that is the Resolver's own.
+	PatternOf(name tree.Node) Pattern
+
 	// Admits reports whether a use that is known only by a Pattern could mean s, whose name fits.
 	Admits(s Symbol, use *Pattern) bool
 
@@ -38,6 +41,7 @@ type Way struct {
 	At      tree.Node
 	Span    tree.Span // the part of At that is cited, if not all
 	Via     via.Kind
+	Use     Use   // by default a call, or for an open way a read
 	Doubt   Doubt // makes it a lead
 	Note    string
 	Targets []Symbol
@@ -54,6 +58,8 @@ type Pattern struct {
 	IsCall         bool
 	Among          []Symbol // all that it may mean, if that is known; Admits is then not asked
 	Reason         Doubt    // why a written name has no sure target
+	IsData         bool     // it is used as no routine can be
+	MayPassSelf    bool     // its first argument may be the receiver
 	Arguments
 }
 

@@ -22,10 +22,10 @@ type Way struct {
 }
 
 // IsLead reports whether it is unknown if the way arrives. A list is complete when it has no lead.
-// A use in another build is no lead, nor is an open way, which never claims more than that it may.
+// A use in another build is no lead, nor is one by dispatch or an open way, which claim only that they may.
 func (w *Way) IsLead() bool {
 	if w.Resolution == sema.SoundPartial {
-		return w.Reason != sema.InactiveCode && !w.Via.IsOpen()
+		return w.Reason != sema.InactiveCode && w.Reason != sema.Dispatch && !w.Via.IsOpen()
 	}
 	return w.Resolution != sema.Complete
 }
