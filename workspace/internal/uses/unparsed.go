@@ -85,11 +85,27 @@ func gapWay(state *index.State, gap index.Gap) Way {
 // IsGap reports whether the way stands for code that was not seen at all.
 func (w *Way) IsGap() bool { return w.Reason == sema.SkippedFile || w.Reason == sema.PartialRoot }
 
-func (t *Target) waysInTexts() (ways []Way, _ error) {
+func (t *Target) waysInTexts() ([]Way, error) {
 	if t.Symbol.Decl().InBody && !t.owner.Kind().IsType() {
 		return nil, nil
 	}
-	name := t.Symbol.Text()
+	ways, err := t.waysNaming(t.Symbol.Text(), t.wayInText)
+	if err != nil || t.Symbol.Kind() != tree.Constructor || !t.owner.Exists() {
+		return ways, err
+	}
+	loads, err := t.waysNaming(t.owner.Text(), t.wayToOwnerInText)
+	return append(ways, loads...), err
+}
+
+// wayToOwnerInText returns the way to a constructor that a setting makes by naming its type.
+func (t *Target) wayToOwnerInText(kind *scan.TextKind, place index.Place) (_ Way, found bool) {
+	qualifier := scan.Qualifier(place.File.Text(), int(place.Start))
+	found = kind.Role == scan.Settings && qualifier == t.qualifierOf(t.owner)
+	return t.wayAt(place, via.String, sema.NamedInString), found
+}
+
+// waysNaming returns what wayOf makes of each mention of a name in a file that is not parsed.
+func (t *Target) waysNaming(name string, wayOf func(*scan.TextKind, index.Place) (Way, bool)) (ways []Way, _ error) {
 	for _, f := range t.state.TextsNaming(name) {
 		kind := scan.TextKindOf(f.Path)
 		if !kind.Names(t.file.Language) {
@@ -97,7 +113,7 @@ func (t *Target) waysInTexts() (ways []Way, _ error) {
 		}
 		for offset, word := range f.Occurrences(name) {
 			place := index.Place{File: f, Span: tree.Span{Start: offset, End: offset + uint32(len(word))}}
-			if way, found := t.wayInText(kind, place); found && (word == name || kind.IgnoreCase) {
+			if way, found := wayOf(kind, place); found && (word == name || kind.IgnoreCase) {
 				ways = append(ways, way)
 			}
 		}
@@ -127,7 +143,7 @@ func (t *Target) wayInText(kind *scan.TextKind, place index.Place) (_ Way, found
 		lead.Reason = sema.NamedInMarkup
 		return lead, isVisible && isMember == strings.HasSuffix(place.File.Text()[:place.Start], ".")
 	case scan.Settings:
-		return t.wayAt(place, via.String, sema.NamedInString), qualifier == t.qualifier()
+		return t.wayAt(place, via.String, sema.NamedInString), qualifier == t.qualifierOf(t.Symbol)
 	case scan.DocTests:
 		lead.Reason = sema.Unparsed
 	}
@@ -147,8 +163,8 @@ func (t *Target) isOwnerNamedIn(f *index.File) bool {
 	return slices.ContainsFunc(subtypes, isNamed)
 }
 
-// qualifier returns the name that stands before the entity's own in its qualified name.
-func (t *Target) qualifier() string {
-	qualified := t.state.DeclOf(t.Symbol).QualifiedName()
-	return scan.Qualifier(qualified, len(qualified)-len(t.Symbol.Text()))
+// qualifierOf returns the name that stands before a symbol's own in its qualified name.
+func (t *Target) qualifierOf(s sema.Symbol) string {
+	qualified := t.state.DeclOf(s).QualifiedName()
+	return scan.Qualifier(qualified, len(qualified)-len(s.Text()))
 }
