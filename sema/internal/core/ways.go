@@ -60,6 +60,9 @@ type Pattern struct {
 	Reason         Doubt    // why a written name has no sure target
 	IsData         bool     // it is used as no routine can be
 	MayPassSelf    bool     // its first argument may be the receiver
+	IsEmbedded     bool     // it is Unparsed, and stands in a doc test or the like
+	Before         string   // the end of the text before an Unparsed word, in a file that is not damaged
+	Facts          any      // what else its language's PatternOf has for Admits
 	Arguments
 }
 

@@ -57,7 +57,12 @@ func leadsIn(f *index.File, text string, start uint32, filter *Filter, doubt sem
 func unexplained(f *index.File, filter *Filter, visit func(*sema.Way)) {
 	detail := f.Detail()
 	for _, span := range detail.Embedded {
-		leadsIn(f, f.Locate(span).Text(), span.Start, filter, sema.Unparsed, visit)
+		code := f.Locate(span).Text()
+		leadsIn(f, code, span.Start, filter, sema.Unparsed, func(way *sema.Way) {
+			way.Pattern.IsEmbedded = true
+			way.Pattern.Before = textBefore(code, way.Span.Start-span.Start)
+			visit(way)
+		})
 	}
 	known := explained(detail)
 	for start, part := range textsOf(f) {
@@ -67,10 +72,18 @@ func unexplained(f *index.File, filter *Filter, visit func(*sema.Way)) {
 		for _, lexeme := range frontend.Scan(f.Language, part.Text()) {
 			span := tree.Span{Start: start + lexeme.Start, End: start + lexeme.End}
 			if lexeme.Name != 0 && !known.has(span.End) && filter.wants(lexeme.Name) && !isExpanded(f, span) {
-				visit(mention(f, span, lexeme.Name, sema.Unparsed))
+				way := mention(f, span, lexeme.Name, sema.Unparsed)
+				way.Pattern.Before = textBefore(part.Text(), lexeme.Start)
+				visit(way)
 			}
 		}
 	}
+}
+
+// textBefore returns a copy of enough text to tell what kind of word stands at an offset.
+func textBefore(text string, offset uint32) string {
+	const enough = 64
+	return strings.Clone(text[max(offset, enough)-enough : offset])
 }
 
 // isExpanded reports whether a name stands in a macro whose expansions are in the trees of the files that use it.
