@@ -91,6 +91,7 @@ func concatenated(a, b *typ) *typ {
 	isNarrow := func(t *typ) bool {
 		return t == ansiString || t == shortString || t == ansiChar || builtinOf(t).constant
 	}
+	isUnknown := func(t *typ) bool { return t == nil || t.Is(core.Outside) }
 	switch {
 	case builtinOf(a).constant && builtinOf(b).constant:
 		return textConstant
@@ -98,7 +99,7 @@ func concatenated(a, b *typ) *typ {
 		return ansiString
 	case (a == wideString || b == wideString) && a != unicodeString && b != unicodeString:
 		return wideString
-	case a == nil && b != unicodeString || b == nil && a != unicodeString:
+	case isUnknown(a) && b != unicodeString || isUnknown(b) && a != unicodeString:
 		return nil
 	}
 	return unicodeString
