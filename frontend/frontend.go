@@ -98,6 +98,13 @@ func IsVersion(language tree.Language, name string) bool {
 	return known
 }
 
+// IsReserved reports whether a word cannot be declared, in some place or version of a language.
+func IsReserved(language tree.Language, word string) bool {
+	word = language.Folded(word)
+	_, isKeyword := languages[language].Keywords[word]
+	return isKeyword || slices.Contains(language.Syntax().Restricted, word)
+}
+
 // Keywords returns a language's reserved words, sorted. Delphi's are in lower case.
 func Keywords(language tree.Language) []string {
 	var words []string

@@ -73,7 +73,7 @@ func (r *Resolver) ImportsNatively(file *File) bool {
 }
 
 func (r *Resolver) endpoints() (all []Endpoint) {
-	for language := tree.Python; language < tree.LanguageCount; language++ {
+	for language := range tree.LanguageCount {
 		for _, file := range r.core.Files(language) {
 			all = append(all, r.ask(file).Endpoints(file)...)
 			r.core.Forget()

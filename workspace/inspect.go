@@ -2,10 +2,8 @@ package workspace
 
 import (
 	"context"
-	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
@@ -69,21 +67,7 @@ func (v *View) Implementations(ctx context.Context, id string) (List[Symbol], er
 }
 
 // Doc returns a symbol's doc comment or docstring without its markers, or else that of another declaration of its entity.
-func (v *View) Doc(id string) (string, error) { return aboutSymbol(v, id, docOf) }
-
-func docOf(d index.Decl) (string, error) {
-	entity, err := d.Entity()
-	if d.Kind() == tree.Namespace {
-		// Any file may reopen a namespace, and what stands above it there is about the file.
-		entity = nil
-	}
-	for _, part := range slices.Concat([]index.Decl{d}, entity) {
-		if doc := part.Doc(); doc != "" {
-			return doc, nil
-		}
-	}
-	return "", err
-}
+func (v *View) Doc(id string) (string, error) { return aboutSymbol(v, id, index.Decl.EntityDoc) }
 
 // Surroundings returns a symbol's owners, the imports that are in force at it, and its Doc.
 func (v *View) Surroundings(id string) (Surroundings, error) {
@@ -92,7 +76,7 @@ func (v *View) Surroundings(id string) (Surroundings, error) {
 		if err != nil {
 			return Surroundings{}, err
 		}
-		doc, err := docOf(d)
+		doc, err := d.EntityDoc()
 		return Surroundings{Owners: owners.Collect(), Imports: d.Imports(), Doc: doc}, err
 	})
 }

@@ -25,21 +25,14 @@ const (
 	LanguageCount
 )
 
-func (l Language) String() string {
-	return [...]string{"", "python", "rust", "csharp", "delphi", "cpp"}[l]
-}
+func (l Language) String() string { return l.Syntax().Name }
 
 // Separator joins the parts of a qualified name.
-func (l Language) Separator() string {
-	if l == Rust || l == Cpp {
-		return "::"
-	}
-	return "."
-}
+func (l Language) Separator() string { return l.Syntax().Separator }
 
-// Folded returns text in the form in which the language compares names. Delphi ignores letter case.
+// Folded returns text in the form in which the language compares names.
 func (l Language) Folded(text string) string {
-	if l == Delphi {
+	if l.Syntax().IgnoresCase {
 		return strings.ToLower(text)
 	}
 	return text

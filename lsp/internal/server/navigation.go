@@ -1,10 +1,12 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
@@ -54,7 +56,7 @@ func hover(_ context.Context, c cursor) (any, error) {
 	}
 	page := page{markdown: slices.Contains(c.server.client.TextDocument.Hover.ContentFormat, "markdown")}
 	for _, meaning := range described.Meanings {
-		page.code(described.Language, meaning.Signature)
+		page.code(tree.LanguageNamed(string(described.Language)), meaning.Signature)
 		page.prose(meaning.Summary)
 		page.prose(meaning.Doc)
 	}
@@ -68,14 +70,12 @@ type page struct {
 	paragraphs []string
 }
 
-func (p *page) code(language workspace.Language, source string) {
-	if language == workspace.Delphi {
-		language = "pascal" // as editors' highlighters know it
-	}
+func (p *page) code(language tree.Language, source string) {
 	if !p.markdown {
 		p.prose(source)
 	} else if source != "" {
-		p.paragraphs = append(p.paragraphs, strings.TrimSuffix(plain.Fenced(string(language), source), "\n"))
+		fenced := plain.Fenced(cmp.Or(language.Syntax().Highlighter, language.String()), source)
+		p.paragraphs = append(p.paragraphs, strings.TrimSuffix(fenced, "\n"))
 	}
 }
 

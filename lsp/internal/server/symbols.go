@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
@@ -124,11 +125,8 @@ func (s *snapshot) outline(symbols []workspace.Symbol) []*wire.DocumentSymbol {
 // nameBehindOwner names a member that is written outside its type, as in an impl block or an implementation part.
 func (s *snapshot) nameBehindOwner(member workspace.Symbol) string {
 	owner, err := s.view.Symbol(member.OwnerID)
-	switch {
-	case err != nil || owner.Kind == workspace.KindNamespace || owner.Kind == workspace.KindModule:
+	if err != nil || owner.Kind == workspace.KindNamespace || owner.Kind == workspace.KindModule {
 		return member.Name
-	case member.Language == workspace.Rust || member.Language == workspace.Cpp:
-		return owner.Name + "::" + member.Name
 	}
-	return owner.Name + "." + member.Name
+	return owner.Name + tree.LanguageNamed(string(member.Language)).Separator() + member.Name
 }

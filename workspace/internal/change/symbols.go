@@ -96,7 +96,7 @@ func (v *version) digest(d index.Decl) uint64 {
 
 // indentation returns the white space before a lexeme, where that has a meaning.
 func (v *version) indentation(i int) string {
-	if v.file.Language != tree.Python {
+	if !v.file.Language.Syntax().Indents {
 		return ""
 	}
 	lines := v.file.Lines()

@@ -191,10 +191,8 @@ var languageAliases = map[string]tree.Language{"c#": tree.CSharp, "c++": tree.Cp
 // ParseLanguage reads a language's name or alias, in any letter case.
 func ParseLanguage(name string) (tree.Language, error) {
 	folded := strings.ToLower(strings.TrimSpace(name))
-	for language := tree.Python; language < tree.LanguageCount; language++ {
-		if language.String() == folded || language == languageAliases[folded] {
-			return language, nil
-		}
+	if language := cmp.Or(tree.LanguageNamed(folded), languageAliases[folded]); language != tree.NoLanguage {
+		return language, nil
 	}
 	return tree.NoLanguage, fmt.Errorf("unknown language %q: use python, rust, csharp, delphi or cpp", name)
 }

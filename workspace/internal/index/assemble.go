@@ -108,7 +108,7 @@ func (a *assembler) includedBy(hosts []*File) (included []*File) {
 			add(fragment.Path, true)
 		}
 		for _, include := range host.Outline.Includes {
-			add(include.Path, host.Language != tree.Cpp || include.Inactive && scan.IsFragmentName(include.Path))
+			add(include.Path, !host.Language.Syntax().HasHeaders || include.Inactive && scan.IsFragmentName(include.Path))
 		}
 	}
 	return included
@@ -211,8 +211,10 @@ func (a *assembler) disinherit() (dropped bool) {
 
 func (a *assembler) changedDirectives(path string) bool {
 	old, now := a.before.parses[path], a.parses[path]
-	return old == nil || now == nil || now.Tree.Language != tree.Cpp || old.failure != "" || now.failure != "" ||
-		old.Tree.Directives != now.Tree.Directives
+	if old == nil || now == nil || old.failure != "" || now.failure != "" {
+		return true
+	}
+	return !now.Tree.Language.Syntax().HasHeaders || old.Tree.Directives != now.Tree.Directives
 }
 
 func byPath(f, g *File) int { return strings.Compare(f.Path, g.Path) }

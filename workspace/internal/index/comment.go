@@ -1,7 +1,6 @@
 package index
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,15 +17,27 @@ func (d Decl) Doc() string {
 	place := d.Place()
 	lines, first := place.File.Lines(), place.Line()
 	before := place.File.Slice(tree.Span{Start: uint32(lines.Start(first)), End: place.Start})
-	startsLine := strings.Trim(before, " \t[") == "" || d.File.Language == tree.Delphi && isSectionWord(before)
-	if !startsLine {
+	syntax := d.File.Language.Syntax()
+	isSectionWord := slices.Contains(syntax.SectionWords, d.File.Language.Folded(strings.TrimSpace(before)))
+	if strings.Trim(before, " \t[") != "" && !isSectionWord {
 		return ""
 	}
-	return commentAbove(lines, first, commentStyles[d.File.Language])
+	return commentAbove(lines, first, syntax)
 }
 
-func isSectionWord(word string) bool {
-	return slices.Contains([]string{"type", "const", "var"}, strings.ToLower(strings.TrimSpace(word)))
+// EntityDoc returns the Doc of a declaration, or else that of another part of its entity.
+func (d Decl) EntityDoc() (string, error) {
+	entity, err := d.Entity()
+	if d.Kind() == tree.Namespace {
+		// Any file may reopen a namespace, and what stands above it there is about the file.
+		entity = nil
+	}
+	for _, part := range slices.Concat([]Decl{d}, entity) {
+		if doc := part.Doc(); doc != "" {
+			return doc, nil
+		}
+	}
+	return "", err
 }
 
 func (d Decl) docstring() tree.Node {
@@ -70,35 +81,19 @@ func unquote(literal string) string {
 	return strings.TrimSpace(strings.TrimSpace(lines.Line(0)) + "\n" + dedent(rest))
 }
 
-type commentStyle struct {
-	line   *regexp.Regexp // the marker of a line comment
-	blocks [][2]string
-}
-
-var (
-	slashes       = commentStyle{regexp.MustCompile(`^//[/!]*`), [][2]string{{"/*", "*/"}}}
-	commentStyles = [tree.LanguageCount]commentStyle{
-		tree.Python: {line: regexp.MustCompile(`^#:?`)},
-		tree.Rust:   {regexp.MustCompile(`^//(/+|$|\s)`), slashes.blocks},
-		tree.CSharp: slashes,
-		tree.Cpp:    slashes,
-		tree.Delphi: {slashes.line, [][2]string{{"{", "}"}, {"(*", "*)"}}},
-	}
-)
-
 // commentAbove returns the comment that has the lines just above one to itself.
-func commentAbove(lines *text.Lines, line int, style commentStyle) string {
+func commentAbove(lines *text.Lines, line int, syntax *tree.Syntax) string {
 	var comment []string
 	for above := line - 1; above >= 0; above-- {
 		written := strings.TrimSpace(lines.Line(above))
-		marker := style.line.FindString(written)
-		if marker == "" || strings.HasPrefix(written, "#!") {
+		words, isComment := strings.CutPrefix(written, syntax.LineComment)
+		if !isComment || syntax.OuterComment != "" && strings.HasPrefix(written, syntax.OuterComment) {
 			break
 		}
-		comment = append(comment, written[len(strings.TrimSpace(marker)):])
+		comment = append(comment, strings.TrimLeft(words, syntax.DocMarks))
 	}
 	slices.Reverse(comment)
-	for _, block := range style.blocks {
+	for _, block := range syntax.BlockComments {
 		if len(comment) == 0 && line > 0 {
 			comment = blockEndingAt(lines, line-1, block[0], block[1])
 		}

@@ -46,7 +46,8 @@ func isFragment(f *File) bool { return f.Outline == nil }
 
 // isWhole reports whether a file is compiled by itself, whatever else includes it.
 func isWhole(f *File) bool {
-	return !f.Outline.Damaged() && (f.Language == tree.Delphi && len(f.Outline.Decls) > 0 || scan.IsTranslationUnit(f.Path))
+	isUnit := f.Language.Syntax().Splices && len(f.Outline.Decls) > 0
+	return !f.Outline.Damaged() && (isUnit || scan.IsTranslationUnit(f.Path))
 }
 
 // splicedSymbols are the symbols of a file that has hosts. Each host has a copy, and the first one counts.

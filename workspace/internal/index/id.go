@@ -12,6 +12,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
@@ -155,7 +156,9 @@ func (d Decl) shape() uint64 {
 			}
 		case role.Attribute:
 			// A Python property's setter differs from its getter by this alone.
-			if accessor := child.LastName(); d.File.Language == tree.Python && (accessor.Text() == "setter" || accessor.Text() == "deleter") {
+			accessor := child.LastName()
+			isAccessor := accessor.Text() == "setter" || accessor.Text() == "deleter"
+			if isAccessor && sema.TraitsOf(d.File.Language).DuckTyped {
 				digest = mix(digest, uint64(accessor.Name()))
 			}
 		}
@@ -170,7 +173,7 @@ func (d Decl) shape() uint64 {
 
 func mixParam(digest uint64, param tree.Node) uint64 {
 	written := param.Child(role.Type)
-	if !written.Exists() && param.File().Language == tree.Python {
+	if !written.Exists() && sema.TraitsOf(param.File().Language).DuckTyped {
 		return digest
 	}
 	return mixSubtree(mix(digest, uint64(param.File().Nodes[param.Index()].Value)&uint64(passing)), written)

@@ -2,6 +2,7 @@ package index
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
@@ -34,8 +35,7 @@ func (d Decl) headEnd(node tree.Node, brief bool) (end uint32, cut bool) {
 		span := child.Span()
 		isLong := brief && (span.End-span.Start > maxShownValue || d.Kind() == tree.Property)
 		ends := startsBody(child)
-		// A Delphi enumeration has nothing but its members to show what it is.
-		if child.Role() == role.Value || child.Role() == role.Members && d.Kind() == tree.Enum && d.File.Language == tree.Delphi {
+		if child.Role() == role.Value || child.Role() == role.Members && d.isBareEnumeration(span) {
 			ends = isLong
 		}
 		if ends && span.Start >= d.Raw().NameSpan.End && span.Start < end {
@@ -45,14 +45,23 @@ func (d Decl) headEnd(node tree.Node, brief bool) (end uint32, cut bool) {
 	return end, cut
 }
 
+// isBareEnumeration reports whether nothing but its members shows what a declaration is, as in "TColour = (Red, Blue)".
+func (d Decl) isBareEnumeration(members tree.Span) bool {
+	head := tree.Span{Start: d.Raw().NameSpan.End, End: members.Start}
+	return d.Kind() == tree.Enum && strings.Contains(d.File.Locate(head).Text(), "=")
+}
+
 func startsBody(child tree.Node) bool {
 	switch child.Role() {
 	case role.Body, role.Members, role.Init, role.Doc:
 		return true
 	case role.None:
 		kind := child.Kind()
+		if kind == tree.Inactive {
+			return child.Span().End == child.Parent().Span().End
+		}
 		return kind.IsDeclaration() || kind == tree.Section || kind == tree.Block || kind == tree.Import ||
-			kind == tree.Group || kind == tree.Inactive && child.Span().End == child.Parent().Span().End || kind == tree.Accessor && child.File().Language == tree.CSharp
+			kind == tree.Group || kind == tree.Accessor
 	}
 	return false
 }
@@ -82,24 +91,21 @@ func (d Decl) Signature() (signature string, truncated bool) {
 }
 
 var (
-	hashDirective   = regexp.MustCompile(`[\r\n][ \t]*#[^\r\n]*`)
-	dollarDirective = regexp.MustCompile(`\{\$[^}]*\}`)
-	alternative     = regexp.MustCompile(`(?i)(#[ \t]*|\{\$)el(se|if)`)
+	// directives are by the text that opens them.
+	directives = map[string]*regexp.Regexp{
+		"#":  regexp.MustCompile(`[\r\n][ \t]*#[^\r\n]*`),
+		"{$": regexp.MustCompile(`\{\$[^}]*\}`),
+	}
+	alternative = regexp.MustCompile(`(?i)(#[ \t]*|\{\$)el(se|if)`)
 )
 
 // withoutDirectives takes out directives, unless they choose between two texts, which make no sense side by side.
 func withoutDirectives(language tree.Language, source string) string {
-	directive, mark := hashDirective, "#"
-	if language == tree.Delphi {
-		directive, mark = dollarDirective, "{$"
-	}
-	if language == tree.Python || language == tree.Rust || !strings.Contains(source, mark) {
+	mark := language.Syntax().Directive
+	if mark == "" || !strings.Contains(source, mark) || alternative.MatchString(source) {
 		return source
 	}
-	if alternative.MatchString(source) {
-		return source
-	}
-	return directive.ReplaceAllString(source, " ")
+	return directives[mark].ReplaceAllString(source, " ")
 }
 
 // signatureSpans returns the parts of a signature: the declaration's own, and what its group says before and after.
@@ -151,7 +157,8 @@ func (d Decl) afterAttributes(node tree.Node) uint32 {
 			break
 		}
 		between := d.File.Locate(tree.Span{Start: start, End: child.Span().Start}).Text()
-		if d.File.Language == tree.Cpp && strings.Trim(between, " \t\r\n[],") != "" {
+		// Where there are macros, an attribute may stand in the middle of a declaration.
+		if d.File.Language.Syntax().HasHeaders && strings.Trim(between, " \t\r\n[],") != "" {
 			break
 		}
 		start = max(start, child.Span().End)
@@ -160,14 +167,11 @@ func (d Decl) afterAttributes(node tree.Node) uint32 {
 }
 
 func withoutComments(language tree.Language, source string) string {
-	marks := "/"
-	switch language {
-	case tree.Python:
-		marks = `#\`
-	case tree.Delphi:
-		marks = "/{*"
-	}
-	if !strings.ContainsAny(source, marks) || language == tree.Cpp && strings.HasPrefix(source, "#") {
+	syntax := language.Syntax()
+	opens := func(block [2]string) bool { return strings.Contains(source, block[0]) }
+	hasComment := strings.Contains(source, syntax.LineComment) || slices.ContainsFunc(syntax.BlockComments, opens)
+	isJoined := syntax.Indents && strings.Contains(source, `\`)
+	if !hasComment && !isJoined || syntax.HasHeaders && strings.HasPrefix(source, syntax.Directive) {
 		return source
 	}
 	var kept strings.Builder

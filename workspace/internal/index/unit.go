@@ -31,15 +31,16 @@ func recipeOf(l *layout.Layout, owner ownership) recipe {
 	p, language := owner.project, owner.language
 	settings := l.SourceSettings(p, language, owner.exception)
 	r := recipe{language: language, config: frontend.Config{Version: settings.Version, Defines: settings.Defines, Undefines: settings.Undefines}}
-	switch language {
-	case tree.Delphi:
-		r.searchPath = slices.Concat(settings.IncludePaths, []string{path.Dir(p.Path)}, settings.SearchPaths)
-	case tree.Cpp:
+	switch syntax := language.Syntax(); {
+	case syntax.HasHeaders:
 		r.searchPath = settings.IncludePaths
-		r.config.ForcedIncludes, r.config.MicrosoftCompiler = settings.ForcedIncludes, settings.MicrosoftCompiler
+		r.config.ForcedIncludes = settings.ForcedIncludes
+		r.config.MicrosoftCompiler = settings.MicrosoftCompiler
 		if owner.exception == "" {
 			r.addSources(l, p)
 		}
+	case syntax.Splices:
+		r.searchPath = slices.Concat(settings.IncludePaths, []string{path.Dir(p.Path)}, settings.SearchPaths)
 	}
 	r.quotePath = slices.Concat(settings.QuotePaths, r.searchPath)
 	return r
@@ -54,7 +55,7 @@ func (r *recipe) addSources(l *layout.Layout, p *project.Project) {
 		}
 	}
 	for file := range p.Exceptions {
-		own := l.SourceSettings(p, tree.Cpp, file)
+		own := l.SourceSettings(p, r.language, file)
 		r.config.SourceMacros[file] = frontend.Macros{Defines: own.Defines, Undefines: own.Undefines}
 	}
 }

@@ -83,7 +83,7 @@ func (s Scope) Named(ctx context.Context, written string) ([]index.Decl, error) 
 		return score(exact, d, true), hasSuffix(splitName(squeeze(d.QualifiedName())), splitName(squeeze(name.Path)))
 	})
 	found = prefer(found, func(d index.Decl) bool {
-		return d.File.Language == tree.Delphi || hasSuffix(splitName(d.QualifiedName()), wanted)
+		return d.File.Language.Syntax().IgnoresCase || hasSuffix(splitName(d.QualifiedName()), wanted)
 	})
 	if name.Arity > 0 {
 		found = prefer(found, func(d index.Decl) bool { return len(slices.Collect(d.Node().All(role.TypeParam))) == name.Arity })
