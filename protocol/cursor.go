@@ -6,6 +6,8 @@ import (
 	"hash/fnv"
 	"math"
 	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 )
 
 // A cursor holds all that is needed to go on, so that any process can. It is short because models must copy it.
@@ -16,9 +18,7 @@ type cursor struct {
 	offset   int    // the bytes of text that came before
 }
 
-func cursorEncoding() *base32.Encoding {
-	return base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
-}
+var cursorEncoding = base32.NewEncoding("abcdefghijklmnopqrstuvwxyz234567").WithPadding(base32.NoPadding)
 
 // String ends the fields with a check, which tells a miscopied cursor from a stale one.
 func (c cursor) String() string {
@@ -27,7 +27,7 @@ func (c cursor) String() string {
 	data = binary.BigEndian.AppendUint32(data, c.question)
 	data = binary.AppendUvarint(data, uint64(c.item))
 	data = binary.AppendUvarint(data, uint64(c.offset))
-	return cursorEncoding().EncodeToString(binary.BigEndian.AppendUint16(data, uint16(hash(data))))
+	return cursorEncoding.EncodeToString(binary.BigEndian.AppendUint16(data, uint16(hash(data))))
 }
 
 func parseCursor(text, revision string) (cursor, error) {
@@ -47,11 +47,12 @@ func parseCursor(text, revision string) (cursor, error) {
 
 // decodeCursor reads what it can. The text was a cursor if the result encodes to it again.
 func decodeCursor(text string) (c cursor) {
-	data, err := cursorEncoding().DecodeString(text)
+	data, err := cursorEncoding.DecodeString(text)
 	if err != nil || len(data) < 8 {
 		return c
 	}
-	c.revision, c.question = binary.BigEndian.Uint32(data), binary.BigEndian.Uint32(data[4:])
+	c.revision = binary.BigEndian.Uint32(data)
+	c.question = binary.BigEndian.Uint32(data[4:])
 	item, width := binary.Uvarint(data[8:])
 	offset, _ := binary.Uvarint(data[8+max(width, 0):])
 	c.item, c.offset = int(item&math.MaxInt32), int(offset&math.MaxInt32)
@@ -62,7 +63,7 @@ func decodeCursor(text string) (c cursor) {
 func (r AgentRequest) question() uint32 {
 	r.Cursor, r.MaxItems, r.MaxChars, r.ID = "", 0, 0, nil
 	r.Languages = slices.Sorted(slices.Values(r.Languages))
-	return hash(mustCompact(r))
+	return hash(plain.JSON(r))
 }
 
 func hash(data []byte) uint32 {

@@ -14,11 +14,11 @@ type selection struct {
 	digest string
 }
 
-// holdsIn reports whether the focused file is unchanged, and all that is focused is still there.
-func (s selection) holdsIn(view *workspace.View) bool {
+// keptIn returns no selection if the focused file has changed, or something that is focused has gone.
+func (s selection) keptIn(view *workspace.View) selection {
 	if s.FileID != "" {
 		if digest, err := view.Digest(s.FileID); err != nil || digest != s.digest {
-			return false
+			return selection{}
 		}
 	}
 	var err error
@@ -28,22 +28,16 @@ func (s selection) holdsIn(view *workspace.View) bool {
 	if s.TargetID != "" && err == nil {
 		_, err = view.Symbol(s.TargetID)
 	}
-	return err == nil
+	if err != nil {
+		return selection{}
+	}
+	return s
 }
 
-// focus leaves the earlier focus as it was if it fails.
-func focus(ctx context.Context, c *call) (AgentResponse, error) {
-	earlier := c.session.focused
-	chosen, items, err := c.choose(ctx, earlier.Focus)
-	if err != nil {
-		return AgentResponse{}, err
-	}
-	c.session.focused = chosen
-	response, err := paged(c, Result{}, listOf(items...))
-	if err != nil {
-		c.session.focused = earlier
-	}
-	return response, err
+func focus(ctx context.Context, c *call) (answer, error) {
+	chosen, items, err := c.choose(ctx, c.focused.Focus)
+	c.focused = chosen
+	return sliced(Result{}, items...), err
 }
 
 // choose returns the new focus and its target, if it has one. A target brings its file, and a file its project.
@@ -60,7 +54,9 @@ func (c *call) choose(ctx context.Context, earlier Focus) (chosen selection, ite
 		if err != nil {
 			return chosen, nil, err
 		}
-		chosen.TargetID, chosen.FileID, items = target.ID, cmp.Or(c.FileID, target.FileID), append(items, target)
+		chosen.TargetID = target.ID
+		chosen.FileID = cmp.Or(c.FileID, target.FileID)
+		items = append(items, target)
 	}
 	if chosen.FileID == "" {
 		return chosen, items, nil
@@ -70,9 +66,10 @@ func (c *call) choose(ctx context.Context, earlier Focus) (chosen selection, ite
 		return chosen, nil, err
 	}
 	chosen.FileID = file.ID
-	if chosen.ProjectID == "" {
-		chosen.ProjectID = keptIfAmong(earlier.ProjectID, file.ProjectIDs, file.ProjectID)
+	if chosen.ProjectID == "" && slices.Contains(file.ProjectIDs, earlier.ProjectID) {
+		chosen.ProjectID = earlier.ProjectID
 	}
+	chosen.ProjectID = cmp.Or(chosen.ProjectID, file.ProjectID)
 	if len(chosen.Languages) == 0 {
 		chosen.Languages = []workspace.Language{file.Language}
 		if slices.Contains(earlier.Languages, file.Language) {
@@ -81,11 +78,4 @@ func (c *call) choose(ctx context.Context, earlier Focus) (chosen selection, ite
 	}
 	chosen.digest, err = c.view.Digest(file.ID)
 	return chosen, items, err
-}
-
-func keptIfAmong(earlier string, possible []string, otherwise string) string {
-	if slices.Contains(possible, earlier) {
-		return earlier
-	}
-	return otherwise
 }

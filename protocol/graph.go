@@ -17,47 +17,43 @@ type keptImpact struct {
 	workspace.Impact
 }
 
-func impact(ctx context.Context, c *call) (AgentResponse, error) {
+func impact(ctx context.Context, c *call) (answer, error) {
 	kept := &c.session.impact
-	if kept.view != c.view || kept.question != c.question() || c.Cursor == "" && c.session.fixed == nil {
+	if kept.view != c.view || kept.question != c.question() || c.Cursor == "" {
 		ids, err := c.lookUpAll(ctx, nil)
 		if err != nil {
-			return AgentResponse{}, err
+			return answer{}, err
 		}
 		found, err := c.view.Impact(ctx, workspace.Change{IDs: ids, Base: c.Base, Diff: c.Diff}, c.filter())
 		if err != nil {
-			return AgentResponse{}, err
+			return answer{}, err
 		}
 		*kept = keptImpact{c.view, c.question(), found}
 	}
-	return paged(c, Result{Resolution: kept.Resolution, Reasons: kept.Reasons, Doubts: kept.Doubts, Counts: kept.Counts}, kept.Items)
+	head := Result{Resolution: kept.Resolution, Reasons: kept.Reasons, Doubts: kept.Doubts, Counts: kept.Counts}
+	return listed(head, kept.Items), nil
 }
 
-func callChains(ctx context.Context, c *call) (AgentResponse, error) {
+func callChains(ctx context.Context, c *call) (answer, error) {
 	if len(c.Targets) != 2 || c.namesTarget() {
-		return AgentResponse{}, fail(CodeMissingField, "send two targets: where the chain starts, and where it ends")
+		return answer{}, fail(CodeMissingField, "send two targets: where the chain starts, and where it ends")
 	}
 	ids, err := c.lookUpAll(ctx, nil)
 	if err != nil {
-		return AgentResponse{}, err
+		return answer{}, err
 	}
 	found, err := c.view.Path(ctx, ids[0], ids[1])
-	if err != nil {
-		return AgentResponse{}, err
-	}
-	return paged(c, Result{Resolution: found.Resolution, Reasons: found.Reasons, Doubts: found.Doubts}, listOf(found.Items...))
+	head := Result{Resolution: found.Resolution, Reasons: found.Reasons, Doubts: found.Doubts}
+	return sliced(head, found.Items...), err
 }
 
-func landmarks(ctx context.Context, c *call) (AgentResponse, error) {
+func landmarks(ctx context.Context, c *call) (answer, error) {
 	centre, err := c.lookUpAll(ctx, c.isPath)
 	if err != nil {
-		return AgentResponse{}, err
+		return answer{}, err
 	}
 	found, err := c.view.Map(ctx, centre, c.filter())
-	if err != nil {
-		return AgentResponse{}, err
-	}
-	return paged(c, Result{}, found)
+	return listed(Result{}, found), err
 }
 
 // isPath tells a file or folder from a target. A bare name is a folder only if one has sources.
@@ -69,12 +65,9 @@ func (c *call) isPath(written string) bool {
 	return err == nil && files.Len() > 0 || strings.ContainsAny(written, `/\`) && !strings.Contains(written, ":")
 }
 
-func graph(ctx context.Context, c *call) (AgentResponse, error) {
+func graph(ctx context.Context, c *call) (answer, error) {
 	modules, err := c.view.Graph(ctx, cmp.Or(c.Level, workspace.LevelProjects), c.filter())
-	if err != nil {
-		return AgentResponse{}, err
-	}
-	return paged(c, Result{}, listOf(modules...))
+	return sliced(Result{}, modules...), err
 }
 
 // lookUpAll returns the IDs of all the request's targets, but leaves as they are those that keep accepts.

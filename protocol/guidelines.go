@@ -8,8 +8,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/format"
-	presented "github.com/codinglanguage-mapper/mapper/protocol/guidelines"
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 )
 
 // Operation is what ActionGuidelines does. Only OperationApply writes.
@@ -45,31 +44,32 @@ type keptReport struct {
 	*format.GuidelineReport
 }
 
-func guidelines(ctx context.Context, c *call) (AgentResponse, error) {
+func guidelines(ctx context.Context, c *call) (answer, error) {
 	g := format.New(c.session.workspace, c.session.formatOptions)
 	switch c.Operation {
 	case "":
-		return AgentResponse{}, fail(CodeMissingField, "operation is missing: send %s", spelling.Either(Operations()))
+		return answer{}, fail(CodeMissingField, "operation is missing: send %s", plain.Either(Operations()))
 	case OperationApply:
 		return c.applyPlan(ctx, g)
 	}
 	report, err := c.report(ctx, g)
 	if err != nil {
-		return AgentResponse{}, err
+		return answer{}, err
 	}
 	// Configuration is no part of the workspace's revision, so cursors are tied to it through the request.
 	c.PlanID = cmp.Or(report.PlanID, report.ConfigRevision)
 	switch c.Operation {
 	case OperationDetect:
-		return paged(c, Result{Reasons: rulesOf(report)}, listOf(report.Profiles...))
+		return sliced(Result{Reasons: rulesOf(report)}, report.Profiles...), nil
 	case OperationAudit:
-		return paged(c, Result{Reasons: passedOver(report)}, listOf(report.Findings...))
+		return sliced(Result{Reasons: passedOver(report)}, report.Findings...), nil
 	}
-	return c.patch(report)
+	return patch(report), nil
 }
 
 func (c *call) report(ctx context.Context, g *format.CodingGuidelines) (*format.GuidelineReport, error) {
-	if kept := c.session.kept; c.Cursor != "" && kept.revision == c.view.Revision() && kept.question == c.question() {
+	kept := c.session.kept
+	if c.Cursor != "" && kept.revision == c.view.Revision() && kept.question == c.question() {
 		return kept.GuidelineReport, nil
 	}
 	ask := g.Plan
@@ -100,27 +100,32 @@ func passedOver(report *format.GuidelineReport) []string {
 	if report.LeftAlone == 0 {
 		return nil
 	}
-	return []string{presented.LeftAlone}
+	return []string{"left-alone"}
 }
 
-func (c *call) patch(plan *format.GuidelineReport) (AgentResponse, error) {
-	head := Result{PlanID: plan.PlanID, Reasons: append(rulesOf(plan), passedOver(plan)...)}
+func headOf(plan *format.GuidelineReport) Result {
+	return Result{PlanID: plan.PlanID, Reasons: append(rulesOf(plan), passedOver(plan)...)}
+}
+
+func patch(plan *format.GuidelineReport) answer {
 	if len(plan.Changes) == 0 {
-		return paged(c, head, listOf[PatchChunk]())
+		return answer{head: headOf(plan)}
 	}
 	var diff strings.Builder
 	for _, change := range plan.Changes {
 		diff.WriteString(change.Diff())
 	}
-	return pagedText(c, head, diff.String(), func(p piece) PatchChunk { return PatchChunk{p.text, p.number, p.count} })
+	chunk := func(p piece) any { return PatchChunk{p.text, p.number, p.count} }
+	return answer{head: headOf(plan), text: diff.String(), chunk: chunk}
 }
 
-func (c *call) applyPlan(ctx context.Context, g *format.CodingGuidelines) (AgentResponse, error) {
+func (c *call) applyPlan(ctx context.Context, g *format.CodingGuidelines) (answer, error) {
 	switch {
 	case !c.Write:
-		return AgentResponse{}, fail(CodeWriteRequired, `apply changes files: read the patch, then send "write":true with its plan_id`)
+		return answer{}, fail(CodeWriteRequired,
+			`apply changes files: read the patch, then send "write":true with its plan_id`)
 	case c.Cursor != "":
-		return AgentResponse{}, fail(CodeCursorMismatch, "apply has only one page: send no cursor")
+		return answer{}, fail(CodeCursorMismatch, "apply has only one page: send no cursor")
 	}
 	plan, err := g.Plan(ctx, c.filter())
 	if err == nil {
@@ -128,26 +133,19 @@ func (c *call) applyPlan(ctx context.Context, g *format.CodingGuidelines) (Agent
 	}
 	switch {
 	case errors.Is(err, format.ErrStalePlan):
-		return AgentResponse{}, fail(CodeStalePlan, "%v: ask for the patch again, and send its plan_id with the same paths", err)
+		return answer{}, fail(CodeStalePlan,
+			"%v: ask for the patch again, and send its plan_id with the same paths", err)
 	case errors.Is(err, format.ErrUnsafePath):
-		return AgentResponse{}, fail(CodeUnsafePath, "%v: send paths that leave it out", err)
+		return answer{}, fail(CodeUnsafePath, "%v: send paths that leave it out", err)
 	case err != nil:
-		return AgentResponse{}, err
+		return answer{}, err
 	}
-	return c.applied(ctx, plan), nil
-}
-
-// applied cannot fail, because the files are written. It gives no cursor, because to ask again would apply again.
-func (c *call) applied(ctx context.Context, plan *format.GuidelineReport) AgentResponse {
+	// The files are written, so nothing may fail from here on.
 	if view, err := c.session.workspace.View(ctx); err == nil {
 		c.view = view
 	}
-	if !c.session.focused.holdsIn(c.view) {
-		c.session.focused = selection{}
-	}
-	result := Result{PlanID: plan.PlanID, Reasons: append(rulesOf(plan), passedOver(plan)...)}
-	c.fill(&result, len(plan.Changes), func(i int) any { return plan.Changes[i] })
-	response := c.respond(result, len(plan.Changes), 0)
-	response.Page.NextCursor = ""
-	return response
+	c.focused = c.focused.keptIn(c.view)
+	written := sliced(headOf(plan), plan.Changes...)
+	written.wrote = true
+	return written, nil
 }

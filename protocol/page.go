@@ -4,40 +4,40 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// list is an ordered answer. Only the items of one page are asked for.
-type list[T any] interface {
-	Len() int
-	At(i int) T
+// answer is all that a handler found, before it is cut into pages. It has items, or else a text.
+type answer struct {
+	head  Result // the result's fields beside the items
+	total int
+	item  func(i int) any // is called only for the items of one page
+	wrote bool            // files have changed, so the call may neither fail nor be repeated for a further page
+
+	text  string
+	chunk func(piece) any // makes an item of a piece of the text
 }
 
-type sliceList[T any] []T
+func listed[T any](head Result, items workspace.List[T]) answer {
+	return answer{head: head, total: items.Len(), item: func(i int) any { return items.At(i) }}
+}
 
-func listOf[T any](items ...T) sliceList[T] { return items }
-func (s sliceList[T]) Len() int             { return len(s) }
-func (s sliceList[T]) At(i int) T           { return s[i] }
+func sliced[T any](head Result, items ...T) answer {
+	return answer{head: head, total: len(items), item: func(i int) any { return items[i] }}
+}
 
 // size measures JSON in both of the units that are bounded.
 type size struct{ chars, bytes int }
 
 func sizeOf(value any) size {
-	encoded := mustCompact(value)
+	encoded := plain.JSON(value)
 	return size{utf8.RuneCount(encoded), len(encoded)}
 }
 
 func (s size) minus(other size) size { return size{s.chars - other.chars, s.bytes - other.bytes} }
 func (s size) within(room size) bool { return s.chars <= room.chars && s.bytes <= room.bytes }
-
-// mustCompact encodes our own records, which cannot fail.
-func mustCompact(value any) []byte {
-	encoded, err := compact(value)
-	if err != nil {
-		panic(err)
-	}
-	return encoded
-}
+func (s size) isNegative() bool      { return s.chars < 0 || s.bytes < 0 }
 
 // room returns what is left for the items beside the result's other fields.
 func (c *call) room(head Result) size {
@@ -46,18 +46,26 @@ func (c *call) room(head Result) size {
 	return size{c.MaxChars, maxResponseBytes - envelopeBytes}.minus(sizeOf(head))
 }
 
-// paged answers with the page of items that the cursor points to. head holds the result's other fields.
-func paged[T any](c *call, head Result, items list[T]) (AgentResponse, error) {
-	if err := c.checkCursor(items.Len(), 0); err != nil {
+// page answers with the page that the cursor points to.
+func (c *call) page(whole answer) (AgentResponse, error) {
+	if whole.chunk != nil {
+		return c.pageOfText(whole)
+	}
+	if err := c.checkCursor(whole.total, 0); err != nil {
 		return AgentResponse{}, err
 	}
-	if sizeOf(head).chars > c.MaxChars/3 {
-		head.Doubts = nil
+	result := whole.head
+	if sizeOf(result).chars > c.MaxChars/3 {
+		result.Doubts = nil
 	}
-	if !c.fill(&head, items.Len()-c.from.item, func(i int) any { return items.At(c.from.item + i) }) {
+	fits := c.fill(&result, whole.total-c.from.item, func(i int) any { return whole.item(c.from.item + i) })
+	response := c.respond(result, whole.total, 0)
+	if whole.wrote {
+		response.Page.NextCursor = ""
+	} else if !fits {
 		return AgentResponse{}, c.tooSmall()
 	}
-	return c.respond(head, items.Len(), 0), nil
+	return response, nil
 }
 
 // checkCursor sees that the cursor was made for this request, whose answer has so many items or bytes of text.
@@ -69,7 +77,8 @@ func (c *call) checkCursor(items, bytes int) error {
 }
 
 func (c *call) tooSmall() error {
-	return fail(CodeMaxCharsOutOfRange, "not even the summary of one item fits in %d characters: raise max_chars", c.MaxChars)
+	return fail(CodeMaxCharsOutOfRange,
+		"not even the summary of one item fits in %d characters: raise max_chars", c.MaxChars)
 }
 
 // fill takes as many of the items as fit. The first is cut down if need be, so that every page makes progress.
@@ -89,7 +98,7 @@ func (c *call) fill(result *Result, remaining int, at func(int) any) bool {
 		result.Items = append(result.Items, item)
 		room = room.minus(cost).minus(size{1, 1}) // the comma
 	}
-	return remaining > 0 || size{}.within(room)
+	return remaining > 0 || !room.isNegative()
 }
 
 // respond puts a filled result in its envelope. offset is where the text of the next page begins.
@@ -100,7 +109,7 @@ func (c *call) respond(result Result, total, offset int) AgentResponse {
 		Schema:            Schema,
 		ID:                c.ID,
 		WorkspaceRevision: c.view.Revision(),
-		Focus:             c.session.focused.Focus,
+		Focus:             c.focused.Focus,
 		Result:            result,
 		Page:              Page{Returned: len(result.Items), Total: total, Offset: c.from.item},
 		Context:           Cost{Chars: chars, ApproxTokens: (chars + charsPerToken - 1) / charsPerToken},
@@ -120,28 +129,31 @@ type piece struct {
 	number, count int // counting from one
 }
 
-// pagedText answers with pieces of a text, each made into an item. The cursor holds a place in the text,
+// pageOfText answers with pieces of a text, each made into an item. The cursor holds a place in the text,
 // so the pieces join exactly even when the budget changes between pages.
-func pagedText[T any](c *call, head Result, text string, item func(piece) T) (AgentResponse, error) {
-	if err := c.checkCursor(len(text), len(text)); err != nil {
+func (c *call) pageOfText(whole answer) (AgentResponse, error) {
+	if err := c.checkCursor(len(whole.text), len(whole.text)); err != nil {
 		return AgentResponse{}, err
 	}
-	widest := len(text) + 1
-	texts := split(text[c.from.offset:], c.room(head).minus(sizeOf(item(piece{"", widest, widest, widest}))))
+	result, offset := whole.head, c.from.offset
+	widest := len(whole.text) + 1
+	emptyItem := whole.chunk(piece{"", widest, widest, widest})
+	texts := split(whole.text[offset:], c.room(result).minus(sizeOf(emptyItem)))
 	if texts == nil {
 		return AgentResponse{}, c.tooSmall()
 	}
-	total, line, offset := c.from.item+len(texts), countLineEnds(text[:c.from.offset]), c.from.offset
+	total := c.from.item + len(texts)
+	line := countLineEnds(whole.text[:offset])
 	var items []any
 	for i, text := range texts[:min(len(texts), c.MaxItems)] {
-		items = append(items, item(piece{text, line, c.from.item + i + 1, total}))
+		items = append(items, whole.chunk(piece{text, line, c.from.item + i + 1, total}))
 		line += countLineEnds(text)
 	}
-	c.fill(&head, len(items), func(i int) any { return items[i] })
-	for _, text := range texts[:len(head.Items)] {
+	c.fill(&result, len(items), func(i int) any { return items[i] })
+	for _, text := range texts[:len(result.Items)] {
 		offset += len(text)
 	}
-	return c.respond(head, total, offset), nil
+	return c.respond(result, total, offset), nil
 }
 
 func countLineEnds(text string) int {
@@ -150,7 +162,7 @@ func countLineEnds(text string) int {
 
 // split cuts text into pieces that each fit room as a JSON string. It returns nil if room is too small for any.
 func split(text string, room size) (pieces []string) {
-	if !(size{}).within(room) {
+	if room.isNegative() {
 		return nil
 	}
 	for {
@@ -161,7 +173,8 @@ func split(text string, room size) (pieces []string) {
 		if end == 0 {
 			return nil
 		}
-		pieces, text = append(pieces, text[:end]), text[end:]
+		pieces = append(pieces, text[:end])
+		text = text[end:]
 	}
 }
 
@@ -170,10 +183,12 @@ func pieceEnd(text string, room size) int {
 	end, chars := 0, 0
 	for end < len(text) && chars < maxChunkChars {
 		r, width := utf8.DecodeRuneInString(text[end:])
-		if room = room.minus(escapedSize(r, width)); !(size{}).within(room) {
+		room = room.minus(escapedSize(r, width))
+		if room.isNegative() {
 			break
 		}
-		end, chars = end+width, chars+1
+		end += width
+		chars++
 	}
 	if end == len(text) {
 		return end

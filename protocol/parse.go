@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 )
 
 // parseRequest reads one line of JSON. On failure the request still has its ID, if one could be read.
@@ -29,7 +29,8 @@ func parseRequest(line []byte) (request AgentRequest, err error) {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		field, known := fields[name]
 		if !known {
-			return request, fail(CodeUnknownField, "%s", spelling.Unknown("field", name, slices.Sorted(maps.Keys(fields))))
+			names := slices.Sorted(maps.Keys(fields))
+			return request, fail(CodeUnknownField, "%s", plain.Unknown("field", name, names))
 		}
 		if string(members[name]) == "null" {
 			delete(members, name)

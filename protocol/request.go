@@ -1,6 +1,11 @@
 package protocol
 
-import "github.com/codinglanguage-mapper/mapper/workspace"
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
+)
 
 // The bounds of a request and its response.
 const (
@@ -60,7 +65,7 @@ type AgentRequest struct {
 	Action    Action                 `json:"action"`
 	Query     string                 `json:"query,omitempty"`
 	TargetID  string                 `json:"target_id,omitempty"`
-	Target    string                 `json:"target,omitempty"` // a name, qualified name, signature or path:line[:column]
+	Target    string                 `json:"target,omitempty"` // a name, signature or path:line[:column]
 	ProjectID string                 `json:"project_id,omitempty"`
 	FileID    string                 `json:"file_id,omitempty"` // a file's ID or path
 	Languages []workspace.Language   `json:"languages,omitempty"`
@@ -89,8 +94,8 @@ type AgentRequest struct {
 
 func (r *AgentRequest) filter() workspace.Filter {
 	return workspace.Filter{
-		ProjectID: r.ProjectID, File: r.FileID, Languages: r.Languages, Kinds: r.Kinds, Paths: r.Paths, Tests: r.Tests,
-		ProvenOnly: r.ProvenOnly,
+		ProjectID: r.ProjectID, File: r.FileID, Languages: r.Languages,
+		Kinds: r.Kinds, Paths: r.Paths, Tests: r.Tests, ProvenOnly: r.ProvenOnly,
 	}
 }
 
@@ -98,4 +103,24 @@ func (r *AgentRequest) namesTarget() bool { return r.TargetID != "" || r.Target 
 
 func (r *AgentRequest) namesScope() bool {
 	return r.ProjectID != "" || r.FileID != "" || len(r.Languages) > 0
+}
+
+// from returns the request with the paths that were typed in a folder as paths from the root.
+func (r AgentRequest) from(here layout.Here) AgentRequest {
+	r.Target = here.Target(r.Target)
+	r.FileID = here.Path(r.FileID)
+	r.Paths = here.Patterns(r.Paths)
+	r.Targets = slices.Clone(r.Targets)
+	for i, target := range r.Targets {
+		if r.Action == ActionMap && here.Path(target) != target {
+			r.Targets[i] = here.Path(target)
+		} else {
+			r.Targets[i] = here.Target(target)
+		}
+	}
+	changesFiles := r.Operation == OperationPatch || r.Operation == OperationApply
+	if changesFiles && len(r.Paths) == 0 && r.FileID == "" && r.ProjectID == "" {
+		r.Paths = here.Below()
+	}
+	return r
 }

@@ -1,9 +1,9 @@
 package protocol
 
 import (
-	"bytes"
 	"encoding/json"
 
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -25,14 +25,17 @@ type AgentResponse struct {
 // MarshalJSON leaves the envelope out of a failure.
 func (r AgentResponse) MarshalJSON() ([]byte, error) {
 	type envelope AgentResponse
-	if r.Error == nil {
-		return compact(envelope(r))
+	if _, err := json.Marshal(r.ID); err != nil {
+		return nil, err
 	}
-	return compact(struct {
+	if r.Error == nil {
+		return plain.JSON(envelope(r)), nil
+	}
+	return plain.JSON(struct {
 		Schema int    `json:"schema"`
 		ID     any    `json:"id,omitempty"`
 		Error  *Error `json:"error"`
-	}{r.Schema, r.ID, r.Error})
+	}{r.Schema, r.ID, r.Error}), nil
 }
 
 // Focus is the selection that a session carries from one request to the next.
@@ -92,9 +95,9 @@ type SymbolContext struct {
 }
 
 // Items returns a response's items as records of type T: workspace.Project for ActionOpen, workspace.Symbol for
-// ActionFind, workspace.Relation for ActionTrace, workspace.Problem for ActionProblems, workspace.Effect for ActionImpact,
-// workspace.Landmark for ActionMap, workspace.CallChain for ActionPath, workspace.Module for ActionGraph, and as Detail says
-// for ActionInspect. It also reads items that were cut down, and responses that were decoded from JSON.
+// ActionFind, workspace.Relation for ActionTrace, workspace.Problem for ActionProblems, workspace.Effect for
+// ActionImpact, workspace.Landmark for ActionMap, workspace.CallChain for ActionPath, workspace.Module for ActionGraph,
+// and as Detail says for ActionInspect. It also reads items that were cut down, and responses decoded from JSON.
 func Items[T any](response AgentResponse) ([]T, error) {
 	records := make([]T, len(response.Result.Items))
 	for i, item := range response.Result.Items {
@@ -102,7 +105,7 @@ func Items[T any](response AgentResponse) ([]T, error) {
 			records[i] = record
 			continue
 		}
-		encoded, err := compact(item)
+		encoded, err := json.Marshal(item)
 		if err == nil {
 			err = json.Unmarshal(encoded, &records[i])
 		}
@@ -111,13 +114,4 @@ func Items[T any](response AgentResponse) ([]T, error) {
 		}
 	}
 	return records, nil
-}
-
-// compact encodes a value as the wire has it. Escaping < and > would cost a model tokens and gain nothing.
-func compact(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
 }

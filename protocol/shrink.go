@@ -20,7 +20,7 @@ type summary map[string]any
 func shrink(item any, room size) summary {
 	const worthKeeping = 100
 	var fields summary
-	if err := json.Unmarshal(mustCompact(item), &fields); err != nil {
+	if err := json.Unmarshal(plain.JSON(item), &fields); err != nil {
 		panic(err)
 	}
 	fields["truncated"] = true
@@ -58,7 +58,8 @@ func (s summary) expendable() (elastic, rigid []string) {
 
 func (s summary) identifies(name string) bool {
 	switch name {
-	case "name", "language", "citation", "resolution", "code", "rule", "truncated", "inactive", "effect", "landmark", "id":
+	case "name", "language", "citation", "resolution", "code", "rule", "truncated", "inactive",
+		"effect", "landmark", "id":
 		return true
 	case "target_id":
 		return s["resolution"] == nil // A relation is known by its citation.
@@ -78,7 +79,8 @@ func (s summary) shorten(name string, atLeast int, room size) {
 		s[name] = prefix(n + 1)
 		return sizeOf(s[name]).chars > atLeast && !sizeOf(s).within(room)
 	})
-	if s[name] = prefix(tooLong); tooLong == 0 {
+	s[name] = prefix(tooLong)
+	if tooLong == 0 {
 		delete(s, name)
 	}
 }
@@ -96,7 +98,7 @@ func shrinkSymbol(symbol workspace.Symbol, room size) (brief workspace.Symbol) {
 	if sizeOf(symbol).within(room) {
 		return symbol
 	}
-	if err := json.Unmarshal(mustCompact(shrink(symbol, room)), &brief); err != nil {
+	if err := json.Unmarshal(plain.JSON(shrink(symbol, room)), &brief); err != nil {
 		panic(err)
 	}
 	return brief

@@ -12,8 +12,7 @@ import (
 	"testing"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
-	"github.com/codinglanguage-mapper/mapper/protocol/mcp"
-	"github.com/codinglanguage-mapper/mapper/protocol/worker"
+	"github.com/codinglanguage-mapper/mapper/protocol/serve"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -26,10 +25,15 @@ type dialect struct {
 	requests []string
 }
 
+func (c *client) serverOptions() serve.Options {
+	open := func(context.Context, string) (*workspace.Workspace, error) { return c.workspace, nil }
+	return serve.Options{Root: c.workspace.Root(), Folder: c.workspace.Root(), Open: open}
+}
+
 func workerDialect() dialect {
 	return dialect{
 		serve: func(c *client, in io.Reader, out io.Writer) error {
-			return worker.Serve(c.Context(), c.session, in, out)
+			return serve.Worker(c.Context(), c.serverOptions(), in, out)
 		},
 		requests: []string{
 			`{"action":"open"}`, `{"action":"problems"}`, `{"action":"find","query":"NAME"}`, `{"action":"focus","target":"NAME"}`,
@@ -45,8 +49,7 @@ func mcpDialect() dialect {
 	}
 	return dialect{
 		serve: func(c *client, in io.Reader, out io.Writer) error {
-			open := func(context.Context, string) (*workspace.Workspace, error) { return c.workspace, nil }
-			return mcp.Serve(c.Context(), mcp.Options{Root: c.workspace.Root(), Open: open}, in, out)
+			return serve.MCP(c.Context(), c.serverOptions(), in, out)
 		},
 		opening: []string{`{"jsonrpc":"2.0","id":"first","method":"initialize","params":{"protocolVersion":"2025-11-25"}}`},
 		requests: []string{

@@ -2,10 +2,11 @@ package protocol
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -16,7 +17,7 @@ func (r AgentRequest) Validate() error { return r.normalize() }
 func (r *AgentRequest) normalize() error {
 	known := slices.Sorted(maps.Keys(handlers))
 	if r.Action == "" {
-		return fail(CodeMissingField, "action is missing: send %s", spelling.Either(known))
+		return fail(CodeMissingField, "action is missing: send %s", plain.Either(known))
 	}
 	tests := []workspace.Tests{workspace.IncludeTests, workspace.ExcludeTests, workspace.OnlyTests}
 	return cmp.Or(
@@ -38,7 +39,7 @@ func (r *AgentRequest) normalize() error {
 func checkChoice[T ~string](code Code, noun string, choices []T, values ...T) error {
 	for _, value := range values {
 		if value != "" && !slices.Contains(choices, value) {
-			return fail(code, "%s", spelling.Unknown(noun, string(value), choices))
+			return fail(code, "%s", plain.Unknown(noun, string(value), choices))
 		}
 	}
 	return nil
@@ -53,7 +54,7 @@ func (r *AgentRequest) checkRelation() error {
 }
 
 func checkID(id any) error {
-	if encoded, err := compact(id); err != nil || len(encoded) > maxIDBytes {
+	if _, err := json.Marshal(id); err != nil || len(plain.JSON(id)) > maxIDBytes {
 		return fail(CodeInvalidRequest, "id must be a JSON value of at most %d bytes", maxIDBytes)
 	}
 	return nil
@@ -68,13 +69,14 @@ func (r *AgentRequest) checkTarget() error {
 
 // normalizeLanguages spells out "auto", as it must still count as a filter that replaces the focus.
 func (r *AgentRequest) normalizeLanguages() (err error) {
-	names := spelling.Strings(r.Languages)
+	names := plain.Strings(r.Languages)
 	for _, name := range names {
 		if _, err := workspace.ParseLanguages(name); err != nil {
-			return fail(CodeInvalidLanguage, "%s", spelling.Unknown("language", name, workspace.Languages()))
+			return fail(CodeInvalidLanguage, "%s", plain.Unknown("language", name, workspace.Languages()))
 		}
 	}
-	if r.Languages, err = workspace.ParseLanguages(names...); len(names) > 0 && len(r.Languages) == 0 {
+	r.Languages, err = workspace.ParseLanguages(names...)
+	if len(names) > 0 && len(r.Languages) == 0 {
 		r.Languages = workspace.Languages()
 	}
 	return err

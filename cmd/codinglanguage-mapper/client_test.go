@@ -1,11 +1,13 @@
 package main
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
 
+	"github.com/codinglanguage-mapper/mapper/protocol/install"
 	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
 
@@ -28,13 +30,23 @@ func TestOfficialTypeScriptClientCallsEveryTool(t *testing.T) {
 	}
 }
 
-// TestOpenCodePlugin checks the plugin's types, and runs testdata/opencode/plugin.test.ts.
+// TestOpenCodePlugin checks the types of the installed plugin, and runs testdata/opencode/plugin.test.ts on it.
 func TestOpenCodePlugin(t *testing.T) {
 	tooltest.Need(t, "/bin/ps")
-	folder, built := npmProject(t, "opencode"), t.TempDir()
+	folder, err := filepath.Abs(npmProject(t, "opencode"))
+	check(t, err)
+	// The test imports the plugin from the place of its template.
+	copied := t.TempDir()
+	check(t, install.OpenCode(io.Discard, install.OpenCodeOptions{Target: copied, Command: program}))
+	check(t, os.CopyFS(filepath.Join(copied, "protocol/install/files"), os.DirFS(filepath.Join(copied, ".opencode/plugins"))))
+	project := filepath.Join(copied, "testdata", "opencode")
+	check(t, os.MkdirAll(project, 0o777))
+	for _, name := range []string{"plugin.test.ts", "tsconfig.json", "node_modules"} {
+		check(t, os.Symlink(filepath.Join(folder, name), filepath.Join(project, name)))
+	}
 	for _, words := range [][]string{
-		{filepath.Join(folder, "node_modules", ".bin", "tsc"), "--project", folder, "--noEmit", "false", "--outDir", built},
-		{"node", "--test", "--test-timeout", "120000", filepath.Join(built, "testdata", "opencode", "plugin.test.js")},
+		{filepath.Join(folder, "node_modules", ".bin", "tsc"), "--project", project, "--noEmit", "false"},
+		{"node", "--test", "--test-timeout", "120000", filepath.Join(project, "plugin.test.js")},
 	} {
 		if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, output)

@@ -47,18 +47,21 @@ func (o interruptibleOutput) Write(data []byte) (int, error) {
 	}
 }
 
+// print writes the output of something that may have failed too, and returns that failure.
+func (c *console) print(output string, err error) error {
+	fmt.Fprint(c, output)
+	return err
+}
+
 // json prints an indented document.
-func (c *console) json(value any) error { return c.encode(value, "  ") }
-
-// compactJSON prints a document on one line, for a reader who pays by the character.
-func (c *console) compactJSON(value any) error { return c.encode(value, "") }
-
-func (c *console) encode(value any, indent string) error {
+func (c *console) json(value any) error {
 	encoder := json.NewEncoder(c)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
+	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)
 }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // isClosedPipe reports whether the reader of the output has gone, as head does.
 func isClosedPipe(err error) bool {
@@ -77,7 +80,7 @@ type progress struct {
 }
 
 func newProgress() *progress {
-	return &progress{terminal: term.IsTerminal(int(os.Stderr.Fd())), due: time.Now().Add(time.Second)}
+	return &progress{terminal: isTerminal(os.Stderr), due: time.Now().Add(time.Second)}
 }
 
 func (p *progress) report(done, total int) {

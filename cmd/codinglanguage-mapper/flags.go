@@ -3,67 +3,76 @@ package main
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 )
 
-// choicesKey is the annotation under which a flag lists its values for shell completion.
-const choicesKey = "choices"
-
-// choiceFlag declares a flag that takes one of choices. An empty initial value means that it was not given.
-func choiceFlag[T ~string](flags *pflag.FlagSet, name string, initial T, choices []T, usage string) *T {
-	value := initial
-	declare(flags, name, choices, usage, string(initial), func(text string) (err error) {
-		value, err = choose("value", text, choices)
-		return err
-	})
-	return &value
-}
-
-// choicesFlag declares a flag that takes any of choices, repeated or joined by commas.
-func choicesFlag[T ~string](flags *pflag.FlagSet, name string, choices []T, usage string) *[]T {
-	var values []T
-	declare(flags, name, choices, usage, "", func(list string) error {
-		for text := range strings.SplitSeq(list, ",") {
-			value, err := choose("value", text, choices)
+// choiceFlag declares a flag that takes one of choices. value points to a kind of string, which is its default,
+// or to a slice of them. Then the flag takes any number, repeated or joined by commas.
+func choiceFlag(c *cobra.Command, value any, name string, choices []string, usage string) {
+	field := reflect.ValueOf(value).Elem()
+	isList := field.Kind() == reflect.Slice
+	completedFlag(c, name, choices, usage, func(written string) error {
+		texts := []string{written}
+		if isList {
+			texts = strings.Split(written, ",")
+		}
+		for _, text := range texts {
+			choice, err := choose("value", text, choices)
 			if err != nil {
 				return err
 			}
-			values = append(values, value)
+			set(field, choice)
 		}
 		return nil
 	})
-	return &values
+	if !isList {
+		c.Flags().Lookup(name).DefValue = field.String()
+	}
+}
+
+// set adds words to a slice of strings, or makes them the value of a string.
+func set(field reflect.Value, words ...string) {
+	if field.Kind() != reflect.Slice {
+		field.SetString(strings.Join(words, " "))
+		return
+	}
+	for _, word := range words {
+		field.Set(reflect.Append(field, reflect.ValueOf(word).Convert(field.Type().Elem())))
+	}
 }
 
 // formatFlag declares --format, whose default is the first of formats.
-func formatFlag(flags *pflag.FlagSet, formats ...string) *string {
-	return choiceFlag(flags, "format", formats[0], formats, "the `FORMAT` of the output")
+func formatFlag(c *cobra.Command, value *string, formats ...string) {
+	*value = formats[0]
+	choiceFlag(c, value, "format", formats, "the `FORMAT` of the output")
 }
 
-func declare[T ~string](flags *pflag.FlagSet, name string, choices []T, usage, initial string, set func(string) error) {
-	flags.Func(name, usage+": "+spelling.Either(choices), set)
-	flag := flags.Lookup(name)
-	flag.DefValue = initial
-	flag.Annotations = map[string][]string{choicesKey: spelling.Strings(choices)}
+// completedFlag declares a flag whose choices help lists, and a shell completes.
+func completedFlag(c *cobra.Command, name string, choices []string, usage string, parse func(string) error) {
+	c.Flags().Func(name, usage+": "+plain.Either(choices), parse)
+	complete := cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(c.RegisterFlagCompletionFunc(name, complete))
 }
 
-func choose[T ~string](noun, text string, choices []T) (T, error) {
-	if value := T(strings.ToLower(strings.TrimSpace(text))); slices.Contains(choices, value) {
+func choose(noun, text string, choices []string) (string, error) {
+	if value := strings.ToLower(strings.TrimSpace(text)); slices.Contains(choices, value) {
 		return value, nil
 	}
-	return "", errors.New(spelling.Unknown(noun, text, choices))
+	return "", errors.New(plain.Unknown(noun, text, choices))
 }
 
-func explainFlagError(flags *pflag.FlagSet, err error) string {
+func explainFlagError(c *cobra.Command, err error) string {
 	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 		if _, ok := errors.AsType[*strconv.NumError](err); ok {
-			return fmt.Sprintf("--%s cannot be %s", invalid.GetFlag().Name, spelling.Quote(invalid.GetValue()))
+			return fmt.Sprintf("--%s cannot be %s", invalid.GetFlag().Name, plain.Quote(invalid.GetValue()))
 		}
 		return fmt.Sprintf("--%s: %v", invalid.GetFlag().Name, invalid.Unwrap())
 	}
@@ -76,18 +85,19 @@ func explainFlagError(flags *pflag.FlagSet, err error) string {
 		name, written = short, "-"+short
 	}
 	var names []string
-	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	if near, found := spelling.Nearest(name, append(names, "help")); found {
+	c.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	if near, found := plain.Nearest(name, names); found {
 		return fmt.Sprintf("unknown flag %s: did you mean --%s?", written, near)
 	}
 	return "unknown flag " + written
 }
 
 // boundFlag declares a positive number. It stays zero, which stands for the default, unless it is given.
-func boundFlag(flags *pflag.FlagSet, value *int, name, usage string) {
-	flags.Func(name, usage, func(text string) (err error) {
-		if *value, err = strconv.Atoi(text); err != nil || *value < 1 {
-			return fmt.Errorf("%s is not a positive whole number", spelling.Quote(text))
+func boundFlag(c *cobra.Command, value *int, name, usage string) {
+	c.Flags().Func(name, usage, func(text string) (err error) {
+		*value, err = strconv.Atoi(text)
+		if err != nil || *value < 1 {
+			return fmt.Errorf("%s is not a positive whole number", plain.Quote(text))
 		}
 		return nil
 	})

@@ -1,6 +1,7 @@
 // Command codinglanguage-mapper maps Python, Rust, C#, Delphi and C++ repositories for coding agents and editors.
 //
-// This package holds flags, output and exit statuses. Each command has a file, and a line in the table below.
+// This package holds flags, output and exit statuses. The commands that answer one question come from the table of
+// verbs in protocol/render.
 package main
 
 import (
@@ -11,40 +12,64 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/protocol/render"
 )
 
 const program = "codinglanguage-mapper"
 
-// rootCommand is the table from which dispatch, help and shell completion all work.
-func rootCommand() command {
-	return command{
-		name:    program,
-		summary: "A bounded, cited map of Python, Rust, C#, Delphi and C++ repositories",
-		example: "view --layer overview",
-		subcommands: []command{
-			findCommand(),
-			showCommand(),
-			traceCommand(),
-			outlineCommand(),
-			impactCommand(),
-			mapCommand(),
-			pathCommand(),
-			graphCommand(),
-			viewCommand(),
-			doctorCommand(),
-			indexCommand(),
-			exportCommand(),
-			workerCommand(),
-			guidelinesCommand(),
-			mcpCommand(),
-			opencodeCommand(),
-			lspCommand(),
-			cacheCommand(),
-			completionCommand(),
-			versionCommand(),
-		},
+// version is replaced in a release with -ldflags "-X main.version=...".
+var version = "0.1.0"
+
+func init() {
+	cobra.EnableCommandSorting = false
+	cobra.MousetrapHelpText = "" // Windows would else keep a window open if Explorer started the program.
+}
+
+func rootCommand(out *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:           program,
+		Short:         "A bounded, cited map of Python, Rust, C#, Delphi and C++ repositories",
+		Example:       "view --layer overview",
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
+	for _, verb := range render.Verbs() {
+		if verb.Summary != "" {
+			root.AddCommand(verbCommand(out, verb))
+		}
+	}
+	printVersion := func(*cobra.Command, []string) error { return out.print(program+" "+version+"\n", nil) }
+	root.AddCommand(
+		viewCommand(out),
+		doctorCommand(out),
+		indexCommand(out),
+		exportCommand(out),
+		workerCommand(),
+		guidelinesCommand(out),
+		group(mcpCommand(), mcpInstallCommand(out)),
+		opencodeCommand(out),
+		lspCommand(),
+		cacheCommand(out),
+		completionCommand(out),
+		&cobra.Command{Use: "version", Short: "Print the version", Example: "version", RunE: printVersion},
+	)
+	finish(root)
+	wantsVersion := root.Flags().Bool("version", false, "print the version")
+	root.RunE = func(*cobra.Command, []string) error {
+		if *wantsVersion {
+			return printVersion(root, nil)
+		}
+		return missingCommand(root)
+	}
+	root.SetOut(out)
+	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error { return usageError(c, explainFlagError(c, err)) })
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"}) // It was just added.
+	help.Args = checkHelpTopic
+	return root
 }
 
 // The exit statuses.
@@ -55,18 +80,18 @@ const (
 	statusInterrupted = 130
 )
 
-// errFindings ends a command that has printed findings, or that nothing matched.
+// errFindings ends a command that has printed findings.
 var errFindings = errors.New("findings")
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() { os.Exit(run()) }
 
-func run(args []string) int {
+func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C does not wait for the command.
 
 	out := newConsole(ctx)
-	err := rootCommand().dispatch(ctx, out, nil, args)
+	err := rootCommand(out).ExecuteContext(ctx)
 	if flushErr := out.Flush(); flushErr != nil {
 		err = flushErr
 	}
@@ -75,7 +100,7 @@ func run(args []string) int {
 		return statusInterrupted
 	case err == nil || isClosedPipe(err):
 		return statusDone
-	case errors.Is(err, errFindings):
+	case errors.Is(err, errFindings) || errors.Is(err, render.ErrNoMatch):
 		return statusFindings
 	}
 	fmt.Fprintf(os.Stderr, "%s: %s\n", program, plain.Text(err.Error()))

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 
 	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
@@ -87,16 +88,18 @@ func expectStatus(ts *testscript.TestScript, negated bool, args []string) {
 }
 
 func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
-	var visit func(c command, path []string)
-	visit = func(c command, path []string) {
-		output, err := exec.Command(program, append(path, "--help")...).Output()
-		want := strings.Join(append([]string{"Example:\n ", program}, path...), " ")
-		if err != nil || !strings.Contains(string(output), want) {
+	var visit func(c *cobra.Command)
+	visit = func(c *cobra.Command) {
+		path := strings.Fields(c.CommandPath())
+		output, err := exec.Command(program, append(path[1:], "--help")...).Output()
+		if err != nil || !strings.Contains(string(output), "Examples:\n  "+c.CommandPath()) {
 			t.Errorf("help of %v: %v\n%s", path, err, output)
 		}
-		for _, subcommand := range c.subcommands {
-			visit(subcommand, append(path[:len(path):len(path)], subcommand.name))
+		for _, subcommand := range c.Commands() {
+			if subcommand.IsAvailableCommand() {
+				visit(subcommand)
+			}
 		}
 	}
-	visit(rootCommand(), nil)
+	visit(rootCommand(newConsole(t.Context())))
 }

@@ -1,7 +1,10 @@
-// Package plain keeps users' text from acting on a terminal or a Markdown page. It is engine, not library.
+// Package plain words messages, and keeps users' text from acting on a terminal or a Markdown page.
+// It is engine, not library.
 package plain
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"unicode"
@@ -85,4 +88,16 @@ func longestTickRun(text string) (longest int) {
 		longest = max(longest, len(run))
 	}
 	return longest
+}
+
+// JSON encodes one of our own records, which cannot fail, on one line.
+// Escaping < and > would cost a model tokens and gain nothing.
+func JSON(record any) []byte {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(record); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
 }

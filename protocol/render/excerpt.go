@@ -1,13 +1,12 @@
 package render
 
 import (
-	"context"
 	"fmt"
-	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
@@ -20,23 +19,18 @@ type excerpt struct {
 	lines  []string
 }
 
-func (d *Desk) source(ctx context.Context, id string, detail protocol.Detail) (excerpt, error) {
-	request := protocol.AgentRequest{Action: protocol.ActionInspect, TargetID: id, Detail: detail}
-	chunks, err := gather[protocol.Chunk](ctx, d, request, math.MaxInt)
-	if err != nil {
-		return excerpt{}, err
-	}
-	var joined strings.Builder
-	for _, chunk := range chunks.Items {
-		joined.WriteString(chunk.Text)
-	}
-	e, table := excerpt{symbol: chunks.Items[0].Symbol, first: chunks.Items[0].StartLine}, text.NewLines(joined.String())
-	for i := range text.CountLines(table.Text()) {
-		e.lines = append(e.lines, strings.TrimRight(table.Line(i), " \t"))
+func excerptOf(source workspace.Excerpt, err error) (excerpt, error) {
+	e := excerpt{symbol: source.Symbol, first: source.Range.Start.Line + 1}
+	lines := text.NewLines(source.Text)
+	for i := range text.CountLines(source.Text) {
+		e.lines = append(e.lines, strings.TrimRight(lines.Line(i), " \t"))
 	}
 	e.dedent()
-	return e, nil
+	return e, err
 }
+
+// from leaves out the lines before a line, counted as first is.
+func (e excerpt) from(line int) excerpt { return excerpt{e.symbol, line, e.lines[line-e.first:]} }
 
 // dedent removes the indentation of the symbol itself, which its first line may have lost already.
 func (e excerpt) dedent() {
@@ -54,17 +48,42 @@ func (e excerpt) dedent() {
 
 // find returns the index of the first line that holds some words, or -1.
 func (e excerpt) find(words string) int {
-	return slices.IndexFunc(e.lines, func(line string) bool { return strings.Contains(line, strings.TrimSpace(words)) })
+	words = strings.TrimSpace(words)
+	return slices.IndexFunc(e.lines, func(line string) bool { return strings.Contains(line, words) })
 }
 
-// numbered gives the first count lines. The numbers also keep source apart from the answer's own words.
+// numbered gives the first count lines, or all. The numbers also keep source apart from the answer's own words.
 func (e excerpt) numbered(count int) string {
 	const longLine = 400
 	var out strings.Builder
-	for i, line := range e.lines[:count] {
+	for i, line := range e.lines[:min(count, len(e.lines))] {
 		if line != "" {
 			fmt.Fprintf(&out, "%d| %s\n", e.first+i, plain.Clip(plain.Line(line), longLine))
 		}
 	}
 	return out.String()
+}
+
+var docMarkup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`</?(?:summary|remarks|para|c|code|b|i|example|value|returns|see|seealso|` +
+		`(?:type)?param(?:ref)?|exception)(?: +\w+="([^"]*)")? *(/?)>`)
+})
+
+// withoutMarkup drops the XML tags of a doc comment, and keeps the names that they refer to.
+func withoutMarkup(doc string) string {
+	if !strings.Contains(doc, "<summary>") {
+		return doc
+	}
+	return docMarkup().ReplaceAllStringFunc(doc, func(tag string) string {
+		switch parts := docMarkup().FindStringSubmatch(tag); {
+		case tag == "<returns>":
+			return "Returns: "
+		case strings.HasPrefix(tag, "<seealso") && parts[2] != "":
+			return "See " + parts[1] + "."
+		case parts[1] != "" && parts[2] == "":
+			return parts[1] + ": "
+		default:
+			return parts[1]
+		}
+	})
 }

@@ -7,14 +7,15 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
-func (d *Desk) pathsWhere(matches func(path string) bool) (paths []string) {
-	files, _ := d.view.Files(workspace.Filter{}) // Only a filter can be wrong.
+func (r *renderer) pathsWhere(matches func(path string) bool) (paths []string) {
+	files, _ := r.view.Files(workspace.Filter{}) // Only a filter can be wrong.
 	for file := range files.All() {
 		if matches(file.Path) {
 			paths = append(paths, file.Path)
@@ -23,14 +24,13 @@ func (d *Desk) pathsWhere(matches func(path string) bool) (paths []string) {
 	return paths
 }
 
-// file finds the one file that is meant by a path, the end of a path, or the name of a Python module.
-func (d *Desk) file(written string) (workspace.SourceFile, bool) {
-	if file, err := d.view.File(d.here.Path(written)); err == nil {
+// file finds the one file that is meant by a path, the end of a path, or the dotted name of a module.
+func (r *renderer) file(written string) (workspace.SourceFile, bool) {
+	if file, err := r.view.File(r.here.Path(written)); err == nil {
 		return file, true
 	}
-	module := "/" + strings.ReplaceAll(written, ".", "/")
-	endings := []string{"/" + cleanPath(written), module + ".py", module + "/__init__.py"}
-	paths := d.pathsWhere(func(path string) bool {
+	endings := append(layout.ModuleEndings(written), "/"+cleanPath(written))
+	paths := r.pathsWhere(func(path string) bool {
 		return slices.ContainsFunc(endings, func(ending string) bool {
 			return strings.HasSuffix(layout.FoldCase("/"+path), layout.FoldCase(ending))
 		})
@@ -41,26 +41,28 @@ func (d *Desk) file(written string) (workspace.SourceFile, bool) {
 	if len(paths) != 1 {
 		return workspace.SourceFile{}, false
 	}
-	file, err := d.view.File(paths[0])
+	file, err := r.view.File(paths[0])
 	return file, err == nil
 }
 
 // noSuchFile names what a wrong path may have meant: the content of that folder, or the files of that name.
-func (d *Desk) noSuchFile(written string) error {
+func (r *renderer) noSuchFile(written string) error {
 	stem := func(name string) string { return strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name))) }
-	message := quote(written) + " is not an indexed source file."
-	if entries := d.entriesOf(cleanPath(d.here.Path(written))); len(entries) > 0 {
-		message = quote(written) + " is a folder: use map for an overview, or outline one of its files: " + firstOf(entries, 60, " ")
-	} else if near := d.pathsWhere(func(name string) bool { return stem(name) == stem(cleanPath(written)) }); len(near) > 0 {
+	entries := r.entriesOf(cleanPath(r.here.Path(written)))
+	near := r.pathsWhere(func(name string) bool { return stem(name) == stem(cleanPath(written)) })
+	message := "is not an indexed source file."
+	if len(entries) > 0 {
+		message = "is a folder: use map for an overview, or outline one of its files: " + firstOf(entries, 60, " ")
+	} else if len(near) > 0 {
 		message += " Near files: " + firstOf(near, 20, ", ")
 	}
-	return &protocol.Error{Code: protocol.CodeFileNotFound, Message: message}
+	return refusal(protocol.CodeFileNotFound, "%s %s", plain.Quote(written), message)
 }
 
 // entriesOf lists the source files in a folder, and the folders that have some.
-func (d *Desk) entriesOf(folder string) (entries []string) {
+func (r *renderer) entriesOf(folder string) (entries []string) {
 	prefix := strings.TrimPrefix(folder+"/", "./")
-	for _, name := range d.pathsWhere(func(name string) bool { return strings.HasPrefix(name, prefix) }) {
+	for _, name := range r.pathsWhere(func(name string) bool { return strings.HasPrefix(name, prefix) }) {
 		entries = append(entries, strings.SplitAfterN(name[len(prefix):], "/", 2)[0])
 	}
 	return slices.Compact(entries)

@@ -6,90 +6,84 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// Find lists the symbols that match request.Query, best first. When none does, it fails with near names.
-func (d *Desk) Find(ctx context.Context, request protocol.AgentRequest) (string, error) {
-	request.Action = protocol.ActionFind
-	if err := request.Validate(); err != nil {
-		return "", err
-	}
-	if name := withoutGrepHabits(request.Query); name != request.Query && name != "" {
-		asWritten := request
+// find lists the symbols that match the query, best first: args.MaxItems, or else as many as make a dozen lines.
+// When none does, it fails with near names.
+func (r *renderer) find(ctx context.Context, args Arguments) (string, error) {
+	if name := withoutGrepHabits(args.Query); name != args.Query && name != "" {
+		asWritten := args.AgentRequest
 		asWritten.Cursor = ""
-		if response, err := d.Request(ctx, asWritten); err == nil && response.Page.Total == 0 {
-			request.Query = name
+		if found, err := protocol.List[workspace.Symbol](ctx, r.session, asWritten, 0); err == nil && found.Total == 0 {
+			args.Query = name
 		}
 	}
-	found, err := d.matches(ctx, request)
+	limit := cmp.Or(args.MaxItems, 5*protocol.DefaultMaxItems)
+	found, err := protocol.List[workspace.Symbol](ctx, r.session, args.AgentRequest, limit)
 	switch {
 	case err != nil:
 		return "", err
 	case found.Total == 0:
-		return d.unmatched(ctx, request)
+		return r.unmatched(ctx, args)
+	case args.MaxItems == 0:
+		found = first(found, sort.Search(len(found.Items), func(n int) bool {
+			return strings.Count(foldedLines(first(found, n+1)), "\n") > protocol.DefaultMaxItems
+		}))
 	}
-	return fit(ctx, d, found, budgetOf(request), func(shown Gathered[workspace.Symbol]) string { return foldedLines(shown.Items) })
-}
-
-// matches gathers request.MaxItems symbols, or else as many as make a dozen lines.
-func (d *Desk) matches(ctx context.Context, request protocol.AgentRequest) (Gathered[workspace.Symbol], error) {
-	found, err := gather[workspace.Symbol](ctx, d, request, cmp.Or(request.MaxItems, 5*protocol.DefaultMaxItems))
-	if request.MaxItems != 0 {
-		return found, err
-	}
-	return found.first(sort.Search(len(found.Items), func(n int) bool {
-		return strings.Count(foldedLines(found.Items[:n+1]), "\n") > protocol.DefaultMaxItems
-	})), err
+	return fit(r, found, budgetOf(args), foldedLines), nil
 }
 
 // withoutGrepHabits makes a name of "class Ledger", "def book(" or "*Ledger*".
 func withoutGrepHabits(query string) string {
-	habits := `^\^?((pub|public|async|class|struct|enum|trait|interface|record|type|def|fn|function|procedure)\s+)+|^\^|\.?\*|\\b|[$(]$`
+	const keywords = `pub|public|async|class|struct|enum|trait|interface|record|type|def|fn|function|procedure`
+	const habits = `^\^?((` + keywords + `)\s+)+|^\^|\.?\*|\\b|[$(]$`
 	return strings.TrimSpace(regexp.MustCompile(habits).ReplaceAllString(query, " "))
 }
 
 // foldedLines is symbolLines with one line for a long row of overloads, which would crowd out the other matches.
-func foldedLines(symbols []workspace.Symbol) string {
+func foldedLines(found protocol.Listing[workspace.Symbol]) string {
 	const fewOverloads = 3
 	var text strings.Builder
-	for _, overloads := range grouped(byEntity(symbols), func(same []workspace.Symbol) string { return same[0].Path + " " + same[0].QualifiedName }) {
+	fileAndName := func(same []workspace.Symbol) string { return same[0].Path + " " + same[0].QualifiedName }
+	for _, overloads := range grouped(byEntity(found.Items), fileAndName) {
 		if len(overloads) <= fewOverloads || !isRoutine(overloads[0][0].Kind) {
-			for _, same := range overloads {
-				text.WriteString(symbolLines(same))
-			}
+			text.WriteString(symbolLines(slices.Concat(overloads...)))
 			continue
 		}
 		var lines []string
 		for _, same := range overloads[1:] {
 			lines = append(lines, strconv.Itoa(same[0].NameRange.Start.Line+1))
 		}
-		fmt.Fprintf(&text, "%s (overloads at %s)\n", strings.TrimSuffix(symbolLines(overloads[0]), "\n"), strings.Join(lines, ","))
+		line := strings.TrimSuffix(symbolLines(overloads[0]), "\n")
+		fmt.Fprintf(&text, "%s (overloads at %s)\n", line, strings.Join(lines, ","))
 	}
 	return text.String()
 }
 
 // unmatched still answers a query that is a target, such as a signature or path:line.
-func (d *Desk) unmatched(ctx context.Context, request protocol.AgentRequest) (string, error) {
-	miss := &protocol.Error{Code: protocol.CodeTargetNotFound, Message: "No symbol matches " + quote(request.Query) + "."}
-	if request.Query == "" {
+func (r *renderer) unmatched(ctx context.Context, args Arguments) (string, error) {
+	miss := refusal(protocol.CodeTargetNotFound, "No symbol matches %s.", plain.Quote(args.Query))
+	if args.Query == "" {
 		return "", miss
 	}
-	if file, found := d.file(request.Query); found {
-		miss.Message += " outline lists what the file " + quote(file.Path) + " declares."
+	if file, found := r.file(args.Query); found {
+		miss.Message += " outline lists what the file " + plain.Quote(file.Path) + " declares."
 		return "", miss
 	}
-	request.Target = request.Query
-	named, err := d.target(ctx, request)
+	args.Target = args.Query
+	named, err := r.target(ctx, args.AgentRequest)
 	if near, ok := errors.AsType[*protocol.Error](err); ok {
 		miss.Candidates = near.Candidates
 	} else if err == nil {
-		return budgetOf(request).force(symbolLines([]workspace.Symbol{named.Symbol}), ""), nil
+		return budgetOf(args).force(symbolLines([]workspace.Symbol{named.Symbol}), ""), nil
 	}
 	return "", miss
 }

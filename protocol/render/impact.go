@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,62 +15,69 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// Impact lists what a change bears on, under a heading for each kind of effect.
-func (d *Desk) Impact(ctx context.Context, request protocol.AgentRequest) (string, error) {
-	request.Action = protocol.ActionImpact
-	return List(ctx, d, request, protocol.MaxItemsLimit, func(effects Gathered[workspace.Effect]) string {
-		text := "impact: " + effectCounts(effects.Result.Counts, request.Tests) + ", " + certainty(effects.Result) + "\n"
+// formatScript is the format in which impact gives the tests' commands alone.
+const formatScript = "sh"
+
+// impact lists what a change bears on, under a heading for each kind of effect.
+func (r *renderer) impact(ctx context.Context, args Arguments) (string, error) {
+	if args.Format == formatScript {
+		return r.testScript(ctx, args)
+	}
+	const footerChars = 100
+	room := budgetOf(args)
+	return list(ctx, r, args, protocol.MaxItemsLimit, func(effects protocol.Listing[workspace.Effect]) string {
+		text := "impact: " + effectCounts(effects.Result.Counts, args.Tests) + ", " + certainty(effects.Result) + "\n"
 		for _, group := range grouped(effects.Items, headingOf) {
 			text += headingOf(group[0]) + ":\n"
 			for _, effect := range group {
 				line := effectLine(effect)
 				// Half a command could run the wrong tests.
-				if reserve := 100; effect.Command != "" && len(effects.Items) == 1 && !budgetOf(request).holds(text+line+strings.Repeat(" ", reserve)) {
-					line = "  too long: repeat with " + d.Option("max_chars", DefaultMaxChars+utf8.RuneCountInString(line)) + "\n"
+				if effect.Command != "" && len(effects.Items) == 1 && !(room - footerChars).holds(text+line) {
+					enough := defaultMaxChars + utf8.RuneCountInString(line)
+					line = "  too long: repeat with " + r.option("max_chars", enough) + "\n"
 				}
 				if !strings.HasSuffix(text, "\n"+line) {
 					text += line
 				}
 			}
 		}
-		if commands := effects.Result.Counts[workspace.EffectCommand]; commands > effects.Before+len(effects.Items) {
+		if commands := effects.Result.Counts[workspace.EffectCommand]; commands > effects.Offset+len(effects.Items) {
 			text += fmt.Sprintf("These are not all of the %d commands.\n", commands)
 		}
-		if doubts := doubtLines(effects.Result); effects.Before == 0 && (budgetOf(request) / 3).holds(doubts) {
+		if doubts := doubtLines(effects.Result); effects.Offset == 0 && (room / 3).holds(doubts) {
 			text += doubts
 		}
 		return text
 	})
 }
 
-// TestScript gives all the commands that run the tests which a change reaches, whatever the budget.
-// As a script it runs every one, and fails if any does. With entersRoot it can be run from any folder.
-func (d *Desk) TestScript(ctx context.Context, request protocol.AgentRequest, entersRoot bool) (string, error) {
-	request.Action, request.Tests, request.Cursor = protocol.ActionImpact, workspace.OnlyTests, ""
-	effects, err := gather[workspace.Effect](ctx, d, request, 1)
-	if count := effects.Result.Counts[workspace.EffectCommand]; err == nil && count > 1 {
-		effects, err = gather[workspace.Effect](ctx, d, request, count)
-	}
+// testScript gives all the commands that run the tests which a change reaches, whatever the budget.
+// As a script it runs every one, and fails if any does.
+func (r *renderer) testScript(ctx context.Context, args Arguments) (string, error) {
+	args.Tests, args.Cursor = workspace.OnlyTests, ""
+	effects, err := protocol.List[workspace.Effect](ctx, r.session, args.AgentRequest, math.MaxInt)
 	if err != nil {
 		return "", err
 	}
-	script := "# " + effectCounts(effects.Result.Counts, request.Tests) + ", " + certainty(effects.Result) + "\n"
+	script := "# " + effectCounts(effects.Result.Counts, args.Tests) + ", " + certainty(effects.Result) + "\n"
 	for line := range strings.Lines(doubtLines(effects.Result)) {
 		script += "# " + line
 	}
-	if entersRoot {
-		script += "cd '" + strings.ReplaceAll(filepath.ToSlash(d.root), "'", `'\''`) + "' || exit 1\n"
+	if r.client.Note != "" { // The root is not the client's folder.
+		script += "cd '" + strings.ReplaceAll(filepath.ToSlash(r.root), "'", `'\''`) + "' || exit 1\n"
 	}
 	script += "failed=0\n"
 	for _, effect := range effects.Items {
-		script += plain.Line(effect.Command) + " || failed=1\n"
+		if effect.Command != "" {
+			script += plain.Line(effect.Command) + " || failed=1\n"
+		}
 	}
 	return script + "exit $failed\n", nil
 }
 
 func effectCounts(counts map[workspace.EffectKind]int, tests workspace.Tests) string {
 	if tests == workspace.OnlyTests {
-		return counted(counts[workspace.EffectTest], "test")
+		return plain.Count(counts[workspace.EffectTest], "test")
 	}
 	var parts []string
 	for _, kind := range []workspace.EffectKind{
@@ -83,14 +91,7 @@ func effectCounts(counts map[workspace.EffectKind]int, tests workspace.Tests) st
 	if len(parts) == 0 {
 		return "no code has changed"
 	}
-	return strings.Join(append(parts, counted(counts[workspace.EffectDependent], "dependent")), ", ")
-}
-
-func counted(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
+	return strings.Join(append(parts, plain.Count(counts[workspace.EffectDependent], "dependent")), ", ")
 }
 
 func headingOf(effect workspace.Effect) string {
@@ -132,14 +133,14 @@ func nameOf(m workspace.Mention) string {
 	if m.ID == "" {
 		return "(file)"
 	}
-	return ShortName(m.Name, m.Citation)
+	return shortName(m.Name, m.Citation)
 }
 
 func stepName(step workspace.Step) string {
 	if step.Target == step.Name+":1" {
 		return plain.Line(step.Name)
 	}
-	return ShortName(step.Name, step.Target)
+	return shortName(step.Name, step.Target)
 }
 
 // chainNames leaves out the middle of a long chain, which the lines of the nearer dependents show.
@@ -163,37 +164,39 @@ func arrow(step workspace.Step) string {
 	return " -> "
 }
 
-// Path lists the shortest chains of calls between request.Targets, each call on a line.
-func (d *Desk) Path(ctx context.Context, request protocol.AgentRequest) (string, error) {
+// callChains lists the shortest chains of calls between two targets, each call on a line.
+func (r *renderer) callChains(ctx context.Context, args Arguments) (string, error) {
 	const chains = 5
-	request.Action = protocol.ActionPath
-	var none *protocol.Error
-	text, err := List(ctx, d, request, chains, func(found Gathered[workspace.CallChain]) string {
-		if found.Total == 0 {
-			message := fmt.Sprintf("No chain of calls leads from %s to %s: %s.", quote(request.Targets[0]), quote(request.Targets[1]), certainty(found.Result))
-			if doubts := found.Result.Doubts; len(doubts) > 0 {
-				message += fmt.Sprintf(" At %s, %s.", doubts[0].Citation, doubts[0].Note)
-			}
-			none = &protocol.Error{Code: protocol.CodeTargetNotFound, Message: message}
-		}
-		text := counted(found.Total, "shortest chain") + ", proven\n"
-		if found.Result.Resolution != workspace.Complete {
-			text = counted(found.Total, "shortest chain") + ", not proven\n"
-		}
-		for _, chain := range found.Items {
-			text += nameOf(chain.Mention) + " (" + plain.Line(chain.Citation) + ")\n"
-			for i, step := range chain.Chain {
-				line := plain.Line(step.Citation) + arrow(step) + stepName(step)
-				if i == len(chain.Chain)-1 {
-					line += " (" + plain.Line(step.Target) + ")"
-				}
-				text += marked(line, step.Resolution, step.Reason)
-			}
-		}
-		return text
-	})
-	if none != nil {
-		return "", none
+	found, err := protocol.List[workspace.CallChain](ctx, r.session, args.AgentRequest, cmp.Or(args.MaxItems, chains))
+	if err != nil {
+		return "", err
 	}
-	return text, err
+	if found.Total > 0 {
+		return fit(r, found, budgetOf(args), chainLines), nil
+	}
+	none := refusal(protocol.CodeTargetNotFound, "No chain of calls leads from %s to %s: %s.",
+		plain.Quote(args.From), plain.Quote(args.To), certainty(found.Result))
+	if doubts := found.Result.Doubts; len(doubts) > 0 {
+		none.Message += fmt.Sprintf(" At %s, %s.", doubts[0].Citation, doubts[0].Note)
+	}
+	return "", none
+}
+
+func chainLines(found protocol.Listing[workspace.CallChain]) string {
+	proof := ", proven\n"
+	if found.Result.Resolution != workspace.Complete {
+		proof = ", not proven\n"
+	}
+	text := plain.Count(found.Total, "shortest chain") + proof
+	for _, chain := range found.Items {
+		text += nameOf(chain.Mention) + " (" + plain.Line(chain.Citation) + ")\n"
+		for i, step := range chain.Chain {
+			line := plain.Line(step.Citation) + arrow(step) + stepName(step)
+			if i == len(chain.Chain)-1 {
+				line += " (" + plain.Line(step.Target) + ")"
+			}
+			text += marked(line, step.Resolution, step.Reason)
+		}
+	}
+	return text
 }

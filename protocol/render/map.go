@@ -7,26 +7,26 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
-	"github.com/codinglanguage-mapper/mapper/protocol/diagram"
+	"github.com/codinglanguage-mapper/mapper/protocol/internal/diagram"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// Map lists as many landmarks as the budget holds.
-func (d *Desk) Map(ctx context.Context, request protocol.AgentRequest) (string, error) {
+// landmarks lists as many landmarks as the budget holds.
+func (r *renderer) landmarks(ctx context.Context, args Arguments) (string, error) {
 	const shortestLine = 30
-	request.Action = protocol.ActionMap
 	headings := map[workspace.LandmarkKind]string{
 		workspace.LandmarkProject: "projects:\n", workspace.LandmarkEntry: "entry points:\n",
 		workspace.LandmarkSymbol: "most relied on (users: most used members):\n",
 	}
-	if len(request.Targets) > 0 {
+	if len(args.Targets) > 0 {
 		headings[workspace.LandmarkSymbol] = "most closely tied (users: most used members):\n"
 	}
-	return List(ctx, d, request, 1+int(max(budgetOf(request), 0))/shortestLine, func(landmarks Gathered[workspace.Landmark]) string {
+	limit := 1 + int(budgetOf(args))/shortestLine
+	kindOf := func(l workspace.Landmark) string { return string(l.Landmark) }
+	return list(ctx, r, args, limit, func(landmarks protocol.Listing[workspace.Landmark]) string {
 		var text strings.Builder
-		for _, group := range grouped(landmarks.Items, func(l workspace.Landmark) string { return string(l.Landmark) }) {
+		for _, group := range grouped(landmarks.Items, kindOf) {
 			text.WriteString(headings[group[0].Landmark])
 			for _, landmark := range group {
 				text.WriteString("  " + landmarkLine(landmark) + "\n")
@@ -40,7 +40,8 @@ func landmarkLine(l workspace.Landmark) string {
 	line := plain.Line(l.Citation)
 	switch l.Landmark {
 	case workspace.LandmarkProject:
-		line += fmt.Sprintf(" %s (%s, %s, %s)", oneLine(l.Name, lineChars), l.Language, counted(l.Files, "file"), counted(l.Lines, "line"))
+		line += fmt.Sprintf(" %s (%s, %s, %s)",
+			oneLine(l.Name, lineChars), l.Language, plain.Count(l.Files, "file"), plain.Count(l.Lines, "line"))
 		if len(l.DependsOn) > 0 {
 			line += " -> " + someOf(l.DependsOn, ", ")
 		}
@@ -62,17 +63,19 @@ func bareName(qualified string) string {
 	return oneLine(qualified[len(scopeOf(qualified)):], lineChars)
 }
 
-// Graph gives each module a line with what it depends on.
-func (d *Desk) Graph(ctx context.Context, request protocol.AgentRequest) (string, error) {
-	request.Action = protocol.ActionGraph
+// graph gives each module a line with what it depends on.
+func (r *renderer) graph(ctx context.Context, args Arguments) (string, error) {
+	if args.Format != "" && args.Format != FormatText {
+		return r.diagram(ctx, args)
+	}
 	names := map[string]string{}
-	for _, p := range d.view.Projects() {
+	for _, p := range r.view.Projects() {
 		names[p.ID] = p.Name
 	}
-	return List(ctx, d, request, protocol.MaxItemsLimit, func(modules Gathered[workspace.Module]) string {
+	return list(ctx, r, args, protocol.MaxItemsLimit, func(modules protocol.Listing[workspace.Module]) string {
 		var text strings.Builder
 		for _, m := range modules.Items {
-			text.WriteString(plain.Line(m.Name) + " (" + strings.Join(spelling.Strings(m.Languages), " ") + ")")
+			text.WriteString(plain.Line(m.Name) + " (" + strings.Join(plain.Strings(m.Languages), " ") + ")")
 			separator := " -> "
 			for _, dependency := range m.Dependencies {
 				text.WriteString(separator + plain.Line(cmp.Or(names[dependency.On], dependency.On)))
@@ -87,20 +90,16 @@ func (d *Desk) Graph(ctx context.Context, request protocol.AgentRequest) (string
 	})
 }
 
-// Diagram draws the graph as Mermaid or DOT. A part of a diagram is of no use, so one that exceeds the budget is refused.
-func (d *Desk) Diagram(ctx context.Context, request protocol.AgentRequest, format diagram.Format) (string, error) {
-	request.Action = protocol.ActionGraph
-	if err := request.Validate(); err != nil {
-		return "", err
-	}
-	var text strings.Builder
-	filter := workspace.Filter{Paths: d.here.Patterns(request.Paths), Tests: request.Tests}
-	if err := diagram.Write(ctx, &text, d.view, cmp.Or(request.Level, workspace.LevelProjects), format, filter); err != nil {
+// diagram draws the whole graph. A part would be of no use, so a tool is refused one that exceeds its budget.
+func (r *renderer) diagram(ctx context.Context, args Arguments) (string, error) {
+	filter := workspace.Filter{Paths: r.here.Patterns(args.Paths), Tests: args.Tests}
+	text, err := diagram.Draw(ctx, r.view, cmp.Or(args.Level, workspace.LevelProjects), args.Format, filter)
+	switch {
+	case err != nil:
 		return "", protocol.ErrorOf(err)
+	case !r.client.IsCommand && !budgetOf(args).holds(text):
+		return "", refusal(protocol.CodeMaxCharsOutOfRange, "the diagram takes %d characters: raise max_chars, "+
+			"narrow it by paths or level, or ask for text, which comes in pages", len(text))
 	}
-	if !budgetOf(request).holds(text.String()) {
-		message := fmt.Sprintf("the diagram takes %d characters: raise max_chars, narrow it by paths or level, or ask for text, which comes in pages", text.Len())
-		return "", &protocol.Error{Code: protocol.CodeMaxCharsOutOfRange, Message: message}
-	}
-	return text.String(), nil
+	return text, nil
 }

@@ -2,46 +2,33 @@ package render
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
 // lineChars bounds a signature or a quoted line of source.
 const lineChars = 140
-
-func quote(text string) string { return spelling.Quote(text) }
 
 // oneLine makes a short, inert line of users' text.
 func oneLine(text string, limit int) string {
 	return plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), limit)
 }
 
-// ShortName keeps the last two parts of a qualified name, or just one if the citation beside it names the module.
-func ShortName(qualified, citation string) string {
+// shortName keeps the last two parts of a qualified name, or just one if the citation beside it names the module.
+func shortName(qualified, citation string) string {
 	scope := scopeOf(qualified)
-	if owner := strings.TrimRight(scope[len(scopeOf(scope)):], ".:"); owner != moduleOf(citation) {
+	owner := strings.TrimRight(scope[len(scopeOf(scope)):], ".:")
+	file, _, _ := strings.Cut(citation, ":")
+	if owner != layout.ModuleName(file) {
 		scope = scopeOf(scope)
 	}
 	return oneLine(qualified[len(scope):], lineChars)
-}
-
-// moduleOf returns the name of the module that a cited file is, in the languages whose files are modules.
-func moduleOf(citation string) string {
-	stem, extension, _ := strings.Cut(path.Base(citation), ".")
-	switch {
-	case !strings.HasPrefix(extension, "py") && !strings.HasPrefix(extension, "rs:") && !strings.HasPrefix(extension, "pas:"):
-		return ""
-	case stem == "__init__" || stem == "mod":
-		return path.Base(path.Dir(citation))
-	}
-	return stem
 }
 
 // scopeOf returns a qualified name without its last part, but with the separator before that.
@@ -67,8 +54,8 @@ func hasMembers(kind workspace.Kind) bool {
 }
 
 func isMember(kind workspace.Kind) bool {
-	return isOneOf(kind, workspace.KindMethod, workspace.KindConstructor, workspace.KindDestructor, workspace.KindOperator,
-		workspace.KindProperty, workspace.KindField, workspace.KindEvent, workspace.KindEnumMember)
+	return isOneOf(kind, workspace.KindMethod, workspace.KindConstructor, workspace.KindDestructor,
+		workspace.KindOperator, workspace.KindProperty, workspace.KindField, workspace.KindEvent, workspace.KindEnumMember)
 }
 
 // ownName is a member's name behind its owner's, and any other symbol's name alone.
@@ -79,8 +66,8 @@ func ownName(symbol workspace.Symbol) string {
 	return symbol.Name
 }
 
-// Headline is a symbol's signature, with a member's owner written before its name.
-func Headline(symbol workspace.Symbol) string {
+// headline is a symbol's signature, with a member's owner written before its name.
+func headline(symbol workspace.Symbol) string {
 	signature, name := symbol.Signature, ownName(symbol)
 	at := nameIndex(signature, symbol.Name)
 	switch {
@@ -120,7 +107,7 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 func symbolLines(symbols []workspace.Symbol) string {
 	var text strings.Builder
 	for _, same := range byEntity(symbols) {
-		text.WriteString(places(same) + "  " + Headline(same[0]) + inactiveMark(same[0]) + "\n")
+		text.WriteString(places(same) + "  " + headline(same[0]) + inactiveMark(same[0]) + "\n")
 	}
 	return text.String()
 }
@@ -149,10 +136,11 @@ func grouped[T any](items []T, key func(T) string) (groups [][]T) {
 	index := map[string]int{}
 	for _, item := range items {
 		k := key(item)
-		if index[k] = cmp.Or(index[k], len(groups)+1); index[k] > len(groups) {
+		if _, known := index[k]; !known {
+			index[k] = len(groups)
 			groups = append(groups, nil)
 		}
-		groups[index[k]-1] = append(groups[index[k]-1], item)
+		groups[index[k]] = append(groups[index[k]], item)
 	}
 	return groups
 }

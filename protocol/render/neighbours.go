@@ -17,24 +17,30 @@ func relationsOf(symbol workspace.Symbol) []workspace.RelationKind {
 		return []workspace.RelationKind{workspace.Callers, workspace.Callees, workspace.FFI}
 	case isNamespace(symbol.Kind):
 		return nil
-	case symbol.Language == workspace.Rust && hasMembers(symbol.Kind):
-		// Its declaration does not name the traits that it implements.
+	case hasMembers(symbol.Kind):
 		return []workspace.RelationKind{workspace.Implements, workspace.References}
 	}
 	return []workspace.RelationKind{workspace.References}
 }
 
-// neighbours words the relations of a symbol whose source is in the file home.
-func (s showing) neighbours(ctx context.Context, home string) (all string, err error) {
+// neighbours words the relations of the symbol whose source is shown.
+func (s showing) neighbours(ctx context.Context, shown workspace.Symbol) (string, error) {
 	const incomingItems = 5
-	if all, err = s.implementers(ctx); err != nil {
+	all, err := s.implementers(ctx)
+	if err != nil {
 		return "", err
+	}
+	isElsewhere := func(base workspace.Relation) bool {
+		return base.Path != shown.Path || !shown.Range.Contains(base.Range.Start)
 	}
 	for _, relation := range relationsOf(s.target.Symbol) {
 		request := protocol.AgentRequest{Action: protocol.ActionTrace, TargetID: s.target.ID, Relation: relation}
-		traced, err := gather[workspace.Relation](ctx, s.Desk, request, protocol.MaxItemsLimit)
+		traced, err := protocol.List[workspace.Relation](ctx, s.session, request, protocol.MaxItemsLimit)
 		if err != nil {
 			return "", err
+		}
+		if relation == workspace.Implements && !slices.ContainsFunc(traced.Items, isElsewhere) {
+			continue // The declaration names them.
 		}
 		if traced.Total == 0 && (relation == workspace.FFI || isOutgoing(relation)) {
 			continue
@@ -42,20 +48,24 @@ func (s showing) neighbours(ctx context.Context, home string) (all string, err e
 		// Whoever reads a body needs all that it calls, but only a sample of its callers.
 		items, room := traced.Items, s.room/6
 		if !isOutgoing(relation) {
-			items, room = s.mostTellingFirst(items)[:min(len(items), incomingItems)], s.room/10
+			items = s.mostTellingFirst(items)[:min(len(items), incomingItems)]
+			room = s.room / 10
 		}
-		word := func(n int) string {
-			return fmt.Sprintf("%s: %s\n", relation, verdict(request, traced)) + evidenceLines(relation, items[:n], home) +
-				more(traced.Total-n, "trace "+string(relation)) + doubtLines(traced.Result)
-		}
-		all += word(room.most(len(items), word))
+		all += room.longest(len(items), func(n int) string {
+			return fmt.Sprintf("%s: %s\n", relation, verdict(request, traced)) +
+				evidenceLines(relation, items[:n], shown.Path) +
+				more(traced.Total-n, "trace "+string(relation)) +
+				doubtLines(traced.Result)
+		})
 	}
 	return all, nil
 }
 
-// mostTellingFirst puts off the undecided uses most, then imports, tests, further uses by the same symbol, and other projects.
+// mostTellingFirst puts the undecided uses last. Before them come imports, tests, further uses by the same symbol,
+// and uses in other projects.
 func (s showing) mostTellingFirst(uses []workspace.Relation) []workspace.Relation {
-	ranks, firstUse := make([][]workspace.Relation, 1<<5), map[string]string{}
+	ranks := make([][]workspace.Relation, 1<<5)
+	firstUse := map[string]string{}
 	for _, use := range uses {
 		rank := 0
 		firstUse[use.SourceID] = cmp.Or(firstUse[use.SourceID], use.Citation)
@@ -64,7 +74,8 @@ func (s showing) mostTellingFirst(uses []workspace.Relation) []workspace.Relatio
 			use.Resolution == workspace.Unresolved, use.Use == workspace.UseImport, source.Test,
 			use.SourceID != "" && firstUse[use.SourceID] != use.Citation, source.ProjectID != s.target.ProjectID,
 		} {
-			if rank *= 2; isLess {
+			rank *= 2
+			if isLess {
 				rank++
 			}
 		}
@@ -78,9 +89,9 @@ func (s showing) implementers(ctx context.Context) (string, error) {
 	if !isMember(s.target.Kind) && !hasMembers(s.target.Kind) || isNamespace(s.target.Kind) {
 		return "", nil
 	}
-	found, err := s.related(ctx, protocol.DetailImplementations)
+	found, err := s.view.Implementations(ctx, s.target.ID)
 	var others []workspace.Symbol
-	for _, same := range byEntity(found.Items) {
+	for _, same := range byEntity(found.Collect()) {
 		if same[0].EntityID != s.target.EntityID {
 			others = append(others, same[0])
 		}
@@ -88,9 +99,8 @@ func (s showing) implementers(ctx context.Context) (string, error) {
 	if len(others) == 0 {
 		return "", err
 	}
-	word := func(n int) string {
-		return fmt.Sprintf("implementations: %d\n", len(others)+found.left()) + nameLines(others[:n]) +
-			more(len(others)+found.left()-n, "trace implementations")
-	}
-	return word((s.room / 10).most(len(others), word)), err
+	return (s.room / 10).longest(len(others), func(n int) string {
+		return fmt.Sprintf("implementations: %d\n", len(others)) + nameLines(others[:n]) +
+			more(len(others)-n, "trace implementations")
+	}), err
 }

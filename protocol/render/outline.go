@@ -12,29 +12,27 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// Outline lists what the file request.FileID declares: with signatures when they are few, else by name and line.
-func (d *Desk) Outline(ctx context.Context, request protocol.AgentRequest) (string, error) {
+// outline lists what a file declares: with signatures when they are few, else by name and line.
+func (r *renderer) outline(ctx context.Context, args Arguments) (string, error) {
 	const charsForSignatures, mostSymbols = 1500, 5000
-	request.Action = protocol.ActionFind
-	if err := request.Validate(); err != nil {
-		return "", err
-	}
-	file, found := d.file(request.FileID)
+	file, found := r.file(args.FileID)
 	if !found {
-		return "", d.noSuchFile(request.FileID)
+		return "", r.noSuchFile(args.FileID)
 	}
-	request.FileID = file.ID
-	all, err := gather[workspace.Symbol](ctx, d, request, cmp.Or(request.MaxItems, mostSymbols))
+	args.FileID = file.ID
+	all, err := protocol.List[workspace.Symbol](ctx, r.session, args.AgentRequest, cmp.Or(args.MaxItems, mostSymbols))
 	if err != nil {
 		return "", err
 	}
 	heading := fmt.Sprintf("%s (%s, %d lines)\n", plain.Line(file.Path), file.Language, file.Lines)
-	room := budgetOf(request)
-	request.MaxChars = cmp.Or(request.MaxChars, charsForSignatures)
-	if text := heading + outlineOf(all.Items, true); all.left() == 0 && budgetOf(request).holds(text) {
+	room := budgetOf(args)
+	args.MaxChars = cmp.Or(args.MaxChars, charsForSignatures)
+	if text := heading + outlineOf(all.Items, true); left(all) == 0 && budgetOf(args).holds(text) {
 		return text, nil
 	}
-	return fit(ctx, d, all, room, func(shown Gathered[workspace.Symbol]) string { return heading + outlineOf(shown.Items, false) })
+	return fit(r, all, room, func(shown protocol.Listing[workspace.Symbol]) string {
+		return heading + outlineOf(shown.Items, false)
+	}), nil
 }
 
 // entry is a name in an outline: all its overloads and declarations, and what they hold.
@@ -44,7 +42,7 @@ type entry struct {
 	members []*entry
 }
 
-// arrange nests symbols by their qualified names, so that a Rust impl or a C++ definition joins its type.
+// arrange nests symbols by their qualified names, so that a member that is written outside its type joins it.
 func arrange(symbols []workspace.Symbol) []*entry {
 	var top entry
 	byName := map[string]*entry{}
@@ -137,7 +135,7 @@ func (o *outliner) write(entries []*entry, indent string) {
 	for _, group := range grouped(packed, (*entry).label) {
 		o.WriteString(indent + group[0].label() + ":")
 		for _, e := range group {
-			fmt.Fprintf(o, " %s:%d%s%s", oneLine(e.name, lineChars), e.main().NameRange.Start.Line+1, e.overloads(), inactiveMark(e.main()))
+			fmt.Fprintf(o, " %s:%d%s%s", oneLine(e.name, lineChars), e.firstLine()+1, e.overloads(), inactiveMark(e.main()))
 		}
 		o.WriteString("\n")
 	}
@@ -161,5 +159,5 @@ func (e *entry) line() string {
 		lines += fmt.Sprint("-", symbol.Range.End.Line+1)
 	}
 	symbol.QualifiedName = symbol.Name
-	return strings.TrimSpace(lines+" "+Headline(symbol)+" "+e.overloads()) + inactiveMark(symbol)
+	return strings.TrimSpace(lines+" "+headline(symbol)+" "+e.overloads()) + inactiveMark(symbol)
 }

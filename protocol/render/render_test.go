@@ -1,17 +1,17 @@
 package render_test
 
 import (
-	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
@@ -37,43 +37,44 @@ func openWide(t *testing.T, count int) *workspace.Workspace {
 	return ws
 }
 
-// show takes the line to go on from in place of a cursor.
-func show(desk *render.Desk, ctx context.Context, request protocol.AgentRequest) (string, error) {
-	line, _ := strconv.Atoi(request.Cursor)
-	return desk.Show(ctx, request, line)
+func verbNamed(name string) render.Verb {
+	verbs := render.Verbs()
+	return verbs[slices.IndexFunc(verbs, func(verb render.Verb) bool { return verb.Name == name })]
 }
 
 func TestFollowingCutAnswersGivesEverythingOnceWithinTheBudget(t *testing.T) {
 	hint := regexp.MustCompile(`repeat with (?:cursor|from_line)=(\w+)\n`)
 	for _, test := range []struct {
-		ask     func(*render.Desk, context.Context, protocol.AgentRequest) (string, error)
-		request protocol.AgentRequest
-		item    string
+		verb, arguments, item string
 	}{
-		{(*render.Desk).Find, protocol.AgentRequest{Query: "支払", MaxItems: 200}, "def 支払%d_"},
-		{(*render.Desk).Trace, protocol.AgentRequest{Relation: "callers", Target: "支払0_", MaxItems: 200}, "支払%d_:"},
-		{(*render.Desk).Outline, protocol.AgentRequest{FileID: "wide.py"}, " 支払%d_"},
-		{show, protocol.AgentRequest{Target: "long"}, "'支払%d_"},
+		{"find", `{"query":"支払","max_items":200}`, "def 支払%d_"},
+		{"trace", `{"relation":"callers","target":"支払0_","max_items":200}`, "支払%d_:"},
+		{"outline", `{"path":"wide.py"}`, " 支払%d_"},
+		{"show", `{"target":"long"}`, "'支払%d_"},
 	} {
 		for budget, count := range map[int]int{256: 30, 2000: 100, 40_000: 400} {
 			ws := openWide(t, count)
 			var all strings.Builder
-			request := test.request
-			request.MaxChars = budget
-			err := render.Consult(t.Context(), ws, render.ToolCaller, func(desk *render.Desk) error {
-				for {
-					text, err := test.ask(desk, t.Context(), request)
-					if utf8.RuneCountInString(text) > budget || len(text) >= 50_000 || strings.Contains(text, "\x1b") {
-						return fmt.Errorf("not within the budget, or not plain: %q", text)
-					}
-					all.WriteString(text)
-					next := hint.FindStringSubmatch(text)
-					if next == nil {
-						return err
-					}
-					request.Cursor = next[1]
+			var args render.Arguments
+			err := json.Unmarshal([]byte(test.arguments), &args)
+			args.MaxChars = budget
+			for err == nil {
+				var text string
+				text, err = verbNamed(test.verb).Answer(t.Context(), ws, render.Client{Folder: ws.Root()}, args)
+				if utf8.RuneCountInString(text) > budget || len(text) >= 50_000 || strings.Contains(text, "\x1b") {
+					err = fmt.Errorf("not within the budget, or not plain: %q", text)
 				}
-			})
+				all.WriteString(text)
+				next := hint.FindStringSubmatch(text)
+				if next == nil {
+					break
+				}
+				if test.verb == "show" {
+					args.FromLine, _ = strconv.Atoi(next[1])
+				} else {
+					args.Cursor = next[1]
+				}
+			}
 			for i := 0; i < count && err == nil; i++ {
 				if times := strings.Count(all.String(), fmt.Sprintf(test.item, i)); times != 1 {
 					err = fmt.Errorf("item %d came %d times", i, times)

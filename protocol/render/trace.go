@@ -13,61 +13,46 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-type evidence = Gathered[workspace.Relation]
+type evidence = protocol.Listing[workspace.Relation]
 
-// Trace lists the evidence for request.Relation. A line that is not proven begins with "?" and ends with the reason.
-func (d *Desk) Trace(ctx context.Context, request protocol.AgentRequest) (string, error) {
-	request = Tracing(request)
-	if err := request.Validate(); err != nil {
-		return "", err
+// relations are those of Protocol 3, and the way from a base to what implements it.
+var relations = append(plain.Strings(workspace.RelationKinds()), string(protocol.DetailImplementations))
+
+// prepareTrace asks for implementations as Protocol 3 has them: as a detail.
+func prepareTrace(args *Arguments) {
+	if protocol.Detail(args.Relation) == protocol.DetailImplementations {
+		args.Action, args.Detail, args.Relation = protocol.ActionInspect, protocol.DetailImplementations, ""
 	}
-	target, err := d.target(ctx, protocol.AgentRequest{
-		Action: request.Action, Relation: request.Relation, Target: request.Target, TargetID: request.TargetID,
-	})
+}
+
+// trace lists the evidence for a relation. A line that is not proven begins with "?" and ends with the reason.
+func (r *renderer) trace(ctx context.Context, args Arguments) (string, error) {
+	target, err := r.target(ctx, protocol.AgentRequest{Target: args.Target, Relation: args.Relation})
 	if err != nil {
 		return "", err
 	}
-	request.Target, request.TargetID = "", target.ID
+	args.Target, args.TargetID = "", target.ID
+	subject := fmt.Sprintf(" of %s (%s): ", oneLine(ownName(target.Symbol), lineChars), plain.Line(target.Citation))
+	if args.Detail == protocol.DetailImplementations {
+		return list(ctx, r, args, protocol.MaxItemsLimit, func(found protocol.Listing[workspace.Symbol]) string {
+			return string(args.Detail) + subject + countOf(found.Total) + "\n" + nameLines(found.Items)
+		})
+	}
 	limit := 30
-	heading := func(relation string) string {
-		return fmt.Sprintf("%s of %s (%s): ", relation, oneLine(ownName(target.Symbol), lineChars), plain.Line(target.Citation))
-	}
-	if request.Action == protocol.ActionInspect {
-		return d.implementations(ctx, request, heading(string(request.Detail)))
-	}
-	if isOutgoing(request.Relation) {
+	if isOutgoing(args.Relation) {
 		limit = protocol.MaxItemsLimit // They fold into few lines.
 	}
-	return List(ctx, d, request, limit, func(traced evidence) string {
-		return heading(string(request.Relation)) + verdict(request, traced) + "\n" +
-			evidenceLines(request.Relation, traced.Items, target.Path) + doubtLines(traced.Result)
-	})
-}
-
-// Relations returns what Trace follows: the relations of Protocol 3, and the way from a base to what implements it.
-func Relations() []workspace.RelationKind {
-	return append(workspace.RelationKinds(), workspace.RelationKind(protocol.DetailImplementations))
-}
-
-// Tracing returns the Protocol 3 request for one of Relations.
-func Tracing(request protocol.AgentRequest) protocol.AgentRequest {
-	request.Action = protocol.ActionTrace
-	if protocol.Detail(request.Relation) == protocol.DetailImplementations || request.Detail == protocol.DetailImplementations {
-		request.Action, request.Detail, request.Relation = protocol.ActionInspect, protocol.DetailImplementations, ""
-	}
-	return request
-}
-
-func (d *Desk) implementations(ctx context.Context, request protocol.AgentRequest, heading string) (string, error) {
-	return List(ctx, d, request, protocol.MaxItemsLimit, func(found Gathered[workspace.Symbol]) string {
-		return heading + countOf(found.Total) + "\n" + nameLines(found.Items)
+	return list(ctx, r, args, limit, func(traced evidence) string {
+		return string(args.Relation) + subject + verdict(args.AgentRequest, traced) + "\n" +
+			evidenceLines(args.Relation, traced.Items, target.Path) + doubtLines(traced.Result)
 	})
 }
 
 func nameLines(symbols []workspace.Symbol) string {
 	var text strings.Builder
 	for _, symbol := range symbols {
-		text.WriteString("  " + plain.Line(symbol.Citation) + " " + oneLine(ownName(symbol), lineChars) + inactiveMark(symbol) + "\n")
+		name := oneLine(ownName(symbol), lineChars)
+		fmt.Fprintf(&text, "  %s %s%s\n", plain.Line(symbol.Citation), name, inactiveMark(symbol))
 	}
 	return text.String()
 }
@@ -80,7 +65,8 @@ func countOf(items int) string {
 }
 
 func isOutgoing(relation workspace.RelationKind) bool {
-	return slices.Contains([]workspace.RelationKind{workspace.Callees, workspace.Uses, workspace.Inherits, workspace.Implements}, relation)
+	outgoing := []workspace.RelationKind{workspace.Callees, workspace.Uses, workspace.Inherits, workspace.Implements}
+	return slices.Contains(outgoing, relation)
 }
 
 // evidenceLines words the items of a trace whose target is in the file home.
@@ -89,7 +75,8 @@ func evidenceLines(relation workspace.RelationKind, items []workspace.Relation, 
 		return outgoingLines(items, home)
 	}
 	var text strings.Builder
-	for _, group := range grouped(items, func(item workspace.Relation) string { return item.Citation + item.Via + doubtful(item, "") }) {
+	line := func(item workspace.Relation) string { return doubtful(item, item.Citation+item.Via) }
+	for _, group := range grouped(items, line) {
 		if relation == workspace.FFI {
 			text.WriteString(linkLine(group[0]))
 		} else {
@@ -114,7 +101,7 @@ func marked(line string, resolution workspace.Resolution, reason string) string 
 func incomingLine(item workspace.Relation, count int) string {
 	line := strings.TrimSpace(plain.Line(item.Citation) + " " + times(count))
 	if item.SourceID != "" {
-		line += " " + ShortName(item.SourceName, item.Citation)
+		line += " " + shortName(item.SourceName, item.Citation)
 	}
 	if item.Text != "" {
 		line += ": " + oneLine(item.Text, lineChars)
@@ -138,7 +125,8 @@ func times(count int) string {
 
 func linkLine(item workspace.Relation) string {
 	end := func(symbol *workspace.Symbol) string {
-		return fmt.Sprintf("%s %s %s", symbol.Language, oneLine(ownName(*symbol), lineChars), plain.Line(symbol.Citation))
+		name := oneLine(ownName(*symbol), lineChars)
+		return fmt.Sprintf("%s %s %s", symbol.Language, name, plain.Line(symbol.Citation))
 	}
 	from, to := plain.Line(item.Citation), oneLine(cmp.Or(item.TargetName, item.Name), lineChars)
 	if item.SourceSymbol != nil {
@@ -156,7 +144,8 @@ func linkLine(item workspace.Relation) string {
 	return doubtful(item, from+" -> "+to)
 }
 
-// outgoingLines gives each target a line. Variables that are called share one, as do names with no target for the same reason.
+// outgoingLines gives each target a line.
+// Variables that are called share one, as do names with no target for the same reason.
 func outgoingLines(items []workspace.Relation, home string) string {
 	var reached, unreached strings.Builder
 	destination := func(item workspace.Relation) string {
@@ -171,10 +160,11 @@ func outgoingLines(items []workspace.Relation, home string) string {
 		case isCalledVariable(first):
 			unreached.WriteString("  through variables: " + distinctNames(group) + "\n")
 		case first.Target != "":
-			name := ShortName(cmp.Or(first.TargetName, first.Name), first.Target)
+			name := shortName(cmp.Or(first.TargetName, first.Name), first.Target)
 			reached.WriteString(doubtful(first, plain.Line(first.Target)+" "+name+usedOn(group, home)))
 		case len(first.Candidates) > 0:
-			reached.WriteString(doubtful(first, someOf(first.Candidates, " or ")+" "+oneLine(first.Name, lineChars)+usedOn(group, home)))
+			name := oneLine(first.Name, lineChars)
+			reached.WriteString(doubtful(first, someOf(first.Candidates, " or ")+" "+name+usedOn(group, home)))
 		case first.Reason == "external":
 			unreached.WriteString("  external: " + distinctNames(group) + "\n")
 		default:

@@ -23,27 +23,27 @@ func verdict(request protocol.AgentRequest, traced evidence) string {
 	var counts []string
 	for _, way := range wayNouns {
 		if count := result.OpenWays[way[0]]; count > 0 {
-			counts = append(counts, counted(count, way[1]))
+			counts = append(counts, plain.Count(count, way[1]))
 			written -= count
 		}
 	}
 	if result.Leads > 0 && request.ProvenOnly {
-		counts = append(counts, counted(result.Leads, "lead")+" left out")
+		counts = append(counts, plain.Count(result.Leads, "lead")+" left out")
 	} else if result.Leads > 0 {
-		counts = append(counts, counted(result.Leads, "lead"))
+		counts = append(counts, plain.Count(result.Leads, "lead"))
 		written -= result.Leads
 	}
 	switch {
 	case counts == nil:
 		counts = []string{countOf(written)}
 	case request.Relation == workspace.Callers || request.Relation == workspace.Callees:
-		counts = slices.Insert(counts, 0, counted(written, "call"))
+		counts = slices.Insert(counts, 0, plain.Count(written, "call"))
 	default:
-		counts = slices.Insert(counts, 0, counted(written, "use"))
+		counts = slices.Insert(counts, 0, plain.Count(written, "use"))
 	}
 	text := strings.Join(append(counts, certainty(result)), ", ")
 	if traced.Total == 0 && result.Others > 0 {
-		text += "; but it has " + counted(result.Others, "other reference")
+		text += "; but it has " + plain.Count(result.Others, "other reference")
 	}
 	return text
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,44 +27,51 @@ const (
 
 // Doctor writes what was found, what was skipped and why, and what is wrong.
 // A workspace is healthy if it has no problem that is an error or a warning.
-func Doctor(ctx context.Context, out io.Writer, ws *workspace.Workspace, options DoctorOptions) (healthy bool, err error) {
+func Doctor(
+	ctx context.Context, out io.Writer, ws *workspace.Workspace, options DoctorOptions,
+) (healthy bool, err error) {
 	view := ws.Latest()
 	var counts []workspace.ResolutionCounts
 	if options.Resolve {
-		if counts, err = view.ResolutionCounts(ctx); err != nil {
-			return false, err
-		}
+		counts, err = view.ResolutionCounts(ctx)
+	}
+	if err != nil {
+		return false, err
 	}
 	// These come second, so that they include any failure of the resolver.
 	problems, err := view.Problems(ctx, workspace.Filter{})
 	if err != nil {
 		return false, err
 	}
-	gravestFirst := slices.SortedStableFunc(problems.All(), func(a, b workspace.Problem) int { return gravity(b) - gravity(a) })
+	gravestFirst := slices.SortedStableFunc(problems.All(), func(a, b workspace.Problem) int {
+		return gravity(b) - gravity(a)
+	})
 	healthy = len(gravestFirst) == 0 || gravity(gravestFirst[0]) == 0
 
 	p := newPage(out, options.Format)
 	p.markdown("# Doctor\n")
 	p.field("workspace_revision", view.Revision())
 	p.field("healthy", healthy)
-	if p.field("overview", view.Overview()); !p.isJSON {
+	p.field("overview", view.Overview())
+	if !p.isJSON {
 		summarize(p, view.Overview())
 	}
 	section(p, "Projects", projectTable(view), view.Projects(), shownProjects)
-	section(p, "Skipped", skippedTable(), view.Skipped(), 0)
-	section(p, "Problems", problemTable(), gravestFirst, shownProblems)
+	section(p, "Skipped", skippedTable, view.Skipped(), 0)
+	section(p, "Problems", problemTable, gravestFirst, shownProblems)
 	if len(gravestFirst) > shownProblems {
 		p.markdown("\nBy code: %s.\n", tally(countCodes(gravestFirst)))
 	}
-	section(p, "Formatters", formatterTable(), format.New(ws, format.Options{}).NativeFormatters(), 0)
+	section(p, "Formatters", formatterTable, format.New(ws, format.Options{}).NativeFormatters(), 0)
 	if options.Resolve {
-		section(p, "Resolution", resolutionTable(), counts, 0)
+		section(p, "Resolution", resolutionTable, counts, 0)
 	}
 	return healthy, p.end()
 }
 
 func gravity(problem workspace.Problem) int {
-	return slices.Index([]workspace.Severity{workspace.SeverityInfo, workspace.SeverityWarning, workspace.SeverityError}, problem.Severity)
+	rising := []workspace.Severity{workspace.SeverityInfo, workspace.SeverityWarning, workspace.SeverityError}
+	return slices.Index(rising, problem.Severity)
 }
 
 func section[T any](p *page, title string, layout table[T], records []T, shown int) {
@@ -89,48 +95,46 @@ func countCodes(problems []workspace.Problem) map[string]int {
 
 // tally words counts, the largest first.
 func tally(counts map[string]int) string {
-	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	names := slices.Sorted(maps.Keys(counts))
+	slices.SortStableFunc(names, func(a, b string) int { return counts[b] - counts[a] })
 	for i, name := range names {
 		names[i] = fmt.Sprint(name, " ", counts[name])
 	}
 	return strings.Join(names, ", ")
 }
 
-func skippedTable() table[workspace.Skipped] {
-	return table[workspace.Skipped]{
-		[]string{"Reason", "Count", "Paths"},
-		func(s workspace.Skipped) []string {
-			paths := codes(s.Paths[:min(len(s.Paths), shownPaths)])
-			if len(s.Paths) > shownPaths {
-				paths += ", …"
-			}
-			return []string{s.Reason, fmt.Sprint(len(s.Paths)), paths}
-		},
-	}
+var skippedTable = table[workspace.Skipped]{
+	[]string{"Reason", "Count", "Paths"},
+	func(s workspace.Skipped) []string {
+		paths := codes(s.Paths[:min(len(s.Paths), shownPaths)])
+		if len(s.Paths) > shownPaths {
+			paths += ", …"
+		}
+		return []string{s.Reason, fmt.Sprint(len(s.Paths)), paths}
+	},
 }
 
-func formatterTable() table[format.NativeFormatter] {
-	return table[format.NativeFormatter]{
-		[]string{"Native formatter", "Language", "At hand"},
-		func(f format.NativeFormatter) []string {
-			if f.Available {
-				return []string{f.Name, string(f.Language), "yes"}
-			}
-			return []string{f.Name, string(f.Language), "no"}
-		},
-	}
+var formatterTable = table[format.NativeFormatter]{
+	[]string{"Native formatter", "Language", "At hand"},
+	func(f format.NativeFormatter) []string {
+		if f.Available {
+			return []string{f.Name, string(f.Language), "yes"}
+		}
+		return []string{f.Name, string(f.Language), "no"}
+	},
 }
 
-func resolutionTable() table[workspace.ResolutionCounts] {
-	return table[workspace.ResolutionCounts]{
-		[]string{"Language", "References", "Complete", "Sound partial", "Ambiguous", "Unresolved", "Reasons"},
-		func(c workspace.ResolutionCounts) []string {
-			cells := []string{string(c.Language), fmt.Sprint(c.References)}
-			for _, resolution := range []workspace.Resolution{workspace.Complete, workspace.SoundPartial, workspace.Ambiguous, workspace.Unresolved} {
-				count := c.Resolutions[resolution]
-				cells = append(cells, fmt.Sprintf("%d (%.1f%%)", count, 100*float64(count)/float64(max(1, c.References))))
-			}
-			return append(cells, tally(c.Reasons))
-		},
-	}
+var resolutionTable = table[workspace.ResolutionCounts]{
+	[]string{"Language", "References", "Complete", "Sound partial", "Ambiguous", "Unresolved", "Reasons"},
+	func(c workspace.ResolutionCounts) []string {
+		cells := []string{string(c.Language), fmt.Sprint(c.References)}
+		for _, resolution := range []workspace.Resolution{
+			workspace.Complete, workspace.SoundPartial, workspace.Ambiguous, workspace.Unresolved,
+		} {
+			count := c.Resolutions[resolution]
+			percent := 100 * float64(count) / float64(max(1, c.References))
+			cells = append(cells, fmt.Sprintf("%d (%.1f%%)", count, percent))
+		}
+		return append(cells, tally(c.Reasons))
+	},
 }

@@ -1,13 +1,14 @@
-// Package report lays out whole-workspace reports for people, as Markdown or JSON. It is engine, not library.
+// Package report writes whole reports: views and the doctor's as Markdown or JSON, the guidelines', and exports.
+// It is engine, not library.
 package report
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"iter"
 	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 )
 
 // The formats.
@@ -48,21 +49,14 @@ func (p *page) field(name string, value any) {
 
 func (p *page) name(name string) {
 	separator := ",\n"
-	if p.fields++; p.fields == 1 {
+	p.fields++
+	if p.fields == 1 {
 		separator = "{\n"
 	}
 	p.write(separator + `  "` + name + `": `)
 }
 
-func (p *page) value(value any) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		p.err = err
-	}
-	p.write(strings.TrimSuffix(encoded.String(), "\n"))
-}
+func (p *page) value(value any) { p.write(string(plain.JSON(value))) }
 
 func (p *page) end() error {
 	if p.isJSON {
@@ -88,7 +82,8 @@ func list[T any](p *page, name string, layout table[T], records iter.Seq[T]) {
 		if p.err != nil {
 			return
 		}
-		if count++; p.isJSON {
+		count++
+		if p.isJSON {
 			p.element(record, count)
 		} else {
 			p.row(layout.columns, layout.row(record), count)
@@ -127,7 +122,8 @@ func head[T any](records iter.Seq[T], limit int) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		count := 0
 		for record := range records {
-			if count++; !yield(record) || count == limit {
+			count++
+			if !yield(record) || count == limit {
 				return
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -18,13 +17,11 @@ func codes[T ~string](values []T) string {
 	return strings.Join(spans, ", ")
 }
 
-func languageTable() table[workspace.LanguageSummary] {
-	return table[workspace.LanguageSummary]{
-		[]string{"Language", "Files", "Lines", "Symbols", "Problems"},
-		func(l workspace.LanguageSummary) []string {
-			return []string{string(l.Language), fmt.Sprint(l.Files), fmt.Sprint(l.Lines), fmt.Sprint(l.Symbols), fmt.Sprint(l.Problems)}
-		},
-	}
+var languageTable = table[workspace.LanguageSummary]{
+	[]string{"Language", "Files", "Lines", "Symbols", "Problems"},
+	func(l workspace.LanguageSummary) []string {
+		return []string{string(l.Language), fmt.Sprint(l.Files), fmt.Sprint(l.Lines), fmt.Sprint(l.Symbols), fmt.Sprint(l.Problems)}
+	},
 }
 
 func projectTable(view *workspace.View) table[workspace.Project] {
@@ -39,55 +36,48 @@ func projectTable(view *workspace.View) table[workspace.Project] {
 			for _, id := range p.References {
 				references = append(references, names[id])
 			}
-			return []string{plain.Code(p.Name), p.Kind, plain.Code(p.Path), strings.Join(spelling.Strings(p.Languages), ", "), codes(references)}
+			languages := strings.Join(plain.Strings(p.Languages), ", ")
+			return []string{plain.Code(p.Name), p.Kind, plain.Code(p.Path), languages, codes(references)}
 		},
 	}
 }
 
-func fileTable() table[workspace.SourceFile] {
-	return table[workspace.SourceFile]{
-		[]string{"File", "Language", "Lines", "Encoding"},
-		func(f workspace.SourceFile) []string {
-			return []string{plain.Code(f.Path), string(f.Language), fmt.Sprint(f.Lines), f.Encoding}
-		},
-	}
+var fileTable = table[workspace.SourceFile]{
+	[]string{"File", "Language", "Lines", "Encoding"},
+	func(f workspace.SourceFile) []string {
+		return []string{plain.Code(f.Path), string(f.Language), fmt.Sprint(f.Lines), f.Encoding}
+	},
 }
 
-func symbolTable() table[workspace.Symbol] {
-	return table[workspace.Symbol]{
-		[]string{"Citation", "Kind", "Role", "Name", "Signature"},
-		func(s workspace.Symbol) []string {
-			role := string(s.Role)
-			if s.Inactive {
-				role += ", inactive"
-			}
-			return []string{plain.Code(s.Citation), string(s.Kind), role, plain.Code(s.QualifiedName), plain.Code(s.Signature)}
-		},
-	}
+var symbolTable = table[workspace.Symbol]{
+	[]string{"Citation", "Kind", "Role", "Name", "Signature"},
+	func(s workspace.Symbol) []string {
+		role := string(s.Role)
+		if s.Inactive {
+			role += ", inactive"
+		}
+		return []string{plain.Code(s.Citation), string(s.Kind), role, plain.Code(s.QualifiedName), plain.Code(s.Signature)}
+	},
 }
 
-func relationTable() table[workspace.Relation] {
-	return table[workspace.Relation]{
-		[]string{"Citation", "Use", "Resolution", "In", "Source"},
-		func(r workspace.Relation) []string {
-			resolution := string(r.Resolution)
-			if r.Reason != "" {
-				resolution += " (" + r.Reason + ")"
-			}
-			return []string{plain.Code(r.Citation), string(r.Use), resolution, plain.Code(r.SourceName), plain.Code(r.Text)}
-		},
-	}
+var relationTable = table[workspace.Relation]{
+	[]string{"Citation", "Use", "Resolution", "In", "Source"},
+	func(r workspace.Relation) []string {
+		resolution := string(r.Resolution)
+		if r.Reason != "" {
+			resolution += " (" + r.Reason + ")"
+		}
+		return []string{plain.Code(r.Citation), string(r.Use), resolution, plain.Code(r.SourceName), plain.Code(r.Text)}
+	},
 }
 
-func problemTable() table[workspace.Problem] {
-	return table[workspace.Problem]{
-		[]string{"Place", "Severity", "Code", "Message"},
-		func(p workspace.Problem) []string {
-			message := plain.Prose(p.Message)
-			if len(p.Candidates) > 0 {
-				message += " (" + codes(p.Candidates) + ")"
-			}
-			return []string{plain.Code(cmp.Or(p.Citation, p.Path)), string(p.Severity), p.Code, message}
-		},
-	}
+var problemTable = table[workspace.Problem]{
+	[]string{"Place", "Severity", "Code", "Message"},
+	func(p workspace.Problem) []string {
+		message := plain.Prose(p.Message)
+		if len(p.Candidates) > 0 {
+			message += " (" + codes(p.Candidates) + ")"
+		}
+		return []string{plain.Code(cmp.Or(p.Citation, p.Path)), string(p.Severity), p.Code, message}
+	},
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -25,9 +26,6 @@ type ViewOptions struct {
 	Filter   workspace.Filter
 	MaxItems int // all when zero
 }
-
-// ErrNoMatch follows a view in which nothing matched the query.
-var ErrNoMatch = errors.New("nothing matches the query")
 
 type layer struct {
 	name  string
@@ -70,14 +68,14 @@ func (o ViewOptions) Validate() error {
 	return nil
 }
 
-// View writes one layer of a workspace.
+// View writes one layer of a workspace. If nothing matches the query, it then returns render.ErrNoMatch.
 func View(ctx context.Context, out io.Writer, view *workspace.View, options ViewOptions) error {
 	if err := options.Validate(); err != nil {
 		return err
 	}
 	v := viewing{newPage(out, options.Format), view, options}
 	err := layers()[slices.Index(Layers(), options.Layer)].write(v, ctx)
-	if err != nil && !errors.Is(err, ErrNoMatch) {
+	if err != nil && !errors.Is(err, render.ErrNoMatch) {
 		return err
 	}
 	return cmp.Or(v.end(), err)
@@ -110,7 +108,7 @@ func matches[T any](v viewing, layout table[T], total int, records iter.Seq[T]) 
 	v.begin()
 	items(v, layout, total, records)
 	if total == 0 && v.Query != "" {
-		return ErrNoMatch
+		return render.ErrNoMatch
 	}
 	return nil
 }
@@ -118,7 +116,9 @@ func matches[T any](v viewing, layout table[T], total int, records iter.Seq[T]) 
 // containing writes the records whose text holds the query, in any letter case.
 func containing[T any](v viewing, layout table[T], records []T, text func(T) string) error {
 	query := strings.ToLower(filepath.ToSlash(v.Query))
-	kept := slices.DeleteFunc(slices.Clone(records), func(record T) bool { return !strings.Contains(strings.ToLower(text(record)), query) })
+	kept := slices.DeleteFunc(slices.Clone(records), func(record T) bool {
+		return !strings.Contains(strings.ToLower(text(record)), query)
+	})
 	return matches(v, layout, len(kept), slices.Values(kept))
 }
 
@@ -129,14 +129,14 @@ func (v viewing) overview(context.Context) error {
 }
 
 func summarize(p *page, o workspace.Overview) {
-	p.markdown("\n%s, %s, %s, %s, %s.\n", counted(o.Projects, "project"), counted(o.Files, "file"),
-		counted(o.Lines, "line"), counted(o.Symbols, "symbol"), counted(o.Problems, "problem"))
+	p.markdown("\n%s, %s, %s, %s, %s.\n", plain.Count(o.Projects, "project"), plain.Count(o.Files, "file"),
+		plain.Count(o.Lines, "line"), plain.Count(o.Symbols, "symbol"), plain.Count(o.Problems, "problem"))
 	p.field("projects", o.Projects)
 	p.field("files", o.Files)
 	p.field("lines", o.Lines)
 	p.field("symbols", o.Symbols)
 	p.field("problems", o.Problems)
-	list(p, "languages", languageTable(), slices.Values(o.Languages))
+	list(p, "languages", languageTable, slices.Values(o.Languages))
 	if len(o.Unread) == 0 {
 		return
 	}
@@ -148,19 +148,14 @@ func summarize(p *page, o workspace.Overview) {
 	p.field("unread_languages", o.Unread)
 }
 
-func counted(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(count, " ", noun)
-}
-
 func (v viewing) projects(context.Context) error {
-	return containing(v, projectTable(v.view), v.view.Projects(), func(p workspace.Project) string { return p.Name + "\n" + p.Path })
+	nameAndPath := func(p workspace.Project) string { return p.Name + "\n" + p.Path }
+	return containing(v, projectTable(v.view), v.view.Projects(), nameAndPath)
 }
 
 func (v viewing) languages(context.Context) error {
-	return containing(v, languageTable(), v.view.Overview().Languages, func(l workspace.LanguageSummary) string { return string(l.Language) })
+	name := func(l workspace.LanguageSummary) string { return string(l.Language) }
+	return containing(v, languageTable, v.view.Overview().Languages, name)
 }
 
 func (v viewing) files(context.Context) error {
@@ -168,7 +163,7 @@ func (v viewing) files(context.Context) error {
 	if err != nil {
 		return err
 	}
-	return containing(v, fileTable(), files.Collect(), func(f workspace.SourceFile) string { return f.Path })
+	return containing(v, fileTable, files.Collect(), func(f workspace.SourceFile) string { return f.Path })
 }
 
 func (v viewing) problems(ctx context.Context) error {
@@ -176,7 +171,8 @@ func (v viewing) problems(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return containing(v, problemTable(), problems.Collect(), func(p workspace.Problem) string { return p.Path + "\n" + p.Code })
+	pathAndCode := func(p workspace.Problem) string { return p.Path + "\n" + p.Code }
+	return containing(v, problemTable, problems.Collect(), pathAndCode)
 }
 
 func (v viewing) file(context.Context) error {
@@ -190,9 +186,10 @@ func (v viewing) file(context.Context) error {
 		return err
 	}
 	v.begin()
-	v.markdown("\n%s: %s, %s, %s.\n", plain.Code(file.Path), file.Language, counted(file.Lines, "line"), file.Encoding)
+	v.markdown("\n%s: %s, %s, %s.\n",
+		plain.Code(file.Path), file.Language, plain.Count(file.Lines, "line"), file.Encoding)
 	v.field("file", file)
-	items(v, symbolTable(), symbols.Len(), symbols.All())
+	items(v, symbolTable, symbols.Len(), symbols.All())
 	return nil
 }
 
@@ -201,17 +198,16 @@ func (v viewing) symbols(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return matches(v, symbolTable(), symbols.Len(), symbols.All())
+	return matches(v, symbolTable, symbols.Len(), symbols.All())
 }
 
 // targets returns all that the query names. A view shows each of the choices rather than ask for one.
 func (v viewing) targets(ctx context.Context) (targets []workspace.Symbol, total int, err error) {
 	target, err := v.view.Lookup(ctx, v.Query, v.Filter)
-	targets, total = []workspace.Symbol{target}, 1
 	if several, ok := errors.AsType[*workspace.TargetError](err); ok && errors.Is(err, workspace.ErrAmbiguousTarget) {
-		targets, total, err = several.Candidates, several.Total, nil
+		return several.Candidates, several.Total, nil
 	}
-	return targets, total, err
+	return []workspace.Symbol{target}, 1, err
 }
 
 // eachTarget writes a section, or an item of JSON, for each target.
@@ -260,8 +256,8 @@ func (v viewing) symbol(ctx context.Context) error {
 		surroundings, err1 := v.view.Surroundings(target.ID)
 		declarations, err2 := v.view.Declarations(target.ID)
 		members, err3 := v.view.Members(target.ID)
-		return description{protocol.SymbolContext{Symbol: target, Surroundings: surroundings}, declarations, members.Collect()},
-			cmp.Or(err1, err2, err3)
+		symbol := protocol.SymbolContext{Symbol: target, Surroundings: surroundings}
+		return description{symbol, declarations, members.Collect()}, cmp.Or(err1, err2, err3)
 	}, func(d description) {
 		v.section(d.Symbol)
 		v.code(d.Language, d.Signature)
@@ -270,11 +266,11 @@ func (v viewing) symbol(ctx context.Context) error {
 		}
 		if len(d.Declarations) > 1 {
 			v.markdown("\n### Declarations\n")
-			list(v.page, "", symbolTable(), slices.Values(d.Declarations))
+			list(v.page, "", symbolTable, slices.Values(d.Declarations))
 		}
 		if len(d.Members) > 0 {
 			v.markdown("\n### Members\n")
-			list(v.page, "", symbolTable(), slices.Values(d.Members))
+			list(v.page, "", symbolTable, slices.Values(d.Members))
 		}
 	})
 }
@@ -282,7 +278,8 @@ func (v viewing) symbol(ctx context.Context) error {
 func (v viewing) implementation(ctx context.Context) error {
 	return eachTarget(ctx, v, func(target workspace.Symbol) (protocol.Chunk, error) {
 		body, err := v.view.Body(target.ID)
-		return protocol.Chunk{Symbol: body.Symbol, Text: body.Text, StartLine: body.Range.Start.Line + 1, Chunk: 1, Chunks: 1}, err
+		line := body.Range.Start.Line + 1
+		return protocol.Chunk{Symbol: body.Symbol, Text: body.Text, StartLine: line, Chunk: 1, Chunks: 1}, err
 	}, func(body protocol.Chunk) {
 		v.section(body.Symbol)
 		v.code(body.Language, body.Text)
@@ -302,15 +299,16 @@ func (v viewing) references(ctx context.Context) error {
 		return description{target, traced.Resolution, traced.Undecided, traced.Reasons, traced.Items.Collect()}, err
 	}, func(d description) {
 		v.section(d.Symbol)
-		v.markdown("\n%s; the list is %s", counted(len(d.References), "reference"), plain.Code(string(d.Resolution)))
+		v.markdown("\n%s; the list is %s", plain.Count(len(d.References), "reference"), plain.Code(string(d.Resolution)))
 		if d.Undecided > 0 {
 			v.markdown(", with %d undecided", d.Undecided)
 		}
 		if len(d.Reasons) > 0 {
 			v.markdown(" (%s)", strings.Join(d.Reasons, ", "))
 		}
-		if v.markdown(".\n"); len(d.References) > 0 {
-			list(v.page, "", relationTable(), slices.Values(d.References))
+		v.markdown(".\n")
+		if len(d.References) > 0 {
+			list(v.page, "", relationTable, slices.Values(d.References))
 		}
 	})
 }

@@ -18,7 +18,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/spelling"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
 	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
 )
 
@@ -98,7 +98,7 @@ func choose(sample string, names []string) ([]scenario, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, errors.New(spelling.Unknown("scenario", name, known))
+			return nil, errors.New(plain.Unknown("scenario", name, known))
 		}
 	}
 	return slices.DeleteFunc(all, func(s scenario) bool { return !slices.Contains(names, s.name) }), nil

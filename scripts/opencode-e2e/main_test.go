@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/opencode"
+	"github.com/codinglanguage-mapper/mapper/protocol/install"
 	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
 	"github.com/codinglanguage-mapper/mapper/workspace/tooltest"
 )
@@ -220,8 +220,8 @@ func TestASurvivingWorkerIsReportedAndKilled(t *testing.T) {
 }
 
 // legacySession reaches the evidence of the Rust scenario by another way than the script: through codebase_map, and after a mistake.
-const legacySession = `[{"info":{"role":"user"}},{"info":{"role":"assistant","agent":"` + opencode.Name + `","providerID":"local","modelID":"tiny"},"parts":[
-{"type":"tool","tool":"skill","state":{"status":"completed","input":{"name":"` + opencode.Name + `"},"output":"Call codebase_map_open."}},
+const legacySession = `[{"info":{"role":"user"}},{"info":{"role":"assistant","agent":"` + install.Agent + `","providerID":"local","modelID":"tiny"},"parts":[
+{"type":"tool","tool":"skill","state":{"status":"completed","input":{"name":"` + install.Agent + `"},"output":"Call codebase_map_open."}},
 {"type":"tool","tool":"codebase_map_open","state":{"status":"completed","output":"{\"schema\":3}"}},
 {"type":"tool","tool":"codebase_map_find_rust","state":{"status":"error"}},
 {"type":"tool","tool":"codebase_map","state":{"status":"completed","input":{"action":"find"},"output":FOUND}},
@@ -234,12 +234,12 @@ func TestATurnFailsForEachFault(t *testing.T) {
 	session := strings.ReplaceAll(legacySession, "FOUND", encode(`{"schema":3,"result":{"items":[{"citation":"lib.rs:2","text":"struct Ledger"}]}}`))
 	for _, test := range []struct{ old, new, failure string }{
 		{"", "", ""},
-		{`"agent":"` + opencode.Name, `"agent":"build`, "build on local/tiny"},
+		{`"agent":"` + install.Agent, `"agent":"build`, "build on local/tiny"},
 		{`"local"`, `"cloud"`, "cloud/tiny"},
 		{`"tiny"`, `"large"`, "local/large"},
 		{`"tiny"`, `"tiny","error":"overflow"`, "ends in an error: overflow"},
 		{"codebase_map_find_rust", "bash", "only approved tools are called: bash"},
-		{`"name":"` + opencode.Name, `"name":"other`, "only approved tools are called: skill"},
+		{`"name":"` + install.Agent, `"name":"other`, "only approved tools are called: skill"},
 		{`{\"schema\":3}`, "...60000 bytes truncated...", "reaches the model whole"},
 		{`_focus","state":{"status":"completed"`, `_focus","state":{"status":"error"`, "succeed in order"},
 		{"struct Ledger", "struct Entry", "inspect returns lib.rs:2 struct Ledger"},

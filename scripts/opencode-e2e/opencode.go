@@ -13,7 +13,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/opencode"
+	"github.com/codinglanguage-mapper/mapper/protocol/install"
 	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
 )
 
@@ -95,7 +95,7 @@ func configuration(lock runtimeLock, modelURL string) string {
 	return encode(fields{
 		"autoupdate": false, "share": "disabled", "snapshot": false, "lsp": false, "formatter": false, "compaction": fields{"auto": false},
 		"enabled_providers": []string{provider}, "model": model, "small_model": model,
-		"agent": fields{opencode.Name: fields{"temperature": 0, "steps": mostSteps}},
+		"agent": fields{install.Agent: fields{"temperature": 0, "steps": mostSteps}},
 		"provider": fields{provider: fields{
 			"npm": "@ai-sdk/openai-compatible", "options": fields{"baseURL": modelURL + "/v1", "apiKey": "unused"},
 			"models": fields{lock.Model.Name: fields{

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/opencode"
+	"github.com/codinglanguage-mapper/mapper/protocol/install"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -99,7 +99,7 @@ func (d declared) scenario(sample tree) scenario {
 
 func (d declared) focusing() []step {
 	return []step{
-		always("skill", fields{"name": opencode.Name}),
+		always("skill", fields{"name": install.Agent}),
 		always("codebase_map_open", nil),
 		always("codebase_map_find_"+string(d.language), fields{"query": d.name}),
 		func(found response) (string, fields) {
@@ -171,7 +171,7 @@ func guidelinesScenario() scenario {
 		prompt: "Fix the formatting of this repository. Use the installed skill: " +
 			"detect, audit, read the patch, apply it with write set to true, and audit again.",
 		script: []step{
-			always("skill", fields{"name": opencode.Name}), guidelines("detect"), guidelines("audit"), guidelines("patch"),
+			always("skill", fields{"name": install.Agent}), guidelines("detect"), guidelines("audit"), guidelines("patch"),
 			func(patch response) (string, fields) {
 				return "code_guidelines", fields{"action": "apply", "write": true, "plan_id": patch.Result.PlanID}
 			},

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
-	"github.com/codinglanguage-mapper/mapper/protocol/opencode"
+	"github.com/codinglanguage-mapper/mapper/protocol/install"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -183,7 +183,7 @@ func (a assertions) failures() (lines []string) {
 func (a *assertions) judge(t turn, model string, demanded []evidence) {
 	var strangers, errs, unapproved, garbled []string
 	for _, m := range t.messages {
-		if m.Agent != opencode.Name || m.ProviderID != provider || m.ModelID != model {
+		if m.Agent != install.Agent || m.ProviderID != provider || m.ModelID != model {
 			strangers = append(strangers, fmt.Sprintf("%s on %s/%s", m.Agent, m.ProviderID, m.ModelID))
 		}
 		if m.Error != nil {
@@ -191,7 +191,7 @@ func (a *assertions) judge(t turn, model string, demanded []evidence) {
 		}
 	}
 	for _, c := range t.calls {
-		if !slices.Contains(approvedTools(), c.Tool) || c.Tool == "skill" && c.argument("name") != opencode.Name {
+		if !slices.Contains(approvedTools(), c.Tool) || c.Tool == "skill" && c.argument("name") != install.Agent {
 			unapproved = append(unapproved, fmt.Sprint(c.Tool, " ", c.Input))
 		} else if c.Tool != "skill" && c.Status == "completed" && c.response().Schema != protocol.Schema {
 			garbled = append(garbled, c.Tool)

@@ -13,7 +13,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/protocol/opencode"
+	"github.com/codinglanguage-mapper/mapper/protocol/install"
 	"github.com/codinglanguage-mapper/mapper/scripts/internal/script"
 )
 
@@ -115,7 +115,7 @@ func (t *trial) output(ctx context.Context, args ...string) ([]byte, error) {
 
 // throughRun gives the chat a title, as OpenCode would else ask the model for one.
 func (t *trial) throughRun(ctx context.Context, e exchange) error {
-	events, err := t.output(ctx, "run", "--agent", opencode.Name, "--format", "json", "--title", t.name, e.prompt)
+	events, err := t.output(ctx, "run", "--agent", install.Agent, "--format", "json", "--title", t.name, e.prompt)
 	if err != nil {
 		return err
 	}
@@ -205,7 +205,7 @@ func (t *trial) converse(ctx context.Context, server string) error {
 }
 
 func (t *trial) say(ctx context.Context, chat string, e exchange) error {
-	prompt := fields{"agent": opencode.Name, "parts": []fields{{"type": "text", "text": e.prompt}}}
+	prompt := fields{"agent": install.Agent, "parts": []fields{{"type": "text", "text": e.prompt}}}
 	if _, err := send(ctx, http.MethodPost, chat+"/message", prompt); err != nil {
 		return err
 	}

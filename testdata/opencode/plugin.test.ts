@@ -1,4 +1,5 @@
-// Calls the plugin as OpenCode does. The mapper must be on the PATH; where a worker has to misbehave, a fake takes its place.
+// Calls the plugin as OpenCode does. The Go test puts the installed plugin in the place of its template.
+// The mapper must be on the PATH; where a worker has to misbehave, a fake takes its place.
 // Timers are mocked, so that no test depends on how fast the machine is.
 import assert from "node:assert/strict"
 import { execFileSync, spawn, type ChildProcess } from "node:child_process"
@@ -8,7 +9,7 @@ import { tmpdir } from "node:os"
 import { delimiter, join } from "node:path"
 import { test, type TestContext } from "node:test"
 
-import * as plugin from "../../protocol/opencode/files/codebase_map"
+import * as plugin from "../../protocol/install/files/codebase_map"
 
 type Fields = Record<string, unknown>
 type Hooks = Awaited<ReturnType<typeof plugin.CodebaseMap>>
@@ -226,6 +227,46 @@ test("the focus outlasts a refused request, and stays in its chat", async (t: Te
   assert.equal((await project.call("codebase_map_inspect_declaration")).result.items[0]!.citation, "shop.py:1")
 })
 
+test("every MCP tool is offered, and the other verbs give MCP's text", async (t: TestContext): Promise<void> => {
+  const project: Project = await Project.open(t, { "shop.py": "def price(): pass\ndef total(): price()\n" })
+  const mcp = (method: string, params: Fields): { tools: { name: string }[]; content: { text: string }[] } => {
+    const input: string = [
+      { jsonrpc: "2.0", id: 1, method: "initialize", params: { protocolVersion: "2025-11-25" } },
+      { jsonrpc: "2.0", id: 2, method, params },
+    ].map((message: Fields): string => JSON.stringify(message) + "\n").join("")
+    const output: string = execFileSync("codinglanguage-mapper", ["mcp"], { cwd: project.directory, input, encoding: "utf8" })
+    return JSON.parse(output.trim().split("\n")[1]!).result
+  }
+  const calls: Record<string, Fields> = {
+    show: { target: "price", paths: ["shop.py"] }, outline: { path: "shop.py" }, impact: { targets: ["price"] },
+    map: {}, path: { from: "total", to: "price" }, graph: { format: "mermaid" },
+  }
+  const inProtocol3: Record<string, [string, string]> = {
+    find: ["codebase_map", "find"], trace: ["codebase_map", "trace"],
+    guidelines: ["code_guidelines", "patch"], guidelines_apply: ["code_guidelines", "apply"],
+  }
+  for (const { name } of mcp("tools/list", {}).tools) {
+    const [tool, action] = inProtocol3[name] ?? ["codebase_map", name]
+    assert.ok(project.hooks.tool[tool]!.args.action!.enum!.includes(action), name)
+  }
+  for (const [name, args] of Object.entries(calls)) {
+    const text: string = await project.text("codebase_map", { action: name, ...args })
+    assert.match(text, /shop\.py|flowchart/)
+    assert.equal(text, mcp("tools/call", { name, arguments: args }).content[0]!.text)
+  }
+  const traced: Response = await project.call("codebase_map", { action: "trace", relation: "callers", target: "price", proven_only: true })
+  assert.equal(traced.page.total, 1)
+  await assert.rejects(project.text("codebase_map", { action: "show", target: "prize" }), /target_not_found.*Near names.*shop.py:1/)
+  await assert.rejects(project.text("codebase_map", { action: "path", from: "total" }), /argument to is missing/)
+  assert.deepEqual(project.asked, [])
+})
+
+test("a text that JSON makes longer than OpenCode's limit still arrives", async (t: TestContext): Promise<void> => {
+  const project: Project = await Project.open(t, { "a.py": "def f():\n" + `    x = '${'"'.repeat(300)}'\n`.repeat(200) })
+  const text: string = await project.text("codebase_map", { action: "show", target: "f", max_chars: 40_000 })
+  assert.ok(JSON.stringify(text).length > 51_200 && Buffer.byteLength(text) < 50_000)
+})
+
 test("CJK source comes whole, in answers that OpenCode does not cut", async (t: TestContext): Promise<void> => {
   const source: string = "def poem():\n" + "    '春眠不覺曉，處處聞啼鳥。𠮷```\u001b[2J夜來風雨聲，花落知多少。春眠不覺曉，處處聞啼鳥。'\n".repeat(2000) + "    return 1"
   const project: Project = await Project.open(t, { "poem.py": source })
@@ -265,7 +306,7 @@ test("no worker outlives a client that is killed", async (t: TestContext): Promi
   const project: Project = await Project.open(t, { "shop.py": "" })
   const program: string = `require(process.argv[1]).CodebaseMap().then((hooks) =>
     hooks.tool.codebase_map_open.execute({}, { sessionID: "s", directory: process.cwd(), abort: new AbortController().signal })).then(console.log)`
-  const client: ChildProcess = spawn(process.execPath, ["-e", program, require.resolve("../../protocol/opencode/files/codebase_map")], {
+  const client: ChildProcess = spawn(process.execPath, ["-e", program, require.resolve("../../protocol/install/files/codebase_map")], {
     cwd: project.directory,
   })
   await once(client.stdout!, "data")

@@ -1,0 +1,155 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/protocol"
+	"github.com/codinglanguage-mapper/mapper/protocol/internal/diagram"
+	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/workspace"
+)
+
+// TargetHelp says how a target is written.
+const TargetHelp = "A target is a name, Type.member, Type::member, Type.member(int, string), " +
+	"path:line, path:line:column or an ID."
+
+const unprovenHelp = "\nA line that begins with ? is not proven, and ends with the reason."
+
+// The parameters that several verbs have.
+var (
+	kinds = Parameter{
+		Name: "kinds", Flag: "kind", Help: "keep only symbols of this `KIND` (repeatable)",
+		Choices: plain.Strings(workspace.Kinds()), Unlisted: true,
+	}
+	paths = Parameter{Name: "paths", Flag: "path", Help: "keep only what matches a gitignore `PATTERN` (repeatable)"}
+	tests = Parameter{
+		Name: "tests", Flag: "tests", Help: "`WHAT` to do with test code", Unlisted: true,
+		Choices: plain.Strings([]workspace.Tests{workspace.IncludeTests, workspace.ExcludeTests, workspace.OnlyTests}),
+	}
+	maxChars = Parameter{
+		Name: "max_chars", Flag: "max-chars",
+		Help: fmt.Sprintf("answer in at most `N` characters (default %d for text)", defaultMaxChars),
+	}
+	maxItems = Parameter{Name: "max_items", Flag: "max-items", Help: "answer with at most `N` items", Unlisted: true}
+	cursor   = Parameter{Name: "cursor", Flag: "cursor", Help: "go on where a cut answer gave this `CURSOR`"}
+)
+
+// Filters returns the parameters that narrow an answer without changing what is read.
+func Filters() []Parameter { return []Parameter{kinds, paths, tests} }
+
+// paged adds the parameters of an answer that comes in pages.
+func paged(parameters ...Parameter) []Parameter {
+	return append(parameters, maxChars, maxItems, cursor)
+}
+
+// Verbs returns the table from which the commands, the MCP tools and the OpenCode plugin's actions are made.
+func Verbs() []Verb { return slices.Clone(verbs) }
+
+var verbs = []Verb{{
+	Name: "find", Action: protocol.ActionFind, text: (*renderer).find,
+	Description: "Search declarations by name, prefix or words.",
+	Summary:     "Search for symbols by name",
+	Details:     "Exact names come first, then qualified names, prefixes, words and substrings, in any letter case.",
+	Example:     "find PaymentService\nfind pay serv --kind class",
+	Parameters:  paged(operand("query", "QUERY..."), Parameter{Name: "languages"}, kinds.listed(), paths, tests),
+}, {
+	Name: "show", Action: protocol.ActionInspect, text: (*renderer).show, json: (*renderer).showJSON,
+	Description: "A symbol's doc, source, callers and callees.",
+	Summary:     "Show a symbol's doc comment, source, callers and callees",
+	Details:     TargetHelp,
+	Example:     "show PaymentService.Charge\nshow src/payment.py:42",
+	Parameters: []Parameter{
+		operand("target", "TARGET"),
+		{Name: "from_line", Flag: "from-line", Help: "give only the source, from line `N` on"},
+		kinds, paths, tests, maxChars,
+	},
+}, {
+	Name: "trace", Action: protocol.ActionTrace, text: (*renderer).trace, prepare: prepareTrace,
+	Description: "List a symbol's relations.",
+	Summary:     "List a symbol's callers, callees or other relations",
+	Details:     "A relation is " + plain.Either(relations) + ".\n" + TargetHelp + unprovenHelp,
+	Example:     "trace callers PaymentService.Charge\ntrace ffi risk_score",
+	Parameters: paged(
+		operand("relation", "RELATION", relations...),
+		operand("target", "TARGET"),
+		Parameter{Name: "proven_only", Flag: "proven-only", Help: "leave out the leads, and only count them"},
+		kinds, paths, tests.listed(),
+	),
+}, {
+	Name: "outline", Action: protocol.ActionFind, text: (*renderer).outline,
+	prepare:     func(a *Arguments) { a.FileID = a.Path },
+	Description: "What a file declares, with lines.",
+	Summary:     "List what a file declares",
+	Details: "A long outline has names and lines only; --max-chars makes room for the signatures. " +
+		"×N counts overloads.",
+	Example:    "outline src/payment.py",
+	Parameters: paged(operand("path", "PATH"), kinds, paths.unlisted(), tests),
+}, {
+	Name: "impact", Action: protocol.ActionImpact, text: (*renderer).impact, Formats: []string{formatScript},
+	Description: "What a change reaches or breaks: of targets, a unified diff, or the edits since base " +
+		"(default git HEAD). tests=only gives the tests and commands to run.",
+	Summary: "List what a change reaches, or the tests to run for it",
+	Details: "The change is the targets, a diff, or how the files differ from a git revision: " +
+		"with none of these, from HEAD.\n" + TargetHelp + unprovenHelp +
+		" --format sh prints only the tests' commands, all of them.",
+	Example: "impact risk_score\nimpact --base main --tests\nimpact --diff change.patch --format sh",
+	Parameters: paged(
+		operand("targets", "[TARGET...]"),
+		Parameter{
+			Name: "base", Flag: "base", Help: "compare the files with this git `REVISION`",
+			IfEmpty: "give a branch, a tag or a commit",
+		},
+		Parameter{
+			Name: "diff", Flag: "diff", FromFile: true,
+			Help: "read a unified diff from this `FILE`, or from standard input if it is -",
+		},
+		Parameter{
+			Name: "tests", Flag: "tests", Choices: tests.Choices, Implied: string(workspace.OnlyTests),
+			Help: "list the tests that reach the change, and the commands that run them",
+		},
+		paths,
+	),
+}, {
+	Name: "map", Action: protocol.ActionMap, text: (*renderer).landmarks,
+	Description: "Start here: projects, entry points and key types, " +
+		"or the code around targets (symbols, files, folders).",
+	Summary:    "Give the projects, the entry points and the code that the rest leans on",
+	Details:    "With files, folders or targets, it lists the code that is most closely tied to them.\n" + TargetHelp,
+	Example:    "map --max-chars 2000\nmap api/Payments",
+	Parameters: paged(operand("targets", "[PATH|TARGET...]"), kinds, paths, tests),
+}, {
+	Name: "path", Action: protocol.ActionPath, text: (*renderer).callChains,
+	prepare:     func(a *Arguments) { a.Targets = []string{a.From, a.To} },
+	Description: "Shortest call chains between two targets, across languages.",
+	Summary:     "List the shortest chains of calls between two symbols",
+	Details:     TargetHelp + unprovenHelp,
+	Example:     "path PaymentService.Split risk_score",
+	Parameters:  paged(operand("from", "FROM"), operand("to", "TO")),
+}, {
+	Name: "graph", Action: protocol.ActionGraph, text: (*renderer).graph,
+	Formats:     []string{diagram.Mermaid, diagram.Dot, diagram.HTML},
+	Description: "Dependencies, with cycles and FFI links.",
+	Summary:     "Draw the dependencies between projects, folders or files",
+	Details: "Cycles and FFI links are marked. A diagram is written whole; text and JSON come in pages.\n" +
+		"The HTML is one page that needs nothing else. It can be searched, and opened from project to folder to file.",
+	Example: "graph --level folders --format mermaid\ngraph --format html > graph.html",
+	Parameters: paged(
+		Parameter{
+			Name: "level", Flag: "level", Help: "the `LEVEL` to draw, by default projects",
+			Choices: plain.Strings(workspace.Levels()),
+		},
+		Parameter{Name: "format", Choices: []string{diagram.Mermaid, diagram.Dot}},
+		paths, tests,
+	),
+}, {
+	Name: "guidelines", Action: protocol.ActionGuidelines, text: (*renderer).guidelines,
+	Description: "Formatting rules, findings, or a fix as a diff.",
+	Parameters:  []Parameter{operand("operation", "OPERATION", "detect", "audit", "patch"), paths, cursor},
+}, {
+	// This is a tool of its own so that a client can ask leave for it alone.
+	Name: "guidelines_apply", Action: protocol.ActionGuidelines, text: (*renderer).guidelines, Writes: true,
+	prepare:     func(a *Arguments) { a.Operation = protocol.OperationApply },
+	Description: "Write a reviewed patch.",
+	Parameters:  []Parameter{operand("plan_id", "PLAN"), operand("write", "WRITE"), paths},
+}}
