@@ -1,7 +1,7 @@
 // Mutate measures how well the tests hold the resolvers. It forces their conditions to false, one at a time,
 // and lists the survivors: those with which every test still passes.
 //
-//	go run ./scripts/mutate [--package NAME]... [--file NAME[:FIRST[-LAST]]]... [--count N] [--seed N]
+//	go run ./scripts/mutate [--package NAME]... [--file NAME[:FIRST[-LAST]]]... [--retry FILE] [--count N] [--seed N]
 //
 // A condition is that of an "if", or of a case in a "switch" with no tag. It is still evaluated, for its side effects.
 // A survivor is "never true" if no test makes it true, and "unnoticed" if some do and pass without it.
@@ -20,6 +20,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -36,6 +37,7 @@ var (
 	packages = pflag.StringSlice("package", []string{"python", "rust", "csharp", "delphi", "cpp"},
 		"a package in sema/internal, or the path of any other: ./sema")
 	files   = pflag.StringSlice("file", nil, "only this file of the packages, or these lines of it: calls.go:40-90")
+	retry   = pflag.String("retry", "", "only the survivors in this earlier output, even if their lines have moved")
 	count   = pflag.Int("count", 0, "the number of conditions to choose; 0 for all")
 	seed    = pflag.Uint64("seed", 1, "the seed that chooses them")
 	killed  = pflag.Bool("killed", false, "list the killed conditions too, each with its killer")
@@ -110,6 +112,13 @@ func choose(all []condition) ([]condition, error) {
 		}
 		chosen = append(chosen, found...)
 	}
+	if *retry != "" {
+		report, err := os.ReadFile(*retry)
+		if err != nil {
+			return nil, err
+		}
+		chosen = survivorsIn(string(report), chosen)
+	}
 	slices.SortFunc(chosen, condition.compare)
 	chosen = slices.Compact(chosen)
 	if *count > 0 && *count < len(chosen) {
@@ -118,6 +127,19 @@ func choose(all []condition) ([]condition, error) {
 		chosen = slices.SortedFunc(slices.Values(chosen[:*count]), condition.compare)
 	}
 	return chosen, nil
+}
+
+var survivorLine = regexp.MustCompile(`(?m)^(\S+):\d+: (?:never true|unnoticed in .*?): (.*)$`)
+
+// survivorsIn returns the conditions that a report lists as survivors. It knows them by their file and text.
+func survivorsIn(report string, all []condition) []condition {
+	listed := map[condition]bool{}
+	for _, match := range survivorLine.FindAllStringSubmatch(report, -1) {
+		listed[condition{path: match[1], text: match[2]}] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c condition) bool {
+		return !listed[condition{path: c.path, text: c.text}]
+	})
 }
 
 // conditionsIn returns the conditions of NAME[:FIRST[-LAST]].

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -68,5 +70,8 @@ func TestEachFate(t *testing.T) {
 	}
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Errorf("(-want +got)\n%s", difference)
+	}
+	if again := survivorsIn(strings.Join(got, "\n"), conditions); !slices.Equal(again, conditions[1:3]) {
+		t.Errorf("a retry takes %v", again)
 	}
 }
