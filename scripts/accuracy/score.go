@@ -15,12 +15,7 @@ import (
 // maxCandidates is the longest list of candidates that still counts as an answer rather than a text search.
 const maxCandidates = 8
 
-type figures struct {
-	Precision float64 `json:"precision"`
-	Proven    float64 `json:"proven"`
-	Found     float64 `json:"found"`
-	Guessed   float64 `json:"guessed"`
-}
+type figures struct{ Precision, Proven, Found, Guessed float64 }
 
 // tally counts rows by verdict, and under "internal" those whose target is in the repository.
 type tally map[string]int
@@ -43,8 +38,47 @@ func open(ctx context.Context, root string) (*workspace.View, []workspace.Symbol
 	return ws.Latest(), symbols.Collect(), err
 }
 
+// result is one truth set's figures, in per cent.
+type result struct {
+	Set                    string
+	Outline, Extra         float64
+	Nonlocal, Calls, Local figures
+	Reported, Kept         float64
+}
+
+// bar is the least that a set must reach.
+type bar struct{ nonlocalProven, callsProven, callsFound, localProven float64 }
+
+const leastPrecision = 99.8
+
+var bars = map[workspace.Language]bar{
+	"csharp": {95, 92, 97, 99.5},
+	"delphi": {95, 92, 97, 99.5},
+	"cpp":    {92, 85, 90, 99},
+	"python": {92, 90, 93, 99},
+	"rust":   {92, 88, 92, 99},
+}
+
+func scoreTruth(ctx context.Context, set corpus.Pin, root string) ([]figure, error) {
+	r, err := score(ctx, set, root)
+	least := bars[set.Language]
+	return []figure{
+		atLeast("Outline", r.Outline, 99.5),
+		atMost("Extra", r.Extra, 5),
+		atLeast("Nonlocal precision", r.Nonlocal.Precision, leastPrecision),
+		atLeast("Nonlocal proven", r.Nonlocal.Proven, least.nonlocalProven),
+		atLeast("Call precision", r.Calls.Precision, leastPrecision),
+		atLeast("Calls proven", r.Calls.Proven, least.callsProven),
+		atLeast("Calls found", r.Calls.Found, least.callsFound),
+		atLeast("Local proven", r.Local.Proven, least.localProven),
+		atMost("Guessed", max(r.Nonlocal.Guessed, r.Calls.Guessed), 3),
+		atLeast("Errors reported", r.Reported, 95),
+		atLeast("Declarations kept", r.Kept, 99),
+	}, err
+}
+
 func score(ctx context.Context, set corpus.Pin, root string) (result, error) {
-	r := result{Set: set.Name, Language: set.Language}
+	r := result{Set: set.Name}
 	declared, declaredErr := readTable(set.Name, "symbols")
 	uses, usesErr := readTable(set.Name, "references")
 	view, symbols, err := open(ctx, root)

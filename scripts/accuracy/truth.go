@@ -2,12 +2,15 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
 	pins "github.com/codinglanguage-mapper/mapper/corpus"
+	"github.com/codinglanguage-mapper/mapper/scripts/internal/corpus"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -29,8 +32,22 @@ type row struct {
 	cells map[string]string
 }
 
-func readTable(set, table string) (rows []row, err error) {
-	file, err := pins.Files.Open("truth/" + set + "/" + table + ".tsv.gz")
+func readTable(set, table string) (rows []row, _ error) {
+	records, err := readRecords(corpus.Truth, set, table)
+	for _, cells := range records {
+		line, badLine := strconv.Atoi(cells["line"])
+		column, badColumn := strconv.Atoi(cells["column"])
+		if err := cmp.Or(badLine, badColumn); err != nil {
+			return nil, fmt.Errorf("%s: %w", table, err)
+		}
+		rows = append(rows, row{place{cells["path"], line, column}, cells})
+	}
+	return rows, err
+}
+
+// readRecords returns the lines of a table, each with its cells by the name of their column.
+func readRecords(folder, set, table string) (records []map[string]string, _ error) {
+	file, err := pins.Files.Open(path.Join(folder, set, table+".tsv.gz"))
 	if err != nil {
 		return nil, err
 	}
@@ -44,18 +61,11 @@ func readTable(set, table string) (rows []row, err error) {
 	lines.Scan()
 	header := strings.Split(lines.Text(), "\t")
 	for lines.Scan() {
-		r := row{cells: map[string]string{}}
+		cells := map[string]string{}
 		for i, cell := range strings.Split(lines.Text(), "\t") {
-			r.cells[header[i]] = cell
+			cells[header[i]] = cell
 		}
-		r.path = r.cells["path"]
-		if r.line, err = strconv.Atoi(r.cells["line"]); err == nil {
-			r.column, err = strconv.Atoi(r.cells["column"])
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", table, err)
-		}
-		rows = append(rows, r)
+		records = append(records, cells)
 	}
-	return rows, lines.Err()
+	return records, lines.Err()
 }

@@ -49,7 +49,7 @@ type breakage struct {
 func main() { script.Main(run) }
 
 func run(ctx context.Context) error {
-	pins, err := corpus.Truth()
+	pins, err := corpus.Sets(corpus.Truth)
 	if err != nil {
 		return err
 	}

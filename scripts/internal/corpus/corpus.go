@@ -34,6 +34,7 @@ type Pin struct {
 	Folder       string
 	Bar          float64
 	Invalid      []Invalid
+	Excused      map[string]string // by citation, why only the way of recording makes a routine's trace look wrong
 }
 
 // Invalid names files or grammar cases that are not valid code.
@@ -50,9 +51,16 @@ func External() ([]Pin, error) {
 	return file.Corpus, err
 }
 
-// Truth returns the pins of the truth sets.
-func Truth() ([]Pin, error) {
-	paths, err := fs.Glob(pins.Files, "truth/*/corpus.json")
+// The folders of sets.
+const (
+	Truth        = "truth"
+	Runtime      = "runtime"
+	Applications = "applications"
+)
+
+// Sets returns the pins of the sets in one of the folders.
+func Sets(folder string) ([]Pin, error) {
+	paths, err := fs.Glob(pins.Files, folder+"/*/corpus.json")
 	sets := make([]Pin, len(paths))
 	for i, path := range paths {
 		data, readErr := pins.Files.ReadFile(path)

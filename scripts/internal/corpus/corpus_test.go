@@ -12,7 +12,7 @@ import (
 
 func TestPinsAreWhole(t *testing.T) {
 	external, err := External()
-	truth, truthErr := Truth()
+	truth, truthErr := Sets(Truth)
 	if err != nil || truthErr != nil || len(external) == 0 || len(truth) == 0 {
 		t.Fatal(len(external), len(truth), err, truthErr)
 	}
