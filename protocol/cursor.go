@@ -38,7 +38,8 @@ func parseCursor(text, revision string) (cursor, error) {
 	c := decodeCursor(text)
 	switch {
 	case c.String() != text:
-		return c, fail(CodeMalformedCursor, "this is no cursor: copy next_cursor exactly, or send none for the first page")
+		return c, fail(CodeMalformedCursor,
+			"this is no cursor: copy next_cursor exactly, or send none for the first page")
 	case c.revision != current:
 		return c, fail(CodeStaleCursor, "the workspace has changed since this cursor was made: ask again without it")
 	}

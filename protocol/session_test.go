@@ -253,3 +253,27 @@ func TestConcurrentAndCancelledRequests(t *testing.T) {
 		t.Errorf("a cancelled request gave %v", err)
 	}
 }
+
+func TestListAndRequestTakeEachOthersCursors(t *testing.T) {
+	c := newClient(t)
+	request := protocol.AgentRequest{Action: protocol.ActionFind, Query: "risk", MaxItems: 1}
+	all, err := protocol.List[workspace.Symbol](t.Context(), c.session, request, 100)
+	c.check(err)
+	if all.Total < 4 || len(all.Items) != all.Total {
+		t.Fatalf("got %d of %d", len(all.Items), all.Total)
+	}
+	start := all
+	start.Items = all.Items[:2]
+	third := c.ask(`{"action":"find","query":"risk","max_items":1,"cursor":%q}`, start.Cursor())
+	request.Cursor = third.Page.NextCursor
+	rest, err := protocol.List[workspace.Symbol](t.Context(), c.session, request, 100)
+	c.check(err)
+	if itemsOf[workspace.Symbol](c, third)[0].ID != all.Items[2].ID || rest.Items[0].ID != all.Items[3].ID {
+		t.Errorf("got %v, then %v", third.Result.Items, rest.Items[0])
+	}
+	request.Query = "other"
+	_, err = protocol.List[workspace.Symbol](t.Context(), c.session, request, 100)
+	if err == nil || protocol.ErrorOf(err).Code != protocol.CodeCursorMismatch {
+		t.Errorf("a cursor of another request gives %v", err)
+	}
+}

@@ -32,8 +32,10 @@ func mcpCommand() *cobra.Command {
 	})
 }
 
+type server func(context.Context, serve.Options, io.Reader, io.Writer) error
+
 // agentServer makes c run a server. Its client stands in the root if that is given, and else in the current folder.
-func agentServer(run func(context.Context, serve.Options, io.Reader, io.Writer) error, c *cobra.Command) *cobra.Command {
+func agentServer(run server, c *cobra.Command) *cobra.Command {
 	c.Flags().Func("folder", "work as if started in this `FOLDER`", os.Chdir)
 	source, formatOptions := addWorkspaceFlags(c), addFormatFlags(c)
 	open := func(ctx context.Context, root string) (*workspace.Workspace, error) {

@@ -67,7 +67,7 @@ func addParameterFlags(c *cobra.Command, args *render.Arguments, parameters []re
 		default:
 			c.Flags().Func(p.Flag, p.Help, func(text string) error {
 				if text == "" && p.IfEmpty != "" {
-					return fmt.Errorf("it is empty: %s", p.IfEmpty)
+					return fmt.Errorf("the value is empty: %s", p.IfEmpty)
 				}
 				set(field, text)
 				return nil

@@ -126,7 +126,8 @@ func Findings(findings []format.GuidelineFinding) string {
 	var text strings.Builder
 	for _, finding := range findings {
 		column := finding.Range.Start.Character + 1
-		fmt.Fprintf(&text, "%s:%d: %s: %s", plain.Line(finding.Citation), column, finding.Rule, plain.Line(finding.Message))
+		fmt.Fprintf(&text, "%s:%d: %s: %s",
+			plain.Line(finding.Citation), column, finding.Rule, plain.Line(finding.Message))
 		if finding.Fixable {
 			text.WriteString(" (fixable)")
 		}

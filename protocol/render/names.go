@@ -55,7 +55,8 @@ func hasMembers(kind workspace.Kind) bool {
 
 func isMember(kind workspace.Kind) bool {
 	return isOneOf(kind, workspace.KindMethod, workspace.KindConstructor, workspace.KindDestructor,
-		workspace.KindOperator, workspace.KindProperty, workspace.KindField, workspace.KindEvent, workspace.KindEnumMember)
+		workspace.KindOperator, workspace.KindProperty, workspace.KindField, workspace.KindEvent,
+		workspace.KindEnumMember)
 }
 
 // ownName is a member's name behind its owner's, and any other symbol's name alone.

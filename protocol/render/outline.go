@@ -135,7 +135,8 @@ func (o *outliner) write(entries []*entry, indent string) {
 	for _, group := range grouped(packed, (*entry).label) {
 		o.WriteString(indent + group[0].label() + ":")
 		for _, e := range group {
-			fmt.Fprintf(o, " %s:%d%s%s", oneLine(e.name, lineChars), e.firstLine()+1, e.overloads(), inactiveMark(e.main()))
+			name := oneLine(e.name, lineChars)
+			fmt.Fprintf(o, " %s:%d%s%s", name, e.firstLine()+1, e.overloads(), inactiveMark(e.main()))
 		}
 		o.WriteString("\n")
 	}

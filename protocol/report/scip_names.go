@@ -6,6 +6,7 @@ import (
 
 	"github.com/scip-code/scip/bindings/go/scip"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -114,10 +115,7 @@ func (n *scipNames) spellEntities(view *workspace.View) error {
 
 func (n *scipNames) spell(symbol workspace.Symbol, disambiguator string) string {
 	scope := strings.TrimSuffix(symbol.QualifiedName, symbol.Name)
-	separator := "."
-	if strings.HasSuffix(scope, "::") {
-		separator = "::"
-	}
+	separator := tree.LanguageNamed(string(symbol.Language)).Syntax().Separator
 	var descriptors []*scip.Descriptor
 	qualified := ""
 	for part := range strings.SplitSeq(scope, separator) {

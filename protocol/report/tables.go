@@ -20,7 +20,7 @@ func codes[T ~string](values []T) string {
 var languageTable = table[workspace.LanguageSummary]{
 	[]string{"Language", "Files", "Lines", "Symbols", "Problems"},
 	func(l workspace.LanguageSummary) []string {
-		return []string{string(l.Language), fmt.Sprint(l.Files), fmt.Sprint(l.Lines), fmt.Sprint(l.Symbols), fmt.Sprint(l.Problems)}
+		return strings.Fields(fmt.Sprintln(l.Language, l.Files, l.Lines, l.Symbols, l.Problems))
 	},
 }
 
@@ -56,7 +56,8 @@ var symbolTable = table[workspace.Symbol]{
 		if s.Inactive {
 			role += ", inactive"
 		}
-		return []string{plain.Code(s.Citation), string(s.Kind), role, plain.Code(s.QualifiedName), plain.Code(s.Signature)}
+		name := plain.Code(s.QualifiedName)
+		return []string{plain.Code(s.Citation), string(s.Kind), role, name, plain.Code(s.Signature)}
 	},
 }
 

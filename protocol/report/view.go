@@ -299,7 +299,7 @@ func (v viewing) references(ctx context.Context) error {
 		return description{target, traced.Resolution, traced.Undecided, traced.Reasons, traced.Items.Collect()}, err
 	}, func(d description) {
 		v.section(d.Symbol)
-		v.markdown("\n%s; the list is %s", plain.Count(len(d.References), "reference"), plain.Code(string(d.Resolution)))
+		v.markdown("\n%s; the list is `%s`", plain.Count(len(d.References), "reference"), d.Resolution)
 		if d.Undecided > 0 {
 			v.markdown(", with %d undecided", d.Undecided)
 		}

@@ -136,10 +136,12 @@ func ffiScenario(sample tree) scenario {
 	export := sample.cite("risk/src/risk.cpp", "int risk_score")
 	e := exchange{
 		prompt: "Which code in other languages imports the C++ function risk_score? " +
-			"Use the installed skill: open, find it, focus it, trace the relation ffi, and cite both ends of each link.",
+			"Use the installed skill: open, find it, focus it, show it, trace the relation ffi, " +
+			"and cite both ends of each link.",
 		script: append(declared{language: workspace.Cpp, name: "risk_score"}.focusing(),
+			always("codebase_map", fields{"action": "show", "target": export}),
 			always("codebase_map", fields{"action": "trace", "relation": "ffi"})),
-		evidence: []evidence{skillLoaded(), inOrder("open", "find", "trace"), answerCites(export)},
+		evidence: []evidence{skillLoaded(), inOrder("open", "find", "trace"), answerCites(export), shows("risk_score(")},
 	}
 	for _, importer := range []string{
 		sample.cite("api/Payments/Risk.cs", "extern int Score"), sample.cite("ledger/src/risk.rs", "fn risk_score"),
@@ -220,6 +222,12 @@ func inOrder(actions ...string) evidence {
 func returns(action, citation, text string) evidence {
 	return evidence{strings.TrimSpace(action + " returns " + citation + " " + text), func(t turn) bool {
 		return t.returned(action, func(i item) bool { return i.Citation == citation && strings.Contains(i.Text, text) })
+	}}
+}
+
+func shows(text string) evidence {
+	return evidence{"show gives " + text, func(t turn) bool {
+		return slices.ContainsFunc(t.did("show"), func(c toolCall) bool { return strings.Contains(c.Output, text) })
 	}}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/protocol"
 	"github.com/codinglanguage-mapper/mapper/protocol/install"
+	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
@@ -60,6 +61,13 @@ func (c toolCall) action() string {
 		return c.Tool
 	}
 	return c.argument("action")
+}
+
+// givesText reports whether the output is no Protocol 3 response.
+func (c toolCall) givesText() bool {
+	isAction := func(verb render.Verb) bool { return verb.Name == c.action() }
+	isVerb := slices.ContainsFunc(render.Verbs(), isAction)
+	return c.Tool == "skill" || isVerb && c.action() != "find" && c.action() != "trace"
 }
 
 func (c toolCall) response() response { return parseResponse(c.Output) }
@@ -193,7 +201,7 @@ func (a *assertions) judge(t turn, model string, demanded []evidence) {
 	for _, c := range t.calls {
 		if !slices.Contains(approvedTools(), c.Tool) || c.Tool == "skill" && c.argument("name") != install.Agent {
 			unapproved = append(unapproved, fmt.Sprint(c.Tool, " ", c.Input))
-		} else if c.Tool != "skill" && c.Status == "completed" && c.response().Schema != protocol.Schema {
+		} else if c.Status == "completed" && !c.givesText() && c.response().Schema != protocol.Schema {
 			garbled = append(garbled, c.Tool)
 		}
 	}

@@ -31,7 +31,8 @@ function after(seconds: number, act: () => void): Timer {
 
 /** Spells out the characters that a terminal would act on. */
 function inert(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, (c: string): string => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"))
+  const spell = (c: string): string => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0")
+  return text.replace(/[^\P{Cc}\n\t]|\p{Bidi_Control}/gu, spell)
 }
 
 function parseAnswer(line: string): Answer | undefined {
@@ -58,8 +59,10 @@ class Worker {
   constructor(directory: string) {
     this.child = spawn(COMMAND, ["worker", "--folder", directory], { cwd: directory, shell: false, windowsHide: true })
     this.ended = new Promise((resolve: () => void): void => void this.child.on("exit", resolve).on("error", resolve))
-    this.child.on("error", (error: Error): void => this.fail(`could not be started (${error.message}): is ${COMMAND} installed, and on the PATH?`))
-    this.child.on("close", (status: number | null, signal: string | null): void => this.fail(`ended with ${signal ?? `status ${status}`}`))
+    this.child.on("error", (error: Error): void => {
+      this.fail(`could not be started (${error.message}): is ${COMMAND} installed, and on the PATH?`)
+    })
+    this.child.on("close", (status, signal): void => this.fail(`ended with ${signal ?? `status ${status}`}`))
     this.child.stdin.on("error", (): void => {}) // "close" follows, and says why.
     this.child.stdout.setEncoding("utf8").on("data", (text: string): void => this.receive(text))
     this.child.stderr.setEncoding("utf8").on("data", (text: string): void => {
@@ -68,7 +71,8 @@ class Worker {
   }
 
   async ask(request: Fields, abort: AbortSignal): Promise<Answer> {
-    const deadline: Timer = after(TIMEOUT_SECONDS, (): void => this.fail(`gave no answer within ${TIMEOUT_SECONDS} seconds`))
+    const giveUp = (): void => this.fail(`gave no answer within ${TIMEOUT_SECONDS} seconds`)
+    const deadline: Timer = after(TIMEOUT_SECONDS, giveUp)
     const cancel = (): void => this.fail("was stopped, as the call was cancelled")
     abort.addEventListener("abort", cancel)
     this.limit = request.tool ? 2 * RESPONSE_BYTES : RESPONSE_BYTES // A text is unescaped before OpenCode sees it.
@@ -104,7 +108,8 @@ class Worker {
 
   private fail(cause: string): void {
     const said: string = this.stderr.trim() && `\nIts last output on stderr:\n${this.stderr.trim()}`
-    this.waiting?.reject(new Error(`The mapper's worker ${cause}. The next call starts a new one, with no focus.${said}`))
+    const message: string = `The mapper's worker ${cause}. The next call starts a new one, with no focus.${said}`
+    this.waiting?.reject(new Error(message))
     this.retire()
     this.child.kill()
   }
@@ -192,11 +197,15 @@ interface Tool {
 }
 
 const text = (description?: string): Schema => ({ type: "string", description })
-const oneOf = (values: string, description?: string): Schema => ({ type: "string", enum: values.split(" "), description })
+const oneOf = (values: string, description?: string): Schema => ({ ...text(description), enum: values.split(" ") })
 const listOf = (items: Schema, description?: string): Schema => ({ type: "array", items, description })
 
-const LANGUAGES: Record<string, string> = { python: "Python", rust: "Rust", csharp: "C#", delphi: "Delphi", cpp: "C and C++" }
-const BOUNDS: Record<string, Schema> = { cursor: text("page.next_cursor"), max_items: { type: "integer" }, max_chars: { type: "integer" } }
+const LANGUAGES: Record<string, string> = {
+  python: "Python", rust: "Rust", csharp: "C#", delphi: "Delphi", cpp: "C and C++",
+}
+const BOUNDS: Record<string, Schema> = {
+  cursor: text("page.next_cursor"), max_items: { type: "integer" }, max_chars: { type: "integer" },
+}
 const SCOPE: Record<string, Schema> = { project_id: text(), file_id: text("ID or path") }
 const FILES: Record<string, Schema> = {
   languages: listOf(oneOf(Object.keys(LANGUAGES).join(" "))),
@@ -220,7 +229,8 @@ async function askLeave(action: string, args: Fields, context: ToolContext): Pro
 }
 
 /** Once a chat has read a patch, apply writes that patch or nothing. */
-async function sendGuidelines(chat: Chat, { action: operation, ...args }: Fields, context: ToolContext): Promise<Answer> {
+async function sendGuidelines(chat: Chat, given: Fields, context: ToolContext): Promise<Answer> {
+  const { action: operation, ...args } = given
   if (operation === "apply") {
     await askLeave(operation, args, context)
     args.plan_id ??= chat.reviewedPlan
@@ -300,19 +310,22 @@ const TOOLS: Record<string, Tool> = {
     required: [],
     fixed: { action: "inspect", detail: "declaration" },
   },
-  ...Object.fromEntries(Object.keys(LANGUAGES).map((language: string): [string, Tool] => [`codebase_map_find_${language}`, findTool(language)])),
 }
+for (const language of Object.keys(LANGUAGES)) TOOLS[`codebase_map_find_${language}`] = findTool(language)
 
-/** OpenCode checks no arguments. Names and choices are checked here, so that no tool does another's job; the worker checks types. */
+/** OpenCode checks no arguments. This checks names and choices, so that no tool does another's job. */
 function checked(tool: Tool, given: Fields): Fields {
   const args: Fields = { ...tool.defaults }
   for (const [name, value] of Object.entries(given)) {
     if (value === null || value === undefined || value === "" || Object.hasOwn(tool.fixed ?? {}, name)) continue
     if (!Object.hasOwn(tool.parameters, name)) {
-      throw new Error(`Unknown argument ${JSON.stringify(name.slice(0, 80))}: use ${Object.keys(tool.parameters).join(", ")}.`)
+      const known: string = Object.keys(tool.parameters).join(", ")
+      throw new Error(`Unknown argument ${JSON.stringify(name.slice(0, 80))}: use ${known}.`)
     }
     const choices: unknown[] | undefined = tool.parameters[name]?.enum
-    if (choices && !choices.includes(value)) throw new Error(`The argument ${name} must be one of ${choices.join(", ")}.`)
+    if (choices && !choices.includes(value)) {
+      throw new Error(`The argument ${name} must be one of ${choices.join(", ")}.`)
+    }
     args[name] = value
   }
   const missing: string | undefined = tool.required.find((name: string): boolean => args[name] === undefined)
@@ -358,7 +371,9 @@ export async function CodebaseMap(): Promise<Hooks> {
     // From args alone, OpenCode would tell the model that every argument is required.
     async "tool.definition"({ toolID }, output): Promise<void> {
       const tool: Tool | undefined = Object.hasOwn(TOOLS, toolID) ? TOOLS[toolID] : undefined
-      if (tool) output.jsonSchema = { type: "object", properties: tool.parameters, required: tool.required, additionalProperties: false }
+      if (!tool) return
+      const { parameters: properties, required } = tool
+      output.jsonSchema = { type: "object", properties, required, additionalProperties: false }
     },
     async event({ event }): Promise<void> {
       if (event.type === "session.deleted") await close(event.properties?.info?.id ?? "")
