@@ -176,5 +176,5 @@ func (s *Session) try(ctx context.Context, request AgentRequest, deliver func(*c
 func (s *Session) SetFolder(folder string) {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
-	s.here = layout.Standing(s.workspace.Root(), folder)
+	s.here = layout.HereOf(s.workspace.Root(), folder)
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
-// Entity returns all the declarations of the thing that s declares, by path and position. The caller must not change it.
+// Entity returns all the declarations of the thing that s declares, by path and position.
+// The caller must not change it.
 func (r *Resolver) Entity(s Symbol) []Symbol {
 	if !s.IsFile() {
 		if entity := r.ask(s.File).Entity(s); len(entity) > 0 {
@@ -19,7 +20,8 @@ func (r *Resolver) Entity(s Symbol) []Symbol {
 	return []Symbol{s}
 }
 
-// Definition returns the declaration that stands for the entity of s: its first active one with a body, if there is one.
+// Definition returns the declaration that stands for the entity of s: its first active one with a body, if there is
+// one.
 func (r *Resolver) Definition(s Symbol) Symbol {
 	if s.IsFile() {
 		return s
@@ -52,7 +54,8 @@ func shortcomings(part Symbol) (weight int) {
 func (r *Resolver) Owner(s Symbol) Symbol {
 	// Out-of-line declarations could name one another as owners, so the climb is bounded.
 	for range maxOwners {
-		if s = r.ask(s.File).Owner(s); !s.Exists() || s.IsFile() || s.InModel() {
+		s = r.ask(s.File).Owner(s)
+		if !s.Exists() || s.IsFile() || s.InModel() {
 			break
 		}
 		if s.Name() != 0 {

@@ -62,8 +62,9 @@ func (r *Resolver) isExported(definition Symbol) bool {
 	if !isMarked && (!inLibrary || definition.Kind() != tree.Function) {
 		return false
 	}
+	exports := func(e Endpoint) bool { return e.Exports && r.Definition(e.Symbol) == definition }
 	return slices.ContainsFunc(r.Search(definition).Files, func(file *File) bool {
-		return slices.ContainsFunc(r.ask(file).Endpoints(file), func(e Endpoint) bool { return e.Exports && r.Definition(e.Symbol) == definition })
+		return slices.ContainsFunc(r.ask(file).Endpoints(file), exports)
 	})
 }
 
@@ -87,12 +88,14 @@ func (r *Resolver) endpoints() (all []Endpoint) {
 func link(imported Endpoint, exports []Endpoint) Link {
 	wanted := libraryIdentity(imported.Library)
 	result := Link{Import: imported}
-	result.Exports = core.Keep(exports, func(e Endpoint) bool { return wanted != "" && slices.Contains(librariesOf(e), wanted) })
+	inLibrary := func(e Endpoint) bool { return wanted != "" && slices.Contains(librariesOf(e), wanted) }
+	result.Exports = core.Keep(exports, inLibrary)
 	if len(result.Exports) == 0 {
 		result.Reason = core.UnverifiedLibrary
 		result.Exports = core.Keep(exports, func(e Endpoint) bool { return wanted == "" || len(librariesOf(e)) == 0 })
 	}
-	if active := core.Keep(result.Exports, func(e Endpoint) bool { return !e.Symbol.Decl().Inactive }); len(active) > 0 {
+	active := core.Keep(result.Exports, func(e Endpoint) bool { return !e.Symbol.Decl().Inactive })
+	if len(active) > 0 {
 		result.Exports = active
 	}
 	switch {

@@ -16,7 +16,8 @@ func (r *Resolver) Problems(file *File) []Problem {
 	for symbol := range file.Symbols() {
 		if symbol.Kind().IsType() && !symbol.Decl().Inactive && r.inheritsFromItself(symbol) {
 			message := fmt.Sprintf("%s inherits from itself", symbol.Text())
-			problems = append(problems, Problem{Code: core.InheritanceCycle, Span: symbol.Decl().NameSpan, Message: message})
+			cycle := Problem{Code: core.InheritanceCycle, Span: symbol.Decl().NameSpan, Message: message}
+			problems = append(problems, cycle)
 		}
 	}
 	return problems
@@ -27,14 +28,15 @@ func (r *Resolver) inheritsFromItself(s Symbol) (cyclic bool) {
 		return false
 	}
 	s = r.Definition(s)
-	waiting, heirs := map[Symbol]int{}, map[Symbol][]Symbol{}
+	waiting, subtypes := map[Symbol]int{}, map[Symbol][]Symbol{}
 	var roots []Symbol
 	core.Closure(s, func(subtype Symbol) []Symbol {
 		bases := core.Keep(r.provenBases(subtype), func(base Symbol) bool { return !r.acyclic[base] })
 		for _, base := range bases {
-			heirs[base] = append(heirs[base], subtype)
+			subtypes[base] = append(subtypes[base], subtype)
 		}
-		if waiting[subtype] = len(bases); len(bases) == 0 {
+		waiting[subtype] = len(bases)
+		if len(bases) == 0 {
 			roots = append(roots, subtype)
 		}
 		cyclic = cyclic || slices.Contains(bases, s)
@@ -43,9 +45,10 @@ func (r *Resolver) inheritsFromItself(s Symbol) (cyclic bool) {
 	// A type whose bases are all clear of cycles is so too. Remembering that keeps long chains linear.
 	for ; len(roots) > 0; roots = roots[1:] {
 		r.acyclic[roots[0]] = true
-		for _, heir := range heirs[roots[0]] {
-			if waiting[heir]--; waiting[heir] == 0 {
-				roots = append(roots, heir)
+		for _, subtype := range subtypes[roots[0]] {
+			waiting[subtype]--
+			if waiting[subtype] == 0 {
+				roots = append(roots, subtype)
 			}
 		}
 	}
@@ -56,7 +59,8 @@ func (r *Resolver) provenBases(s Symbol) (bases []Symbol) {
 	for _, base := range r.ask(s.File).Bases(s) {
 		// A C++ template may inherit from another instance of itself.
 		recursive := s.File.Language() == tree.Cpp && base.Name.Whole().Kind() != tree.Ident
-		if len(base.Answer.Targets) == 1 && base.Answer.Doubt == NoDoubt && !base.Answer.First().InModel() && !recursive {
+		isProven := len(base.Answer.Targets) == 1 && base.Answer.Doubt == NoDoubt
+		if isProven && !base.Answer.First().InModel() && !recursive {
 			bases = append(bases, r.Definition(base.Answer.First()))
 		}
 	}

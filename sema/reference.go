@@ -44,13 +44,14 @@ type Reference struct {
 // nodesPerReference sizes the room for a file's references, which append would copy many times over.
 const nodesPerReference = 2
 
-// References returns a file's references by position. If wanted is not nil, only the names that it accepts are resolved.
-// The next call overwrites the result.
+// References returns a file's references by position.
+// If wanted is not nil, only the names that it accepts are resolved. The next call overwrites the result.
 func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Reference {
 	defer r.core.Forget()
 	detail := r.core.Detail(file)
 	clear(r.references)
-	if r.references = r.references[:0]; wanted == nil {
+	r.references = r.references[:0]
+	if wanted == nil {
 		r.references = slices.Grow(r.references, len(detail.Nodes)/nodesPerReference)
 	}
 	inactiveEnd := 0
@@ -115,7 +116,8 @@ func (r *Resolver) settle(answer core.Answer, name tree.Node) Reference {
 		reference.Resolution, reference.Reason = Unresolved, External
 		return reference
 	case answer.Local.Exists():
-		reference.IsLocal, reference.Local, reference.LocalFile = true, nameSpan(answer.Local), r.core.FileOf(answer.Local)
+		reference.IsLocal = true
+		reference.Local, reference.LocalFile = nameSpan(answer.Local), r.core.FileOf(answer.Local)
 	case len(targets) == 1:
 		reference.Target = targets[0]
 		if outside {
@@ -196,7 +198,8 @@ func useOf(name tree.Node, answer core.Answer) Use {
 func isImported(whole tree.Node) bool {
 	// Paths are short; the bound keeps a long chain of members linear.
 	for range 32 {
-		if whole = whole.Parent(); whole.Kind() != tree.Member {
+		whole = whole.Parent()
+		if whole.Kind() != tree.Member {
 			break
 		}
 	}
@@ -227,10 +230,11 @@ func onePerToken(references []Reference) []Reference {
 }
 
 func (reference *Reference) merge(other *Reference) {
+	targetsDiffer := reference.Target.Exists() && other.Target.Exists() && other.Target != reference.Target
 	switch {
 	case other.Resolution < reference.Resolution:
 		*reference = *other
-	case other.Resolution == Complete && reference.Target.Exists() && other.Target.Exists() && other.Target != reference.Target:
+	case other.Resolution == Complete && targetsDiffer:
 		reference.Candidates = []Symbol{reference.Target, other.Target}
 		reference.Resolution, reference.Reason, reference.Target = Ambiguous, core.Overloaded, Symbol{}
 	}

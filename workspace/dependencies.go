@@ -40,7 +40,7 @@ type Module struct {
 // Dependency is all the ways in which one Module uses another.
 type Dependency struct {
 	On         string     `json:"on"`                 // the other's ID
-	Uses       int        `json:"uses"`               // pairs of symbols, and includes; none if only a project file declares it
+	Uses       int        `json:"uses"`               // pairs of symbols, and includes; 0 if only declared
 	Citation   string     `json:"citation,omitempty"` // of the first of the surest uses
 	Resolution Resolution `json:"resolution"`         // of that use
 	FFI        bool       `json:"ffi,omitempty"`
@@ -75,18 +75,24 @@ func moduleOf(f *index.File, level Level) Module {
 }
 
 func (v *View) modules(g *graph.Graph, s *selection, level Level) (modules []Module) {
-	files := slices.DeleteFunc(s.files(), func(f *index.File) bool { return !s.keepsTest(f.Test) })
-	slices.SortStableFunc(files, func(a, b *index.File) int { return strings.Compare(moduleOf(a, level).Path, moduleOf(b, level).Path) })
-	numbers, groups := map[string]int{}, slices.Repeat([]int{-1}, len(v.state.Files))
+	files := s.wholeFiles()
+	slices.SortStableFunc(files, func(a, b *index.File) int {
+		return strings.Compare(moduleOf(a, level).Path, moduleOf(b, level).Path)
+	})
+	numbers := map[string]int{}
+	groups := slices.Repeat([]int{-1}, len(v.state.Files))
 	for _, f := range files {
 		fresh := moduleOf(f, level)
 		if _, known := numbers[fresh.ID]; !known {
 			fresh.Test = true
-			numbers[fresh.ID], modules = len(modules), append(modules, fresh)
+			numbers[fresh.ID] = len(modules)
+			modules = append(modules, fresh)
 		}
 		groups[f.Number] = numbers[fresh.ID]
 		m := &modules[groups[f.Number]]
-		m.Files, m.Lines, m.Test = m.Files+1, m.Lines+f.LineCount, m.Test && f.Test
+		m.Files++
+		m.Lines += f.LineCount
+		m.Test = m.Test && f.Test
 		if language := languageOf(f.Language); !slices.Contains(m.Languages, language) {
 			m.Languages = append(m.Languages, language)
 		}
@@ -97,7 +103,9 @@ func (v *View) modules(g *graph.Graph, s *selection, level Level) (modules []Mod
 	}
 	for _, tie := range ties {
 		from, to := &modules[tie.From], &modules[tie.To]
-		dependency := Dependency{On: to.ID, Uses: tie.Uses, Resolution: Resolution(tie.Resolution.String()), FFI: tie.FFI, Cycle: from.Cycle != 0 && from.Cycle == to.Cycle}
+		dependency := Dependency{On: to.ID, Uses: tie.Uses, FFI: tie.FFI}
+		dependency.Cycle = from.Cycle != 0 && from.Cycle == to.Cycle
+		dependency.Resolution = Resolution(tie.Resolution.String())
 		if tie.Uses > 0 {
 			dependency.Citation = tie.At.Citation()
 		}

@@ -18,7 +18,8 @@ var (
 	ErrInvalidFilter   = errors.New("invalid filter")
 	ErrOutdated        = index.ErrOutdated // see View
 
-	ErrUnreadableChange = change.ErrUnreadable // no git, an unknown revision, or a diff that is malformed or does not fit
+	// ErrUnreadableChange stands for no git, an unknown revision, or a diff that is malformed or does not fit.
+	ErrUnreadableChange = change.ErrUnreadable
 )
 
 // TargetError says that a target names no entity, or several.
@@ -31,13 +32,15 @@ type TargetError struct {
 
 func (e *TargetError) Error() string {
 	if errors.Is(e.Err, ErrAmbiguousTarget) {
-		return fmt.Sprintf("%q names %d different things: qualify it, or use the path:line or target_id of one", e.Target, e.Total)
+		return fmt.Sprintf("%q names %d different things: qualify it, or use the path:line or target_id of one",
+			e.Target, e.Total)
 	}
 	if isID(e.Target) {
 		return fmt.Sprintf("no symbol has the ID %q now: search for it again with find", e.Target)
 	}
 	if _, isPlace := search.ParsePlace(e.Target); isPlace {
-		return fmt.Sprintf("%q is not at a symbol of the workspace, in one, or at a use of one: check the path, and count from 1", e.Target)
+		return fmt.Sprintf("%q is not at a symbol of the workspace, in one, or at a use of one: "+
+			"check the path, and count from 1", e.Target)
 	}
 	return fmt.Sprintf("nothing in the workspace is named %q: search for it with find", e.Target)
 }

@@ -55,7 +55,8 @@ func (v *View) compile(filter Filter) (s *selection, err error) {
 		s.addProject(p.Project)
 	}
 	if filter.File != "" {
-		if s.file, err = v.file(filter.File); err != nil {
+		s.file, err = v.file(filter.File)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -78,7 +79,8 @@ func (s *selection) addProject(p *project.Project) {
 }
 
 func (s *selection) checkValues() (err error) {
-	if s.Languages, err = ParseLanguages(names(s.Languages)...); err != nil {
+	s.Languages, err = ParseLanguages(names(s.Languages)...)
+	if err != nil {
 		return err
 	}
 	for _, kind := range s.Kinds {
@@ -86,7 +88,8 @@ func (s *selection) checkValues() (err error) {
 			return fmt.Errorf("unknown kind %q: use one of %v", kind, Kinds())
 		}
 	}
-	if s.Tests = cmp.Or(s.Tests, IncludeTests); !slices.Contains([]Tests{IncludeTests, ExcludeTests, OnlyTests}, s.Tests) {
+	s.Tests = cmp.Or(s.Tests, IncludeTests)
+	if !slices.Contains([]Tests{IncludeTests, ExcludeTests, OnlyTests}, s.Tests) {
 		return fmt.Errorf("unknown choice of tests %q: use include, exclude or only", s.Tests)
 	}
 	for _, written := range s.Paths {
@@ -149,6 +152,11 @@ func (s *selection) files() []*index.File {
 		candidates = []*index.File{s.file}
 	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(f *index.File) bool { return !s.keepsFile(f) })
+}
+
+// wholeFiles is files for an answer that lists no part of one, so that each counts as a test or not.
+func (s *selection) wholeFiles() []*index.File {
+	return slices.DeleteFunc(s.files(), func(f *index.File) bool { return !s.keepsTest(f.Test) })
 }
 
 func (s *selection) scope() search.Scope {

@@ -46,13 +46,14 @@ func (v *View) wholeGraph(ctx context.Context) (_ *graph.Graph, err error) {
 
 // mentionOf also takes the Decl that stands for a file.
 func mentionOf(d index.Decl) Mention {
-	m := Mention{Name: d.File.Path, Language: languageOf(d.File.Language), Test: d.File.Test}
+	f, language := d.File, languageOf(d.File.Language)
 	if d.Index == tree.NoDecl {
-		m.Citation = index.Place{File: d.File}.Citation()
-		return m
+		return Mention{Name: f.Path, Language: language, Citation: index.Place{File: f}.Citation(), Test: f.Test}
 	}
-	m.ID, m.Name, m.Kind, m.Citation, m.Test = symbolID(d), d.QualifiedName(), Kind(d.Kind().String()), d.NamePlace().Citation(), d.IsTest()
-	return m
+	return Mention{
+		ID: symbolID(d), Name: d.QualifiedName(), Kind: Kind(d.Kind().String()), Language: language,
+		Citation: d.NamePlace().Citation(), Test: d.IsTest(),
+	}
 }
 
 // nodeMention names a test that a class inherits after that class.
@@ -74,7 +75,10 @@ func (s *selection) keepsDecl(d index.Decl) bool {
 func stepsOf(g *graph.Graph, chain []graph.Edge) (steps []Step) {
 	for _, e := range chain {
 		next := nodeMention(g, e.To)
-		steps = append(steps, Step{g.Place(e).Citation(), e.Via.String(), next.Name, next.Citation, Resolution(e.Resolution.String()), e.Reason.String()})
+		steps = append(steps, Step{
+			Citation: g.Place(e).Citation(), Via: e.Via.String(), Name: next.Name, Target: next.Citation,
+			Resolution: Resolution(e.Resolution.String()), Reason: e.Reason.String(),
+		})
 	}
 	return steps
 }
@@ -95,16 +99,17 @@ type CallChains struct {
 	Doubts     []Doubt
 }
 
-// Path returns up to 200 of the shortest chains of calls from one symbol to another, through overrides, interfaces and FFI.
-// A type stands for its members too. A chain that is not proven is given only if there is no surer one.
+// Path returns up to 200 of the shortest chains of calls from one symbol to another, through overrides, interfaces and
+// FFI. A type stands for its members too. A chain that is not proven is given only if there is no surer one.
 func (v *View) Path(ctx context.Context, fromID, toID string) (CallChains, error) {
 	const most = 200
 	var ends [2]index.Decl
 	for i, id := range [...]string{fromID, toID} {
-		var found bool
-		if ends[i], found = v.state.DeclByID(id); !found {
+		d, found := v.state.DeclByID(id)
+		if !found {
 			return CallChains{}, &TargetError{Target: id, Err: ErrTargetNotFound}
 		}
+		ends[i] = d
 	}
 	g, err := v.wholeGraph(ctx)
 	if err != nil {
@@ -153,11 +158,12 @@ type Landmark struct {
 	Members   []string `json:"members,omitempty"`    // the names of those that they use most
 }
 
-// Map lists the landmarks that filter keeps, so that any beginning of the list gives a fair picture: the largest projects,
-// the chief entry points, the types and functions on which most of the code rests, and last the other projects and entry points.
-// Tests and examples count for less, and vendored and generated code for next to nothing.
+// Map lists the landmarks that filter keeps, so that any beginning of the list gives a fair picture: the largest
+// projects, the chief entry points, the types and functions on which most of the code rests, and last the other
+// projects and entry points. Tests and examples count for less, and vendored and generated code for next to nothing.
 //
-// Each of centre is a folder, a file or a symbol's ID. With any, the list has only the symbols, those most closely tied to them first.
+// Each of centre is a folder, a file or a symbol's ID.
+// With any, the list has only the symbols, those most closely tied to them first.
 func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[Landmark], error) {
 	const leadingProjects, leadingEntries = 8, 5
 	s, err := v.compile(filter)
@@ -177,7 +183,8 @@ func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[La
 		projects = v.projectLandmarks(g, s)
 		for _, n := range g.EntryPoints() {
 			if s.keepsDecl(g.Decl(n)) {
-				entries = append(entries, func() Landmark { return Landmark{Landmark: LandmarkEntry, Mention: nodeMention(g, n)} })
+				entry := func() Landmark { return Landmark{Landmark: LandmarkEntry, Mention: nodeMention(g, n)} }
+				entries = append(entries, entry)
 			}
 		}
 	}
@@ -187,7 +194,8 @@ func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[La
 		}
 	}
 	p, e := min(len(projects), leadingProjects), min(len(entries), leadingEntries)
-	return listOf(slices.Concat(projects[:p], entries[:e], symbols, projects[p:], entries[e:]), func(record func() Landmark) Landmark { return record() }), nil
+	ordered := slices.Concat(projects[:p], entries[:e], symbols, projects[p:], entries[e:])
+	return listOf(ordered, func(record func() Landmark) Landmark { return record() }), nil
 }
 
 func symbolLandmark(g *graph.Graph, ranked graph.Ranked) Landmark {
@@ -211,7 +219,8 @@ func (v *View) nodesAt(g *graph.Graph, places []string) (nodes []graph.Node, _ e
 			return nil, &TargetError{Target: place, Err: ErrTargetNotFound}
 		}
 		path, _ := v.relative(place)
-		files := slices.DeleteFunc(slices.Clone(v.state.Files), func(f *index.File) bool { return path != "." && !strings.HasPrefix(f.Path, path+"/") })
+		isElsewhere := func(f *index.File) bool { return path != "." && !strings.HasPrefix(f.Path, path+"/") }
+		files := slices.DeleteFunc(slices.Clone(v.state.Files), isElsewhere)
 		if len(files) == 0 {
 			f, err := v.file(place)
 			if err != nil {
@@ -231,14 +240,15 @@ func (v *View) projectLandmarks(g *graph.Graph, s *selection) (landmarks []func(
 	modules := v.modules(g, s, LevelProjects)
 	weights, names := map[string]float64{}, map[string]string{}
 	for _, f := range s.files() {
-		weights[projectID(f.Project())] += float64(f.LineCount) * graph.StandingOf(f)
+		weights[projectID(f.Project())] += float64(f.LineCount) * graph.WeightOf(f)
 	}
 	for _, m := range modules {
 		names[m.ID] = m.Name
 	}
 	slices.SortStableFunc(modules, func(a, b Module) int { return int(weights[b.ID] - weights[a.ID]) })
 	for _, m := range modules {
-		landmark := Landmark{Landmark: LandmarkProject, Mention: Mention{Name: m.Name, Language: m.Languages[0], Citation: m.Path}, Files: m.Files, Lines: m.Lines}
+		landmark := Landmark{Landmark: LandmarkProject, Files: m.Files, Lines: m.Lines}
+		landmark.Mention = Mention{Name: m.Name, Language: m.Languages[0], Citation: m.Path}
 		for _, dependency := range m.Dependencies {
 			landmark.DependsOn = append(landmark.DependsOn, names[dependency.On])
 		}

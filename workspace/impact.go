@@ -39,7 +39,8 @@ const (
 )
 
 // Effect is one thing on which a change bears. For a use, the Mention is of the symbol around it, cited at the use.
-// For an unmapped file, which is one that changed and is no source, it has the path; for a command, the framework's name.
+// For an unmapped file, which is one that changed and is no source, it has the path; for a command, the framework's
+// name.
 type Effect struct {
 	Effect EffectKind `json:"effect"`
 	Mention
@@ -96,7 +97,8 @@ type assessment struct {
 }
 
 func (a *assessment) list(kind EffectKind, record func() Effect) {
-	if isAboutTests := kind == EffectTest || kind == EffectCommand; isAboutTests != (a.Tests == OnlyTests) {
+	isAboutTests := kind == EffectTest || kind == EffectCommand
+	if isAboutTests != (a.Tests == OnlyTests) {
 		return
 	}
 	a.counts[kind]++
@@ -114,7 +116,8 @@ func (a *assessment) start(ctx context.Context, v *View, c Change) error {
 	}
 	made := &change.Change{After: v.state}
 	if len(edits.Sources) > 0 {
-		if made, err = change.Compare(ctx, v.state, edits.Sources); err != nil {
+		made, err = change.Compare(ctx, v.state, edits.Sources)
+		if err != nil {
 			return err
 		}
 	}
@@ -132,7 +135,8 @@ func (a *assessment) start(ctx context.Context, v *View, c Change) error {
 		}
 	}
 	if len(made.Symbols)+len(made.Uses) > 0 {
-		if a.graph, err = after.wholeGraph(ctx); err != nil {
+		a.graph, err = after.wholeGraph(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -161,7 +165,8 @@ func (v *View) editsOf(ctx context.Context, c Change) (change.Edits, error) {
 }
 
 var effectKinds = [...]EffectKind{
-	change.Changed: EffectChanged, change.Added: EffectAdded, change.Deleted: EffectDeleted, change.Moved: EffectMoved, change.Named: EffectChanged,
+	change.Changed: EffectChanged, change.Added: EffectAdded, change.Deleted: EffectDeleted,
+	change.Moved: EffectMoved, change.Named: EffectChanged,
 }
 
 func (a *assessment) addSymbols(made *change.Change) error {
@@ -185,8 +190,9 @@ func (a *assessment) addSymbols(made *change.Change) error {
 			a.doubts.add(graph.Doubt{Reason: sema.FileLevelCode, At: index.Place{File: s.File}})
 		}
 	}
-	for _, d := range made.Stirred {
-		a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(d), Resolution: sema.SoundPartial, Reason: sema.InvokedImplicitly})
+	for _, d := range made.Indirect {
+		root := graph.Root{Node: a.graph.NodeOf(d), Resolution: sema.SoundPartial, Reason: sema.InvokedImplicitly}
+		a.roots = append(a.roots, root)
 		a.doubts.add(graph.Doubt{Reason: sema.InvokedImplicitly, At: d.NamePlace()})
 	}
 	return nil
@@ -207,7 +213,8 @@ func (a *assessment) addUses(uses []change.Use, dangling bool, kind EffectKind) 
 		}
 		a.list(kind, func() Effect {
 			effect := Effect{Mention: mentionOf(a.graph.Decl(source)), Text: lineAround(use.At)}
-			effect.Citation, effect.Resolution, effect.Reason = use.At.Citation(), Resolution(use.Resolution.String()), use.Reason.String()
+			effect.Citation = use.At.Citation()
+			effect.Resolution, effect.Reason = Resolution(use.Resolution.String()), use.Reason.String()
 			return effect
 		})
 	}
@@ -233,9 +240,11 @@ func (a *assessment) follow() {
 	if a.Tests != OnlyTests {
 		return
 	}
-	for _, command := range runner.Commands(a.graph, listOf(chosen, func(r graph.Reached) graph.Test { return tests[r.Node] }).Collect()) {
+	toRun := listOf(chosen, func(r graph.Reached) graph.Test { return tests[r.Node] }).Collect()
+	for _, command := range runner.Commands(a.graph, toRun) {
 		a.list(EffectCommand, func() Effect {
-			return Effect{Mention: Mention{Name: command.Framework, Language: languageOf(command.Language)}, Command: command.Line, Tests: command.Tests}
+			framework := Mention{Name: command.Framework, Language: languageOf(command.Language)}
+			return Effect{Mention: framework, Command: command.Line, Tests: command.Tests}
 		})
 	}
 	for _, reached := range chosen {
@@ -246,7 +255,7 @@ func (a *assessment) follow() {
 func (a *assessment) effectOf(reached graph.Reached) Effect {
 	chain, reason := reached.Chain()
 	return Effect{
-		Mention: nodeMention(a.graph, reached.Node), Resolution: Resolution(reached.Resolution.String()), Reason: reason.String(),
-		Distance: reached.Distance, Chain: stepsOf(a.graph, chain),
+		Mention: nodeMention(a.graph, reached.Node), Resolution: Resolution(reached.Resolution.String()),
+		Reason: reason.String(), Distance: reached.Distance, Chain: stepsOf(a.graph, chain),
 	}
 }

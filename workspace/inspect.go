@@ -66,7 +66,8 @@ func (v *View) Implementations(ctx context.Context, id string) (List[Symbol], er
 	return symbolList(aboutSymbol(v, id, index.Decl.Implementations))
 }
 
-// Doc returns a symbol's doc comment or docstring without its markers, or else that of another declaration of its entity.
+// Doc returns a symbol's doc comment or docstring without its markers, or else that of another declaration of its
+// entity.
 func (v *View) Doc(id string) (string, error) { return aboutSymbol(v, id, index.Decl.EntityDoc) }
 
 // Surroundings returns a symbol's owners, the imports that are in force at it, and its Doc.

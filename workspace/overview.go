@@ -16,7 +16,7 @@ type Overview struct {
 	Symbols   int               `json:"symbols"`
 	Problems  int               `json:"problems"`
 	Languages []LanguageSummary `json:"languages"`
-	Unread    map[string]int    `json:"unread_languages,omitempty"` // the files in languages that the mapper does not read
+	Unread    map[string]int    `json:"unread_languages,omitempty"` // files, by language
 }
 
 // LanguageSummary sums up one language's files.
@@ -30,7 +30,8 @@ type LanguageSummary struct {
 
 // Overview returns the workspace in figures.
 func (v *View) Overview() Overview {
-	o := Overview{Projects: len(v.projects()), Files: len(v.state.Files), Problems: len(v.discoveryProblems()), Unread: map[string]int{}}
+	o := Overview{Projects: len(v.projects()), Files: len(v.state.Files), Problems: len(v.discoveryProblems())}
+	o.Unread = map[string]int{}
 	summaries := map[Language]*LanguageSummary{}
 	for _, f := range v.state.Files {
 		language := languageOf(f.Language)
@@ -57,7 +58,8 @@ func (v *View) Overview() Overview {
 	return o
 }
 
-// Skipped lists the source files, project files and folders that were left out for one reason. A folder's path ends in "/".
+// Skipped lists the source files, project files and folders that were left out for one reason.
+// A folder's path ends in "/".
 type Skipped struct {
 	Reason string   `json:"reason"`
 	Paths  []string `json:"paths"`

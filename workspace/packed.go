@@ -19,7 +19,8 @@ func stringFields(s *Symbol) [6]*string {
 func numberFields(s *Symbol) [8]*int {
 	r, n := &s.Range, &s.NameRange
 	return [...]*int{
-		&r.Start.Line, &r.Start.Character, &r.End.Line, &r.End.Character, &n.Start.Line, &n.Start.Character, &n.End.Line, &n.End.Character,
+		&r.Start.Line, &r.Start.Character, &r.End.Line, &r.End.Character,
+		&n.Start.Line, &n.Start.Character, &n.End.Line, &n.End.Character,
 	}
 }
 
@@ -76,7 +77,8 @@ func (data packedSymbols) unpack(file SourceFile, yield func(Symbol) bool) bool 
 		}
 		data = data[1:]
 		for i, field := range idFields(&s) {
-			if *field = ""; binary.LittleEndian.Uint64(data) != 0 {
+			*field = ""
+			if binary.LittleEndian.Uint64(data) != 0 {
 				*field = index.ID(binary.LittleEndian.Uint64(data)).With(idPrefixes[i])
 			}
 			data = data[8:]
@@ -88,7 +90,8 @@ func (data packedSymbols) unpack(file SourceFile, yield func(Symbol) bool) bool 
 			shared, length := number(), number()
 			*field, data = (*field)[:shared]+string(data[:length]), data[length:]
 		}
-		if s.Citation = s.Path + ":" + strconv.Itoa(s.NameRange.Start.Line+1); !yield(s) {
+		s.Citation = s.Path + ":" + strconv.Itoa(s.NameRange.Start.Line+1)
+		if !yield(s) {
 			return false
 		}
 	}

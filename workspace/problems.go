@@ -46,13 +46,15 @@ func (s *selection) keepsDiscovery(p Problem) bool {
 	for selected := range s.projects {
 		ofProject = ofProject || selected.Path == p.Path
 	}
-	return ofProject && s.keepsPath(p.Path) && s.keepsTest(scan.IsTestPath(p.Path)) && (p.Language == "" || s.keepsLanguage(p.Language))
+	ofLanguage := p.Language == "" || s.keepsLanguage(p.Language)
+	return ofProject && ofLanguage && s.keepsPath(p.Path) && s.keepsTest(scan.IsTestPath(p.Path))
 }
 
 func problemRecord(p index.Problem) Problem {
 	record := Problem{
 		Code: p.Code, Category: CategorySyntax, Severity: SeverityWarning, Message: p.Message,
-		Path: p.At.File.Path, Range: new(rangeOf(p.At)), Citation: p.At.Citation(), Language: languageOf(p.At.File.Language),
+		Path: p.At.File.Path, Range: new(rangeOf(p.At)), Citation: p.At.Citation(),
+		Language: languageOf(p.At.File.Language),
 	}
 	if p.Semantic {
 		record.Category = CategorySemantic
@@ -87,8 +89,9 @@ func (v *View) discoveryProblems() (problems []Problem) {
 	}
 	for _, cut := range l.Cuts() {
 		problems = append(problems, Problem{
-			Code: sema.PartialRoot.String(), Category: CategoryDiscovery, Severity: SeverityWarning, Message: cut.Advice,
-			Path: cut.File, Citation: fmt.Sprintf("%s:%d", cut.File, cut.Line), Language: languageOf(cut.Language),
+			Code: sema.PartialRoot.String(), Category: CategoryDiscovery, Severity: SeverityWarning,
+			Message: cut.Advice, Path: cut.File, Citation: fmt.Sprintf("%s:%d", cut.File, cut.Line),
+			Language: languageOf(cut.Language),
 		})
 	}
 	for _, f := range v.state.Files {
@@ -134,6 +137,6 @@ func refusal(path string, language tree.Language, cause error) Problem {
 	}
 	return Problem{
 		Code: code, Category: CategoryDiscovery, Severity: SeverityWarning, Path: path, Language: languageOf(language),
-		Message: fmt.Sprintf("%s is not indexed: %s. If that is as it should be, exclude it in .mapper.toml", path, why),
+		Message: path + " is not indexed: " + why + ". If that is as it should be, exclude it in .mapper.toml",
 	}
 }

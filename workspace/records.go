@@ -133,7 +133,7 @@ type Resolution string
 
 // The resolutions.
 const (
-	Complete     Resolution = "complete"      // the language's rules select the target, and nothing unseen could change that
+	Complete     Resolution = "complete"      // the rules select the target, and nothing unseen could change that
 	SoundPartial Resolution = "sound_partial" // the rules reach one target, with a doubt
 	Ambiguous    Resolution = "ambiguous"     // the rules reach several targets
 	Unresolved   Resolution = "unresolved"    // they reach none

@@ -70,7 +70,8 @@ func withUses(f *index.File, digest func([]index.Use)) error {
 	uses, err := f.WrittenUses(*room, nil)
 	digest(uses)
 	clear(uses)
-	if *room = uses; errors.Is(err, ErrOutdated) {
+	*room = uses
+	if errors.Is(err, ErrOutdated) {
 		return err
 	}
 	return nil
@@ -109,10 +110,11 @@ func (v *View) References(ctx context.Context, filter Filter) iter.Seq2[Referenc
 		}
 		for files := range v.inStages(s.files()) {
 			more := true
-			err := parallel.Stream(ctx, v.state.Layout.Threads(), files, s.referencesIn, func(found fileReferences) bool {
+			take := func(found fileReferences) bool {
 				more = found.yieldTo(yield)
 				return more
-			})
+			}
+			err := parallel.Stream(ctx, v.state.Layout.Threads(), files, s.referencesIn, take)
 			if more && err != nil {
 				yield(Reference{}, err)
 			}
@@ -159,11 +161,13 @@ type ResolutionCounts struct {
 
 // ResolutionCounts resolves the whole workspace, and counts the references of each language that has files.
 func (v *View) ResolutionCounts(ctx context.Context) ([]ResolutionCounts, error) {
-	byLanguage := slices.SortedStableFunc(slices.Values(v.state.Files), func(f, g *index.File) int { return cmp.Compare(f.Language, g.Language) })
+	byLanguage := slices.Clone(v.state.Files)
+	slices.SortStableFunc(byLanguage, func(f, g *index.File) int { return cmp.Compare(f.Language, g.Language) })
 	totals := map[Language]*ResolutionCounts{}
 	for files := range v.inStages(byLanguage) {
 		tallies, err := parallel.Map(ctx, v.state.Layout.Threads(), files, tallyOf)
-		total := &ResolutionCounts{Language: languageOf(files[0].Language), Resolutions: map[Resolution]int{}, Reasons: map[string]int{}}
+		language := languageOf(files[0].Language)
+		total := &ResolutionCounts{Language: language, Resolutions: map[Resolution]int{}, Reasons: map[string]int{}}
 		for _, t := range tallies {
 			err = cmp.Or(err, t.err)
 			total.add(t)
@@ -188,7 +192,8 @@ func tallyOf(f *index.File) tally {
 	f.SemanticProblems()
 	t := tally{reasons: map[sema.Doubt]int{}}
 	err := f.EachReference(func(reference *sema.Reference) {
-		if t.resolutions[reference.Resolution]++; reference.Reason != sema.NoDoubt {
+		t.resolutions[reference.Resolution]++
+		if reference.Reason != sema.NoDoubt {
 			t.reasons[reference.Reason]++
 		}
 	})

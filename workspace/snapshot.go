@@ -22,7 +22,8 @@ import (
 
 const snapshotFormat = 1
 
-// Snapshot is the complete outline of a workspace. It holds no source text, never changes, and is safe for concurrent use.
+// Snapshot is the complete outline of a workspace.
+// It holds no source text, never changes, and is safe for concurrent use.
 type Snapshot struct {
 	revision string
 	projects []Project

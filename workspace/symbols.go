@@ -33,9 +33,9 @@ func symbolID(d index.Decl) string {
 func symbolRecord(d index.Decl) Symbol {
 	name, identity := d.NamePlace(), d.Identity()
 	s := Symbol{
-		ID: symbolID(d), EntityID: identity.Definition.EntityID().With(index.EntityPrefix), OwnerID: symbolID(identity.Owner),
-		Name: d.Name(), QualifiedName: identity.QualifiedName, Kind: Kind(d.Kind().String()), Role: roleOf(d),
-		Language: languageOf(d.File.Language), Path: name.File.Path,
+		ID: symbolID(d), EntityID: identity.Definition.EntityID().With(index.EntityPrefix),
+		OwnerID: symbolID(identity.Owner), Name: d.Name(), QualifiedName: identity.QualifiedName,
+		Kind: Kind(d.Kind().String()), Role: roleOf(d), Language: languageOf(d.File.Language), Path: name.File.Path,
 		FileID: name.File.ID().With(index.FilePrefix), ProjectID: projectID(name.File.Project()),
 		Range: rangeOf(d.Place()), NameRange: rangeOf(name), Citation: name.Citation(),
 		Visibility: visibilityOf(d), Inactive: d.Raw().Inactive, Test: d.IsTest(),
@@ -106,8 +106,8 @@ func (v *View) Symbol(id string) (Symbol, error) {
 }
 
 // Lookup returns the symbol that a target names, among those that filter keeps. A target is an ID, a name such as
-// Class.method, Class::method or Class.method(int, string), path:line, or path:line:column, which on a use names its target.
-// Unless it names exactly one entity, the error is a *TargetError.
+// Class.method, Class::method or Class.method(int, string), path:line, or path:line:column, which on a use names its
+// target. Unless it names exactly one entity, the error is a *TargetError.
 func (v *View) Lookup(ctx context.Context, target string, filter Filter) (Symbol, error) {
 	if isID(target) {
 		return v.Symbol(target)
@@ -133,11 +133,13 @@ func (v *View) Lookup(ctx context.Context, target string, filter Filter) (Symbol
 		choices := listOf(found[:min(len(found), maxChoices)], symbolRecord).Collect()
 		return Symbol{}, &TargetError{Target: target, Err: ErrAmbiguousTarget, Candidates: choices, Total: len(found)}
 	case !isPlace:
-		if found, err = scope.Near(ctx, target, maxNearNames); err != nil {
+		found, err = scope.Near(ctx, target, maxNearNames)
+		if err != nil {
 			return Symbol{}, err
 		}
 	}
-	return Symbol{}, &TargetError{Target: target, Err: ErrTargetNotFound, Candidates: listOf(found, symbolRecord).Collect()}
+	near := listOf(found, symbolRecord).Collect()
+	return Symbol{}, &TargetError{Target: target, Err: ErrTargetNotFound, Candidates: near}
 }
 
 func isID(target string) bool {

@@ -30,8 +30,8 @@ type Trace struct {
 // Trace follows a relation from the whole entity of a symbol, and keeps the items that stand where filter allows.
 //
 // References, UsedBy (which leaves out imports) and Callers list the written uses, then the other ways in by their Via,
-// then the leads. Uses and Callees list what the entity and its members name. Inherits and Implements point to its bases.
-// FFI lists the links to or from native libraries of which it is one end.
+// then the leads. Uses and Callees list what the entity and its members name.
+// Inherits and Implements point to its bases. FFI lists the links to or from native libraries of which it is one end.
 func (v *View) Trace(ctx context.Context, id string, relation RelationKind, filter Filter) (Trace, error) {
 	s, err := v.compile(filter)
 	if err != nil {
@@ -97,10 +97,13 @@ func (s *selection) keepsItem(item *trace.Item, relation RelationKind) bool {
 	case place.Language == tree.NoLanguage:
 		return s.keepsPath(place.Path)
 	}
-	return s.keepsFile(place) || relation == FFI && item.Target.Exists() && s.keepsFile(s.state.FileOf(item.Target.File))
+	isLink := relation == FFI && item.Target.Exists()
+	return s.keepsFile(place) || isLink && s.keepsFile(s.state.FileOf(item.Target.File))
 }
 
-func (v *View) follow(ctx context.Context, d index.Decl, relation RelationKind) (items []trace.Item, others int, err error) {
+func (v *View) follow(
+	ctx context.Context, d index.Decl, relation RelationKind,
+) (items []trace.Item, others int, err error) {
 	switch relation {
 	case References:
 		return trace.Incoming(ctx, v.state, d, trace.AllUses)
@@ -139,13 +142,15 @@ func (v *View) relationRecord(relation RelationKind, item *trace.Item) Relation 
 		record.TargetName = target.QualifiedName()
 		return record
 	}
-	if record.TargetSymbol = new(symbolRecord(target)); source.Exists() {
+	record.TargetSymbol = new(symbolRecord(target))
+	if source.Exists() {
 		record.SourceSymbol = new(symbolRecord(source))
 	}
 	return record
 }
 
-// lineAround returns the line of a place, without its indentation. Of a very long line it returns the part around the place.
+// lineAround returns the line of a place, without its indentation.
+// Of a very long line it returns the part around the place.
 func lineAround(place index.Place) string {
 	const reach = 160
 	lines, line := place.File.Lines(), place.Line()
@@ -157,5 +162,6 @@ func lineAround(place index.Place) string {
 	if end > place.End+reach {
 		after, end = "…", place.End+reach
 	}
-	return before + strings.TrimSpace(strings.ToValidUTF8(place.File.Slice(tree.Span{Start: start, End: end}), "")) + after
+	shown := strings.ToValidUTF8(place.File.Slice(tree.Span{Start: start, End: end}), "")
+	return before + strings.TrimSpace(shown) + after
 }

@@ -53,8 +53,9 @@ func (v *View) listProjects() (shown []shownProject) {
 	}
 	for _, p := range v.state.Layout.Graph.Projects {
 		held := slices.DeleteFunc(Languages(), func(language Language) bool {
-			return language != languageOf(p.Language) && !slices.Contains(languages[p], language) &&
-				(len(p.Files) > 0 || !slices.ContainsFunc(p.References, func(r project.Reference) bool { return languageOf(r.Project.Language) == language }))
+			isIn := func(r project.Reference) bool { return languageOf(r.Project.Language) == language }
+			gathers := len(p.Files) == 0 && slices.ContainsFunc(p.References, isIn)
+			return language != languageOf(p.Language) && !slices.Contains(languages[p], language) && !gathers
 		})
 		if len(held) == 0 && len(p.Files) == 0 || slices.ContainsFunc(held, v.selects) {
 			shown = append(shown, shownProject{p, held})
@@ -99,7 +100,8 @@ func (v *View) project(id string) (shownProject, error) {
 			return p, nil
 		}
 	}
-	return shownProject{}, fmt.Errorf("%w: %q is not the project_id of any project in the workspace", ErrProjectNotFound, id)
+	return shownProject{}, fmt.Errorf("%w: %q is not the project_id of any project in the workspace",
+		ErrProjectNotFound, id)
 }
 
 func fileRecord(f *index.File) SourceFile {
@@ -119,7 +121,7 @@ func (v *View) Files(filter Filter) (List[SourceFile], error) {
 	if err != nil {
 		return List[SourceFile]{}, err
 	}
-	return listOf(slices.DeleteFunc(s.files(), func(f *index.File) bool { return !s.keepsTest(f.Test) }), fileRecord), nil
+	return listOf(s.wholeFiles(), fileRecord), nil
 }
 
 func (v *View) file(idOrPath string) (*index.File, error) {
@@ -132,7 +134,8 @@ func (v *View) file(idOrPath string) (*index.File, error) {
 		f = v.state.FileByID(id)
 	}
 	if f == nil {
-		return nil, fmt.Errorf("%w: %q is not the path or file_id of an indexed file%s", ErrFileNotFound, idOrPath, v.whyNotIndexed(path))
+		return nil, fmt.Errorf("%w: %q is not the path or file_id of an indexed file%s",
+			ErrFileNotFound, idOrPath, v.whyNotIndexed(path))
 	}
 	return f, nil
 }

@@ -89,7 +89,8 @@ func Open(ctx context.Context, root string, options Options) (*Workspace, error)
 		return nil, err
 	}
 	w.latest.Store(newView(state))
-	if w.saved = state.Revision; state.HasNews {
+	w.saved = state.Revision
+	if state.NeedsSaving {
 		w.save(state)
 	}
 	return w, nil
@@ -154,7 +155,8 @@ func (w *Workspace) Close() error {
 }
 
 func (w *Workspace) save(state *index.State) {
-	if w.saved = state.Revision; w.cache != nil {
+	w.saved = state.Revision
+	if w.cache != nil {
 		w.cache.Save(state.Pack())
 	}
 }

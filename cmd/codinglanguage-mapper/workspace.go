@@ -74,7 +74,7 @@ func (w *workspaceFlags) locate(ctx context.Context) layout.Here {
 	if w.located == "" {
 		w.located = layout.FindRoot(ctx, ".")
 	}
-	return layout.Standing(w.located, ".")
+	return layout.HereOf(w.located, ".")
 }
 
 // rootNote says that the root was found above the current folder. It is "" if that is not so.

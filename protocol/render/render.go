@@ -32,7 +32,7 @@ func newRenderer(ws *workspace.Workspace, client Client) *renderer {
 	session := protocol.NewSessionAt(ws, view)
 	session.SetFolder(client.Folder)
 	session.SetFormatOptions(client.Format)
-	return &renderer{session, view, client, ws.Root(), layout.Standing(ws.Root(), client.Folder)}
+	return &renderer{session, view, client, ws.Root(), layout.HereOf(ws.Root(), client.Folder)}
 }
 
 // option spells an option, named as in JSON, for the client.

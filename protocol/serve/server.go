@@ -84,7 +84,7 @@ func (s *server) answer(ctx context.Context, tool render.Verb, arguments json.Ra
 	if _, err := ws.View(ctx); err != nil {
 		return "", err
 	}
-	note += render.RootNote(layout.Standing(root, folder))
+	note += render.RootNote(layout.HereOf(root, folder))
 	return tool.Answer(ctx, ws, render.Client{Folder: folder, Note: note, Format: s.Format}, args)
 }
 

@@ -13,8 +13,8 @@ import (
 // and leaves alone what names nothing from there. The zero Here stands at no root, and changes nothing.
 type Here struct{ root, folder string }
 
-// Standing returns the Here of a folder, which may lie outside the root. A root may also be one file.
-func Standing(root, folder string) Here {
+// HereOf returns the Here of a folder, which may lie outside the root. A root may also be one file.
+func HereOf(root, folder string) Here {
 	root, rootErr := realPath(root)
 	folder, folderErr := realPath(folder)
 	if rootErr != nil || folderErr != nil {

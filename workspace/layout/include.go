@@ -12,17 +12,17 @@ import (
 
 // systemHeaders belong to the C library or the operating system. In angle brackets they mean
 // a workspace file only when a declared search path says so.
-var systemHeaders = strings.Fields(`assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h locale.h math.h
-	setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h threads.h time.h
-	uchar.h wchar.h wctype.h alloca.h dirent.h dlfcn.h elf.h endian.h err.h error.h fcntl.h features.h getopt.h glob.h io.h
-	link.h malloc.h memory.h netdb.h paths.h poll.h process.h pthread.h regex.h sched.h search.h semaphore.h strings.h
-	syslog.h termios.h unistd.h utime.h windows.h`)
+var systemHeaders = strings.Fields(`assert.h complex.h ctype.h errno.h fenv.h float.h inttypes.h limits.h locale.h
+	math.h setjmp.h signal.h stdalign.h stdarg.h stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h
+	threads.h time.h uchar.h wchar.h wctype.h alloca.h dirent.h dlfcn.h elf.h endian.h err.h error.h fcntl.h
+	features.h getopt.h glob.h io.h link.h malloc.h memory.h netdb.h paths.h poll.h process.h pthread.h regex.h
+	sched.h search.h semaphore.h strings.h syslog.h termios.h unistd.h utime.h windows.h`)
 
 // NameKey returns what all the files that an include may name have in common.
 func NameKey(name string) string { return strings.ToLower(name[strings.LastIndexAny(name, `/\`)+1:]) }
 
-// Namesakes returns the files with a NameKey, sorted. What an include names depends on nothing else in the layout.
-func (l *Layout) Namesakes(key string) []string {
+// FilesNamed returns the files with a NameKey, sorted. What an include names depends on nothing else in the layout.
+func (l *Layout) FilesNamed(key string) []string {
 	l.namesOnce.Do(func() {
 		l.names = make(map[string][]string, len(l.Sources)+len(l.Others))
 		add := func(file string) {
@@ -63,8 +63,8 @@ type Include struct {
 // with the name. The wrong letter case is accepted only where the right one finds nothing.
 func (l *Layout) Find(include Include, searchPath []string) []string {
 	name := path.Clean(strings.ReplaceAll(include.Name, `\`, "/"))
-	namesakes := l.Namesakes(NameKey(name))
-	if len(namesakes) == 0 || path.IsAbs(name) {
+	named := l.FilesNamed(NameKey(name))
+	if len(named) == 0 || path.IsAbs(name) {
 		return nil
 	}
 	system := include.Angled && slices.Contains(systemHeaders, name)
@@ -80,8 +80,8 @@ func (l *Layout) Find(include Include, searchPath []string) []string {
 	for _, same := range comparisons {
 		for _, folder := range searchPath {
 			wanted := path.Join(folder, name)
-			if at := slices.IndexFunc(namesakes, func(file string) bool { return same(file, wanted) }); at >= 0 {
-				return namesakes[at : at+1 : at+1]
+			if at := slices.IndexFunc(named, func(file string) bool { return same(file, wanted) }); at >= 0 {
+				return named[at : at+1 : at+1]
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func (l *Layout) Find(include Include, searchPath []string) []string {
 		comparisons = comparisons[:1]
 	}
 	for _, same := range comparisons {
-		found := slices.DeleteFunc(slices.Clone(namesakes), func(file string) bool {
+		found := slices.DeleteFunc(slices.Clone(named), func(file string) bool {
 			return file == include.From || !endsWith(file, name, same)
 		})
 		if len(found) > 0 {
@@ -109,7 +109,8 @@ func endsWith(file, name string, same func(a, b string) bool) bool {
 
 // Has reports whether a path is among the Sources, the Others or the ProjectFiles.
 func (l *Layout) Has(path string) bool {
-	_, found := slices.BinarySearchFunc(l.Sources, path, func(s projects.Source, path string) int { return strings.Compare(s.Path, path) })
+	byPath := func(s projects.Source, path string) int { return strings.Compare(s.Path, path) }
+	_, found := slices.BinarySearchFunc(l.Sources, path, byPath)
 	if !found {
 		_, found = slices.BinarySearch(l.Others, path)
 	}

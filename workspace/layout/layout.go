@@ -87,7 +87,8 @@ func Locate(root string, options Options) (*Layout, error) {
 
 // successor returns a Layout of the same workspace that has its configuration, and no files yet.
 func (l *Layout) successor(facts []disk.Fact) (*Layout, error) {
-	next := &Layout{Root: l.Root, options: l.options, given: l.given, only: l.only, ledger: disk.NewLedger(l.Root, facts)}
+	next := &Layout{Root: l.Root, options: l.options, given: l.given, only: l.only}
+	next.ledger = disk.NewLedger(l.Root, facts)
 	files := projectDisk{next.ledger}
 	next.editorconfig = editorconfig.NewResolver(editorconfig.Name, func(path string) (string, bool) {
 		data, err := next.ledger.ReadFromTop(path)
@@ -111,11 +112,13 @@ func (l *Layout) Reread(ctx context.Context, unsaved []string) (*Layout, error) 
 		return nil, err
 	}
 	if len(found.Sources) == 1 && found.Sources[0].Language == tree.NoLanguage {
-		return nil, fmt.Errorf("the root %s is neither a folder nor a Python, Rust, C#, Delphi or C++ source file", l.only)
+		return nil, fmt.Errorf("the root %s is neither a folder nor a Python, Rust, C#, Delphi or C++ source file",
+			l.only)
 	}
 	next.Unsaved = unsaved
 	next.adopt(found, projects.Discover(projects.Input{
-		Sources: found.Sources, ProjectFiles: found.ProjectFiles, RootName: rootName, RootPath: l.Root.Path, Disk: projectDisk{next.ledger},
+		Sources: found.Sources, ProjectFiles: found.ProjectFiles,
+		RootName: rootName, RootPath: l.Root.Path, Disk: projectDisk{next.ledger},
 	}))
 	return next, ctx.Err()
 }
@@ -125,7 +128,8 @@ func (l *Layout) configure(files projectDisk) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot read %s: %w", config.Name, err)
 	}
-	if l.config, err = config.Parse(source); err != nil {
+	l.config, err = config.Parse(source)
+	if err != nil {
 		return err
 	}
 	l.config.Exclude = append(l.config.Exclude, l.options.Excludes...)
@@ -145,7 +149,8 @@ func (l *Layout) configure(files projectDisk) error {
 	}
 	for _, name := range l.options.Languages {
 		language, err := config.ParseLanguage(name)
-		l.selected[language], faults = true, append(faults, err)
+		l.selected[language] = true
+		faults = append(faults, err)
 	}
 	return errors.Join(faults...)
 }
@@ -178,8 +183,8 @@ func (l *Layout) applySettings() {
 		if p.Language != tree.NoLanguage {
 			*p = l.config.Apply(p, p.Language)
 		} else if p.Kind == project.Workspace {
-			settings := &l.config.Languages
-			p.SearchPaths = slices.Concat(settings[tree.Python].IncludePaths, settings[tree.Delphi].IncludePaths, p.SearchPaths)
+			python, delphi := &l.config.Languages[tree.Python], &l.config.Languages[tree.Delphi]
+			p.SearchPaths = slices.Concat(python.IncludePaths, delphi.IncludePaths, p.SearchPaths)
 		}
 	}
 }

@@ -39,13 +39,15 @@ func (l *Layout) Save() []byte {
 	}
 	for i, source := range l.found.Sources {
 		sources[source.Path] = i
-		s.Owners = append(s.Owners, convert(l.Graph.Owners[source.Path], func(p *project.Project) int { return numbers[p] }))
+		owners := convert(l.Graph.Owners[source.Path], func(p *project.Project) int { return numbers[p] })
+		s.Owners = append(s.Owners, owners)
 	}
 	for _, p := range l.Graph.Projects {
 		plain := savedProject{Project: *l.declared[p]}
 		plain.Files, plain.Sources = nil, convert(p.Files, func(path string) int { return sources[path] })
 		plain.References = convert(p.References, func(r project.Reference) project.Reference {
-			plain.Referenced, r.Project = append(plain.Referenced, numbers[r.Project]), nil
+			plain.Referenced = append(plain.Referenced, numbers[r.Project])
+			r.Project = nil
 			return r
 		})
 		s.Projects = append(s.Projects, plain)
@@ -75,8 +77,8 @@ func (l *Layout) Restore(ctx context.Context, data []byte) (*Layout, error) {
 	return next, nil
 }
 
-// HasNews reports whether saving the Layout would spare the next run some work.
-func (l *Layout) HasNews() bool { return !l.restored || l.ledger.Restamped() }
+// NeedsSaving reports whether saving the Layout would spare the next run some work.
+func (l *Layout) NeedsSaving() bool { return !l.restored || l.ledger.Restamped() }
 
 func (s *saved) graph() *projects.Graph {
 	sources := s.Found.Sources

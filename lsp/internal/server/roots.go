@@ -68,7 +68,7 @@ func (s *server) addFolders(ctx context.Context, folders []string) {
 // rootAround spells the root as the client does its folder, if it can: editors know a file by its URI.
 func rootAround(ctx context.Context, folder string) string {
 	found := layout.FindRoot(ctx, folder)
-	if spelled := filepath.Join(folder, layout.Standing(found, folder).WayUp()); executable.SameFolder(spelled, found) {
+	if spelled := filepath.Join(folder, layout.HereOf(found, folder).WayUp()); executable.SameFolder(spelled, found) {
 		return spelled
 	}
 	return found

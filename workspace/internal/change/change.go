@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 )
@@ -74,7 +73,7 @@ type Change struct {
 	Before, After *index.State
 	Symbols       []Symbol
 	Uses          []Use
-	Stirred       []index.Decl // what a deleted member served without being named: its bases, or its type
+	Indirect      []index.Decl // what a deleted member served without being named: its bases, or its type
 
 	successors map[index.Decl]index.Decl // of the symbols in edited files; none for a deleted one
 }
@@ -95,7 +94,7 @@ func Compare(ctx context.Context, current *index.State, edits []Edit) (*Change, 
 		c.compareFile(edit)
 	}
 	c.findMoves()
-	if err := c.findStirred(); err != nil {
+	if err := c.findIndirect(); err != nil {
 		return nil, err
 	}
 	return c, c.findUses(ctx, edits)
@@ -127,7 +126,8 @@ func isSource(state *index.State, path string) bool {
 		return true
 	}
 	language := scan.LanguageOf(path)
-	return language != tree.NoLanguage && !scan.NeedsLook(path) && state.Layout.Selects(language) && !exists(state, path)
+	isRead := language != tree.NoLanguage && !scan.NeedsLook(path) && state.Layout.Selects(language)
+	return isRead && !exists(state, path)
 }
 
 func exists(state *index.State, path string) bool {

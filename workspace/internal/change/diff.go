@@ -11,10 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
-
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
@@ -38,12 +37,14 @@ func FromDiff(state *index.State, diff string) (Edits, error) {
 	if misfit == "" {
 		return edits, nil
 	}
-	return Edits{}, fmt.Errorf("%w: the diff fits %s neither as it is nor as it was: make it again from this workspace", ErrUnreadable, unapplied)
+	return Edits{}, fmt.Errorf("%w: the diff fits %s neither as it is nor as it was: "+
+		"make it again from this workspace", ErrUnreadable, unapplied)
 }
 
 // parse takes a diff in UTF-16 or with CRLF too, as Windows' shells save one.
 func parse(diff string) ([]*gitdiff.File, error) {
-	if decoded, encoding, err := text.Decode([]byte(diff), text.Hints{}); err == nil && (encoding.BOM || encoding.Name == text.UTF16LE) {
+	decoded, encoding, err := text.Decode([]byte(diff), text.Hints{})
+	if err == nil && (encoding.BOM || encoding.Name == text.UTF16LE) {
 		diff = decoded
 	}
 	diff = strings.ReplaceAll(diff, "\r\n", "\n")
@@ -52,10 +53,12 @@ func parse(diff string) ([]*gitdiff.File, error) {
 	}
 	files, _, err := gitdiff.Parse(strings.NewReader(withPrefixes(diff)))
 	if err != nil {
-		return nil, fmt.Errorf("%w: the diff is malformed: %s", ErrUnreadable, strings.TrimPrefix(err.Error(), "gitdiff: "))
+		why := strings.TrimPrefix(err.Error(), "gitdiff: ")
+		return nil, fmt.Errorf("%w: the diff is malformed: %s", ErrUnreadable, why)
 	}
 	if len(files) == 0 && strings.TrimSpace(diff) != "" {
-		return nil, fmt.Errorf("%w: this is not a unified diff: make one with git diff or diff -u, without colour", ErrUnreadable)
+		return nil, fmt.Errorf("%w: this is not a unified diff: make one with git diff or diff -u, without colour",
+			ErrUnreadable)
 	}
 	return files, nil
 }
@@ -81,7 +84,8 @@ func withPrefixes(diff string) string {
 }
 
 var (
-	gitHeader   = regexp.MustCompile(`(?m)^diff --git .*\n((old|new|deleted|copy|rename|(dis)?similarity|index|---|\+\+\+) .*\n)*`)
+	gitHeader = regexp.MustCompile(
+		`(?m)^diff --git .*\n((old|new|deleted|copy|rename|(dis)?similarity|index|---|\+\+\+) .*\n)*`)
 	renamedFrom = regexp.MustCompile(`(?m)^(?:rename|copy) from (.*)$`)
 )
 
@@ -188,7 +192,8 @@ func (p *patcher) patch(files []*gitdiff.File, backward bool) (edits Edits, misf
 	}
 	for name, other := range p.texts {
 		edit := Edit{Path: name, After: other, Opaque: opaque[name]}
-		if edit.Before, _ = textOf(p.state, name); backward {
+		edit.Before, _ = textOf(p.state, name)
+		if backward {
 			edit.Before, edit.After = edit.After, edit.Before
 		}
 		edits.Sources = append(edits.Sources, edit)
@@ -205,7 +210,8 @@ func (p *patcher) text(name string) string {
 }
 
 func (p *patcher) patchFile(file *gitdiff.File, from, to string, backward bool) bool {
-	if _, known := p.texts[from]; from != "" && !known && p.state.File(from) == nil || from == "" && p.text(to) != "" {
+	_, known := p.texts[from]
+	if from != "" && !known && p.state.File(from) == nil || from == "" && p.text(to) != "" {
 		return false
 	}
 	lines := slices.Collect(strings.Lines(strings.ReplaceAll(p.text(from), "\r\n", "\n")))
@@ -217,7 +223,8 @@ func (p *patcher) patchFile(file *gitdiff.File, from, to string, backward bool) 
 		if at < 0 {
 			return false
 		}
-		patched, done = append(append(patched, lines[done:at]...), now...), at+len(old)
+		patched = append(append(patched, lines[done:at]...), now...)
+		done = at + len(old)
 	}
 	if from != "" && (!file.IsCopy || backward) {
 		p.texts[from] = ""
@@ -246,7 +253,8 @@ func (p *patcher) sides(hunk *gitdiff.TextFragment, name string, backward bool) 
 			now = append(now, content)
 		}
 	}
-	if at = int(hunk.OldPosition); backward {
+	at = int(hunk.OldPosition)
+	if backward {
 		old, now, at = now, old, int(hunk.NewPosition)
 	}
 	// A hunk with no lines on a side names the line before it.
@@ -258,7 +266,8 @@ func locate(lines, wanted []string, expected, first int) int {
 	expected = min(expected, len(lines))
 	for distance := range len(lines) + 1 {
 		for _, at := range [...]int{expected + distance, expected - distance} {
-			if at >= first && at+len(wanted) <= len(lines) && slices.EqualFunc(lines[at:at+len(wanted)], wanted, sameLine) {
+			hasRoom := at >= first && at+len(wanted) <= len(lines)
+			if hasRoom && slices.EqualFunc(lines[at:at+len(wanted)], wanted, sameLine) {
 				return at
 			}
 		}

@@ -81,7 +81,8 @@ func (v *version) digest(d index.Decl) uint64 {
 		code.WriteString(strconv.FormatBool(d.Raw().Inactive))
 	}
 	isCode := d.Exists() && d.Kind().IsRoutine()
-	holes := slices.SortedFunc(slices.Values(v.inner[d]), func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
+	holes := slices.Clone(v.inner[d])
+	slices.SortFunc(holes, func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
 	for _, hole := range append(holes, tree.Span{Start: span.End, End: span.End}) {
 		first := sort.Search(len(v.lexemes), func(i int) bool { return v.lexemes[i].Start >= span.Start })
 		for i := first; i < len(v.lexemes) && v.lexemes[i].Start < min(hole.Start, span.End); i++ {
@@ -112,13 +113,15 @@ func (c *Change) compareFile(edit Edit) {
 	old, now := versionOf(c.Before.File(edit.Path)), versionOf(c.After.File(edit.Path))
 	pairs := map[index.Decl]index.Decl{}
 	gone, fresh := pair(old.symbols, now.symbols, pairs, func(d index.Decl) string { return d.ID().String() })
-	gone, fresh = pair(gone, fresh, pairs, func(d index.Decl) string { return d.QualifiedName() })
-	if edit.Before != "" && edit.After != "" && now.file != nil && (edit.Opaque || old.digest(index.Decl{}) != now.digest(index.Decl{})) {
+	gone, fresh = pair(gone, fresh, pairs, index.Decl.QualifiedName)
+	stays := edit.Before != "" && edit.After != "" && now.file != nil
+	if stays && (edit.Opaque || old.digest(index.Decl{}) != now.digest(index.Decl{})) {
 		c.Symbols = append(c.Symbols, Symbol{index.Decl{File: now.file, Index: tree.NoDecl}, Changed})
 	}
 	for _, d := range old.symbols {
 		successor := pairs[d]
-		if c.successors[d] = successor; successor.Exists() && (edit.Opaque || old.digest(d) != now.digest(successor)) {
+		c.successors[d] = successor
+		if successor.Exists() && (edit.Opaque || old.digest(d) != now.digest(successor)) {
 			c.Symbols = append(c.Symbols, Symbol{successor, Changed})
 		}
 	}
@@ -131,19 +134,21 @@ func (c *Change) compareFile(edit Edit) {
 }
 
 // pair joins the declarations that have the same key, in order, and returns those that are left.
-func pair(old, now []index.Decl, pairs map[index.Decl]index.Decl, key func(index.Decl) string) (gone, fresh []index.Decl) {
-	waiting, taken := map[string][]index.Decl{}, map[index.Decl]bool{}
+func pair[T comparable](old, now []T, pairs map[T]T, key func(T) string) (gone, fresh []T) {
+	waiting, taken := map[string][]T{}, map[T]bool{}
 	for _, d := range now {
 		waiting[key(d)] = append(waiting[key(d)], d)
 	}
 	for _, d := range old {
 		if k := key(d); len(waiting[k]) > 0 {
-			pairs[d], taken[waiting[k][0]], waiting[k] = waiting[k][0], true, waiting[k][1:]
+			pairs[d] = waiting[k][0]
+			taken[pairs[d]] = true
+			waiting[k] = waiting[k][1:]
 		} else {
 			gone = append(gone, d)
 		}
 	}
-	return gone, slices.DeleteFunc(slices.Clone(now), func(d index.Decl) bool { return taken[d] })
+	return gone, slices.DeleteFunc(slices.Clone(now), func(d T) bool { return taken[d] })
 }
 
 // findMoves takes a symbol that leaves one file and enters another for the same one.
@@ -184,12 +189,12 @@ func (c *Change) successor(d index.Decl) index.Decl {
 	return successor
 }
 
-// findStirred finds what changes with a member that comes or goes, though no use of that member shows it.
-func (c *Change) findStirred() error {
+// findIndirect finds what changes with a member that comes or goes, though no use of that member shows it.
+func (c *Change) findIndirect() error {
 	for _, s := range c.Symbols {
 		if s.Kind == Added && s.Decl.Kind().IsData() && !s.Raw().InBody {
 			if owner := s.Identity().Owner; owner.Exists() && owner.Kind().IsType() {
-				c.Stirred = append(c.Stirred, owner)
+				c.Indirect = append(c.Indirect, owner)
 			}
 		}
 		if s.Kind != Deleted {
@@ -198,7 +203,8 @@ func (c *Change) findStirred() error {
 		var served []sema.Symbol
 		err := s.File.Ask(func(r *sema.Resolver) {
 			served, _ = r.Overridden(s.Symbol())
-			if owner := r.Owner(s.Symbol()); owner.Kind().IsType() && (s.Decl.Kind().IsData() || len(r.Exposures(s.Symbol())) > 0) {
+			owner := r.Owner(s.Symbol())
+			if owner.Kind().IsType() && (s.Decl.Kind().IsData() || len(r.Exposures(s.Symbol())) > 0) {
 				served = append(slices.Clip(served), owner)
 			}
 		})
@@ -207,7 +213,7 @@ func (c *Change) findStirred() error {
 		}
 		for _, d := range c.Before.DeclsOf(served) {
 			if successor := c.successor(d); successor.Exists() {
-				c.Stirred = append(c.Stirred, successor)
+				c.Indirect = append(c.Indirect, successor)
 			}
 		}
 	}

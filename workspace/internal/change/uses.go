@@ -19,12 +19,12 @@ type Use struct {
 	Dangling bool
 }
 
-// watch is the search for the uses that a change may have turned.
+// watch is the search for the uses that a change may have given another target.
 type watch struct {
 	*Change
 	names      map[tree.Name]bool // what came, went or is imported otherwise
 	deleted    map[tree.Name]bool
-	reimported map[string]map[tree.Name]bool // by the path of each file whose imports differ, the names that they do in
+	reimported map[string]map[tree.Name]bool // by path, the names that a file imports otherwise
 	rewritten  map[index.Decl]bool
 }
 
@@ -40,31 +40,26 @@ func (c *Change) findUses(ctx context.Context, edits []Edit) error {
 	for name := range w.names {
 		mentions[uint32(name)] = true
 	}
+	isWatched := func(name uint32) bool { return mentions[name] }
 	files := slices.DeleteFunc(slices.Clone(c.After.Files), func(f *index.File) bool {
-		return f.Outline == nil || w.reimported[f.Path] == nil && !slices.ContainsFunc(f.Outline.Mentions, func(name uint32) bool { return mentions[name] })
+		return f.Outline == nil || w.reimported[f.Path] == nil && !slices.ContainsFunc(f.Outline.Mentions, isWatched)
 	})
-	type outcome struct {
-		uses []Use
-		err  error
-	}
-	outcomes, err := parallel.Map(ctx, c.After.Layout.Threads(), files, func(f *index.File) (o outcome) {
-		o.uses, o.err = w.compareUses(f)
-		return o
-	})
-	for _, o := range outcomes {
-		c.Uses, err = append(c.Uses, o.uses...), cmp.Or(err, o.err)
-	}
+	var err error
+	c.Uses, err = parallel.Gather(ctx, c.After.Layout.Threads(), files, w.compareUses)
 	return cmp.Or(err, w.compareLinks())
 }
 
 func (w *watch) watchSymbols() error {
 	var gone [tree.LanguageCount][]sema.Symbol
 	for _, s := range w.Symbols {
-		if w.rewritten[s.Decl] = true; s.Kind == Changed {
+		w.rewritten[s.Decl] = true
+		if s.Kind == Changed {
 			continue
 		}
-		if w.names[s.Key()] = true; s.Kind == Deleted {
-			w.deleted[s.Key()], gone[s.File.Language] = true, append(gone[s.File.Language], s.Symbol())
+		w.names[s.Key()] = true
+		if s.Kind == Deleted {
+			w.deleted[s.Key()] = true
+			gone[s.File.Language] = append(gone[s.File.Language], s.Symbol())
 		}
 	}
 	for _, symbols := range gone {
@@ -122,11 +117,12 @@ type site struct {
 	name   string
 }
 
-func (w *watch) compareUses(f *index.File) (turned []Use, err error) {
+func (w *watch) compareUses(f *index.File) (rebound []Use, err error) {
 	wanted := func(name tree.Node) bool { return w.reimported[f.Path] != nil || w.names[name.Name()] }
 	var earlier []index.Use
 	if old := w.Before.File(f.Path); old != nil && old.Outline != nil {
-		if earlier, err = old.Uses(wanted); err != nil {
+		earlier, err = old.Uses(wanted)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -142,17 +138,18 @@ func (w *watch) compareUses(f *index.File) (turned []Use, err error) {
 	for _, use := range uses {
 		at := site{sourceOf(w.After, use), use.Name}
 		var old index.Use
+		differs := func(other index.Use) bool { return other.Target != before[at][0].Target }
 		if len(before[at]) == counts[at] {
 			old = before[at][seen[at]]
-		} else if len(before[at]) > 0 && !slices.ContainsFunc(before[at], func(other index.Use) bool { return other.Target != before[at][0].Target }) {
+		} else if len(before[at]) > 0 && !slices.ContainsFunc(before[at], differs) {
 			old = before[at][0]
 		}
 		seen[at]++
 		if verdict, found := w.judge(old, use, w.rewritten[at.source]); found {
-			turned = append(turned, verdict)
+			rebound = append(rebound, verdict)
 		}
 	}
-	return turned, err
+	return rebound, err
 }
 
 func sourceOf(state *index.State, use index.Use) index.Decl {
@@ -169,8 +166,9 @@ func (w *watch) judge(old, now index.Use, rewritten bool) (_ Use, found bool) {
 	was := w.Before.DeclOf(cmp.Or(old.Target, firstOf(old.Candidates)))
 	successor := w.successor(was)
 	isLost := now.Resolution == sema.Unresolved
+	hasLeft := !successor.Exists() || successor.File.Path != was.File.Path
 	switch {
-	case isLost && (was.Exists() || old.Target.IsFile()) && (!successor.Exists() || successor.File.Path != was.File.Path || now.Reason == sema.NotFound):
+	case isLost && (was.Exists() || old.Target.IsFile()) && (hasLeft || now.Reason == sema.NotFound):
 		verdict.Dangling = true
 	case isLost && w.deleted[name] && now.Reason != sema.External:
 		verdict.Dangling, verdict.Resolution, verdict.Reason = true, sema.Unresolved, now.Reason
@@ -181,7 +179,8 @@ func (w *watch) judge(old, now index.Use, rewritten bool) (_ Use, found bool) {
 		return verdict, w.reimported[now.Host.Path][name]
 	default:
 		verdict.Resolution, verdict.Reason = min(now.Resolution, sema.Ambiguous), now.Reason
-		return verdict, !was.Exists() && !old.Target.Exists() || was.Exists() && successor != w.After.DeclOf(cmp.Or(now.Target, firstOf(now.Candidates)))
+		is := w.After.DeclOf(cmp.Or(now.Target, firstOf(now.Candidates)))
+		return verdict, !was.Exists() && !old.Target.Exists() || was.Exists() && successor != is
 	}
 	return verdict, true
 }
@@ -211,11 +210,15 @@ func (w *watch) compareLinks() error {
 	}
 	after, err := linksOf(w.After)
 	for _, link := range after {
-		if old, found := reached[key{link.Import.Symbol.File.Path, link.Import.Name}]; found && len(link.Exports) == 0 {
-			host := w.After.FileOf(link.Import.Symbol.File)
-			reference := sema.Reference{Name: link.Import.Name, Source: link.Import.Symbol, Use: sema.Import, Resolution: old.Resolution, Reason: old.Reason}
-			w.Uses = append(w.Uses, Use{index.Use{Reference: reference, Host: host, At: host.Locate(link.Import.Span)}, true})
+		old, found := reached[key{link.Import.Symbol.File.Path, link.Import.Name}]
+		if !found || len(link.Exports) > 0 {
+			continue
 		}
+		host := w.After.FileOf(link.Import.Symbol.File)
+		use := index.Use{Host: host, At: host.Locate(link.Import.Span)}
+		use.Reference = sema.Reference{Name: link.Import.Name, Source: link.Import.Symbol, Use: sema.Import}
+		use.Resolution, use.Reason = old.Resolution, old.Reason
+		w.Uses = append(w.Uses, Use{use, true})
 	}
 	return err
 }

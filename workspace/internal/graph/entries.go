@@ -19,7 +19,7 @@ func (g *Graph) EntryPoints() (entries []Node) {
 	for _, f := range g.State.Files {
 		for n, entry := range g.entriesIn(f) {
 			entries = append(entries, n)
-			weights[n] = weight{StandingOf(f), entry}
+			weights[n] = weight{WeightOf(f), entry}
 		}
 	}
 	slices.Sort(entries)

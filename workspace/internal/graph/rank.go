@@ -33,7 +33,7 @@ func (g *Graph) Rank(centre []Node) []Ranked {
 	leans, memberUsers := g.leans()
 	standing := make([]float64, len(g.State.Files))
 	for i, f := range g.State.Files {
-		standing[i] = StandingOf(f)
+		standing[i] = WeightOf(f)
 	}
 	users, start := make([]int, len(g.nodes)), make([]float64, len(g.nodes))
 	for _, l := range leans {
@@ -148,8 +148,8 @@ var (
 	foreignPath   = regexp.MustCompile(`(?i)(^|/)(_?vendor(ed)?|third[_-]?party|3rd[_-]?party|extern(als?)?|deps|generated)/`)
 )
 
-// StandingOf says how much a file counts beside the product's own code.
-func StandingOf(f *index.File) float64 {
+// WeightOf says how much a file counts beside the product's own code.
+func WeightOf(f *index.File) float64 {
 	switch {
 	case foreignPath.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text()):
 		return foreign

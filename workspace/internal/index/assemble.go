@@ -43,7 +43,7 @@ func newAssembler(files *store, before past, progress Progress) *assembler {
 func assemble(ctx context.Context, files *store, before past, progress Progress) (*State, error) {
 	a := newAssembler(files, before, progress)
 	a.parses = make(map[string]*parse, len(a.Layout.Sources))
-	for settled := false; !settled; settled = !a.disinherit() {
+	for settled := false; !settled; settled = !a.dropStaleParses() {
 		if err := a.parseAll(ctx); err != nil {
 			return nil, err
 		}
@@ -198,8 +198,8 @@ func (a *assembler) succeed(old *unit, r recipe, key uint64) *unit {
 	return next
 }
 
-// disinherit drops the earlier parses of each unit in which an edit can reach other files, and reports whether there was one.
-func (a *assembler) disinherit() (dropped bool) {
+// dropStaleParses drops the earlier parses of each unit in which an edit can reach other files, and reports whether there was one.
+func (a *assembler) dropStaleParses() (dropped bool) {
 	for u, edited := range a.inherited {
 		if slices.ContainsFunc(edited, a.changedDirectives) {
 			delete(a.inherited, u)
@@ -244,5 +244,5 @@ func (a *assembler) finish() {
 func (a *assembler) seal() {
 	a.details = cmp.Or(a.before.details, new(detailCache))
 	a.ForgetResolutions()
-	a.Revision, a.HasNews = a.revision(), a.total > 0 || a.Layout.HasNews() || a.store.learnt.Load()
+	a.Revision, a.NeedsSaving = a.revision(), a.total > 0 || a.Layout.NeedsSaving() || a.store.learnt.Load()
 }

@@ -33,7 +33,7 @@ func (a *assembler) revise(last *State, edited []string) *State {
 			return nil
 		}
 	}
-	if a.disinherit() {
+	if a.dropStaleParses() {
 		return nil
 	}
 	a.copyFiles(last)

@@ -16,12 +16,12 @@ import (
 
 // State is a workspace at one revision. It never changes, and is safe for concurrent use.
 type State struct {
-	Layout   *layout.Layout
-	Revision string
-	Files    []*File // sorted by path
-	Refused  []*File // the sources that could not be read, sorted likewise
-	Texts    []*File // the files that are not parsed and can name code, sorted likewise
-	HasNews  bool    // files were read or parsed for it, so that its Pack is worth saving
+	Layout      *layout.Layout
+	Revision    string
+	Files       []*File // sorted by path
+	Refused     []*File // the sources that could not be read, sorted likewise
+	Texts       []*File // the files that are not parsed and can name code, sorted likewise
+	NeedsSaving bool    // files were read or parsed for it, so that its Pack is worth saving
 
 	store  *store
 	byPath map[string]*File

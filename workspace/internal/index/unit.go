@@ -94,7 +94,7 @@ func (u *unit) Find(from, name string, angled bool) []string {
 	u.mu.Lock()
 	if _, known := u.inputs.Names[key]; !known {
 		// The name may be a slice of a whole file, which it should not keep alive.
-		u.inputs.Names[strings.Clone(key)] = digestNamesakes(l, key)
+		u.inputs.Names[strings.Clone(key)] = digestFilesNamed(l, key)
 	}
 	u.mu.Unlock()
 	include := layout.Include{Language: u.language, From: from, Name: name, Angled: angled}
@@ -124,14 +124,14 @@ func (u *unit) learnt() cache.Inputs {
 	return cache.Inputs{Names: maps.Clone(u.inputs.Names), Texts: maps.Clone(u.inputs.Texts)}
 }
 
-func digestNamesakes(l *layout.Layout, key string) uint64 {
-	return xxh3.HashString(strings.Join(l.Namesakes(key), "\x00"))
+func digestFilesNamed(l *layout.Layout, key string) uint64 {
+	return xxh3.HashString(strings.Join(l.FilesNamed(key), "\x00"))
 }
 
 // compare reports whether every include would still find the same files and, if so, which texts have been edited.
 func compare(in cache.Inputs, files *store) (found bool, edited []string) {
 	for key, digest := range in.Names {
-		if digestNamesakes(files.layout, key) != digest {
+		if digestFilesNamed(files.layout, key) != digest {
 			return false, nil
 		}
 	}

@@ -36,9 +36,12 @@ type match struct {
 	score uint64 // the lower the better
 }
 
+// scorer gives a symbol its score, if it matches.
+type scorer func(index.Decl) (uint64, bool)
+
 // collect returns the symbols that score accepts, the best first and otherwise by place.
 // It asks only about names that have all but a number of the letters.
-func (s Scope) collect(ctx context.Context, letters index.Letters, missing int, score func(index.Decl) (uint64, bool)) ([]index.Decl, error) {
+func (s Scope) collect(ctx context.Context, letters index.Letters, missing int, score scorer) ([]index.Decl, error) {
 	perFile, err := parallel.Map(ctx, s.Threads, s.Files, func(f *index.File) (matches []match) {
 		for d := range f.SymbolsWith(letters, missing) {
 			if points, matched := score(d); matched && s.Keep(d) {
@@ -71,7 +74,8 @@ func (s Scope) All(ctx context.Context) ([]index.Decl, error) {
 // Find returns the symbols that match a query, the best first.
 func (s Scope) Find(ctx context.Context, written string) ([]index.Decl, error) {
 	q := parseQuery(written)
-	return s.collect(ctx, index.LettersOf(q.last).InAnyOrder()|index.LettersOf(q.words...), 0, func(d index.Decl) (uint64, bool) {
+	letters := index.LettersOf(q.last).InAnyOrder() | index.LettersOf(q.words...)
+	return s.collect(ctx, letters, 0, func(d index.Decl) (uint64, bool) {
 		r := q.rank(d)
 		if r == noMatch {
 			return 0, false
@@ -83,8 +87,10 @@ func (s Scope) Find(ctx context.Context, written string) ([]index.Decl, error) {
 // score puts product code above tests within a rank, and then what is more likely to be wanted.
 func score(r rank, d index.Decl, sameCase bool) uint64 {
 	points := uint64(r)
-	for _, worse := range [...]bool{d.IsTest(), !sameCase, d.Raw().Inactive, d.Raw().InBody, d.Kind().IsType() && d.Is(mod.Forward)} {
-		if points <<= 1; worse {
+	isForward := d.Kind().IsType() && d.Is(mod.Forward)
+	for _, worse := range [...]bool{d.IsTest(), !sameCase, d.Raw().Inactive, d.Raw().InBody, isForward} {
+		points <<= 1
+		if worse {
 			points++
 		}
 	}

@@ -30,8 +30,10 @@ var (
 // ParseName reads a Name.
 func ParseName(written string) Name {
 	n := Name{Path: strings.TrimSpace(written)}
-	if parts := paramList.FindStringSubmatch(n.Path); parts != nil && !strings.HasSuffix(strings.TrimSpace(parts[1]), "operator") {
-		n = Name{Path: strings.TrimSpace(parts[1]), HasParams: true, Params: splitParams(parts[2]), Const: parts[3] != ""}
+	parts := paramList.FindStringSubmatch(n.Path)
+	if parts != nil && !strings.HasSuffix(strings.TrimSpace(parts[1]), "operator") {
+		n = Name{Path: strings.TrimSpace(parts[1]), HasParams: true, Params: splitParams(parts[2])}
+		n.Const = parts[3] != ""
 	}
 	for !strings.Contains(n.Path, "operator") && typeArguments.MatchString(n.Path) {
 		// The innermost go first, so the last to be counted are the outermost.
@@ -53,7 +55,8 @@ func splitParams(list string) (params []string) {
 			depth = max(0, depth-1)
 		case ',', ';':
 			if depth == 0 {
-				params, start = append(params, squeeze(list[start:at])), at+1
+				params = append(params, squeeze(list[start:at]))
+				start = at + 1
 			}
 		}
 	}
@@ -86,7 +89,7 @@ func (s Scope) Named(ctx context.Context, written string) ([]index.Decl, error) 
 		return d.File.Language.Syntax().IgnoresCase || hasSuffix(splitName(d.QualifiedName()), wanted)
 	})
 	if name.Arity > 0 {
-		found = prefer(found, func(d index.Decl) bool { return len(slices.Collect(d.Node().All(role.TypeParam))) == name.Arity })
+		found = prefer(found, func(d index.Decl) bool { return d.Node().Count(role.TypeParam) == name.Arity })
 	}
 	if name.HasParams {
 		found = name.chooseByParams(found)
@@ -124,7 +127,8 @@ func Entities(symbols []index.Decl) (definitions []index.Decl) {
 	seen := map[index.Decl]bool{}
 	for _, d := range symbols {
 		if definition := d.Definition(); !seen[definition] {
-			seen[definition], definitions = true, append(definitions, definition)
+			seen[definition] = true
+			definitions = append(definitions, definition)
 		}
 	}
 	return definitions
@@ -154,7 +158,7 @@ func (n Name) fit(d index.Decl) fit {
 		return misfit
 	}
 	params := slices.Collect(d.Node().All(role.Param))
-	if len(params) == len(n.Params)+1 && (params[0].Modifiers().Has(mod.This) || params[0].Text() == "self" || params[0].Text() == "cls") {
+	if len(params) == len(n.Params)+1 && isReceiver(params[0]) {
 		params = params[1:]
 	}
 	if len(params) != len(n.Params) {
@@ -165,6 +169,10 @@ func (n Name) fit(d index.Decl) fit {
 		worst = min(worst, fitParam(d.File, param, n.Params[i]))
 	}
 	return worst
+}
+
+func isReceiver(param tree.Node) bool {
+	return param.Modifiers().Has(mod.This) || param.Text() == "self" || param.Text() == "cls"
 }
 
 // typeOf returns the written type of a parameter, which in Delphi's "a, b: T" stands at the last of several.

@@ -43,7 +43,8 @@ func filesAt(state *index.State, written string) []*index.File {
 	if f := fileAt(path); f != nil {
 		return []*index.File{f}
 	}
-	if isForeign := strings.HasPrefix(path, "/") || strings.Contains(path, ":/") || strings.HasPrefix(path, "../"); !isForeign {
+	isForeign := strings.HasPrefix(path, "/") || strings.Contains(path, ":/") || strings.HasPrefix(path, "../")
+	if !isForeign {
 		ending := disk.FoldCase("/" + path)
 		return slices.DeleteFunc(slices.Clone(state.Files), func(f *index.File) bool {
 			return !strings.HasSuffix(disk.FoldCase(f.Path), ending)
@@ -76,12 +77,13 @@ func (p Place) in(state *index.State, f *index.File, preferred func(index.Decl) 
 	if p.Line < 1 || p.Line > f.LineCount {
 		return nil, nil
 	}
-	line := lines.Line(p.Line - 1)
-	span := tree.Span{Start: uint32(lines.End(p.Line-1) - len(strings.TrimLeft(line, " \t"))), End: uint32(lines.End(p.Line - 1))}
+	code, end := strings.TrimLeft(lines.Line(p.Line-1), " \t"), lines.End(p.Line-1)
+	span := tree.Span{Start: uint32(end - len(code)), End: uint32(end)}
 	if p.Column > 0 {
 		span.Start = uint32(lines.Offset(p.Line-1, p.Column-1, text.CodePoints))
 		span.End = span.Start
-		uses, err := f.WrittenUses(nil, func(name tree.Span) bool { return name.Start <= span.Start && span.Start < name.End })
+		isAtCursor := func(name tree.Span) bool { return name.Start <= span.Start && span.Start < name.End }
+		uses, err := f.WrittenUses(nil, isAtCursor)
 		if err != nil {
 			return nil, err
 		}

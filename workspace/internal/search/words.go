@@ -62,7 +62,8 @@ func splitWords(name string) (words []string) {
 		start := 0
 		for at := range run {
 			if at > 0 && startsWord(run, at) {
-				words, start = append(words, run[start:at]), at
+				words = append(words, run[start:at])
+				start = at
 			}
 		}
 		words = append(words, run[start:])
