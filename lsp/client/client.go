@@ -1,6 +1,5 @@
-// Package client drives the language server as an editor would, through the library's stock codec. Tests and scripts share it.
-//
-// It is engine, not library: nothing here is promised to other modules.
+// Package client drives the language server as an editor would, through the library's stock codec.
+// Tests and scripts share it. It is engine, not library.
 package client
 
 import (
@@ -33,7 +32,7 @@ type (
 // Options configure a Client.
 type Options struct {
 	Capabilities Object
-	Folders      []string                                    // the workspace folders, below the root; with none, the root is the only one
+	Folders      []string                                    // below the root; with none, the root is the only one
 	Listen       func(method string, params json.RawMessage) // is told of what the server sends by itself
 }
 
@@ -49,16 +48,19 @@ type Client struct {
 // Start initializes the server at the other end of a stream, with the absolute path root.
 func Start(ctx context.Context, stream io.ReadWriteCloser, root string, options Options) (*Client, error) {
 	c := &Client{root: root}
-	listen := jsonrpc2.HandlerWithError(func(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Request) (any, error) {
+	listen := func(_ context.Context, _ *jsonrpc2.Conn, message *jsonrpc2.Request) (any, error) {
 		if options.Listen != nil {
 			options.Listen(message.Method, *message.Params)
 		}
 		return nil, nil
-	})
+	}
 	frames := jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{})
-	c.Conn = jsonrpc2.NewConn(ctx, frames, inOrder{listen}, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+	handler := inOrder{jsonrpc2.HandlerWithError(listen)}
+	c.Conn = jsonrpc2.NewConn(ctx, frames, handler, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 	params := Object{
-		"rootUri": wire.URIOf(root), "workspaceFolders": c.folders(options.Folders), "capabilities": options.Capabilities,
+		"rootUri":          wire.URIOf(root),
+		"workspaceFolders": c.folders(options.Folders),
+		"capabilities":     options.Capabilities,
 	}
 	if err := c.Call(ctx, "initialize", params, &c.Initialized); err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -79,7 +81,8 @@ func (c *Client) ChangeFolders(ctx context.Context, added, removed []string) err
 	return c.Notify(ctx, "workspace/didChangeWorkspaceFolders", Object{"event": event})
 }
 
-// inOrder hears notifications in order, but answers requests aside: a pipe may have no buffer, so a write could block the reading.
+// inOrder hears notifications in order, but answers requests aside.
+// A pipe may have no buffer, so a write could block the reading.
 type inOrder struct{ jsonrpc2.Handler }
 
 func (h inOrder) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonrpc2.Request) {
@@ -118,7 +121,8 @@ func (c *Client) At(path string, position Position) Object {
 
 // Open opens a buffer.
 func (c *Client) Open(ctx context.Context, path, content string) error {
-	return c.Notify(ctx, "textDocument/didOpen", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version.Add(1), "text": content}})
+	document := Object{"uri": c.URI(path), "version": c.version.Add(1), "text": content}
+	return c.Notify(ctx, "textDocument/didOpen", Object{"textDocument": document})
 }
 
 // Change edits an open buffer, one edit after the other.
@@ -127,7 +131,8 @@ func (c *Client) Change(ctx context.Context, path string, edits ...TextEdit) err
 	for _, edit := range edits {
 		changes = append(changes, Object{"range": edit.Range, "text": edit.NewText})
 	}
-	return c.Notify(ctx, "textDocument/didChange", Object{"textDocument": Object{"uri": c.URI(path), "version": c.version.Add(1)}, "contentChanges": changes})
+	document := Object{"uri": c.URI(path), "version": c.version.Add(1)}
+	return c.Notify(ctx, "textDocument/didChange", Object{"textDocument": document, "contentChanges": changes})
 }
 
 // Discard closes a buffer.
@@ -135,9 +140,10 @@ func (c *Client) Discard(ctx context.Context, path string) error {
 	return c.Notify(ctx, "textDocument/didClose", c.Document(path))
 }
 
-// Rename asks for a rename, and returns the new text of each file that it changes, by path. The files must be saved and in UTF-8.
-func (c *Client) Rename(ctx context.Context, path string, position Position, newName string) (map[string]string, error) {
-	params := c.At(path, position)
+// Rename asks for a rename, and returns the new text of each file that it changes, by path.
+// The files must be saved and in UTF-8.
+func (c *Client) Rename(ctx context.Context, path string, at Position, newName string) (map[string]string, error) {
+	params := c.At(path, at)
 	params["newName"] = newName
 	var edit wire.WorkspaceEdit
 	if err := c.Call(ctx, "textDocument/rename", params, &edit); err != nil {

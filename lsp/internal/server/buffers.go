@@ -17,7 +17,7 @@ type buffer struct {
 	text    string
 }
 
-// synchronize hears that a document was opened, changed or closed. Every root that holds it reads the buffer.
+// synchronize learns that a document was opened, changed or closed. Every root that holds it reads the buffer.
 func (s *server) synchronize(message *jsonrpc2.Request) {
 	params, err := decode[wire.SyncParams](message)
 	if err != nil {
@@ -82,7 +82,8 @@ func (r *root) discard(b buffer) {
 	}
 }
 
-// markWidth returns the width of a byte order mark that the client left in the text, and which the workspace does not count.
+// markWidth returns the width of a byte order mark that the client left in the text.
+// The workspace does not count it.
 func (b buffer) markWidth(line int, unit text.Unit) int {
 	const mark = "\uFEFF"
 	if line == 0 && strings.HasPrefix(b.text, mark) {

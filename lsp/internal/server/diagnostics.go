@@ -14,12 +14,14 @@ import (
 )
 
 const (
-	settling   = 100 * time.Millisecond // lets a burst of edits, and the request that follows it, go first
-	leastPause = time.Second            // between two looks at the disk that nothing asked for
-	restRatio  = 50                     // and that pause is this many times as long as the last look took
+	debounce   = 100 * time.Millisecond // lets a burst of edits, and the request that follows it, go first
+	minPause   = time.Second            // between two looks at the disk that nothing asked for
+	pauseRatio = 50                     // and that pause is this many times as long as the last look took
 )
 
-var severities = map[workspace.Severity]int{workspace.SeverityError: 1, workspace.SeverityWarning: 2, workspace.SeverityInfo: 3}
+var severities = map[workspace.Severity]int{
+	workspace.SeverityError: 1, workspace.SeverityWarning: 2, workspace.SeverityInfo: 3,
+}
 
 func (s *server) wakeDiagnostics() {
 	select {
@@ -50,14 +52,14 @@ func (s *server) watchDiagnostics(ctx context.Context) {
 			return
 		case <-later:
 		case <-s.changed:
-			time.Sleep(settling)
+			time.Sleep(debounce)
 		}
 		start := time.Now()
 		// A failure shows in the answer to the next request, and the next look tries again.
 		unchanged, _ := safely(func() (bool, error) { return p.publish(ctx) })
-		pause := leastPause
+		pause := minPause
 		if unchanged {
-			pause = max(pause, restRatio*time.Since(start))
+			pause = max(pause, pauseRatio*time.Since(start))
 		}
 		later = nil
 		if len(p.published) > 0 {
@@ -76,7 +78,8 @@ func (p *publisher) publish(ctx context.Context) (unchanged bool, _ error) {
 	for uri := range p.published {
 		if _, isOpen := documents[uri]; !isOpen {
 			delete(p.published, uri)
-			p.notify("textDocument/publishDiagnostics", wire.PublishDiagnostics{URI: uri, Diagnostics: []wire.Diagnostic{}})
+			none := wire.PublishDiagnostics{URI: uri, Diagnostics: []wire.Diagnostic{}}
+			p.notify("textDocument/publishDiagnostics", none)
 		}
 	}
 	unchanged = true
@@ -127,7 +130,9 @@ func (s *snapshot) diagnosticsOf(ctx context.Context, path string) (wire.Publish
 		problems, err = s.view.Problems(ctx, workspace.Filter{Paths: []string{layout.Exactly(path)}})
 	}
 	diagnostics := each(problems.Collect(), func(problem workspace.Problem) wire.Diagnostic {
-		diagnostic := wire.Diagnostic{Severity: severities[problem.Severity], Code: problem.Code, Source: name, Message: problem.Message}
+		diagnostic := wire.Diagnostic{
+			Severity: severities[problem.Severity], Code: problem.Code, Source: name, Message: problem.Message,
+		}
 		if problem.Range != nil {
 			diagnostic.Range = s.rangeOf(path, *problem.Range)
 		}

@@ -25,8 +25,9 @@ func rename(ctx context.Context, cursors []cursor) (any, error) {
 			return nil, err
 		}
 		for _, edit := range edits {
-			uri := oneSpelling(c.uriOf(edit.Path), cursors)
-			changes[uri] = append(changes[uri], wire.TextEdit{Range: c.rangeOf(edit.Path, edit.Range), NewText: edit.Text})
+			uri := canonicalURI(c.uriOf(edit.Path), cursors)
+			change := wire.TextEdit{Range: c.rangeOf(edit.Path, edit.Range), NewText: edit.Text}
+			changes[uri] = append(changes[uri], change)
 			versions[uri] = c.versionOf(edit.Path)
 		}
 	}
@@ -42,8 +43,8 @@ func rename(ctx context.Context, cursors []cursor) (any, error) {
 	return wire.WorkspaceEdit{Changes: changes}, nil
 }
 
-// oneSpelling keeps a file that two roots reach through different links from being edited twice.
-func oneSpelling(uri wire.URI, cursors []cursor) wire.URI {
+// canonicalURI keeps a file that two roots reach through different links from being edited twice.
+func canonicalURI(uri wire.URI, cursors []cursor) wire.URI {
 	for _, c := range cursors {
 		if path, inside := c.root.pathOf(uri); inside {
 			return c.uriOf(path)
@@ -55,7 +56,8 @@ func oneSpelling(uri wire.URI, cursors []cursor) wire.URI {
 // formatting follows the project's own guidelines, and not the editor's settings.
 func formatting(ctx context.Context, c cursor) (any, error) {
 	path, before := c.document.Path(), c.document.Lines()
-	formatted, obstacles, err := format.New(c.root.workspace, c.server.options.Format).FormatText(ctx, path, before.Text())
+	guidelines := format.New(c.root.workspace, c.server.options.Format)
+	formatted, obstacles, err := guidelines.FormatText(ctx, path, before.Text())
 	for _, obstacle := range obstacles {
 		c.server.show(wire.MessageWarning, obstacle.Message)
 	}

@@ -50,11 +50,12 @@ type callGroup struct {
 }
 
 // groupCalls gathers the calls that have a target by the symbol at their other end.
-func (s *snapshot) groupCalls(ctx context.Context, id string, relation workspace.RelationKind) (groups []*callGroup, _ error) {
+func (s *snapshot) groupCalls(ctx context.Context, id string, relation workspace.RelationKind) ([]*callGroup, error) {
 	trace, err := s.view.Trace(ctx, id, relation, workspace.Filter{})
 	if err != nil {
 		return nil, err
 	}
+	var groups []*callGroup
 	byEnd := map[[2]string]*callGroup{}
 	for call := range trace.Items.All() {
 		end := [2]string{call.SourceID, call.Path}
@@ -83,7 +84,8 @@ func (s *snapshot) groupCalls(ctx context.Context, id string, relation workspace
 // itemAt returns the symbol that has an ID, or the file if there is no ID.
 func (s *snapshot) itemAt(id, file string) (wire.HierarchyItem, error) {
 	if id == "" {
-		return wire.HierarchyItem{Item: wire.Item{Name: path.Base(file), Detail: file, Kind: symbolKindFile}, URI: s.uriOf(file)}, nil
+		item := wire.Item{Name: path.Base(file), Detail: file, Kind: symbolKindFile}
+		return wire.HierarchyItem{Item: item, URI: s.uriOf(file)}, nil
 	}
 	symbol, err := s.view.Symbol(id)
 	if err != nil {

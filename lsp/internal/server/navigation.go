@@ -13,7 +13,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 )
 
-func locations(find func(*editor.Document, workspace.Position) ([]editor.Location, error)) func(context.Context, cursor) (any, error) {
+func locations(find func(*editor.Document, workspace.Position) ([]editor.Location, error)) cursorHandler {
 	return func(_ context.Context, c cursor) (any, error) {
 		found, err := find(c.document, c.position)
 		return each(found, c.locationOf), err

@@ -46,7 +46,8 @@ var handlers = map[string]handler{
 	"typeHierarchy/subtypes":            aboutItem(subtypes),
 }
 
-// quiet answers null about a file that is not indexed. Editors ask about every file that is opened, and show each error.
+// quiet answers null about a file that is not indexed.
+// Editors ask about every file that is opened, and show each error.
 func quiet(handle handler) handler {
 	return func(ctx context.Context, r *request) (any, error) {
 		result, err := handle(ctx, r)
@@ -89,7 +90,9 @@ func (r *request) cursors() (cursors []cursor, _ error) {
 	return cursors, nil
 }
 
-func inDocument(answer func(context.Context, cursor) (any, error)) handler {
+type cursorHandler func(context.Context, cursor) (any, error)
+
+func inDocument(answer cursorHandler) handler {
 	return func(ctx context.Context, r *request) (any, error) {
 		cursors, err := r.cursors()
 		if err != nil {
@@ -99,7 +102,7 @@ func inDocument(answer func(context.Context, cursor) (any, error)) handler {
 	}
 }
 
-func atCursor(answer func(context.Context, cursor) (any, error)) handler {
+func atCursor(answer cursorHandler) handler {
 	return inAllRoots(func(ctx context.Context, cursors []cursor) (any, error) { return answer(ctx, cursors[0]) })
 }
 

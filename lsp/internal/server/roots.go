@@ -75,8 +75,9 @@ func rootAround(ctx context.Context, folder string) string {
 }
 
 func (s *server) removeFolder(folder string) {
+	isFolder := func(own string) bool { return layout.FoldCase(own) == layout.FoldCase(folder) }
 	for i, r := range s.roots {
-		at := slices.IndexFunc(r.folders, func(own string) bool { return layout.FoldCase(own) == layout.FoldCase(folder) })
+		at := slices.IndexFunc(r.folders, isFolder)
 		if at < 0 {
 			continue
 		}
@@ -97,7 +98,8 @@ func (s *server) open(ctx context.Context, path string) *root {
 	r := &root{path: path, buffers: map[string]buffer{}}
 	r.workspace, r.failure = safely(func() (*workspace.Workspace, error) { return workspace.Open(ctx, path, options) })
 	if r.failure != nil {
-		r.failure = fmt.Errorf("the workspace could not be opened; restart the server once that is mended: %w", r.failure)
+		r.failure = fmt.Errorf("the workspace could not be opened; restart the server once that is mended: %w",
+			r.failure)
 		if ctx.Err() == nil {
 			s.show(wire.MessageError, r.failure.Error())
 		}

@@ -102,7 +102,7 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonr
 	switch {
 	case ctx.Err() != nil:
 	case message.Notif:
-		s.notice(ctx, message)
+		s.handleNotification(ctx, message)
 	case s.phase == starting && message.Method == "initialize":
 		s.conn = conn
 		s.initialize(ctx, message)
@@ -117,7 +117,7 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *jsonr
 	}
 }
 
-func (s *server) notice(ctx context.Context, message *jsonrpc2.Request) {
+func (s *server) handleNotification(ctx context.Context, message *jsonrpc2.Request) {
 	switch method := message.Method; {
 	case method == "exit" && s.phase == shutDown:
 		s.finish(nil)
@@ -183,7 +183,8 @@ func decode[T any](message *jsonrpc2.Request) (params T, _ error) {
 	}
 	err := json.Unmarshal(*message.Params, &params)
 	if mismatch, isMismatch := errors.AsType[*json.UnmarshalTypeError](err); isMismatch {
-		return params, wire.Errorf(jsonrpc2.CodeInvalidParams, "in the params of %s, %q cannot be a JSON %s", message.Method, mismatch.Field, mismatch.Value)
+		return params, wire.Errorf(jsonrpc2.CodeInvalidParams, "in the params of %s, %q cannot be a JSON %s",
+			message.Method, mismatch.Field, mismatch.Value)
 	}
 	return params, err
 }

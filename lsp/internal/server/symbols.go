@@ -92,7 +92,8 @@ func documentSymbols(_ context.Context, c cursor) (any, error) {
 	return c.outline(symbols.Collect()), err
 }
 
-// outline puts each symbol under its owner if that is written around it, and else under the namespace or module that is.
+// outline puts each symbol under its owner if that is written around it,
+// and else under the namespace or module that is.
 func (s *snapshot) outline(symbols []workspace.Symbol) []*wire.DocumentSymbol {
 	type level struct {
 		workspace.Symbol
@@ -114,16 +115,18 @@ func (s *snapshot) outline(symbols []workspace.Symbol) []*wire.DocumentSymbol {
 				parent = outer.node
 			}
 		}
-		if symbol.OwnerID != "" && !slices.ContainsFunc(around, func(outer level) bool { return outer.ID == symbol.OwnerID }) {
-			node.Name = s.nameBehindOwner(symbol)
+		isOwner := func(outer level) bool { return outer.ID == symbol.OwnerID }
+		if symbol.OwnerID != "" && !slices.ContainsFunc(around, isOwner) {
+			node.Name = s.nameWithOwner(symbol)
 		}
-		parent.Children, around = append(parent.Children, node), append(around, level{symbol, node})
+		parent.Children = append(parent.Children, node)
+		around = append(around, level{symbol, node})
 	}
 	return top.Children
 }
 
-// nameBehindOwner names a member that is written outside its type, as in an impl block or an implementation part.
-func (s *snapshot) nameBehindOwner(member workspace.Symbol) string {
+// nameWithOwner names a member that is written outside its type, as in an impl block or an implementation part.
+func (s *snapshot) nameWithOwner(member workspace.Symbol) string {
 	owner, err := s.view.Symbol(member.OwnerID)
 	if err != nil || owner.Kind == workspace.KindNamespace || owner.Kind == workspace.KindModule {
 		return member.Name

@@ -19,7 +19,8 @@ func completion(ctx context.Context, c cursor) (any, error) {
 	list.IsIncomplete = found.Truncated
 	for rank, item := range found.Items {
 		list.Items = append(list.Items, wire.CompletionItem{
-			Label: item.Name, Kind: kinds[item.Kind].completion, Detail: item.Signature, SortText: fmt.Sprintf("%04d", rank),
+			Label: item.Name, Kind: kinds[item.Kind].completion, Detail: item.Signature,
+			SortText: fmt.Sprintf("%04d", rank),
 		})
 	}
 	return list, err
@@ -31,17 +32,22 @@ func signatureHelp(ctx context.Context, c cursor) (any, error) {
 		return nil, err
 	}
 	return wire.SignatureHelp{
-		Signatures: each(help.Signatures, c.server.signatureOf), ActiveSignature: help.Active, ActiveParameter: help.Signatures[help.Active].Active,
+		Signatures:      each(help.Signatures, c.server.signatureOf),
+		ActiveSignature: help.Active,
+		ActiveParameter: help.Signatures[help.Active].Active,
 	}, err
 }
 
 func (s *server) signatureOf(signature editor.Signature) wire.Signature {
-	label, hasOffsets := signature.Label, s.client.TextDocument.SignatureHelp.SignatureInformation.ParameterInformation.LabelOffsetSupport
+	label := signature.Label
+	hasOffsets := s.client.TextDocument.SignatureHelp.SignatureInformation.ParameterInformation.LabelOffsetSupport
 	parameters := each(signature.Parameters, func(p editor.Parameter) wire.Parameter {
 		if hasOffsets {
 			return wire.Parameter{Label: [2]int{text.Width(label[:p.Start], s.unit), text.Width(label[:p.End], s.unit)}}
 		}
 		return wire.Parameter{Label: label[p.Start:p.End]}
 	})
-	return wire.Signature{Label: label, Documentation: signature.Doc, Parameters: parameters, ActiveParameter: signature.Active}
+	return wire.Signature{
+		Label: label, Documentation: signature.Doc, Parameters: parameters, ActiveParameter: signature.Active,
+	}
 }

@@ -35,16 +35,17 @@ func Errorf(code int64, format string, args ...any) *jsonrpc2.Error {
 
 // Stream is a jsonrpc2.ObjectStream that answers what is malformed and reads on, where the library's own would hang up.
 type Stream struct {
-	in    *bufio.Reader
-	onEnd func(error)
-	lost  bool // a bad header was answered, and what follows it is skipped up to the next good one
+	in       *bufio.Reader
+	onEnd    func(error)
+	skipping bool // a bad header was answered, and what follows it is skipped up to the next good one
 
 	mu     sync.Mutex
 	out    io.Writer
 	closed atomic.Bool
 }
 
-// NewStream returns a Stream that calls onEnd, with nil at a plain end of input, before it reports that no more can be read.
+// NewStream returns a Stream that calls onEnd before it reports that no more can be read.
+// At a plain end of input, onEnd gets nil.
 func NewStream(in io.Reader, out io.Writer, onEnd func(error)) *Stream {
 	return &Stream{in: bufio.NewReader(in), out: out, onEnd: onEnd}
 }
@@ -62,7 +63,8 @@ func (s *Stream) ReadObject(message any) error {
 		}
 		id, fault := check(content)
 		if fault == nil {
-			if err = json.Unmarshal(content, message); err == nil {
+			err := json.Unmarshal(content, message)
+			if err == nil {
 				return nil
 			}
 			fault = Errorf(jsonrpc2.CodeInvalidRequest, "the message is neither a request nor a response: %v", err)
@@ -104,20 +106,20 @@ func (s *Stream) readFrame() ([]byte, error) {
 		switch at := strings.LastIndex(asciiLower(line), field); {
 		case at >= 0:
 			if at > 0 {
-				s.lose("text stands outside any frame")
+				s.resync("text stands outside any frame")
 			}
-			s.lost, inHeader = false, true
+			s.skipping, inHeader = false, true
 			length = s.parseLength(line[at+len(field):])
 		case line == "" && length >= 0:
 			content := make([]byte, length)
 			_, err := io.ReadFull(s.in, content)
 			return content, err
 		case line == "" && inHeader:
-			s.lose("a header needs a Content-Length")
+			s.resync("a header needs a Content-Length")
 		case line != "" && !strings.Contains(line, ":"):
-			s.lose("a frame starts with Content-Length: N and an empty line")
+			s.resync("a frame starts with Content-Length: N and an empty line")
 		case strings.HasPrefix(line, "{"):
-			s.lose("a message needs a header: Content-Length: N and an empty line")
+			s.resync("a message needs a header: Content-Length: N and an empty line")
 		default:
 			inHeader = inHeader || line != ""
 		}
@@ -129,9 +131,9 @@ func (s *Stream) parseLength(written string) int {
 	switch {
 	case length > MaxMessageBytes:
 		s.refuse(nil, Errorf(jsonrpc2.CodeInvalidRequest, "a message may have at most %d MiB", MaxMessageBytes>>20))
-		s.lost = true
+		s.skipping = true
 	case err != nil:
-		s.lose("Content-Length is not a number of bytes")
+		s.resync("Content-Length is not a number of bytes")
 	default:
 		return int(length)
 	}
@@ -145,7 +147,8 @@ func (s *Stream) readLine() (string, error) {
 	for {
 		part, err := s.in.ReadSlice('\n')
 		line = append(line[:0], line[max(0, len(line)-kept):]...)
-		if line = append(line, part...); !errors.Is(err, bufio.ErrBufferFull) {
+		line = append(line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return strings.TrimRight(string(line), "\r\n"), err
 		}
 	}
@@ -162,15 +165,17 @@ func asciiLower(text string) string {
 	return string(lower)
 }
 
-func (s *Stream) lose(why string) {
-	if !s.lost {
+// resync answers a bad header once, and has the reader skip to the next good one.
+func (s *Stream) resync(why string) {
+	if !s.skipping {
 		s.refuse(nil, Errorf(jsonrpc2.CodeParseError, "malformed frame: %s", why))
 	}
-	s.lost = true
+	s.skipping = true
 }
 
 func (s *Stream) refuse(id json.RawMessage, fault *jsonrpc2.Error) {
-	_ = s.WriteObject(map[string]any{"jsonrpc": "2.0", "id": id, "error": fault}) // A client that is gone ends the input too.
+	// A client that is gone ends the input too.
+	_ = s.WriteObject(map[string]any{"jsonrpc": "2.0", "id": id, "error": fault})
 }
 
 // WriteObject writes one frame.
