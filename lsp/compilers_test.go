@@ -31,7 +31,8 @@ func commands(lines ...string) func(*testing.T) judge {
 		tooltest.Need(t, strings.Fields(lines[0])[0])
 		return func(folder string) (printed string, err error) {
 			for _, line := range lines {
-				if printed, err = run(folder, strings.Fields(line)...); err != nil {
+				printed, err = run(folder, strings.Fields(line)...)
+				if err != nil {
 					break
 				}
 			}

@@ -66,7 +66,8 @@ func (e editor) expectSymbols(reader *frontend.Reader, path string) {
 	}
 	var got []client.Position
 	for _, symbol := range ask[[]wire.SymbolInformation](e, "textDocument/documentSymbol", e.Document(path)) {
-		if got = append(got, symbol.Location.Range.Start); symbol.Kind == 0 {
+		got = append(got, symbol.Location.Range.Start)
+		if symbol.Kind == 0 {
 			e.Errorf("%s in %s has no kind", symbol.Name, path)
 		}
 	}
@@ -78,7 +79,8 @@ func (e editor) expectSymbols(reader *frontend.Reader, path string) {
 func (e editor) expectDefinitions(view *workspace.View, path string) {
 	content := text.NewLines(e.read(path))
 	for use, err := range view.References(e.Context(), workspace.Filter{File: path}) {
-		if check(e.T, err); use.Target == "" {
+		check(e.T, err)
+		if use.Target == "" {
 			continue
 		}
 		cursor := client.PositionOf(content.Text(), content.Offset(use.Range.Start.Line, use.Range.Start.Character, text.CodePoints))

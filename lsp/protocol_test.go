@@ -128,7 +128,8 @@ func TestHowASessionEnds(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		l := dial(ctx, t, serverOptions())
 		l.exchange(initialize)
-		if c.end(l, cancel); !errors.Is(<-l.served, c.want) {
+		c.end(l, cancel)
+		if !errors.Is(<-l.served, c.want) {
 			t.Errorf("%s does not give %v", name, c.want)
 		}
 		cancel()

@@ -41,7 +41,8 @@ func TestRenameByACompilersWord(t *testing.T) {
 			subjects := subjectsIn(t, p.root)
 			tried, accepted := map[bool]int{}, map[bool]int{}
 			for _, s := range subjects {
-				if tried[s.isLocal]++; p.rename(s, strings.TrimPrefix(s.name, "~")+"2", p.Logf) {
+				tried[s.isLocal]++
+				if p.rename(s, strings.TrimPrefix(s.name, "~")+"2", p.Logf) {
 					accepted[s.isLocal]++
 				}
 			}
@@ -75,7 +76,8 @@ func newProject(t *testing.T, language string, judge judge) project {
 	archive, err := txtar.ParseFile(filepath.Join(testdata, "lsp", "projects", language+".txtar"))
 	check(t, err)
 	p := project{files: filesOf(archive), judge: judge}
-	if p.printed, err = judge(p.files.save(t, t.TempDir())); err != nil || p.printed == "" {
+	p.printed, err = judge(p.files.save(t, t.TempDir()))
+	if err != nil || p.printed == "" {
 		t.Fatal("the project itself fails:", err, p.printed)
 	}
 	p.editor = start(t, p.files.save(t, t.TempDir()), client.Options{})
@@ -115,7 +117,8 @@ func subjectsIn(t *testing.T, root string) (subjects []subject) {
 		add(s.EntityID, subject{s.Name, s.Path, s.Citation, s.NameRange.Start, false})
 	}
 	for r, err := range w.Latest().References(t.Context(), workspace.Filter{}) {
-		if check(t, err); r.TargetID == "" && r.Target != "" && !strings.HasSuffix(r.Target, ":1") {
+		check(t, err)
+		if r.TargetID == "" && r.Target != "" && !strings.HasSuffix(r.Target, ":1") {
 			add(r.Target+r.Name, subject{r.Name, r.Path, r.Citation, r.Range.Start, true})
 		}
 	}

@@ -50,7 +50,8 @@ func TestSessions(t *testing.T) {
 			fresh := start(t, filesOf(archive).save(t, t.TempDir()), richClient).replay(string(archive.Comment))
 			if !*update {
 				expect(t, "the session", fresh, string(archive.Comment))
-			} else if archive.Comment = []byte(fresh); !t.Failed() {
+			} else if !t.Failed() {
+				archive.Comment = []byte(fresh)
 				check(t, os.WriteFile(path, txtar.Format(archive), 0o644))
 			}
 		})

@@ -51,7 +51,8 @@ func TestSoak(t *testing.T) {
 				return err
 			})
 		}
-		if check(t, asking.Wait()); round%3 == 0 {
+		check(t, asking.Wait())
+		if round%3 == 0 {
 			check(t, e.Discard(t.Context(), path))
 		}
 		if round == count/batch/5 {

@@ -86,7 +86,8 @@ func TestGuidelinesPatchPagesJoinAcrossProcesses(t *testing.T) {
 		for _, chunk := range chunks {
 			patch.WriteString(chunk.Text)
 		}
-		if request.Cursor = response.Page.NextCursor; pages == 2 {
+		request.Cursor = response.Page.NextCursor
+		if pages == 2 {
 			c.restart()
 		}
 	}

@@ -207,7 +207,8 @@ func TestFindInheritsTheFocus(t *testing.T) {
 	if got := c.citations(`{"action":"inspect"}`); !slices.Equal(got, []string{"ledger/src/lib.rs:17"}) {
 		t.Errorf("inspect with no target: %v", got)
 	}
-	if c.session = protocol.NewSession(c.workspace); c.ask(`{"action":"trace","relation":"callers"}`).Page.Total != 0 {
+	c.session = protocol.NewSession(c.workspace)
+	if c.ask(`{"action":"trace","relation":"callers"}`).Page.Total != 0 {
 		t.Error("the focus crossed to another session")
 	}
 }
@@ -220,18 +221,22 @@ func TestWhatKeepsAndClearsTheFocus(t *testing.T) {
 		t.Errorf("the target did not keep the languages: %v", kept)
 	}
 	c.refused("target_not_found", `{"action":"focus","target":"missing"}`)
-	if c.save("ledger/src/risk.rs", "pub fn score() {}\n"); !focused() {
+	c.save("ledger/src/risk.rs", "pub fn score() {}\n")
+	if !focused() {
 		t.Error("a failed request, or a change to another file, cleared the focus")
 	}
-	if c.ask(`{"action":"focus"}`); focused() {
+	c.ask(`{"action":"focus"}`)
+	if focused() {
 		t.Error("focus with no arguments did not clear it")
 	}
 	c.ask(`{"action":"focus","target":"ledger/src/risk.rs:1"}`)
-	if c.save("ledger/src/risk.rs", "pub fn score() { }\n"); focused() {
+	c.save("ledger/src/risk.rs", "pub fn score() { }\n")
+	if focused() {
 		t.Error("a change to the focused file did not clear it")
 	}
 	c.ask(`{"action":"focus","target":"ledger/src/risk.rs:1"}`)
-	if c.check(os.Remove(filepath.Join(c.root, "ledger/src/risk.rs"))); focused() {
+	c.check(os.Remove(filepath.Join(c.root, "ledger/src/risk.rs")))
+	if focused() {
 		t.Error("the removal of the focused file did not clear it")
 	}
 }

@@ -154,7 +154,8 @@ func exportsOf(file *ast.File) (lines []string) {
 				structure, ok := spec.Type.(*ast.StructType)
 				if !ok {
 					add("", spec.Name, "type "+typeText(spec.Type))
-				} else if add("", spec.Name, "type struct"); spec.Name.IsExported() {
+				} else if spec.Name.IsExported() {
+					add("", spec.Name, "type struct")
 					for _, field := range structure.Fields.List {
 						for _, name := range fieldNames(field) {
 							add(spec.Name.Name+".", name, typeText(field.Type)+jsonName(field))

@@ -38,7 +38,8 @@ func TestOpenCodePlugin(t *testing.T) {
 	// The test imports the plugin from the place of its template.
 	copied := t.TempDir()
 	check(t, install.OpenCode(io.Discard, install.OpenCodeOptions{Target: copied, Command: program}))
-	check(t, os.CopyFS(filepath.Join(copied, "protocol/install/files"), os.DirFS(filepath.Join(copied, ".opencode/plugins"))))
+	plugins := os.DirFS(filepath.Join(copied, ".opencode", "plugins"))
+	check(t, os.CopyFS(filepath.Join(copied, "protocol", "install", "files"), plugins))
 	project := filepath.Join(copied, "testdata", "opencode")
 	check(t, os.MkdirAll(project, 0o777))
 	for _, name := range []string{"plugin.test.ts", "tsconfig.json", "node_modules"} {

@@ -99,7 +99,8 @@ func (s docShell) replay(session string) (fresh string) {
 func (s docShell) expect(line, want string) string {
 	shell := exec.Command("sh", "-c", strings.NewReplacer("go run ./cmd/"+program, program, "./"+program+" ", program+" ").Replace(line))
 	shell.Env = append(os.Environ(), "CODINGLANGUAGE_MAPPER_CACHE="+filepath.Join(s.checkout, "cache"), "HOME="+s.checkout, "PATH="+s.checkout)
-	if shell.Dir = s.checkout; !strings.Contains(line, samplePath) {
+	shell.Dir = s.checkout
+	if !strings.Contains(line, samplePath) {
 		shell.Dir = filepath.Join(s.checkout, samplePath)
 	}
 	output, err := shell.CombinedOutput()

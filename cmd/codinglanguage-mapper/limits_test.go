@@ -47,7 +47,8 @@ func wantProblems(t *testing.T, files map[string]string, want ...string) {
 	for _, problem := range report.Problems {
 		got = append(got, problem.Code)
 	}
-	if got = slices.Compact(got); !slices.Equal(got, want) || report.Overview.Symbols == 0 {
+	got = slices.Compact(got)
+	if !slices.Equal(got, want) || report.Overview.Symbols == 0 {
 		t.Errorf("got %d symbols and the problems %.500v, want %q", report.Overview.Symbols, fmt.Sprint(report.Problems), want)
 	}
 }

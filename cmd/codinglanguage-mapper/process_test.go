@@ -57,7 +57,8 @@ func TestServersEndWithTheirClient(t *testing.T) {
 	for _, name := range []string{"worker", "mcp", "lsp"} {
 		t.Run(name+" whose reader is gone", func(t *testing.T) {
 			server := startServer(t, program, name)
-			if server.output.Close(); server.endsQuietly() != statusDone {
+			server.output.Close()
+			if server.endsQuietly() != statusDone {
 				t.Error(server.ProcessState)
 			}
 		})
@@ -68,7 +69,8 @@ func TestServersEndWithTheirClient(t *testing.T) {
 		})
 		t.Run(name+" on Ctrl-C", func(t *testing.T) {
 			server := startServer(t, program, name)
-			if check(t, server.Process.Signal(os.Interrupt)); server.endsQuietly() != statusInterrupted {
+			check(t, server.Process.Signal(os.Interrupt))
+			if server.endsQuietly() != statusInterrupted {
 				t.Error(server.ProcessState)
 			}
 		})

@@ -89,7 +89,8 @@ func readBack(t *testing.T, view *workspace.View, data []byte) *scip.Index {
 func compareReferences(t *testing.T, view *workspace.View, defined, used map[string][]string) {
 	proven, kept := map[string]bool{}, 0
 	for r, err := range view.References(t.Context(), workspace.Filter{}) {
-		if check(t, err); r.Resolution != workspace.Complete {
+		check(t, err)
+		if r.Resolution != workspace.Complete {
 			continue
 		}
 		place := fmt.Sprintf("%s:%d", r.Citation, r.Range.Start.Character)

@@ -60,7 +60,8 @@ func TestToolsAreListedBeforeTheIndexIsReadyAndCostLittle(t *testing.T) {
 	}
 	schemas, _ := json.Marshal(listed.Tools)
 	cost := len(schemas) + len(session.InitializeResult().Instructions)
-	if t.Logf("%d characters", cost); cost >= 5000 {
+	t.Logf("%d characters", cost)
+	if cost >= 5000 {
 		t.Error("the schemas and instructions must stay under 5000")
 	}
 	close(ready)
