@@ -5,6 +5,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -68,7 +69,7 @@ func (p *parser) nameAtom() {
 func (p *parser) literal() {
 	utf8 := p.At(token.String) && strings.HasSuffix(p.Source(p.Tok.Span), "8")
 	if built := p.Leaf(tree.Literal); utf8 {
-		built.Flag(utf8Text)
+		built.Flag(cstree.UTF8)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -30,7 +31,7 @@ func (p *parser) lambda() {
 	p.finishLambda(start, modifiers)
 }
 
-// AnonymousMethod = { "static" | "async" } "delegate" [ Params ] Block . With no Params it is Variadic, as it fits any.
+// AnonymousMethod = { "static" | "async" } "delegate" [ Params ] Block .
 func (p *parser) anonymousMethod() {
 	start := p.Mark()
 	modifiers := p.lambdaModifiers()
@@ -38,7 +39,7 @@ func (p *parser) anonymousMethod() {
 	if p.Expect(kwDelegate); p.At(token.LParen) {
 		p.params(token.LParen, p.param)
 	} else {
-		modifiers |= mod.Variadic
+		modifiers |= cstree.AnyParams
 	}
 	if !p.At(token.LBrace) {
 		p.Expected("'{'")

@@ -1,36 +1,4 @@
-// Package csharp is the frontend for C# 1 to 14.
-//
-// Its shapes, beyond what tree.Kind describes:
-//
-//	Namespace            Qualifier? Name Members
-//	Import               Path, or an Alias (Name Type), or the Name of an extern alias; a global using is Public
-//	Class, Record...     Attribute* Name TypeParam* Param* Base* Constraint* Members?; a file-local type is Private
-//	Property             Attribute* Type Base? Name Param* Body? Value?; with role.Param, a positional record parameter
-//	Method, Operator...  Attribute* Type? Base? Name TypeParam* Param* Constraint* Init? Body?
-//	Impl                 TypeParam* Qualifier Param? Constraint* Members: an extension block
-//	Field, Local...      Type? Name Value?; a Local with no Type, or with the Keyword var, takes its type from its place
-//	Accessor             Attribute* Keyword Param? Body?; the Param is the Synthetic "value"
-//	Attribute            Type Argument*; its word is its target, and "Name = x" is Labeled with operator "="
-//	BaseType             Type Argument*: a base class that is given constructor arguments
-//	Constraint           Target Type*; class, struct, new and the like are Keywords
-//	ArrayType            Type, then any sizes as Arguments; its word is its rank: "[]", "[,]"
-//	Tuple                as a type, a Local for each named element; as a value, Labeled (Name Value) for each
-//	Member, Index        with operator "?.", a conditional access; a Member may also have "->" or "::"
-//	New                  Type? Argument* Value?; operator "[" makes an array or stackalloc, "{" an anonymous object; "new(...)" has a Callee
-//	Initializer          Labeled (Label Value) for each member that it sets
-//	Unary                has a word when the operator is one: await, ref, out, in
-//	Expression           typeof, sizeof, default, nameof, checked...
-//	Cast                 Type Value, with the word "as" for that operator
-//	TypeTest             Value Target
-//	With                 Receiver Value
-//	Pattern              with a word (and, or, not), its operands; otherwise Type? Tuple? Initializer? List? Local?
-//	If                   Condition Then, again for each "else if", then Else?
-//	Switch               Value Case*; with operator "=>" an expression, whose Cases are Target Condition? Then
-//	Case                 in a statement, a Pair (Target? Condition?) for each label, then statements
-//	Comprehension        a query: an Expression for each clause, told by its word
-//
-// The Base of a member is the interface that it implements explicitly. Top-level statements stand in Blocks with role.Body.
-// A body after "=>" is a Return with that operator, except in a Lambda. A discard is a Keyword. A jump label is a Local with role.Label.
+// Package csharp is the frontend for C# 1 to 14. Package cstree lists the shapes that it builds.
 package csharp
 
 import (
@@ -90,13 +58,6 @@ var Language = &syntax.Language{
 	},
 	Scan: scan,
 }
-
-// The flags that the resolver's rules read.
-const (
-	utf8Text      = tree.FlagA // a string Literal with the suffix u8
-	inType        = tree.FlagB // an Ident, Member or Tuple that stands where only a type or namespace may
-	matchedMember = tree.FlagC // the first Ident of a label in a pattern
-)
 
 const (
 	kwAbstract = token.FirstKeyword + iota

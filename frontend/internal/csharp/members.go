@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -168,7 +169,7 @@ func (p *parser) maybeInterface(head *header) bool {
 	}
 	p.As(role.Base)
 	p.Expect(token.Dot)
-	head.modifiers |= mod.Private | mod.Explicit
+	head.modifiers |= mod.Private | cstree.OfInterface
 	return true
 }
 

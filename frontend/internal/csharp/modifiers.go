@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -29,7 +30,7 @@ var modifierBits = [256]mod.Set{
 }
 
 var softModifierBits = [256]mod.Set{
-	softAsync: mod.Async, softPartial: mod.Partial, softFile: mod.Private, softRequired: unrecorded, softClosed: unrecorded,
+	softAsync: mod.Async, softPartial: mod.Partial, softFile: cstree.FileLocal, softRequired: unrecorded, softClosed: unrecorded,
 }
 
 var parameterModifiers = [256]mod.Set{kwRef: mod.Ref, kwOut: mod.Out, kwIn: mod.In, kwThis: mod.This, kwParams: mod.Variadic}

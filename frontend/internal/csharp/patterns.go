@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -206,7 +207,7 @@ func (p *parser) labeledPattern() {
 	if at > 0 {
 		p.Needs(extendedPropertyPattern)
 	}
-	for p.Ident().Flag(matchedMember); p.At(token.Dot); {
+	for p.Ident().Flag(cstree.MatchedMember); p.At(token.Dot); {
 		p.memberName(start, token.Dot)
 	}
 	p.As(role.Label)

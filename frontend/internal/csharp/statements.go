@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -133,9 +134,10 @@ func (p *parser) contextualStatement() {
 		p.yieldStmt()
 	case p.accept(p.AtSoft(softAwait) && next == kwForeach, asyncStream):
 		p.foreachStmt(start)
-		p.Last().Word(p.Intern("await"))
+		p.Last().Flag(cstree.Awaited)
 	case p.accept(p.AtSoft(softAwait) && next == kwUsing, asyncStream):
 		p.usingStmt(start)
+		p.Last().Flag(cstree.Awaited)
 	case p.AtAny(exprStart):
 		p.expr()
 		p.semicolon()
@@ -334,11 +336,12 @@ func (p *parser) usingStmt(start syntax.Mark) {
 		p.maybeScoped()
 		p.refType()
 		p.declarators(header{start: start}, tree.Local, true)
+		p.Last().Flag(cstree.Disposed)
 		return
 	}
 	p.resourceHeader()
 	p.embedded(role.Then)
-	p.Finish(start, tree.Statement).Word(word)
+	p.Finish(start, tree.Statement).Word(word).Flag(cstree.Disposed)
 }
 
 // Do = "do" Embedded "while" "(" Expr ")" ";" .

@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -123,7 +124,7 @@ func (p *parser) qualifiedName() {
 
 // typeSegment flags the name that was built last as one of a type or namespace, and adds any type arguments.
 func (p *parser) typeSegment(start syntax.Mark) {
-	if p.Last().Flag(inType); p.At(token.Less) {
+	if p.Last().Flag(cstree.InType); p.At(token.Less) {
 		p.typeArguments(start)
 	}
 }
@@ -196,7 +197,7 @@ func (p *parser) tupleType() {
 	if count < 2 {
 		p.ErrorAt(p.SpanSince(start), "a tuple has at least two elements")
 	}
-	p.Finish(start, tree.Tuple).Flag(inType)
+	p.Finish(start, tree.Tuple).Flag(cstree.InType)
 }
 
 // FunctionPointer = "delegate" "*" [ "managed" | "unmanaged" [ "[" Conventions "]" ] ] "<" ParamTypes ">" .

@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -100,7 +101,7 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 		return m
 	}
 	if len(chosen) == 0 {
-		return r.unmatched(g, members)
+		return r.unmatched(g, members, len(arguments))
 	}
 	m := r.settle(chosen)
 	switch first := chosen[0]; {
@@ -155,7 +156,7 @@ func (r *rules) hasOwnExtension(q query) bool {
 }
 
 // unmatched answers for a call that nothing in sight fits.
-func (r *rules) unmatched(g *group, members []member) *meaning {
+func (r *rules) unmatched(g *group, members []member, count int) *meaning {
 	m := &meaning{Answer: external.Answer}
 	for i, candidate := range members {
 		// The model lacks some overloads, but they nearly all give what the others do.
@@ -167,9 +168,35 @@ func (r *rules) unmatched(g *group, members []member) *meaning {
 		m.typ = result
 	}
 	if len(members) > 0 && !g.unseen && !slices.ContainsFunc(members, member.InModel) && (g.receiver == nil || g.receiver.isType) {
-		m.Answer, m.refused = (&group{members: members}).all().Doubting(core.UnknownArgument), true
+		m.Answer, m.refused = (&group{members: members}).all().Doubting(core.Misfit), true
+	} else if meant := r.misfits(g, count); len(meant) > 0 {
+		m.Answer = core.Answer{Doubt: core.Misfit, Among: meant}
 	}
 	return m
+}
+
+// misfits returns the workspace's methods for which a call that fits nothing may be meant, as in the middle of an edit.
+// There are none if .NET is known to have an overload for it.
+func (r *rules) misfits(g *group, count int) []core.Symbol {
+	members := g.members
+	if g.receiver != nil && len(members) == 0 && g.receiver.typ.Is(core.Named) && !g.unseen {
+		members = r.memberList(g.receiver.typ.Symbol, g.name)
+	}
+	var meant []core.Symbol
+	for _, m := range members {
+		if m.InModel() && overloadsTaking(r.inheritedCounts(m.in, m.Text()), count) > 0 && r.lacksOverload(m.in, m.Text(), g.members, count) {
+			return nil
+		}
+		meant = append(meant, m.Symbol)
+	}
+	if g.receiver != nil && !g.receiver.isType {
+		for _, s := range slices.Concat(r.extensionsNamed(g.query)...) {
+			if !s.InModel() && r.extends(s, g.receiver.typ, g.site) {
+				meant = append(meant, s)
+			}
+		}
+	}
+	return core.Keep(meant, func(s core.Symbol) bool { return !s.InModel() && !s.Decl().Inactive })
 }
 
 // selectExtension returns the extension members of the nearest scope that has one that fits, or nil.
@@ -226,27 +253,41 @@ func (r *rules) settle(chosen []*overload) *meaning {
 	return m
 }
 
-// construct chooses the constructor of t that the arguments of n call. A primary one is the type itself.
+// construct chooses the constructor of t that the arguments of n call.
 func (r *rules) construct(t *core.Type, n tree.Node) *meaning {
 	t = r.underlying(t)
 	if !t.Is(core.Named) || kindOf(t) == tree.Delegate {
 		return valueOf(t)
 	}
-	var members []member
-	for _, part := range r.parts(t.Symbol) {
-		if part.Node().Child(role.Param).Exists() {
-			members = append(members, member{Symbol: part, in: t})
-		}
-		for _, s := range part.Declared(part.Name()) {
-			if s.Kind() == tree.Constructor && !s.Has(mod.Static) && r.canonical(s) == s && r.canSee(n, s) {
-				members = append(members, member{Symbol: s, in: t})
-			}
-		}
-	}
-	m := r.settle(r.best(members, r.argumentsOf(n), nil))
+	m := r.settle(r.best(r.constructorsAt(n, t), r.argumentsOf(n), nil))
 	m.Answer = core.Answer{Doubt: core.UnknownReceiver, Invokes: m.Targets}
 	m.typ = t
 	return m
+}
+
+// constructors returns the instance constructors of a declared type. A primary one is the type itself.
+func (r *rules) constructors(s core.Symbol) (found []core.Symbol) {
+	for _, part := range r.parts(s) {
+		if part.Kind() != tree.Delegate && part.Node().Child(role.Param).Exists() {
+			found = append(found, part)
+		}
+		for _, declared := range part.Declared(part.Name()) {
+			if declared.Kind() == tree.Constructor && !declared.Has(mod.Static) && r.canonical(declared) == declared {
+				found = append(found, declared)
+			}
+		}
+	}
+	return found
+}
+
+// constructorsAt returns the constructors of t that code at a site can call.
+func (r *rules) constructorsAt(site tree.Node, t *core.Type) (members []member) {
+	for _, s := range r.constructors(t.Symbol) {
+		if s.Kind().IsType() || r.canSee(site, s) {
+			members = append(members, member{Symbol: s, in: t})
+		}
+	}
+	return members
 }
 
 func (r *rules) indexing(n tree.Node) *meaning {
@@ -298,7 +339,7 @@ func (r *rules) labelMeaning(name tree.Node) *meaning {
 	switch {
 	case labeled.Kind() == tree.Statement:
 		return r.jumpTarget(name)
-	case name.Is(matchedMember):
+	case name.Is(cstree.MatchedMember):
 		m := r.instanceAccess(r.underlying(r.matchedType(holder.Parent())), q, instanceMember)
 		if holder.Kind() == tree.Tuple && !m.Exists() {
 			return external

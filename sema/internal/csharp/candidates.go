@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -13,6 +14,7 @@ import (
 
 // Candidates implements core.Rules.
 func (r *rules) Candidates(name tree.Node) []core.Candidate {
+	r = r.in(r.FileOf(name).Project())
 	if name.Role() != role.Member {
 		return r.candidatesInScope(name)
 	}
@@ -118,7 +120,7 @@ func (r *rules) appendMembers(candidates []core.Candidate, t *core.Type, site tr
 
 func hasUsableName(s core.Symbol) bool {
 	kind := s.Kind()
-	return kind != tree.Constructor && kind != tree.Destructor && kind != tree.Operator && s.Name() != wordThis && !s.Has(mod.Explicit)
+	return kind != tree.Constructor && kind != tree.Destructor && kind != tree.Operator && s.Name() != wordThis && !s.Has(cstree.OfInterface)
 }
 
 func (r *rules) appendExtensions(candidates []core.Candidate, t *core.Type, site tree.Node) []core.Candidate {
@@ -135,11 +137,22 @@ func (r *rules) appendExtensions(candidates []core.Candidate, t *core.Type, site
 
 // extends reports whether an extension member can be used on a value of type t.
 func (r *rules) extends(s core.Symbol, t *core.Type, site tree.Node) bool {
+	isUsable := !isStaticExtension(s) && hasUsableName(s) && r.canSee(site, declaringType(s)) && r.canSee(site, s)
+	return isUsable && r.extensionFit(s, t) == core.Yes
+}
+
+func (r *rules) mayExtend(s core.Symbol, t *core.Type) bool { return r.extensionFit(s, t) != core.No }
+
+// extensionFit tells whether a value of type t can be the receiver of an extension member.
+func (r *rules) extensionFit(s core.Symbol, t *core.Type) core.Fit {
 	declared := r.signature(s)
-	if isStaticExtension(s) || !hasUsableName(s) || len(declared.params) == 0 || !r.canSee(site, declaringType(s)) || !r.canSee(site, s) {
-		return false
+	if len(declared.params) == 0 {
+		return core.No
 	}
 	in := &inference{r, &overload{signature: declared}, make([]slot, len(declared.variables))}
 	in.fromType(t, declared.params[0].typ, false)
-	return in.constraintsFit() != core.No && r.receiverConverts(t, in.apply(declared.params[0].typ)) == core.Yes
+	if in.constraintsFit() == core.No {
+		return core.No
+	}
+	return r.receiverConverts(t, in.apply(declared.params[0].typ))
 }

@@ -116,25 +116,39 @@ func (r *rules) typeConverts(from, to *core.Type) core.Fit {
 	if fit == core.Yes || from == nil || to == nil {
 		return fit
 	}
-	for _, owner := range []*core.Type{r.underlying(from), r.underlying(to)} {
-		if owner.Is(core.Named) && kindOf(from) != tree.Interface && kindOf(to) != tree.Interface {
-			fit = max(fit, r.operatorConverts(owner, from, to))
+	operators := r.conversions([]tree.Name{wordImplicit}, r.underlying(from), r.underlying(to))
+	if r.isNullable(from) && r.isNullable(to) {
+		from = from.Arg(0)
+	}
+	for _, c := range operators {
+		if !c.Decl().Inactive {
+			fit = max(fit, min(r.standardConverts(from, c.from), r.standardConverts(c.to, to)))
 		}
 	}
 	return fit
 }
 
-// operatorConverts tells whether an implicit operator of owner takes one type to the other.
-func (r *rules) operatorConverts(owner, from, to *core.Type) (fit core.Fit) {
-	if r.isNullable(from) && r.isNullable(to) {
-		from = from.Arg(0)
-	}
-	for _, m := range r.memberList(owner.Symbol, wordImplicit) {
-		if declared, in := r.signature(m.Symbol), within(m.in, owner); len(declared.params) == 1 && !m.Decl().Inactive {
-			fit = max(fit, min(r.standardConverts(from, within(declared.params[0].typ, in)), r.standardConverts(within(declared.result, in), to)))
+// conversion is a user-defined operator, as it is seen in one type.
+type conversion struct {
+	core.Symbol
+	from, to *core.Type
+}
+
+// conversions returns the operators of some names that two types declare. None leads to or from an interface.
+func (r *rules) conversions(names []tree.Name, from, to *core.Type) (found []conversion) {
+	for _, owner := range []*core.Type{from, to} {
+		if !owner.Is(core.Named) || kindOf(from) == tree.Interface || kindOf(to) == tree.Interface {
+			continue
+		}
+		for _, name := range names {
+			for _, m := range r.memberList(owner.Symbol, name) {
+				if declared, in := r.signature(m.Symbol), within(m.in, owner); len(declared.params) == 1 {
+					found = append(found, conversion{m.Symbol, within(declared.params[0].typ, in), within(declared.result, in)})
+				}
+			}
 		}
 	}
-	return fit
+	return found
 }
 
 // standardConverts is typeConverts without user-defined operators, save those that an outside type may have.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -27,7 +28,7 @@ func (r *rules) parts(s core.Symbol) []core.Symbol {
 		return []core.Symbol{s}
 	}
 	return r.entities.Get(r.Resolver, s, func() []core.Symbol {
-		return core.Keep(r.namesakes(s), func(other core.Symbol) bool { return other == s || arePartsOfOne(s, other) })
+		return core.Keep(r.namesakes(s), func(other core.Symbol) bool { return other == s || r.arePartsOfOne(s, other) })
 	})
 }
 
@@ -45,13 +46,13 @@ func (r *rules) namesakes(s core.Symbol) (all []core.Symbol) {
 	return all
 }
 
-func arePartsOfOne(a, b core.Symbol) bool {
-	return b.Has(mod.Partial) && a.Kind() == b.Kind() && a.File.Project() == b.File.Project() && arityOf(a) == arityOf(b) &&
+func (r *rules) arePartsOfOne(a, b core.Symbol) bool {
+	return b.Has(mod.Partial) && a.Kind() == b.Kind() && r.projectOf(a.File) == r.projectOf(b.File) && arityOf(a) == arityOf(b) &&
 		(a.File == b.File || !isFileLocal(a) && !isFileLocal(b)) &&
 		(a.Kind().IsType() || slices.Equal(writtenParams(a), writtenParams(b)))
 }
 
-func isFileLocal(s core.Symbol) bool { return s.Has(mod.Private) && isContainer(s.Parent()) }
+func isFileLocal(s core.Symbol) bool { return s.Has(cstree.FileLocal) && isContainer(s.Parent()) }
 
 // writtenParams lists the names in a member's parameter types, which the parts of a partial member nearly always spell alike.
 // Qualifiers are left out, as generated parts spell them in full.
@@ -122,14 +123,14 @@ func (r *rules) canSeeType(from *core.File, s core.Symbol) bool {
 	case from.Model, isFileLocal(s):
 		return false
 	case r.has(s, mod.Public):
-		return slices.ContainsFunc(s.File.Projects, func(owner *project.Project) bool { return r.Sees(from.Project(), owner) })
+		return slices.ContainsFunc(s.File.Projects, func(owner *project.Project) bool { return r.Sees(r.projectOf(from), owner) })
 	}
 	return r.seesInternals(from, s.File)
 }
 
 func (r *rules) seesInternals(from, file *core.File) bool {
 	return from == file || !from.Model && slices.ContainsFunc(file.Projects, func(owner *project.Project) bool {
-		return r.Sees(from.Project(), owner) && r.sharesInternals(owner, from.Project())
+		return r.Sees(r.projectOf(from), owner) && r.sharesInternals(owner, r.projectOf(from))
 	})
 }
 

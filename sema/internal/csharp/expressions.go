@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -52,7 +53,7 @@ func (r *rules) evaluate(n tree.Node) *meaning {
 	case tree.OptionalType, tree.PointerType, tree.ArrayType, tree.FunctionType:
 		return typeNamed(r.composedType(n))
 	case tree.Tuple:
-		if n.Is(inType) {
+		if n.Is(cstree.InType) {
 			return typeNamed(r.composedType(n))
 		}
 	}
@@ -61,11 +62,11 @@ func (r *rules) evaluate(n tree.Node) *meaning {
 
 func (r *rules) identifier(n tree.Node) *meaning {
 	switch {
-	case n.Role() == role.Label, n.Is(matchedMember):
+	case n.Role() == role.Label, n.Is(cstree.MatchedMember):
 		return r.labelMeaning(n)
 	case n.Role() == role.Receiver && n.Parent().Op() == token.ColonColon:
 		return r.aliasQualifier(n)
-	case n.Role() == role.Qualifier || n.Role() == role.Receiver && !n.Is(inType):
+	case n.Role() == role.Qualifier || n.Role() == role.Receiver && !n.Is(cstree.InType):
 		if m := r.declaredQualifier(n); m != nil {
 			return m
 		}
@@ -168,7 +169,7 @@ func (r *rules) literalType(n tree.Node) *core.Type {
 	switch {
 	case n.Op() == token.Char:
 		return r.char
-	case n.Is(utf8Text):
+	case n.Is(cstree.UTF8):
 		return r.byteSpan
 	case n.Op() == token.String:
 		return r.str
@@ -294,16 +295,23 @@ func (r *rules) coalescedType(left *core.Type, right argument) *core.Type {
 
 // definedOperator returns the result of the user-defined operator that the operands select, or nil.
 func (r *rules) definedOperator(n tree.Node, operands []argument) *core.Type {
+	if chosen := r.selectOperator(n, operatorName(n.Op().String()), operands); len(chosen) > 0 {
+		return r.settle(chosen).typ
+	}
+	return nil
+}
+
+func operatorName(operator string) tree.Name { return tree.NameOf("operator " + operator) }
+
+// selectOperator chooses among the operators that the operands' types define ("Candidate user-defined operators").
+func (r *rules) selectOperator(site tree.Node, name tree.Name, operands []argument) []*overload {
 	var members []member
 	for i, operand := range operands {
 		if operand.typ != nil && r.numberOf(operand.typ) == notNumeric && (i == 0 || !core.Equal(operand.typ, operands[0].typ)) {
-			members = append(members, r.membersOf(operand.typ, query{site: n, name: tree.NameOf("operator " + n.Op().String())})...)
+			members = append(members, r.membersOf(operand.typ, query{site: site, name: name})...)
 		}
 	}
-	if len(members) == 0 {
-		return nil
-	}
-	return r.settle(r.best(members, operands, nil)).typ
+	return r.best(members, operands, nil)
 }
 
 func (r *rules) builtInOperator(operator token.Kind, left, right argument) *core.Type {
@@ -341,7 +349,7 @@ func (r *rules) elementType(t *core.Type, site tree.Node) *core.Type {
 		return t.Arg(0)
 	}
 	enumerator := nameGetEnumerator
-	if site.Name() == wordAwait {
+	if site.Is(cstree.Awaited) {
 		enumerator = nameGetAsyncEnumerator
 	}
 	current := r.instanceAccess(r.patternCall(t, enumerator, site).typ, query{site: site, name: nameCurrent}, instanceMember).typ

@@ -72,11 +72,11 @@ func (r *rules) mayHideExtension(g *group, arguments []argument) bool {
 		return false
 	}
 	isInstance := func(m member) bool { return !m.Has(mod.Static) }
-	isOwn := func(a argument) bool {
-		return a.node.Kind() == tree.Lambda || a.typ.Is(anonymous) || a.typ.Is(core.Named) && !a.typ.Symbol.InModel()
+	isCustom := func(a argument) bool {
+		return a.node.Kind() == tree.Lambda || a.typ.Is(anonymous) || isOwn(a.typ)
 	}
 	listed := core.Keep(r.membersOf(g.receiver.typ, query{site: g.site, name: g.name, invoked: true}), member.InModel)
-	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isOwn)) {
+	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isCustom)) {
 		return false
 	}
 	return r.lacksOverload(g.receiver.typ, g.site.Text(), listed, len(arguments))

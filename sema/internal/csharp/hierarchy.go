@@ -220,6 +220,9 @@ func (r *rules) hasSupertype(t *core.Type, wanted func(*core.Type) bool) bool {
 
 func isOutside(t *core.Type) bool { return t.Is(core.Outside) }
 
+// isOwn reports whether the workspace declares t.
+func isOwn(t *core.Type) bool { return t.Is(core.Named) && !t.Symbol.InModel() }
+
 // hasUnseenMembers reports whether t may have members that neither the workspace nor the model shows.
 func (r *rules) hasUnseenMembers(t *core.Type) bool {
 	return slices.ContainsFunc(r.roots(t), func(root *core.Type) bool { return !root.Is(core.Named) || r.hierarchy(root.Symbol).unseen })
@@ -230,6 +233,7 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	if !s.Kind().IsType() {
 		return nil
 	}
+	r = r.in(s.File.Project())
 	s = r.canonical(s)
 	class := r.baseClass(s)
 	for _, written := range r.writtenBases(s) {

@@ -1,83 +1,345 @@
 package csharp
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
-	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-// implicitlyCalled holds the members that statements, expressions and the runtime use without naming them.
-var implicitlyCalled = strings.Fields(`Main Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
-	GetAwaiter GetResult IsCompleted OnCompleted Deconstruct Add Slice Length Count GetPinnableReference AppendLiteral AppendFormatted
-	PrintMembers Select SelectMany Where Join GroupJoin OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Cast this`)
-
-// inertAttributes only describe a declaration; they hand it to no one.
-var inertAttributes = strings.Fields(`Obsolete MethodImpl Conditional DebuggerStepThrough DebuggerHidden DebuggerNonUserCode
-	EditorBrowsable SuppressMessage UnconditionalSuppressMessage Pure NotNull MaybeNull NotNullIfNotNull MemberNotNull MemberNotNullWhen
-	DoesNotReturn ExcludeFromCodeCoverage CLSCompliant Flags AttributeUsage DllImport LibraryImport MarshalAs SkipLocalsInit
-	RequiresUnreferencedCode RequiresDynamicCode SupportedOSPlatform UnsupportedOSPlatform OverloadResolutionPriority
-	MessageTemplateFormatMethod StringFormatMethod GeneratedCode CompilerGenerated ThreadStatic StructLayout`)
-
-// The names by which frameworks find what to call.
-var (
-	// conventionalMethods serve middleware, start-up, parameter binding, and serializers, in any class.
-	conventionalMethods = regexp.MustCompile(`^(Invoke(Async)?|Configure\w*|BindAsync|TryParse|ShouldSerialize\w+|CreateHostBuilder)$`)
-	// conventionalTypes have all their public methods called: as actions, page handlers or hub methods.
-	conventionalTypes = regexp.MustCompile(`(Controller(Base)?|^PageModel|^Hub|^ViewComponent)$`)
-	// messages are sent by Unity and Web Forms to private methods too.
-	messages = regexp.MustCompile(`^(Awake|Start|Reset|(Late|Fixed)?Update|On[A-Z]\w*|(Page|Application|Session)_\w+)$`)
-	// messageTypes receive them.
-	messageTypes = regexp.MustCompile(`(Behaviour|^ScriptableObject|^Editor(Window)?|^(Master)?Page|^UserControl|^HttpApplication)$`)
-)
-
-func (r *rules) isCalledByConvention(method core.Symbol) bool {
-	if method.Has(mod.Public) && conventionalMethods.MatchString(method.Text()) {
-		return true
-	}
-	h := r.hierarchy(r.canonical(method.Parent()))
-	return slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
-		if !class.Is(core.Named) || class.Symbol.InModel() {
-			return false
-		}
-		return slices.ContainsFunc(r.writtenBases(class.Symbol), func(base tree.Node) bool {
-			name := base.LastName().Text()
-			if t := r.writtenType(base); t.Is(core.Named) && !t.Symbol.InModel() {
-				return false
-			}
-			return method.Has(mod.Public) && conventionalTypes.MatchString(name) || messageTypes.MatchString(name) && messages.MatchString(method.Text())
-		})
-	})
+// operand is a value on which the language calls something: its type, or else what that can be made of.
+type operand struct {
+	typ     *core.Type
+	origins origins
 }
 
-// isNamedByAttribute reports whether a string in an attribute of its type names a member, as in [MemberData("Cases")].
-func (r *rules) isNamedByAttribute(s core.Symbol) (named bool) {
-	for _, part := range r.parts(s.Parent()) {
-		for n := range part.Node().Subtree() {
-			if n.Kind() == tree.Literal && n.Ancestor(tree.Attribute).Exists() {
-				text, _ := stringValue(n)
-				named = named || strings.Trim(text, "{}()") == s.Text()
-			}
+func (f *finder) operandOf(n tree.Node) operand { return operand{f.typeOf(n), f.originsOf(n)} }
+
+func (f *finder) operandOfType(t *core.Type) operand { return operand{t, f.originsIn(t)} }
+
+// findImplicit reports the members that a statement or expression uses without naming them.
+func (f *finder) findImplicit(n tree.Node) {
+	switch n.Kind() {
+	case tree.ForEach:
+		f.enumerate(n, n.Child(role.Value))
+	case tree.Spread:
+		f.enumerate(n, n.First())
+	case tree.Statement, tree.Local, tree.Group:
+		f.findResources(n)
+	case tree.Tuple:
+		f.deconstruct(n)
+	case tree.Initializer:
+		f.addEntries(n)
+	case tree.List:
+		f.addElements(n)
+	case tree.Index:
+		f.index(n)
+	case tree.Comprehension:
+		f.query(n)
+	case tree.Unary:
+		if n.Name() == wordAwait {
+			f.await(n)
 		}
 	}
-	return named
 }
 
-// SearchKeys implements core.Rules.
-func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
-	if !s.Kind().IsType() && s.Kind() != tree.Constructor && s.Kind() != tree.Namespace {
-		return nil
+// use reports the member of a receiver that the language calls or reads, and returns what that gives.
+func (f *finder) use(at tree.Node, note string, receiver operand, name tree.Name, arguments ...argument) operand {
+	q := query{site: at, name: name}
+	result := operand{origins: f.through(receiver.origins, name)}
+	t := f.underlying(receiver.typ)
+	if t == nil || t.Is(core.Builtin) {
+		f.lead(at, note, receiver.origins, q)
+		return result
 	}
-	keys := slices.Clone(r.aliases[s.Name()])
-	if short, found := strings.CutSuffix(s.Text(), "Attribute"); found {
-		keys = append(keys, tree.NameOf(short))
+	m := f.instanceAccess(t, q, instanceMember)
+	if m.sort == aMethodGroup || !m.Exists() {
+		m = f.patternCall(t, name, at, arguments...)
 	}
-	if s.Kind() == tree.Constructor || s.Node().Child(role.Param).Exists() {
-		keys = append(keys, wordThis, wordBase, wordNew)
+	if m.Doubt != core.Misfit {
+		f.run(at, note, m.Doubt, m.Targets...)
 	}
-	return keys
+	result.typ = m.typ
+	return result
+}
+
+// run reports that the language runs the wanted ones among some members.
+func (f *finder) run(at tree.Node, note string, doubt core.Doubt, targets ...core.Symbol) {
+	f.reach(core.Way{At: at, Via: via.Implicit, Note: note, Doubt: doubt}, targets...)
+}
+
+// lead reports that the language runs a member of a type that is not known.
+func (f *finder) lead(at tree.Node, note string, o origins, q query) {
+	pattern := core.Pattern{Name: q.name, IsMember: true}
+	if o.known {
+		pattern.Among = slices.Concat(f.membersAmong(o, q, false), f.membersAmong(o, q, true))
+	}
+	if f.seeks(q.name) && (!o.known || len(pattern.Among) > 0) {
+		f.report(core.Way{At: at, Via: via.Implicit, Note: note, Doubt: core.UnknownReceiver, Pattern: pattern})
+	}
+}
+
+// enumerate follows "The foreach statement".
+func (f *finder) enumerate(loop, source tree.Node) {
+	start, next, end := nameGetEnumerator, nameMoveNext, nameDispose
+	if loop.Is(cstree.Awaited) {
+		start, next, end = nameGetAsyncEnumerator, nameMoveNextAsync, nameDisposeAsync
+	}
+	if !source.Exists() || isPattern(source) || !f.seeks(start, next, end, nameCurrent) {
+		return
+	}
+	const note = "a loop runs it"
+	enumerator := f.use(source, note, f.operandOf(source), start)
+	if enumerator.typ == nil && f.typeOf(source) != nil && !f.hasUnseenMembers(f.typeOf(source)) {
+		return // The model leaves out the enumerators of the library.
+	}
+	for _, name := range []tree.Name{next, nameCurrent, end} {
+		f.use(source, note, enumerator, name)
+	}
+}
+
+// await follows "Awaitable expressions".
+func (f *finder) await(n tree.Node) {
+	members := []tree.Name{nameIsCompleted, nameGetResult, nameOnCompleted, nameUnsafeOnCompleted}
+	if !f.seeks(nameGetAwaiter) && !f.seeks(members...) {
+		return
+	}
+	const note = "await runs it"
+	awaiter := f.use(n, note, f.operandOf(n.First()), nameGetAwaiter)
+	f.use(n, note, awaiter, nameIsCompleted)
+	f.use(n, note, awaiter, nameGetResult)
+	f.use(n, note, awaiter, nameOnCompleted, argument{})
+	f.use(n, note, awaiter, nameUnsafeOnCompleted, argument{})
+}
+
+// findResources follows "The using statement" and "The fixed statement".
+func (f *finder) findResources(n tree.Node) {
+	name, note := nameDispose, "using runs it"
+	switch {
+	case n.Is(cstree.Awaited):
+		name = nameDisposeAsync
+	case n.Kind() == tree.Statement && n.Name() == wordFixed:
+		name, note = nameGetPinnable, "fixed runs it"
+	case !n.Is(cstree.Disposed):
+		return
+	}
+	if !f.seeks(name) {
+		return
+	}
+	resources := []tree.Node{cmp.Or(n.Child(role.Init), n)}
+	if resources[0].Kind() == tree.Group {
+		resources = slices.Collect(resources[0].All(role.None))
+	}
+	for _, resource := range resources {
+		if name == nameGetPinnable {
+			resource = resource.Child(role.Value)
+		}
+		if resource.Exists() {
+			f.use(resource, note, f.operandOf(resource), name)
+		}
+	}
+}
+
+// deconstruct covers the targets of an assignment or a loop, and positional patterns.
+func (f *finder) deconstruct(targets tree.Node) {
+	outer := targets
+	for outer.Parent().Kind() == tree.Tuple {
+		outer = outer.Parent()
+	}
+	isPositional := targets.Parent().Kind() == tree.Pattern
+	if !isPositional && outer.Role() != role.Target || !f.seeks(nameDeconstruct) {
+		return
+	}
+	value := operand{f.inputType(targets), f.originsOfMatched(targets)}
+	if !value.typ.Is(core.Tuple) {
+		parts := slices.Repeat([]argument{{passing: mod.Out}}, targets.Count(role.None))
+		f.use(targets, "a deconstruction runs it", value, nameDeconstruct, parts...)
+	}
+}
+
+// addEntries follows "Collection initializers".
+func (f *finder) addEntries(initializer tree.Node) {
+	parent := initializer.Parent()
+	isCollection := parent.Kind() == tree.Labeled || parent.Kind() == tree.New && parent.Op() == token.None
+	if !isCollection || !f.seeks(nameAdd) {
+		return
+	}
+	collection := operand{f.initializedType(initializer), f.originsOfInitialized(initializer)}
+	for entry := range initializer.Children() {
+		if entry.Kind() != tree.Labeled && entry.Kind() != tree.Inactive {
+			f.use(entry, "a collection initializer runs it", collection, nameAdd, f.entryArguments(entry)...)
+		}
+	}
+}
+
+// addElements covers collection expressions, which make a collection and add to it, and list patterns.
+func (f *finder) addElements(list tree.Node) {
+	if list.Parent().Kind() == tree.Pattern {
+		if f.seeks(wordThis, nameLength, nameCount, nameSlice) {
+			f.count(list, operand{f.inputType(list), f.originsOfMatched(list)}, true)
+		}
+		return
+	}
+	if !f.seeks(nameAdd, wordMaking) {
+		return
+	}
+	t := f.underlying(f.expectedType(list))
+	if !isOwn(t) {
+		return
+	}
+	const note = "a collection expression runs it"
+	f.runBest(list, note, f.best(f.constructorsAt(list, t), nil, nil))
+	for element := range list.Children() {
+		f.use(element, note, f.operandOfType(t), nameAdd, f.collectionElement(element))
+	}
+}
+
+// runBest reports the overloads that a choice has left.
+func (f *finder) runBest(at tree.Node, note string, chosen []*overload) {
+	m := f.settle(chosen)
+	f.run(at, note, m.Doubt, m.Targets...)
+}
+
+func (f *finder) index(n tree.Node) {
+	if !f.seeks(wordThis, nameLength, nameCount, nameSlice) {
+		return
+	}
+	var receiver operand
+	if n.Role() == role.Label {
+		receiver = operand{f.initializedType(n.Parent().Parent()), f.originsOfInitialized(n.Parent().Parent())}
+	} else {
+		receiver = f.operandOf(n.Child(role.Receiver))
+	}
+	const note = "an index runs it"
+	chosen := f.meaning(n).chosen
+	switch {
+	case receiver.typ == nil || receiver.typ.Is(core.Builtin):
+		f.lead(n, note, receiver.origins, query{site: n, name: wordThis})
+	case len(chosen) == 0 && isOwn(receiver.typ) && !f.hasUnseenMembers(receiver.typ):
+		f.run(n, note, core.Misfit, symbolsOf(f.memberList(receiver.typ.Symbol, wordThis))...)
+	default:
+		f.runBest(n, note, chosen)
+	}
+	t := f.typeOf(n.Child(role.Argument))
+	isTakenAsIs := len(chosen) > 0 && f.same(chosen[0].types[0], t) == core.Yes
+	if (t.Names(f.fromEnd.Symbol) || t.Names(f.slice.Symbol)) && !isTakenAsIs {
+		f.count(n, receiver, false)
+	}
+}
+
+// count reports the members by which a type takes an Index or a Range, and for a pattern also its elements.
+func (f *finder) count(at tree.Node, receiver operand, isPattern bool) {
+	const note = "an index, range or list pattern runs it"
+	f.use(at, note, receiver, nameLength)
+	f.use(at, note, receiver, nameCount)
+	if isPattern && receiver.typ != nil {
+		whole := argument{typ: f.integer}
+		f.runBest(at, note, f.indexInto(receiver.typ, []argument{{typ: f.fromEnd}}, at).chosen)
+		f.use(at, note, receiver, nameSlice, whole, whole)
+	}
+}
+
+// queryMethods has the methods that each clause may call ("Query expression translation").
+var queryMethods = map[tree.Name][]tree.Name{
+	tree.NameOf("from"):    namesOf("SelectMany Cast"),
+	tree.NameOf("where"):   namesOf("Where"),
+	tree.NameOf("select"):  namesOf("Select"),
+	tree.NameOf("orderby"): namesOf("OrderBy OrderByDescending ThenBy ThenByDescending"),
+	wordLet:                namesOf("Select"),
+	wordJoin:               namesOf("Join GroupJoin Cast"),
+	wordGroup:              namesOf("GroupBy"),
+}
+
+// query does not follow the types from clause to clause, so it takes each method that one of them may have.
+func (f *finder) query(n tree.Node) {
+	source := f.originsOf(n.First().Child(role.Value))
+	for clause := range n.Children() {
+		for _, name := range queryMethods[clause.Name()] {
+			q := query{site: clause, name: name}
+			if !source.known {
+				f.lead(clause, "a query may run it", source, q)
+				continue
+			}
+			f.run(clause, "a query may run it", core.NoDoubt, f.membersAmong(source, q, false)...)
+			source = f.through(source, name)
+		}
+	}
+}
+
+// findConstructors reports the constructors that run, or are meant to, where none is chosen by a written name.
+func (f *finder) findConstructors(n tree.Node) {
+	switch kind := n.Kind(); {
+	case kind == tree.Constructor && !n.Child(role.Init).Exists() && !n.Modifiers().Has(mod.Static):
+		f.constructBase(n.Child(role.Name), f.Enclosing(n).Parent())
+	case (kind == tree.Class || kind == tree.Record) && n.Child(role.Base).Exists():
+		class := f.SymbolOf(n)
+		isImplied := len(f.constructors(class)) == 0 || n.Child(role.Param).Exists()
+		if isImplied && n.Child(role.Base).Kind() != tree.BaseType {
+			f.constructBase(n.Child(role.Base), class)
+		}
+	case kind == tree.With && f.seeks(wordMaking):
+		if t := f.typeOf(n); isOwn(t) {
+			copying := core.Keep(f.constructors(t.Symbol), func(s core.Symbol) bool { return f.signature(s).copies(t.Symbol) })
+			f.run(n, "with runs it", core.NoDoubt, copying...)
+		}
+	case kind == tree.New && n.Op() == token.None, kind == tree.Attribute, kind == tree.BaseType,
+		kind == tree.Call && n.Role() == role.Init && n.First().Kind() == tree.Keyword:
+		if f.seeks(wordMaking) {
+			f.constructOthers(n)
+		}
+	}
+}
+
+// constructBase follows "Constructor initializers": with none written, base() is called.
+func (f *finder) constructBase(at tree.Node, class core.Symbol) {
+	if !f.seeks(wordMaking) || !isClass(class) {
+		return
+	}
+	base := f.baseClass(f.canonical(class))
+	if !isOwn(base) {
+		return
+	}
+	const note = "a derived class's constructor runs it"
+	if chosen := f.best(f.constructorsAt(at, base), nil, nil); len(chosen) > 0 {
+		f.runBest(at, note, chosen)
+	} else {
+		f.run(at, note, core.Misfit, f.constructors(base.Symbol)...)
+	}
+}
+
+// constructOthers reports what a creation may call besides its choice: in other builds, if nothing fits,
+// or if its type is not known.
+func (f *finder) constructOthers(n tree.Node) {
+	m := f.invocation(n)
+	at := cmp.Or(n.Child(role.Type).LastName(), n.First())
+	use := f.PatternOf(n.First())
+	use.Name, use.IsCall, use.Arguments = 0, true, core.Arguments{Positional: len(passedNodes(n))}
+	switch {
+	case m.typ == nil && isTargetTyped(n):
+		o := f.originsOfPlace(n)
+		for _, t := range core.Keep(o.types, isOwn) {
+			use.Among = append(use.Among, f.constructors(t.Symbol)...)
+		}
+		if !o.known || len(use.Among) > 0 {
+			f.report(core.Way{At: at, Doubt: core.UnknownReceiver, Pattern: use})
+		}
+	case isOwn(m.typ):
+		all := f.constructors(m.typ.Symbol)
+		inactive := core.Keep(all, func(s core.Symbol) bool { return s.Decl().Inactive && f.takes(s, &use) })
+		f.reach(core.Way{At: at, Doubt: core.InactiveCode}, inactive...)
+		isDefault := use.Positional == 0 && isStruct(m.typ.Symbol)
+		isCopy := use.Positional == 1 && kindOf(m.typ) == tree.Record && f.typeOf(n.Child(role.Argument)).Names(m.typ.Symbol)
+		if len(m.chosen) == 0 && len(inactive) == 0 && !isDefault && !isCopy {
+			f.reach(core.Way{At: at, Doubt: core.Misfit}, all...)
+		}
+		if f.build != nil {
+			f.reach(core.Way{At: at, Doubt: core.InactiveCode}, m.Invokes...)
+		}
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -19,9 +20,14 @@ type index struct {
 	global      *namespace
 	spaceOf     map[core.Symbol]*namespace
 	assemblies  map[*project.Project]*assembly
-	aliases     map[tree.Name][]tree.Name          // by the name that an alias stands for
-	nestedNames map[tree.Name]bool                 // of the types that are declared in types
-	byBaseName  func() map[tree.Name][]core.Symbol // the classes whose first base is so called
+	aliases     map[tree.Name][]tree.Name   // by the name that an alias stands for
+	nestedNames map[tree.Name]bool          // of the types that are declared in types
+	shared      []*core.File                // those whose code several projects compile
+	conditional map[tree.Name][]core.Symbol // the declarations that some builds lack
+
+	typeMentions func() map[tree.Name][]typeMention
+	reflecting   func() []*core.File // those that may look members up
+	scansTypes   func() bool         // some code lists the types of an assembly
 }
 
 // namespace gathers all that the workspace and the model declare under one qualified name.
@@ -34,12 +40,14 @@ type namespace struct {
 	parts      []core.Symbol               // its declarations in the workspace
 	projects   []*project.Project          // those that declare something in or below it
 	inModel    bool
+	aliased    bool // it is a copy with only what an extern alias gives
 }
 
 // assembly is what the files of a project declare for all of it.
 type assembly struct {
-	usings  []tree.Node // the global ones
-	friends []string    // the assemblies that see its internals
+	usings   []tree.Node // the global ones
+	inactive []tree.Node // the inactive branches that have global ones
+	friends  []string    // the assemblies that see its internals
 }
 
 func newIndex(program *core.Program) *index {
@@ -52,19 +60,17 @@ func newIndex(program *core.Program) *index {
 		x.addDirectives(file)
 	}
 	x.library = newLibrary(x.global)
-	x.byBaseName = sync.OnceValue(func() map[tree.Name][]core.Symbol { return classesByBase(program.Files(tree.CSharp)) })
+	x.addBuilds(program)
+	files := program.Files(tree.CSharp)
+	x.typeMentions = sync.OnceValue(func() map[tree.Name][]typeMention { return indexTypeMentions(files) })
+	x.reflecting = sync.OnceValue(func() []*core.File { return mentioning(files, lookupNames) })
+	x.scansTypes = sync.OnceValue(func() bool { return len(mentioning(files, scanNames)) > 0 })
 	return x
 }
 
-func classesByBase(files []*core.File) (classes map[tree.Name][]core.Symbol) {
-	for _, file := range files {
-		for s := range file.Symbols() {
-			if kind := s.Kind(); (kind == tree.Class || kind == tree.Record) && s.Node().Child(role.Base).Exists() {
-				classes = appendAt(classes, s.Node().Child(role.Base).LastName().Name(), s)
-			}
-		}
-	}
-	return classes
+// mentioning returns the files that may mention one of some names.
+func mentioning(files []*core.File, names []tree.Name) []*core.File {
+	return core.Keep(files, func(file *core.File) bool { return slices.ContainsFunc(names, file.Outline.MayMention) })
 }
 
 func (x *index) addDeclarations(file *core.File) {
@@ -169,13 +175,20 @@ func (x *index) addDirectives(file *core.File) {
 			x.assemblies[owner] = whole
 		}
 		for n := range file.Outline.Root().Children() {
-			if n.Kind() == tree.Import && n.Modifiers().Has(mod.Public) {
+			switch {
+			case isGlobalUsing(n):
 				whole.usings = append(whole.usings, n)
-			} else if n.Kind() == tree.Attribute && n.Name() == wordAssembly && attributeName(n) == nameInternalsVisibleTo {
+			case n.Kind() == tree.Inactive && isGlobalUsing(n.First()):
+				whole.inactive = append(whole.inactive, n)
+			case n.Kind() == tree.Attribute && n.Name() == wordAssembly && attributeName(n) == nameInternalsVisibleTo:
 				whole.friends = append(whole.friends, friendName(n))
 			}
 		}
 	}
+}
+
+func isGlobalUsing(n tree.Node) bool {
+	return n.Kind() == tree.Import && n.Modifiers().Has(cstree.Global)
 }
 
 // friendName returns the assembly that an InternalsVisibleTo attribute names, or "" if that cannot be read.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -165,7 +166,7 @@ func (in *inference) fromFunction(function tree.Node, pattern *core.Type) {
 	}
 	if function.Kind() == tree.Lambda {
 		written := slices.Collect(function.All(role.Param))
-		if len(written) != len(invoke.params) && !function.Modifiers().Has(mod.Variadic) {
+		if len(written) != len(invoke.params) && !function.Modifiers().Has(cstree.AnyParams) {
 			return
 		}
 		for i, p := range written {

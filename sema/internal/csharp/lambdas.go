@@ -5,6 +5,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -135,7 +136,7 @@ func (r *rules) lambdaConverts(lambda tree.Node, to *core.Type) core.Fit {
 		return r.functionConverts(to, core.FitIf(hasWrittenParams(lambda)))
 	}
 	written := slices.Collect(lambda.All(role.Param))
-	fit := core.FitIf(len(written) == len(invoke.params) || lambda.Modifiers().Has(mod.Variadic))
+	fit := core.FitIf(len(written) == len(invoke.params) || lambda.Modifiers().Has(cstree.AnyParams))
 	for i := 0; i < len(written) && fit != core.No; i++ {
 		if t := written[i].Child(role.Type); t.Exists() {
 			fit = min(fit, r.same(r.writtenType(t), invoke.params[i].typ))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -18,6 +19,14 @@ type member struct {
 	core.Symbol
 	in     *core.Type  // the type that declares it, with its arguments
 	origin core.Symbol // the type that first declares it: an override counts as a member of that one
+}
+
+func symbolsOf(members []member) []core.Symbol {
+	symbols := make([]core.Symbol, len(members))
+	for i, m := range members {
+		symbols[i] = m.Symbol
+	}
+	return symbols
 }
 
 // filter tells which members a receiver gives access to.
@@ -44,10 +53,7 @@ func groupMeaning(g *group) *meaning {
 }
 
 func (g *group) all() core.Answer {
-	var answer core.Answer
-	for _, m := range g.members {
-		answer.Targets = append(answer.Targets, m.Symbol)
-	}
+	answer := core.Found(symbolsOf(g.members)...)
 	if !answer.Exists() {
 		answer.Doubt = core.External
 	}
@@ -62,7 +68,7 @@ func (r *rules) declared(s core.Symbol, name tree.Name) (found []core.Symbol) {
 		found = r.declaredInParts(s, name)
 	}
 	return core.Keep(found, func(m core.Symbol) bool {
-		return m.Kind() != tree.Constructor && !m.Has(mod.Explicit) && r.canonical(m) == m
+		return m.Kind() != tree.Constructor && !m.Has(cstree.OfInterface) && r.canonical(m) == m
 	})
 }
 
@@ -192,6 +198,7 @@ func (r *rules) memberMeaning(t *core.Type, q query, only filter) *meaning {
 	if len(members) == 0 {
 		return nil
 	}
+	r.assumeActiveTwin(members[0])
 	return r.meaningOfMembers(group{query: q, members: members, filter: only, unseen: r.hasUnseenMembers(t)})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -34,7 +35,7 @@ func (r *rules) nameMeaning(n, whole tree.Node) *meaning {
 	if !last.Exists() {
 		return unknown
 	}
-	q := query{site: last, name: last.Name(), typesOnly: n.Is(inType), invoked: whole.Role() == role.Callee}
+	q := query{site: last, name: last.Name(), typesOnly: n.Is(cstree.InType), invoked: whole.Role() == role.Callee}
 	for argument := range whole.All(role.Argument) {
 		q.typeArgs = append(q.typeArgs, r.writtenType(argument))
 	}
@@ -92,11 +93,17 @@ func (r *rules) typeOfSameName(name tree.Node, value *meaning) *meaning {
 
 // simpleName searches the locals, then each declaration around the name, then the namespaces around those.
 func (r *rules) simpleName(q query) *meaning {
-	if !q.typesOnly {
-		if m := r.localName(q); m != nil {
-			return m
-		}
+	if q.typesOnly {
+		return r.nonLocalName(q)
 	}
+	m := r.localName(q)
+	if m == nil {
+		m = r.nonLocalName(q)
+	}
+	return r.orInactiveLocal(m, q)
+}
+
+func (r *rules) nonLocalName(q query) *meaning {
 	around := r.Enclosing(q.site)
 	if m := r.sharedName(around, q); m != nil {
 		return m
@@ -178,6 +185,7 @@ func (r *rules) undeclaredName(around core.Symbol, q query) *meaning {
 	case r.keywords[q.name] != nil:
 		return &meaning{Answer: core.Answer{Use: core.NoUse}, sort: aType, typ: r.keywords[q.name]}
 	}
+	r.assumeUnreferenced(r.unreferencedHome(around, q.name), q.site)
 	whole := q.site.Whole()
 	if q.typesOnly || whole.Role() == role.Receiver || isPattern(whole) || whole.Parent().Name() == wordNameof {
 		return outsideName(q)
@@ -207,6 +215,7 @@ func (r *rules) globalName(container core.Symbol, q query) *meaning {
 		key.inactive = true
 		found = r.globalNames.Get(r.Resolver, key, func() *meaning { return r.searchNamespaces(key) })
 	}
+	r.assumeActiveUsings(key, found)
 	if found != nil && found.sort == aMethodGroup {
 		return r.importedMembers(found.group.imported, q)
 	}
@@ -215,7 +224,7 @@ func (r *rules) globalName(container core.Symbol, q query) *meaning {
 
 // isInUsing reports whether a name is part of a using directive, which the usings beside it do not affect.
 func isInUsing(name tree.Node) bool {
-	if !name.Is(inType) && name.Parent().Op() != token.ColonColon {
+	if !name.Is(cstree.InType) && name.Parent().Op() != token.ColonColon {
 		return false
 	}
 	for name.Exists() && !name.Kind().HasModifiers() || name.Kind() == tree.Local {
@@ -272,7 +281,7 @@ func (r *rules) inNamespace(space *namespace, key lookup) *meaning {
 }
 
 func (r *rules) seesNamespace(from *core.File, space *namespace) bool {
-	return space.inModel || slices.ContainsFunc(space.projects, func(owner *project.Project) bool { return r.Sees(from.Project(), owner) })
+	return space.inModel || slices.ContainsFunc(space.projects, func(owner *project.Project) bool { return r.Sees(r.projectOf(from), owner) })
 }
 
 // namespaceMeaning makes no reference to a namespace that is only ever written as a prefix of others.
@@ -291,7 +300,8 @@ func namespaceMeaning(space *namespace) *meaning {
 
 func (r *rules) typesIn(space *namespace, key lookup) []core.Symbol {
 	return core.Keep(space.types[key.name], func(s core.Symbol) bool {
-		return (key.inactive || !s.Decl().Inactive) && arityOf(s) == key.arity && r.canSeeType(key.scope.File, s)
+		isThere := (key.inactive || !s.Decl().Inactive) && (space.aliased || !r.needsAlias(key.scope.File, s))
+		return isThere && arityOf(s) == key.arity && r.canSeeType(key.scope.File, s)
 	})
 }
 
@@ -300,18 +310,25 @@ func (r *rules) oneType(types []core.Symbol, from *core.File) *meaning {
 	for _, preferred := range []func(core.Symbol) bool{
 		func(s core.Symbol) bool { return !s.Decl().Inactive },
 		func(s core.Symbol) bool { return s.File == from && isFileLocal(s) },
-		func(s core.Symbol) bool { return slices.Contains(s.File.Projects, from.Project()) },
+		func(s core.Symbol) bool { return slices.Contains(s.File.Projects, r.projectOf(from)) },
+		func(s core.Symbol) bool { return r.build != nil && s.File.Project() == r.build },
 		func(s core.Symbol) bool { return !s.InModel() },
 	} {
-		if kept := core.Keep(types, preferred); len(kept) > 0 {
-			types = kept
-		}
+		types = preferring(types, preferred)
 	}
 	first := r.canonical(types[0])
 	if slices.ContainsFunc(types, func(s core.Symbol) bool { return r.canonical(s) != first }) {
 		return &meaning{Answer: core.Found(types...), sort: aType}
 	}
 	return &meaning{Answer: core.Found(first), sort: aType, typ: core.NamedType(first)}
+}
+
+// preferring returns the elements that pass a test, or all if none does.
+func preferring[T any](all []T, test func(T) bool) []T {
+	if kept := core.Keep(all, test); len(kept) > 0 {
+		return kept
+	}
+	return all
 }
 
 // qualifiedName returns what follows a namespace and a dot.
@@ -322,12 +339,13 @@ func (r *rules) qualifiedName(space *namespace, q query) *meaning {
 		m = r.inNamespace(space, key)
 	}
 	if m == nil {
+		r.assumeUnreferenced(space.children[q.name], q.site)
 		return outsideName(q)
 	}
 	return instantiated(m, q.typeArgs)
 }
 
-// aliasQualifier returns the namespace before "::". An extern alias gives the global one.
+// aliasQualifier returns the namespace before "::".
 func (r *rules) aliasQualifier(name tree.Node) *meaning {
 	if name.Kind() == tree.Ident {
 		if m := r.simpleName(query{site: name, name: name.Name(), typesOnly: true}); m.sort == aNamespace {

@@ -45,9 +45,7 @@ func (r *rules) best(members []member, arguments []argument, typeArgs []*core.Ty
 	}
 	// Uncertainty is weighed argument by argument in beats.
 	chosen := core.Choose(applicable, func(*overload) core.Fit { return core.Yes }, r.beats)
-	if active := core.Keep(chosen, func(o *overload) bool { return !o.Decl().Inactive }); len(active) > 0 {
-		chosen = active
-	}
+	chosen = preferring(chosen, func(o *overload) bool { return !o.Decl().Inactive })
 	if len(chosen) == 2 && chosen[0].Symbol == chosen[1].Symbol {
 		return chosen[1:]
 	}
@@ -58,8 +56,7 @@ func (r *rules) best(members []member, arguments []argument, typeArgs []*core.Ty
 func (r *rules) apply(m member, arguments []argument, typeArgs []*core.Type, expanded bool) *overload {
 	declared := r.signature(m.Symbol)
 	params := declared.params
-	variadic := len(params) > 0 && params[len(params)-1].modifiers.Has(mod.Variadic)
-	if expanded && !variadic || !expanded && len(arguments) > len(params) || len(typeArgs) > len(declared.variables) {
+	if expanded && !declared.isVariadic() || !expanded && len(arguments) > len(params) || len(typeArgs) > len(declared.variables) {
 		return nil
 	}
 	if len(arguments) < declared.required {

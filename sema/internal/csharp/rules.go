@@ -10,9 +10,11 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 //go:embed model
@@ -24,22 +26,23 @@ var Language = &core.Language{
 	Model: model,
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		shared := newIndex(program)
-		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, index: shared} }
+		return func(r *core.Resolver) core.Rules {
+			first := &rules{Resolver: r, index: shared}
+			first.builds = map[*project.Project]*rules{nil: first}
+			return first
+		}
 	},
 }
-
-// The flags that the frontend sets.
-const (
-	utf8Text      = tree.FlagA
-	inType        = tree.FlagB
-	matchedMember = tree.FlagC
-)
 
 type rules struct {
 	*core.Resolver
 	core.PlainWays
 	*index
 
+	build  *project.Project            // reads the files that it shares; nil leaves each to its first project
+	builds map[*project.Project]*rules // the same for all the rules of one Resolver
+
+	sources   core.NodeMemo[origins]
 	meanings  core.NodeMemo[*meaning]
 	locals    core.NodeMemo[*core.Locals]
 	constants core.NodeMemo[string]
@@ -50,7 +53,12 @@ type rules struct {
 	entities    core.Memo[core.Symbol, []core.Symbol]
 	hierarchies core.Memo[core.Symbol, *hierarchy]
 	directBases core.Memo[core.Symbol, []*core.Type]
-	heirs       core.Memo[core.Symbol, []core.Symbol]
+	otherBases  core.Memo[core.Symbol, []*core.Type]
+	holders     core.Memo[core.Symbol, []core.Symbol]
+	contents    core.Memo[core.Symbol, []core.Symbol]
+	powers      core.Memo[core.Symbol, powers]
+	reflectors  core.Memo[struct{}, map[tree.Name]memberKinds]
+	aliasRoots  core.Memo[externAlias, *namespace]
 	signatures  core.Memo[core.Symbol, *signature]
 	bounds      core.Memo[typeVariable, *bounds]
 	imports     core.Memo[core.Symbol, *imports]
@@ -99,6 +107,14 @@ var (
 	notFound = &meaning{Answer: core.Unresolved(core.NotFound)}
 )
 
+// members returns the targets, or the methods of a group.
+func (m *meaning) members() []core.Symbol {
+	if m.group != nil {
+		return symbolsOf(m.group.members)
+	}
+	return m.Targets
+}
+
 func valueOf(t *core.Type) *meaning { return &meaning{Answer: unknown.Answer, typ: t} }
 
 func typeNamed(t *core.Type) *meaning { return &meaning{Answer: external.Answer, sort: aType, typ: t} }
@@ -121,9 +137,44 @@ func (r *rules) meaning(n tree.Node) (m *meaning) {
 
 // Resolve implements core.Rules.
 func (r *rules) Resolve(name tree.Node) core.Answer {
-	answer := r.resolve(name)
-	answer.Direct = isBaseAccess(name)
+	file := r.FileOf(name)
+	home := r.in(file.Project())
+	answer := home.resolve(name)
+	if name.Parent().Kind() == tree.Error {
+		// Only the names are left of this code, so one may have stood after any receiver.
+		r.Assume(core.Unparsed)
+	}
+	if !answer.Exists() {
+		answer = home.narrow(name, answer)
+	}
+	answer.Direct = receiverOf(name).Name() == wordBase
+	answer.Inert = isOnlySpelled(name)
+	answer.Others = home.otherTargets(name, answer)
+	if len(answer.Others) == 0 && answer.First().Kind().CanOverride() {
+		answer.Receiver = home.receiverType(name, answer.First())
+	}
 	return answer
+}
+
+// receiverOf returns what stands before the dot of a name, or none.
+func receiverOf(name tree.Node) tree.Node {
+	if name.Role() != role.Member {
+		return tree.Node{}
+	}
+	return name.Parent().Child(role.Receiver)
+}
+
+// receiverType returns the declared type of the value whose member a name is, or none.
+func (r *rules) receiverType(name tree.Node, target core.Symbol) core.Symbol {
+	if name.Is(cstree.MatchedMember) {
+		return core.Symbol{}
+	}
+	for _, t := range r.searchedTypes(name) {
+		if isOwn(t) && r.derives(t.Symbol, r.canonical(target.Parent())) {
+			return t.Symbol
+		}
+	}
+	return core.Symbol{}
 }
 
 func (r *rules) resolve(name tree.Node) core.Answer {
@@ -209,6 +260,7 @@ func (r *rules) TypeOf(name tree.Node) core.Symbol {
 	if name.Role() == role.Name || n.Role() == role.Callee {
 		n = n.Parent()
 	}
+	r = r.in(r.FileOf(name).Project())
 	t := r.meaning(n).typ
 	if declared := r.SymbolOf(n); declared.Exists() {
 		t = r.signature(declared).result

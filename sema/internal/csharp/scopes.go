@@ -3,13 +3,25 @@ package csharp
 import (
 	"cmp"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // labelKey keeps jump labels apart from variables of the same name.
 func labelKey(name tree.Name) tree.Name { return ^name }
+
+// inactiveKey is that under which the code around an inactive branch finds the branch's variables.
+func inactiveKey(name tree.Name) tree.Name { return name + 1 }
+
+func activeScope(scopes []tree.Node) tree.Node {
+	for scopes[len(scopes)-1].Kind() == tree.Inactive {
+		scopes = scopes[:len(scopes)-1]
+	}
+	return scopes[len(scopes)-1]
+}
 
 // localsOf returns the parameters, variables, local functions and labels of the tree that holds n.
 func (r *rules) localsOf(n tree.Node) *core.Locals {
@@ -30,8 +42,11 @@ func (r *rules) localsOf(n tree.Node) *core.Locals {
 					bind(labelKey(n.Name()), n, reachOf(n, scopes[len(scopes)-1]))
 				case kind == tree.Param, kind == tree.Property && n.Role() == role.Param:
 					bind(n.Name(), n, core.Throughout(n.Parent()))
-				case kind == tree.Function, kind == tree.Local && !n.Parent().Is(inType):
+				case kind == tree.Function, kind == tree.Local && !n.Parent().Is(cstree.InType):
 					bind(n.Name(), n, reachOf(n, scopes[len(scopes)-1]))
+					if kind == tree.Local && scopes[len(scopes)-1].Kind() == tree.Inactive {
+						bind(inactiveKey(n.Name()), n, core.Throughout(activeScope(scopes)))
+					}
 				}
 				if opensScope(n) {
 					scopes = append(scopes, n)
@@ -65,11 +80,20 @@ func reachOf(local, scope tree.Node) core.Reach {
 		return core.After(cmp.Or(parent.Child(role.Value), local), parent.Parent())
 	case scope.Kind() == tree.ForEach && scope.Child(role.Target).Holds(local):
 		return core.After(scope.Child(role.Value), scope)
-	case parent.Kind() == tree.Case && local.Role() != role.Target:
-		// What a section's statements declare belongs to the whole switch.
-		return core.Throughout(parent.Parent())
+	case scope.Kind() == tree.Case && scope.Parent().Op() != token.FatArrow && !isInLabel(local, scope):
+		// What a section's statements declare belongs to the whole switch block ("Declarations").
+		return core.Throughout(scope.Parent())
 	}
 	return core.Throughout(scope)
+}
+
+func isInLabel(n, section tree.Node) bool {
+	for label := range section.Children() {
+		if label.Holds(n) {
+			return label.Kind() == tree.Pair
+		}
+	}
+	return false
 }
 
 // localName returns the meaning of a name that a local binding takes, or nil.

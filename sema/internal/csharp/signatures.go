@@ -113,6 +113,29 @@ func (s *signature) paramTypes() []*core.Type {
 	return types
 }
 
+// types returns those of the parameters, and the result's if there is one.
+func (s *signature) types() []*core.Type {
+	if s.result == nil {
+		return s.paramTypes()
+	}
+	return append(s.paramTypes(), s.result)
+}
+
+// takes reports whether each of some arguments has a parameter, and each parameter a value, whatever their types.
+func (s *signature) takes(arguments []argument) bool {
+	o := &overload{signature: s, arguments: arguments, expanded: s.isVariadic()}
+	return (o.expanded || len(arguments) <= len(s.params)) && o.matchParams()
+}
+
+func (s *signature) isVariadic() bool {
+	return len(s.params) > 0 && s.params[len(s.params)-1].modifiers.Has(mod.Variadic)
+}
+
+// copies reports whether it is the signature of a copy constructor of a class.
+func (s *signature) copies(class core.Symbol) bool {
+	return len(s.params) == 1 && s.params[0].typ.Names(class)
+}
+
 // arguments returns what a delegate with this signature passes to its method.
 func (s *signature) arguments() []argument {
 	arguments := make([]argument, len(s.params))

@@ -22,9 +22,7 @@ func (r *rules) expectedType(n tree.Node) *core.Type {
 
 // expectedTypes is expectedType with one answer for each overload that remains.
 func (r *rules) expectedTypes(n tree.Node) []*core.Type {
-	for n.Role() != role.Argument && passesTargetOn(n) {
-		n = n.Parent()
-	}
+	n = placeOf(n)
 	if n.Role() != role.Argument {
 		return []*core.Type{core.Deeper(r.Resolver, func() *core.Type { return r.placeType(n) })}
 	}
@@ -49,6 +47,14 @@ func argumentTypes(chosen []*overload, fromEnd int) (types []*core.Type) {
 		}
 	}
 	return types
+}
+
+// placeOf returns the outermost expression that passes its wanted type on to n, or n itself.
+func placeOf(n tree.Node) tree.Node {
+	for n.Role() != role.Argument && passesTargetOn(n) {
+		n = n.Parent()
+	}
+	return n
 }
 
 // passesTargetOn reports whether n is converted to whatever its parent is.
@@ -145,16 +151,25 @@ func (r *rules) entryType(entry tree.Node) *core.Type {
 	if t == nil || t.Is(core.Array) || r.isSpan(t) {
 		return t.Arg(0)
 	}
-	passed := []tree.Node{entry}
+	fromEnd := 1
 	if list.Parent().Kind() == tree.Initializer {
-		passed = slices.Collect(list.Children())
+		fromEnd = list.Count(entry.Role()) - position(entry)
+		entry = list
 	}
-	arguments := make([]argument, len(passed))
-	for i, n := range passed {
-		arguments[i] = r.argumentOf(n)
+	types := argumentTypes(r.patternCall(t, nameAdd, entry, r.entryArguments(entry)...).chosen, fromEnd)
+	if len(types) != 1 {
+		return nil
 	}
-	if types := argumentTypes(r.patternCall(t, nameAdd, entry, arguments...).chosen, len(passed)-slices.Index(passed, entry)); len(types) == 1 {
-		return types[0]
+	return types[0]
+}
+
+// entryArguments returns what an entry of a collection initializer passes to Add.
+func (r *rules) entryArguments(entry tree.Node) (arguments []argument) {
+	if entry.Kind() != tree.Initializer {
+		return []argument{r.argumentOf(entry)}
 	}
-	return nil
+	for n := range entry.Children() {
+		arguments = append(arguments, r.argumentOf(n))
+	}
+	return arguments
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -140,7 +141,7 @@ func (r *rules) labeledType(form core.Form, n tree.Node, typeOf func(tree.Node) 
 		var found label
 		if name := element.Child(role.Name); name.Exists() {
 			found = label{name.Name(), name.Text(), file, name.Span()}
-		} else if !n.Is(inType) && (element.Kind() == tree.Ident || element.Kind() == tree.Member) {
+		} else if !n.Is(cstree.InType) && (element.Kind() == tree.Ident || element.Kind() == tree.Member) {
 			found = label{name: element.LastName().Name(), text: element.LastName().Text()}
 		}
 		labels = append(labels, found)
@@ -274,7 +275,7 @@ func (r *rules) boundsOf(parameter *core.Type) *bounds {
 				found.types = append(found.types, r.writtenType(bound))
 			}
 		}
-		if v.owner.Kind() == tree.Method && v.owner.Has(mod.Override|mod.Explicit) {
+		if v.owner.Kind() == tree.Method && v.owner.Has(mod.Override|cstree.OfInterface) {
 			found.types = r.inheritedBounds(v)
 		}
 		return found

@@ -19,27 +19,24 @@ type imports struct {
 	statics []*core.Type
 	aliases map[tree.Name]func() *meaning
 
-	inactive *imports // those of branches that the configuration leaves out
+	inactive     []*imports   // those of each branch that the configuration leaves out
+	unreferenced []*namespace // the workspace's namespaces that they name, but cannot see
 }
 
 var noImports = &imports{}
 
 func (r *rules) importsOf(container core.Symbol) *imports {
 	return cmp.Or(r.imports.Get(r.Resolver, container, func() *imports {
-		found := &imports{inactive: &imports{}}
+		found := &imports{}
 		list := container.Node()
 		if !container.IsFile() {
 			list = list.Child(role.Members)
-		} else if owner := container.File.Project(); owner != nil {
+		} else if owner := r.projectOf(container.File); owner != nil {
 			r.addGlobalUsings(found, owner, container)
 		}
 		for n := range list.Children() {
-			if n.Kind() == tree.Import && !n.Modifiers().Has(mod.Public) {
+			if !isGlobalUsing(n) {
 				r.addUsing(found, n)
-			} else if n.Kind() == tree.Inactive {
-				for inner := range n.Children() {
-					r.addUsing(found.inactive, inner)
-				}
 			}
 		}
 		return found
@@ -47,7 +44,7 @@ func (r *rules) importsOf(container core.Symbol) *imports {
 }
 
 func (r *rules) addGlobalUsings(to *imports, owner *project.Project, file core.Symbol) {
-	for _, n := range r.assemblies[owner].usings {
+	for _, n := range slices.Concat(r.assemblies[owner].usings, r.assemblies[owner].inactive) {
 		r.addUsing(to, n)
 	}
 	for _, using := range owner.Usings {
@@ -59,11 +56,26 @@ func (r *rules) addGlobalUsings(to *imports, owner *project.Project, file core.S
 	}
 }
 
+// addUsing adds a directive, or those of an inactive branch. It passes over any other node.
 func (r *rules) addUsing(to *imports, n tree.Node) {
-	if alias := n.First(); n.Kind() == tree.Import && alias.Kind() == tree.Alias {
-		to.alias(alias.Name(), func() *meaning { return r.meaning(alias.Child(role.Type)) })
-	} else if path := n.Child(role.Path); path.Exists() {
+	switch first := n.First(); {
+	case n.Kind() == tree.Inactive && (first.Kind() == tree.Import || first.Kind() == tree.Inactive):
+		branch := &imports{}
+		for inner := range n.Children() {
+			r.addUsing(branch, inner)
+		}
+		to.inactive = append(append(to.inactive, branch), branch.inactive...)
+	case n.Kind() != tree.Import:
+	case first.Kind() == tree.Alias:
+		to.alias(first.Name(), func() *meaning { return r.meaning(first.Child(role.Type)) })
+	case first.Role() == role.Name:
+		to.alias(first.Name(), func() *meaning { return r.externAlias(first) })
+	default:
+		path := n.Child(role.Path)
 		to.add(r.meaning(path), n.Modifiers().Has(mod.Static))
+		if space := r.spelledNamespace(path); space != nil && r.meaning(path).sort == anOutsideName {
+			to.unreferenced = append(to.unreferenced, space)
+		}
 	}
 }
 
@@ -119,8 +131,12 @@ func (r *rules) imported(from *imports, key lookup) *meaning {
 		return r.oneType(types, key.scope.File)
 	case len(statics) > 0:
 		return groupMeaning(&group{imported: statics})
-	case key.inactive && from.inactive != nil:
-		return r.imported(from.inactive, key)
+	case key.inactive:
+		for _, branch := range from.inactive {
+			if m := r.imported(branch, key); m != nil {
+				return m
+			}
+		}
 	}
 	return nil
 }

@@ -11,42 +11,234 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-// Exposure counts a constructor as unlisted because of "new()" and of its derived types.
-func (r *rules) Exposure(s core.Symbol) core.Exposure {
-	kind := s.Kind()
-	if kind == tree.Operator || kind == tree.Destructor || kind == tree.Constructor ||
-		(kind == tree.Method || kind == tree.Property) && slices.Contains(implicitlyCalled, s.Text()) {
-		return core.Unlisted
-	}
-	holder := s.Node()
-	if holder.Parent().Kind() == tree.Group {
-		holder = holder.Parent()
-	}
-	for attribute := range holder.All(role.Attribute) {
-		name := attribute.LastName().Text()
-		if !slices.Contains(inertAttributes, strings.TrimSuffix(name, "Attribute")) {
-			return core.Exposure{Via: via.Framework, Note: "has the attribute " + name}
+// These keys only switch kinds of ways on. No file has them.
+var (
+	wordData   = tree.NameOf("data of a type")
+	wordMaking = tree.NameOf("making of a type")
+)
+
+// finder reports the ways that one tree makes in one build.
+type finder struct {
+	*rules
+	root           tree.Node
+	wanted         func(tree.Name) bool
+	report         func(core.Way)
+	sought         map[tree.Name]bool
+	escaped        map[escaped]bool
+	reflectorKinds map[tree.Name]memberKinds
+}
+
+// Ways implements core.WayRules.
+func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
+	for _, build := range r.buildsOf(r.FileOf(root)) {
+		f := &finder{build, root, wanted, report, map[tree.Name]bool{}, map[escaped]bool{}, r.in(nil).blindLookups()}
+		for n := range root.Subtree() {
+			f.findImplicit(n)
+			f.findConstructors(n)
+			f.findOperators(n)
+			f.findEscapes(n)
+			f.findNamed(n)
 		}
 	}
-	if s.Parent().Kind().IsType() && (kind == tree.Method && r.isCalledByConvention(s) || r.isNamedByAttribute(s)) {
-		return core.Exposure{Via: via.Framework}
-	}
-	return core.Exposure{}
 }
 
-func (r *rules) Entry(s core.Symbol) core.Entry {
-	hasStatements := s.IsFile() && s.Node().Child(role.Body).Exists()
-	if hasStatements || s.Kind() == tree.Method && s.Text() == "Main" && s.Has(mod.Static) {
-		return core.Main
-	}
-	return core.NoEntry
+// seeks reports whether one of some keys is wanted, and stands for something in the workspace.
+func (f *finder) seeks(keys ...tree.Name) bool {
+	return slices.ContainsFunc(keys, func(key tree.Name) bool {
+		sought, known := f.sought[key]
+		if !known {
+			sought = f.wanted(key) && (key == wordData || key == wordMaking || f.Declares(tree.CSharp, key))
+			f.sought[key] = sought
+		}
+		return sought
+	})
 }
 
-// isBaseAccess reports whether a name binds to the base's implementation, with no dispatch ("Base access").
-func isBaseAccess(name tree.Node) bool {
-	receiver := name.Whole().Child(role.Receiver)
-	if name.Whole().Kind() == tree.Generic {
-		receiver = receiver.Child(role.Receiver)
+// reach reports a way to each of some declarations that is wanted.
+func (f *finder) reach(way core.Way, targets ...core.Symbol) {
+	for _, s := range targets {
+		if !s.InModel() && f.seeks(s.Name()) {
+			way.Targets = []core.Symbol{s}
+			f.report(way)
+		}
 	}
-	return receiver.Kind() == tree.Keyword && receiver.Name() == wordBase
+}
+
+// unnamedMembers are those that statements and expressions use without naming them, besides operators and indexers.
+var unnamedMembers = namesOf(`Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
+	GetAwaiter GetResult IsCompleted OnCompleted UnsafeOnCompleted Deconstruct Add Slice Length Count GetPinnableReference
+	Select SelectMany Where Join GroupJoin OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Cast this`)
+
+func isUsedUnnamed(s core.Symbol) bool {
+	return s.Kind() == tree.Operator || s.Kind().HasCode() && slices.Contains(unnamedMembers, s.Name())
+}
+
+// SearchKeys implements core.Rules.
+func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
+	if !s.Kind().IsType() && s.Kind() != tree.Constructor && s.Kind() != tree.Namespace {
+		return nil
+	}
+	keys := slices.Clone(r.aliases[s.Name()])
+	if short, found := strings.CutSuffix(s.Text(), "Attribute"); found {
+		keys = append(keys, tree.NameOf(short))
+	}
+	if s.Kind() == tree.Constructor || s.Node().Child(role.Param).Exists() {
+		keys = append(keys, wordThis, wordBase, wordNew)
+	}
+	return keys
+}
+
+// WayKeys implements core.WayRules.
+func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
+	r = r.in(s.File.Project())
+	class := r.canonical(declaringType(s))
+	for name, kinds := range lookupKinds {
+		if kinds.has(s) && class.Exists() {
+			keys = append(keys, name)
+		}
+	}
+	for name, kinds := range r.in(nil).blindLookups() {
+		if kinds.has(s) && class.Exists() {
+			keys = append(keys, name)
+		}
+	}
+	switch {
+	case s.Kind() == tree.Constructor:
+		keys = append(keys, r.keysOfMaking(class, r.holdersOf(class), r.Subtypes(class))...)
+	case s.Kind().IsType() && isConcrete(s) && s.Kind() != tree.Alias:
+		keys = append(keys, r.keysOfMaking(r.canonical(s))...)
+	case isData(s):
+		keys = append(append(keys, wordData), r.keysOfValues(r.holdersOf(class)...)...)
+	}
+	if isUsedUnnamed(s) {
+		keys = append(keys, r.keysOfUnnamed(s, class)...)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// keysOfMaking returns the names of a class's ancestors, for which a scan finds it, and those of more types.
+func (r *rules) keysOfMaking(class core.Symbol, more ...[]core.Symbol) []tree.Name {
+	keys := []tree.Name{wordMaking, nameGetType}
+	for _, t := range core.Keep(r.hierarchy(class).types, isOwn) {
+		keys = append(keys, t.Symbol.Name())
+	}
+	for _, s := range slices.Concat(more...) {
+		keys = append(keys, s.Name())
+	}
+	return keys
+}
+
+// keysOfUnnamed returns the keys of the files that have a value on which the language may use s.
+func (r *rules) keysOfUnnamed(s, class core.Symbol) []tree.Name {
+	if !isExtension(s) {
+		return r.keysOfValues(class)
+	}
+	extended := r.signature(s).params[0].typ
+	if isOwn(extended) {
+		return r.keysOfValues(extended.Symbol)
+	}
+	// Any file may have a value of an outside type. One that can see the extension nearly always names its namespace.
+	return append(namesOf("using namespace class"), class.Name())
+}
+
+// typeMention is a declaration whose header names a type.
+type typeMention struct {
+	core.Symbol
+	// passesOn says that a value of the declared type, or of the member's owner, gives one of the named type
+	// with no other name written: as its subtype, or in a loop or an index.
+	passesOn bool
+}
+
+func indexTypeMentions(files []*core.File) map[tree.Name][]typeMention {
+	mentions := map[tree.Name][]typeMention{}
+	for _, file := range files {
+		for s := range file.Symbols() {
+			parts := slices.Collect(s.Node().Children())
+			if s.Node().Parent().Kind() == tree.Group {
+				parts = append(parts, s.Node().Shared(role.Type))
+			}
+			for _, part := range parts {
+				if part.Role() == role.Members || part.Role() == role.Body || part.Role() == role.Value {
+					continue
+				}
+				passesOn := part.Role() == role.Base || s.Kind() == tree.Delegate || s.Kind() == tree.Alias || isUsedUnnamed(s)
+				for n := range part.Subtree() {
+					if n.Kind() == tree.Ident && n.Role() != role.Name {
+						mentions[n.Name()] = append(mentions[n.Name()], typeMention{s, passesOn})
+					}
+				}
+			}
+		}
+	}
+	return mentions
+}
+
+// mentionsOf proposes the declarations that name a type, going by its name.
+func (r *rules) mentionsOf(class core.Symbol) []typeMention {
+	mentions := r.typeMentions()[class.Name()]
+	for _, alias := range r.aliases[class.Name()] {
+		mentions = slices.Concat(mentions, r.typeMentions()[alias])
+	}
+	return mentions
+}
+
+// keysOfValues returns the words of which a file has one if it can have a value of one of some types:
+// it names the type, or something whose header does.
+func (r *rules) keysOfValues(types ...core.Symbol) (keys []tree.Name) {
+	core.Closure(core.Symbol{}, func(s core.Symbol) (next []core.Symbol) {
+		if !s.Exists() {
+			return types
+		}
+		keys = append(keys, s.Name())
+		for _, mention := range r.mentionsOf(s) {
+			switch {
+			case !mention.passesOn:
+				keys = append(keys, mention.Name())
+			case mention.Kind().IsType():
+				next = append(next, mention.Symbol)
+			default:
+				next = append(next, declaringType(mention.Symbol))
+			}
+		}
+		return next
+	})
+	return keys
+}
+
+// Proxies implements core.WayRules.
+func (r *rules) Proxies(s core.Symbol) (proxies []core.Proxy) {
+	for _, build := range r.buildsOf(s.File) {
+		// A shared file joins other parts in each project.
+		for _, part := range build.parts(s) {
+			proxies = append(proxies, core.Proxy{Symbol: part, Doubt: core.InactiveCode})
+		}
+	}
+	r = r.in(s.File.Project())
+	for _, base := range r.unmatchedBases(s) {
+		proxies = append(proxies, core.Proxy{Symbol: base, Via: via.Dispatch, Doubt: core.Misfit})
+	}
+	if isData(s) {
+		for _, holder := range r.holdersOf(r.canonical(s.Parent())) {
+			proxies = append(proxies, core.Proxy{Symbol: holder, Via: via.Outside, Only: true})
+		}
+	}
+	if s.Kind() == tree.Class && r.has(s, mod.Static) {
+		for _, extension := range r.extensionsOf(s) {
+			proxies = append(proxies, core.Proxy{Symbol: extension, Via: via.Implicit})
+		}
+	}
+	return proxies
+}
+
+// extensionsOf returns the extension members of a static class, whose uses do not name it.
+func (r *rules) extensionsOf(class core.Symbol) (extensions []core.Symbol) {
+	for _, s := range r.allMembers(class) {
+		if s.Kind() == tree.Impl {
+			extensions = slices.AppendSeq(extensions, s.Children())
+		} else if isExtension(s) {
+			extensions = append(extensions, s)
+		}
+	}
+	return extensions
 }

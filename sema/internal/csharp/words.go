@@ -1,6 +1,10 @@
 package csharp
 
-import "github.com/codinglanguage-mapper/mapper/frontend/tree"
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
 
 // The words that tell nodes apart, and the names that the language gives a meaning.
 var (
@@ -35,9 +39,27 @@ var (
 	wordYield     = tree.NameOf("yield")
 	wordDiscard   = tree.NameOf("_")
 	wordTruth     = tree.NameOf("operator true")
+	wordFalsity   = tree.NameOf("operator false")
+	wordExplicit  = tree.NameOf("explicit operator")
+	wordChecked   = tree.NameOf("explicit operator checked")
+	wordAs        = tree.NameOf("as")
+	wordFixed     = tree.NameOf("fixed")
 	wordImplicit  = tree.NameOf("implicit operator")
 
 	nameAdd                = tree.NameOf("Add")
+	nameCount              = tree.NameOf("Count")
+	nameDispose            = tree.NameOf("Dispose")
+	nameDisposeAsync       = tree.NameOf("DisposeAsync")
+	nameGetPinnable        = tree.NameOf("GetPinnableReference")
+	nameGetType            = tree.NameOf("GetType")
+	nameGetTypeInfo        = tree.NameOf("GetTypeInfo")
+	nameIsCompleted        = tree.NameOf("IsCompleted")
+	nameLength             = tree.NameOf("Length")
+	nameMoveNext           = tree.NameOf("MoveNext")
+	nameMoveNextAsync      = tree.NameOf("MoveNextAsync")
+	nameNonPublic          = tree.NameOf("NonPublic")
+	nameOnCompleted        = tree.NameOf("OnCompleted")
+	nameUnsafeOnCompleted  = tree.NameOf("UnsafeOnCompleted")
 	nameCurrent            = tree.NameOf("Current")
 	nameDeconstruct        = tree.NameOf("Deconstruct")
 	nameGetAsyncEnumerator = tree.NameOf("GetAsyncEnumerator")
@@ -48,3 +70,11 @@ var (
 	nameSelect             = tree.NameOf("Select")
 	nameSlice              = tree.NameOf("Slice")
 )
+
+// namesOf returns the names of the words in a text.
+func namesOf(text string) (names []tree.Name) {
+	for word := range strings.FieldsSeq(text) {
+		names = append(names, tree.NameOf(word))
+	}
+	return names
+}

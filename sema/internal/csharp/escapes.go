@@ -1,0 +1,369 @@
+package csharp
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+)
+
+// This file finds where a type or an object is handed to code that may use its members by reflection.
+
+// powers are what such code may do.
+type powers uint8
+
+const (
+	constructs powers = 1 << iota // it runs constructors
+	inspects                      // it reads and writes the public fields and properties, as a serializer does
+	scans                         // it looks for subtypes, and constructs those
+	allPowers  = constructs | inspects | scans
+)
+
+// escape is one place where that happens.
+type escape struct {
+	at     tree.Node
+	typ    *core.Type
+	powers powers
+	to     string // who gets it
+}
+
+// scanNames list the types of an assembly.
+var scanNames = namesOf("GetTypes GetExportedTypes GetNestedTypes DefinedTypes ExportedTypes DeclaredNestedTypes")
+
+var (
+	// plainLibrary matches the namespaces and types of the model that use no member of what they are given by name.
+	plainLibrary = regexp.MustCompile(`^(System\.(\w+|(Collections|Linq|Threading|IO|Diagnostics|Buffers)\..*|Text\.\w+)` +
+		"(`\\d+)?$|Microsoft.Extensions.(Logging.ILogger`1|Caching)|Xunit|Moq)")
+	// factories construct a type, and do no more with it.
+	factories = regexp.MustCompile(`^(Activator|ActivatorUtilities|Lazy|Mock|(Try)?Add(Keyed)?(Singleton|Scoped|Transient)|AddHostedService)$`)
+	// locators only use a type as a key.
+	locators = regexp.MustCompile(`^(Get(Required)?(Keyed)?Services?|CreateLogger|GetCustomAttributes?)$`)
+	// typeFacts are the members of a Type that lead to none of its members.
+	typeFacts = regexp.MustCompile(`^(\w*Name|Namespace|Assembly|Module|ToString|Equals|GetHashCode|Is[A-Z][a-z]+(Type)?)$`)
+)
+
+// findEscapes reports the members that are in reach of other code from a node on.
+func (f *finder) findEscapes(n tree.Node) {
+	seeksData := f.seeks(wordData)
+	if !seeksData && !f.seeks(wordMaking) {
+		return
+	}
+	f.escapesAt(n, seeksData, func(e escape) {
+		o := f.originsIn(e.typ)
+		if !o.known {
+			o = f.originsOf(e.at)
+		}
+		for _, t := range core.Keep(o.types, isOwn) {
+			key := escaped{f.Enclosing(e.at), t.Symbol, e.powers}
+			if !f.escaped[key] {
+				f.escaped[key] = true
+				f.handOver(e, t.Symbol)
+			}
+		}
+	})
+}
+
+// escaped is an escape as far as its repeats in one declaration add nothing.
+type escaped struct {
+	from, typ core.Symbol
+	powers    powers
+}
+
+func (f *finder) handOver(e escape, class core.Symbol) {
+	way := core.Way{At: e.at, Via: via.Outside, Note: class.Text() + " is handed to " + e.to}
+	made := []core.Symbol{class}
+	if e.powers&inspects != 0 {
+		if f.seeks(wordData) {
+			// The data of the type has it as a Proxy, which spares a way for each member.
+			data := way
+			data.Targets = []core.Symbol{class}
+			f.report(data)
+		}
+		made = append(made, f.contentsOf(class)...)
+	}
+	if e.powers&constructs == 0 || !f.seeks(wordMaking) {
+		return
+	}
+	way.Via = via.Framework
+	if e.powers&scans != 0 {
+		subtypes := core.Keep(f.AllSubtypes(class), isConcrete)
+		scan := way
+		scan.Note = "a scan for " + class.Text() + " can find it"
+		for _, subtype := range subtypes {
+			f.reach(scan, subtype)
+			f.reach(scan, f.constructors(subtype)...)
+		}
+	}
+	for _, s := range core.Keep(made, isConcrete) {
+		f.reach(way, core.Keep(f.constructors(s), func(s core.Symbol) bool { return !s.Kind().IsType() })...)
+	}
+}
+
+func isConcrete(s core.Symbol) bool {
+	return s.Kind() != tree.Interface && !s.Has(mod.Abstract|mod.Static)
+}
+
+// escapesAt visits the escapes that lie in one node: those of types and, if asked, of values.
+func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
+	hand := func(at tree.Node, t *core.Type, can powers, to string) {
+		if can != 0 {
+			visit(escape{at, t, can, to})
+		}
+	}
+	switch {
+	case n.Kind() == tree.Generic:
+		can := r.powersOverArguments(n)
+		for argument := range n.All(role.Argument) {
+			hand(argument, r.writtenType(argument), can, n.LastName().Text())
+		}
+	case n.Kind() == tree.Expression && n.Name() == wordTypeof && !isOnlyCompared(n):
+		can := constructs | inspects
+		if r.scansTypes() || placeOf(n).Role() == role.Argument && r.powersOfCall(placeOf(n).Parent()) == allPowers {
+			can |= scans
+		}
+		hand(n, r.writtenType(n.Child(role.Type)), can, "reflection")
+	case n.Kind() == tree.Method && r.isAction(r.SymbolOf(n)):
+		for _, part := range append(slices.Collect(n.All(role.Param)), n) {
+			if written := part.Child(role.Type); written.Exists() {
+				hand(written, r.writtenType(written), constructs|inspects, "the web framework")
+			}
+		}
+	case n.Kind() == tree.Lambda && placeOf(n).Role() == role.Argument && hasWrittenParams(n):
+		// A framework may fill the parameters of a handler.
+		call := placeOf(n).Parent()
+		for p := range n.All(role.Param) {
+			hand(p, r.meaning(p).typ, r.powersOfCall(call)&^scans, calleeName(call))
+		}
+	case !ofValues:
+	case n.Kind() == tree.Cast && kindOf(r.typeOf(n)) == tree.Enum:
+		hand(n, r.typeOf(n), inspects, "a cast, which may give any of its members")
+	case n.Kind() == tree.Call:
+		if t := r.handedReceiver(n); t != nil {
+			hand(n, t, inspects, calleeName(n))
+		}
+	}
+	if !ofValues || !isConverted(n) || r.meaning(n).sort == aType {
+		return
+	}
+	if t := r.typeOf(n); kindOf(r.underlying(t)) != tree.Enum && (t.IsGeneric() || len(r.originsOf(n).types) > 0) {
+		can, to := r.powersOfPlace(n)
+		hand(n, t, can&inspects, to)
+	}
+}
+
+// isOnlyCompared reports whether nothing is done with a Type but to compare it, or to ask it for a plain fact.
+// What is looked up in it at once is told by the lookup.
+func isOnlyCompared(value tree.Node) bool {
+	parent := value.Parent()
+	name := parent.Child(role.Member)
+	if parent.Kind() == tree.Member {
+		return typeFacts.MatchString(name.Text()) || lookupKinds[name.Name()] == methods
+	}
+	return parent.Kind() == tree.Binary && parent.Op() != token.QuestionQuestion
+}
+
+func calleeName(call tree.Node) string {
+	return cmp.Or(call.Child(role.Callee).LastName().Text(), call.Child(role.Type).LastName().Text(), "other code")
+}
+
+// handedReceiver returns the type of the receiver that a call hands to an outside extension or to reflection, or nil.
+func (r *rules) handedReceiver(call tree.Node) *core.Type {
+	name := call.Child(role.Callee).LastName()
+	t := r.typeOf(receiverOf(name))
+	if name.Name() == nameGetType && !isOnlyCompared(call) && !call.Child(role.Argument).Exists() {
+		return r.reflectedType(call)
+	}
+	if !isOwn(t) && !t.Is(core.Parameter) || kindOf(t) == tree.Enum || kindOf(t) == tree.Delegate {
+		return nil
+	}
+	if m := r.meaning(call); m.Exists() || m.Doubt != core.External || r.inheritedCounts(t, name.Text()) != "" {
+		return nil
+	}
+	return t
+}
+
+// powersOfPlace returns what the place of a value may do with it, and a name for that place.
+func (r *rules) powersOfPlace(n tree.Node) (powers, string) {
+	place := placeOf(n)
+	call := place.Parent()
+	if place.Role() == role.Argument && call.Kind() != tree.Index {
+		if can := r.powersOfCall(call); can != 0 {
+			return can, calleeName(call)
+		}
+		// The library's methods that take any object only print or compare it, but a collection keeps it.
+		chosen := r.invocation(call).chosen
+		if len(chosen) > 0 && chosen[0].InModel() && (chosen[0].in == nil || !slices.ContainsFunc(chosen[0].in.Args, r.isObject)) {
+			return 0, ""
+		}
+	}
+	t := r.expectedType(n)
+	if r.isObject(t) || t.Is(core.Array) && r.isObject(t.Arg(0)) || t == nil && isStored(place) {
+		return inspects, "code that takes any object"
+	}
+	return 0, ""
+}
+
+func isStored(place tree.Node) bool {
+	parent := place.Parent()
+	return parent.Kind() == tree.Assign && !takesAnyType(parent.First()) || parent.Child(role.Label).Exists()
+}
+
+// powersOverArguments returns what a generic type or method may do with its type arguments.
+func (r *rules) powersOverArguments(generic tree.Node) powers {
+	if generic.Role() == role.Callee {
+		return r.powersOfCall(generic.Parent())
+	}
+	switch m := r.meaning(generic); {
+	case m.sort == anOutsideName:
+		return constructs | inspects
+	case m.sort != aType || !m.typ.Is(core.Named):
+		return 0
+	case m.typ.Symbol.InModel():
+		return r.powersOfLibrary(m.typ.Symbol) &^ scans
+	default:
+		return r.powersOfGeneric(m.typ.Symbol)
+	}
+}
+
+// powersOfCall returns what a callee may do with the types that it is given.
+func (r *rules) powersOfCall(call tree.Node) (can powers) {
+	m := r.invocation(call)
+	name := call.Child(role.Callee).LastName()
+	callee := r.meaning(call.Child(role.Callee))
+	for _, chosen := range m.chosen {
+		if !chosen.InModel() && len(chosen.variables) > 0 {
+			can |= r.powersOfGeneric(chosen.Symbol)
+		}
+	}
+	library := r.meaning(receiverOf(name)).typ
+	switch {
+	case len(m.chosen) > 0 && !m.chosen[0].InModel(), m.Doubt == core.Misfit, locators.MatchString(name.Text()):
+		return can
+	case factories.MatchString(name.Text()):
+		return constructs
+	case len(m.chosen) > 0:
+		return r.powersOfLibrary(cmp.Or(declaringType(m.chosen[0].Symbol), m.chosen[0].Symbol))
+	case !name.Exists():
+		library = m.typ
+	case kindOf(callee.typ) == tree.Delegate:
+		return 0
+	}
+	switch {
+	case isOwn(library) && !name.Exists(), library.Is(core.Array):
+		return 0
+	case library.Is(core.Named) && library.Symbol.InModel() && library.Symbol.Text() != "ILogger":
+		return r.powersOfLibrary(library.Symbol)
+	}
+	return allPowers
+}
+
+func (r *rules) powersOfLibrary(class core.Symbol) powers {
+	return r.powers.Get(r.Resolver, class, func() powers {
+		switch {
+		case factories.MatchString(class.Text()):
+			return constructs
+		case class != r.enum.Symbol && plainLibrary.MatchString(r.documentationID(class)):
+			return 0
+		}
+		return allPowers
+	})
+}
+
+// powersOfGeneric returns what the code of a generic type or method, or what stands in for that, does with
+// its type parameters.
+func (r *rules) powersOfGeneric(s core.Symbol) powers {
+	return r.powers.Get(r.Resolver, s, func() (can powers) {
+		for i := range arityOf(s) {
+			if r.hasConstraint(core.ParameterType(r.canonical(s), outerArity(s)+i), wordNew) {
+				can |= constructs
+			}
+		}
+		for _, body := range r.bodiesOf(s) {
+			for n := range r.DetailNode(body).Subtree() {
+				r.escapesAt(n, true, func(e escape) {
+					if e.typ.IsGeneric() && e.at.Role() != role.Base {
+						can |= e.powers
+					}
+				})
+			}
+		}
+		return can
+	})
+}
+
+// bodiesOf returns the parts of a generic declaration, and the generic ones that may override or extend it.
+func (r *rules) bodiesOf(s core.Symbol) []core.Symbol {
+	var others []core.Symbol
+	switch {
+	case s.Kind() == tree.Interface:
+		others = r.AllSubtypes(s)
+	case s.Has(mod.Forward | mod.Virtual):
+		others = r.Named(tree.CSharp, s.Name())
+	}
+	return slices.Concat(r.parts(s), core.Keep(others, func(other core.Symbol) bool {
+		return other != s && !other.InModel() && arityOf(other) > 0 && other.Kind().IsType() == s.Kind().IsType()
+	}))
+}
+
+// isData reports whether a serializer reads or writes s.
+func isData(s core.Symbol) bool {
+	isValue := s.Kind() == tree.Field || s.Kind() == tree.Property && s.Name() != wordThis
+	isPublic := s.Has(mod.Public) || s.Node().Role() == role.Param
+	return s.Kind() == tree.EnumMember || isValue && isPublic && !s.Has(mod.Static) && s.Parent().Kind().IsType()
+}
+
+// contentsOf returns the types that the data of a type has, and theirs.
+func (r *rules) contentsOf(class core.Symbol) []core.Symbol {
+	return r.contents.Get(r.Resolver, class, func() []core.Symbol {
+		return core.Closure(class, func(s core.Symbol) (types []core.Symbol) {
+			for _, data := range core.Keep(r.allMembers(s), isData) {
+				for _, t := range core.Keep(r.originsIn(r.signature(data).result).types, isOwn) {
+					types = append(types, t.Symbol)
+				}
+			}
+			return types
+		})
+	})
+}
+
+// allMembers returns what a type and its bases in the workspace declare.
+func (r *rules) allMembers(s core.Symbol) (members []core.Symbol) {
+	h := r.hierarchy(r.canonical(s))
+	for _, t := range core.Keep(h.types[:h.classes], isOwn) {
+		for _, part := range r.parts(t.Symbol) {
+			members = slices.AppendSeq(members, part.Children())
+		}
+	}
+	return members
+}
+
+// holdersOf returns the types through whose values the data of a class can be reached: itself, its ancestors,
+// its subtypes, and the types whose own data has one of those.
+func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
+	return r.holders.Get(r.Resolver, class, func() []core.Symbol {
+		var ancestors []core.Symbol
+		for _, t := range core.Keep(r.hierarchy(class).types, isOwn) {
+			ancestors = append(ancestors, t.Symbol)
+		}
+		return core.Closure(core.Symbol{}, func(s core.Symbol) (holders []core.Symbol) {
+			if !s.Exists() {
+				return ancestors
+			}
+			if s == class || !slices.Contains(ancestors, s) {
+				holders = slices.Clone(r.Subtypes(s))
+			}
+			for _, mention := range r.mentionsOf(s) {
+				if isData(mention.Symbol) {
+					holders = append(holders, r.canonical(mention.Parent()))
+				}
+			}
+			return holders
+		})
+	})
+}
