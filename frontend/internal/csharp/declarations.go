@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -111,7 +112,7 @@ func (p *parser) usingDirective() {
 	}
 	modifiers := mod.Private
 	if p.accept(p.AtSoft(softGlobal), globalUsing) {
-		modifiers = mod.Public
+		modifiers = cstree.Global
 	}
 	if p.accept(p.At(kwExtern), externAlias) {
 		p.Next()

@@ -101,7 +101,7 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 		return m
 	}
 	if len(chosen) == 0 {
-		return r.unmatched(g, members, len(arguments))
+		return r.unmatched(g, members)
 	}
 	m := r.settle(chosen)
 	switch first := chosen[0]; {
@@ -156,7 +156,7 @@ func (r *rules) hasOwnExtension(q query) bool {
 }
 
 // unmatched answers for a call that nothing in sight fits.
-func (r *rules) unmatched(g *group, members []member, count int) *meaning {
+func (r *rules) unmatched(g *group, members []member) *meaning {
 	m := &meaning{Answer: external.Answer}
 	for i, candidate := range members {
 		// The model lacks some overloads, but they nearly all give what the others do.
@@ -169,32 +169,23 @@ func (r *rules) unmatched(g *group, members []member, count int) *meaning {
 	}
 	if len(members) > 0 && !g.unseen && !slices.ContainsFunc(members, member.InModel) && (g.receiver == nil || g.receiver.isType) {
 		m.Answer, m.refused = (&group{members: members}).all().Doubting(core.Misfit), true
-	} else if meant := r.misfits(g, count); len(meant) > 0 {
+	} else if meant := r.misfits(g); len(meant) > 0 {
 		m.Answer = core.Answer{Doubt: core.Misfit, Among: meant}
 	}
 	return m
 }
 
 // misfits returns the workspace's methods for which a call that fits nothing may be meant, as in the middle of an edit.
-// There are none if .NET is known to have an overload for it.
-func (r *rules) misfits(g *group, count int) []core.Symbol {
-	members := g.members
-	if g.receiver != nil && len(members) == 0 && g.receiver.typ.Is(core.Named) && !g.unseen {
-		members = r.memberList(g.receiver.typ.Symbol, g.name)
-	}
-	var meant []core.Symbol
-	for _, m := range members {
-		if m.InModel() && overloadsTaking(r.inheritedCounts(m.in, m.Text()), count) > 0 && r.lacksOverload(m.in, m.Text(), g.members, count) {
-			return nil
+func (r *rules) misfits(g *group) []core.Symbol {
+	meant := symbolsOf(g.members)
+	if g.receiver != nil {
+		t := g.receiver.typ
+		if len(meant) == 0 && t.Is(core.Named) && !g.unseen {
+			meant = symbolsOf(r.memberList(t.Symbol, g.name))
 		}
-		meant = append(meant, m.Symbol)
-	}
-	if g.receiver != nil && !g.receiver.isType {
-		for _, s := range slices.Concat(r.extensionsNamed(g.query)...) {
-			if !s.InModel() && r.extends(s, g.receiver.typ, g.site) {
-				meant = append(meant, s)
-			}
-		}
+		meant = append(meant, core.Keep(slices.Concat(r.extensionsNamed(g.query)...), func(s core.Symbol) bool {
+			return isStaticExtension(s) == g.receiver.isType && r.canSee(g.site, s) && r.extensionFit(s, t) == core.Yes
+		})...)
 	}
 	return core.Keep(meant, func(s core.Symbol) bool { return !s.InModel() && !s.Decl().Inactive })
 }

@@ -51,6 +51,9 @@ var operatorPairs = map[string]string{"==": "!=", "!=": "==", "<": ">", ">": "<"
 // Exposure implements core.WayRules.
 func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	r = r.in(s.File.Project())
+	if r.overridesNothing(s) {
+		return core.Exposure{Via: via.Dispatch, Doubt: core.Misfit, Note: "its parameters fit no method that it could override"}
+	}
 	if note := r.convention(s); note != "" {
 		return core.Exposure{Via: via.Framework, Note: note, ByName: !activeAttribute(s).Exists()}
 	}

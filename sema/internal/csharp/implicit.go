@@ -91,7 +91,7 @@ func (f *finder) enumerate(loop, source tree.Node) {
 	if loop.Is(cstree.Awaited) {
 		start, next, end = nameGetAsyncEnumerator, nameMoveNextAsync, nameDisposeAsync
 	}
-	if !source.Exists() || isPattern(source) || !f.seeks(start, next, end, nameCurrent) {
+	if !source.Exists() || loop.Parent().Parent().Kind() == tree.Pattern || !f.seeks(start, next, end, nameCurrent) {
 		return
 	}
 	const note = "a loop runs it"

@@ -60,6 +60,9 @@ func (r *rules) membersAmong(o origins, q query, static bool) (among []core.Symb
 	return core.Keep(among, func(s core.Symbol) bool { return !s.InModel() && (s.Decl().Inactive || r.canSee(q.site, s)) })
 }
 
+// brokenCode has the doubts about names whose shape and arguments prove nothing.
+var brokenCode = []core.Doubt{core.Unparsed, core.DamagedFile, core.NotFound, core.Misfit}
+
 // Admits implements core.WayRules.
 func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 	isInstance := s.Parent().Kind().IsType() && !s.Has(mod.Static) && !s.Kind().IsType() && s.Kind() != tree.Constructor
@@ -73,7 +76,7 @@ func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 		return (isInstance || !use.IsMember || s.Has(mod.Static)) && r.takes(s, use)
 	case !r.isInSight(s, use.From):
 		return false
-	case use.Unparsed || use.Reason == core.Unparsed || use.Reason == core.DamagedFile || use.Reason == core.NotFound:
+	case use.Unparsed || slices.Contains(brokenCode, use.Reason):
 		return true
 	case use.Name == 0:
 		return s.Kind() == tree.Constructor && r.takes(s, use)

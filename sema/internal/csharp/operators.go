@@ -130,7 +130,8 @@ func (f *finder) convertOperands(n tree.Node, operands []argument, chosen []*ove
 
 // isConverted reports whether n is a value that is converted to the type which its place wants.
 func isConverted(n tree.Node) bool {
-	if n.Kind() == tree.Labeled || n.Kind() == tree.Initializer || n.Kind() == tree.Block || n.Kind() == tree.Inactive {
+	switch n.Kind() {
+	case tree.Labeled, tree.Initializer, tree.Spread, tree.Block, tree.Inactive:
 		return false
 	}
 	switch parent := n.Parent(); parent.Kind() {

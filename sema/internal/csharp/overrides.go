@@ -143,3 +143,14 @@ func (r *rules) provides(h *hierarchy, wanted member) bool {
 			(len(r.matchingMembers(class, wanted)) > 0 || r.implementsExplicitly(class.Symbol, wanted))
 	})
 }
+
+// overridesNothing reports whether s is an override for whose parameters .NET has no method of that name.
+func (r *rules) overridesNothing(s core.Symbol) bool {
+	if s.Kind() != tree.Method || !s.Has(mod.Override) || !s.Parent().Kind().IsType() {
+		return false
+	}
+	self := r.selfType(s.Parent())
+	members, _ := r.overridden(s)
+	counts := r.inheritedCounts(self, s.Text())
+	return len(members) == 0 && !r.hasUnseenMembers(self) && counts != "" && overloadsTaking(counts, len(r.signature(s).params)) == 0
+}

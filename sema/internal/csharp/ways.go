@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -65,9 +66,11 @@ func (f *finder) reach(way core.Way, targets ...core.Symbol) {
 }
 
 // unnamedMembers are those that statements and expressions use without naming them, besides operators and indexers.
-var unnamedMembers = namesOf(`Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
-	GetAwaiter GetResult IsCompleted OnCompleted UnsafeOnCompleted Deconstruct Add Slice Length Count GetPinnableReference
-	Select SelectMany Where Join GroupJoin OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Cast this`)
+var unnamedMembers = append(namesOf(`Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
+	GetAwaiter GetResult IsCompleted OnCompleted UnsafeOnCompleted Deconstruct Add Slice Length Count
+	GetPinnableReference this`), queryMembers...)
+
+var queryMembers = slices.Concat(slices.Collect(maps.Values(queryMethods))...)
 
 func isUsedUnnamed(s core.Symbol) bool {
 	return s.Kind() == tree.Operator || s.Kind().HasCode() && slices.Contains(unnamedMembers, s.Name())
@@ -105,13 +108,18 @@ func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
 	switch {
 	case s.Kind() == tree.Constructor:
 		keys = append(keys, r.keysOfMaking(class, r.holdersOf(class), r.Subtypes(class))...)
+		if r.view(r.selfType(class), r.untypedSequence.Symbol) != nil {
+			// A collection expression makes it with no "new".
+			keys = append(keys, r.keysOfValues(class)...)
+		}
 	case s.Kind().IsType() && isConcrete(s) && s.Kind() != tree.Alias:
 		keys = append(keys, r.keysOfMaking(r.canonical(s))...)
 	case isData(s):
 		keys = append(append(keys, wordData), r.keysOfValues(r.holdersOf(class)...)...)
 	}
 	if isUsedUnnamed(s) {
-		keys = append(keys, r.keysOfUnnamed(s, class)...)
+		receiver, words := r.receiverOfUnnamed(s)
+		keys = slices.Concat(keys, words, r.keysOfValues(receiver))
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
@@ -129,17 +137,19 @@ func (r *rules) keysOfMaking(class core.Symbol, more ...[]core.Symbol) []tree.Na
 	return keys
 }
 
-// keysOfUnnamed returns the keys of the files that have a value on which the language may use s.
-func (r *rules) keysOfUnnamed(s, class core.Symbol) []tree.Name {
+// receiverOfUnnamed returns the type on whose values the language may use s. If that is not one of the workspace's,
+// any file may have such a value, and it returns the words of the constructs that use s.
+func (r *rules) receiverOfUnnamed(s core.Symbol) (class core.Symbol, keys []tree.Name) {
 	if !isExtension(s) {
-		return r.keysOfValues(class)
+		return r.canonical(declaringType(s)), nil
 	}
-	extended := r.signature(s).params[0].typ
-	if isOwn(extended) {
-		return r.keysOfValues(extended.Symbol)
+	if extended := r.signature(s).params[0].typ; isOwn(extended) {
+		return extended.Symbol, nil
 	}
-	// Any file may have a value of an outside type. One that can see the extension nearly always names its namespace.
-	return append(namesOf("using namespace class"), class.Name())
+	if slices.Contains(queryMembers, s.Name()) {
+		return core.Symbol{}, namesOf("from")
+	}
+	return core.Symbol{}, namesOf("foreach await fixed new var class struct record interface")
 }
 
 // typeMention is a declaration whose header names a type.
@@ -198,7 +208,9 @@ func (r *rules) keysOfValues(types ...core.Symbol) (keys []tree.Name) {
 			case mention.Kind().IsType():
 				next = append(next, mention.Symbol)
 			default:
-				next = append(next, declaringType(mention.Symbol))
+				receiver, words := r.receiverOfUnnamed(mention.Symbol)
+				next = append(next, receiver)
+				keys = append(keys, words...)
 			}
 		}
 		return next
