@@ -63,6 +63,13 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	if note := r.compilerUse(s); note != "" {
 		return core.Exposure{Via: via.Outside, Note: note, ByName: true}
 	}
+	if note := r.registration(s); note != "" {
+		exposure := core.Exposure{Via: via.Framework, Note: note}
+		if s.Kind().IsType() {
+			exposure.Holder = s // The type around it has no part in that.
+		}
+		return exposure
+	}
 	if note := r.outsideUse(s); note != "" {
 		return core.Exposure{Via: via.Outside, Note: note}
 	}
@@ -174,14 +181,21 @@ func (r *rules) compilerUse(s core.Symbol) string {
 	return ""
 }
 
-// outsideUse says why outside code may get hold of a type, or of its constructors and data, or returns "".
-func (r *rules) outsideUse(s core.Symbol) string {
-	class := r.canonical(s.Parent())
-	switch {
+// registration says why a framework may find and construct a type, for the type or a constructor, or returns "".
+func (r *rules) registration(s core.Symbol) string {
+	switch class := r.canonical(s.Parent()); {
 	case s.Kind().IsType():
 		return cmp.Or(r.discovery(s), r.registeredMember(s))
 	case s.Kind() == tree.Constructor && !s.Has(mod.Private|mod.Protected):
 		return cmp.Or(r.discovery(class), r.registeredMember(class), r.markedType(class))
+	}
+	return ""
+}
+
+// outsideUse says why outside code may use a member that holds or makes data, or returns "".
+func (r *rules) outsideUse(s core.Symbol) string {
+	class := r.canonical(s.Parent())
+	switch {
 	case s.Kind() == tree.Constructor && r.hasAttribute(class, layoutAttributes...):
 		return "a serializer may call it"
 	case s.Kind() == tree.Field && !s.Has(mod.Static) && r.hasAttribute(class, layoutAttributes...):
@@ -201,7 +215,7 @@ func (r *rules) discovery(class core.Symbol) string {
 	for _, base := range r.libraryBases(class) {
 		name := base.LastName().Text()
 		if isConcrete(class) && (isOutside(r.writtenType(base)) || conventionalTypes.MatchString(name)) {
-			return "outside code may find it by its base " + name
+			return "a framework may find it by its base " + name
 		}
 	}
 	return ""
@@ -212,7 +226,7 @@ func (r *rules) registeredMember(class core.Symbol) string {
 	for _, s := range r.allMembers(class) {
 		isNeeded := s.Kind() == tree.Method && (activeAttribute(s).Exists() || r.Entry(s) != core.NoEntry)
 		if isNeeded || s.Kind().IsType() && s.Parent() == class && r.registeredMember(s) != "" {
-			return "outside code calls its " + s.Text()
+			return "a framework calls its " + s.Text()
 		}
 	}
 	return ""
