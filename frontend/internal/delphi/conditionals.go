@@ -32,10 +32,12 @@ func (d *preprocessor) obeyConditional(word []byte, written directive) bool {
 		operand := written.operand
 		d.open(len(operand) > 1 && (d.options.switches&switchBit(operand[0]) != 0) == (operand[1] == '+'), true, written.span)
 	case "if":
+		d.embedNames(written)
 		holds, known := d.evaluate(written.operand)
 		d.open(holds, known, written.span)
 		d.innermost().isIf = true
 	case "elseif":
+		d.embedNames(written)
 		d.nextBranch(written.span, func() (bool, bool) { return d.evaluate(written.operand) })
 	case "else":
 		d.nextBranch(written.span, func() (bool, bool) { return true, true })
@@ -48,6 +50,18 @@ func (d *preprocessor) obeyConditional(word []byte, written directive) bool {
 		return false
 	}
 	return true
+}
+
+// embedNames notes the words of a condition that may name a declaration: all but the symbols that Defined takes.
+func (d *preprocessor) embedNames(condition directive) {
+	previous := ""
+	for offset, word := range tree.Words(condition.operand) {
+		if !strings.EqualFold(word, "defined") && !strings.EqualFold(previous, "defined") {
+			start := d.Base + uint32(condition.operandAt+offset)
+			d.Embed(tree.Span{Start: start, End: start + uint32(len(word))})
+		}
+		previous = word
+	}
 }
 
 // defined reports whether a symbol is defined, and whether that is certain.

@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -81,17 +82,22 @@ func (p *parser) inactiveDeclarations() {
 func (p *parser) declaration() {
 	start := p.Mark()
 	modifiers := p.attributes() | p.access
+	flags := p.conditionalFlag()
 	switch {
 	case p.atRoutine():
 		p.routine(start, modifiers)
+		p.Last().Flag(flags)
 		p.endSection()
 	case p.At(kwProperty), p.At(kwClass) && p.Peek(1).Kind == kwProperty:
 		p.property(start, modifiers)
+		p.Last().Flag(flags)
 		p.endSection()
 	case p.inType() && p.atVisibility():
 		p.visibility()
 	case p.At(token.Ident):
-		p.sectionItem(start, modifiers)
+		if p.maybeSectionItem(start, modifiers) {
+			p.Last().Flag(flags)
+		}
 	case p.At(kwCase) && p.place == inRecord:
 		p.variantPart()
 	case p.At(kwLabel) && !p.inType():
@@ -101,6 +107,14 @@ func (p *parser) declaration() {
 	case !p.maybeSection() && len(p.Nodes) > start.Node && p.inType():
 		p.Expected("a declaration")
 	}
+}
+
+// conditionalFlag returns the flag, if any, for what starts at the current word.
+func (p *parser) conditionalFlag() tree.Flags {
+	if p.Tok.Flags&inBranch == 0 || p.inBranch {
+		return 0
+	}
+	return delphitree.Conditional
 }
 
 func (p *parser) endSection() { p.section, p.static = noSection, false }
@@ -132,7 +146,7 @@ func (p *parser) maybeSection() bool {
 	return true
 }
 
-func (p *parser) sectionItem(start syntax.Mark, modifiers mod.Set) {
+func (p *parser) maybeSectionItem(start syntax.Mark, modifiers mod.Set) bool {
 	switch {
 	case p.section == constSection:
 		p.constant(start, modifiers)
@@ -140,7 +154,10 @@ func (p *parser) sectionItem(start syntax.Mark, modifiers mod.Set) {
 		p.typeDecl(start, modifiers)
 	case p.section == varSection, p.place == inClass, p.place == inRecord:
 		p.variables(start, modifiers)
+	default:
+		return false
 	}
+	return true
 }
 
 // endDeclaration takes the semicolon, which the last member of a type may leave out.

@@ -42,6 +42,7 @@ type preprocessor struct {
 type options struct {
 	switches    uint32 // a bit for each letter
 	scopedEnums bool
+	methodInfo  bool
 }
 
 // defaultSwitches are on unless a file turns them off.
@@ -64,6 +65,18 @@ func (d *preprocessor) run() {
 	for d.ended && len(d.conditionals) > 0 {
 		d.endIf(d.SpanFrom(d.Pos))
 	}
+}
+
+// flagsOf returns what the directives in force say about a word.
+func (d *preprocessor) flagsOf(word syntax.Token) (flags syntax.TokenFlags) {
+	if len(d.conditionals) > 0 {
+		flags = inBranch
+	}
+	hasTypeInfo := d.options.switches&switchBit('M') != 0
+	if word.Kind == kwClass && hasTypeInfo || word.Soft == softPublic && d.options.methodInfo {
+		flags |= typeInfo
+	}
+	return flags
 }
 
 // directive is one "{$NAME operand}".
@@ -121,6 +134,10 @@ func (d *preprocessor) obeySetting(word []byte, written directive) {
 	case "scopedenums":
 		d.NeedsAt(scopedEnums, written.span)
 		d.options.scopedEnums = strings.EqualFold(operand, "on")
+	case "typeinfo":
+		d.setSwitch('M', strings.EqualFold(operand, "on"))
+	case "methodinfo":
+		d.options.methodInfo = strings.EqualFold(operand, "on")
 	case "textblock":
 		d.NeedsAt(textBlock, written.span)
 	case "pushopt":
@@ -139,12 +156,17 @@ func (d *preprocessor) obeySetting(word []byte, written directive) {
 // setSwitches obeys a list such as "R+,Q-".
 func (d *preprocessor) setSwitches(list string) {
 	for setting := range strings.SplitSeq(list, ",") {
-		if setting = strings.TrimSpace(setting); len(setting) < 2 || !d.Active() {
-			continue
+		setting = strings.TrimSpace(setting)
+		if len(setting) >= 2 && d.Active() {
+			d.setSwitch(setting[0], setting[1] != '-')
 		}
-		if d.options.switches &^= switchBit(setting[0]); setting[1] != '-' {
-			d.options.switches |= switchBit(setting[0])
-		}
+	}
+}
+
+func (d *preprocessor) setSwitch(letter byte, on bool) {
+	d.options.switches &^= switchBit(letter)
+	if on {
+		d.options.switches |= switchBit(letter)
 	}
 }
 

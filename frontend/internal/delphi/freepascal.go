@@ -30,8 +30,9 @@ func (p *parser) maybeSpecialize() {
 	p.takeForeign(p.AtSoft(softSpecialize) && p.Peek(1).Kind == token.Ident, "specialize")
 }
 
-func (p *parser) maybeBitpacked() {
-	p.takeForeign(p.AtSoft(softBitpacked) && (p.Peek(1).Kind == kwRecord || p.Peek(1).Kind == kwArray), "bitpacked")
+func (p *parser) maybeBitpacked() bool {
+	next := p.Peek(1).Kind
+	return p.takeForeign(p.AtSoft(softBitpacked) && (next == kwRecord || next == kwArray), "bitpacked")
 }
 
 func (p *parser) maybeIsNested() bool {

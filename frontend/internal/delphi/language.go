@@ -1,35 +1,4 @@
-// Package delphi is the frontend for Delphi 7 to 13.
-//
-// Its shapes, beyond what tree.Kind describes:
-//
-//	Module               Modifier (unit, program, library or package) Name Members; a dotted name is one Ident
-//	Import               ImportItem+, each Path Value?; it is Public in an interface part, and Extern for "requires"
-//	Class, Record...     Attribute* Name TypeParam* Base* Type? Members?; only a helper has the Type, which it extends
-//	Alias, Delegate      Attribute* Name TypeParam* Type; "type T" is Explicit
-//	Function, Method...  Attribute* Qualifier? Name TypeParam* Param* Type? Directive* Body?; a class method is Static
-//	Param, TypeParam     in "a, b: T" only b has the type or constraints, and a has tree.FlagA
-//	Property             Attribute* Name Param* Type? Directive*
-//	Directive            its word is a specifier such as read or message, and its child the operand;
-//	                     external is Path? Alias?, and each item of exports is Target Param* Alias?
-//	Pair                 a method resolution clause: Target Value
-//	FunctionType         Param* Type?; "of object" is This, and "reference to" is Ref
-//	ArrayType            Argument* Type, with one Argument for each index
-//	OtherType            its word is set, file, class or string
-//	Local                a variable, label or Const constant of a routine
-//	Initializer, Tuple   a record constant of Labeled values, and an array constant
-//	If, Conditional      Condition Then, again for each "else if", then Else?
-//	Loop                 Init? Condition Then, with the word for, while or repeat
-//	Switch               Value Case* Else?; a Case is Target+ Then?. In a record it is the variant part
-//	Catch                Local? Type? Then?
-//	With                 Value+ Then?
-//	Binary, Unary        have a word when the operator is one; "as" is a Cast, and "is" a TypeTest
-//	Member               "inherited F" has the Keyword as its Receiver; a bare "inherited" is an Ident
-//	Statement            its word is goto or asm; the names in assembler are Doubtful
-//
-// An enumeration or record that is written in place of a type's name is a declaration without a Name.
-// A method's heading has the Modifier "published", or "unlabeled" before its class's first visibility,
-// where {$M+} decides.
-// Self and Result are Keywords where nothing else can have those names.
+// Package delphi is the frontend for Delphi 7 to 13. Package delphitree describes the trees that it makes.
 package delphi
 
 import (
@@ -227,9 +196,10 @@ const (
 	softUnmanaged
 )
 
+// The flags of tokens. Each is for tokens of its own kinds.
 const (
 	scopedEnum = syntax.TokenA // a "(" under $SCOPEDENUMS ON
+	typeInfo   = syntax.TokenA // a "class" under $M+, or a "public" under $METHODINFO ON
 	comparison = syntax.TokenB // a "<" that is known to open no type arguments
-
-	sharesNext = tree.FlagA
+	inBranch   = syntax.TokenB // a word inside a conditional
 )

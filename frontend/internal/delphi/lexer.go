@@ -127,6 +127,9 @@ func (l *lexer) word() {
 		}
 		l.inAssembler = word.Kind == kwAsm
 	}
+	if l.directives != nil {
+		word.Flags |= l.directives.flagsOf(word)
+	}
 	l.Tokens = append(l.Tokens, word)
 }
 

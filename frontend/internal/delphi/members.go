@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -27,8 +28,15 @@ func (p *parser) atStructure() bool {
 //
 //	[ "helper" ] [ Bases ] [ "for" TypeName ] [ [ GUID ] Members "end" [ "align" Expr ] ] .
 func (p *parser) structure(name tree.Name) (kind tree.Kind, modifiers mod.Set) {
-	kind, inner := tree.Class, scope{place: inClass, access: mod.Public, visibilityWord: "unlabeled", owner: name}
+	kind = tree.Class
+	inner := scope{place: inClass, access: mod.Public, owner: name, inBranch: p.Tok.Flags&inBranch != 0}
 	switch p.Tok.Kind {
+	case kwClass:
+		inner.access |= delphitree.Unlabeled
+		if p.Tok.Flags&typeInfo != 0 {
+			modifiers = delphitree.HasTypeInfo
+			inner.access |= delphitree.Published
+		}
 	case kwRecord:
 		kind, inner.place = tree.Record, inRecord
 	case kwInterface, kwDispinterface:
@@ -39,9 +47,9 @@ func (p *parser) structure(name tree.Name) (kind tree.Kind, modifiers mod.Set) {
 	}
 	p.Leaf(tree.Keyword).As(role.Modifier)
 	if p.At(token.Semicolon) && kind != tree.Record {
-		return kind, mod.Forward
+		return kind, modifiers | mod.Forward
 	}
-	modifiers = p.classModifiers()
+	modifiers |= p.classModifiers()
 	next := p.Peek(1).Kind
 	isHelper := (next == kwFor || next == token.LParen) && p.EatSoft(softHelper)
 	if modifiers |= p.maybeBases(); isHelper {
@@ -93,6 +101,7 @@ func (p *parser) maybeBases() (modifiers mod.Set) {
 			if name := p.Spelling(p.Peek(-1).Word); len(name) > len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix) {
 				modifiers = mod.Test
 			}
+			p.inactiveTypes(role.Base)
 		})
 	}
 	return modifiers
@@ -160,11 +169,10 @@ func (p *parser) visibility() {
 		p.Next()
 		unitWide = 0
 	}
-	p.visibilityWord = ""
-	if p.AtSoft(softPublished) {
-		p.visibilityWord = "published"
+	p.access &^= mod.Access | delphitree.Published | delphitree.Unlabeled
+	if p.AtSoft(softPublished) || p.Tok.Flags&typeInfo != 0 {
+		p.access |= delphitree.Published
 	}
-	p.access &^= mod.Access
 	switch {
 	case p.EatSoft(softPrivate):
 		p.access |= mod.Private | unitWide

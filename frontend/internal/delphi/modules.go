@@ -26,7 +26,7 @@ type scope struct {
 	static  bool      // in a "class var" section
 	owner   tree.Name // the type whose members are being read
 
-	visibilityWord string // "published", or "unlabeled" before the first visibility of a class; else ""
+	inBranch bool // the whole type stands in a conditional
 
 	hasSelf, hasResult bool // those names can mean nothing but the implicit variables
 }
@@ -206,7 +206,7 @@ func (p *parser) inactiveUsedUnit() {
 
 // UsedUnit = UnitName [ "in" String ] .
 func (p *parser) usedUnit() {
-	start := p.Mark()
+	start, flags := p.Mark(), p.conditionalFlag()
 	if p.Version != 0 && p.Peek(1).Kind == token.Dot && unitScopes[strings.ToLower(p.TokenText(p.Tok))] {
 		p.Needs(unitScope)
 	}
@@ -218,7 +218,7 @@ func (p *parser) usedUnit() {
 			p.Expected("a file name")
 		}
 	}
-	p.Finish(start, tree.ImportItem)
+	p.Finish(start, tree.ImportItem).Flag(flags)
 }
 
 var unitScopes = map[string]bool{"system": true, "winapi": true, "vcl": true, "fmx": true}

@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -44,9 +45,6 @@ func (p *parser) routine(start syntax.Mark, modifiers mod.Set) {
 	name := p.routineName(kind)
 	if kind == tree.Function && (p.inType() || name.owner != 0) {
 		kind = tree.Method
-	}
-	if p.place == inClass && p.visibilityWord != "" {
-		p.Implied(p.visibilityWord).As(role.Modifier)
 	}
 	outer := p.scope
 	p.enterRoutine(name.owner != 0, isFunction || kind == tree.Operator)
@@ -229,7 +227,7 @@ func (p *parser) paramGroup() {
 	modifiers := p.passingMode()
 	p.attributes()
 	for p.declaredName(); p.At(token.Comma); p.declaredName() {
-		p.Finish(start, tree.Param).As(role.Param).With(modifiers).Flag(sharesNext)
+		p.Finish(start, tree.Param).As(role.Param).With(modifiers).Flag(delphitree.SharesNext)
 		p.Next()
 		start = p.Mark()
 		p.attributes()
@@ -275,7 +273,9 @@ func (p *parser) routineDirectives(isMember bool) (modifiers mod.Set) {
 		switch {
 		case p.atDirective():
 			modifiers |= p.routineDirective()
-		case isMember || !p.maybeRoutineLinkage():
+		case !isMember && p.maybeRoutineLinkage():
+			modifiers |= mod.Exported
+		default:
 			return modifiers
 		}
 		p.Eat(token.Semicolon)
@@ -295,6 +295,8 @@ func (p *parser) routineDirective() mod.Set {
 	soft := p.Tok.Soft
 	p.Needs(directiveFeatures[soft])
 	switch soft {
+	case softConvention:
+		return p.convention()
 	case softExternal:
 		p.external()
 	case softStatic:
@@ -308,6 +310,17 @@ func (p *parser) routineDirective() mod.Set {
 		p.hint()
 	}
 	return directiveModifiers[soft]
+}
+
+var nativeConventions = map[string]bool{"cdecl": true, "stdcall": true, "safecall": true, "winapi": true}
+
+// Convention = "cdecl" | "stdcall" | "safecall" | "winapi" | "pascal" | "register" | "varargs" | "far" | "near" .
+func (p *parser) convention() mod.Set {
+	p.Next()
+	if nativeConventions[p.previousWord()] {
+		return delphitree.Native
+	}
+	return 0
 }
 
 // External = "external" [ Expr ] { "name" Expr | "index" Expr | "delayed" | "dependency" Expr { "," Expr } } .

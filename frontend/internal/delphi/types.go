@@ -1,9 +1,12 @@
 package delphi
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -19,7 +22,9 @@ func (p *parser) typeDecl(start syntax.Mark, modifiers mod.Set) {
 		modifiers |= mod.Explicit
 		p.Next()
 	}
-	p.maybePacked()
+	if p.maybePacked() {
+		modifiers |= delphitree.Native
+	}
 	kind, implied := tree.Alias, mod.Set(0)
 	switch {
 	case p.atStructure():
@@ -27,9 +32,10 @@ func (p *parser) typeDecl(start syntax.Mark, modifiers mod.Set) {
 	case p.atEnumeration():
 		kind, implied = tree.Enum, p.enumeration()
 	default:
-		if p.typeAs(role.Type); p.Last().Kind == tree.FunctionType {
+		if p.atProceduralType() {
 			kind = tree.Delegate
 		}
+		p.typeAs(role.Type)
 		p.maybeCodePage()
 	}
 	p.hints()
@@ -75,7 +81,7 @@ func (p *parser) typeParam() {
 		p.As(role.Constraint)
 	}
 	if built := p.Finish(start, tree.TypeParam).As(role.TypeParam); p.At(token.Comma) {
-		built.Flag(sharesNext)
+		built.Flag(delphitree.SharesNext)
 	}
 }
 
@@ -92,9 +98,45 @@ func (p *parser) constraint() {
 	}
 }
 
+// typeAs also takes the names that inactive branches have in the type's place.
 func (p *parser) typeAs(as role.Role) {
+	hasAlternatives := as == role.Type && p.inactiveTypes(as)
 	p.typeExpr()
 	p.As(as)
+	written := len(p.Nodes) - 1
+	if as == role.Type && p.inactiveTypes(as) || hasAlternatives {
+		p.Nodes[written].Flags |= delphitree.HasAlternatives
+	}
+}
+
+// inactiveTypes takes the branches before the current token if they hold nothing but names of types.
+func (p *parser) inactiveTypes(as role.Role) bool {
+	if !p.AtInactive() || slices.ContainsFunc(p.InactiveHere(), lacksTypeNames) {
+		return false
+	}
+	p.Inactive(func() {
+		if !p.Eat(token.Comma) {
+			p.typeName()
+			p.As(as)
+		}
+	})
+	return true
+}
+
+func lacksTypeNames(branch syntax.Region) bool {
+	wantsName := branch.Tokens[0].Kind != token.Comma
+	for _, t := range branch.Tokens[:len(branch.Tokens)-1] {
+		isName := t.Kind == token.Ident && t.Soft == 0 || t.Kind == kwString
+		if isName != wantsName || !isName && !typeArgumentPunctuation[t.Kind] {
+			return true
+		}
+		wantsName = !isName && t.Kind != token.Greater
+	}
+	return wantsName && len(branch.Tokens) > 1 || slices.ContainsFunc(branch.Regions, lacksTypeNames)
+}
+
+func (p *parser) atProceduralType() bool {
+	return p.At(kwProcedure) || p.At(kwFunction) || p.AtSoft(softReference) && p.Peek(1).Kind == kwTo
 }
 
 // Type = TypeName | Subrange | Enumeration | [ "packed" ] ( Structure | ArrayType | ( "set" | "file" ) "of" Type )
@@ -110,7 +152,8 @@ func (p *parser) typeExpr() {
 	}
 	defer p.Leave()
 	start := p.Mark()
-	switch p.maybePacked(); {
+	p.maybePacked()
+	switch {
 	case p.atStructure():
 		kind, modifiers := p.structure(0)
 		p.Finish(start, kind).With(modifiers)
@@ -130,7 +173,7 @@ func (p *parser) typeExpr() {
 		p.exprAs(role.Argument)
 		p.Expect(token.RBracket)
 		p.Finish(start, tree.OtherType).Word(word)
-	case p.At(kwProcedure), p.At(kwFunction), p.AtSoft(softReference) && p.Peek(1).Kind == kwTo:
+	case p.atProceduralType():
 		p.proceduralType()
 	case p.At(token.Caret) && p.Peek(2).Kind != token.DotDot:
 		p.Next()
@@ -143,11 +186,7 @@ func (p *parser) typeExpr() {
 	}
 }
 
-func (p *parser) maybePacked() {
-	if !p.Eat(kwPacked) {
-		p.maybeBitpacked()
-	}
-}
+func (p *parser) maybePacked() bool { return p.Eat(kwPacked) || p.maybeBitpacked() }
 
 // atSubrange looks past a name, and past the brackets of "Low(T)", for an operator or "..".
 func (p *parser) atSubrange() bool {
@@ -241,18 +280,21 @@ func (p *parser) proceduralType() {
 	outer := p.scope
 	p.signature(isFunction)
 	p.scope = outer
-	for more := true; more; {
+	for {
 		if p.At(token.Semicolon) && p.conventionFollows() {
 			p.Next()
 		}
-		if more = p.Eat(kwOf); more {
+		switch {
+		case p.Eat(kwOf):
 			p.Expect(kwObject)
 			modifiers |= mod.This
-		} else {
-			more = p.EatSoft(softConvention) || p.maybeIsNested()
+		case p.AtSoft(softConvention):
+			modifiers |= p.convention()
+		case !p.maybeIsNested():
+			p.Finish(start, tree.FunctionType).With(modifiers)
+			return
 		}
 	}
-	p.Finish(start, tree.FunctionType).With(modifiers)
 }
 
 // conventionFollows tells "; stdcall;" from the next declaration, "; Register: Byte;".

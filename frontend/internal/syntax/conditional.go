@@ -122,6 +122,19 @@ func (p *Parser) AtInactive() bool {
 	return false
 }
 
+// InactiveHere returns the inactive branches that stand just before the current token.
+func (p *Parser) InactiveHere() (branches []Region) {
+	for _, region := range p.in.Regions[p.region:] {
+		if region.Before > p.at {
+			break
+		}
+		if region.Before == p.at {
+			branches = append(branches, region)
+		}
+	}
+	return branches
+}
+
 // Inactive parses the inactive branches just before the current token as sequences of item, each under
 // an Inactive node. Of branches that the parser passed in mid-construct, only the names are kept.
 // Items calls it; a grammar does so where else whole constructs are often made conditional.

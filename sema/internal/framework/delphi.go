@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -81,10 +82,9 @@ func isDelphiTest(method core.Symbol, l lineage) bool {
 	if method.Kind() != tree.Method || n.Child(role.Param).Exists() || n.Child(role.Type).Exists() {
 		return false
 	}
-	visibility := strings.ToLower(n.Child(role.Modifier).Text())
 	isSetUp := delphiAttribute(method, "setup", "teardown", "setupfixture", "teardownfixture").Exists() ||
 		slices.Contains([]string{"setup", "teardown"}, strings.ToLower(method.Text()))
-	return !isSetUp && (visibility == "published" || visibility == "unlabeled" && isTestCase(l))
+	return !isSetUp && (method.Has(delphitree.Published) || method.Has(delphitree.Unlabeled) && isTestCase(l))
 }
 
 func (f *Finder) delphiSuite(class core.Symbol) (tests []Test) {
