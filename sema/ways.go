@@ -31,6 +31,13 @@ const (
 	Never      = core.Never
 )
 
+// How a form or page can name a declaration.
+const (
+	MaybeBound  = core.MaybeBound
+	BoundByName = core.BoundByName
+	NeverBound  = core.NeverBound
+)
+
 // Way is one way in which a place in a file can get to one entity, or to whatever fits a Pattern.
 type Way struct {
 	Reference          // what is written there, and how sure the way is
@@ -235,3 +242,6 @@ func (r *Resolver) Admits(s Symbol, use *Pattern) bool {
 
 // Entry tells whether a program starts at a routine or file.
 func (r *Resolver) Entry(s Symbol) Entry { return r.ask(s.File).Entry(s) }
+
+// Markup tells how a form or page can name an entity.
+func (r *Resolver) Markup(s Symbol) core.Markup { return r.ask(s.File).Markup(s) }

@@ -22,6 +22,13 @@ func (part *languagePart) indexSubtypes() *subtypeIndex {
 				index.addAlias(n.Parent().Child(role.Path), n.Name())
 			case n.Kind() == tree.Alias:
 				index.addAlias(n.Last(), n.Name())
+				// Conditional branches may give it several types.
+				n.Walk(func(written tree.Node) bool {
+					if written.Role() == role.Type {
+						index.addAlias(written, n.Name())
+					}
+					return written.Kind() == tree.Inactive
+				})
 			case n.Role() == role.Base:
 				name := baseName(n)
 				index.byBase[name] = append(index.byBase[name], Symbol{file, int32(file.Outline.DeclAround(n))})
@@ -44,19 +51,25 @@ func (index *subtypeIndex) addAlias(written tree.Node, alias tree.Name) {
 	}
 }
 
-// NamingAsBase returns the workspace's types and impls that write a name, or an alias of it, as a base.
-// Like Named, this only proposes.
-func (p *Program) NamingAsBase(language tree.Language, name tree.Name) (proposed []Symbol) {
+// WithAliases returns a name, and those that imports and aliases give it. Like Named, this only proposes.
+func (p *Program) WithAliases(language tree.Language, name tree.Name) []tree.Name {
 	const mostAliases = 100
 	index := p.languages[language].subtypes()
 	names := []tree.Name{name}
 	for i := 0; i < len(names) && i < mostAliases; i++ {
-		proposed = append(proposed, index.byBase[names[i]]...)
 		for _, alias := range index.aliases[names[i]] {
 			if !slices.Contains(names, alias) {
 				names = append(names, alias)
 			}
 		}
+	}
+	return names
+}
+
+// NamingAsBase returns the workspace's types and impls that write a name, or an alias of it, as a base.
+func (p *Program) NamingAsBase(language tree.Language, name tree.Name) (proposed []Symbol) {
+	for _, alias := range p.WithAliases(language, name) {
+		proposed = append(proposed, p.languages[language].subtypes().byBase[alias]...)
 	}
 	return proposed
 }

@@ -29,6 +29,9 @@ type WayRules interface {
 	// Admits reports whether a use that is known only by a Pattern could mean s, whose name fits.
 	Admits(s Symbol, use *Pattern) bool
 
+	// Markup tells how a form or page can name s.
+	Markup(s Symbol) Markup
+
 	// Phase tells when a name in a detail tree is evaluated.
 	Phase(name tree.Node) Phase
 
@@ -125,6 +128,17 @@ type Proxy struct {
 // Passes reports whether a way to the proxy counts.
 func (p Proxy) Passes(way via.Kind) bool { return !p.Only || way == p.Via }
 
+// Markup is how a form or page can name a declaration.
+type Markup uint8
+
+// The kinds of Markup.
+const (
+	MaybeBound   Markup = iota // a member's name is a lead, unless the page names its type too
+	BoundByName                // its name is enough
+	BoundByOwner               // only a page that names its type can
+	NeverBound
+)
+
 // Phase is when a name is evaluated.
 type Phase uint8
 
@@ -161,6 +175,9 @@ func (PlainWays) Proxies(Symbol) []Proxy { return nil }
 
 // Admits rules nothing out.
 func (PlainWays) Admits(Symbol, *Pattern) bool { return true }
+
+// Markup rules nothing out.
+func (PlainWays) Markup(Symbol) Markup { return MaybeBound }
 
 // Phase is the same for every name.
 func (PlainWays) Phase(tree.Node) Phase { return WhenCalled }

@@ -134,11 +134,13 @@ func (t *Target) wayInText(kind *scan.TextKind, place index.Place) (_ Way, found
 	isVisible := !t.Symbol.Has(mod.Private) || sema.TraitsOf(t.file.Language).DuckTyped
 	switch kind.Role {
 	case scan.Markup:
-		if !isMember || t.isOwnerNamedIn(place.File) {
+		markup := sema.MaybeBound
+		_ = t.file.Ask(func(r *sema.Resolver) { markup = r.Markup(t.Symbol) })
+		if markup != sema.NeverBound && (!isMember || markup == sema.BoundByName || t.isOwnerNamedIn(place.File)) {
 			return t.wayAt(place, via.Markup, sema.NamedInMarkup), true
 		}
 		lead.Reason = sema.NamedInMarkup
-		return lead, true
+		return lead, markup == sema.MaybeBound
 	case scan.Template:
 		lead.Reason = sema.NamedInMarkup
 		return lead, isVisible && isMember == strings.HasSuffix(place.File.Text()[:place.Start], ".")
