@@ -2,6 +2,7 @@ package delphi
 
 import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -61,7 +62,7 @@ func (r *rules) pass(passed argument, param parameter) cost {
 
 // proceduralKind returns This for a method that is called on something.
 func proceduralKind(m member) mod.Set {
-	if m.Kind() == tree.Function || directive(m.Node(), nameStatic).Exists() {
+	if m.Kind() == tree.Function || delphitree.Directive(m.Node(), nameStatic).Exists() {
 		return 0
 	}
 	return mod.This
@@ -88,35 +89,37 @@ func (r *rules) passByReference(from, to *typ) cost {
 
 // convert measures an implicit conversion.
 func (r *rules) convert(from, to *typ) cost {
-	if core.Same(from, to) == core.Yes {
-		return at(exact)
-	}
-	source, target := r.underlying(from), r.underlying(to)
-	switch {
-	case source == nil || target == nil, source == untyped, source.Is(core.Parameter):
-		return unknown
-	case source.Is(core.Outside) || target.Is(core.Outside):
-		return r.convertOutside(source, target)
-	}
-	price := r.convertStructure(source, target)
+	price := r.convertDirectly(from, to)
+	source := r.underlying(from)
 	switch {
 	case price.fit != core.No:
 		return price
 	case source.Is(core.Function) && len(source.Args) == 1 && source.Result() != noValue:
 		return core.Deeper(r.Resolver, func() cost { return r.convert(source.Result(), to) })
-	case r.convertsImplicitly(source, target):
-		return at(userDefined)
 	}
-	return impossible
+	return atIf(len(r.conversions(r.operatorsOf(nameImplicit, from, to), from, to)) > 0, userDefined)
+}
+
+// convertDirectly measures a conversion that calls nothing.
+func (r *rules) convertDirectly(from, to *typ) cost {
+	source, target := r.underlying(from), r.underlying(to)
+	switch {
+	case core.Same(from, to) == core.Yes:
+		return at(exact)
+	case source == nil || target == nil, source == untyped, source.Is(core.Parameter):
+		return unknown
+	case source.Is(core.Outside) || target.Is(core.Outside):
+		return r.convertOutside(source, target)
+	}
+	return r.convertStructure(source, target)
 }
 
 // convertOutside knows only that an outside type is no class, interface or enumeration of the workspace.
 func (r *rules) convertOutside(source, target *typ) cost {
-	isOwn := func(t *typ) bool { return t.Is(core.Named) && !t.Symbol.InModel() && !isRecord(t) }
-	if isOwn(target) || isOwn(source) && source.Symbol.Kind() == tree.Enum {
+	if isOwn(target) && !isRecord(target) || isOwn(source) && source.Symbol.Kind() == tree.Enum {
 		return impossible
 	}
-	if isOwn(source) && target.Name != 0 {
+	if isOwn(source) && !isRecord(source) && target.Name != 0 {
 		for ancestor := range r.lineage(source) {
 			if core.Same(ancestor, target) == core.Yes {
 				return at(widening + maxAncestors)
@@ -292,19 +295,20 @@ func convertWithinClass(from, to *builtin) cost {
 	return at(narrowing + rankWidth/2 - 2*to.size + otherSign)
 }
 
-// convertsImplicitly looks for a "class operator Implicit" of either record.
-func (r *rules) convertsImplicitly(source, target *typ) bool {
-	for _, record := range []*typ{source, target} {
-		for _, operator := range r.ownMembers(record, nameImplicit) {
-			sig := r.signatureOf(operator)
-			if len(sig.params) != 1 {
-				continue
-			}
-			takes, gives := r.underlying(within(sig.params[0].typ, record)), r.underlying(within(sig.result, record))
-			if takes == nil || gives == nil || r.convertStructure(source, takes).fit != core.No && r.convertStructure(gives, target).fit != core.No {
-				return true
-			}
+// conversions returns the best of some Implicit or Explicit operators for turning one type into another.
+func (r *rules) conversions(operators []member, from, to *typ) []member {
+	var candidates []*candidate
+	for _, m := range operators {
+		sig := r.signatureOf(m.symbol)
+		if len(sig.params) != 1 {
+			continue
 		}
+		takes := r.convertDirectly(from, within(sig.params[0].typ, m.in))
+		gives := r.convertDirectly(within(sig.result, m.in), to)
+		candidates = append(candidates, &candidate{member: m, fit: min(takes.fit, gives.fit), costs: []cost{takes, gives}})
 	}
-	return false
+	distance := func(c *candidate) int { return c.costs[0].rank + c.costs[1].rank }
+	return membersOf(core.Choose(candidates,
+		func(c *candidate) core.Fit { return c.fit },
+		func(a, b *candidate) bool { return b.fit == core.Yes && distance(a) < distance(b) }))
 }

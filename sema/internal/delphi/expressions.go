@@ -5,6 +5,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -28,7 +29,8 @@ func (r *rules) compoundType(n tree.Node) *typ {
 	case tree.Call:
 		return r.callType(n)
 	case tree.Index:
-		return r.indexType(n)
+		t, _ := r.indexing(n)
+		return t
 	case tree.Postfix:
 		return r.dereferenced(r.typeOf(n.First()))
 	case tree.Unary:
@@ -134,10 +136,27 @@ func (r *rules) callType(call tree.Node) *typ {
 		return t.Arg(0)
 	case structure.Is(core.Function):
 		return structure.Result()
+	case b.doubt == core.External && r.mayInferOwnType(call):
+		return nil
 	case b.isRoutine(), b.doubt == core.External, builtinOf(structure).class == variants:
 		return t
 	}
 	return nil
+}
+
+// mayInferOwnType reports whether the members are asked for of what an outside method gives for a value of the workspace.
+// The method may be generic, and give that value's type.
+func (r *rules) mayInferOwnType(call tree.Node) bool {
+	holder := call.Parent().Kind()
+	if call.Child(role.Callee).Kind() != tree.Member || holder != tree.Member && holder != tree.With && holder != tree.Local {
+		return false
+	}
+	for argument := range call.All(role.Argument) {
+		if t := r.underlying(r.typeOf(argument)); isOwn(t) && isStructure(t.Symbol) {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *rules) dereferenced(t *typ) *typ {
@@ -154,21 +173,30 @@ func (r *rules) dereferenced(t *typ) *typ {
 	return nil
 }
 
-// indexType lets an array property take the first indexes, each array or string one, and a default property the rest.
-func (r *rules) indexType(n tree.Node) *typ {
+// indexing lets an array property take the first indexes, each array or string one, and a default property the rest.
+// It returns the type of the whole, and those default properties.
+func (r *rules) indexing(n tree.Node) (*typ, []member) {
 	receiver := n.Child(role.Receiver)
 	t, indexes := r.typeOf(receiver), slices.Collect(n.All(role.Argument))
 	if b := r.bind(nameIn(receiver)); len(b.members) > 0 && b.members[0].Kind() == tree.Property {
 		indexes = indexes[min(len(indexes), len(r.signatureOf(r.fullProperty(b.members[0]).symbol).params)):]
 	}
-	for len(indexes) > 0 && t != nil {
+	for ; len(indexes) > 0 && t != nil; indexes = indexes[1:] {
 		element, isContainer := r.elementOf(t)
-		if !isContainer {
-			return r.commonType(r.best(r.defaultProperties(t), r.argumentsAt(indexes), nil))
+		if isContainer {
+			t = element
+			continue
 		}
-		t, indexes = element, indexes[1:]
+		defaults := r.defaultProperties(n, t)
+		if chosen := r.best(defaults, r.argumentsAt(indexes), nil); len(chosen) > 0 {
+			return r.commonType(chosen), membersOf(chosen)
+		}
+		if len(defaults) == 0 && r.mayHaveUnseenMembers(t) {
+			return r.outsideMemberOf(t), nil
+		}
+		return nil, defaults
 	}
-	return t
+	return t, nil
 }
 
 // elementOf indexes an array, a string, or a pointer to an array or to the first of several values.
@@ -191,23 +219,34 @@ func (r *rules) elementOf(t *typ) (element *typ, isContainer bool) {
 	return nil, false
 }
 
-// enumerated returns the type of what "for ... in" takes from a collection.
-func (r *rules) enumerated(collection tree.Node) *typ {
+// enumeration returns the type of what "for ... in" takes from a collection, and the members that it calls for that
+// ("Iteration Over Containers Using For Statements").
+func (r *rules) enumeration(collection tree.Node) (element *typ, called []member) {
 	t := r.typeOf(collection)
 	if structure := r.underlying(t); structure.Is(setForm) || structure.Is(listLiteral) {
-		return variableType(structure.Arg(0))
+		return variableType(structure.Arg(0)), nil
 	}
 	if element, isContainer := r.elementOf(t); isContainer {
-		return element
+		return element, nil
 	}
-	for _, name := range []tree.Name{nameGetEnumerator, nameCurrent} {
-		found := r.memberOf(collection, t, name)
-		if len(found) == 0 {
-			return nil
+	call := func(on *typ, name tree.Name) *typ {
+		found := r.memberOf(collection, on, name)
+		if chosen := r.best(found, nil, nil); len(chosen) > 0 {
+			found = membersOf(chosen)
 		}
-		t = r.valueOf(found[0])
+		called = append(called, found...)
+		switch {
+		case len(found) > 0:
+			return r.valueOf(found[0])
+		case on != nil && r.mayHaveUnseenMembers(on):
+			return r.outsideMemberOf(on)
+		}
+		return nil
 	}
-	return t
+	enumerator := call(t, nameGetEnumerator)
+	call(enumerator, nameMoveNext)
+	element = call(enumerator, nameCurrent)
+	return element, called
 }
 
 // expectedType returns the type that the place of a value asks for, where that is written down.
@@ -245,13 +284,16 @@ func (r *rules) parameterFor(argument tree.Node) *typ {
 	if len(b.members) != 1 || !b.isRoutine() {
 		return nil
 	}
+	if b.members[0].InModel() && b.members[0].Name() == nameExit {
+		return r.resultType(functionAround(call))
+	}
 	params := r.signatureOf(b.members[0].symbol).params
 	for candidate := range call.All(role.Argument) {
 		if len(params) == 0 {
 			break
 		}
 		if candidate == argument {
-			written := r.typesAt(typeArguments(nameIn(call.Child(role.Callee))))
+			written := r.typesAt(delphitree.TypeArguments(nameIn(call.Child(role.Callee))))
 			return within(params[0].typ, b.members[0].in).Substitute(b.members[0].symbol, written)
 		}
 		params = params[1:]

@@ -1,10 +1,13 @@
 package delphi
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -19,16 +22,22 @@ type supertypes struct {
 // supertypesOf gives a class TObject and an interface IInterface, unless it names another parent.
 func (r *rules) supertypesOf(s symbol) supertypes {
 	return r.supertypes.Get(r.Resolver, s, func() (found supertypes) {
-		for written := range s.Node().All(role.Base) {
-			t := r.underlying(r.typeAt(written))
-			if t == nil {
-				t = anyOutside
-			}
-			if found.parent == nil && found.interfaces == nil && (!t.Is(core.Named) || t.Symbol.Kind() == s.Kind()) {
-				found.parent = t
-			} else {
+		var parent tree.Node
+		var otherParents []tree.Node
+		for written := range writtenBases(s) {
+			t := r.baseType(written)
+			mayBeParent := !t.Is(core.Named) || t.Symbol.Kind() == s.Kind()
+			switch isActive := written.Parent().Kind() != tree.Inactive; {
+			case mayBeParent && written == s.Node().Child(role.Base):
+				parent = written
+			case !isActive && mayBeParent && t.Is(core.Named):
+				otherParents = append(otherParents, written)
+			case isActive || !mayBeParent:
 				found.interfaces = append(found.interfaces, t)
 			}
+		}
+		if written := r.alternativeTo(parent, otherParents); written.Exists() {
+			found.parent = r.baseType(written)
 		}
 		root := map[tree.Kind]tree.Name{tree.Class: nameObjectType, tree.Interface: nameInterfaceType}[s.Kind()]
 		isRoot := root == 0 || s.Name() == root || isHelper(s) || s.Node().Child(role.Modifier).Name() == nameObject
@@ -37,6 +46,21 @@ func (r *rules) supertypesOf(s symbol) supertypes {
 		}
 		return found
 	})
+}
+
+// writtenBases yields what a type names in its brackets, in any branch.
+func writtenBases(s symbol) iter.Seq[tree.Node] {
+	return func(yield func(tree.Node) bool) {
+		more := true
+		s.Node().Walk(func(n tree.Node) bool {
+			more = more && (n.Role() != role.Base || yield(n))
+			return more && n.Kind() == tree.Inactive
+		})
+	}
+}
+
+func (r *rules) baseType(written tree.Node) *typ {
+	return cmp.Or(r.underlying(r.typeAt(written)), anyOutside)
 }
 
 func (r *rules) parentOf(t *typ) *typ {
@@ -79,48 +103,109 @@ func (r *rules) descendsFrom(t *typ, ancestor symbol) bool {
 	return found != nil
 }
 
-// Bases lists what a type names in its brackets.
+// Bases lists what a type names in its brackets. An alias of one of the workspace's types stands for that type.
 func (r *rules) Bases(s symbol) (bases []core.Base) {
 	if entity := r.Entity(s); len(entity) > 0 && s.Has(mod.Forward) {
 		s = entity[len(entity)-1]
 	}
-	for written := range s.Node().All(role.Base) {
-		b := r.bind(written.LastName())
-		t := b.typ.Arg(0)
-		implements := s.Kind() != tree.Interface && (len(bases) > 0 || t.Is(core.Named) && t.Symbol.Kind() == tree.Interface)
-		bases = append(bases, core.Base{Name: written.LastName(), Answer: b.answer(), Implements: implements})
+	for written := range writtenBases(s) {
+		base := core.Base{Name: written.LastName()}
+		isActive := written.Parent().Kind() != tree.Inactive
+		r.eachBuild(func(in *rules) bool {
+			b := in.bind(base.Name)
+			t := in.underlying(b.typ.Arg(0))
+			answer := b.answer()
+			if isOwn(t) {
+				answer.Targets = []symbol{t.Symbol}
+			}
+			isKnown := func(known core.Base) bool { return known.Answer.First() == answer.First() }
+			if in.build > 0 && (!isOwn(t) || slices.ContainsFunc(bases, isKnown)) {
+				return true
+			}
+			if answer.Exists() && (in.build > 0 || !isActive) {
+				answer = answer.Doubting(core.InactiveCode)
+			}
+			isLater := isActive && written != s.Node().Child(role.Base)
+			base.Answer, base.Implements = answer, s.Kind() != tree.Interface && (isLater || isInterface(t))
+			bases = append(bases, base)
+			return true
+		})
 	}
 	return bases
 }
 
-// Overridden finds the virtual method or the property that s declares again, and the interface methods that it implements.
+// Overridden finds, in any build, the virtual method or the property that s declares again,
+// and the interface methods that it implements.
 func (r *rules) Overridden(s symbol) (members []symbol, outside bool) {
 	s = r.units.of(s.File).header(s)
-	owner := s.Parent()
-	if owner.Kind() != tree.Class {
+	if s.Parent().Kind() != tree.Class {
 		return nil, false
 	}
-	self := member{s, genericInstance(owner)}
-	if s.Has(mod.Override) || s.Kind() == tree.Property && !s.Node().Child(role.Type).Exists() {
-		outside = true
-		for inherited := range r.namesakesAbove(self.in, s.Name()) {
-			if inherited.Kind() == s.Kind() && (s.Kind() == tree.Property || r.sameSignature(self, inherited)) {
-				members, outside = append(members, inherited.symbol), false
-				break
+	r.eachBuild(func(in *rules) bool {
+		var found overridden
+		in.findOverridden(&found, s)
+		in.findImplemented(&found, s)
+		outside = outside || found.outside
+		for _, m := range found.members {
+			if !slices.Contains(members, m) {
+				members = append(members, m)
 			}
 		}
+		return true
+	})
+	return members, outside
+}
+
+// overridden is what one member stands in for.
+type overridden struct {
+	members []symbol
+	outside bool
+}
+
+// findOverridden takes the nearest namesake with the same parameters. While a signature is being changed there is
+// none, and then the nearest virtual one stands.
+func (r *rules) findOverridden(found *overridden, s symbol) {
+	if !s.Has(mod.Override) && !isRedeclaration(s) {
+		return
 	}
-	if s.Kind() != tree.Method {
-		return members, outside
-	}
-	// A class may meet an interface with a method that it inherits.
-	for _, class := range r.family(owner) {
-		if inherited, _ := r.findAncestor(genericInstance(class), owner); r.offersFor(class, member{s, inherited}) {
-			implemented, unseen := r.implemented(class, member{s, inherited})
-			members, outside = append(members, implemented...), outside || unseen
+	self := member{s, genericInstance(s.Parent())}
+	var misfit []symbol
+	for inherited := range r.namesakesAbove(self.in, s.Name()) {
+		switch {
+		case inherited.Kind() != s.Kind():
+		case s.Kind() == tree.Property || r.sameSignature(self, inherited):
+			found.members = append(found.members, inherited.symbol)
+			return
+		case misfit == nil && inherited.Has(mod.Virtual|mod.Override) && !inherited.Has(mod.Overload):
+			misfit = []symbol{inherited.symbol}
 		}
 	}
-	return members, outside
+	found.members = append(found.members, misfit...)
+	found.outside = true
+}
+
+// findImplemented looks at each class that has a method, since one may meet an interface with what it inherits,
+// and at the properties that delegate an interface to such a class ("Implementing Interfaces by Delegation").
+func (r *rules) findImplemented(found *overridden, s symbol) {
+	if s.Kind() != tree.Method {
+		return
+	}
+	for _, class := range r.family(s.Parent()) {
+		if listed := r.supertypesOf(class).interfaces; len(listed) > 0 {
+			r.match(found, s, genericInstance(class), listed)
+			r.matchClauses(found, s, class)
+		}
+	}
+	for _, property := range r.units.facts().delegations {
+		var listed []*typ
+		for written := range delphitree.Directive(property.Node(), nameImplements).Children() {
+			listed = append(listed, r.baseType(written))
+		}
+		r.match(found, s, r.valueOf(member{symbol: property}), listed)
+		if r.descendsFrom(r.valueOf(member{symbol: property}), s.Parent()) {
+			r.matchClauses(found, s, property.Parent())
+		}
+	}
 }
 
 // family returns a class and those that descend from it.
@@ -130,49 +215,70 @@ func (r *rules) family(class symbol) []symbol {
 	})
 }
 
-// offersFor reports whether a class lists interfaces, and has a method with no nearer one in its place.
-func (r *rules) offersFor(class symbol, method member) bool {
-	if len(r.supertypesOf(class).interfaces) == 0 {
-		return false
+// match adds the methods of some interfaces for which a class offers s: no clause gives them another, and s is its
+// nearest method with their parameters. While a signature is being changed none has those, and then the name decides.
+func (r *rules) match(found *overridden, s symbol, class *typ, interfaces []*typ) {
+	if !r.descendsFrom(class, s.Parent()) {
+		return
 	}
-	for ancestor := range r.lineage(genericInstance(class)) {
-		if ancestor.Names(method.Parent()) {
-			return true
-		}
-		if slices.ContainsFunc(r.ownMembers(ancestor, method.Name()), func(s symbol) bool { return r.sameSignature(method, member{s, ancestor}) }) {
-			break
+	var namesakes []member
+	for ancestor := range r.lineage(class) {
+		namesakes = append(namesakes, membersIn(ancestor, r.ownMembers(ancestor, s.Name()))...)
+	}
+	own := slices.IndexFunc(namesakes, func(m member) bool { return m.symbol == s })
+	offers := func(wanted member) bool {
+		nearest := slices.IndexFunc(namesakes, func(m member) bool { return r.sameSignature(m, wanted) })
+		return nearest == own || nearest < 0 && !wanted.Has(mod.Overload)
+	}
+	if own < 0 || !offers(namesakes[own]) {
+		return
+	}
+	for _, listed := range interfaces {
+		for ancestor := range r.lineage(listed) {
+			found.outside = found.outside || !ancestor.Is(core.Named)
+			for _, wanted := range r.ownMembers(ancestor, s.Name()) {
+				if wanted.Kind() == tree.Method && offers(member{wanted, ancestor}) && !r.isRedirected(wanted, class.Symbol) {
+					found.members = append(found.members, wanted)
+				}
+			}
 		}
 	}
-	return false
 }
 
-// implemented matches a method with those of the interfaces that a class lists, by name or by a resolution clause.
-func (r *rules) implemented(class symbol, method member) (members []symbol, outside bool) {
-	var redirected []member
-	class.Node().Child(role.Members).Walk(func(clause tree.Node) bool {
-		if clause.Kind() == tree.Pair {
-			targets := r.bind(clause.Child(role.Target).LastName()).members
-			if redirected = append(redirected, targets...); clause.Child(role.Value).Name() == method.Name() {
-				for _, target := range targets {
-					members = append(members, target.symbol)
-				}
-				outside = outside || len(targets) == 0
-			}
+// resolutionClauses returns the "procedure I.M = Other" of a class ("Method Resolution Clause").
+func resolutionClauses(class symbol) (clauses []tree.Node) {
+	class.Node().Child(role.Members).Walk(func(n tree.Node) bool {
+		if n.Kind() == tree.Pair {
+			clauses = append(clauses, n)
 		}
-		return false
+		return n.Kind() == tree.Inactive
 	})
-	for _, listed := range r.supertypesOf(class).interfaces {
-		for ancestor := range r.lineage(listed) {
-			outside = outside || !ancestor.Is(core.Named)
-			for _, s := range r.ownMembers(ancestor, method.Name()) {
-				isRedirected := slices.ContainsFunc(redirected, func(m member) bool { return m.symbol == s })
-				if !isRedirected && s.Kind() == tree.Method && r.sameSignature(method, member{s, ancestor}) {
-					members = append(members, s)
-				}
-			}
+	return clauses
+}
+
+func (r *rules) redirectedBy(clause tree.Node) []symbol {
+	return symbolsOf(r.bind(clause.Child(role.Target).LastName()).members)
+}
+
+func (r *rules) isRedirected(method, class symbol) bool {
+	return slices.ContainsFunc(resolutionClauses(class), func(clause tree.Node) bool {
+		return clause.Parent().Kind() != tree.Inactive && slices.Contains(r.redirectedBy(clause), method)
+	})
+}
+
+// matchClauses adds the interface methods that the resolution clauses of a class give to s.
+func (r *rules) matchClauses(found *overridden, s, class symbol) {
+	for _, clause := range resolutionClauses(class) {
+		value := clause.Child(role.Value)
+		if value.Name() != s.Name() {
+			continue
+		}
+		if named := symbolsOf(r.bind(value).members); len(named) == 0 || slices.Contains(named, s) {
+			redirected := r.redirectedBy(clause)
+			found.members = append(found.members, redirected...)
+			found.outside = found.outside || len(redirected) == 0
 		}
 	}
-	return members, outside
 }
 
 // SearchKeys adds an attribute's short name, the last part of a unit's name, the properties
@@ -181,7 +287,7 @@ func (r *rules) SearchKeys(s symbol) (keys []tree.Name) {
 	text := strings.ToLower(s.Text())
 	switch kind := s.Kind(); {
 	case kind == tree.Module:
-		keys = []tree.Name{nameOf(text[strings.LastIndexByte(text, '.')+1:]), nameOf(text[strings.IndexByte(text, '.')+1:])}
+		keys = []tree.Name{nameOf(lastPart(text)), nameOf(text[strings.IndexByte(text, '.')+1:])}
 		return append(keys, r.units.aliasesOf(text)...)
 	case kind == tree.Class:
 		return []tree.Name{nameOf(strings.TrimSuffix(text, strings.ToLower(attributeSuffix)))}
@@ -189,17 +295,16 @@ func (r *rules) SearchKeys(s symbol) (keys []tree.Name) {
 		return nil
 	}
 	owner := r.Owner(s)
-	for property := range owner.Children() {
-		for _, specifier := range []tree.Name{nameRead, nameWrite} {
-			if directive(property.Node(), specifier).First().Name() == s.Name() {
-				keys = append(keys, property.Name())
-			}
+	for _, property := range r.units.facts().accessed[s.Name()] {
+		if r.mayServe(s, property) {
+			keys = append(keys, property.Name())
 		}
 	}
 	isRedeclared := slices.ContainsFunc(r.Named(tree.Delphi, s.Name()), func(other symbol) bool {
-		return other.Parent() != owner && isStructure(other.Parent()) && r.descendsFrom(r.selfType(other.Parent()), owner)
+		class := other.Parent()
+		return class != owner && (isHelper(class) || slices.Contains(r.family(owner), class))
 	})
-	if isRedeclared || directive(r.units.of(s.File).header(s).Node(), nameMessage).Exists() {
+	if isRedeclared || delphitree.Directive(r.units.of(s.File).header(s).Node(), nameMessage).Exists() {
 		keys = append(keys, nameInherited)
 	}
 	return keys

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -140,7 +141,7 @@ func (x *index) ownerOf(s symbol) symbol {
 }
 
 func (x *index) addType(s symbol) {
-	if isHelper(s) && !s.Decl().Inactive {
+	if isHelper(s) {
 		x.helpers = append(x.helpers, s)
 	}
 	namesakes := x.declared(s.Parent(), s.Name())
@@ -196,12 +197,12 @@ func mayJoin(earlier, s symbol) bool {
 }
 
 // addRespelledBody pairs a body that leaves out its parameters, or names their types through
-// aliases, with the first header of that shape that still lacks one.
+// aliases, with the first header of that shape that still lacks one. A header that is not overloaded takes any.
 func (x *index) addRespelledBody(body symbol) {
 	count := body.Node().Count(role.Param)
 	for _, header := range x.declared(x.ownerOf(body), body.Name()) {
 		hasBody := slices.ContainsFunc(x.entities[header.Index], func(s symbol) bool { return !s.Has(mod.Forward) && !s.Decl().Inactive })
-		fits := header.Node().Count(role.Param) == count || count == 0
+		fits := header.Node().Count(role.Param) == count || count == 0 || !header.Has(mod.Overload)
 		if header.Has(mod.Forward) && !header.Has(mod.Abstract) && mayJoin(header, body) && fits &&
 			(body.Decl().Inactive || !hasBody && !header.Decl().Inactive) {
 			x.join(header, body)
@@ -222,7 +223,7 @@ func (x *index) qualified(qualifier tree.Node) symbol {
 	owner := x.module
 	for _, part := range slices.Backward(parts) {
 		types := core.PreferActive(core.Keep(x.declared(owner, part.Name()), func(s symbol) bool {
-			return isStructure(s) && arity(s) == typeArguments(part).Count(role.Argument)
+			return isStructure(s) && arity(s) == delphitree.TypeArguments(part).Count(role.Argument)
 		}))
 		if len(types) == 0 {
 			return symbol{}
@@ -245,7 +246,7 @@ func writtenSignature(routine symbol) uint64 {
 		}
 	}
 	for param := range routine.Node().All(role.Param) {
-		mix(holderOfType(param).Child(role.Type))
+		mix(delphitree.HolderOfType(param).Child(role.Type))
 	}
 	if routine.Kind() == tree.Operator {
 		mix(routine.Node().Child(role.Type))
@@ -253,26 +254,7 @@ func writtenSignature(routine symbol) uint64 {
 	return digest
 }
 
-// holderOfType returns the last of the parameters that share a type or constraints: the b of "a, b: T".
-func holderOfType(param tree.Node) tree.Node {
-	for param.Is(tree.FlagA) {
-		param = param.Next()
-	}
-	return param
-}
-
 func arity(s symbol) int { return s.Node().Count(role.TypeParam) }
-
-// typeArguments returns the Generic that gives a name its type arguments, or none.
-func typeArguments(name tree.Node) tree.Node {
-	if name.Role() == role.Member {
-		name = name.Parent()
-	}
-	if parent := name.Parent(); name.Role() == role.Receiver && parent.Kind() == tree.Generic {
-		return parent
-	}
-	return tree.Node{}
-}
 
 func isStructure(s symbol) bool {
 	return s.Kind() == tree.Class || s.Kind() == tree.Record || s.Kind() == tree.Interface
@@ -282,13 +264,3 @@ func isHelper(s symbol) bool { return isStructure(s) && s.Node().Child(role.Type
 
 // isExported reports whether a declaration at the top of a unit stands in its interface part.
 func isExported(s symbol) bool { return s.Has(mod.Public) && !s.Has(mod.Implementation) }
-
-// directive returns the specifier of a routine or property that starts with word, or none.
-func directive(declaration tree.Node, word tree.Name) tree.Node {
-	for child := range declaration.Children() {
-		if child.Kind() == tree.Directive && child.Name() == word {
-			return child
-		}
-	}
-	return tree.Node{}
-}

@@ -87,15 +87,19 @@ func (l *layout) localsOf(bindings []tree.Node, inactive bool) *core.Locals {
 	})
 }
 
-// local returns the variable, constant, label or parameter called name that is seen from at, or none.
-func (l *layout) local(name tree.Name, at tree.Node) tree.Node {
-	found := l.locals.Find(name, at)
-	if l.inactive[at.Index()] {
-		if other := l.inactiveLocals.Find(name, at); other.Exists() && (!found.Exists() || l.scopeAround(found).Holds(other)) {
-			return other
-		}
+// local returns the variable, constant, label or parameter that a search sees, or none.
+func (r *rules) local(q *query) tree.Node {
+	found, other := q.site.locals.Find(q.name, q.at), q.site.inactiveLocals.Find(q.name, q.at)
+	switch {
+	case !other.Exists(), found.Exists() && !q.site.scopeAround(found).Holds(other):
+		return found
+	case q.site.inactive[q.at.Index()]:
+		found, other = other, found
 	}
-	return found
+	if !found.Exists() || !other.Exists() {
+		return found
+	}
+	return r.alternativeTo(found, []tree.Node{other})
 }
 
 // nodeOf returns a declaration of the same file in this tree.

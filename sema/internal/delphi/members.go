@@ -2,7 +2,6 @@ package delphi
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -29,7 +28,22 @@ func (r *rules) searchReceiver(q *query, receiver tree.Node) {
 	}
 	if q.exists() {
 		q.doubting(r.doubtOf(receiver))
+		q.receiver = r.receiverOf(receiver)
 	}
+}
+
+// receiverOf returns the class or interface that a value is sure to have, or none. A hard cast proves nothing:
+// it is the usual way to get at the protected members of another class.
+func (r *rules) receiverOf(value tree.Node) symbol {
+	t := r.instanceOf(r.typeOf(value))
+	isCast := value.Kind() == tree.Call && r.typeOf(value.Child(role.Callee)).Is(core.Meta)
+	switch {
+	case !t.Is(core.Named) || isCast || value.Kind() == tree.Paren && value.First().Kind() != tree.Cast:
+		return symbol{}
+	case t.Symbol.Kind() == tree.Class, isInterface(t) && len(r.units.facts().delegations) == 0:
+		return t.Symbol
+	}
+	return symbol{}
 }
 
 // searchInherited starts at the parent of the method's class, or in a helper at the type that it extends.
@@ -78,9 +92,9 @@ func (r *rules) searchType(q *query, t *typ) (unseen bool) {
 // declared in the unit of the search opens the protected members above it.
 func (r *rules) searchLineage(q *query, t *typ, protected bool) (unseen bool) {
 	for ancestor := range r.lineage(t) {
-		if ancestor == nil || ancestor.Is(core.Outside) {
+		if ancestor == nil {
 			q.outside = true
-			if ancestor == nil && !q.exists() {
+			if !q.exists() {
 				q.doubting(core.UnknownReceiver)
 			}
 			return true
@@ -88,6 +102,11 @@ func (r *rules) searchLineage(q *query, t *typ, protected bool) (unseen bool) {
 		protected = protected || ancestor.Symbol.File == q.site.file
 		if r.searchHelper(q, ancestor) || ancestor.Is(core.Named) && r.searchMembers(q, ancestor, protected) {
 			return false
+		}
+		r.noteHelpers(q, t, ancestor)
+		if ancestor.Is(core.Outside) {
+			q.outside = true
+			return true
 		}
 	}
 	return false
@@ -130,7 +149,11 @@ func (r *rules) searchMembers(q *query, t *typ, protected bool) bool {
 		}
 		return false
 	}
-	return r.offer(q, core.Keep(declared, func(s symbol) bool { return r.isVisible(q, s, protected) }), t)
+	visible := core.Keep(declared, func(s symbol) bool { return r.isVisible(q, s, protected) })
+	if len(visible) == 0 && !owner.InModel() && owner.File != q.site.file {
+		q.hidden = append(q.hidden, core.Keep(declared, q.accepts)...)
+	}
+	return r.offer(q, visible, t)
 }
 
 // isVisible leaves out members that the name may not reach, since those hide nothing either.
@@ -161,107 +184,17 @@ func (r *rules) typesAround(q *query) iter.Seq[symbol] {
 	}
 }
 
-// typeHead identifies a type to which a helper can be attached.
-type typeHead struct {
-	symbol symbol
-	name   tree.Name
-}
-
-// searchHelper tries the one helper of t that applies, the nearest in scope, and the helpers that it inherits from.
-func (r *rules) searchHelper(q *query, t *typ) bool {
-	if q.typesOnly || !t.Is(core.Named) && !t.Is(core.Builtin) {
-		return false
-	}
-	head := typeHead{t.Symbol, t.Name}
-	if t.Is(core.Builtin) {
-		head.name = builtinOf(t).declaredAs
-	}
-	for _, helper := range r.helpersOf(q.site.unit)[head] {
-		if helper.File == q.site.file && !q.follows(helper) || len(t.Args) > 0 && core.Same(r.selfType(helper), t) == core.No {
-			continue
-		}
-		for ancestor := range r.lineage(genericInstance(helper)) {
-			if ancestor.Is(core.Named) && r.searchMembers(q, ancestor, false) {
-				return true
-			}
-		}
-		break
-	}
-	return false
-}
-
-// helpersOf returns the helpers that a unit can see, nearest first, by the type that they extend.
-func (r *rules) helpersOf(u *unit) map[typeHead][]symbol {
-	return r.helpers.Get(r.Resolver, u, func() map[typeHead][]symbol {
-		byType := map[typeHead][]symbol{}
-		add := func(helpers []symbol) {
-			for _, helper := range slices.Backward(helpers) {
-				if t := r.selfType(helper); t != nil {
-					head := typeHead{t.Symbol, t.Name}
-					byType[head] = append(byType[head], helper)
-				}
-			}
-		}
-		add(u.helpers)
-		for _, used := range r.units.used(u) {
-			if !used.inactive && len(used.files) == 1 {
-				add(core.Keep(used.units[0].helpers, isExported))
-			}
-		}
-		return byType
-	})
-}
-
 // memberOf returns the members of t that the language uses at a place without their being written.
 func (r *rules) memberOf(at tree.Node, t *typ, name tree.Name) []member {
 	q := r.queryAt(at, name)
 	r.searchType(&q, t)
+	if !q.exists() {
+		return append(q.skipped, q.helped...)
+	}
 	return q.found
 }
 
-// defaultProperties returns the properties that indexing a value of t reaches.
-func (r *rules) defaultProperties(t *typ) []member {
-	if t.Is(core.Meta) {
-		t = t.Arg(0)
-	}
-	if t.Is(core.Parameter) && len(r.constraints(t)) > 0 {
-		t = r.constraints(t)[0]
-	}
-	for ancestor := range r.lineage(t) {
-		if !ancestor.Is(core.Named) {
-			continue
-		}
-		var found []member
-		for s := range ancestor.Symbol.Children() {
-			if s.Has(mod.Default) && !s.Decl().Inactive {
-				found = append(found, member{s, ancestor})
-			}
-		}
-		if len(found) > 0 {
-			return found
-		}
-	}
-	return nil
-}
-
-// fullProperty returns the declaration that a bare "property Name;" publishes again, or else property itself.
-func (r *rules) fullProperty(property member) member {
-	if property.Node().Child(role.Type).Exists() {
-		return property
-	}
-	instance := property.in
-	if instance == nil {
-		instance = genericInstance(property.Parent())
-	}
-	for inherited := range r.namesakesAbove(instance, property.Name()) {
-		if inherited.Kind() == tree.Property && inherited.Node().Child(role.Type).Exists() {
-			return inherited
-		}
-	}
-	return property
-}
-
-// namesakesAbove yields the active members called name of the ancestors of t, nearest first.
+// namesakesAbove yields the members called name of the ancestors of t, nearest first.
 func (r *rules) namesakesAbove(t *typ, name tree.Name) iter.Seq[member] {
 	return func(yield func(member) bool) {
 		for ancestor := range r.lineage(r.parentOf(t)) {
@@ -274,10 +207,10 @@ func (r *rules) namesakesAbove(t *typ, name tree.Name) iter.Seq[member] {
 	}
 }
 
-// ownMembers returns the active members called name that t itself declares.
+// ownMembers returns the members called name that t itself declares.
 func (r *rules) ownMembers(t *typ, name tree.Name) []symbol {
 	if !t.Is(core.Named) {
 		return nil
 	}
-	return core.Keep(r.units.of(t.Symbol.File).declared(t.Symbol, name), func(s symbol) bool { return !s.Decl().Inactive })
+	return r.seenIn(t.Symbol, r.units.of(t.Symbol.File).declared(t.Symbol, name))
 }

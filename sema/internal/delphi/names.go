@@ -5,6 +5,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -16,46 +17,136 @@ type binding struct {
 	local   tree.Node
 	doubt   core.Doubt
 	typ     *typ // of a routine, its result; of a type, Meta
+
+	receiver symbol   // the class or interface through which a member is named, if that is sure
+	hidden   []symbol // the members that a name which means nothing of the workspace would mean if they were visible
 }
 
 func (b *binding) isRoutine() bool { return len(b.members) > 0 && b.members[0].Kind().IsRoutine() }
 
 func (b *binding) answer() core.Answer {
-	answer := core.Answer{Local: b.local, Doubt: b.doubt}
-	for _, m := range b.members {
-		answer.Targets = append(answer.Targets, m.symbol)
+	answer := core.Answer{Targets: symbolsOf(b.members), Local: b.local, Doubt: b.doubt, Receiver: b.receiver}
+	answer.Among = b.hidden
+	if len(b.hidden) > 0 && b.doubt == core.External {
+		answer.Doubt = core.UnseenBase
 	}
 	return answer
 }
 
-// Resolve binds a name, and says what is done with it where the shape of the tree does not.
+// Resolve answers for a name in the configured build, and adds what it means in the others.
 func (r *rules) Resolve(name tree.Node) core.Answer {
 	if name.Role() == role.Path && name.Parent().Kind() == tree.ImportItem {
-		return r.units.answerFor(r.units.find(r.FileOf(name), name.Parent()))
+		file := r.FileOf(name)
+		answer := r.units.answerForUnits(r.units.find(file, name.Parent()))
+		answer.Others = r.units.answerForUnits(r.units.findElsewhere(file, name.Parent())).Targets
+		return answer
 	}
 	if name.Parent().Kind() == tree.Error && r.isIdleWord(name) {
 		return core.Answer{Use: core.NoUse}
 	}
+	answer := r.answerInAllBuilds(name)
+	if answer.Doubt == core.UnknownReceiver && answer.Exists() {
+		// A subject of "with" that is not known may have a member of that name.
+		r.Assume(core.UnknownReceiver)
+	}
+	return answer
+}
+
+// answerFor binds a name, and says what is done with it where the shape of the tree does not.
+func (r *rules) answerFor(name tree.Node) core.Answer {
 	b := r.bind(name)
 	if b.typ.Is(unitForm) {
 		return r.unitAnswer(name, b.typ)
 	}
 	use := core.UseFromSyntax
-	if b.isRoutine() {
+	switch {
+	case b.isRoutine():
 		b, use = r.routineUse(name, b)
+	case len(b.members) > 0:
+		use = r.useOf(name, b)
 	}
 	answer := b.answer().As(use)
-	answer.Direct = isInherited(name)
+	answer.Direct = b.isRoutine() && r.isBoundStatically(name)
+	answer.Inert = isOnlyNamed(name)
+	answer.Invokes = r.accessorsAt(name, b.members)
+	if isAttribute(name) {
+		answer.Invokes = r.attributeConstructors(name, b.typ.Arg(0))
+	}
 	if name.Is(tree.Doubtful) {
 		// In assembler, the name may be one of the assembler's own.
-		if answer = answer.Doubting(core.Dynamic); answer.Doubt == core.NotFound {
+		answer = answer.Doubting(core.Dynamic)
+		if answer.Doubt == core.NotFound {
 			answer.Use = core.NoUse
 		}
 	}
-	if len(b.members) == 1 {
-		answer = r.withAccessor(answer, name, b.members[0])
-	}
 	return answer
+}
+
+// useOf tells what is done with a property or class.
+func (r *rules) useOf(name tree.Node, b binding) core.Use {
+	switch first := b.members[0]; {
+	case first.Kind() == tree.Property && slices.Contains(specifiersAt(r.accessOf(name, first)), nameWrite):
+		return core.Write
+	case first.Kind() == tree.Class && r.callsInheritedConstructor(name.Whole(), first.symbol):
+		return core.Construct
+	}
+	return core.UseFromSyntax
+}
+
+// callsInheritedConstructor reports whether a class is made there, with no use of a constructor of its own.
+func (r *rules) callsInheritedConstructor(written tree.Node, class symbol) bool {
+	if written.Role() != role.Receiver || written.Parent().Kind() != tree.Member || namesType(written) {
+		return false
+	}
+	callee := written.Parent().Child(role.Member)
+	if b := r.bind(callee); len(b.members) > 0 {
+		return b.members[0].Kind() == tree.Constructor && b.members[0].Parent() != class
+	}
+	return callee.Name() == nameCreate
+}
+
+// isBoundStatically reports whether a method is named after "inherited" or a class's name, so that no override runs.
+func (r *rules) isBoundStatically(name tree.Node) bool {
+	if name.Role() != role.Member {
+		return name.Name() == nameInherited
+	}
+	receiver := name.Parent().First()
+	t := r.typeOf(receiver)
+	return receiver.Name() == nameInherited || t.Is(core.Meta) && t.Arg(0).Is(core.Named)
+}
+
+// isOnlyNamed reports whether a name is the accessor of a property, or a side of a method resolution clause.
+func isOnlyNamed(name tree.Node) bool {
+	holder := name.Whole().Parent()
+	isAccessor := holder.Kind() == tree.Directive && (holder.Name() == nameRead || holder.Name() == nameWrite)
+	return isAccessor || holder.Kind() == tree.Pair
+}
+
+// attributeConstructors returns the constructors that an attribute's arguments select.
+func (r *rules) attributeConstructors(name tree.Node, class *typ) []symbol {
+	if !class.Is(core.Named) {
+		return nil
+	}
+	var arguments []tree.Node
+	if whole := name.Whole(); whole.Role() == role.Callee {
+		arguments = slices.Collect(whole.Parent().All(role.Argument))
+	}
+	var constructors []member
+	for ancestor := range r.lineage(class) {
+		if !isOwn(ancestor) {
+			break
+		}
+		for s := range ancestor.Symbol.Children() {
+			if s.Kind() == tree.Constructor && !s.Has(mod.Static) {
+				constructors = append(constructors, member{s, ancestor})
+			}
+		}
+	}
+	chosen := r.best(constructors, r.argumentsAt(arguments), nil)
+	if len(chosen) == 0 && len(arguments) > 0 {
+		return symbolsOf(constructors)
+	}
+	return symbolsOf(membersOf(chosen))
 }
 
 // isIdleWord reports whether a word in inactive text that did not parse can be no use of a declaration: none has its name,
@@ -78,7 +169,7 @@ func (r *rules) unitAnswer(name tree.Node, prefix *typ) core.Answer {
 	if prefix.Index > 1 {
 		return core.Answer{Use: core.NoUse}
 	}
-	return r.units.answerFor(r.filesOf(r.layoutOf(name), prefix)).As(core.Read)
+	return r.units.answerForUnits(r.filesOf(r.layoutOf(name), prefix)).As(core.Read)
 }
 
 func (r *rules) bind(name tree.Node) binding {
@@ -93,6 +184,8 @@ func (r *rules) bind(name tree.Node) binding {
 			return r.bindField(name)
 		case name.Name() == nameInherited:
 			return r.bindInherited(name)
+		case r.allocatedBy(name).Exists():
+			return r.bindAllocator(name)
 		}
 		return r.bindUnqualified(name)
 	})
@@ -186,6 +279,30 @@ func (r *rules) bindAttribute(q query, search func(*query)) (binding, bool) {
 
 const attributeSuffix = "Attribute"
 
+// allocatedBy returns the P of "New(P, Init)" or "Dispose(P, Done)" for the name of the method, or else none.
+func (r *rules) allocatedBy(name tree.Node) tree.Node {
+	if name.Role() == role.Callee {
+		name = name.Parent()
+	}
+	call := name.Parent()
+	callee, first := call.First(), call.Child(role.Argument)
+	if name.Role() != role.Argument || name == first || callee.Name() != nameNew && callee.Name() != nameDispose {
+		return tree.Node{}
+	}
+	if b := r.bind(callee); len(b.members) == 0 || !b.members[0].InModel() {
+		return tree.Node{}
+	}
+	return first
+}
+
+// bindAllocator finds the constructor or destructor of the object that a pointer points to ("Object Types").
+func (r *rules) bindAllocator(name tree.Node) binding {
+	q := r.newQuery(name)
+	search := func(q *query) { r.searchType(q, r.typeOf(r.allocatedBy(name))) }
+	search(&q)
+	return r.settle(&q, search)
+}
+
 // bindField finds the field that a record constant names.
 func (r *rules) bindField(label tree.Node) binding {
 	q := r.newQuery(label)
@@ -199,7 +316,7 @@ func (r *rules) bindInherited(word tree.Node) binding {
 	method := r.methodAround(word)
 	q := r.newQuery(word)
 	q.name, method = method.Name(), q.site.header(method)
-	if directive(method.Node(), nameMessage).Exists() {
+	if delphitree.Directive(method.Node(), nameMessage).Exists() {
 		return r.bindInheritedHandler(method)
 	}
 	r.searchInherited(&q)
@@ -208,16 +325,20 @@ func (r *rules) bindInherited(word tree.Node) binding {
 			return binding{members: []member{found}, doubt: q.doubt, typ: r.valueOf(found)}
 		}
 	}
-	if len(q.found) == 1 && !q.outside {
-		return binding{members: q.found, doubt: q.doubt}
+	switch found := core.Keep(append(q.found, q.skipped...), func(m member) bool { return !m.InModel() }); {
+	case len(found) == 0:
+		return binding{doubt: core.External}
+	case len(q.found) == 1 && !q.outside:
+		return binding{members: found, doubt: q.doubt}
+	default:
+		return binding{members: found, doubt: core.Misfit}
 	}
-	return binding{doubt: core.External}
 }
 
 // bindInheritedHandler goes by the message that a method handles, whatever the ancestor calls its handler.
 func (r *rules) bindInheritedHandler(method symbol) binding {
 	messageOf := func(s symbol) tree.Name {
-		message := directive(s.Node(), nameMessage).First()
+		message := delphitree.Directive(s.Node(), nameMessage).First()
 		return max(message.Name(), message.LastName().Name())
 	}
 	for ancestor := range r.lineage(r.parentOf(genericInstance(method.Parent()))) {
@@ -235,9 +356,19 @@ func (r *rules) bindInheritedHandler(method symbol) binding {
 
 // settle turns what a search found into a binding. If it found nothing, search is made again in inactive code.
 func (r *rules) settle(q *query, search func(*query)) binding {
-	if !q.exists() && !q.inactive && (!q.outside || q.site.lacksInclude()) {
+	switch {
+	case q.exists() && len(q.helped) > 0:
+		q.doubting(core.UnknownReceiver)
+	case q.exists():
+	case len(q.skipped) > 0:
+		q.found = q.skipped
+	case len(q.helped) > 0:
+		q.found = q.helped
+		q.doubting(core.UnseenBase)
+	case !q.inactive && (!q.outside || q.site.lacksInclude()):
 		q.inactive = true
-		if search(q); q.exists() {
+		search(q)
+		if q.exists() {
 			q.doubting(core.InactiveCode)
 		}
 	}
@@ -249,18 +380,18 @@ func (r *rules) settle(q *query, search func(*query)) binding {
 	case q.doubt == core.UnknownReceiver:
 		return binding{doubt: q.doubt}
 	case q.outside && q.typesOnly:
-		outside := core.NewType(typ{Form: core.Outside, Name: q.name, Args: r.typesAt(typeArguments(q.at))})
+		outside := core.NewType(typ{Form: core.Outside, Name: q.name, Args: r.typesAt(delphitree.TypeArguments(q.at))})
 		return binding{doubt: core.External, typ: core.TypeOf(core.Meta, outside)}
 	case q.outside:
-		return binding{doubt: core.External, typ: r.outsideValue(q)}
+		return binding{doubt: core.External, typ: r.outsideValue(q), hidden: q.hidden}
 	}
-	return binding{doubt: core.NotFound}
+	return binding{doubt: core.NotFound, hidden: q.hidden}
 }
 
 // outsideValue is the type of an outside name. A member of an outside generic may have a type of the workspace,
 // so only what does not come from one is known to be outside too.
 func (r *rules) outsideValue(q *query) *typ {
-	if generic := typeArguments(q.at); generic.Exists() {
+	if generic := delphitree.TypeArguments(q.at); generic.Exists() {
 		if q.at.Role() == role.Member {
 			return nil
 		}
@@ -272,6 +403,11 @@ func (r *rules) outsideValue(q *query) *typ {
 	} else if method := r.methodAround(q.at); !method.IsFile() {
 		receiver = r.selfType(q.site.ownerOf(method))
 	}
+	return r.outsideMemberOf(receiver)
+}
+
+// outsideMemberOf returns the type of a member that a value has from outside the workspace.
+func (r *rules) outsideMemberOf(receiver *typ) *typ {
 	for ancestor := range r.lineage(receiver) {
 		if ancestor != nil && len(ancestor.Args) > 0 {
 			return nil
@@ -317,13 +453,19 @@ func (r *rules) routineUse(name tree.Node, b binding) (binding, core.Use) {
 	switch holder := whole.Parent(); {
 	case name.Is(tree.Written):
 		return b, core.Write
+	case r.allocatedBy(name).Exists():
 	case holder.Kind() == tree.Directive, holder.Kind() == tree.Pair, holder.Op() == token.At:
 		return b, core.Read
 	case whole.Role() != role.Callee && name.Name() != nameInherited:
 		if expected := r.underlying(r.expectedType(whole)); expected.Is(core.Function) && !r.underlying(b.typ).Is(core.Function) {
 			return r.chooseForType(name, b, expected), core.Read
 		}
-		if !slices.ContainsFunc(b.members, func(m member) bool { return r.signatureOf(m.symbol).required == 0 }) {
+		needsResult := whole.Role() == role.Value || whole.Role() == role.Argument
+		isCallable := func(m member) bool {
+			sig := r.signatureOf(m.symbol)
+			return sig.required == 0 && (!needsResult || sig.result != noValue || m.Kind() == tree.Constructor || m.InModel())
+		}
+		if !slices.ContainsFunc(b.members, isCallable) {
 			return b, core.Read
 		}
 	}
@@ -331,28 +473,6 @@ func (r *rules) routineUse(name tree.Node, b binding) (binding, core.Use) {
 		return b, core.Construct
 	}
 	return b, core.Call
-}
-
-// withAccessor notes the method that reading or writing a property calls.
-func (r *rules) withAccessor(answer core.Answer, name tree.Node, property member) core.Answer {
-	if property.Kind() != tree.Property || property.InModel() {
-		return answer
-	}
-	whole, specifier := name.Whole(), nameRead
-	if whole.Parent().Kind() == tree.Index && len(r.signatureOf(property.symbol).params) > 0 && whole.Role() == role.Receiver {
-		whole = whole.Parent()
-	}
-	if whole.Role() == role.Target && whole.Parent().Kind() == tree.Assign {
-		specifier, answer.Use = nameWrite, core.Write
-	}
-	accessor := directive(property.Node(), specifier)
-	if !accessor.Exists() {
-		accessor = directive(r.fullProperty(property).Node(), specifier)
-	}
-	if b := r.bind(accessor.First().LastName()); b.isRoutine() && len(b.members) == 1 {
-		answer.Invokes = []symbol{b.members[0].symbol}
-	}
-	return answer
 }
 
 // functionAround returns the nearest routine or anonymous method around n that has a result.

@@ -1,6 +1,9 @@
 package delphi
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -15,11 +18,59 @@ var (
 	nameMembership = nameOf("in")
 )
 
-// operatorNames gives the names under which a record can overload each binary operator.
-var operatorNames = map[tree.Name][]string{
-	nameOf("+"): {"Add"}, nameOf("-"): {"Subtract"}, nameOf("*"): {"Multiply"}, nameOf("/"): {"Divide"},
-	nameOf("div"): {"IntDivide"}, nameOf("mod"): {"Modulus"}, nameShl: {"LeftShift"}, nameShr: {"RightShift"},
-	nameAnd: {"LogicalAnd", "BitwiseAnd"}, nameOr: {"LogicalOr", "BitwiseOr"}, nameXor: {"LogicalXor", "BitwiseXor"},
+// The names under which a record can overload each operator, and the routines of System that count as one
+// ("Operator Overloading"). Free Pascal also takes the symbol itself.
+var (
+	binaryOperators = operatorTable(`+ Add; - Subtract; * Multiply; / Divide; div IntDivide; mod Modulus; in In;
+		shl LeftShift; shr RightShift; and LogicalAnd BitwiseAnd; or LogicalOr BitwiseOr; xor LogicalXor BitwiseXor;
+		= Equal; <> NotEqual; < LessThan; <= LessThanOrEqual; > GreaterThan; >= GreaterThanOrEqual`)
+	unaryOperators = operatorTable(`+ Positive; - Negative; not LogicalNot BitwiseNot; Inc; Dec; Trunc; Round`)
+)
+
+func operatorTable(text string) map[tree.Name][]tree.Name {
+	table := map[tree.Name][]tree.Name{}
+	for entry := range strings.SplitSeq(text, ";") {
+		names := namesOf(entry)
+		table[names[0]] = names
+	}
+	return table
+}
+
+// operatorOf returns the word or symbol of a Binary or Unary.
+func operatorOf(n tree.Node) tree.Name {
+	if n.Name() != 0 {
+		return n.Name()
+	}
+	return nameOf(n.Op().String())
+}
+
+// operatorsOf returns the operators of one name that the records among some types declare.
+func (r *rules) operatorsOf(name tree.Name, types ...*typ) (operators []member) {
+	for i, t := range types {
+		record := r.underlying(t)
+		if !isRecord(record) || i > 0 && core.Equal(record, r.underlying(types[0])) {
+			continue
+		}
+		declared := core.Keep(r.ownMembers(record, name), func(s symbol) bool { return s.Kind() == tree.Operator })
+		operators = append(operators, membersIn(record, declared)...)
+	}
+	return operators
+}
+
+// overloadsOf returns the operators with one of some names that operands select.
+func (r *rules) overloadsOf(names []tree.Name, operands ...*typ) []*candidate {
+	var overloads []member
+	for _, name := range names {
+		overloads = append(overloads, r.operatorsOf(name, operands...)...)
+	}
+	return r.best(overloads, argumentsOf(operands), nil)
+}
+
+func argumentsOf(types []*typ) (arguments []argument) {
+	for _, t := range types {
+		arguments = append(arguments, argument{typ: t})
+	}
+	return arguments
 }
 
 func (r *rules) unaryType(n tree.Node) *typ {
@@ -31,6 +82,9 @@ func (r *rules) unaryType(n tree.Node) *typ {
 		return literalType(operand, -1)
 	}
 	t := r.typeOf(operand)
+	if isRecord(r.underlying(t)) {
+		return cmp.Or(r.commonType(r.overloadsOf(unaryOperators[operatorOf(n)], t)), t)
+	}
 	if number := r.underlying(t); n.Op() == token.Minus && builtinOf(number).class == integers {
 		return promoted(number, shortInt)
 	}
@@ -47,10 +101,11 @@ func (r *rules) chainType(top tree.Node) *typ {
 		innermost = innermost.First()
 	}
 	t := r.typeOf(innermost.First())
-	for n := innermost; top.Holds(n); n = n.Parent() {
-		t = r.binaryType(n, t, r.typeOf(n.Last()))
+	for n := innermost; n != top; n = n.Parent() {
+		left := t
+		t = r.expressions.Get(r.Resolver, n, func() *typ { return r.binaryType(n, left, r.typeOf(n.Last())) })
 	}
-	return t
+	return r.binaryType(top, t, r.typeOf(top.Last()))
 }
 
 func isComparison(n tree.Node) bool {
@@ -62,8 +117,10 @@ func (r *rules) binaryType(n tree.Node, left, right *typ) *typ {
 	first, second := builtinOf(a).class, builtinOf(b).class
 	isText := func(c class) bool { return c == texts || c == characters }
 	switch {
+	case isOwn(a) && isRecord(a), isOwn(b) && isRecord(b):
+		return r.commonType(r.overloadsOf(binaryOperators[operatorOf(n)], left, right))
 	case isRecord(a) || isRecord(b):
-		return r.overloadedOperator(n, left, right)
+		return anyOutside
 	case first == variants || second == variants:
 		return variant
 	case a.Is(core.Pointer) && (b.Is(core.Pointer) || b == pointer):
@@ -80,6 +137,8 @@ func (r *rules) binaryType(n tree.Node, left, right *typ) *typ {
 		return integerOperation(n.Name(), a, b)
 	case first == reals || second == reals:
 		return extended
+	case a.Is(core.Outside) && b != nil, b.Is(core.Outside) && a != nil:
+		return anyOutside
 	}
 	return nil
 }
@@ -120,26 +179,6 @@ func integerOperation(word tree.Name, a, b *typ) *typ {
 		}
 	}
 	return promoted(a, b)
-}
-
-func (r *rules) overloadedOperator(n tree.Node, left, right *typ) *typ {
-	operator := n.Name()
-	if operator == 0 {
-		operator = nameOf(n.Op().String())
-	}
-	operands := []*typ{r.underlying(left), r.underlying(right)}
-	if core.Equal(operands[0], operands[1]) {
-		operands = operands[:1]
-	}
-	var overloads []member
-	for _, operand := range operands {
-		for _, name := range operatorNames[operator] {
-			for _, s := range r.ownMembers(operand, nameOf(name)) {
-				overloads = append(overloads, member{s, operand})
-			}
-		}
-	}
-	return r.commonType(r.best(overloads, []argument{{typ: left}, {typ: right}}, nil))
 }
 
 // intrinsic is how the result of a routine of System follows from its first argument.

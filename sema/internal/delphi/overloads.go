@@ -1,10 +1,12 @@
 package delphi
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -27,7 +29,7 @@ func (r *rules) signatureOf(s symbol) signature {
 	return r.signatures.Get(r.Resolver, s, func() signature {
 		sig := signature{result: r.resultType(s.Node())}
 		for param := range s.Node().All(role.Param) {
-			written := holderOfType(param).Child(role.Type).Name()
+			written := delphitree.HolderOfType(param).Child(role.Type).Name()
 			sig.params = append(sig.params, parameter{r.localType(param), written, param.Modifiers().Has(mod.Ref | mod.Out)})
 			if !param.Child(role.Value).Exists() {
 				sig.required = len(sig.params)
@@ -39,6 +41,7 @@ func (r *rules) signatureOf(s symbol) signature {
 
 // sameSignature reports whether two routines take the same parameters, so that the nearer hides or overrides the other.
 func (r *rules) sameSignature(a, b member) bool {
+	a, b = r.fullProperty(a), r.fullProperty(b)
 	first, second := r.signatureOf(a.symbol).params, r.signatureOf(b.symbol).params
 	if len(first) != len(second) || arity(a.symbol) != arity(b.symbol) {
 		return false
@@ -73,8 +76,8 @@ func (r *rules) argumentsAt(nodes []tree.Node) []argument {
 
 // choose makes the binding of a name from the declarations that a search found for it.
 func (r *rules) choose(q *query) binding {
-	first, typeArguments := q.found[0], r.typesAt(typeArguments(q.at))
-	b := binding{members: q.found, doubt: q.doubt}
+	first, typeArguments := q.found[0], r.typesAt(delphitree.TypeArguments(q.at))
+	b := binding{members: q.found, doubt: q.doubt, receiver: q.receiver}
 	switch kind := first.Kind(); {
 	case kind.IsRoutine(), kind == tree.Property && len(q.found) > 1:
 		return r.chooseRoutine(q, typeArguments)
@@ -88,7 +91,7 @@ func (r *rules) choose(q *query) binding {
 }
 
 func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
-	b := binding{members: q.found, doubt: q.doubt}
+	b := binding{members: q.found, doubt: q.doubt, receiver: q.receiver}
 	first, whole := q.found[0], q.at.Whole()
 	mayHaveRivals := q.outside && q.isOverloaded()
 	if first.File == r.units.system && first.in == nil && intrinsics[q.name] != 0 && whole.Role() == role.Callee {
@@ -107,16 +110,39 @@ func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
 	if holder := whole.Parent(); whole.Role() == role.Callee || holder.Kind() == tree.Index && first.Kind() == tree.Property {
 		arguments = r.argumentsAt(slices.Collect(holder.All(role.Argument)))
 	}
-	if chosen := r.best(q.found, arguments, typeArguments); len(chosen) > 0 {
-		b.members, b.typ = make([]member, len(chosen)), r.commonType(chosen)
-		for i, c := range chosen {
-			b.members[i] = c.member
+	chosen := r.best(q.found, arguments, typeArguments)
+	b.typ = r.commonType(chosen)
+	switch {
+	case len(chosen) > 0 && !slices.ContainsFunc(chosen, r.isUnchecked):
+		b.members = membersOf(chosen)
+	case len(chosen) > 0:
+		// The model cannot show that it takes these arguments, so the call may be meant for the others.
+		b.members = core.Keep(q.found, func(m member) bool { return !m.InModel() || m == chosen[0].member })
+		if slices.ContainsFunc(chosen, func(c *candidate) bool { return !c.InModel() }) {
+			b.members = membersOf(chosen)
 		}
-	} else if mayHaveRivals && whole.Role() == role.Callee && b.doubt == core.NoDoubt {
-		// An overload that is not known may take these arguments.
-		b.doubt = core.ExternalOverload
+	case whole.Role() != role.Callee:
+	case mayHaveRivals:
+		b.doubt = cmp.Or(b.doubt, core.ExternalOverload)
+	case len(q.found) > 1:
+		b.doubt = cmp.Or(b.doubt, core.Misfit)
 	}
 	return b
+}
+
+func (r *rules) isUnchecked(c *candidate) bool { return r.omitsParameters(c.symbol) }
+
+// omitsParameters reports whether s is one of the many routines whose parameters the model leaves out.
+func (r *rules) omitsParameters(s symbol) bool {
+	return s.InModel() && s.Kind() == tree.Function && s.File != r.units.system && !s.Node().Child(role.Param).Exists()
+}
+
+func membersOf(candidates []*candidate) []member {
+	members := make([]member, len(candidates))
+	for i, c := range candidates {
+		members[i] = c.member
+	}
+	return members
 }
 
 // chooseUncalled settles the places that name a routine without calling it.
@@ -152,7 +178,7 @@ func (r *rules) isAccessor(m member, specifier tree.Node) bool {
 		return false
 	}
 	parts := slices.Clone(shape.Args)
-	if directive(property, nameIndex).Exists() {
+	if delphitree.Directive(property, nameIndex).Exists() {
 		parts = slices.Insert(parts, len(parts)-1, nil)
 	}
 	if specifier.Name() == nameWrite {
@@ -206,9 +232,8 @@ type candidate struct {
 func (r *rules) best(overloads []member, arguments []argument, typeArguments []*typ) []*candidate {
 	var candidates []*candidate
 	for order, m := range overloads {
-		sig := r.signatureOf(m.symbol)
-		if m.InModel() && m.Kind() == tree.Function && len(sig.params) == 0 && m.File != r.units.system {
-			// The model leaves out the parameters of many routines, so such a one may take anything.
+		sig := r.signatureOf(r.fullProperty(m).symbol)
+		if r.omitsParameters(m.symbol) {
 			sig.params = make([]parameter, len(arguments))
 		}
 		if len(arguments) >= sig.required && len(arguments) <= len(sig.params) {

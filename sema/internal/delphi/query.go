@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -18,10 +19,18 @@ type query struct {
 	at        tree.Node
 	site      *layout
 
+	skip     int      // how many conditional declarations the build passes over
+	skipped  []member // the last that it did pass over
+	inBranch bool     // the scope at hand is seen only in some builds
+
 	found   []member
 	local   tree.Node
 	doubt   core.Doubt
 	outside bool // it passed a scope whose names are not all known
+
+	receiver symbol   // the type in which the search for a member began
+	helped   []member // what helpers have for the outside types that the receiver may descend from
+	hidden   []symbol // the members that were passed over as not visible
 }
 
 // member is a declaration, with the instance of its type in which it was found.
@@ -30,17 +39,32 @@ type member struct {
 	in *typ
 }
 
-func (r *rules) newQuery(name tree.Node) query {
-	site := r.layoutOf(name)
-	return query{
-		name: name.Name(), arity: typeArguments(name).Count(role.Argument), typesOnly: namesType(name),
-		inactive: site.inactive[name.Index()], at: name, site: site,
+func membersIn(in *typ, symbols []symbol) []member {
+	members := make([]member, len(symbols))
+	for i, s := range symbols {
+		members[i] = member{s, in}
 	}
+	return members
+}
+
+func symbolsOf(members []member) (symbols []symbol) {
+	for _, m := range members {
+		symbols = append(symbols, m.symbol)
+	}
+	return symbols
+}
+
+func (r *rules) newQuery(name tree.Node) query {
+	q := r.queryAt(name, name.Name())
+	q.arity = delphitree.TypeArguments(name).Count(role.Argument)
+	q.typesOnly = namesType(name)
+	return q
 }
 
 // queryAt returns a search for a name that the language uses at a place without its being written.
 func (r *rules) queryAt(at tree.Node, name tree.Name) query {
-	return query{name: name, at: at, site: r.layoutOf(at)}
+	site := r.layoutOf(at)
+	return query{name: name, at: at, site: site, inactive: r.build > 0 || site.inactive[at.Index()], skip: max(0, r.build-1)}
 }
 
 // maxQualifiers bounds the parts of a qualified name, which keeps long chains of members linear.
@@ -78,7 +102,7 @@ func (q *query) doubting(doubt core.Doubt) {
 // accepts tells names apart by their number of type parameters, which only a routine's may leave to inference.
 func (q *query) accepts(s symbol) bool {
 	switch kind := s.Kind(); {
-	case s.Decl().Inactive && !q.inactive, q.typesOnly && !kind.IsType():
+	case q.typesOnly && !kind.IsType():
 		return false
 	case kind == tree.Operator, (kind == tree.Constructor || kind == tree.Destructor) && s.Has(mod.Static):
 		return false
@@ -90,30 +114,35 @@ func (q *query) accepts(s symbol) bool {
 	return q.arity == 0
 }
 
-// offer gives q the visible declarations of one scope, and reports whether the search is over.
-// It goes on only past routines that are overloaded, and then takes nothing but further overloads.
+// offer gives q the visible declarations of one scope, and reports whether the search is over. It goes on only past
+// overloaded routines and default properties, and then takes nothing but further overloads.
 func (r *rules) offer(q *query, declared []symbol, in *typ) bool {
-	declared = core.Keep(declared, q.accepts)
+	declared = r.inThisBuild(q, core.Keep(declared, q.accepts), in)
 	if len(declared) == 0 {
 		return false
 	}
 	last := declared[len(declared)-1]
-	if q.name != everyName && !last.Kind().IsRoutine() {
-		if q.exists() {
-			return true
-		}
-		if last.Kind() != tree.Property {
-			declared = declared[len(declared)-1:]
-		}
+	switch {
+	case q.name == everyName:
+		q.found = append(q.found, membersIn(in, declared)...)
+		return false
+	case q.exists() && (last.Kind().IsRoutine() != q.found[0].Kind().IsRoutine()):
+		return true
+	case q.exists() && !last.Kind().IsRoutine() && !isDefaultProperty(last):
+		return true
+	case !last.Kind().IsRoutine() && last.Kind() != tree.Property:
+		declared = declared[len(declared)-1:]
 	}
 	nearer := q.found
 	for _, s := range declared {
 		offered := member{s, in}
-		if q.name == everyName || !slices.ContainsFunc(nearer, func(m member) bool { return r.sameSignature(m, offered) }) {
+		if !slices.ContainsFunc(nearer, func(m member) bool { return r.sameSignature(m, offered) }) {
 			q.found = append(q.found, offered)
 		}
 	}
-	return q.name != everyName && !slices.ContainsFunc(declared, func(s symbol) bool { return s.Has(mod.Overload | mod.Override) })
+	return !slices.ContainsFunc(declared, func(s symbol) bool {
+		return s.Has(mod.Overload|mod.Override) || isDefaultProperty(s) && !isRedeclaration(s)
+	})
 }
 
 // isOverloaded reports whether what was found lets the scopes further out add to it.

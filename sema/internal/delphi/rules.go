@@ -6,6 +6,7 @@ package delphi
 
 import (
 	"embed"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -22,7 +23,11 @@ var Language = &core.Language{
 	Model:  model,
 	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {
 		units := newCatalog(p)
-		return func(r *core.Resolver) core.Rules { return &rules{Resolver: r, units: units} }
+		return func(r *core.Resolver) core.Rules {
+			configured := &rules{Resolver: r, shared: &shared{units: units}}
+			configured.builds = []*rules{configured}
+			return configured
+		}
 	},
 }
 
@@ -31,13 +36,12 @@ type (
 	typ    = core.Type
 )
 
+// rules answer for one build.
 type rules struct {
 	*core.Resolver
-	core.PlainWays
-	units *catalog
+	*shared
+	build int
 
-	lastLayout  *layout
-	layouts     core.NodeMemo[*layout]
 	bindings    core.NodeMemo[binding]
 	expressions core.NodeMemo[*typ]
 
@@ -45,11 +49,30 @@ type rules struct {
 	structures core.Memo[symbol, *typ]
 	supertypes core.Memo[symbol, supertypes]
 	signatures core.Memo[symbol, signature]
+	helpers    core.Memo[*unit, []helper]
+}
+
+// shared is what the rules of all builds have in common.
+type shared struct {
+	core.PlainWays
+	units  *catalog
+	builds []*rules
+
+	lastLayout *layout
+	layouts    core.NodeMemo[*layout]
 	families   core.Memo[symbol, []symbol]
-	helpers    core.Memo[*unit, map[typeHead][]symbol]
+	viewers    core.Memo[*core.File, []tree.Name]
+	reflection core.Memo[struct{}, reflection]
 }
 
 func nameOf(text string) tree.Name { return tree.Delphi.NameOf(text) }
+
+func namesOf(words string) (names []tree.Name) {
+	for word := range strings.FieldsSeq(words) {
+		names = append(names, nameOf(word))
+	}
+	return names
+}
 
 // The names that the rules know.
 var (
@@ -68,7 +91,15 @@ var (
 	nameImplicit      = nameOf("Implicit")
 	nameRead          = nameOf("read")
 	nameWrite         = nameOf("write")
+	nameImplements    = nameOf("implements")
 	nameMessage       = nameOf("message")
+	nameExplicit      = nameOf("Explicit")
+	nameEnd           = nameOf("end")
+	nameDispid        = nameOf("dispid")
+	nameExit          = nameOf("Exit")
+	nameNew           = nameOf("New")
+	nameDispose       = nameOf("Dispose")
+	nameConstructor   = nameOf("constructor")
 	nameStatic        = nameOf("static")
 	nameIndex         = nameOf("index")
 	nameGUID          = nameOf("TGUID")

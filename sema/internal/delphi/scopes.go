@@ -21,7 +21,7 @@ func (r *rules) searchScopes(q *query) {
 func (r *rules) searchFile(q *query) bool {
 	var local tree.Node
 	if !q.typesOnly && q.arity == 0 {
-		local = q.site.local(q.name, q.at)
+		local = r.local(q)
 	}
 	for scope := q.site.scopeAround(q.at); scope.Exists(); scope = q.site.scopeAround(scope) {
 		if scope.Holds(local) {
@@ -58,6 +58,7 @@ func (r *rules) searchSubjects(q *query, with tree.Node) {
 		unseen := r.searchType(q, t)
 		if q.over() {
 			q.doubting(r.doubtOf(subject))
+			q.receiver = r.receiverOf(subject)
 			return
 		}
 		if unseen && !q.typesOnly && r.mayHide(t, q.name) {
@@ -119,6 +120,9 @@ func (r *rules) searchOwnType(q *query, owner symbol) {
 		}
 	}
 	r.searchType(q, r.selfType(owner))
+	if q.exists() && !isHelper(owner) {
+		q.receiver = owner
+	}
 }
 
 // searchDeclared offers what a routine or the unit itself has declared so far.
@@ -181,15 +185,16 @@ func (r *rules) exportsOf(site *layout, name tree.Name) []export {
 }
 
 func (q *query) sees(used *usedUnit) bool {
-	return (used.exported || q.at.Index() > q.site.privateUses) && (!used.inactive || q.inactive)
+	return q.isInScopeOf(used) && (!used.inactive || q.inactive)
+}
+
+func (q *query) isInScopeOf(used *usedUnit) bool {
+	return used.exported || q.at.Index() > q.site.privateUses
 }
 
 func (r *rules) searchUsedUnits(q *query) {
 	for _, e := range r.exportsOf(q.site, q.name) {
-		if !q.sees(e.usedUnit) {
-			continue
-		}
-		if q.doubting(e.doubt); r.offerExports(q, e.usedUnit, e.declared) {
+		if r.offerExports(q, e) {
 			return
 		}
 	}
@@ -200,13 +205,25 @@ func (r *rules) searchUsedUnits(q *query) {
 }
 
 // offerExports takes what each of the files behind an ambiguous unit name declares.
-func (r *rules) offerExports(q *query, used *usedUnit, declared []symbol) bool {
-	if len(used.files) == 1 || q.name == everyName {
-		return r.offer(q, declared, nil)
+func (r *rules) offerExports(q *query, e export) bool {
+	if !q.sees(e.usedUnit) {
+		if q.isInScopeOf(e.usedUnit) {
+			r.vary()
+		}
+		return false
 	}
-	declared = core.Keep(declared, q.accepts)
-	for _, s := range declared {
-		q.found = append(q.found, member{symbol: s})
+	q.doubting(e.doubt)
+	q.inBranch = e.conditional
+	defer func() { q.inBranch = false }()
+	if len(e.files) == 1 || q.name == everyName {
+		return r.offer(q, e.declared, nil)
+	}
+	declared := core.Keep(e.declared, q.accepts)
+	if !q.inactive {
+		declared = r.activeAmong(declared)
+	}
+	if len(declared) > 0 {
+		q.found = append(q.found, membersIn(nil, declared)...)
 		q.doubting(core.UnseenImport)
 	}
 	return len(declared) > 0
@@ -269,8 +286,8 @@ func (r *rules) searchUnit(q *query, prefix *typ) {
 	used := &r.units.used(q.site.unit)[prefix.Name-1]
 	q.outside = len(used.files) == 0 || used.files[0].Model
 	for _, e := range r.exportsOf(q.site, q.name) {
-		if e.usedUnit == used {
-			r.offerExports(q, used, e.declared)
+		if e.name == used.name && r.offerExports(q, e) {
+			return
 		}
 	}
 }

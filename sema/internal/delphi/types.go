@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -33,12 +34,16 @@ var (
 	anyOutside = core.TypeOf(core.Outside)
 )
 
+// isOwn reports whether the workspace declares t.
+func isOwn(t *typ) bool { return t.Is(core.Named) && !t.Symbol.InModel() }
+
 func arrayOf(kind int32, args ...*typ) *typ {
 	return core.NewType(typ{Form: core.Array, Index: kind, Args: args})
 }
 
 // typeAt returns the type that a type expression stands for.
 func (r *rules) typeAt(n tree.Node) *typ {
+	n = r.alternativeTo(n, delphitree.Alternatives(n))
 	switch n.Kind() {
 	case tree.Ident, tree.Member, tree.Generic:
 		if b := r.bind(n.LastName()); b.typ.Is(core.Meta) && (b.doubt == core.NoDoubt || b.doubt == core.External) {
@@ -240,7 +245,7 @@ func (r *rules) constraints(parameter *typ) (types []*typ) {
 		if index++; index != parameter.Index+1 {
 			continue
 		}
-		for constraint := range holderOfType(declared).All(role.Constraint) {
+		for constraint := range delphitree.HolderOfType(declared).All(role.Constraint) {
 			if constraint.Kind() != tree.Keyword {
 				types = append(types, r.typeAt(constraint))
 			}
@@ -252,7 +257,7 @@ func (r *rules) constraints(parameter *typ) (types []*typ) {
 // localType returns the type of a parameter or local, or for a type parameter its Meta.
 func (r *rules) localType(local tree.Node) *typ {
 	return r.expressions.Get(r.Resolver, local, func() *typ {
-		switch written := holderOfType(local).Shared(role.Type); {
+		switch written := delphitree.HolderOfType(local).Shared(role.Type); {
 		case local.Kind() == tree.TypeParam:
 			return core.TypeOf(core.Meta, r.parameterType(local))
 		case written.Exists():
@@ -260,7 +265,8 @@ func (r *rules) localType(local tree.Node) *typ {
 		case local.Kind() == tree.Param:
 			return untyped
 		case local.Parent().Kind() == tree.ForEach:
-			return r.enumerated(local.Parent().Child(role.Value))
+			element, _ := r.enumeration(local.Parent().Child(role.Value))
+			return element
 		case local.Modifiers().Has(mod.Const):
 			return r.typeOf(local.Child(role.Value))
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -23,6 +24,11 @@ type catalog struct {
 	byStem  map[string][]*core.File // the workspace's units, by their file's name in lower case
 	models  map[string]*core.File
 	system  *core.File
+
+	byLastPart  map[string][]*core.File // byStem, by what follows the last dot
+	facts       func() *facts
+	reflecting  func() []*core.File
+	reflectable func() []symbol
 }
 
 // unit is one file, with what has been worked out about it.
@@ -38,19 +44,27 @@ type unit struct {
 
 // usedUnit is an entry of a uses clause.
 type usedUnit struct {
-	name     string       // in lower case
-	files    []*core.File // none if it lies outside the workspace and the model; several if it is ambiguous
-	units    []*unit      // of files
-	exported bool         // it is used by the interface part
-	inactive bool
+	name        string       // in lower case
+	files       []*core.File // none if it lies outside the workspace and the model; several if it is ambiguous
+	units       []*unit      // of files
+	exported    bool         // it is used by the interface part
+	conditional bool         // some builds lack it
+	inactive    bool         // the configured one does
 }
 
 func newCatalog(program *core.Program) *catalog {
-	c := &catalog{program: program, units: map[*core.File]*unit{}, byStem: map[string][]*core.File{}, models: map[string]*core.File{}}
+	c := &catalog{
+		program: program, units: map[*core.File]*unit{}, models: map[string]*core.File{},
+		byStem: map[string][]*core.File{}, byLastPart: map[string][]*core.File{},
+	}
+	c.facts = sync.OnceValue(c.gatherFacts)
+	c.reflecting = sync.OnceValue(c.findReflecting)
+	c.reflectable = sync.OnceValue(c.findReflectable)
 	for _, file := range program.Files(tree.Delphi) {
 		c.units[file] = &unit{file: file}
 		if stem, isUnit := unitStem(file.Path); isUnit {
 			c.byStem[stem] = append(c.byStem[stem], file)
+			c.byLastPart[lastPart(stem)] = append(c.byLastPart[lastPart(stem)], file)
 		}
 	}
 	for _, file := range program.ModelFiles(tree.Delphi) {
@@ -60,6 +74,8 @@ func newCatalog(program *core.Program) *catalog {
 	c.system = c.models["system"]
 	return c
 }
+
+func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 func unitStem(file string) (string, bool) {
 	name := strings.ToLower(path.Base(file))
@@ -76,24 +92,14 @@ func (c *catalog) of(file *core.File) *unit {
 	return u
 }
 
-// used returns the units that u uses: the last first, then System, then those in inactive code.
+// used returns the units that u uses in any build: the last first, and then System.
 func (c *catalog) used(u *unit) []usedUnit {
 	u.usesOnce.Do(func() {
-		var inactive []usedUnit
 		for item := range importItems(u.file) {
-			used := usedUnit{
-				name: strings.ToLower(item.Child(role.Path).Text()), files: c.find(u.file, item),
-				exported: item.Ancestor(tree.Import).Modifiers().Has(mod.Public), inactive: item.Ancestor(tree.Inactive).Exists(),
-			}
-			if used.inactive {
-				inactive = append(inactive, used)
-			} else {
-				u.uses = append(u.uses, used)
-			}
+			u.uses = append(u.uses, c.entriesFor(u.file, item)...)
 		}
 		slices.Reverse(u.uses)
-		slices.Reverse(inactive)
-		u.uses = append(append(u.uses, usedUnit{name: "system", files: []*core.File{c.system}, exported: true}), inactive...)
+		u.uses = append(u.uses, usedUnit{name: "system", files: []*core.File{c.system}, exported: true})
 		for i, used := range u.uses {
 			for _, file := range used.files {
 				u.uses[i].units = append(u.uses[i].units, c.of(file))
@@ -101,6 +107,20 @@ func (c *catalog) used(u *unit) []usedUnit {
 		}
 	})
 	return u.uses
+}
+
+// entriesFor returns what an item of a uses clause means in other projects, and then in the file's own.
+func (c *catalog) entriesFor(from *core.File, item tree.Node) (entries []usedUnit) {
+	own := usedUnit{name: strings.ToLower(item.Child(role.Path).Text()), files: c.find(from, item)}
+	own.exported = item.Ancestor(tree.Import).Modifiers().Has(mod.Public)
+	own.inactive = item.Ancestor(tree.Inactive).Exists()
+	for _, file := range c.findElsewhere(from, item) {
+		other := usedUnit{name: own.name, files: []*core.File{file}, exported: own.exported}
+		other.conditional, other.inactive = true, true
+		entries = append(entries, other)
+	}
+	own.conditional = item.Is(delphitree.Conditional) || len(entries) > 0
+	return append(entries, own)
 }
 
 func importItems(file *core.File) func(yield func(tree.Node) bool) {
@@ -118,8 +138,43 @@ var defaultUnitScopes = []string{"System", "Winapi", "Vcl", "System.Win", "Data"
 
 // find returns the files that an entry of a uses, contains or requires clause may name.
 func (c *catalog) find(from *core.File, item tree.Node) []*core.File {
+	return c.findFor(from.Project(), from, item)
+}
+
+// findElsewhere returns the other files that an entry names in the projects that can compile its unit.
+// Where a project declares no unit scopes, its command line may give any.
+func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core.File) {
 	name := strings.ToLower(item.Child(role.Path).Text())
-	owner := from.Project()
+	own, namesakes := c.find(from, item), c.byLastPart[lastPart(name)]
+	for _, p := range c.program.Projects {
+		hasChoice := len(namesakes) > len(own) || p.UnitAliases[name] != "" || len(own) > 0 && !slices.Contains(namesakes, own[0])
+		if !hasChoice || !slices.Contains(from.Projects, p) && !mayFindOnPath(p, from) {
+			continue
+		}
+		found := c.findFor(p, from, item)
+		if len(found) == 0 && len(p.UnitScopes) == 0 {
+			found = core.Keep(namesakes, func(file *core.File) bool {
+				stem, _ := unitStem(file.Path)
+				return strings.HasSuffix(stem, "."+name)
+			})
+		}
+		for _, file := range found {
+			if !file.Model && !slices.Contains(own, file) && !slices.Contains(others, file) {
+				others = append(others, file)
+			}
+		}
+	}
+	return others
+}
+
+func mayFindOnPath(p *project.Project, file *core.File) bool {
+	_, isUnit := unitStem(file.Path)
+	return isUnit && p.Language == tree.Delphi && slices.Contains(p.SearchPaths, path.Dir(file.Path))
+}
+
+// findFor is find under the settings of one project.
+func (c *catalog) findFor(owner *project.Project, from *core.File, item tree.Node) []*core.File {
+	name := strings.ToLower(item.Child(role.Path).Text())
 	if item.Ancestor(tree.Import).Modifiers().Has(mod.Extern) {
 		return c.requiredPackage(owner, name)
 	}
@@ -130,7 +185,7 @@ func (c *catalog) find(from *core.File, item tree.Node) []*core.File {
 		name = cmp.Or(owner.UnitAliases[name], name)
 		for _, scoped := range scopedNames(name, slices.Concat(owner.UnitScopes, []string{namespaceOf(owner)})) {
 			if files := c.byStem[scoped]; len(files) > 0 {
-				return c.nearest(from, files)
+				return c.nearest(owner, from, files)
 			}
 		}
 	}
@@ -148,7 +203,7 @@ func (c *catalog) aliasesOf(unit string) []tree.Name {
 	for _, p := range c.program.Projects {
 		for _, alias := range slices.Sorted(maps.Keys(p.UnitAliases)) {
 			if strings.HasSuffix("."+unit, "."+p.UnitAliases[alias]) {
-				names = append(names, nameOf(alias[strings.LastIndexByte(alias, '.')+1:]))
+				names = append(names, nameOf(lastPart(alias)))
 			}
 		}
 	}
@@ -201,11 +256,10 @@ func (c *catalog) requiredPackage(owner *project.Project, name string) []*core.F
 
 // nearest chooses among units of one name: those that the project lists, then its search path in order,
 // then its packages, then the folder of the file that asks.
-func (c *catalog) nearest(from *core.File, files []*core.File) []*core.File {
+func (c *catalog) nearest(owner *project.Project, from *core.File, files []*core.File) []*core.File {
 	if len(files) == 1 {
 		return files
 	}
-	owner := from.Project()
 	folderOf := func(file *core.File) string { return path.Dir(file.Path) }
 	preferences := []func(*core.File) bool{func(file *core.File) bool {
 		return owner.Kind != project.Workspace && slices.Contains(file.Projects, owner) && !slices.Contains(owner.SearchPaths, folderOf(file))
@@ -226,8 +280,8 @@ func (c *catalog) nearest(from *core.File, files []*core.File) []*core.File {
 	return files
 }
 
-// answerFor returns the answer for a name that means one of files.
-func (c *catalog) answerFor(files []*core.File) core.Answer {
+// answerForUnits returns the answer for a name that means one of files.
+func (c *catalog) answerForUnits(files []*core.File) core.Answer {
 	if len(files) == 0 {
 		return core.Unresolved(core.External)
 	}

@@ -2,42 +2,171 @@ package delphi
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
-	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-// Exposure names what the compiler calls by itself, and what attributes and test runners hand to other code.
-func (r *rules) Exposure(s symbol) core.Exposure {
-	kind, name := s.Kind(), s.Name()
-	isEnumeration := isStructure(s.Parent()) && (name == nameGetEnumerator || name == nameMoveNext || name == nameCurrent)
-	switch {
-	case isEnumeration:
-		return core.Unlisted
-	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor && s.Has(mod.Static),
-		s.Has(mod.Default), kind == tree.Method && directive(s.Node(), nameMessage).Exists(),
-		kind == tree.Constructor && strings.HasSuffix(s.Parent().Text(), attributeSuffix):
-		return core.Exposure{Via: via.Implicit, Doubt: core.InvokedImplicitly}
-	case s.Node().Child(role.Attribute).Exists():
-		return core.Exposure{Via: via.Framework}
-	case kind == tree.Method && s.Has(mod.Test) && s.Has(mod.Public):
-		return core.Exposure{Via: via.Framework, Note: "may be a test", Holder: s}
-	}
-	return core.Exposure{}
+// The keys of the ways that have no name. No file mentions them, so they come with others that choose the files.
+var (
+	keyIndexing    = nameOf("[index]")
+	keyOperators   = nameOf("[operator]")
+	keyConversions = nameOf("[conversion]")
+)
+
+// finder reports the ways of one tree in one build.
+type finder struct {
+	*rules
+	wanted func(tree.Name) bool
+	report func(core.Way)
 }
 
+// Ways reports what the language calls unnamed, and what run-time type information can reach.
+func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
+	facts := r.units.facts()
+	indexes := len(facts.defaults) > 0 && wanted(keyIndexing)
+	operates := len(facts.operators) > 0 && wanted(keyOperators)
+	converts := len(facts.operators) > 0 && wanted(keyConversions)
+	find := func(n tree.Node, visit func(finder, tree.Node)) {
+		r.eachBuild(func(in *rules) bool {
+			visit(finder{in, wanted, report}, n)
+			return true
+		})
+	}
+	for n := range root.Subtree() {
+		switch kind := n.Kind(); {
+		case kind == tree.Ident && n.Role() != role.Name && wanted(n.Name()) && r.hasUnnamedWays(n):
+			find(n, finder.name)
+		case kind == tree.Literal:
+			finder{r, wanted, report}.literal(n)
+		case kind == tree.ForEach && wanted(nameMembership):
+			find(n.Child(role.Value), finder.loop)
+		case kind == tree.Index && indexes:
+			find(n, finder.index)
+		case operates && (kind == tree.Binary || kind == tree.Unary || kind == tree.Call || kind == tree.Assign):
+			find(n, finder.operator)
+		}
+		if converts && isConsumed(n) {
+			find(n, finder.conversion)
+		}
+	}
+}
+
+// reach reports a way to the workspace's symbols among some, if there are any.
+func (f finder) reach(way core.Way, targets []symbol) {
+	way.Targets = core.Keep(targets, func(s symbol) bool { return !s.InModel() })
+	if f.build > 0 {
+		way.Doubt = core.InactiveCode
+	}
+	if len(way.Targets) > 0 {
+		f.report(way)
+	}
+}
+
+// suspect reports a lead to those of some members that a value of an unknown type may have there.
+func (f finder) suspect(way core.Way, members []symbol, specifiers ...tree.Name) {
+	if f.build > 0 {
+		return
+	}
+	var targets []symbol
+	for _, s := range members {
+		if !s.InModel() && f.mayReach(f.FileOf(way.At), s) {
+			targets = append(append(targets, s), f.accessors(member{symbol: s}, specifiers...)...)
+		}
+	}
+	way.Doubt = core.UnknownReceiver
+	f.reach(way, targets)
+}
+
+// WayKeys returns the words of the files that can run s without its name.
+func (r *rules) WayKeys(s symbol) (keys []tree.Name) {
+	s = r.units.of(s.File).header(s)
+	served := []symbol{s}
+	if s.Kind() == tree.Method {
+		served = append(served, core.Keep(r.units.facts().accessed[s.Name()], func(p symbol) bool { return r.mayServe(s, p) })...)
+	}
+	for _, m := range served {
+		keys = append(keys, r.reflectionKeys(m)...)
+		if name := m.Name(); name == nameGetEnumerator || name == nameMoveNext || name == nameCurrent {
+			keys = append(keys, nameMembership)
+		}
+		if m.Kind() == tree.Property && slices.ContainsFunc(r.units.facts().defaults, func(d symbol) bool { return d.Name() == m.Name() }) {
+			keys = append(append(keys, keyIndexing), r.viewersOf(s.File)...)
+		}
+	}
+	switch {
+	case isRecordOperator(s) && isConversion(s):
+		keys = append(append(keys, keyConversions), r.viewersOf(s.File)...)
+	case isRecordOperator(s):
+		keys = append(append(keys, keyOperators), r.viewersOf(s.File)...)
+	case s.Kind() == tree.EnumMember:
+		keys = append(keys, r.WithAliases(tree.Delphi, s.Parent().Name())...)
+	case s.Kind() == tree.Constructor:
+		for _, class := range r.family(s.Parent()) {
+			keys = append(append(keys, r.SearchKeys(class)...), r.WithAliases(tree.Delphi, class.Name())...)
+		}
+	}
+	return keys
+}
+
+// Proxies returns the redeclarations of a property, whose uses are its own.
+func (r *rules) Proxies(s symbol) (proxies []core.Proxy) {
+	if s.Kind() != tree.Property {
+		return nil
+	}
+	for _, class := range r.family(s.Parent())[1:] {
+		for _, other := range core.Keep(class.Declared(s.Name()), isRedeclaration) {
+			if slices.Contains(symbolsOf(slices.Collect(r.declarationsOf(member{symbol: other}))), s) {
+				proxies = append(proxies, core.Proxy{Symbol: other})
+			}
+		}
+	}
+	return proxies
+}
+
+// Admits asks that the use can see s, that only a member follows a value, and that a call fits.
+func (r *rules) Admits(s symbol, use *core.Pattern) bool {
+	s = r.units.of(s.File).header(s)
+	switch {
+	case !r.mayReach(use.From.File, s), use.IsMember && !s.Parent().Kind().IsType():
+		return false
+	case !use.IsCall || s.Kind().IsType() || use.From.File.Outline.Damaged():
+		return true
+	}
+	value := r.underlying(r.valueOf(member{symbol: s}))
+	isCallable := value == nil || value.Is(core.Function) || value.Is(core.Outside) || value.Is(core.Parameter) ||
+		builtinOf(value).class == variants
+	if !s.Kind().IsRoutine() {
+		return isCallable
+	}
+	sig := r.signatureOf(s)
+	takesMore := s.Has(mod.Extern) || len(sig.params) == 0 && isCallable
+	return use.Positional >= sig.required && (use.Positional <= len(sig.params) || takesMore)
+}
+
+// mayReach reports whether code in a file could use s in some build.
+func (r *rules) mayReach(from *core.File, s symbol) bool {
+	if from == nil || from == s.File || !moduleOf(from).Exists() || !moduleOf(s.File).Exists() {
+		return true
+	}
+	if s.Has(mod.Private) || r.units.of(from).lacksInclude() {
+		return !s.Has(mod.Private)
+	}
+	units := r.viewersOf(s.File)
+	if !s.Parent().Kind().IsType() {
+		units = r.units.namesFor(s.File)
+	}
+	return slices.ContainsFunc(units, from.Outline.MayMention) || slices.ContainsFunc(units, from.Outline.MayQuote)
+}
+
+// Entry takes the main source of a program or library.
 func (r *rules) Entry(s symbol) core.Entry {
 	if extension := strings.ToLower(path.Ext(s.File.Path)); s.IsFile() && (extension == ".dpr" || extension == ".lpr") {
 		return core.Main
 	}
 	return core.NoEntry
-}
-
-// isInherited reports whether a name is "inherited" or follows it, and so calls the ancestor's method statically.
-func isInherited(name tree.Node) bool {
-	return name.Name() == nameInherited || name.Role() == role.Member && name.Parent().First().Name() == nameInherited
 }

@@ -1,0 +1,115 @@
+package delphi
+
+import (
+	"path"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// facts are what the outlines of all units say, by name alone. They propose, and the rules confirm.
+type facts struct {
+	accessed    map[tree.Name][]symbol // the properties, by the names of their accessors
+	defaults    []symbol               // the default properties
+	delegations []symbol               // the properties that implement an interface
+	operators   []symbol               // those that records declare
+
+	exporters map[tree.Name][]*core.File // by the last part of a unit's name, the units whose interface uses it
+	native    map[tree.Name]bool         // the names of the types that routines of other languages take or give
+}
+
+func (c *catalog) gatherFacts() *facts {
+	f := &facts{accessed: map[tree.Name][]symbol{}, exporters: map[tree.Name][]*core.File{}, native: map[tree.Name]bool{}}
+	for _, file := range c.program.Files(tree.Delphi) {
+		for item := range importItems(file) {
+			if item.Ancestor(tree.Import).Modifiers().Has(mod.Public) {
+				name := nameOf(lastPart(item.Child(role.Path).Text()))
+				f.exporters[name] = append(f.exporters[name], file)
+			}
+		}
+		for s := range file.Symbols() {
+			f.add(s)
+		}
+	}
+	return f
+}
+
+func (f *facts) add(s symbol) {
+	switch {
+	case s.Kind() == tree.Property:
+		f.addProperty(s)
+	case isRecordOperator(s):
+		f.operators = append(f.operators, s)
+	case s.Has(mod.Extern), s.Kind().IsRoutine() && s.Has(delphitree.Native):
+		f.addNative(s.Node())
+	case s.Kind() == tree.Delegate && s.Node().Child(role.Type).Modifiers().Has(delphitree.Native):
+		f.addNative(s.Node().Child(role.Type))
+	}
+}
+
+func (f *facts) addProperty(s symbol) {
+	if isDefaultProperty(s) {
+		f.defaults = append(f.defaults, s)
+	}
+	for specifier := range s.Node().Children() {
+		switch {
+		case specifier.Kind() != tree.Directive:
+		case specifier.Name() == nameImplements:
+			f.delegations = append(f.delegations, s)
+		case specifier.Name() == nameRead, specifier.Name() == nameWrite:
+			accessor := specifier.First().LastName().Name()
+			f.accessed[accessor] = append(f.accessed[accessor], s)
+		}
+	}
+}
+
+func (f *facts) addNative(routine tree.Node) {
+	for param := range routine.All(role.Param) {
+		f.native[param.Child(role.Type).LastName().Name()] = true
+	}
+	f.native[routine.Child(role.Type).LastName().Name()] = true
+}
+
+func isRecordOperator(s symbol) bool {
+	return s.Kind() == tree.Operator && s.Parent().Kind() == tree.Record && !isHelper(s.Parent())
+}
+
+// viewersOf returns the last parts of the names of a unit, and of the units that pass its types on.
+// No file can have a value of those types without using one of them.
+func (r *rules) viewersOf(file *core.File) []tree.Name {
+	return r.viewers.Get(r.Resolver, file, func() (names []tree.Name) {
+		seen := map[tree.Name]bool{}
+		for pending := []*core.File{file}; len(pending) > 0; pending = pending[1:] {
+			for _, name := range r.units.namesFor(pending[0]) {
+				if !seen[name] {
+					seen[name] = true
+					names = append(names, name)
+					pending = append(pending, r.units.facts().exporters[name]...)
+				}
+			}
+		}
+		return names
+	})
+}
+
+// namesFor returns the last parts of the names under which a file can be used, and of the one that it gives itself.
+func (c *catalog) namesFor(file *core.File) []tree.Name {
+	stem := strings.ToLower(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))
+	names := append(c.aliasesOf(stem), nameOf(lastPart(stem)))
+	if module := moduleOf(file); module.Exists() {
+		return append(names, nameOf(lastPart(module.Text())))
+	}
+	return append(names, nameEnd)
+}
+
+// moduleOf returns the unit, program or package that a file declares, or none if it has no heading.
+func moduleOf(file *core.File) symbol {
+	if first := (symbol{File: file}); len(file.Outline.Decls) > 0 && first.Kind() == tree.Module {
+		return first
+	}
+	return symbol{}
+}
