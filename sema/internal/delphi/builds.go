@@ -84,24 +84,29 @@ func (r *rules) inThisBuild(q *query, declared []symbol, in *typ) []symbol {
 	if !q.inactive {
 		declared = r.activeAmong(declared)
 	}
-	for r.build > 0 && len(declared) > 0 {
-		last := len(declared) - 1
-		alternative := declared[last:]
-		if declared[last].Kind().IsRoutine() || isDefaultProperty(declared[last]) {
+	if r.build == 0 {
+		if slices.ContainsFunc(declared, isConditional) && r.hasNamesakes(declared[0]) {
+			r.vary()
+		}
+		return declared
+	}
+	for len(declared) > 0 {
+		alternative := declared[len(declared)-1:]
+		if alternative[0].Kind().IsRoutine() || isDefaultProperty(alternative[0]) {
 			alternative = declared
 		}
-		if q.skip == 0 || slices.ContainsFunc(alternative, func(s symbol) bool { return !isConditional(s) }) {
-			declared = alternative
-			break
+		if len(core.Keep(alternative, isConditional)) < len(alternative) {
+			return alternative
+		}
+		if q.skip == 0 {
+			r.vary()
+			return alternative
 		}
 		q.skip--
 		q.skipped = membersIn(in, alternative)
 		declared = declared[:len(declared)-len(alternative)]
 	}
-	if slices.ContainsFunc(declared, isConditional) && r.hasNamesakes(declared[0]) {
-		r.vary()
-	}
-	return declared
+	return nil
 }
 
 // seenIn returns those of a type's members that the build has.

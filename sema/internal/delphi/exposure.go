@@ -232,18 +232,27 @@ func (r *rules) hasFixedLayout(record symbol) bool {
 // Those belong to the components whose classes it names, or to objects that are only the value of a property.
 func (r *rules) Markup(s symbol) core.Markup {
 	s = r.units.of(s.File).header(s)
+	mayBePublished := func(p core.Proxy) bool { return p.Symbol.Has(delphitree.Published | delphitree.Unlabeled) }
 	switch {
 	case s.Kind() == tree.Class, s.Kind() == tree.EnumMember:
 		return core.BoundByName
-	case !r.isPublished(s) && !slices.ContainsFunc(r.Proxies(s), func(p core.Proxy) bool { return r.isPublished(p.Symbol) }):
+	case !slices.ContainsFunc(append(r.Proxies(s), core.Proxy{Symbol: s}), mayBePublished):
 		return core.NeverBound
-	case s.Kind() != tree.Property:
-		return core.BoundByOwner
+	case s.Kind() == tree.Property && r.isPersistentValue(s.Parent()):
+		return core.MaybeBound
 	}
-	for ancestor := range r.lineage(genericInstance(s.Parent())) {
+	return core.BoundByOwner
+}
+
+// isPersistentValue reports whether a class is known to be streamed, and to be no component.
+func (r *rules) isPersistentValue(class symbol) bool {
+	for ancestor := range r.lineage(genericInstance(class)) {
 		if !ancestor.Is(core.Named) || ancestor.Symbol.Name() == nameComponent {
-			return core.BoundByOwner
+			return false
+		}
+		if ancestor.Symbol.Has(delphitree.HasTypeInfo) {
+			return true
 		}
 	}
-	return core.MaybeBound
+	return false
 }

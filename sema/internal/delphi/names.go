@@ -284,15 +284,14 @@ func (r *rules) allocatedBy(name tree.Node) tree.Node {
 	if name.Role() == role.Callee {
 		name = name.Parent()
 	}
-	call := name.Parent()
-	callee, first := call.First(), call.Child(role.Argument)
-	if name.Role() != role.Argument || name == first || callee.Name() != nameNew && callee.Name() != nameDispose {
+	callee := name.Parent().First()
+	if name.Role() != role.Argument || callee.Name() != nameNew && callee.Name() != nameDispose || name == callee.Next() {
 		return tree.Node{}
 	}
 	if b := r.bind(callee); len(b.members) == 0 || !b.members[0].InModel() {
 		return tree.Node{}
 	}
-	return first
+	return callee.Next()
 }
 
 // bindAllocator finds the constructor or destructor of the object that a pointer points to ("Object Types").

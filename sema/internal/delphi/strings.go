@@ -28,8 +28,7 @@ const (
 	constructors
 	namedTypes
 
-	published = publishedMethods | publishedFields | publishedProperties
-	state     = publicProperties | allFields | constructors // what a serializer reads and writes
+	state = publicProperties | allFields | constructors // what a serializer reads and writes
 )
 
 // reflector is a routine that gets at declarations through run-time type information.
@@ -68,9 +67,8 @@ var reflectors = func() map[tree.Name]reflector {
 	add(reflector{allFields, inGetType, true}, "GetField")
 	add(reflector{allFields, inGetType, false}, "GetFields GetDeclaredFields")
 	add(reflector{namedTypes, inArguments, true}, "FindType GetClass FindClass")
-	add(reflector{state | publicMethods, inArguments, false}, "TypeInfo")
-	add(reflector{state, inArguments, false}, `ObjectToJsonString ObjectToJsonObject JsonToObject Serialize Deserialize
-		Populate Marshal Unmarshal`)
+	add(reflector{state, inArguments, false}, `TypeInfo ObjectToJsonString ObjectToJsonObject JsonToObject Serialize
+		Deserialize Populate Marshal Unmarshal`)
 	return table
 }()
 
@@ -113,9 +111,9 @@ func (r *rules) reflectedAs(s symbol) (kinds reflected) {
 
 // reflection is what the workspace looks up.
 type reflection struct {
-	keys     map[tree.Name]reflected // by the name of each reflector that is called, what it finds
-	computed reflected               // what is looked up by names that are no constants
-	wrappers map[symbol]reflector    // the routines of the workspace that look into whatever they are given
+	keys     map[tree.Name]reflected  // by the name of each reflector that is called, what it finds
+	computed map[*core.File]reflected // what each file looks up by names that are no constants
+	wrappers map[symbol]reflector     // the routines of the workspace that look into whatever they are given
 }
 
 // reflectionOf reads the few files that name a reflector.
@@ -123,7 +121,7 @@ func (r *rules) reflectionOf() reflection {
 	configured := r.builds[0]
 	return core.Regardless(r.Resolver, func() reflection {
 		return r.reflection.Get(r.Resolver, struct{}{}, func() reflection {
-			all := reflection{keys: map[tree.Name]reflected{}, wrappers: map[symbol]reflector{}}
+			all := reflection{map[tree.Name]reflected{}, map[*core.File]reflected{}, map[symbol]reflector{}}
 			for _, file := range r.units.reflecting() {
 				for n := range r.Detail(file).Root().Subtree() {
 					if _, isKnown := reflectors[n.Name()]; isKnown && n.Kind() == tree.Ident && n.Role() != role.Name {
@@ -158,10 +156,10 @@ func (r *rules) addLookup(all *reflection, callee tree.Node) {
 		return
 	}
 	if routine.byName || routine.subject == inGetType {
-		all.computed |= routine.finds
+		all.computed[r.FileOf(callee)] |= routine.finds
 	}
 	around := r.Enclosing(callee)
-	if !found.isOpen || routine.finds == namedTypes || callee.Name() == nameTypeInfo || !around.Kind().IsRoutine() {
+	if !found.isOpen || routine.finds == namedTypes || !around.Kind().IsRoutine() {
 		return
 	}
 	header := r.units.of(around.File).header(around)
@@ -183,8 +181,16 @@ func isConstructor(s symbol) bool { return s.Kind() == tree.Constructor }
 func (r *rules) outsideReflector(callee tree.Node, b binding) (routine reflector, found bool) {
 	routine, found = reflectors[callee.Name()]
 	isOutside := !b.local.Exists() && (len(b.members) == 0 || b.members[0].InModel())
-	isTypeQuery := routine.subject == inGetType || callee.Name() == nameOf("FindType")
-	return routine, found && isOutside && (!isTypeQuery || callee.File().MayMention(nameRtti))
+	switch {
+	case !found || !isOutside:
+		return routine, false
+	case routine.subject == inGetType:
+		return routine, callee.File().MayMention(nameRtti)
+	case callee.Name() == nameTypeInfo:
+		// That is how a record is given to a serializer. For a class, it mostly serves to register editors.
+		return routine, isRecord(r.underlying(r.subjectType(callee.Parent()).Arg(0)))
+	}
+	return routine, true
 }
 
 func (r *rules) isLookup(name tree.Name) bool { return r.reflectionOf().keys[name] != 0 }
@@ -312,8 +318,7 @@ func (f finder) lookUp(callee tree.Node, b binding) {
 			routine, isWrapper = wrapper, true
 		}
 	}
-	isQueried := callee.Name() == nameTypeInfo && callee.Parent().Parent().LastName().Name() == nameGetType
-	if !isReflector && !isWrapper || isQueried {
+	if !isReflector && !isWrapper {
 		return
 	}
 	found := f.inspect(callee, routine)
@@ -323,7 +328,7 @@ func (f finder) lookUp(callee tree.Node, b binding) {
 		candidates = f.membersOfAll(found.subjects, routine.finds&state == state)
 	case found.name.isWhole:
 		candidates = f.Named(tree.Delphi, nameOf(found.name.prefix))
-	case found.name.isKnown(), routine.byName && routine.finds&published != 0:
+	case found.name.isKnown(), routine.finds&(publishedMethods|publishedFields) != 0:
 		candidates = f.units.reflectable()
 	default:
 		candidates = f.membersOfAll(found.subjects, false)
@@ -337,25 +342,27 @@ func (f finder) lookUp(callee tree.Node, b binding) {
 	}))
 }
 
-// literal reports what a string names, if the workspace looks up such things by names that it passes around.
+// literal reports what a string names, if it may get to a place that looks up such things by a computed name.
 func (f finder) literal(n tree.Node) {
-	if n.Op() != token.String {
+	holder := n.Parent()
+	if n.Op() != token.String || holder.Op() == token.Plus {
 		return
 	}
 	name := nameOf(lastPart(unquote(n.Text())))
-	if !f.wanted(name) || f.reflectionOf().computed == 0 {
+	if !f.wanted(name) || holder.Kind() == tree.Call && reflectors[holder.LastName().Name()].byName {
 		return
 	}
-	if call := n.Parent(); call.Kind() == tree.Call && reflectors[call.LastName().Name()].byName {
-		return
-	}
+	file, around := f.FileOf(n), f.Enclosing(n)
+	isShared := around.Kind().IsData() && isExported(around)
 	way := core.Way{At: n, Via: via.String, Doubt: core.NamedInString, Note: "RTTI may look it up by this name"}
-	core.Regardless(f.Resolver, func() bool {
-		f.reachReflected(way, core.Keep(f.Named(tree.Delphi, name), func(s symbol) bool {
-			return f.reflectedAs(s)&f.reflectionOf().computed != 0
-		}))
+	f.reachReflected(way, core.Keep(f.Named(tree.Delphi, name), func(s symbol) bool {
+		for seeker, sought := range f.reflectionOf().computed {
+			if f.reflectedAs(s)&sought != 0 && (isShared || f.maySee(file, s.File) || f.maySee(file, seeker) || f.maySee(seeker, file)) {
+				return true
+			}
+		}
 		return false
-	})
+	}))
 }
 
 func (f finder) reachReflected(way core.Way, found []symbol) {

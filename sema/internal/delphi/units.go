@@ -45,6 +45,7 @@ type unit struct {
 // usedUnit is an entry of a uses clause.
 type usedUnit struct {
 	name        string       // in lower case
+	key         tree.Name    // the last part of that
 	files       []*core.File // none if it lies outside the workspace and the model; several if it is ambiguous
 	units       []*unit      // of files
 	exported    bool         // it is used by the interface part
@@ -112,10 +113,11 @@ func (c *catalog) used(u *unit) []usedUnit {
 // entriesFor returns what an item of a uses clause means in other projects, and then in the file's own.
 func (c *catalog) entriesFor(from *core.File, item tree.Node) (entries []usedUnit) {
 	own := usedUnit{name: strings.ToLower(item.Child(role.Path).Text()), files: c.find(from, item)}
+	own.key = nameOf(lastPart(own.name))
 	own.exported = item.Ancestor(tree.Import).Modifiers().Has(mod.Public)
 	own.inactive = item.Ancestor(tree.Inactive).Exists()
 	for _, file := range c.findElsewhere(from, item) {
-		other := usedUnit{name: own.name, files: []*core.File{file}, exported: own.exported}
+		other := usedUnit{name: own.name, key: own.key, files: []*core.File{file}, exported: own.exported}
 		other.conditional, other.inactive = true, true
 		entries = append(entries, other)
 	}

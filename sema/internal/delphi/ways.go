@@ -31,6 +31,7 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 	indexes := len(facts.defaults) > 0 && wanted(keyIndexing)
 	operates := len(facts.operators) > 0 && wanted(keyOperators)
 	converts := len(facts.operators) > 0 && wanted(keyConversions)
+	isReflective := len(r.reflectionOf().computed) > 0
 	find := func(n tree.Node, visit func(finder, tree.Node)) {
 		r.eachBuild(func(in *rules) bool {
 			visit(finder{in, wanted, report}, n)
@@ -41,8 +42,8 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 		switch kind := n.Kind(); {
 		case kind == tree.Ident && n.Role() != role.Name && wanted(n.Name()) && r.hasUnnamedWays(n):
 			find(n, finder.name)
-		case kind == tree.Literal:
-			finder{r, wanted, report}.literal(n)
+		case kind == tree.Literal && isReflective:
+			find(n, finder.literal)
 		case kind == tree.ForEach && wanted(nameMembership):
 			find(n.Child(role.Value), finder.loop)
 		case kind == tree.Index && indexes:
@@ -150,17 +151,29 @@ func (r *rules) Admits(s symbol, use *core.Pattern) bool {
 
 // mayReach reports whether code in a file could use s in some build.
 func (r *rules) mayReach(from *core.File, s symbol) bool {
-	if from == nil || from == s.File || !moduleOf(from).Exists() || !moduleOf(s.File).Exists() {
+	switch {
+	case from == s.File || !moduleOf(from).Exists() || !moduleOf(s.File).Exists():
+		return true
+	case s.Has(mod.Private):
+		return false
+	case s.Parent().Kind().IsType():
+		return r.maySee(from, s.File)
+	}
+	return r.mayUse(from, r.units.namesFor(s.File))
+}
+
+// maySee reports whether a file can have values of the types that another declares.
+func (r *rules) maySee(from, to *core.File) bool {
+	return from == to || r.mayUse(from, r.viewersOf(to))
+}
+
+// mayUse reports whether a file may use a unit with one of some names. A damaged one may have lost its uses clause.
+func (r *rules) mayUse(from *core.File, units []tree.Name) bool {
+	u := r.units.of(from)
+	if u.lacksInclude() || from.Outline.Damaged() && slices.ContainsFunc(units, from.Outline.MayQuote) {
 		return true
 	}
-	if s.Has(mod.Private) || r.units.of(from).lacksInclude() {
-		return !s.Has(mod.Private)
-	}
-	units := r.viewersOf(s.File)
-	if !s.Parent().Kind().IsType() {
-		units = r.units.namesFor(s.File)
-	}
-	return slices.ContainsFunc(units, from.Outline.MayMention) || slices.ContainsFunc(units, from.Outline.MayQuote)
+	return slices.ContainsFunc(r.units.used(u), func(used usedUnit) bool { return slices.Contains(units, used.key) })
 }
 
 // Entry takes the main source of a program or library.
