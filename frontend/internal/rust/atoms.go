@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 var (
@@ -240,7 +241,7 @@ func (p *parser) jump() {
 	}
 	var flags tree.Flags
 	if (keyword == kwBreak || keyword == kwContinue) && p.next() != token.Colon && p.Eat(lifetime) {
-		flags = toLabel
+		flags = rusttree.ToLabel
 	}
 	if keyword != kwContinue && p.atOperand() {
 		p.expr()

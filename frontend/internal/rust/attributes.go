@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
@@ -19,13 +18,14 @@ type marking struct {
 
 // inertAttributes are built in, or belong to a tool, and say nothing about names.
 var inertAttributes = wordSet(`allow automatically_derived clippy cold collapse_debuginfo coverage crate_name crate_type
-	debugger_visualizer deny deprecated diagnostic doc expect feature forbid global_allocator inline
-	instruction_set lang must_use no_builtins no_link no_main non_exhaustive panic_handler recursion_limit repr rustfmt
-	should_panic stable target_feature track_caller type_length_limit unstable used warn windows_subsystem default`)
+	debugger_visualizer deny deprecated diagnostic doc expect feature forbid inline instruction_set must_use no_builtins
+	no_link no_main non_exhaustive recursion_limit rustfmt should_panic stable target_feature track_caller
+	type_length_limit unstable warn windows_subsystem`)
 
 // keptAttributes are built in, and the resolver reads them.
-var keptAttributes = wordSet(`ignore link link_name link_ordinal macro_export macro_use no_implicit_prelude no_std
-	no_core path prelude_import proc_macro proc_macro_attribute proc_macro_derive`)
+var keptAttributes = wordSet(`alloc_error_handler global_allocator ignore lang link link_name link_ordinal macro_export
+	macro_use no_implicit_prelude no_std no_core panic_handler path prelude_import proc_macro proc_macro_attribute
+	proc_macro_derive repr used`)
 
 func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
@@ -112,7 +112,7 @@ func (p *parser) meta(marked *marking, unsafe bool) {
 	case name == "test" || name == "bench":
 		marked.modifiers |= mod.Test
 		p.directive()
-	case keptAttributes[name]:
+	case keptAttributes[name], name == "default" && p.next() == token.RBracket:
 		p.directive()
 	case inertAttributes[name] || strings.HasPrefix(name, "rustc_"):
 		p.skipMeta()
@@ -122,9 +122,10 @@ func (p *parser) meta(marked *marking, unsafe bool) {
 }
 
 func (p *parser) attributeMacro(marked *marking) {
-	start := p.Mark()
+	start, first := p.Mark(), p.Spelling(p.Tok.Word)
 	p.simplePath()
 	p.As(role.Callee)
+	grammar := grammarOf(first, p.Spelling(p.Peek(-1).Word))
 	switch name := p.Spelling(p.Peek(-1).Word); {
 	case isTestAttribute(name):
 		marked.modifiers |= mod.Test
@@ -132,65 +133,9 @@ func (p *parser) attributeMacro(marked *marking) {
 	case name == "fixture":
 		marked.modifiers |= mod.Test
 	}
-	if p.Tok.Kind.Opens() {
-		p.delimited(p.settings)
-	} else {
-		p.skipMetaInput()
-	}
+	p.attributeInput(grammar)
 	p.Finish(start, tree.Directive)
 }
-
-// settings keeps the code that an attribute hands to its macro: the paths after "=", and those that are called.
-func (p *parser) settings() {
-	for !p.AtAny(treeEnd) {
-		switch key := p.Spelling(p.Tok.Word); {
-		case p.Tok.Kind.Opens():
-			p.delimited(p.settings)
-		case p.next() == token.Assign && p.Peek(2).Kind == token.String && takesQuotedPath(key):
-			p.Next()
-			p.Next()
-			p.quotedPath()
-		case p.Eat(token.Assign), p.At(token.Ident) && p.next() == token.ColonColon:
-			p.looseUntil(elementEnd)
-		default:
-			p.Next()
-		}
-	}
-}
-
-var quotedPathKeys = wordSet("default with getter from try_from into remote function custom")
-
-// takesQuotedPath goes by the keys that derives share: #[serde(default = "port", skip_serializing_if = "is_zero")].
-func takesQuotedPath(key string) bool {
-	return quotedPathKeys[key] || strings.HasSuffix(key, "_with") || strings.HasSuffix(key, "_if") || strings.HasSuffix(key, "_fn")
-}
-
-// quotedPath builds the path that the current string holds, if it holds nothing else.
-func (p *parser) quotedPath() {
-	start, offset := p.Mark(), p.Tok.Start+1
-	segments := strings.Split(strings.Trim(p.TokenText(p.Tok), `"`), "::")
-	p.Next()
-	if slices.ContainsFunc(segments, func(s string) bool { return s == "" || strings.Trim(s, nameBytes) != "" }) {
-		return
-	}
-	for i, segment := range segments {
-		if i > 0 {
-			p.As(role.Receiver)
-		}
-		span := tree.Span{Start: offset, End: offset + uint32(len(segment))}
-		if name := p.Named(segment, span); pathWords[p.WordToken(segment, span).Kind] {
-			name.Kind = tree.Keyword
-		}
-		if offset = span.End + uint32(len("::")); i > 0 {
-			p.As(role.Member)
-			p.Finish(start, tree.Member).Operator(token.ColonColon)
-		}
-	}
-	p.doubtSince(start)
-	p.Finish(start, tree.Section).As(role.Body)
-}
-
-const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 // Directive = Name [ "=" Expr | "(" Directive { "," Directive } ")" ] .
 func (p *parser) directive() {
@@ -254,17 +199,20 @@ func (p *parser) atTestPredicate() bool {
 
 // CfgAttr = "cfg_attr" "(" Predicate "," [ Meta { "," Meta } ] ")" .
 func (p *parser) cfgAttr(marked *marking) {
+	start := p.Mark()
 	p.Next()
-	p.bracketed(token.LParen, func() {
+	p.delimited(func() {
 		holds := p.predicate().holds
+		condition := p.SpanSince(start)
+		if !holds {
+			marked = &marking{}
+		}
+		p.inMacro = !holds
 		for p.Eat(token.Comma) && !p.At(token.RParen) {
-			if holds {
-				p.meta(marked, false)
-			} else if p.Eat(kwUnsafe) {
-				p.skipMetaInput()
-			} else {
-				p.skipMeta()
-			}
+			p.meta(marked, false)
+		}
+		if !holds && len(p.Nodes) > start.Node {
+			p.exclude(start, p.Intern(p.Source(condition)+")"))
 		}
 	})
 }

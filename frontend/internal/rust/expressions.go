@@ -78,11 +78,17 @@ func (p *parser) operators(start syntax.Mark, least uint8) {
 			p.As(role.Type)
 			p.Finish(start, tree.Cast)
 		default:
-			p.Next()
+			p.operator()
 			p.binary(level + 1)
 			p.Finish(start, tree.Binary).Operator(operator)
 		}
 	}
+}
+
+// operator takes one that a trait may stand behind. The file then mentions it, as if it were a name.
+func (p *parser) operator() {
+	p.Intern(p.Tok.Kind.String())
+	p.Next()
 }
 
 func (p *parser) assignment(start syntax.Mark) {
@@ -93,7 +99,7 @@ func (p *parser) assignment(start syntax.Mark) {
 		p.Nodes[len(p.Nodes)-2].Flags |= tree.Written
 	}
 	operator := p.Tok.Kind
-	p.Next()
+	p.operator()
 	p.binary(rangeLevel)
 	p.As(role.Value)
 	p.Finish(start, tree.Assign).Operator(operator)
@@ -136,7 +142,7 @@ func (p *parser) prefixed() {
 		}
 		operator, flags = token.Amp, p.mutability()
 	} else {
-		p.Next()
+		p.operator()
 	}
 	if levels[p.Tok.Kind] == rangeLevel {
 		p.binary(orLevel)
@@ -156,10 +162,12 @@ func (p *parser) postfixes(start syntax.Mark) {
 			p.As(role.Callee)
 			p.list(token.LParen, func() { p.element(p.argument) })
 			p.Finish(start, tree.Call)
-		case p.Eat(token.Question):
+		case p.At(token.Question):
+			p.operator()
 			p.Finish(start, tree.Postfix).Operator(token.Question)
 		case p.At(token.LBracket):
 			p.As(role.Receiver)
+			p.Intern(token.LBracket.String())
 			p.bracketed(token.LBracket, p.argument)
 			p.Finish(start, tree.Index)
 		default:

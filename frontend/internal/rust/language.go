@@ -13,8 +13,9 @@
 //	Case                 of a macro, Param* and then the code that it writes: a Block as Then if that parses, or loose tokens.
 //	                     A Param is a metavariable that takes one whole argument; metavariables are Synthetic
 //	Section              with the word extern, Attribute* Members; with no word, the Doubtful paths among loose tokens
-//	Attribute            Directive*, one for each attribute in force that bears on names, linking or tests
-//	Directive            its word is the attribute; Callee? for one that is not built in, then Value or Argument*
+//	Attribute            Directive*, one for each attribute that bears on names, linking or tests;
+//	                     those of a cfg_attr that does not hold stand under an Inactive node
+//	Directive            its word is the attribute; Value or Argument* for one that is built in, else Callee Body?
 //	Param                ( Name | Target )? Type?; self is This, and Ref or Mutable as written
 //	Constraint           a where clause: Type Constraint*; every other role.Constraint is a bound, and ?Sized is Unary
 //	Import               Attribute* ImportItem; extern crate is Extern
@@ -79,10 +80,7 @@ var Language = &syntax.Language{
 		"= += -= *= /= %= ^= &= |= <<= >>=",
 	Anchors:   token.SetOf(token.Semicolon, token.RBrace),
 	Configure: configure,
-	Scan: func(l *syntax.Lexer) []syntax.Lexeme {
-		lex(l)
-		return l.Lexemes()
-	},
+	Scan:      scan,
 }
 
 const (
@@ -150,22 +148,3 @@ const (
 	softUnion
 	softYeet
 )
-
-// The flags of a Macro. The resolver's rules know them, and those below, by the same letters.
-const (
-	passesItems = tree.FlagA // a rule matches an item fragment, or writes a declaration
-	dropsItems  = tree.FlagB // it puts the items that it is given under a cfg that does not hold
-	yieldsValue = tree.FlagC // a rule may write an expression
-)
-
-// The flags of the Case for a macro's rule. With neither, it matches one argument for each Param.
-const (
-	takesMore   = tree.FlagA // further tokens may follow those
-	unspecified = tree.FlagB // it may fail to match, however many arguments there are
-)
-
-// mutable marks a ReferenceType, a PointerType or a borrow that is written with mut.
-const mutable = tree.FlagA
-
-// toLabel marks a break or continue that names a label.
-const toLabel = tree.FlagA

@@ -10,7 +10,10 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
-type lexer struct{ *syntax.Lexer }
+type lexer struct {
+	*syntax.Lexer
+	examples *examples
+}
 
 var (
 	commentMarks = syntax.Bytes("/*")
@@ -23,13 +26,37 @@ var loneBytes = [256]token.Kind{
 	'{': token.LBrace, '}': token.RBrace, ',': token.Comma, ';': token.Semicolon,
 }
 
-func lex(kit *syntax.Lexer) {
-	l := lexer{kit}
+// lex writes the tokens, and returns the lines of the doc tests.
+func lex(kit *syntax.Lexer) []tree.Span {
+	l := lexer{kit, &examples{}}
 	l.skipShebang()
 	l.skipFrontmatter()
 	for l.SkipWhile(syntax.Spaces); l.Pos < len(l.Text); l.SkipWhile(syntax.Spaces) {
 		l.token()
 	}
+	return l.examples.code
+}
+
+// scan gives no Name to the words of attributes: the tree has those of them that may be uses.
+func scan(l *syntax.Lexer) []syntax.Lexeme {
+	lex(l)
+	lexemes := l.Lexemes()
+	depth := 0
+	for i := range lexemes {
+		switch text := l.Source(lexemes[i].Span); {
+		case text == "[" && (depth > 0 || endsInHash(l.Text[:lexemes[i].Start])):
+			depth++
+		case text == "]" && depth > 0:
+			depth--
+		case depth > 0:
+			lexemes[i].Name = 0
+		}
+	}
+	return lexemes
+}
+
+func endsInHash(text string) bool {
+	return strings.HasSuffix(text, "#") || strings.HasSuffix(text, "#!")
 }
 
 // skipShebang leaves "#![", which starts an inner attribute.
@@ -67,8 +94,10 @@ func (l lexer) token() {
 		l.Emit(loneBytes[c], start)
 	case c == '/' && l.Byte(1) == '/':
 		l.SkipLine()
+		l.lineComment(start)
 	case c == '/' && l.Byte(1) == '*':
 		l.blockComment()
+		l.docBlock(start)
 	case syntax.Digits[c]:
 		l.number()
 	case c == '"':

@@ -17,6 +17,10 @@ var formatPositions = map[string]int{
 	"write": 1, "writeln": 1, "assert": 1, "debug_assert": 1, "ensure": 1, "log": 1,
 	"assert_eq": 2, "assert_ne": 2, "debug_assert_eq": 2, "debug_assert_ne": 2,
 	"trace": anyPosition, "debug": anyPosition, "info": anyPosition, "warn": anyPosition, "error": anyPosition,
+	"event": anyPosition, "span": anyPosition, "trace_span": anyPosition, "debug_span": anyPosition,
+	"info_span": anyPosition, "warn_span": anyPosition, "error_span": anyPosition,
+	"format": 0, "format_args": 0, "print": 0, "println": 0, "eprint": 0, "eprintln": 0, "panic": 0, "unreachable": 0,
+	"todo": 0, "unimplemented": 0, "bail": 0, "anyhow": 0, "eyre": 0,
 	"vec": noPosition, "concat": noPosition, "dbg": noPosition, "json": noPosition, "regex": noPosition,
 	"include_str": noPosition, "include_bytes": noPosition, "include": noPosition, "compile_error": noPosition,
 	"asm": noPosition, "global_asm": noPosition, "naked_asm": noPosition, "indoc": noPosition,
@@ -200,22 +204,23 @@ func (p *parser) awaited() {
 func (p *parser) macroArguments(macro string) (separator token.Kind) {
 	var format tree.Span
 	var labels []syntax.Word
-	wanted, outer := formatPositions[macro], p.place
+	wanted, isKnown := formatPositions[macro]
+	outer := p.place
 	p.place = inBlock
 	for position := 0; !p.AtAny(treeEnd); position++ {
-		if p.At(token.String) && format.End == 0 && argumentEnd[p.next()] &&
-			(wanted == position || wanted == anyPosition && p.Peek(-1).Kind != token.Colon) {
+		isInPlace := wanted == position || wanted == anyPosition && p.Peek(-1).Kind != token.Colon
+		if isInPlace && p.At(token.String) && format.End == 0 && argumentEnd[p.next()] {
 			format = p.Tok.Span
 		}
 		if p.At(token.Ident) && p.next() == token.Assign && (format.End != 0 || wanted == anyPosition) {
-			labels = append(labels, p.TakeWord())
-			p.Next()
+			labels = append(labels, p.Tok.Word)
+			p.label(isKnown)
 		}
-		if wanted == anyPosition && (p.At(token.Percent) || p.At(token.Question)) {
-			// The sigil by which a field of a log message is formatted.
-			p.Next()
+		if wanted == anyPosition {
+			p.skipSigil()
 		}
-		if p.macroArgument(); !p.AtAny(treeEnd) {
+		p.macroArgument()
+		if !p.AtAny(treeEnd) {
 			separator = p.Tok.Kind
 			p.Next()
 		}
@@ -223,6 +228,23 @@ func (p *parser) macroArguments(macro string) (separator token.Kind) {
 	p.place = outer
 	p.formatArguments(format, labels)
 	return separator
+}
+
+// Label = Name "=" . Only in a macro that is known is the name sure to be no use, and is then a Keyword.
+func (p *parser) label(isKnown bool) {
+	if isKnown {
+		p.Leaf(tree.Keyword).As(role.Label)
+	} else {
+		p.Next()
+	}
+	p.Next()
+}
+
+// skipSigil passes over the sign by which a field of a log message is formatted.
+func (p *parser) skipSigil() {
+	if p.At(token.Percent) || p.At(token.Question) {
+		p.Next()
+	}
 }
 
 func (p *parser) macroArgument() {

@@ -47,11 +47,11 @@ var (
 func configure(config *syntax.Config) syntax.ParseFunc {
 	options := optionsOf(config)
 	return func(kit *syntax.Parser, _ string) {
-		lex(&kit.Lexer)
+		examples := lex(&kit.Lexer)
 		kit.Begin()
 		p := parser{Parser: kit, options: options}
 		p.items(fileEnd)
-		p.docTests()
+		p.docTests(examples)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 // MacroDefinition = "macro_rules" "!" Name ( "{" Rules "}" | TokenTree ";" ) | "macro" Name [ Matcher ] TokenTree .
@@ -49,7 +50,7 @@ func (p *parser) macroRules(macro *summary) {
 		}
 	}
 	if rules > 1 {
-		macro.flags &^= dropsItems
+		macro.flags &^= rusttree.DropsItems
 	}
 }
 
@@ -72,7 +73,7 @@ func (p *parser) matcher() (shape tree.Flags) {
 	p.delimited(func() {
 		for p.atWholeArgument() {
 			if p.Spelling(p.Peek(2).Word) != "expr" {
-				shape |= unspecified
+				shape |= rusttree.Unspecified
 			}
 			p.Leaf(tree.Ident).As(role.Param)
 			p.Next()
@@ -82,7 +83,7 @@ func (p *parser) matcher() (shape tree.Flags) {
 		// The $(,)? of a trailing comma takes no argument.
 		optionalComma := p.At(token.Dollar) && p.Peek(2).Kind == token.Comma && p.Peek(3).Kind == token.RParen && treeEnd[p.Peek(5).Kind]
 		if !p.AtAny(treeEnd) && !optionalComma {
-			shape |= takesMore | unspecified
+			shape |= rusttree.TakesMore | rusttree.Unspecified
 		}
 		p.skipTokens()
 	})
@@ -108,7 +109,7 @@ func (p *parser) transcriber(macro *summary) {
 		mayBeValue = !startsItem(p.Peek(ahead)) && p.Peek(ahead).Soft != softMacroRules && p.Peek(ahead).Soft != softUnion
 	}
 	if mayBeValue {
-		macro.flags |= yieldsValue
+		macro.flags |= rusttree.YieldsValue
 	}
 	if !mayBeValue || !p.Detailed || !p.Try(guessTranscriber, p.writtenCode) {
 		p.tokenTree()

@@ -7,29 +7,18 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 // summary is what an outline keeps of a macro's rules. Macros are not expanded, so this is all
 // that tells what a call may declare, and which names in its arguments are uses.
 type summary struct {
 	flags     tree.Flags
-	arguments [countedArguments]treatment
+	arguments [rusttree.CountedArguments]rusttree.Treatment
 }
 
-// countedArguments is how many arguments are told apart. The last stands for all further ones.
-const countedArguments = 8
-
-// treatment is what a macro may do with a name that starts an argument, other than use it.
-// The resolver's rules know the same bits.
-type treatment uint8
-
-const (
-	asWord     treatment = 1 << iota // alone, it may be a member's name or a mere word
-	asHead                           // so it may with brackets or "=" after it
-	asVariable                       // it is bound
-	asItem                           // it is declared
-	asUse                            // it is plainly used somewhere; this is not kept
-)
+// asUse says that a name is plainly used somewhere. It is not kept.
+const asUse = rusttree.AsParts << 1
 
 // tokens is a run of tokens that have been parsed.
 type tokens struct {
@@ -50,41 +39,43 @@ func (s *summary) addRule(matcher, transcriber tokens) {
 	treatments := transcriber.treatments()
 	position, depth, repeated := 0, 0, false
 	for at := matcher.from + 1; at < matcher.to-1; at++ {
-		var found treatment
+		var found rusttree.Treatment
 		switch t := matcher.at(at); {
 		case t.Kind.Opens():
 			depth, repeated = depth+1, repeated || depth == 0 && matcher.at(at-1).Kind == token.Dollar
 		case t.Kind.Closes():
 			depth--
 		case t.Kind == token.Comma && depth == 0 && !repeated:
-			position = min(position+1, countedArguments-1)
+			position = min(position+1, rusttree.CountedArguments-1)
 		case isMetavariable(t) && matcher.at(at+1).Kind == token.Colon:
 			at += 2
 			found = ofFragment(matcher.spelling(at), treatments[t.Word])
 			if matcher.spelling(at) == "item" {
-				s.flags |= passesItems | matcher.parser.dropping(transcriber, t.Word)
+				s.flags |= rusttree.PassesItems | matcher.parser.dropping(transcriber, t.Word)
 			}
 		case t.Kind == token.Ident:
-			found = asWord
+			found = rusttree.AsWord
+		case t.Kind == token.Dot:
+			found = rusttree.AsParts
 		}
-		if next := matcher.at(at + 1).Kind; found&asWord != 0 && matcher.spelling(at) != "tt" && (next.Opens() || next == token.Assign) {
-			found |= asHead
+		if next := matcher.at(at + 1).Kind; found&rusttree.AsWord != 0 && matcher.spelling(at) != "tt" && (next.Opens() || next == token.Assign) {
+			found |= rusttree.AsHead
 		}
-		for i := position; i == position || repeated && i < countedArguments; i++ {
+		for i := position; i == position || repeated && i < rusttree.CountedArguments; i++ {
 			s.arguments[i] |= found
 		}
 	}
 }
 
-func ofFragment(fragment string, written treatment) treatment {
+func ofFragment(fragment string, written rusttree.Treatment) rusttree.Treatment {
 	switch fragment {
 	case "ident", "tt":
 		if written&asUse == 0 || fragment == "tt" {
-			written |= asWord
+			written |= rusttree.AsWord
 		}
 		return written &^ asUse
 	case "pat", "pat_param":
-		return asVariable
+		return rusttree.AsVariable
 	}
 	return 0
 }
@@ -97,8 +88,8 @@ var (
 )
 
 // treatments tells for each metavariable how a name that it stands for is written out.
-func (ts tokens) treatments() map[syntax.Word]treatment {
-	found := map[syntax.Word]treatment{}
+func (ts tokens) treatments() map[syntax.Word]rusttree.Treatment {
+	found := map[syntax.Word]rusttree.Treatment{}
 	inEnum := false // from there on, a name before "(" may be a variant that is being declared
 	for at := ts.from + 1; at < ts.to; at++ {
 		t := ts.at(at)
@@ -111,11 +102,11 @@ func (ts tokens) treatments() map[syntax.Word]treatment {
 		}
 		switch {
 		case beforeItemName[before] && ts.at(at-2).Kind != token.Star:
-			found[t.Word] |= asWord | asItem
+			found[t.Word] |= rusttree.AsWord | rusttree.AsItem
 		case before == kwLet, before == kwRef, after == kwIn, before == token.Pipe && (after == token.Pipe || after == token.Colon || after == token.Comma):
-			found[t.Word] |= asWord | asVariable
+			found[t.Word] |= rusttree.AsWord | rusttree.AsVariable
 		case beforeMember[before], after == token.Colon:
-			found[t.Word] |= asWord
+			found[t.Word] |= rusttree.AsWord
 		case beforeUse[before], before == kwMut, afterUse[after] && !inEnum:
 			found[t.Word] |= asUse
 		}
@@ -136,17 +127,17 @@ func (p *parser) dropping(transcriber tokens, item syntax.Word) (flags tree.Flag
 		p.attribute(&marked)
 	}
 	if marked.excluded != 0 && p.Position() == last && !p.FailedSince(resumed) {
-		return dropsItems
+		return rusttree.DropsItems
 	}
 	return 0
 }
 
 func (p *parser) buildTreatments(macro *summary) {
-	if !slices.ContainsFunc(macro.arguments[:], func(t treatment) bool { return t != 0 }) {
+	if !slices.ContainsFunc(macro.arguments[:], func(t rusttree.Treatment) bool { return t != 0 }) {
 		return
 	}
 	for _, treated := range macro.arguments {
-		p.Finish(p.Mark(), tree.Keyword).As(role.Param).Operator(token.Kind(treated)).Span = p.Peek(-1).Span
+		p.Finish(p.Mark(), tree.Keyword).As(role.Param).Operator(treated.Operator()).Span = p.Peek(-1).Span
 	}
 }
 
@@ -157,7 +148,7 @@ func (p *parser) summarizeItems(macro *summary, from int) {
 		case t.Kind == kwFor && p.Peek(back+1).Kind != token.Less:
 			p.maybeSummary(p.nameBeforeArguments(back-1), role.Base)
 		case startsItem(t):
-			macro.flags |= passesItems
+			macro.flags |= rusttree.PassesItems
 			p.maybeSummary(p.Peek(back+1), role.Member)
 		}
 	}
@@ -189,10 +180,10 @@ func (p *parser) summarizeArguments(from int) {
 				back = partner
 			}
 		case t.Kind == token.Comma || t.Kind == token.Semicolon:
-			position, wanted = min(position+1, countedArguments-1), true
+			position, wanted = min(position+1, rusttree.CountedArguments-1), true
 		case t.Kind == token.Ident && wanted:
 			if wanted = false; p.maybeSummary(t, role.Param) {
-				p.Last().Operator(token.Kind(position))
+				p.Last().Operator(rusttree.AtPosition(position))
 			}
 		}
 	}

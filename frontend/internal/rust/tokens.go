@@ -55,7 +55,7 @@ func (p *parser) looseToken(group func()) {
 		group()
 	case kind == token.Hash && p.next() == token.LBracket:
 		p.Next()
-		p.skipTokenTree()
+		p.delimited(p.looseAttribute)
 	case declaringWord[kind] && p.next() == token.Ident && !patternOrPath(kind, p.Peek(2).Kind):
 		p.Next()
 		p.Next()
@@ -76,6 +76,17 @@ func (p *parser) looseToken(group func()) {
 	default:
 		p.Next()
 	}
+}
+
+// looseAttribute keeps the uses in an attribute that a macro writes.
+func (p *parser) looseAttribute() {
+	start, name := p.Mark(), p.Spelling(p.Tok.Word)
+	if inertAttributes[name] || keptAttributes[name] || name == "cfg" {
+		p.skipTokens()
+		return
+	}
+	p.settings(grammarOf("", name))
+	p.doubtSince(start)
 }
 
 func (p *parser) atNextSegment() bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 var (
@@ -96,7 +97,7 @@ func (p *parser) mutability() tree.Flags {
 		p.Eat(kwConst)
 	}
 	if p.Eat(kwMut) {
-		return mutable
+		return rusttree.Mutable
 	}
 	return 0
 }

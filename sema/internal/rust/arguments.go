@@ -4,32 +4,23 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
-)
-
-// treatment is what a macro may do with a name that starts an argument, other than use it. The frontend sets the bits.
-type treatment uint8
-
-const (
-	asWord     treatment = 1 << iota // alone, it may be a member's name or a mere word
-	asHead                           // so it may with brackets or "=" after it
-	asVariable                       // it is bound
-	asItem                           // it is declared
 )
 
 const anyArgument = -1
 
 // treatmentAt reads the summary of a macro, whose last Param stands for all further arguments.
-func treatmentAt(macro core.Symbol, position int) (found treatment) {
+func treatmentAt(macro core.Symbol, position int) (found rusttree.Treatment) {
 	if macro.Kind() != tree.Macro {
-		return asWord
+		return rusttree.AsWord
 	}
 	at := 0
 	for param := range macro.Node().All(role.Param) {
 		if position == anyArgument {
-			found |= treatment(param.Op())
+			found |= rusttree.TreatmentOf(param)
 		} else if at <= position {
-			found = treatment(param.Op())
+			found = rusttree.TreatmentOf(param)
 		}
 		at++
 	}
@@ -37,13 +28,12 @@ func treatmentAt(macro core.Symbol, position int) (found treatment) {
 }
 
 // treatmentOf returns what a macro does with one of the children of a call's Body.
-func treatmentOf(macro core.Symbol, argument tree.Node) treatment {
-	const countedArguments = 8
+func treatmentOf(macro core.Symbol, argument tree.Node) rusttree.Treatment {
 	arguments, position := argument.Parent(), 0
 	if arguments.Op() != token.Comma && arguments.Op() != token.None {
 		return treatmentAt(macro, anyArgument)
 	}
-	for n := arguments.First(); n != argument && position < countedArguments; n = n.Next() {
+	for n := arguments.First(); n != argument && position < rusttree.CountedArguments; n = n.Next() {
 		position++
 	}
 	return treatmentAt(macro, position)
@@ -51,9 +41,9 @@ func treatmentOf(macro core.Symbol, argument tree.Node) treatment {
 
 // mayNotBeAUse reports whether a name starts an argument of a macro that may declare it, or take it as a mere word.
 func (r *rules) mayNotBeAUse(name tree.Node) bool {
-	argument, doubtful := name, asWord
+	argument, doubtful := name, rusttree.AsWord
 	if holder := name.Parent(); holder.First() == name && (holder.Kind() == tree.Call || holder.Kind() == tree.New || holder.Kind() == tree.Assign) {
-		argument, doubtful = holder, asHead
+		argument, doubtful = holder, rusttree.AsHead
 	}
 	arguments := argument.Parent()
 	if arguments.Kind() != tree.Block || argument.Role() != role.Argument && argument.Role() != role.Type {
@@ -65,6 +55,46 @@ func (r *rules) mayNotBeAUse(name tree.Node) bool {
 	}
 	macro := r.path(call.Child(role.Callee), macros).item()
 	return !macro.InModel() && (treatmentOf(macro, argument)&doubtful != 0 || argument.Kind() == tree.Assign && macro.Kind() != tree.Macro)
+}
+
+// treatmentAround returns what the workspace's macros around a name may do with the arguments that hold it.
+func (r *rules) treatmentAround(name tree.Node) (found rusttree.Treatment) {
+	for n := name; len(r.macros().named) > 0 && n.Exists() && !n.Kind().IsDeclaration(); n = n.TopOfChain().Parent() {
+		argument := n.TopOfChain()
+		call := argument.Parent().Parent()
+		if call.Kind() != tree.MacroCall || argument.Parent().Role() != role.Body {
+			continue
+		}
+		for _, macro := range r.macrosCalledBy(call) {
+			found |= treatmentOf(macro, argument)
+		}
+	}
+	return found
+}
+
+// isAmongTokens reports whether a name stands in an argument or an item that a macro does not take as a whole.
+func (r *rules) isAmongTokens(name tree.Node) bool {
+	return r.treatmentAround(name)&rusttree.AsWord != 0 || r.isRewritten(r.Enclosing(name))
+}
+
+// isRewritten reports whether a macro of the workspace takes apart a declaration, or one that holds it.
+func (r *rules) isRewritten(s core.Symbol) bool {
+	takesApart := func(macro core.Symbol) bool { return treatmentAt(macro, anyArgument) != 0 }
+	for ; !s.IsFile(); s = s.Parent() {
+		call := s.Node().Parent().Parent()
+		if call.Kind() == tree.MacroCall && slices.ContainsFunc(r.macrosCalledBy(call), takesApart) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayChangeReceiver reports whether a member stands in an argument that a macro takes apart at the ".".
+func (r *rules) mayChangeReceiver(name tree.Node) bool {
+	if !isDotted(name) || name.Parent().TopOfChain().Parent().Role() != role.Body {
+		return false
+	}
+	return r.treatmentAround(name)&rusttree.AsParts != 0
 }
 
 // bindArguments declares the variables whose names a macro is given. They are taken to last to the end of the block.
@@ -85,7 +115,7 @@ func (r *rules) bindArguments(call tree.Node, bind func(tree.Name, tree.Node, co
 		}
 	}
 	for argument := range call.Child(role.Body).Children() {
-		if macro.Kind() == tree.Macro && block.Role() != role.Members && treatmentOf(macro, argument)&asVariable != 0 {
+		if macro.Kind() == tree.Macro && block.Role() != role.Members && treatmentOf(macro, argument)&rusttree.AsVariable != 0 {
 			if bindIn(argument); call.Child(role.Body).Op() != token.Comma {
 				return
 			}

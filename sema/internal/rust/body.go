@@ -5,6 +5,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -23,25 +24,35 @@ type body struct {
 	loops         []*core.Type // the type of each loop around the code being read
 	spine         []tree.Node
 	traitUses     []traitUse
+	memberUses    []memberUse
+	impliedCalls  []impliedCall
+	records       []record
+	otherTypes    []*core.Type // of the values that inactive code gives
 	traitsSeen    map[core.Symbol]bool
 	fuel          int
-
-	watched         tree.Node // a member's name whose receiver is asked for
-	watchedReceiver *core.Type
 }
 
 // findings is what is kept of a body, by the index of a node.
 type findings struct {
 	answers  map[int]core.Answer
 	bindings map[int]*core.Type
+	among    map[int][]core.Symbol // all the members that an unproven name may mean, where that is known
+	implied  map[int][]core.Symbol // what the language calls there without naming it
 }
 
-func newFindings() findings { return findings{map[int]core.Answer{}, map[int]*core.Type{}} }
+func newFindings() findings {
+	return findings{answers: map[int]core.Answer{}, bindings: map[int]*core.Type{}}
+}
 
-// watch keeps the type of the receiver before a name, if that is the one asked for.
-func (b *body) watch(name tree.Node, receiver *core.Type) {
-	if name == b.watched {
-		b.watchedReceiver = receiver
+// memberUse is the name of a member, and the type of the value or the type that it stands after.
+type memberUse struct {
+	name     tree.Node
+	receiver *core.Type
+}
+
+func (b *body) useMember(name tree.Node, receiver *core.Type) {
+	if !b.expanding.call.Exists() {
+		b.memberUses = append(b.memberUses, memberUse{name, receiver})
 	}
 }
 
@@ -78,9 +89,13 @@ func (r *rules) infer(owner core.Symbol, read func(*body)) findings {
 		for _, use := range b.traitUses {
 			b.note(use.name, b.target(use))
 		}
+		b.selectImplied()
+		b.addOtherBuilds()
+		b.narrow()
 		for index, t := range b.bindings {
 			b.bindings[index] = b.deep(t)
 		}
+		r.spareRecords = b.records[:0]
 		r.spare = table{b.variables[:0], b.trail[:0], b.names}
 		return b.findings
 	})
@@ -91,7 +106,8 @@ func (r *rules) newBody(owner core.Symbol) *body {
 		rules: r, table: r.spare, std: r.model(), owner: owner, module: moduleOf(owner), inactive: r.isInactive(owner),
 		findings: newFindings(), traitsSeen: map[core.Symbol]bool{},
 	}
-	r.spare = table{}
+	b.records = r.spareRecords
+	r.spare, r.spareRecords = table{}, nil
 	bounds := r.predicatesOf(owner)
 	if outer := owner.Parent(); outer.Kind() == tree.Impl {
 		bounds = append(bounds[:len(bounds):len(bounds)], r.predicatesOf(outer)...)
@@ -116,6 +132,17 @@ func (b *body) declaration(n tree.Node) {
 	default:
 		b.check(n.Child(role.Value), b.written(n.Child(role.Type)))
 	}
+	b.attributeCode(n)
+}
+
+// attributeCode reads the code in the attributes of a declaration and of its parameters.
+func (b *body) attributeCode(holder tree.Node) {
+	for _, directive := range everyDirective(holder) {
+		b.block(directive.Child(role.Body), nil)
+	}
+	for param := range holder.All(role.Param) {
+		b.attributeCode(param)
+	}
 }
 
 // macroCallsIn returns the macro calls that stand among the items of a module, impl or trait.
@@ -137,6 +164,7 @@ func (b *body) function(n tree.Node) {
 		if position++; param.Modifiers().Has(mod.This) {
 			b.self = t
 		}
+		b.record(param, declared.params[position-1], isWritten)
 		b.param(param, t)
 	}
 	b.returns = b.open(b.instantiate(b.lower().resultOf(n), nil))
@@ -144,6 +172,7 @@ func (b *body) function(n tree.Node) {
 }
 
 func (b *body) param(param tree.Node, t *core.Type) {
+	b.record(param, t, isValue)
 	if pattern := param.Child(role.Target); pattern.Exists() {
 		b.pattern(pattern, t, byValue)
 	} else {
@@ -154,7 +183,11 @@ func (b *body) param(param tree.Node, t *core.Type) {
 func (b *body) lowerHere() lowering { return lowering{rules: b.rules, body: b} }
 
 // written returns a type that is written in the code.
-func (b *body) written(n tree.Node) *core.Type { return b.instantiate(b.lowerHere().typ(n), nil) }
+func (b *body) written(n tree.Node) *core.Type {
+	t := b.lowerHere().typ(n)
+	b.record(n, t, isWritten)
+	return b.instantiate(t, nil)
+}
 
 // open puts a variable in place of each impl Trait that the code at hand supplies a type for.
 func (b *body) open(t *core.Type) *core.Type {
@@ -211,7 +244,7 @@ func isLast(statement tree.Node) bool {
 func (b *body) inactiveCode(n tree.Node) {
 	inactive := b.inactive
 	b.inactive = true
-	b.block(n, nil)
+	b.otherTypes = append(b.otherTypes, b.block(n, nil))
 	b.inactive = inactive
 }
 
@@ -227,6 +260,9 @@ func (b *body) let(n tree.Node) {
 	default:
 		t = b.fresh(anyType)
 		b.check(value, t)
+	}
+	if b.inactive {
+		b.otherTypes = append(b.otherTypes, t)
 	}
 	b.pattern(n.Child(role.Target), t, byValue)
 	b.expr(n.Child(role.Else), nil)
@@ -307,6 +343,7 @@ func (b *body) arms(holder tree.Node, scrutinee *core.Type, branches *join) {
 func (b *body) loop(n tree.Node) *core.Type {
 	if n.Kind() == tree.ForEach {
 		items := b.expr(n.Child(role.Value), nil)
+		b.implyLoop(n, items)
 		b.pattern(n.Child(role.Target), b.project(b.std.intoIteratorItem, items), byValue)
 	}
 	b.expr(n.Child(role.Condition), nil)
@@ -327,11 +364,8 @@ func (b *body) jump(n tree.Node) {
 		t = b.expr(value, nil)
 	}
 	if last := len(b.loops) - 1; last >= 0 && n.Text() == "break" && isNever(b.loops[last]) {
-		if b.loops[last] = t; n.Is(labeled) {
+		if b.loops[last] = t; n.Is(rusttree.ToLabel) {
 			b.loops[last] = nil
 		}
 	}
 }
-
-// labeled is the frontend's flag for a break with a label.
-const labeled = tree.FlagA

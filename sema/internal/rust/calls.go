@@ -37,9 +37,14 @@ func (b *body) pathValue(n tree.Node) *core.Type {
 // associatedValue reads Type::name, Trait::name and <Type as Trait>::name.
 func (b *body) associatedValue(n, prefix, name tree.Node) *core.Type {
 	if trait := b.traitBefore(prefix); trait.Is(core.Named) {
+		b.record(prefix, trait.Arg(0), isWritten)
+		b.useMember(name, trait.Arg(0))
 		return b.traitValue(n, trait, name)
 	}
-	t := b.known(b.instantiate(b.lowerHere().valueType(prefix), nil))
+	t := b.lowerHere().valueType(prefix)
+	b.record(prefix, t, isWritten)
+	t = b.known(b.instantiate(t, nil))
+	b.useMember(name, t)
 	if variant := b.variantNamed(t, name.Name()); variant.Exists() {
 		b.note(name, core.Found(variant).Doubting(b.doubtOf(variant)))
 		return b.valueOf(variant, instanceOf(t.Symbol, t.Args), n)
@@ -141,13 +146,15 @@ func (b *body) staticValue(s core.Symbol) *core.Type {
 		return b.stdType("LazyLock", t, nil)
 	case s.Node().Parent().Parent().Child(role.Callee).LastName().Name() == words.threadLocal:
 		return b.stdType("LocalKey", t)
+	case b.isRewritten(s):
+		return nil
 	}
 	return t
 }
 
 func (b *body) methodCall(n tree.Node, receiver, expected *core.Type) *core.Type {
 	name := withoutArguments(n.First()).Child(role.Member)
-	b.watch(name, receiver)
+	b.useMember(name, receiver)
 	found := b.findMethod(receiver, name.Name())
 	if !found.member.Exists() {
 		if projection := b.projected(receiver, name.Name()); projection != nil {
@@ -164,6 +171,9 @@ func (b *body) methodCall(n tree.Node, receiver, expected *core.Type) *core.Type
 		return b.apply(n, nil, nil, nil)
 	}
 	method := b.valueOf(found.member, in, n.First())
+	if found.member.InModel() {
+		b.implyDelegate(name, method)
+	}
 	return b.apply(n, method.Args[1:len(method.Args)-1], method.Result(), expected)
 }
 

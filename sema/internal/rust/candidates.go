@@ -72,9 +72,12 @@ func (r *rules) offeredBy(candidates []core.Candidate, owner, viewer core.Symbol
 func (r *rules) membersOfValue(name tree.Node) (candidates []core.Candidate) {
 	owner := r.Enclosing(name)
 	r.infer(owner, func(b *body) {
-		b.watched = name
 		b.declaration(r.DetailNode(owner))
-		for step := range b.autoderef(b.watchedReceiver) {
+		at := slices.IndexFunc(b.memberUses, func(use memberUse) bool { return use.name == name })
+		if at < 0 {
+			return
+		}
+		for step := range b.autoderef(b.memberUses[at].receiver) {
 			if step.Is(core.Named) {
 				fields := core.Keep(slices.Collect(step.Symbol.Children()), func(s core.Symbol) bool {
 					return s.Kind() == tree.Field && b.canSee(b.module, s)

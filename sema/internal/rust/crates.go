@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -29,20 +30,23 @@ type placement struct {
 
 // crateGraph is the module tree of every crate. It is made from outlines alone.
 type crateGraph struct {
-	find      func(path string) *core.File
-	places    map[*core.File]*placement
-	mounted   map[core.Symbol]*core.File
-	libraries map[*project.Project]*crate
-	adopted   map[query]*core.File // the modules whose "mod" a macro writes
-	dropped   droppedItems
-	postponed []func() // mountings under a cfg that does not hold, which yield to all others
+	find         func(path string) *core.File
+	places       map[*core.File]*placement
+	further      map[*core.File][]*placement // of a file that is mounted more than once
+	mounted      map[core.Symbol]*core.File
+	swapped      map[core.Symbol][]*core.File // what a cfg_attr mounts in other builds
+	libraries    map[*project.Project]*crate
+	libraryNames map[tree.Name]bool
+	adopted      map[query]*core.File // the modules whose "mod" a macro writes
+	dropped      droppedItems
+	postponed    []func() // mountings under a cfg that does not hold, which yield to all others
 }
 
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {
 	return &crateGraph{
 		find: find, places: make(map[*core.File]*placement, len(files)),
 		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, adopted: map[query]*core.File{},
-		dropped: findDroppedItems(files),
+		dropped: findDroppedItems(files), libraryNames: map[tree.Name]bool{},
 	}
 }
 
@@ -62,6 +66,7 @@ func graphOfWorkspace(p *core.Program) *crateGraph {
 				if root != nil && libraries == (target.Kind == project.Lib || target.Kind == project.ProcMacro) {
 					if added := g.addCrate(target, root, owner); libraries {
 						g.libraries[owner] = added
+						g.libraryNames[nameOf(target.Name)] = true
 					}
 				}
 			}
@@ -79,26 +84,51 @@ func (g *crateGraph) addCrate(target project.Crate, root *core.File, owner *proj
 }
 
 func (g *crateGraph) place(file *core.File, at *placement) {
-	if g.places[file] != nil {
+	isKnown := func(other *placement) bool { return other.crate == at.crate && other.mounting == at.mounting }
+	switch {
+	case g.places[file] == nil:
+		g.places[file] = at
+	case slices.ContainsFunc(g.placements(file), isKnown):
 		return
+	default:
+		enlist(&g.further, file, at)
 	}
-	g.places[file] = at
 	for declaration := range file.Symbols() {
-		if !isMounting(declaration) {
-			continue
+		if isMounting(declaration) {
+			g.mount(declaration, at)
 		}
-		child, folder := g.locate(declaration, at.folder)
-		if child == nil {
-			continue
-		}
-		g.mounted[declaration] = child
-		below := &placement{at.crate, declaration, at.qualify(declaration), folder, at.inactive || g.dropped.excludes(declaration)}
-		if below.inactive {
+	}
+}
+
+// mount places the file of "mod name;", and those that a cfg_attr gives it in other builds.
+func (g *crateGraph) mount(declaration core.Symbol, at *placement) {
+	placeBelow := func(child *core.File, folder string, inactive bool) {
+		below := &placement{at.crate, declaration, at.qualify(declaration), folder, inactive}
+		if inactive {
 			g.postponed = append(g.postponed, func() { g.place(child, below) })
 		} else {
 			g.place(child, below)
 		}
 	}
+	chosen := attribute(declaration.Node(), words.path)
+	if child, folder := g.locate(declaration, at.folder, chosen); child != nil {
+		g.mounted[declaration] = cmp.Or(g.mounted[declaration], child)
+		placeBelow(child, folder, at.inactive || g.dropped.excludes(declaration))
+	}
+	for _, directive := range everyDirective(declaration.Node()) {
+		if directive.Name() != words.path || directive == chosen {
+			continue
+		}
+		if child, folder := g.locate(declaration, at.folder, directive); child != nil {
+			enlist(&g.swapped, declaration, child)
+			placeBelow(child, folder, true)
+		}
+	}
+}
+
+// placements returns each place of a file. It is resolved in the first.
+func (g *crateGraph) placements(file *core.File) []*placement {
+	return append([]*placement{g.places[file]}, g.further[file]...)
 }
 
 func (g *crateGraph) mountPostponed() {
@@ -123,9 +153,9 @@ func joinNames(outer, inner string) string {
 	return outer + "::" + inner
 }
 
-// locate returns the file of "mod name;", and the folder of that file's own modules.
-func (g *crateGraph) locate(declaration core.Symbol, folder string) (*core.File, string) {
-	stem, explicit := modulePath(declaration, folder)
+// locate returns the file of "mod name;" under a path attribute or none, and the folder of that file's own modules.
+func (g *crateGraph) locate(declaration core.Symbol, folder string, directive tree.Node) (*core.File, string) {
+	stem, explicit := modulePath(declaration, folder, directive)
 	if explicit {
 		return g.find(stem), path.Dir(stem)
 	}
@@ -137,12 +167,12 @@ func (g *crateGraph) locate(declaration core.Symbol, folder string) (*core.File,
 
 // modulePath follows the inline modules around a module. A path attribute outside any of them
 // is relative to the file's own folder.
-func modulePath(module core.Symbol, folder string) (_ string, explicit bool) {
+func modulePath(module core.Symbol, folder string, directive tree.Node) (_ string, explicit bool) {
 	around := moduleOf(module.Parent())
 	if !around.IsFile() {
-		folder, _ = modulePath(around, folder)
+		folder, _ = modulePath(around, folder, attribute(around.Node(), words.path))
 	}
-	written := valueOf(attribute(module.Node(), words.path))
+	written := valueOf(directive)
 	if written == "" {
 		return path.Join(folder, module.Text()), false
 	}
@@ -160,7 +190,7 @@ func (g *crateGraph) placeStrays(files []*core.File) {
 		for declaration := range file.Symbols() {
 			if isMounting(declaration) {
 				for _, folder := range []string{path.Dir(file.Path), strings.TrimSuffix(file.Path, ".rs")} {
-					child, _ := g.locate(declaration, folder)
+					child, _ := g.locate(declaration, folder, attribute(declaration.Node(), words.path))
 					claimed[child] = true
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -36,7 +37,7 @@ func (b *body) macroCall(n tree.Node, expected *core.Type) *core.Type {
 	case "addr_of", "addr_of_mut":
 		return core.TypeOf(core.Pointer, b.expr(arguments.First(), nil))
 	}
-	b.block(arguments, nil)
+	b.formatted(n, macro.Name())
 	return b.macroResult(macro.Text())
 }
 
@@ -67,12 +68,6 @@ func (b *body) macroResult(name string) *core.Type {
 	return nil
 }
 
-// The flags of the Case for a macro's rule.
-const (
-	takesMore   = tree.FlagA
-	unspecified = tree.FlagB
-)
-
 // expanding is the call whose macro's code is being read.
 type expanding struct {
 	call      tree.Node // the outermost one
@@ -87,7 +82,7 @@ const maxExpansions = 2
 func (b *body) expansion(macro core.Symbol, call tree.Node, expected *core.Type) *core.Type {
 	arguments := call.Child(role.Body)
 	var rule tree.Node
-	if macro.Node().Is(yieldsValue) && b.expanding.depth < maxExpansions && !isStatement(call) {
+	if macro.Node().Is(rusttree.YieldsValue) && b.expanding.depth < maxExpansions && !isStatement(call) {
 		rule = ruleFor(b.DetailNode(macro).Child(role.Body), arguments)
 	}
 	code := rule.Child(role.Then)
@@ -126,10 +121,10 @@ func ruleFor(rules, arguments tree.Node) (chosen tree.Node) {
 	}
 	for rule := range rules.Children() {
 		switch params := rule.Count(role.Param); {
-		case plain && (count < params || count > params && !rule.Is(takesMore)):
+		case plain && (count < params || count > params && !rule.Is(rusttree.TakesMore)):
 		case chosen.Exists():
 			return tree.Node{}
-		case plain && !rule.Is(unspecified):
+		case plain && !rule.Is(rusttree.Unspecified):
 			return rule
 		default:
 			chosen = rule

@@ -15,6 +15,7 @@ import (
 func (b *body) check(n tree.Node, expected *core.Type) {
 	if n.Exists() {
 		b.coerce(b.expr(n, expected), expected)
+		b.record(n, expected, isExpected)
 	}
 }
 
@@ -32,9 +33,11 @@ func (b *body) expr(n tree.Node, expected *core.Type) *core.Type {
 		return nil
 	}
 	t := b.atom(n, hint())
+	b.record(n, t, isValue)
 	for last := len(b.spine) - 1; last >= base; last-- {
 		n, b.spine = b.spine[last], b.spine[:last]
 		t = b.operation(n, t, hint())
+		b.record(n, t, isValue)
 	}
 	return t
 }
@@ -66,11 +69,13 @@ func (b *body) operation(n tree.Node, operand, expected *core.Type) *core.Type {
 		}
 		return b.call(n, operand, expected)
 	case tree.Index:
-		return b.element(operand, b.expr(n.Child(role.Argument), nil))
+		return b.element(n, operand, b.expr(n.Child(role.Argument), nil))
 	case tree.Postfix:
 		if n.Op() == token.Question {
+			b.implyConversion(n, b.known(operand))
 			return b.unwrapped(b.known(operand))
 		}
+		b.imply(n, operand)
 		return b.project(b.std.futureOutput, operand)
 	case tree.Binary:
 		return b.binary(n, b.known(operand))
@@ -78,7 +83,7 @@ func (b *body) operation(n tree.Node, operand, expected *core.Type) *core.Type {
 		if n.Op() == token.Assign {
 			b.check(n.Child(role.Value), operand)
 		} else {
-			b.expr(n.Child(role.Value), nil)
+			b.imply(n, operand, b.expr(n.Child(role.Value), nil))
 		}
 		return unitType
 	}
@@ -209,7 +214,9 @@ func (b *body) unary(n tree.Node, expected *core.Type) *core.Type {
 		}
 		return referenceTo(b.expr(operand, hint), mutabilityOf(n))
 	}
-	switch t := b.known(b.expr(operand, nil)); {
+	t := b.known(b.expr(operand, nil))
+	b.imply(n, t)
+	switch {
 	case n.Op() == token.Star && t.Is(core.Pointer):
 		return t.Arg(0)
 	case n.Op() == token.Star:
@@ -232,6 +239,7 @@ func (b *body) binary(n tree.Node, left *core.Type) *core.Type {
 	if b.classOf(left) != anyType && b.classOf(right) != anyType && n.Op() != token.Shl && n.Op() != token.Shr {
 		b.equate(left, right)
 	}
+	b.imply(n, left, right)
 	trait, arithmetic := operatorTraits[n.Op()]
 	switch {
 	case !arithmetic:
@@ -265,7 +273,7 @@ func (b *body) overloaded(trait string, operands ...*core.Type) *core.Type {
 func (b *body) field(receiver *core.Type, name tree.Node) *core.Type {
 	var last *core.Type
 	var private core.Symbol
-	b.watch(name, receiver)
+	b.useMember(name, receiver)
 	for last = range b.autoderef(receiver) {
 		if last.Is(pinProjection) {
 			return b.projectedField(last, name)
@@ -305,7 +313,7 @@ func (b *body) numberedField(t *core.Type, number tree.Node) (_ *core.Type, ok b
 	return nil, false
 }
 
-func (b *body) element(container, index *core.Type) *core.Type {
+func (b *body) element(n tree.Node, container, index *core.Type) *core.Type {
 	index = b.known(index)
 	for step := range b.autoderef(container) {
 		switch {
@@ -315,6 +323,7 @@ func (b *body) element(container, index *core.Type) *core.Type {
 			b.equate(index, usizeType)
 			return step.Arg(0)
 		case b.implements(step, b.std.indexOutput.Parent()) == core.Yes:
+			b.imply(n, step, index)
 			return b.project(b.std.indexOutput, step, index)
 		}
 	}
@@ -404,6 +413,7 @@ func (b *body) structLiteral(n tree.Node, expected *core.Type) *core.Type {
 // constructedBy returns the struct or variant that a literal or pattern names, and its type.
 func (b *body) constructedBy(path tree.Node) (core.Symbol, *core.Type) {
 	owner, t := b.lowerHere().constructed(path)
+	b.record(path, t, isWritten)
 	if t = b.known(b.instantiate(t, nil)); !owner.Exists() && t.Is(core.Named) {
 		owner = t.Symbol
 	}

@@ -5,15 +5,9 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
-)
-
-// What the frontend found in a Macro's rules.
-const (
-	passesItems = tree.FlagA
-	dropsItems  = tree.FlagB
-	yieldsValue = tree.FlagC
 )
 
 // itemMacros are the outside macros that are known to declare the items they are given.
@@ -37,7 +31,7 @@ func (r *rules) doubtOf(s core.Symbol) core.Doubt {
 func (r *rules) passesItemsOn(macro tree.Name) bool {
 	namesakes := r.macros().named[macro]
 	for _, namesake := range namesakes {
-		if !namesake.Node().Is(passesItems) {
+		if !namesake.Node().Is(rusttree.PassesItems) {
 			return false
 		}
 	}
@@ -59,7 +53,7 @@ func findDroppedItems(files []*core.File) droppedItems {
 			if s.Kind() == tree.Macro && !s.Decl().Inactive {
 				macro := key{file.Project(), s.Name()}
 				soFar, seen := drops[macro]
-				drops[macro] = s.Node().Is(dropsItems) && (soFar || !seen)
+				drops[macro] = s.Node().Is(rusttree.DropsItems) && (soFar || !seen)
 				dropping[macro.project] = dropping[macro.project] || drops[macro]
 			}
 		}
@@ -95,7 +89,9 @@ func (r *rules) macrosCalledBy(call tree.Node) []core.Symbol {
 func (r *rules) declaredBy(call tree.Node) func(yield func(tree.Node) bool) {
 	return func(yield func(tree.Node) bool) {
 		for word := range call.All(role.Param) {
-			declares := func(macro core.Symbol) bool { return treatmentAt(macro, int(word.Op()))&asItem != 0 }
+			declares := func(macro core.Symbol) bool {
+				return treatmentAt(macro, rusttree.PositionOf(word))&rusttree.AsItem != 0
+			}
 			if slices.ContainsFunc(r.macrosCalledBy(call), declares) && !yield(word) {
 				return
 			}
@@ -160,17 +156,4 @@ func (b *body) projectedField(projection *core.Type, name tree.Node) *core.Type 
 		return b.stdType("Pin", t)
 	}
 	return t
-}
-
-// generatedCallers returns UnknownMacro if a procedural macro of the workspace may write a call of s.
-func (r *rules) generatedCallers(s core.Symbol) core.Doubt {
-	if r.procMacroFiles == nil {
-		r.procMacroFiles = new(core.Keep(r.Files(tree.Rust), func(file *core.File) bool { return r.placeOf(file).crate.Kind == project.ProcMacro }))
-	}
-	for _, file := range *r.procMacroFiles {
-		if r.placeOf(file).crate != r.crateOf(s) && file.Outline.MayMention(s.Name()) {
-			return core.UnknownMacro
-		}
-	}
-	return core.NoDoubt
 }

@@ -57,16 +57,16 @@ func (r *rules) mayBeGenerated(trait core.Symbol) bool {
 func (r *rules) whyNoMember(t *core.Type, name tree.Name) core.Doubt {
 	switch generated := r.macros().items[name]; {
 	case t == nil || isVariable(t):
-		if r.catalog().declared[name] || generated {
+		if r.catalog().declares(name) || generated {
 			return core.UnknownReceiver
 		}
-	case generated && (!t.Is(core.Outside) || r.catalog().declared[name] && len(t.Args) > 0 || len(r.catalog().traitMembers[name]) > 0):
+	case generated && (!t.Is(core.Outside) || r.catalog().declares(name) && len(t.Args) > 0 || len(r.catalog().traitMembers[name]) > 0):
 		return core.UnknownMacro
 	case isWorkspaceType(t) && t.Symbol.File.Outline.Damaged():
 		return core.DamagedFile
-	case isWorkspaceType(t) && r.catalog().declared[name]:
+	case isWorkspaceType(t) && r.catalog().declares(name):
 		return core.NotFound
-	case t.Is(core.Outside) && len(t.Args) > 0 && r.catalog().declared[name]:
+	case t.Is(core.Outside) && len(t.Args) > 0 && r.catalog().declares(name):
 		// It may dereference to one of its arguments.
 		return core.UnknownReceiver
 	}

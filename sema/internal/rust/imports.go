@@ -2,6 +2,7 @@ package rust
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -64,7 +65,7 @@ func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) meaning {
 	case path.extern && name == words.self:
 		return meaning{symbol: own.root.Top()}
 	case path.extern && ns == types:
-		return orOutside(r.externCrate(own, name), name)
+		return r.orOutside(r.externCrate(own, name), name)
 	case path.extern:
 		return meaning{}
 	case head.Kind() == tree.Keyword:
@@ -83,7 +84,7 @@ func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) meaning {
 		found = found.or(r.lookup(query{scope: own.root.Top(), name: name, ns: ns}))
 	}
 	if ns == types && found.doubt != core.UnknownMacro {
-		return orOutside(found, name)
+		return r.orOutside(found, name)
 	}
 	return found
 }
@@ -114,15 +115,24 @@ func (r *rules) afterRoot(own *crate, name tree.Name, ns namespace) meaning {
 	if found.exists() || ns != types {
 		return found
 	}
-	return orOutside(r.crateNamed(own, name), name)
+	return r.orOutside(r.crateNamed(own, name), name)
 }
 
-// orOutside takes the start of a path that nothing declares for a crate that no manifest told us of.
-func orOutside(found meaning, name tree.Name) meaning {
-	if found.exists() {
+// orOutside takes the start of a path that nothing declares for a crate that no manifest told us of,
+// unless the workspace has a module or a library of that name.
+func (r *rules) orOutside(found meaning, name tree.Name) meaning {
+	switch {
+	case found.exists():
 		return found
+	case found.doubt != core.External && r.hasModuleNamed(name):
+		return found.doubting(core.NotFound)
 	}
 	return meaning{outside: name}
+}
+
+func (r *rules) hasModuleNamed(name tree.Name) bool {
+	isModule := func(s core.Symbol) bool { return !s.InModel() && (s.Kind() == tree.Module || s.Kind() == tree.Enum) }
+	return r.graph.libraryNames[name] || slices.ContainsFunc(r.Named(tree.Rust, name), isModule)
 }
 
 // moduleByKeyword returns what crate, self or super means at the start of a path.
@@ -277,4 +287,20 @@ func (r *rules) traitInScope(trait, from core.Symbol) bool {
 		return r.traitsOf(r.model().prelude)[trait]
 	}
 	return r.fromPreludes(from, trait.Name(), types).symbol == trait
+}
+
+// importsOutsideTrait reports whether a declaration sees an import that may be a trait of which we know nothing.
+func (r *rules) importsOutsideTrait(from core.Symbol) bool {
+	for s := from; s.Exists(); s = around(s) {
+		if !holdsItems(s) {
+			continue
+		}
+		for _, leaf := range r.scopeOf(s).imports {
+			mayBeTrait := leaf.glob || isCapitalized(leaf.segments[len(leaf.segments)-1])
+			if mayBeTrait && r.importTarget(leaf, types).outside != 0 {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -12,62 +12,73 @@ import (
 
 // catalog files impls and members by the names that are written. It resolves nothing, so all goroutines share it.
 type catalog struct {
-	bySelf       map[tree.Name][]core.Symbol // impls and deriving types; under zero, those whose type no name gives away
+	bySelf       map[tree.Name][]core.Symbol // impls and deriving types; under zero, those whose type has no name
 	byMember     map[tree.Name][]core.Symbol // the workspace's impls of traits
 	traitMembers map[tree.Name][]core.Symbol
-	declared     map[tree.Name]bool // the names of the workspace's members
-	derived      map[tree.Name]bool // the names in derives that are not the standard ones
+	members      map[tree.Name][]core.Symbol // of the workspace's types, traits and impls
+	derived      map[tree.Name]bool          // the names in derives that are not the standard ones
+	aliases      map[tree.Name][]tree.Name   // the last names of what each may stand for; zero for any type
+	given        map[tree.Name]bool          // the names that start an argument of a macro among items
 }
 
 var standardDerives = nameSet("Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash")
 
 func newCatalog(p *core.Program) *catalog {
 	c := &catalog{
-		bySelf: map[tree.Name][]core.Symbol{}, byMember: map[tree.Name][]core.Symbol{}, traitMembers: map[tree.Name][]core.Symbol{},
-		declared: map[tree.Name]bool{}, derived: map[tree.Name]bool{},
+		bySelf: map[tree.Name][]core.Symbol{}, byMember: map[tree.Name][]core.Symbol{},
+		traitMembers: map[tree.Name][]core.Symbol{}, members: map[tree.Name][]core.Symbol{},
+		derived: map[tree.Name]bool{}, aliases: map[tree.Name][]tree.Name{}, given: map[tree.Name]bool{},
 	}
 	files := slices.Concat(p.Files(tree.Rust), p.ModelFiles(tree.Rust))
-	aliases := aliasesIn(files)
+	renamed := map[tree.Name]bool{}
+	for _, file := range files {
+		c.addAliases(file, renamed)
+	}
 	for _, file := range files {
 		for s := range file.Symbols() {
-			c.add(s, aliases)
+			c.add(s, renamed)
 		}
 	}
 	return c
 }
 
-// aliasesIn returns the names that may stand for a type of another name.
-func aliasesIn(files []*core.File) map[tree.Name]bool {
-	aliases := map[tree.Name]bool{}
-	for _, file := range files {
-		for i := range file.Outline.Nodes {
-			if raw := &file.Outline.Nodes[i]; raw.Role == role.Alias {
-				aliases[file.Outline.Node(i).Name()] = true
-			}
-		}
-		for s := range file.Symbols() {
-			if s.Kind() == tree.Alias && holdsItems(s.Parent()) {
-				aliases[s.Name()] = true
-			}
+// addAliases also notes in renamed those that can stand alone, as an associated type cannot.
+func (c *catalog) addAliases(file *core.File, renamed map[tree.Name]bool) {
+	for i := range file.Outline.Nodes {
+		switch raw, n := &file.Outline.Nodes[i], file.Outline.Node(i); {
+		case raw.Role == role.Alias:
+			renamed[n.Name()] = true
+			enlist(&c.aliases, n.Name(), n.Parent().Child(role.Path).LastName().Name())
+		case raw.Role == role.Param && raw.Kind == tree.Keyword:
+			c.given[n.Name()] = true
 		}
 	}
-	return aliases
+	for s := range file.Symbols() {
+		if s.Kind() != tree.Alias || s.InModel() && !holdsItems(s.Parent()) {
+			continue
+		}
+		renamed[s.Name()] = renamed[s.Name()] || holdsItems(s.Parent())
+		if written := s.Node().Child(role.Type); written.Exists() {
+			enlist(&c.aliases, s.Name(), nameOfType(s, written))
+		}
+	}
 }
 
-func (c *catalog) add(s core.Symbol, aliases map[tree.Name]bool) {
+func (c *catalog) add(s core.Symbol, renamed map[tree.Name]bool) {
 	owner := s.Parent()
-	if !s.InModel() && (owner.Kind() == tree.Impl || owner.Kind().IsType()) {
-		c.declared[s.Name()] = true
+	isMember := owner.Kind() == tree.Impl || owner.Kind().IsType() || s.Kind() == tree.Field || takesReceiver(s)
+if isMember && !s.InModel() {
+		enlist(&c.members, s.Name(), s)
 	}
 	switch s.Kind() {
 	case tree.Impl:
 		name := writtenSelf(s)
-		if aliases[name] {
+		if renamed[name] {
 			name = 0
 		}
-		c.bySelf[name] = append(c.bySelf[name], s)
+		enlist(&c.bySelf, name, s)
 	case tree.Struct, tree.Enum, tree.Union:
-		c.bySelf[s.Name()] = append(c.bySelf[s.Name()], s)
+		enlist(&c.bySelf, s.Name(), s)
 		for derived := range derives(s.Node()) {
 			if name := derived.LastName().Name(); !standardDerives[name] {
 				c.derived[name] = true
@@ -75,23 +86,40 @@ func (c *catalog) add(s core.Symbol, aliases map[tree.Name]bool) {
 		}
 	case tree.Method, tree.Constant:
 		if owner.Kind() == tree.Trait {
-			c.traitMembers[s.Name()] = append(c.traitMembers[s.Name()], s)
-		} else if owner.Kind() == tree.Impl && !s.InModel() && owner.Node().Child(role.Base).Exists() {
-			c.byMember[s.Name()] = append(c.byMember[s.Name()], owner)
+			enlist(&c.traitMembers, s.Name(), s)
+		} else if isTraitImpl(owner) && !s.InModel() {
+			enlist(&c.byMember, s.Name(), owner)
 		}
 	}
 }
 
-// writtenSelf returns the last name in the path of an impl's type, unless that is no plain path or is a parameter.
+// declares reports whether a type, trait or impl of the workspace has a member of some name.
+func (c *catalog) declares(name tree.Name) bool { return len(c.members[name]) > 0 }
+
+func takesReceiver(s core.Symbol) bool {
+	return s.Kind().IsRoutine() && s.Node().Child(role.Param).Modifiers().Has(mod.This)
+}
+
+func isTraitImpl(s core.Symbol) bool {
+	return s.Kind() == tree.Impl && s.Node().Child(role.Base).Exists()
+}
+
 func writtenSelf(block core.Symbol) tree.Name {
-	path := withoutArguments(block.Node().Child(role.Qualifier))
+	return nameOfType(block, block.Node().Child(role.Qualifier))
+}
+
+// nameOfType returns the last name of a type that is written in owner, unless that is no plain path or a parameter.
+func nameOfType(owner core.Symbol, written tree.Node) tree.Name {
+	path := withoutArguments(written)
 	switch {
 	case path.Kind() == tree.Member && path.First().Kind() != tree.Cast:
 		return path.LastName().Name()
-	case path.Kind() == tree.Ident && !genericNamed(block, path.Name(), types).exists():
-		return path.Name()
+	case path.Kind() != tree.Ident, genericNamed(owner, path.Name(), types).exists():
+		return 0
+	case owner.Parent().Kind() == tree.Impl && genericNamed(owner.Parent(), path.Name(), types).exists():
+		return 0
 	}
-	return 0
+	return path.Name()
 }
 
 // implsOfHead are the impls for the types of one head.
@@ -187,13 +215,13 @@ func enlistMembers(lists *map[tree.Name][]*impl, i *impl) {
 	}
 }
 
-// enlist adds an impl to the list under key, unless it was the last to be added there.
-func enlist[K comparable](lists *map[K][]*impl, key K, i *impl) {
+// enlist adds an element to the list under key, unless it was the last to be added there.
+func enlist[K, V comparable](lists *map[K][]V, key K, element V) {
 	if *lists == nil {
-		*lists = map[K][]*impl{}
+		*lists = map[K][]V{}
 	}
-	if list := (*lists)[key]; len(list) == 0 || list[len(list)-1] != i {
-		(*lists)[key] = append(list, i)
+	if list := (*lists)[key]; len(list) == 0 || list[len(list)-1] != element {
+		(*lists)[key] = append(list, element)
 	}
 }
 

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -21,10 +22,19 @@ func (r *rules) localsOf(n tree.Node) *core.Locals {
 					}
 				} else if n.Kind() == tree.MacroCall {
 					r.bindArguments(n, bind)
+				} else if n.Kind() == tree.Directive && macroOf(n).Name() == words.instrument {
+					r.bindParams(n, bind)
 				}
 			}
 		})
 	})
+}
+
+// bindParams lets the code in an attribute see the parameters of its function.
+func (r *rules) bindParams(directive tree.Node, bind func(tree.Name, tree.Node, core.Reach)) {
+	for param := range directive.Ancestor(tree.Function, tree.Method).All(role.Param) {
+		r.bindAll(cmp.Or(param.Child(role.Target), param), core.Throughout(directive), bind)
+	}
 }
 
 // localNamed returns the parameter or variable that a name in a detail tree stands for.

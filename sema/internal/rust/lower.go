@@ -1,6 +1,9 @@
 package rust
 
 import (
+	"strconv"
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -34,6 +37,8 @@ func (l lowering) typ(n tree.Node) *core.Type {
 	switch n.Kind() {
 	case tree.Keyword:
 		return l.keyword(n)
+	case tree.Literal:
+		return constantOf(n)
 	case tree.Ident, tree.Member, tree.Generic:
 		return l.named(n, false)
 	case tree.ReferenceType:
@@ -96,7 +101,24 @@ func (l lowering) keyword(n tree.Node) *core.Type {
 	case words.selfType:
 		return l.selfType(selfOwner(l.Enclosing(n)))
 	}
+	if n.Text() == "true" || n.Text() == "false" {
+		return constantOf(n)
+	}
 	return primitives[n.Name()]
+}
+
+// constantOf returns the const argument that a literal gives, unless it can be spelled in other ways.
+func constantOf(literal tree.Node) *core.Type {
+	text := literal.Text()
+	if literal.Kind() == tree.Literal {
+		digits := strings.ReplaceAll(text[:strings.IndexAny(text+"u", "iu")], "_", "")
+		value, err := strconv.ParseUint(digits, 10, 64)
+		if err != nil {
+			return nil
+		}
+		text = strconv.FormatUint(value, 10)
+	}
+	return core.NewType(core.Type{Form: constant, Name: nameOf(text)})
 }
 
 func (l lowering) selfType(owner core.Symbol) *core.Type {
@@ -153,7 +175,7 @@ func (l lowering) outside(name tree.Name, n tree.Node) *core.Type {
 		args = append(args, l.typ(argument))
 	}
 	if name == words.result && len(args) > 0 {
-		return core.NamedType(l.model().result, append(args, nil)[:2]...)
+		return core.NamedType(l.model().result, append(args, outsideType)[:2]...)
 	}
 	if isPrimitive(name) {
 		return primitives[name]
@@ -199,7 +221,15 @@ func (l lowering) traitRef(path tree.Node, subject *core.Type) *core.Type {
 	case found.symbol.Exists() || !path.LastName().Exists():
 		return nil
 	}
-	return core.NewType(core.Type{Form: core.Outside, Name: path.LastName().Name(), Args: []*core.Type{subject}})
+	// What an outside trait is given is kept in written order: its values may be got from the subject.
+	args := []*core.Type{subject}
+	for argument := range path.All(role.Argument) {
+		if argument.Kind() == tree.Labeled {
+			argument = argument.Child(role.Type)
+		}
+		args = append(args, l.typ(argument))
+	}
+	return core.NewType(core.Type{Form: core.Outside, Name: path.LastName().Name(), Args: args})
 }
 
 // bounds lowers the children of holder that play a role to predicates about subject.

@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -39,7 +40,7 @@ func (index *macroIndex) add(macro core.Symbol) {
 	for written := range macro.Node().All(role.Member) {
 		index.items[written.Name()] = true
 	}
-	if treatmentAt(macro, anyArgument)&asVariable != 0 {
+	if treatmentAt(macro, anyArgument)&rusttree.AsVariable != 0 {
 		index.binding[macro.Name()] = true
 	}
 	for trait := range macro.Node().All(role.Base) {

@@ -242,12 +242,29 @@ func (p *probe) fallBack(last *core.Type) pick {
 		switch {
 		case last.Is(core.Outside) && !found.member.InModel() && i > 0:
 			return pick{doubt: p.whyNoMember(last, p.name)}
-		case last.Is(core.Outside):
+		case last.Is(core.Outside), i == 0 && !found.member.InModel() && p.mayHaveOutsideRival(found):
 			found.doubt = core.UnseenBase
 		case i == 1:
 			found.doubt = cmp.Or(p.doubtOf(found.member), core.InactiveCode)
 		}
 		return found
+	}
+	return p.misfit(last)
+}
+
+// mayHaveOutsideRival reports whether an outside trait may have the item for a type whose bounds are not seen to be met.
+func (p *probe) mayHaveOutsideRival(found pick) bool {
+	return found.member.Parent().Kind() == tree.Trait && isWorkspaceType(found.self) && p.importsOutsideTrait(p.owner)
+}
+
+// misfit returns the function of a type that is called as a method, although it takes no receiver.
+func (p *probe) misfit(last *core.Type) pick {
+	if p.isMethod && isWorkspaceType(last) {
+		for _, i := range p.implsOn(headOf(last)).inherent[p.name] {
+			if member := i.member(p.name, values); member.Kind() == tree.Method && member.Has(mod.Static) {
+				return pick{member: member, self: last, doubt: core.Misfit}
+			}
+		}
 	}
 	return pick{doubt: p.whyNoMember(last, p.name)}
 }
@@ -268,7 +285,7 @@ func (b *body) instanceFor(found pick, name tree.Node) *instance {
 		b.requireAll(owner, in)
 		b.note(name, found.answer().Doubting(b.doubtOf(found.member)))
 	}
-	if found.doubt == core.UnknownReceiver {
+	if found.doubt == core.UnknownReceiver || found.doubt == core.Misfit {
 		return nil
 	}
 	return in
@@ -312,6 +329,7 @@ func (b *body) target(use traitUse) core.Answer {
 	case chosen.source == assumed || chosen.source == builtIn:
 		answer = core.Found(declared)
 	case chosen.source == byImpl:
+		answer.Direct = true
 		if block := chosen.impls[0].symbol; answer.First() == declared && generated && b.scopeOf(block).hasMacros {
 			answer.Doubt = core.UnknownMacro
 		}

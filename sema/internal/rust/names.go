@@ -73,6 +73,14 @@ func (m meaning) or(other meaning) meaning {
 	return m
 }
 
+// unless returns m if it is a declaration, and else what either means.
+func (m meaning) unless(other meaning) meaning {
+	if m.symbol.Exists() {
+		return m
+	}
+	return other.or(m)
+}
+
 func (m meaning) answer() core.Answer {
 	switch {
 	case m.symbol.Exists():

@@ -85,7 +85,7 @@ func (r *rules) container(prefix tree.Node) meaning {
 	case isPrimitive(prefix.Name()):
 		return meaning{doubt: relativeToType}
 	case found.doubt == core.External || !isCapitalized(prefix) && found.doubt != core.UnknownMacro:
-		return meaning{outside: prefix.Name()}
+		return r.orOutside(found, prefix.Name())
 	}
 	return found
 }
@@ -103,16 +103,19 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 		if local := r.localNamed(name); local.Exists() {
 			return r.localAnswer(name, local)
 		}
+		if field := r.fieldInAttribute(name); field.Exists() {
+			return core.Found(field)
+		}
 	}
 	var found meaning
 	if isPrefix(whole) {
 		if found = r.container(whole); isPrimitive(name.Name()) && r.path(whole.Parent(), values).doubt == relativeToType {
 			found = meaning{outside: name.Name()}
 		}
-	} else if found = r.path(whole, ns); !found.exists() && ns != macros && found.doubt != relativeToType {
+	} else if found = r.path(whole, ns); (!found.exists() || isMisplacedModule(found, whole)) && ns != macros && found.doubt != relativeToType {
 		// Generic arguments and the arguments of macros can be types or values.
 		if other := r.path(whole, types+values-ns); other.symbol.Kind() != tree.Module || !name.Is(tree.Doubtful) && !r.mayNotBeAUse(name) {
-			found = found.or(other)
+			found = other.unless(found)
 		}
 	}
 	switch {
@@ -120,6 +123,8 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 		return core.Answer{Local: genericNode(r.DetailNode(found.symbol), found.generic-1)}
 	case found.doubt == relativeToType && name.Role() == role.Member:
 		return r.resolveAssociated(name, ns)
+	case !found.exists() && ns == macros && len(r.macros().named[name.Name()]) > 0 && found.doubt != core.External:
+		return core.Unresolved(core.NotFound)
 	case found.doubt == relativeToType, !found.exists() && ns == macros:
 		return core.Unresolved(core.External)
 	case found.symbol.Exists() && r.mayNotBeAUse(name):
@@ -128,6 +133,11 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 		found.doubt = core.UnknownMacro
 	}
 	return found.answer()
+}
+
+// isMisplacedModule reports whether what was read as a type, in a macro's arguments, turned out to be a module.
+func isMisplacedModule(found meaning, whole tree.Node) bool {
+	return found.symbol.Kind() == tree.Module && whole.Role() == role.Type
 }
 
 func isPrefix(whole tree.Node) bool {

@@ -13,6 +13,7 @@ const byValue mod.Set = 0
 
 // pattern gives types to the bindings of a pattern that is matched against t.
 func (b *body) pattern(n tree.Node, t *core.Type, mode mod.Set) {
+	b.record(n, t, isValue)
 	kind := n.Kind()
 	if kind == tree.Ident && b.localNamed(n) == n {
 		kind = tree.Local

@@ -53,8 +53,6 @@ type rules struct {
 	impls      map[core.Symbol]*impl
 	implIndex  *implIndex
 
-	procMacroFiles *[]*core.File // nil until they are first needed
-
 	lookups       core.Memo[query, meaning]
 	imports       core.Memo[importKey, meaning]
 	macroUses     core.Memo[core.Symbol, bool]
@@ -65,21 +63,42 @@ type rules struct {
 	supertraits   core.Memo[core.Symbol, []core.Symbol]
 	predicates    core.Memo[core.Symbol, []*core.Type]
 	bodies        core.NodeMemo[findings]
+	alternatives  core.Memo[query, []alternative]
+	globs         core.Memo[*imported, []alternative]
+	remounted     core.Memo[*core.File, []head]
+	standIns      core.Memo[struct{}, map[head][]head]
 
 	expanding   expanding
-	importDepth int   // the number of imports that are being resolved
-	spare       table // scratch space for the next body
+	importDepth int // the number of imports that are being resolved
+
+	// Scratch space for the next body.
+	spare        table
+	spareRecords []record
 }
 
 func (r *rules) Resolve(name tree.Node) core.Answer {
 	answer := r.resolve(name)
 	switch file := r.FileOf(name); {
-	case name.Is(tree.Doubtful) && !r.startsAtCrate(name) && (answer.Exists() || answer.Doubt != core.External):
-		answer.Doubt = core.UnknownMacro
+	case r.mayBeMoved(name):
+		r.Assume(core.UnknownMacro)
+		if answer.Exists() || answer.Doubt != core.External {
+			answer.Doubt = core.UnknownMacro
+		}
 	case answer.Exists() && (r.placeOf(file).inactive || r.graph.dropped.holds(file, name.Span().Start)):
 		answer.Doubt = core.InactiveCode
 	}
+	if r.isAmongTokens(name) {
+		r.Assume(core.UnknownMacro)
+	}
+	if answer.Exists() && answer.Doubt != core.NoDoubt && answer.Doubt != core.InactiveCode && name.Role() == role.Member {
+		r.Assume(answer.Doubt)
+	}
 	return answer
+}
+
+// mayBeMoved reports whether a macro may put a name where it means something else.
+func (r *rules) mayBeMoved(name tree.Node) bool {
+	return name.Is(tree.Doubtful) && !r.startsAtCrate(name) || r.mayChangeReceiver(name)
 }
 
 // startsAtCrate reports whether a name is in a path that means the same wherever a macro puts it.
@@ -89,7 +108,9 @@ func (r *rules) startsAtCrate(name tree.Node) bool {
 	}
 	for _, n := range name.File().Nodes[name.Parent().Index():name.Index()] {
 		if n.Kind != tree.Member {
-			return n.Kind == tree.Keyword && name.File().Names[n.Value] == words.crate
+			isCrate := n.Kind == tree.Keyword && name.File().Names[n.Value] == words.crate
+			// In a macro that other crates call, only $crate is the one that defines it.
+			return isCrate && (n.Flags&tree.Synthetic != 0 || !attribute(r.Enclosing(name).Node(), words.macroExport).Exists())
 		}
 	}
 	return false
@@ -101,7 +122,7 @@ func (r *rules) resolve(name tree.Node) core.Answer {
 	switch {
 	case name.Kind() == tree.Keyword:
 		return r.resolveSelfCall(name)
-	case name.Role() == role.Member && name.Parent().Op() == token.Dot:
+	case isDotted(name):
 		return r.inferred(name)
 	case whole.Role() == role.Label:
 		return r.resolveLabel(name, holderOf(holder))
@@ -109,17 +130,25 @@ func (r *rules) resolve(name tree.Node) core.Answer {
 		return core.Unresolved(core.DamagedFile)
 	}
 	if item := importItemAround(whole); item.Exists() {
-		return r.resolveImported(name, item)
+		return r.withOthers(r.resolveImported(name, item), name)
 	}
-	answer := r.resolvePath(name)
+	answer := r.withOthers(r.resolvePath(name), name)
 	if label := holder.First(); label.Role() == role.Label && label.Is(tree.Synthetic) {
 		// The name in Point { x } also sets the field.
-		answer.Invokes = r.resolveLabel(label, holderOf(holder)).Targets
+		field := r.resolveLabel(label, holderOf(holder))
+		answer.Invokes = field.Targets
+		if !field.Exists() && field.Doubt != core.External {
+			r.Assume(field.Doubt)
+		}
 	}
 	if isPattern(whole) && whole.Role() == role.Callee {
 		answer.Use = core.Read
 	}
 	return answer
+}
+
+func isDotted(name tree.Node) bool {
+	return name.Role() == role.Member && name.Parent().Op() == token.Dot
 }
 
 // resolveSelfCall answers for the Self of Self(...).

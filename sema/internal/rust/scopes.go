@@ -178,6 +178,10 @@ func (r *rules) seesItem(at tree.Node, owner core.Symbol, span tree.Span) bool {
 
 // isVisible reports whether code in the module viewer may name the item or import at n, which stands in owner.
 func (r *rules) isVisible(n tree.Node, modifiers mod.Set, owner, viewer core.Symbol) bool {
+	// Who sees a file's items differs with its place.
+	if len(r.graph.further[owner.File]) > 0 && modifiers.Has(mod.Internal) {
+		return true
+	}
 	if modifiers.Has(mod.Public) || owner.InModel() && !modifiers.Has(mod.Private) {
 		return true
 	}

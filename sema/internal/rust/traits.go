@@ -3,6 +3,7 @@ package rust
 import (
 	"slices"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -205,7 +206,7 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 		return core.Yes
 	}
 	if goal.Is(core.Outside) {
-		return core.Maybe
+		return max(core.Maybe, core.FitIf(b.hasImplOf(goal.Name, subject)))
 	}
 	if depth > 0 && goal.Symbol.InModel() && isAbstract(subject) && b.hasOutsideBound(subject) {
 		return core.Maybe
@@ -226,6 +227,14 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 		return core.Maybe
 	}
 	return best
+}
+
+// hasImplOf reports whether the workspace implements an outside trait for a type that it declares, or refers to.
+func (b *body) hasImplOf(trait tree.Name, subject *core.Type) bool {
+	declared := declarationOf(b.deep(subject))
+	return slices.ContainsFunc(b.index(declared.Name()).traitImpls[declared], func(block core.Symbol) bool {
+		return b.implOf(block).trait.Name == trait
+	})
 }
 
 // hasOutsideBound reports whether a type is bound by a trait whose supertraits we do not know.

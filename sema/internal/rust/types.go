@@ -3,6 +3,7 @@ package rust
 import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -16,25 +17,25 @@ const (
 	// opaque and object are impl and dyn types. Their arguments are predicates whose subject is left out.
 	opaque
 	object
+	// constant is the value of a const argument, spelled in its Name.
+	constant
 	// pinProjection is what pin_project makes of the struct in its argument.
 	pinProjection
 )
-
-// mutable is the frontend's flag for &mut and *mut.
-const mutable = tree.FlagA
 
 var (
 	integers   = nameSet("i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")
 	floats     = nameSet("f16 f32 f64 f128")
 	primitives = map[tree.Name]*core.Type{}
 
-	unitType  = core.TypeOf(core.Tuple)
-	neverType = builtin(words.never)
-	boolType  = builtin(nameOf("bool"))
-	charType  = builtin(nameOf("char"))
-	strType   = builtin(nameOf("str"))
-	byteType  = builtin(nameOf("u8"))
-	usizeType = builtin(nameOf("usize"))
+	unitType    = core.TypeOf(core.Tuple)
+	neverType   = builtin(words.never)
+	boolType    = builtin(nameOf("bool"))
+	charType    = builtin(nameOf("char"))
+	strType     = builtin(nameOf("str"))
+	byteType    = builtin(nameOf("u8"))
+	outsideType = core.NewType(core.Type{Form: core.Outside})
+	usizeType   = builtin(nameOf("usize"))
 )
 
 func init() {
@@ -69,7 +70,7 @@ func projectionOf(associated core.Symbol, args ...*core.Type) *core.Type {
 }
 
 func mutabilityOf(n tree.Node) mod.Set {
-	if n.Is(mutable) {
+	if n.Is(rusttree.Mutable) {
 		return mod.Mutable
 	}
 	return 0

@@ -14,6 +14,7 @@ var words = struct {
 	path, derive, macroUse, macroExport, link, linkName, exportName, name, main                tree.Name
 	procMacro, procMacroAttribute, procMacroDerive, preludeImport, output, result, threadLocal tree.Name
 	project, projectRef, pinProject, pin, serialize, deserialize, automod                      tree.Name
+	repr, fallback, instrument, include, outDir, paste, writeFmt, await, forLoop, index        tree.Name
 }{
 	self: nameOf("self"), selfType: nameOf("Self"), super: nameOf("super"), crate: nameOf("crate"), root: nameOf("::"),
 	wildcard: nameOf("_"), never: nameOf("!"), dyn: nameOf("dyn"), let: nameOf("let"), async: nameOf("async"),
@@ -25,6 +26,9 @@ var words = struct {
 	result: nameOf("Result"), threadLocal: nameOf("thread_local"),
 	project: nameOf("project"), projectRef: nameOf("project_ref"), pinProject: nameOf("pin_project"), pin: nameOf("pin"),
 	serialize: nameOf("serialize"), deserialize: nameOf("deserialize"), automod: nameOf("automod"),
+	repr: nameOf("repr"), fallback: nameOf("default"), instrument: nameOf("instrument"), include: nameOf("include"),
+	outDir: nameOf("OUT_DIR"), paste: nameOf("paste"), writeFmt: nameOf("write_fmt"), await: nameOf("await"),
+	forLoop: nameOf("for"), index: nameOf("["),
 }
 
 // nameSet returns the set of the names in a list that spaces separate.
