@@ -111,7 +111,7 @@ func (p *parser) value() {
 var (
 	labelKeys = wordSet(`name rename rename_all alias doc note since reason about help description message msg
 		long short tag prefix suffix`)
-	flagWords = wordSet("default skip ignore flatten transparent into from get set")
+	flagWords  = wordSet("default skip ignore flatten transparent into from get set")
 	labelLists = wordSet("fields err ret")
 	codeKeys   = wordSet("default with getter from try_from into remote bound as")
 )

@@ -352,7 +352,7 @@ func (b *body) mayHave(held *typeSet, member core.Symbol) bool {
 				b.implOf(block).trait.Names(owner) && b.mayServe(held, b.implOf(block))
 		}
 		return held.hasMacros || b.mayBeGenerated(owner) ||
- slices.ContainsFunc(b.NamingAsBase(tree.Rust, owner.Name()), inherits)
+			slices.ContainsFunc(b.NamingAsBase(tree.Rust, owner.Name()), inherits)
 	default:
 		// Only a macro's arguments can hold a method outside an impl.
 		return held.has[owner] || member.Kind().IsRoutine()
@@ -390,8 +390,8 @@ func declaredIn(symbols []core.Symbol, t *core.Type) []core.Symbol {
 
 // typeSet is the workspace's types that values may have, and the traits by which they may be bound.
 type typeSet struct {
-has map[core.Symbol]bool
-hasMacros bool // a macro may implement any trait for one of them
+	has       map[core.Symbol]bool
+	hasMacros bool // a macro may implement any trait for one of them
 }
 
 func (set *typeSet) hasAny(symbols []core.Symbol) bool {
@@ -455,7 +455,7 @@ func (b *body) yieldedBy(s core.Symbol) (yielded []*core.Type) {
 			yielded = append(yielded, trait.Args...)
 		}
 	}
-	if !b.hasUnknownMacro(s) && !b.mayBeGenerated(b.std.derefTarget.Parent()) {
+	if !b.hasUnknownMacro(s) && !b.macros().implements[b.std.derefTarget.Parent().Name()] {
 		return yielded
 	}
 	for n := range s.Node().Subtree() {

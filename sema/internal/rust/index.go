@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -67,7 +68,7 @@ func (c *catalog) addAliases(file *core.File, renamed map[tree.Name]bool) {
 func (c *catalog) add(s core.Symbol, renamed map[tree.Name]bool) {
 	owner := s.Parent()
 	isMember := owner.Kind() == tree.Impl || owner.Kind().IsType() || s.Kind() == tree.Field || takesReceiver(s)
-if isMember && !s.InModel() {
+	if isMember && !s.InModel() {
 		enlist(&c.members, s.Name(), s)
 	}
 	switch s.Kind() {
