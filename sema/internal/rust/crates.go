@@ -315,8 +315,7 @@ func (r *rules) externCrate(from *crate, name tree.Name) meaning {
 		}
 		for _, reference := range owner.References {
 			library := r.graph.libraries[reference.Project]
-			serves := reference.Scope != project.Ordering && (reference.Scope == project.Build) == (from.Kind == project.BuildScript)
-			if library != nil && serves && tree.NameOf(reference.Alias) == name {
+			if library != nil && from.uses(reference) && tree.NameOf(reference.Alias) == name {
 				return meaning{symbol: library.root.Top()}
 			}
 		}
@@ -328,6 +327,11 @@ func (r *rules) externCrate(from *crate, name tree.Name) meaning {
 		return meaning{outside: name}
 	}
 	return meaning{}
+}
+
+// uses reports whether a dependency of its package serves the crate.
+func (c *crate) uses(reference project.Reference) bool {
+	return reference.Scope != project.Ordering && (reference.Scope == project.Build) == (c.Kind == project.BuildScript)
 }
 
 func (c *crate) dependsOn(name tree.Name) bool {

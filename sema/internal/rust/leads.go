@@ -252,7 +252,7 @@ func (r *rules) sees(from *crate, file *core.File) bool {
 			return to == from
 		}
 		return to.project == owner || slices.ContainsFunc(owner.References, func(reference project.Reference) bool {
-			return reference.Scope != project.Ordering && r.Sees(reference.Project, to.project)
+			return from.uses(reference) && r.Sees(reference.Project, to.project)
 		})
 	})
 }

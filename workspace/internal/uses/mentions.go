@@ -59,6 +59,10 @@ func unexplained(f *index.File, filter *Filter, visit func(*sema.Way)) {
 	for _, span := range detail.Embedded {
 		code := f.Locate(span).Text()
 		leadsIn(f, code, span.Start, filter, sema.Unparsed, func(way *sema.Way) {
+			if way.Source.IsFile() {
+				// A doc test runs by itself, and not for those who use its file.
+				way.Phase = sema.AsScript
+			}
 			way.Pattern.IsEmbedded = true
 			way.Pattern.Before = textBefore(code, way.Span.Start-span.Start)
 			visit(way)
