@@ -103,6 +103,9 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 	if answer.Receiver.Exists() && !answer.Receiver.InModel() {
 		way.Receiver = r.Definition(answer.Receiver)
 	}
+	if answer.HandedOn {
+		way.Via = via.Value
+	}
 	if name.Is(tree.Synthetic) {
 		way.Via, way.Note = via.Implicit, "a macro's body uses it"
 	}
@@ -146,7 +149,8 @@ func (r *Resolver) reachDispatched(way Way, symbols []Symbol, visit func(*Way)) 
 	if way.Resolution == Complete {
 		targets = core.Keep(targets, func(target Symbol) bool { return target != way.Target })
 	}
-	way.Via, way.Resolution, way.Reason, way.Candidates = via.Dispatch, SoundPartial, Dispatch, nil
+	way.Via = max(way.Via, via.Dispatch)
+	way.Resolution, way.Reason, way.Candidates = SoundPartial, Dispatch, nil
 	for _, way.Target = range targets {
 		way.reach(way.Target, visit)
 	}

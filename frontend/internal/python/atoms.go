@@ -209,10 +209,9 @@ func (p *parser) bareTupleEndsList() bool {
 
 // Strings = ( String | FormatString ) { String | FormatString } .
 func (p *parser) strings() {
-	stem := p.attributeStem()
 	if next := p.Peek(1).Kind; p.At(token.String) && next != token.String && next != token.StringStart {
 		if !p.quoting || !p.maybeQuotedType() {
-			p.Leaf(tree.Literal)
+			p.plainString()
 		}
 		return
 	}
@@ -222,30 +221,12 @@ func (p *parser) strings() {
 			p.Error("bytes, templates and plain strings cannot be joined")
 		}
 		if p.At(token.String) {
-			p.Leaf(tree.Literal)
+			p.plainString()
 		} else {
 			p.formatString()
 		}
 	}
-	p.Finish(start, tree.Interpolation).Word(stem)
-}
-
-// attributeStem notes a string that getattr could be given: a name, or the start of one before a placeholder.
-// It becomes a word of the file, with a quote before it, so that outlines tell where a member may be used by name.
-func (p *parser) attributeStem() syntax.Word {
-	if !p.reflects {
-		return 0
-	}
-	text := p.Source(tree.Span{Start: p.Tok.Start, End: max(p.Tok.End, p.Peek(1).Start)})
-	text = text[strings.IndexAny(text, `'"`)+1:]
-	end := 0
-	for end < len(text) && syntax.WordBytes[text[end]] {
-		end++
-	}
-	if end == 0 || end < len(text) && !strings.Contains(`'"%{`, text[end:end+1]) {
-		return 0
-	}
-	return p.Intern(`"` + text[:end])
+	p.Finish(start, tree.Interpolation)
 }
 
 // stringSort returns 'b' for bytes, 't' for a template, and 0 for any other string.

@@ -8,6 +8,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -104,10 +105,14 @@ func (p *parser) bindLeaf(at int, kind bindingKind) {
 		}
 	case n.Kind == tree.Member:
 		p.Nodes[at-1].Flags |= tree.Written
-		receiver := &p.Nodes[at-2]
-		if class := p.scope.class; kind == statementBinding && class != nil &&
-			receiver.Kind == tree.Ident && syntax.Word(receiver.Value) == p.scope.self {
+		receiver, class := &p.Nodes[at-2], p.scope.class
+		isOwn := class != nil && receiver.Kind == tree.Ident && syntax.Word(receiver.Value) == p.scope.self
+		switch {
+		case kind != statementBinding:
+		case isOwn:
 			class.attributes = append(class.attributes, at-1)
+		case p.Nodes[at-1].Kind == tree.Ident:
+			p.Intern(pytree.Stores(p.Spelling(syntax.Word(p.Nodes[at-1].Value))))
 		}
 	case n.Kind == tree.Keyword && strings.Contains("True False", p.Spelling(syntax.Word(n.Value))):
 		p.NeedsAt(boolAsName, n.Span)

@@ -286,7 +286,9 @@ func (p *parser) call(start syntax.Mark) {
 	}
 	defer p.Leave()
 	quoting := p.quoting
-	p.quoting = p.Peek(1).Kind == token.String && p.lastName() == "cast"
+	callee := p.lastName()
+	p.quoting = p.Peek(1).Kind == token.String && callee == "cast"
+	position := 0
 	p.Expect(token.LParen)
 	var order argumentOrder
 	p.List(token.RParen, func() {
@@ -299,6 +301,8 @@ func (p *parser) call(start syntax.Mark) {
 			}
 		}
 		p.As(role.Argument)
+		p.noteArgument(callee, position)
+		position++
 		p.quoting = false
 	})
 	p.quoting = quoting

@@ -16,7 +16,7 @@
 //	Initializer          a dict or set display
 //	Binary, Unary        have a word when the operator is one: and, or, not, in, is, "not in", "is not", await
 //	Expression           a yield; that of "yield from" has the operator "*"
-//	Interpolation        an f-string or joined strings; in a file that uses getattr, its word is the name that it starts with
+//	Interpolation        an f-string or joined strings
 //	Paren                with operator token.String, a type that was written in quotes
 //
 // Every name that is bound is Written. The first binding of a module or class variable, or of self.x, also Declares.

@@ -1,8 +1,6 @@
 package python
 
 import (
-	"strings"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -14,7 +12,6 @@ type parser struct {
 	scope    *scope
 	declared map[binding]bool
 	quoting  bool // a string here may be a type in quotes
-	reflects bool // the file may use getattr
 }
 
 var (
@@ -27,7 +24,7 @@ var (
 func parse(kit *syntax.Parser, _ string) {
 	lex(&kit.Lexer)
 	kit.Begin()
-	p := parser{Parser: kit, scope: &scope{kind: tree.Module}, declared: map[binding]bool{}, reflects: strings.Contains(kit.Text, "getattr")}
+	p := parser{Parser: kit, scope: &scope{kind: tree.Module}, declared: map[binding]bool{}}
 	p.maybeDocstring()
 	p.Items(token.SetOf(), "a statement", p.statement)
 }
@@ -118,6 +115,7 @@ func (p *parser) maybeDocstring() bool {
 	if !p.At(token.String) || p.Peek(1).Kind != token.Newline {
 		return false
 	}
+	p.embedDocTests()
 	p.Leaf(tree.Literal).As(role.Doc)
 	p.Next()
 	return true

@@ -44,6 +44,8 @@ type Answer struct {
 	Receiver Symbol
 	// Direct says that the call runs its target and no override of it, as one through "base" does.
 	Direct bool
+	// HandedOn says that a type is used as a value, so that any code may make one.
+	HandedOn bool
 	// Inert says that a routine is only named there, and neither called nor handed on.
 	Inert bool
 }

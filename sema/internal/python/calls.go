@@ -18,10 +18,8 @@ func (r *rules) callType(call tree.Node) *core.Type {
 	case callee.Is(specialForm):
 		return r.specialCall(callee.Name, call)
 	case callee == outsideName:
-		// By convention a capital marks a class, and its instance is as much outside as it is.
-		if name := call.First().LastName().Text(); name != "" && strings.ToUpper(name[:1]) == name[:1] {
-			return outsideObject
-		}
+		return outsideResult(call)
+	case callee == plainValue && takesHook(call):
 		return nil
 	case loadsLibrary(callee):
 		return r.library(r.libraryName(first))
@@ -55,17 +53,21 @@ func (r *rules) specialCall(construct tree.Name, call tree.Node) *core.Type {
 
 func (r *rules) superType(call tree.Node) *core.Type {
 	class := r.SymbolOf(call.Ancestor(tree.Class, tree.Enum))
+	own := class
 	if written := call.Child(role.Argument); written.Exists() {
 		named := r.upperBound(r.annotation(written))
 		if !named.Is(core.Named) {
 			return nil
 		}
-		class = named.Symbol
+		class, own = named.Symbol, named.Symbol
+		if receiver := r.classOf(r.typeOf(written.Next())); receiver.Exists() && r.placeIn(receiver, class) > 0 {
+			own = receiver
+		}
 	}
 	if !class.Exists() {
 		return nil
 	}
-	return core.NewType(core.Type{Form: superForm, Symbol: class, Args: []*core.Type{core.ParameterType(class, selfIndex)}})
+	return core.NewType(core.Type{Form: superForm, Symbol: class, Args: []*core.Type{core.ParameterType(own, selfIndex)}})
 }
 
 // called returns what calling a value gives. The role.Argument children of site are the arguments, if it exists.
@@ -73,6 +75,8 @@ func (r *rules) called(callee *core.Type, site tree.Node) *core.Type {
 	return r.overEach(callee, func(t *core.Type) *core.Type {
 		return core.Deeper(r.Resolver, func() *core.Type {
 			switch {
+			case t == plainValue:
+				return t
 			case t.Is(core.Function):
 				return t.Result()
 			case t.Is(core.Meta):
@@ -290,6 +294,13 @@ func (r *rules) keyword(label tree.Node) core.Answer {
 	case tree.Pattern:
 		return r.member(r.annotation(site.First()), label)
 	}
+	if copied := r.copiedWithChanges(callee, site); copied != nil {
+		callee = core.TypeOf(core.Meta, copied)
+		if field := r.attributeIn(callee, label.Name()); field.symbol.Kind() == tree.Field {
+			return core.Found(field.symbol).Doubting(field.doubt).As(core.Write)
+		}
+		return core.Answer{Use: core.NoUse}
+	}
 	function := core.Symbol{}
 	if callee.Is(routineForm) {
 		function = callee.Symbol
@@ -304,4 +315,16 @@ func (r *rules) keyword(label tree.Node) core.Answer {
 		}
 	}
 	return core.Answer{Use: core.NoUse}
+}
+
+// copiedWithChanges returns the type of the value that a call of replace or _replace copies, or nil.
+func (r *rules) copiedWithChanges(callee *core.Type, call tree.Node) *core.Type {
+	switch {
+	case !callee.Is(routineForm) || !callee.Symbol.InModel():
+	case callee.Symbol.Text() == "_replace":
+		return callee.Arg(0)
+	case callee.Symbol.Text() == "replace" && callee.Symbol.Parent().IsFile():
+		return r.typeOf(call.Child(role.Argument))
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package python
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -44,16 +43,4 @@ func (r *rules) fixture(function core.Symbol, name tree.Name) core.Symbol {
 		}
 	}
 	return core.Symbol{}
-}
-
-// pytestHooks start the names of the functions that pytest finds in test files and calls.
-var pytestHooks = strings.Fields("test setup teardown pytest_")
-
-func isFoundByPytest(s core.Symbol) bool {
-	file := path.Base(s.File.Path)
-	isTestFile := strings.HasPrefix(file, "test") || strings.HasSuffix(file, "_test.py") || file == "conftest.py"
-	if s.Kind() == tree.Class {
-		return isTestFile && strings.HasPrefix(s.Text(), "Test")
-	}
-	return isTestFile && s.Kind().IsRoutine() && slices.ContainsFunc(pytestHooks, func(start string) bool { return strings.HasPrefix(s.Text(), start) })
 }

@@ -205,6 +205,12 @@ func (r *rules) canFlow(binding, scope, use tree.Node) bool {
 	return true
 }
 
+// isInUntakenBranch reports whether a binding stands right in a branch that isNeverTaken.
+func isInUntakenBranch(binding tree.Node) bool {
+	branch := statementOf(binding).Parent()
+	return branch.Kind() == tree.Block && branch.Parent().Kind() == tree.If && isNeverTaken(branch)
+}
+
 // isNeverTaken reads TYPE_CHECKING as true and sys.version_info as the newest, as a checker does.
 func isNeverTaken(branch tree.Node) bool {
 	condition := branch.Parent().First()

@@ -2,9 +2,9 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -45,14 +45,39 @@ func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) 
 		}
 		for _, ancestor := range r.class(class).order[r.placeIn(class, owner)+1:] {
 			declared := r.declaredBy(ancestor, s.Name())
+			isNew := !slices.Contains(members, declared)
 			if !declared.Exists() {
-				outside = outside || !s.Has(mod.Private) && (!ancestor.Is(core.Named) || isPartlyModelled(ancestor.Symbol))
-			} else if !slices.Contains(members, declared) {
+				outside = outside || isUnseen(ancestor)
+			} else if isNew && (s.Kind() != tree.Constructor || !declared.InModel()) {
 				members = append(members, declared)
 			}
 		}
 	}
+	// Outside code runs a constructor only if it gets hold of the class.
+	outside = outside && s.Kind() != tree.Constructor && !r.isOwnHelper(s)
 	return append(members, r.protocolMembers(s)...), outside
+}
+
+// isUnseen reports whether a class in a method resolution order may have members that we do not know.
+func isUnseen(class *core.Type) bool { return !class.Is(core.Named) || isPartlyModelled(class.Symbol) }
+
+func (r *rules) hasUnseenBase(class core.Symbol) bool {
+	return slices.ContainsFunc(r.class(class).order, isUnseen)
+}
+
+// isOwnHelper takes a private member to override nothing unseen if its own file reads it, and never on super().
+func (r *rules) isOwnHelper(s core.Symbol) (isRead bool) {
+	if !strings.HasPrefix(s.Text(), "_") || isSpecialName(s.Text()) {
+		return false
+	}
+	for _, use := range r.table(r.DetailNode(s)).privateReads[s.Name()] {
+		receiver := use.Parent().First()
+		if receiver.Kind() == tree.Call && receiver.First().Name() == nameSuper {
+			return false
+		}
+		isRead = true
+	}
+	return isRead
 }
 
 func (r *rules) declaredBy(class *core.Type, name tree.Name) core.Symbol {
@@ -78,14 +103,21 @@ func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	return members
 }
 
-// fits reports whether a class may have a member of each name that a protocol declares.
+// fits reports whether a class may have a member of each name that a protocol declares (PEP 544).
+// An unseen base is trusted with half of them at most.
 func (r *rules) fits(class, protocol core.Symbol) bool {
+	lead := 0
 	for member := range protocol.Children() {
-		if r.search(r.class(class).order, member.Name()).doubt == core.NotFound {
+		switch r.search(r.class(class).order, member.Name()).doubt {
+		case core.NotFound:
 			return false
+		case core.External:
+			lead--
+		default:
+			lead++
 		}
 	}
-	return true
+	return lead >= 0
 }
 
 // SearchKeys gives a constructor the names of the classes that run it.
@@ -99,5 +131,5 @@ func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
 	for _, class := range r.family(s.Parent()) {
 		keys = append(keys, class.Name())
 	}
-	return append(keys, tree.NameOf("cls"))
+	return append(keys, nameCls, nameClass)
 }

@@ -2,12 +2,14 @@ package python
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -17,6 +19,8 @@ type origin struct {
 	binding tree.Node
 	module  *module
 	doubt   core.Doubt
+	// isFallback says that it holds only on another version, or where an import fails. A checker passes over it.
+	isFallback bool
 }
 
 var outside = []origin{{doubt: core.External}}
@@ -162,6 +166,9 @@ func (r *rules) global(m *module, name tree.Name) []origin {
 func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []origin {
 	table := r.table(root)
 	reached := r.reaching(root, table.in(root, name), at)
+	untaken := core.Keep(table.in(root, name), func(b tree.Node) bool {
+		return isInUntakenBranch(b) && !slices.Contains(reached, b)
+	})
 	unseen := false
 	for _, star := range slices.Backward(table.stars) {
 		if at.Exists() && star.Index() > at.Index() {
@@ -182,24 +189,36 @@ func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []or
 	if len(reached) == 0 && unseen {
 		return outside
 	}
-	return r.follow(reached)
+	if len(reached) == 0 {
+		return nil
+	}
+	return append(r.follow(reached), r.fallbacks(untaken)...)
+}
+
+// fallbacks returns what some bindings give that are not taken to hold.
+func (r *rules) fallbacks(bindings []tree.Node) []origin {
+	origins := r.follow(bindings)
+	for i := range origins {
+		origins[i].isFallback = true
+	}
+	return origins
 }
 
 // follow replaces the imports among bindings by what they import.
 func (r *rules) follow(bindings []tree.Node) []origin {
 	var origins []origin
-	for _, binding := range bindings {
+	for i, binding := range bindings {
 		if binding.Kind() != tree.ImportItem {
 			origins = append(origins, origin{binding: binding})
 			continue
 		}
 		imported := r.imported(binding)
-		// An import that is known to succeed never reaches the fallback in its handler.
-		if attempt := binding.Parent().Parent().Parent(); attempt.Kind() == tree.Try && imported[0].doubt == core.NoDoubt &&
-			attempt.Holds(bindings[len(bindings)-1]) {
-			return append(origins, imported...)
-		}
 		origins = append(origins, imported...)
+		// An import that finds its name is taken to succeed, though the module may fail as it runs.
+		attempt := binding.Parent().Parent().Parent()
+		if attempt.Kind() == tree.Try && imported[0].doubt == core.NoDoubt && attempt.Holds(bindings[len(bindings)-1]) {
+			return append(origins, r.fallbacks(bindings[i+1:])...)
+		}
 	}
 	return origins
 }
@@ -219,6 +238,10 @@ func (r *rules) starImported(source *module, name tree.Name) []origin {
 		return nil
 	}
 	origins := r.global(source, name)
+	// A module that imports the name back from its importer does not have it yet.
+	if len(origins) == 1 && origins[0].doubt == core.NotFound {
+		return nil
+	}
 	if exports.names[name] || len(origins) == 0 {
 		return origins
 	}
@@ -240,7 +263,7 @@ func (r *rules) exportsOf(m *module) exportList {
 		}
 		r.Detail(m.file).Root().Walk(func(n tree.Node) bool {
 			if n.Kind() == tree.Ident && n.Name() == nameAll && n.Role() != role.Member {
-				exports.add(n)
+				r.addExports(&exports, n)
 			}
 			return n.Role() != role.Body
 		})
@@ -248,8 +271,8 @@ func (r *rules) exportsOf(m *module) exportList {
 	})
 }
 
-// add reads "__all__ = [...]", "__all__ += [...]", or a call of one of its methods.
-func (e *exportList) add(use tree.Node) {
+// addExports reads "__all__ = [...]", "__all__ += [...]", or a call of one of its methods.
+func (r *rules) addExports(e *exportList, use tree.Node) {
 	value := use.Parent().Child(role.Value)
 	if use.Role() == role.Receiver {
 		value = use.Parent().Parent().Child(role.Argument)
@@ -259,13 +282,52 @@ func (e *exportList) add(use tree.Node) {
 	if e.names == nil {
 		e.names = map[tree.Name]bool{}
 	}
-	for n := range value.Subtree() {
+	add := func(n tree.Node) (descends bool) {
 		if text, ok := stringValue(n); ok {
 			e.names[tree.NameOf(text)] = true
+		} else if joined := r.exportsNamedBy(n); joined.names != nil {
+			maps.Copy(e.names, joined.names)
+			e.computed = e.computed || joined.computed
+			return false
 		} else if n.Kind() == tree.Ident {
 			e.computed = true
 		}
+		return true
 	}
+	if add(value) {
+		value.Walk(add)
+	}
+}
+
+// exportsNamedBy returns the list that an expression such as "other.__all__" stands for.
+func (r *rules) exportsNamedBy(n tree.Node) exportList {
+	if n.Kind() != tree.Member || n.Last().Name() != nameAll || n.First().Kind() != tree.Ident {
+		return exportList{}
+	}
+	// Star imports are left out, since those ask for the lists.
+	imports := r.table(n).in(n.File().Root(), n.First().Name())
+	var source *module
+	if len(imports) == 1 && imports[0].Kind() == tree.ImportItem {
+		source = r.importedModule(imports[0])
+	} else if file := r.FileOf(n); len(imports) == 0 && isPackageFile(file) {
+		source = r.child(r.byKey[moduleKey(file)], n.First().Text())
+	}
+	if source == nil || source.file == nil {
+		return exportList{}
+	}
+	return r.exportsOf(source)
+}
+
+// importedModule returns the module that an import item names by its path, or nil.
+func (r *rules) importedModule(item tree.Node) *module {
+	from := item.Parent().Child(role.Path)
+	if !from.Exists() {
+		return r.modulePath(item.Child(role.Path)).module
+	}
+	if parent := r.modulePath(from).module; parent != nil {
+		return r.subModule(r.FileOf(item), parent, item.Child(role.Path).Text())
+	}
+	return nil
 }
 
 // stringValue returns the text of a string literal that has no escapes.
@@ -273,7 +335,7 @@ func stringValue(n tree.Node) (string, bool) {
 	if n.Kind() != tree.Literal || n.Op() != token.String || n.Text() == "" {
 		return "", false
 	}
-	return strings.Trim(strings.TrimLeft(n.Text(), "rRuUbB"), `"'`), true
+	return pytree.Unquoted(n.Text()), true
 }
 
 func (r *rules) Problems(file *core.File) (problems []core.Problem) {

@@ -162,6 +162,9 @@ func (r *rules) storedOrMemberType(n tree.Node) *core.Type {
 func (r *rules) subscriptType(n tree.Node) *core.Type {
 	receiver, subscript := r.typeOf(n.First()), n.Last()
 	switch {
+	case receiver == outsideName && len(r.classesIn(r.annotation(subscript))) > 0:
+		// It may be a descriptor or a proxy for its argument, as Mapped[User] is.
+		return nil
 	case receiver == outsideName:
 		return outsideName
 	case receiver.Is(specialForm), r.isGenericClass(receiver), receiver.Is(core.Meta) && receiver.Arg(0).Is(core.Named) && receiver.Arg(0).Symbol.Kind() != tree.Enum:
@@ -190,10 +193,14 @@ func (r *rules) subscriptType(n tree.Node) *core.Type {
 // typedDictItem returns the declared type of a written key of a TypedDict, or nil.
 func (r *rules) typedDictItem(t *core.Type, key tree.Node) *core.Type {
 	text, isString := stringValue(key)
-	if !isString || !t.Is(core.Named) || t.Symbol.InModel() || !r.isSubtype(t, r.modelType("typing", "TypedDict")) {
+	if !isString || !r.isTypedDict(t) {
 		return nil
 	}
 	return r.attributeType(r.attributeIn(t, tree.NameOf(text)))
+}
+
+func (r *rules) isTypedDict(t *core.Type) bool {
+	return t.Is(core.Named) && !t.Symbol.InModel() && r.isSubtype(t, r.modelType("typing", "TypedDict"))
 }
 
 func smallInteger(n tree.Node) (value int, ok bool) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -40,17 +41,26 @@ func (r *rules) search(order []*core.Type, name tree.Name) attributeOf {
 	return attributeOf{doubt: missing}
 }
 
+// searchAfter looks for a name as super() does: past an ancestor, in the order of the receiver's class.
+func (r *rules) searchAfter(ancestor, class core.Symbol, name tree.Name) attributeOf {
+	return r.search(r.class(class).order[r.placeIn(class, ancestor)+1:], name)
+}
+
 // callsSetter reports whether a "self.x = ..." makes no attribute, because x is a property of a base.
 func (r *rules) callsSetter(field core.Symbol, bases []*core.Type) bool {
-	return isLiftedAttribute(field.Node()) && slices.ContainsFunc(bases, func(base *core.Type) bool {
+	return pytree.IsLiftedAttribute(field.Node()) && slices.ContainsFunc(bases, func(base *core.Type) bool {
 		return base.Is(core.Named) && r.lastEntity(base.Symbol.Declared(field.Name())).Kind() == tree.Property
 	})
 }
 
 // isPartlyModelled reports whether a class of the standard library may have more members than our model gives it.
 func isPartlyModelled(class core.Symbol) bool {
-	return class.InModel() && !slices.Contains([]string{"builtins.pyi", "typing.pyi", "abc.pyi", "enum.pyi"}, class.File.Path)
+	return class.InModel() && !isFullyModelled[class.File.Path]
 }
+
+const builtinsPath = "builtins.pyi"
+
+var isFullyModelled = setOf(builtinsPath + " typing.pyi abc.pyi enum.pyi")
 
 func isDeclaredWithType(s core.Symbol) bool {
 	return s.Node().Kind() == tree.Ident && s.Node().Parent().Child(role.Type).Exists()
@@ -60,8 +70,8 @@ func isDeclaredWithType(s core.Symbol) bool {
 func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found attributeOf) {
 	switch instance := r.upperBound(receiver); {
 	case receiver.Is(superForm):
-		order := r.class(receiver.Symbol).order
-		found, receiver = r.search(order[1:], name), receiver.Arg(0)
+		found = r.searchAfter(receiver.Symbol, receiver.Arg(0).Symbol, name)
+		receiver = receiver.Arg(0)
 	case receiver.Is(core.Meta):
 		found = r.classAttribute(r.upperBound(receiver.Arg(0)), name)
 	case instance.Is(core.Named):
@@ -163,8 +173,9 @@ func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer)
 		case found.doubt == core.UnknownReceiver || found.doubt == core.Dynamic:
 			unknown = true
 		case found.doubt == core.NotFound && alternative.Is(core.Parameter) && alternative.Index == selfIndex:
-			missing = core.NotFound
-			if supplied := r.suppliedByHeirs(alternative.Symbol, name); len(supplied) > 0 {
+			var supplied []core.Symbol
+			supplied, missing = r.suppliedBySubtypes(alternative.Symbol, name)
+			if len(supplied) > 0 && len(r.family(alternative.Symbol)) <= maxBindings {
 				answer = answer.Doubting(core.Dynamic)
 				answer.Targets = append(answer.Targets, supplied...)
 			}
@@ -186,20 +197,6 @@ func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer)
 	return r.dynamicIfSeveral(answer)
 }
 
-// suppliedByHeirs returns what the classes that inherit a mixin have for a name that the mixin only uses.
-func (r *rules) suppliedByHeirs(mixin core.Symbol, name tree.Node) (supplied []core.Symbol) {
-	family := r.family(mixin)
-	if len(family) > maxBindings || isMangled(name.Text()) {
-		return nil
-	}
-	for _, heir := range family {
-		if found := r.search(r.class(heir).order, name.Name()).symbol; found.Exists() && !slices.Contains(supplied, found) {
-			supplied = append(supplied, found)
-		}
-	}
-	return supplied
-}
-
 // memberType returns the type of "receiver.name".
 func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 	var types []*core.Type
@@ -208,6 +205,8 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 		case alternative.Is(core.Null):
 		case alternative.Is(moduleForm):
 			types = append(types, r.originsType(r.attribute(r.FileOf(name), r.all[alternative.Index], name), name))
+		case alternative == outsideName && r.isStored(name.Text()):
+			types = append(types, nil)
 		case alternative == outsideName:
 			types = append(types, outsideName)
 		case name.Name() == nameClass && alternative != nil:
@@ -226,7 +225,12 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 // attributeType binds a method, and reads a property or another descriptor.
 func (r *rules) attributeType(found attributeOf) *core.Type {
 	s := found.symbol
+	if s.Kind().HasCode() || s.Kind() == tree.Field {
+		r.assumeUnlessOverridden(s)
+	}
 	switch {
+	case found.receiver == plainValue:
+		return plainValue
 	case !s.Exists():
 		return nil
 	case s.Kind() == tree.EnumMember:
@@ -241,10 +245,14 @@ func (r *rules) attributeType(found attributeOf) *core.Type {
 		return r.boundType(s.Node())
 	}
 	value := r.bindings(found).apply(r.fieldType(s))
-	if isLiftedAttribute(s.Node()) {
-		return value
+	read := value
+	if !pytree.IsLiftedAttribute(s.Node()) {
+		read = r.throughDescriptor(value, found)
 	}
-	return r.throughDescriptor(value, found)
+	if read == value && !isDeclaredWithType(s) {
+		r.assumeUnlessStored(s.Node())
+	}
+	return read
 }
 
 // methodType takes a subclass of property to work as property does.
@@ -262,6 +270,10 @@ func (r *rules) methodType(found attributeOf) *core.Type {
 
 // throughDescriptor returns what reading a value that a class holds gives.
 func (r *rules) throughDescriptor(value *core.Type, found attributeOf) *core.Type {
+	// An outside object may be a descriptor, as the columns of a database model are.
+	if value == outsideObject && !isDeclaredWithType(found.symbol) && found.symbol.Node().Parent().Kind() == tree.Assign {
+		return nil
+	}
 	if value.Is(core.Named) {
 		if getter := r.attributeIn(value, nameGet); getter.symbol.Exists() {
 			return r.descriptorValue(getter, found.receiver)
@@ -305,7 +317,8 @@ func (r *rules) fieldType(s core.Symbol) *core.Type {
 			}
 		}
 		for _, ancestor := range r.class(s.Parent()).order[1:] {
-			if inherited := r.attributeIn(ancestor, s.Name()); inherited.symbol.Exists() && isDeclaredWithType(inherited.symbol) {
+			inherited := r.attributeIn(ancestor, s.Name())
+			if isDeclaredWithType(inherited.symbol) && !isPartlyModelled(inherited.symbol) {
 				return r.attributeType(inherited)
 			}
 		}
@@ -315,6 +328,9 @@ func (r *rules) fieldType(s core.Symbol) *core.Type {
 			if !readsAttribute(statementOf(target.LastName()), target, s.Name()) && !r.copiesAttribute(target, s) {
 				types = append(types, r.assignedType(target))
 			}
+		}
+		if slices.ContainsFunc(types, holdsObjects) {
+			r.Assume(core.Inferred)
 		}
 		return unionOf(types...)
 	})

@@ -30,7 +30,9 @@ type modules struct {
 	topNames     map[string]bool // of the workspace's modules and folders that lie in no package
 	mountedNames map[string]bool // the last parts of the names that projects give to folders
 
-	changes sync.Map // *core.File -> []pathChange
+	changes     sync.Map // *core.File -> []pathChange
+	vocabulary  func() core.Vocabulary
+	importItems func() map[tree.Name][]tree.Node // by the last name of their path
 }
 
 func indexModules(program *core.Program) *modules {
@@ -44,6 +46,8 @@ func indexModules(program *core.Program) *modules {
 			m.add(folder)
 		}
 	}
+	m.vocabulary = sync.OnceValue(func() core.Vocabulary { return core.VocabularyOf(program.Files(tree.Python)) })
+	m.importItems = sync.OnceValue(func() map[tree.Name][]tree.Node { return indexImports(program) })
 	m.builtins = m.byKey[modelRoot+"/builtins"]
 	for _, found := range m.all {
 		if !strings.HasPrefix(found.key, modelRoot) && !m.isPackage(path.Dir(found.key)) {
@@ -54,6 +58,19 @@ func indexModules(program *core.Program) *modules {
 		m.mount(p)
 	}
 	return m
+}
+
+func indexImports(program *core.Program) map[tree.Name][]tree.Node {
+	items := map[tree.Name][]tree.Node{}
+	for _, file := range program.Files(tree.Python) {
+		for n := range file.Outline.Root().Subtree() {
+			if n.Kind() == tree.ImportItem {
+				name := n.First().LastName().Name()
+				items[name] = append(items[name], n)
+			}
+		}
+	}
+	return items
 }
 
 // mountRoot is the import root under which a project's Mounts have their names. No real path starts with it.
@@ -225,7 +242,7 @@ func (r *rules) subModule(file *core.File, parent *module, name string) *module 
 			return r.byKey[folder]
 		}
 	}
-	if found := r.child(parent, name); found != nil || parent.file != nil {
+	if found := r.child(parent, name); found != nil || parent.file != nil && !extendsPath(parent.file) {
 		return found
 	}
 	roots := r.importRoots(file)
@@ -239,6 +256,11 @@ func (r *rules) subModule(file *core.File, parent *module, name string) *module 
 		}
 	}
 	return nil
+}
+
+// extendsPath reports whether a package takes in its namesakes under the other roots, as those did before PEP 420.
+func extendsPath(file *core.File) bool {
+	return file.Outline.MayMention(nameExtendPath) || file.Outline.MayMention(nameDeclareNamespace)
 }
 
 func cutRoot(key, root string) (rest string, below bool) {

@@ -1,6 +1,8 @@
 package python
 
 import (
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
@@ -11,6 +13,8 @@ var (
 	nameNew          = tree.NameOf("__new__")
 	nameCall         = tree.NameOf("__call__")
 	nameClass        = tree.NameOf("__class__")
+	nameDict         = tree.NameOf("__dict__")
+	nameSubclasses   = tree.NameOf("__subclasses__")
 	nameGet          = tree.NameOf("__get__")
 	nameGetAttr      = tree.NameOf("__getattr__")
 	nameGetItem      = tree.NameOf("__getitem__")
@@ -19,6 +23,8 @@ var (
 	nameAnd      = tree.NameOf("and")
 	nameOr       = tree.NameOf("or")
 	nameNot      = tree.NameOf("not")
+	nameIn       = tree.NameOf("in")
+	nameNotIn    = tree.NameOf("not in")
 	nameIs       = tree.NameOf("is")
 	nameAwait    = tree.NameOf("await")
 	nameAssert   = tree.NameOf("assert")
@@ -28,17 +34,22 @@ var (
 	nameYield    = tree.NameOf("yield")
 	nameNone     = tree.NameOf("None")
 
-	nameObject       = tree.NameOf("object")
-	nameType         = tree.NameOf("type")
-	nameTuple        = tree.NameOf("tuple")
-	nameSuper        = tree.NameOf("super")
-	nameGetAttribute = tree.NameOf("getattr")
-	nameGetMethod    = tree.NameOf("get")
-	nameIsInstance   = tree.NameOf("isinstance")
-	nameIsSubclass   = tree.NameOf("issubclass")
-	nameClassMethod  = tree.NameOf("classmethod")
-	nameMetaclass    = tree.NameOf("metaclass")
-	nameBound        = tree.NameOf("bound")
+	nameCls         = tree.NameOf("cls")
+	nameObject      = tree.NameOf("object")
+	nameType        = tree.NameOf("type")
+	nameTuple       = tree.NameOf("tuple")
+	nameSuper       = tree.NameOf("super")
+	nameGetMethod   = tree.NameOf("get")
+	nameIsInstance  = tree.NameOf("isinstance")
+	nameIsSubclass  = tree.NameOf("issubclass")
+	nameClassMethod = tree.NameOf("classmethod")
+	nameMetaclass   = tree.NameOf("metaclass")
+	nameBound       = tree.NameOf("bound")
+
+	nameDataclass        = tree.NameOf("dataclass")
+	nameDownRevision     = tree.NameOf("down_revision")
+	nameExtendPath       = tree.NameOf("extend_path")
+	nameDeclareNamespace = tree.NameOf("declare_namespace")
 
 	nameAny          = tree.NameOf("Any")
 	nameSelf         = tree.NameOf("Self")
@@ -54,3 +65,17 @@ var (
 	nameGeneric      = tree.NameOf("Generic")
 	nameProtocol     = tree.NameOf("Protocol")
 )
+
+// setOf returns the set of the words in a text.
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// isSpecialName reports whether a name is one of the system's, such as __len__ (Lexical analysis, "Identifiers").
+func isSpecialName(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}

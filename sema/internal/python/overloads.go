@@ -92,7 +92,7 @@ func (r *rules) fit(annotation, value tree.Node) core.Fit {
 		return core.FitIf(r.mayAccept(declared, r.builtin("slice")))
 	}
 	actual := r.typeOf(value)
-	if actual == nil && !declared.Is(core.Parameter) {
+	if (actual == nil || actual == plainValue) && !declared.Is(core.Parameter) {
 		return core.Maybe
 	}
 	return core.FitIf(r.mayAccept(declared, actual))

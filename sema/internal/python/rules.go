@@ -13,7 +13,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-//go:embed model/*.pyi model/collections/*.pyi
+//go:embed model
 var model embed.FS
 
 // Language describes the rules to the resolver.
@@ -46,9 +46,13 @@ type rules struct {
 	fields       core.Memo[core.Symbol, *core.Type]
 	families     core.Memo[core.Symbol, []core.Symbol]
 	replacements core.Memo[core.Symbol, *core.Type]
+	replaced     core.Memo[core.Symbol, bool]
+	registrars   core.Memo[core.Symbol, string]
+	givers       core.Memo[core.Symbol, []core.Symbol]
+	asObject     core.Memo[*core.File, bool]
+	recipients   core.NodeMemo[recipient]
 	modelTypes   map[modelName]*core.Type
 	libraries    map[tree.Name]string // the spelling of each native library's Type.Name
-	nearGetattr  core.Vocabulary      // of the files that use getattr
 	nativeKeys   []tree.Name
 }
 
@@ -61,17 +65,36 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	case importOf(name).Exists():
 		return r.answer(r.importedName(name))
 	case name.Role() == role.Label:
-		return r.keyword(name)
+		return core.Regardless(r.Resolver, func() core.Answer { return r.keyword(name) })
 	case name.Role() == role.Member:
-		answer = r.member(r.typeOf(name.Parent().First()), name)
+		answer = r.attributeUse(name)
 	default:
 		answer = r.variable(name)
 	}
-	if called := name.Whole(); called.Role() == role.Callee && !answer.First().Kind().IsRoutine() && !answer.First().InModel() {
-		answer.Invokes = r.invoked(r.typeOf(called))
+	return core.Regardless(r.Resolver, func() core.Answer { return r.describeUse(answer, name.Whole()) })
+}
+
+// describeUse adds what the place of a name does with its target.
+func (r *rules) describeUse(answer core.Answer, whole tree.Node) core.Answer {
+	target := answer.First()
+	isDecorator := whole.Parent().Kind() == tree.Attribute
+	isCalled := whole.Role() == role.Callee || isDecorator
+	switch {
+	case target.InModel():
+	case target.Kind().IsRoutine() && isDecorator:
+		answer.Invokes = answer.Targets
+	case target.Kind().IsRoutine():
+		answer.Inert = isOnlyNamed(whole)
+	case isCalled:
+		answer.Invokes = r.invoked(r.typeOf(whole))
+		for _, other := range core.Keep(answer.Others, isClassSymbol) {
+			answer.Others = append(slices.Clip(answer.Others), r.invoked(classValue(other))...)
+		}
+	case target.Kind() == tree.Class:
+		answer.HandedOn = r.handsOnClass(whole)
 	}
 	// A class that is called by its name runs its own constructor.
-	answer.Direct = isCallOnSuper(name) || answer.First().Kind().IsType()
+	answer.Direct = answer.Direct || target.Kind().IsType()
 	return answer
 }
 
@@ -112,9 +135,18 @@ func (r *rules) holdsType(quoted tree.Node) bool {
 
 // answer gathers the places that a name leads to. Several mean that the program's flow decides.
 func (r *rules) answer(origins []origin) (answer core.Answer) {
+	isSure := true
 	for _, o := range origins {
+		target := r.symbolAt(o)
+		if o.isFallback {
+			if target.Exists() {
+				answer.Others = append(answer.Others, target)
+			}
+			continue
+		}
 		answer = answer.Doubting(o.doubt)
-		switch target := r.symbolAt(o); {
+		isSure = isSure && (o.doubt == core.NoDoubt || o.doubt == core.External)
+		switch {
 		case target.Exists():
 			answer.Targets = append(answer.Targets, target)
 		case o.binding.Exists():
@@ -127,7 +159,11 @@ func (r *rules) answer(origins []origin) (answer core.Answer) {
 	if answer.Exists() && (answer.Doubt == core.External || len(answer.Targets) > 0 && answer.Local.Exists()) {
 		answer.Doubt = core.Dynamic
 	}
-	return r.dynamicIfSeveral(answer)
+	answer = r.dynamicIfSeveral(answer)
+	if isSure && answer.Doubt == core.Dynamic && !answer.Local.Exists() {
+		answer.Dispatched = answer.Targets
+	}
+	return answer
 }
 
 func (r *rules) dynamicIfSeveral(answer core.Answer) core.Answer {

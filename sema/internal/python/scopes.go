@@ -2,9 +2,11 @@ package python
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -12,11 +14,12 @@ import (
 // bindings lists what each scope of one tree binds. A binding is a Written Ident, a Param,
 // a TypeParam, an ImportItem, or a definition.
 type bindings struct {
-	byScope   map[scoped][]tree.Node    // in written order
-	redirects map[scoped]tree.Name      // "global" or "nonlocal"
-	stars     []tree.Node               // the module's "import *" items
-	stores    map[tree.Name][]tree.Node // the x of each "a.x = ..."
-	tests     map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
+	byScope      map[scoped][]tree.Node    // in written order
+	redirects    map[scoped]tree.Name      // "global" or "nonlocal"
+	stars        []tree.Node               // the module's "import *" items
+	stores       map[tree.Name][]tree.Node // the x of each "a.x = ..."
+	privateReads map[tree.Name][]tree.Node // the _x of each "a._x" that is read
+	tests        map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
 
 	firsts []tree.Node // most names are bound once, and those share one backing array
 }
@@ -39,6 +42,7 @@ func (r *rules) table(n tree.Node) *bindings {
 		table := &bindings{
 			byScope: make(map[scoped][]tree.Node, root.End()/nodesPerBinding), redirects: map[scoped]tree.Name{},
 			stores: map[tree.Name][]tree.Node{}, tests: map[tree.Name][]tree.Node{},
+			privateReads: map[tree.Name][]tree.Node{},
 		}
 		for n := range root.Subtree() {
 			table.note(n)
@@ -54,8 +58,10 @@ func (b *bindings) note(n tree.Node) {
 			b.redirects[scoped{scopeOf(n).Index(), n.Name()}] = n.Parent().Name()
 		} else if n.Is(tree.Written) && n.Role() == role.Member {
 			b.stores[n.Name()] = append(b.stores[n.Name()], n)
-		} else if n.Is(tree.Written) && !isLiftedAttribute(n) {
+		} else if n.Is(tree.Written) && !pytree.IsLiftedAttribute(n) {
 			b.bind(bindingScope(n), n.Name(), n)
+		} else if n.Role() == role.Member && strings.HasPrefix(n.Text(), "_") {
+			b.privateReads[n.Name()] = append(b.privateReads[n.Name()], n)
 		}
 	case kind == tree.Param, kind == tree.TypeParam:
 		b.bind(n.Parent(), n.Name(), n)
@@ -70,11 +76,6 @@ func (b *bindings) note(n tree.Node) {
 			b.tests[subject.LastName().Name()] = append(b.tests[subject.LastName().Name()], n)
 		}
 	}
-}
-
-// isLiftedAttribute reports whether a name is the x of "self.x = ...", which an outline lifts out of its method's body.
-func isLiftedAttribute(name tree.Node) bool {
-	return name.Is(tree.Declares) && name.Parent().Is(tree.Pruned)
 }
 
 func (b *bindings) bind(scope tree.Node, name tree.Name, binding tree.Node) {
@@ -111,6 +112,8 @@ func (b *bindings) redirected(scope tree.Node, name tree.Name) tree.Node {
 }
 
 func isClass(n tree.Node) bool { return n.Kind() == tree.Class || n.Kind() == tree.Enum }
+
+func isClassSymbol(s core.Symbol) bool { return isClass(s.Node()) }
 
 func isFunction(n tree.Node) bool { return n.Kind().IsRoutine() || n.Kind() == tree.Property }
 

@@ -27,7 +27,12 @@ var (
 	// What is imported from outside has outside attributes. An outside object's attributes may hold anything.
 	outsideName   = core.TypeOf(core.Outside)
 	outsideObject = core.NewType(core.Type{Form: core.Outside, Index: 1})
+	// All that is made of one of the plainModules is outside, however it is taken apart.
+	plainValue = core.NewType(core.Type{Form: core.Outside, Index: -1})
 )
+
+// classValue returns the type of a class as a value.
+func classValue(class core.Symbol) *core.Type { return core.TypeOf(core.Meta, core.NamedType(class)) }
 
 // emptied marks the type of "[]" or "{}", which adds nothing to a union with another list or dict.
 func emptied(t *core.Type) *core.Type {
@@ -164,7 +169,7 @@ func (r *rules) instanceOf(t *core.Type) *core.Type {
 	switch {
 	case t.Is(core.Meta):
 		return t.Arg(0)
-	case t.Is(core.Null):
+	case t.Is(core.Null), t == plainValue:
 		return t
 	case t.Is(core.Outside):
 		return outsideObject

@@ -19,7 +19,7 @@ func (r *rules) nameType(use tree.Node) *core.Type {
 	origins := r.origins(use, seen)
 	var types []*core.Type
 	var steps []tree.Node
-	for _, o := range origins {
+	for _, o := range r.withoutFallbacks(origins, use) {
 		binding := o.binding
 		if isStep(binding, use) {
 			steps = append(steps, binding)
@@ -29,7 +29,11 @@ func (r *rules) nameType(use tree.Node) *core.Type {
 			binding = tree.Node{}
 		}
 		rebindings := seen.bindings[:min(len(seen.bindings), maxBindings)]
-		if t, arrives := r.narrowed(r.originType(o, use), use, binding, rebindings); arrives {
+		t := r.originType(o, use)
+		if t == outsideName && plainModules[libraryOf(seen.bindings)] {
+			t = plainValue
+		}
+		if t, arrives := r.narrowed(t, use, binding, rebindings); arrives {
 			types = append(types, t)
 		}
 	}
@@ -85,9 +89,9 @@ func (r *rules) chained(n tree.Node, root *core.Type) *core.Type {
 }
 
 func (r *rules) originsType(origins []origin, use tree.Node) *core.Type {
-	types := make([]*core.Type, len(origins))
-	for i, o := range origins {
-		types[i] = r.originType(o, use)
+	var types []*core.Type
+	for _, o := range r.withoutFallbacks(origins, use) {
+		types = append(types, r.originType(o, use))
 	}
 	return unionOf(types...)
 }
@@ -103,6 +107,7 @@ func (r *rules) originType(o origin, use tree.Node) *core.Type {
 		if declared := r.declaredType(o.binding); declared != nil {
 			return declared
 		}
+		r.assumeUnlessStored(o.binding)
 	}
 	return r.boundType(o.binding)
 }
@@ -144,6 +149,9 @@ func (r *rules) variableType(binding tree.Node) *core.Type {
 	if declared == nil {
 		if annotation := r.annotationOf(binding); r.isSpecial(annotation, nameAny) {
 			return nil
+		}
+		if holdsObjects(assigned) && mayGrow(binding) {
+			r.Assume(core.Inferred)
 		}
 		return assigned
 	}

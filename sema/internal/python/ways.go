@@ -5,86 +5,268 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-// passiveDecorators change what a function is, but hand it to nobody.
-var passiveDecorators = strings.Fields(`staticmethod classmethod property cached_property setter getter deleter overload
-	abstractmethod final override wraps cache lru_cache contextmanager asynccontextmanager dataclass total_ordering
-	runtime_checkable unique deprecated no_type_check`)
+var (
+	keyReflects = tree.NameOf(pytree.Reflects)
+	// keyHandedOver is in no file. It asks for the places where objects are handed over.
+	keyHandedOver = tree.NameOf("<handed over>")
+)
 
-func (r *rules) Exposure(s core.Symbol) core.Exposure {
-	if name := s.Text(); strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") {
-		return core.Unlisted
-	}
-	for decorator := range s.Node().All(role.Attribute) {
-		if name := decorator.LastName(); !slices.Contains(passiveDecorators, name.Text()) {
-			note := "is decorated with " + name.Text()
-			return core.Exposure{Via: via.Framework, Note: note, Holder: r.registry(name), ByName: true}
-		}
-	}
-	switch owner := s.Parent(); {
-	case !owner.IsFile() && !isClass(owner.Node()):
-	case isFoundByPytest(s):
-		return core.Exposure{Via: via.Framework, Note: "pytest finds it by its name", ByName: true}
-	case r.isSpelledInString(s.Text()), r.isReflectedOn(owner):
-		return core.Unlisted
-	}
-	return core.Exposure{}
+// wayFinder finds the ways of one file.
+type wayFinder struct {
+	*rules
+	wanted func(tree.Name) bool
+	report func(core.Way)
 }
 
-// registry returns the variable whose method a decorator is: the app of "@app.route".
-func (r *rules) registry(decorator tree.Node) core.Symbol {
-	receiver := decorator.Whole().Child(role.Receiver).LastName()
-	if !receiver.Exists() {
-		return core.Symbol{}
-	}
-	if holder := r.Resolve(receiver).First(); holder.Kind() == tree.Variable {
-		return holder
-	}
-	return core.Symbol{}
-}
-
-// isSpelledInString reports whether a file that uses getattr has a name as a string,
-// or its start up to an underscore: the "visit_" of visit_call.
-func (r *rules) isSpelledInString(name string) bool {
-	keys := []tree.Name{tree.NameOf(`"` + name)}
-	for i := 1; i < len(name); i++ {
-		if name[i] == '_' && name[i-1] != '_' {
-			keys = append(keys, tree.NameOf(`"`+name[:i+1]))
+func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
+	f := wayFinder{r, wanted, report}
+	reflects, handsOver := wanted(keyReflects), wanted(keyHandedOver)
+	for n := range root.Subtree() {
+		f.implicitCalls(n)
+		switch n.Kind() {
+		case tree.Literal:
+			f.namesInString(n)
+		case tree.Ident:
+			f.wholeClass(n)
+		}
+		if reflects {
+			f.reflection(n)
+		}
+		if handsOver {
+			f.handOver(n)
 		}
 	}
-	if r.nearGetattr == nil {
-		usesGetattr := func(file *core.File) bool { return file.Outline.MayMention(nameGetAttribute) }
-		r.nearGetattr = core.VocabularyOf(core.Keep(r.Files(tree.Python), usesGetattr))
-	}
-	return slices.ContainsFunc(keys, r.nearGetattr.MayHave)
 }
 
-// isReflectedOn reports whether a class or one of its ancestors takes attributes of its receiver by a computed name.
-func (r *rules) isReflectedOn(class core.Symbol) bool {
-	return !class.IsFile() && slices.ContainsFunc(r.class(class).order, func(ancestor *core.Type) bool {
-		if !ancestor.Is(core.Named) || !ancestor.Symbol.File.Outline.MayMention(nameGetAttribute) {
-			return false
-		}
-		for n := range r.DetailNode(ancestor.Symbol).Subtree() {
-			if n.Role() == role.Callee && n.Name() == nameGetAttribute && isReceiverParameter(n.Next()) && isOpaqueName(n.Next().Next()) {
-				return true
+// reach reports a way to those of some symbols that are the workspace's.
+func (f wayFinder) reach(way core.Way, targets ...core.Symbol) {
+	way.Targets = core.Keep(targets, func(s core.Symbol) bool { return s.Exists() && !s.InModel() && !s.IsFile() })
+	if len(way.Targets) > 0 {
+		f.report(way)
+	}
+}
+
+func (r *rules) WayKeys(s core.Symbol) []tree.Name {
+	owner := s.Parent()
+	keys := []tree.Name{keyReflects, nameDict}
+	if isClassSymbol(s) || s.Kind() == tree.Constructor {
+		keys = append(keys, nameSubclasses)
+	}
+	isPublic := !strings.HasPrefix(s.Text(), "_")
+	switch {
+	case owner.IsFile() && isPublic:
+		return append(keys, r.moduleKeys(s.File)...)
+	case owner.IsFile(), s.Kind() == tree.Constructor:
+		return keys
+	case !isClassSymbol(owner):
+		return nil
+	case isSpecialName(s.Text()) && s.Kind().IsRoutine():
+		return append(keys, r.objectKeys(owner, true)...)
+	case isPublic && !r.hasUnseenBase(owner), s.Kind() == tree.EnumMember:
+		return slices.Concat(keys, []tree.Name{keyHandedOver}, r.objectKeys(owner, false))
+	}
+	return keys
+}
+
+// moduleKeys returns the words of the files that can hand a module over: by its path, or as an object.
+func (r *rules) moduleKeys(file *core.File) []tree.Name {
+	name := path.Base(moduleKey(file))
+	keys := []tree.Name{keyHandedOver, tree.NameOf(pytree.EndsPath(name))}
+	isImportedAsObject := r.asObject.Get(r.Resolver, file, func() bool {
+		return slices.ContainsFunc(r.importItems()[tree.NameOf(name)], func(item tree.Node) bool {
+			imported := r.importedModule(item)
+			return imported != nil && imported.file == file
+		})
+	})
+	if isImportedAsObject {
+		keys = append(keys, tree.NameOf(name))
+	}
+	return keys
+}
+
+// objectKeys returns the names by which a file gets objects that have the members of a class: those of its family,
+// and of the functions and variables that are declared to give one. With members, methods and fields count too.
+func (r *rules) objectKeys(class core.Symbol, members bool) (keys []tree.Name) {
+	names := map[tree.Name]bool{}
+	for _, subtype := range r.family(class) {
+		names[subtype.Name()] = true
+		keys = append(keys, subtype.Name())
+	}
+	givers := r.givers.Get(r.Resolver, class, func() (givers []core.Symbol) {
+		for _, file := range r.Files(tree.Python) {
+			if slices.ContainsFunc(keys, file.Outline.MayMention) {
+				givers = append(givers, giversIn(file, names)...)
 			}
 		}
-		return false
+		return givers
+	})
+	for _, giver := range givers {
+		if members || giver.Parent().IsFile() {
+			keys = append(keys, giver.Name())
+		}
+	}
+	return keys
+}
+
+// giversIn returns the declarations whose annotation or constructor has one of some names.
+func giversIn(file *core.File, names map[tree.Name]bool) (givers []core.Symbol) {
+	for s := range file.Symbols() {
+		holder := s.Node()
+		if holder.Kind() == tree.Ident {
+			holder = holder.Parent()
+		}
+		gives := names[holder.Child(role.Value).LastName().Name()]
+		for n := range holder.Child(role.Type).Subtree() {
+			gives = gives || names[n.Name()]
+		}
+		if gives && !s.Decl().InBody && !isSpecialName(s.Text()) {
+			givers = append(givers, s)
+		}
+	}
+	return givers
+}
+
+// Proxies lets whoever is handed a class run its constructor.
+func (r *rules) Proxies(s core.Symbol) (proxies []core.Proxy) {
+	for _, class := range r.constructedBy(s) {
+		proxies = append(proxies, core.Proxy{Symbol: class, Via: via.Value, Only: true})
+	}
+	return proxies
+}
+
+// constructedBy returns the classes whose constructor s is, if it is one.
+func (r *rules) constructedBy(s core.Symbol) []core.Symbol {
+	if s.Kind() != tree.Constructor {
+		return nil
+	}
+	return core.Keep(r.family(s.Parent()), func(class core.Symbol) bool {
+		return r.search(r.class(class).order, nameInit).symbol.Parent() == s.Parent()
 	})
 }
 
-// isOpaqueName reports whether an expression for a name starts with no written text.
-func isOpaqueName(n tree.Node) bool {
-	for n.Kind() == tree.Binary || n.Kind() == tree.Call || n.Kind() == tree.Member {
-		n = n.First()
+func (r *rules) PatternOf(name tree.Node) core.Pattern {
+	pattern := r.Resolver.PatternOf(name)
+	pattern.IsData = isUsedAsData(name.Whole())
+	pattern.MayPassSelf = isSpecialName(name.Text()) || isReceiverParameter(name.Whole().Next())
+	return pattern
+}
+
+// isUsedAsData reports whether an expression stands where a plain function would raise an error.
+func isUsedAsData(n tree.Node) bool {
+	switch holder := n.Parent(); holder.Kind() {
+	case tree.Member:
+		attribute := holder.Last()
+		return !isSpecialName(attribute.Text()) && (!attribute.Is(tree.Written) || isMockSetting[attribute.Text()])
+	case tree.Index:
+		return n.Role() == role.Receiver
+	case tree.Binary:
+		_, isArithmetic := operatorMethods[holder.Op()]
+		return isArithmetic && holder.Op() != token.Percent && holder.Op() != token.Pipe
+	case tree.ForEach, tree.Spread:
+		return n.Role() != role.Target && n.Role() != role.Condition
+	case tree.Assign:
+		// Special methods are looked up on the class (Data model, "Special method lookup").
+		return n.Role() == role.Target && isSpecialName(n.LastName().Text()) && startsLower(n.First().LastName().Text())
 	}
-	return n.Kind() != tree.Literal && (n.Kind() != tree.Interpolation || n.Name() == 0)
+	return false
+}
+
+var isMockSetting = setOf("return_value side_effect")
+
+func startsLower(name string) bool { return name != "cls" && name != "" && name[0] >= 'a' }
+
+// Admits lets a member of an unknown value be a module's function too, since a module is a value.
+func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
+	isMember := isClassSymbol(s.Parent())
+	switch {
+	case use.Unparsed || use.Name == 0:
+		return true
+	case isMember && !use.IsMember:
+		return false
+	case s.Kind() == tree.Field || s.Kind() == tree.Property:
+		return !use.IsCall || !r.isNeverCallable(s)
+	case !s.Kind().IsRoutine() || !keepsSignature(s):
+		return true
+	case !use.IsCall:
+		return !use.IsData
+	}
+	isBound := isMember && !s.Has(mod.Static)
+	return slices.ContainsFunc(r.Entity(s), func(part core.Symbol) bool {
+		return canTake(part.Node(), use.Arguments, isBound) || use.MayPassSelf && canTake(part.Node(), use.Arguments, false)
+	})
+}
+
+// isNeverCallable reports whether a member is declared to give a string, a number or a container.
+func (r *rules) isNeverCallable(member core.Symbol) bool {
+	if !isDeclaredWithType(member) && !member.Node().Child(role.Type).Exists() {
+		return false
+	}
+	return !slices.ContainsFunc(r.alternatives(r.valueType(member)), func(t *core.Type) bool {
+		return !isBuiltin(t) || t.Is(core.Named) && (t.Symbol.Name() == nameObject || t.Symbol.Name() == nameType)
+	})
+}
+
+var leavesFunction = setOf("staticmethod classmethod abstractmethod overload final override contextmanager asynccontextmanager")
+
+// keepsSignature reports whether a function's name stands for a plain function with its parameters.
+func keepsSignature(s core.Symbol) bool {
+	for decorator := range s.Node().All(role.Attribute) {
+		if !leavesFunction[decorator.LastName().Text()] {
+			return false
+		}
+	}
+	return true
+}
+
+// canTake reports whether the arguments of a call can fill a function's parameters (Expressions, "Calls").
+func canTake(function tree.Node, arguments core.Arguments, isBound bool) bool {
+	positional, labels := arguments.Positional, len(arguments.Labels)
+	if isBound {
+		positional++
+	}
+	for parameter := range function.All(role.Param) {
+		modifiers := parameter.Modifiers()
+		switch {
+		case modifiers.Has(mod.Variadic) && modifiers.Has(mod.Named):
+			labels = 0
+		case modifiers.Has(mod.Variadic):
+			positional = 0
+		case positional > 0 && !modifiers.Has(mod.Named):
+			positional--
+		case slices.Contains(arguments.Labels, parameter.Name()):
+			labels--
+		case !parameter.Child(role.Value).Exists() && !arguments.Spreads:
+			return false
+		}
+	}
+	return positional == 0 && labels == 0
+}
+
+// isOnlyNamed reports whether a function is compared, or asked about itself, and so not handed on.
+func isOnlyNamed(n tree.Node) bool {
+	switch holder := n.Parent(); holder.Kind() {
+	case tree.Member:
+		return describesFunction[holder.Last().Text()]
+	case tree.Binary:
+		return isComparison(holder)
+	}
+	return false
+}
+
+var describesFunction = setOf("__name__ __qualname__ __doc__ __module__ __annotations__ cache_clear cache_info")
+
+func isComparison(n tree.Node) bool {
+	_, isArithmetic := operatorMethods[n.Op()]
+	return n.Kind() == tree.Binary && !isArithmetic && !isLogical(n)
 }
 
 func (r *rules) Entry(s core.Symbol) core.Entry {
@@ -100,15 +282,4 @@ func (r *rules) Entry(s core.Symbol) core.Entry {
 		}
 	}
 	return core.NoEntry
-}
-
-// Admits lets a member of an unknown value be a module's function too, since a module is a value.
-func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
-	return use.Unparsed || use.IsMember || !isClass(s.Parent().Node())
-}
-
-// isCallOnSuper reports whether a name is looked up past the class, and so in no override.
-func isCallOnSuper(name tree.Node) bool {
-	receiver := name.Parent().First()
-	return name.Role() == role.Member && receiver.Kind() == tree.Call && receiver.First().Text() == "super"
 }

@@ -1,0 +1,77 @@
+package python
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
+)
+
+var (
+	docTestLine = regexp.MustCompile(`(?m)(?:^|["'])[ \t]*(?:>>>|\.\.\.) (.*)`)
+	// A field of str.format reads attributes, and so does one of most template languages.
+	formatField = regexp.MustCompile(`\{[{%]?[ \w]*(?:\[\w+\])*((?:\.\w+|\[\w+\])+)[^{}\n]*\}`)
+)
+
+// plainString takes a string with no fields, and notes what in it may name code.
+func (p *parser) plainString() {
+	p.embedDocTests()
+	literal := p.Source(p.Tok.Span)
+	if strings.IndexByte(literal, '{') >= 0 {
+		p.embedMatches(formatField)
+	} else if last := endOfPath(pytree.Unquoted(literal)); last != "" {
+		p.Intern(pytree.EndsPath(last))
+	}
+	p.Leaf(tree.Literal)
+}
+
+// endOfPath returns the last name of a dotted path, or "" for any other text.
+func endOfPath(text string) string {
+	dot := -1
+	for i := range len(text) {
+		if text[i] == '.' {
+			dot = i
+		} else if !tree.IsInWord(text, i) {
+			return ""
+		}
+	}
+	if dot < 0 {
+		return ""
+	}
+	return text[dot+1:]
+}
+
+func (p *parser) embedDocTests() {
+	if strings.Contains(p.Source(p.Tok.Span), ">>> ") {
+		p.embedMatches(docTestLine)
+	}
+}
+
+// embedMatches takes the first group of each match in the current token for code.
+func (p *parser) embedMatches(pattern *regexp.Regexp) {
+	for _, match := range pattern.FindAllStringSubmatchIndex(p.Source(p.Tok.Span), -1) {
+		p.Embed(tree.Span{Start: p.Tok.Start + uint32(match[2]), End: p.Tok.Start + uint32(match[3])})
+	}
+}
+
+// noteArgument notes what the argument just parsed means to a function that reflects or runs code.
+func (p *parser) noteArgument(callee string, position int) {
+	argument := p.Last()
+	isLiteral := argument.Kind == tree.Literal && argument.Op == token.String
+	switch callee {
+	case "getattr", "setattr":
+		if position == 1 && !isLiteral {
+			p.Intern(pytree.Reflects)
+		} else if position == 1 && callee == "setattr" {
+			p.Intern(pytree.Stores(pytree.Unquoted(p.Source(argument.Span))))
+		}
+	case "vars", "dir", "getmembers", "getmembers_static", "__getattribute__", "attrgetter", "methodcaller":
+		p.Intern(pytree.Reflects)
+	case "eval", "exec", "compile_command", "timeit", "Timer", "runctx":
+		if isLiteral || argument.Kind == tree.Interpolation {
+			p.Embed(argument.Span)
+		}
+	}
+}

@@ -1,0 +1,46 @@
+// Package pytree names the shapes and words on which Python's frontend and its rules agree. It is engine, not library.
+package pytree
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// The parser adds notes to the words that a file mentions, so that an outline tells whether the detail is worth
+// reading. No note is spelled like a name.
+
+// Reflects notes that a file takes attributes by a computed name, or lists them.
+const Reflects = "<reflects>"
+
+// Stores notes that a file assigns to an attribute of something other than a method's own receiver.
+func Stores(attribute string) string { return "." + attribute + "=" }
+
+// EndsPath notes that a file has a string that is a dotted path, and ends in a name.
+func EndsPath(name string) string { return `"` + name }
+
+// Unquoted returns the text of a string literal without its prefix and quotes. Escapes stay as they are.
+func Unquoted(literal string) string {
+	return strings.Trim(strings.TrimLeft(literal, "rRuUbBfFtT"), `"'`)
+}
+
+// IsQuotedType reports whether a node is a string whose text was parsed, since it may be a type.
+func IsQuotedType(n tree.Node) bool { return n.Kind() == tree.Paren && n.Op() == token.String }
+
+// IsAsync reports whether a ForEach or a With is written with "async".
+func IsAsync(statement tree.Node) bool { return statement.Name() != 0 }
+
+// IsClassPattern reports whether a node is a pattern such as "Point(x=0)". The other Pattern is one with "as".
+func IsClassPattern(n tree.Node) bool { return n.Kind() == tree.Pattern && n.Name() == 0 }
+
+// IsStarImport reports whether a node is the "*" of "from m import *".
+func IsStarImport(n tree.Node) bool { return n.Kind() == tree.ImportItem && n.Op() == token.Star }
+
+// IsYieldFrom reports whether a node is a "yield from".
+func IsYieldFrom(n tree.Node) bool { return n.Kind() == tree.Expression && n.Op() == token.Star }
+
+// IsLiftedAttribute reports whether a name is the x of "self.x = ...", which an outline lifts out of its method.
+func IsLiftedAttribute(name tree.Node) bool {
+	return name.Is(tree.Declares) && name.Parent().Is(tree.Pruned)
+}

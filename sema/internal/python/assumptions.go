@@ -1,0 +1,117 @@
+package python
+
+import (
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// An inferred type is what a checker sees, and proves a reference. Where other code can put a value of another
+// class in its place, it is noted as an assumption, so that it rules out no other member of the name.
+
+// assumeUnlessStored notes that any file may assign to a variable of a module or a class, by a dot.
+func (r *rules) assumeUnlessStored(variable tree.Node) {
+	if variable.Is(tree.Declares) && !r.FileOf(variable).Model && r.isStored(variable.Text()) {
+		r.Assume(core.Inferred)
+	}
+}
+
+// isStored reports whether the workspace assigns to an attribute of this name from outside its class.
+func (r *rules) isStored(attribute string) bool {
+	return r.vocabulary().MayHave(tree.NameOf(pytree.Stores(attribute)))
+}
+
+// assumeUnlessOverridden notes that nothing binds a subclass to the type of a member with no annotation.
+func (r *rules) assumeUnlessOverridden(member core.Symbol) {
+	if member.InModel() || isDeclaredWithType(member) || member.Node().Child(role.Type).Exists() {
+		return
+	}
+	isOverridden := func() bool {
+		return slices.ContainsFunc(r.family(member.Parent()), func(class core.Symbol) bool {
+			other := r.search(r.class(class).order, member.Name()).symbol
+			return other != member && !r.isWithin(r.valueType(other), r.valueType(member))
+		})
+	}
+	if core.Regardless(r.Resolver, func() bool { return r.replaced.Get(r.Resolver, member, isOverridden) }) {
+		r.Assume(core.Inferred)
+	}
+}
+
+// valueType returns what a field holds, or what a method or a property gives.
+func (r *rules) valueType(member core.Symbol) *core.Type {
+	switch {
+	case member.Kind().HasCode():
+		return r.result(member)
+	case member.Kind() == tree.Field:
+		return r.fieldType(member)
+	}
+	return nil
+}
+
+// isWithin reports whether each value of type t is None, or else one of the other type.
+func (r *rules) isWithin(t, other *core.Type) bool {
+	return !slices.ContainsFunc(r.alternatives(t), func(part *core.Type) bool {
+		return !part.Is(core.Null) && !slices.ContainsFunc(r.alternatives(other), func(wider *core.Type) bool {
+			return core.Equal(part, wider) || !holdsObjects(part) && r.isSubtype(part, wider)
+		})
+	})
+}
+
+// withoutFallbacks returns the origins that a checker takes, and notes if another may have members of the workspace.
+func (r *rules) withoutFallbacks(origins []origin, use tree.Node) []origin {
+	return core.Keep(origins, func(o origin) bool {
+		if o.isFallback && o.doubt != core.External && !r.originType(o, use).Is(core.Null) {
+			r.Assume(core.OtherBuild)
+		}
+		return !o.isFallback
+	})
+}
+
+// isBuiltin reports whether every value of a type is None or of a class of the builtins, such as a string or a list.
+func isBuiltin(t *core.Type) bool {
+	if t.Is(core.Union) {
+		return !slices.ContainsFunc(t.Args, func(part *core.Type) bool { return !isBuiltin(part) })
+	}
+	return t.Is(core.Null) || t.Is(core.Tuple) || t.Is(core.Named) && t.Symbol.InModel() && t.Symbol.File.Path == builtinsPath
+}
+
+// holdsObjects reports whether a type is a container of the library whose elements are known, and no mere builtins.
+func holdsObjects(t *core.Type) bool {
+	if t.Is(core.Union) {
+		return slices.ContainsFunc(t.Args, holdsObjects)
+	}
+	isObject := func(element *core.Type) bool {
+		return element != nil && !isBuiltin(element) || holdsObjects(element) ||
+			element.Is(core.Tuple) && slices.ContainsFunc(element.Args, func(t *core.Type) bool { return !isBuiltin(t) })
+	}
+	return t.Is(core.Named) && t.Symbol.InModel() && isMutable[t.Symbol.Text()] && slices.ContainsFunc(t.Args, isObject)
+}
+
+var (
+	isMutable = setOf("list dict set deque defaultdict OrderedDict")
+	onlyReads = setOf("get items keys values copy index count pop remove sort reverse clear")
+)
+
+// mayGrow reports whether a container can get more elements. Only a local that is merely read cannot.
+func mayGrow(binding tree.Node) bool {
+	scope := bindingScope(binding)
+	if !isFunction(scope) {
+		return true
+	}
+	for use := range scope.Subtree() {
+		if use.Kind() != tree.Ident || use.Name() != binding.Name() || use.Role() == role.Member || use == binding {
+			continue
+		}
+		switch holder := use.Parent(); {
+		case holder.Kind() == tree.ForEach, use.Role() == role.Condition:
+		case holder.Kind() == tree.Index && holder.Role() != role.Target:
+		case holder.Kind() == tree.Member && onlyReads[holder.Last().Text()]:
+		default:
+			return true
+		}
+	}
+	return false
+}

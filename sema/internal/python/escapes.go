@@ -1,0 +1,336 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+)
+
+// recipient is code that gets hold of a value, and can reach its members by their names.
+type recipient struct {
+	via  via.Kind
+	note string
+	// expects is the class that it declares, for which an object of another class would stand in.
+	expects *core.Type
+}
+
+// handOver reports the members of an object, class or module that an expression gives to a recipient.
+func (f wayFinder) handOver(n tree.Node) {
+	if n.Kind() != tree.Ident && n.Kind() != tree.Member && n.Kind() != tree.Call || n.Role() == role.Label {
+		return
+	}
+	value := containerOf(n)
+	if value.Role() != role.Argument && value.Role() != role.Value && !isResultOrDecorator(value) {
+		return
+	}
+	for _, object := range f.handedBy(n) {
+		if class := f.classOf(object); class.Exists() && f.hasUnseenBase(class) {
+			continue
+		}
+		taker := f.recipientOf(n)
+		if taker.via == via.Name || f.accepts(taker.expects, object) {
+			continue
+		}
+		members := core.Keep(f.publicMembers(object), func(member core.Symbol) bool {
+			expected, isKnown := f.attributes(taker.expects, member.Name())
+			return taker.expects == nil || len(expected) > 0 || !isKnown && f.mayHave(taker.expects, member.Name())
+		})
+		f.reach(core.Way{At: n, Via: taker.via, Note: taker.note}, members...)
+	}
+}
+
+func isResultOrDecorator(n tree.Node) bool {
+	return n.Parent().Kind() == tree.Return || n.Parent().Kind() == tree.Expression
+}
+
+// handedBy returns the workspace's objects, classes and modules that the value of an expression is or holds.
+func (r *rules) handedBy(n tree.Node) []*core.Type {
+	t := r.typeOf(n)
+	if t.Is(moduleForm) {
+		return []*core.Type{t}
+	}
+	return r.classesIn(t)
+}
+
+// classesIn returns the workspace's classes and instances that a type is, or has as elements.
+func (r *rules) classesIn(t *core.Type) (found []*core.Type) {
+	switch {
+	case r.classOf(t).Exists():
+		return []*core.Type{t}
+	case t.Is(core.Union), isBuiltin(t):
+		for _, part := range t.Args {
+			found = append(found, r.classesIn(part)...)
+		}
+	}
+	return found
+}
+
+// accepts reports whether the members of an object are reached through a declared type, as overrides of its own.
+func (r *rules) accepts(declared, object *core.Type) bool {
+	return declared != nil && slices.ContainsFunc(r.alternatives(declared), func(t *core.Type) bool {
+		class := r.classOf(t)
+		return r.isSubtype(object, t) || r.isSubtype(object, t.Arg(0)) || class.Exists() && r.class(class).protocol
+	})
+}
+
+func (r *rules) mayHave(t *core.Type, name tree.Name) bool {
+	return slices.ContainsFunc(r.alternatives(t), func(alternative *core.Type) bool {
+		return !alternative.Is(core.Null) && r.attributeIn(alternative, name).doubt != core.NotFound
+	})
+}
+
+// recipientOf tells who gets the value of an expression, if that is code which we cannot follow.
+func (r *rules) recipientOf(n tree.Node) recipient {
+	value := containerOf(n)
+	switch holder := value.Parent(); holder.Kind() {
+	case tree.Call:
+		return r.recipientOfArgument(n, holder)
+	case tree.Assign:
+		target := holder.Child(role.Target)
+		class := r.SymbolOf(scopeOf(holder))
+		isOutside := target.Kind() == tree.Member && r.typeOf(target.First()).Is(core.Outside) && !isMockSetting[target.Last().Text()]
+		if value.Role() == role.Value && (isOutside || isClassSymbol(class) && r.isConfiguration(class)) {
+			return recipient{via: via.Outside, note: "what has it is stored for outside code"}
+		}
+		if value == n && value.Role() == role.Value && target.Kind() == tree.Member {
+			return standIn(r.memberType(r.typeOf(target.First()), target.Last()))
+		}
+	case tree.Return, tree.Expression:
+		function := r.SymbolOf(scopeOf(holder))
+		if !function.Kind().HasCode() || hasDecorator(function.Node(), nameFixture) {
+			break
+		}
+		// Most public methods of such a class override nothing, so only one that the workspace never names counts.
+		_, overrides := r.Overridden(function)
+		if overrides && !isSpecialName(function.Text()) && !function.Node().Child(role.Type).Exists() || r.decoratorExposure(function).Exists() {
+			return recipient{via: via.Outside, note: "what has it is returned to outside code"}
+		}
+	}
+	return recipient{}
+}
+
+// standIn returns the recipient that uses a value as one of a declared class, whichever it really has.
+func standIn(declared *core.Type) recipient {
+	if declared == nil || isBuiltin(declared) || declared.IsGeneric() || declared.Is(core.Union) && slices.Contains(declared.Args, nil) {
+		return recipient{}
+	}
+	return recipient{via: via.Value, note: "what has it stands in for another class", expects: declared}
+}
+
+var harmlessCalls = setOf(`print isinstance issubclass getLogger debug info warning error exception critical log
+	patch object spy setattr Mock MagicMock AsyncMock create_autospec raises warns fail skip subTest`)
+
+// isHarmless reports whether functions of a name only compare, print or give back what they get.
+func isHarmless(callee string) bool {
+	return harmlessCalls[callee] || strings.HasPrefix(callee, "assert")
+}
+
+func (r *rules) recipientOfArgument(argument, call tree.Node) recipient {
+	name := call.First().LastName()
+	callee := r.typeOf(call.First())
+	function, isBoundCall := core.Symbol{}, true
+	if callee.Is(routineForm) {
+		function, isBoundCall = callee.Symbol, isBound(callee)
+	} else if routines := r.invoked(callee); len(routines) > 0 {
+		function = routines[0]
+	}
+	outside := recipient{via: via.Outside, note: "what has it is handed to " + name.Text()}
+	switch {
+	case function.InModel() && strings.HasSuffix(name.Text(), "closing"):
+		outside.expects = r.modelType("typing", "Generator")
+		return outside
+	case function.InModel(), !name.Exists(), isHarmless(name.Text()), r.isPassive(call.First()):
+	case function.Exists():
+		return r.recipientOfParameter(function, argument, call, isBoundCall)
+	case callee.Is(core.Meta):
+		if class := r.classOf(callee); class.Exists() && r.registrar(class) != "" {
+			return outside
+		}
+	case callee != plainValue && r.isOutsideCallee(name):
+		return outside
+	}
+	return recipient{}
+}
+
+// isOutsideCallee reports whether a called name is shown to be outside, or is one that no known class has.
+func (r *rules) isOutsideCallee(name tree.Node) bool {
+	answer := r.Resolve(name)
+	if answer.Exists() {
+		return answer.First().Kind().IsData() && !answer.First().InModel() && r.typeOf(name.Whole()).Is(core.Outside)
+	}
+	return answer.Doubt == core.External || len(r.Named(tree.Python, name.Name())) == 0
+}
+
+// recipientOfParameter follows an argument into a function of the workspace.
+func (r *rules) recipientOfParameter(function core.Symbol, argument, call tree.Node, isBound bool) (found recipient) {
+	matchArguments(function.Node(), call, isBound, func(parameter, value tree.Node) {
+		if !value.Holds(argument) {
+			return
+		}
+		declared := r.annotation(parameter.Child(role.Type))
+		if value == argument {
+			found = standIn(declared)
+		}
+		if found.via == via.Name && len(r.classesIn(declared)) == 0 {
+			found = r.recipients.Get(r.Resolver, parameter, func() recipient { return r.recipientIn(function, parameter) })
+		}
+	})
+	return found
+}
+
+// recipientIn returns the first recipient to which a function passes a parameter whose class it does not know.
+func (r *rules) recipientIn(function core.Symbol, parameter tree.Node) recipient {
+	for use := range r.DetailNode(function).Child(role.Body).Subtree() {
+		if use.Kind() != tree.Ident || use.Name() != parameter.Name() || use.Role() == role.Member || use.Role() == role.Label {
+			continue
+		}
+		if r.isReflectedOn(use) {
+			return recipient{via: via.String, note: function.Text() + " takes its attributes by computed names"}
+		}
+		if found := r.recipientOf(use); found.via != via.Name && found.expects == nil {
+			return found
+		}
+	}
+	return recipient{}
+}
+
+// isReflectedOn reports whether all attributes of an expression are listed, or one is read whose name may be any.
+func (r *rules) isReflectedOn(n tree.Node) bool {
+	if isNamespace(n.Parent()) {
+		return subjectOf(n.Parent()) == n
+	}
+	name := n.Next()
+	if !lookupBy(name).Exists() || n.Parent().LastName().Text() != "getattr" || r.isChosenAmongLiterals(name) {
+		return false
+	}
+	prefix, suffix := r.affixes(name)
+	return strings.Trim(prefix+suffix, "_") == ""
+}
+
+// allMembers returns the attributes that a module has, or an object of a class or of one that descends from it.
+func (r *rules) allMembers(value *core.Type) (members []core.Symbol) {
+	if value.Is(moduleForm) {
+		return r.moduleMembers(r.all[value.Index])
+	}
+	class := r.classOf(value)
+	if !class.Exists() {
+		return nil
+	}
+	seen := map[core.Symbol]bool{}
+	for _, subtype := range r.family(class) {
+		for _, ancestor := range r.class(subtype).order {
+			if owner := r.classOf(ancestor); !seen[owner] {
+				seen[owner] = true
+				members = slices.AppendSeq(members, owner.Children())
+			}
+		}
+	}
+	return members
+}
+
+// moduleMembers returns what a module declares, and what it imports from the workspace.
+func (r *rules) moduleMembers(m *module) (members []core.Symbol) {
+	if m.file == nil || m.file.Model {
+		return nil
+	}
+	for _, name := range r.globalNames(m.file) {
+		members = append(members, r.answer(r.global(m, tree.NameOf(name))).Targets...)
+	}
+	return members
+}
+
+// publicMembers returns what outside code may ask a value for. Of a module that is only what it declares.
+func (r *rules) publicMembers(value *core.Type) (members []core.Symbol) {
+	if value.Is(moduleForm) && r.all[value.Index].file != nil {
+		members = slices.Collect(r.all[value.Index].file.Top().Children())
+	} else if class := r.classOf(value); class.Exists() && !r.hasUnseenBase(class) {
+		for _, ancestor := range r.class(class).order {
+			members = slices.AppendSeq(members, r.classOf(ancestor).Children())
+		}
+	}
+	return core.Keep(members, func(member core.Symbol) bool { return !strings.HasPrefix(member.Text(), "_") })
+}
+
+var onlyTestsClass = setOf("isinstance issubclass super cast raises warns suppress assertRaises assertRaisesRegex " +
+	"assertRaisesMessage assertWarns assertIsInstance assertNotIsInstance assertIs TypeVar NewType getattr hasattr setattr " +
+	"object spy fields is_dataclass")
+
+// handsOnClass reports whether a class is used as a value, which other code may call.
+func (r *rules) handsOnClass(n tree.Node) bool {
+	value := containerOf(n)
+	switch holder := value.Parent(); {
+	case isHint(n):
+		// A library that validates or injects makes what a field is annotated with.
+		class := r.SymbolOf(scopeOf(n))
+		return isClassSymbol(class) && !n.Ancestor(tree.Assign, tree.Method, tree.Constructor, tree.Property).Kind().HasCode() &&
+			r.registrar(class) != ""
+	case n.Is(tree.Written), pytree.IsQuotedType(value), value.Role() == role.Base:
+		return false
+	case holder.Kind() == tree.Call:
+		return value.Role() == role.Argument && !onlyTestsClass[holder.LastName().Text()]
+	case holder.Kind() == tree.Index:
+		return value.Role() == role.Argument && holder.Role() == role.Target
+	case holder.Kind() == tree.Case:
+		return false
+	}
+	return value.Role() == role.Value || value.Role() == role.Argument || value.Role() == role.Body ||
+		isResultOrDecorator(value) || value.Parent().Kind() == tree.Comprehension
+}
+
+// wholeClass reports what a name gives away that stands for no one member: an enumeration's members,
+// the constructors behind cls, and a class's subclasses.
+func (f wayFinder) wholeClass(name tree.Node) {
+	if name.Role() == role.Name || name.Role() == role.Label || !f.wanted(name.Name()) {
+		return
+	}
+	whole := name.Whole()
+	switch name.Name() {
+	case nameSubclasses:
+		if base := f.classOf(f.typeOf(whole.First())); base.Exists() {
+			f.reach(core.Way{At: name, Via: via.Value, Note: "the subclasses are listed here"}, f.family(base)[1:]...)
+		}
+	case nameCls, nameClass, nameType:
+		if name.Name() == nameType && whole.Role() == role.Callee {
+			whole = whole.Parent()
+		}
+		if f.handsOnClass(whole) && !isHint(whole) && f.typeOf(whole).Is(core.Meta) {
+			f.reach(core.Way{At: name, Via: via.Value}, f.invoked(f.typeOf(whole))...)
+		}
+		f.wholeEnumeration(whole)
+	default:
+		if slices.ContainsFunc(f.Named(tree.Python, name.Name()), f.isEnumeration) && !importOf(name).Exists() {
+			f.wholeEnumeration(whole)
+		}
+	}
+}
+
+func (r *rules) isEnumeration(s core.Symbol) bool {
+	return isClassSymbol(s) && !s.InModel() && r.placeIn(s, r.modelType("enum", "Enum").Symbol) >= 0
+}
+
+// wholeEnumeration reports the members of an enumeration that is called, subscripted, looped over or handed on.
+func (f wayFinder) wholeEnumeration(n tree.Node) {
+	holder := n.Parent()
+	isTaken := n.Role() == role.Callee || n.Role() == role.Receiver && holder.Kind() == tree.Index ||
+		holder.Kind() == tree.Member && isSpecialName(holder.Last().Text()) || holder.Name() == nameIn
+	isDeclared := isHint(n) && f.decoratorExposure(f.Enclosing(n)).Exists()
+	if !isTaken && !isDeclared && !f.handsOnClass(n) || !f.typeOf(n).Is(core.Meta) {
+		return
+	}
+	way := core.Way{At: n.LastName(), Via: via.Value, Note: "the enumeration is used as a whole"}
+	if key, isWritten := stringValue(holder.Last()); holder.Kind() == tree.Index && !isHint(n) {
+		way.Via = via.String
+		if isWritten {
+			f.reach(way, f.attributeIn(f.typeOf(n), tree.NameOf(key)).symbol)
+			return
+		}
+	}
+	if class := f.classOf(f.typeOf(n)); f.isEnumeration(class) {
+		f.reach(way, core.Keep(f.allMembers(f.typeOf(n)), func(s core.Symbol) bool { return s.Kind().IsData() })...)
+	}
+}

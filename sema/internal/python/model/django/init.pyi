@@ -1,0 +1,1 @@
+# Django, as far as it tells which class a value has.
