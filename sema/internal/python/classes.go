@@ -14,7 +14,7 @@ type class struct {
 	// An unseen base stands in it as nil or as an Outside type.
 	order     []*core.Type
 	variables []*core.Type
-	protocol  bool
+	protocol  bool // it is one of the workspace
 }
 
 var cyclicClass = &class{order: []*core.Type{nil}}
@@ -26,7 +26,7 @@ func (r *rules) class(s core.Symbol) *class {
 		var orders [][]*core.Type
 		for written := range s.Node().All(role.Base) {
 			if construct := r.typeOf(genericPart(written)); construct.Is(specialForm) && construct.Symbol.Text() != "Any" {
-				c.protocol = c.protocol || construct.Name == nameProtocol
+				c.protocol = c.protocol || construct.Name == nameProtocol && !s.InModel()
 				continue
 			}
 			base := r.upperBound(r.annotation(written))

@@ -25,7 +25,7 @@ func (f wayFinder) handOver(n tree.Node) {
 		return
 	}
 	value := containerOf(n)
-	if value.Role() != role.Argument && value.Role() != role.Value && !isResultOrDecorator(value) {
+	if value.Role() != role.Argument && value.Role() != role.Value && !isResult(value) {
 		return
 	}
 	for _, object := range f.handedBy(n) {
@@ -40,11 +40,20 @@ func (f wayFinder) handOver(n tree.Node) {
 			expected, isKnown := f.attributes(taker.expects, member.Name())
 			return taker.expects == nil || len(expected) > 0 || !isKnown && f.mayHave(taker.expects, member.Name())
 		})
-		f.reach(core.Way{At: n, Via: taker.via, Note: taker.note}, members...)
+		f.reach(core.Way{At: n, Via: viaMembersOf(object, taker.via), Note: taker.note}, members...)
 	}
 }
 
-func isResultOrDecorator(n tree.Node) bool {
+// viaMembersOf tells apart the members of a module, which are functions and classes that are asked for by a string.
+func viaMembersOf(object *core.Type, way via.Kind) via.Kind {
+	if object.Is(moduleForm) {
+		return via.String
+	}
+	return way
+}
+
+// isResult reports whether an expression is returned or yielded.
+func isResult(n tree.Node) bool {
 	return n.Parent().Kind() == tree.Return || n.Parent().Kind() == tree.Expression
 }
 
@@ -87,31 +96,48 @@ func (r *rules) mayHave(t *core.Type, name tree.Name) bool {
 // recipientOf tells who gets the value of an expression, if that is code which we cannot follow.
 func (r *rules) recipientOf(n tree.Node) recipient {
 	value := containerOf(n)
-	switch holder := value.Parent(); holder.Kind() {
-	case tree.Call:
+	switch holder := value.Parent(); {
+	case holder.Kind() == tree.Call && value.Role() == role.Argument:
 		return r.recipientOfArgument(n, holder)
-	case tree.Assign:
+	case holder.Kind() == tree.Assign && value.Role() == role.Value:
 		target := holder.Child(role.Target)
-		class := r.SymbolOf(scopeOf(holder))
-		isOutside := target.Kind() == tree.Member && r.typeOf(target.First()).Is(core.Outside) && !isMockSetting[target.Last().Text()]
-		if value.Role() == role.Value && (isOutside || isClassSymbol(class) && r.isConfiguration(class)) {
-			return recipient{via: via.Outside, note: "what has it is stored for outside code"}
+		if r.isReadOutside(target) {
+			return recipient{via: via.Outside, note: "its object is stored for outside code"}
 		}
-		if value == n && value.Role() == role.Value && target.Kind() == tree.Member {
+		if value == n && target.Kind() == tree.Member {
 			return standIn(r.memberType(r.typeOf(target.First()), target.Last()))
 		}
-	case tree.Return, tree.Expression:
-		function := r.SymbolOf(scopeOf(holder))
-		if !function.Kind().HasCode() || hasDecorator(function.Node(), nameFixture) {
-			break
-		}
-		// Most public methods of such a class override nothing, so only one that the workspace never names counts.
-		_, overrides := r.Overridden(function)
-		if overrides && !isSpecialName(function.Text()) && !function.Node().Child(role.Type).Exists() || r.decoratorExposure(function).Exists() {
-			return recipient{via: via.Outside, note: "what has it is returned to outside code"}
-		}
+	case isResult(value) && r.returnsToOutside(r.SymbolOf(scopeOf(holder))):
+		return recipient{via: via.Outside, note: "its object is returned to outside code"}
 	}
 	return recipient{}
+}
+
+// isReadOutside reports whether a target is an attribute that outside code has, or may look for.
+func (r *rules) isReadOutside(target tree.Node) bool {
+	if target.Kind() == tree.Index {
+		target = target.First()
+	}
+	if target.Kind() != tree.Member {
+		class := r.SymbolOf(scopeOf(target))
+		return isClassSymbol(class) && r.isConfiguration(class)
+	}
+	object := r.typeOf(target.First())
+	if class := r.classOf(object); class.Exists() && r.isConfiguration(class) {
+		// What its own methods make is the workspace's.
+		return !pytree.IsLiftedAttribute(r.attributeIn(object, target.Last().Name()).symbol.Node())
+	}
+	return object.Is(core.Outside) && !isMockSetting[target.Last().Text()]
+}
+
+// returnsToOutside reports whether outside code calls a function. Most methods of a class with an outside base
+// override nothing, so one that declares its result is taken to be the workspace's.
+func (r *rules) returnsToOutside(function core.Symbol) bool {
+	if !function.Kind().HasCode() || hasDecorator(function.Node(), nameFixture) || isSpecialName(function.Text()) {
+		return false
+	}
+	_, overrides := r.Overridden(function)
+	return overrides && !function.Node().Child(role.Type).Exists() || r.decoratorExposure(function).Exists()
 }
 
 // standIn returns the recipient that uses a value as one of a declared class, whichever it really has.
@@ -119,7 +145,7 @@ func standIn(declared *core.Type) recipient {
 	if declared == nil || isBuiltin(declared) || declared.IsGeneric() || declared.Is(core.Union) && slices.Contains(declared.Args, nil) {
 		return recipient{}
 	}
-	return recipient{via: via.Value, note: "what has it stands in for another class", expects: declared}
+	return recipient{via: via.Outside, note: "its object stands in for another class", expects: declared}
 }
 
 var harmlessCalls = setOf(`print isinstance issubclass getLogger debug info warning error exception critical log
@@ -139,7 +165,7 @@ func (r *rules) recipientOfArgument(argument, call tree.Node) recipient {
 	} else if routines := r.invoked(callee); len(routines) > 0 {
 		function = routines[0]
 	}
-	outside := recipient{via: via.Outside, note: "what has it is handed to " + name.Text()}
+	outside := recipient{via: via.Outside, note: "its object is handed to " + name.Text()}
 	switch {
 	case function.InModel() && strings.HasSuffix(name.Text(), "closing"):
 		outside.expects = r.modelType("typing", "Generator")
@@ -256,30 +282,44 @@ func (r *rules) publicMembers(value *core.Type) (members []core.Symbol) {
 	return core.Keep(members, func(member core.Symbol) bool { return !strings.HasPrefix(member.Text(), "_") })
 }
 
-var onlyTestsClass = setOf("isinstance issubclass super cast raises warns suppress assertRaises assertRaisesRegex " +
-	"assertRaisesMessage assertWarns assertIsInstance assertNotIsInstance assertIs TypeVar NewType getattr hasattr setattr " +
-	"object spy fields is_dataclass")
+var (
+	// These functions make no instance of their first argument, or of their second.
+	testsFirst = setOf(`issubclass super cast raises warns suppress assertRaises assertRaisesRegex assertRaisesMessage
+		assertWarns getattr hasattr setattr object spy fields is_dataclass`)
+	testsSecond = setOf("isinstance issubclass assertIsInstance assertNotIsInstance assertIs TypeVar NewType suppress")
+)
 
 // handsOnClass reports whether a class is used as a value, which other code may call.
 func (r *rules) handsOnClass(n tree.Node) bool {
-	value := containerOf(n)
-	switch holder := value.Parent(); {
-	case isHint(n):
+	if isHint(n) {
 		// A library that validates or injects makes what a field is annotated with.
 		class := r.SymbolOf(scopeOf(n))
-		return isClassSymbol(class) && !n.Ancestor(tree.Assign, tree.Method, tree.Constructor, tree.Property).Kind().HasCode() &&
-			r.registrar(class) != ""
-	case n.Is(tree.Written), pytree.IsQuotedType(value), value.Role() == role.Base:
+		isField := n.Ancestor(tree.Assign, tree.Method, tree.Constructor, tree.Property).Kind() == tree.Assign
+		return isField && isClassSymbol(class) && r.registrar(class) != ""
+	}
+	// A generic class with arguments is an object of typing's, which calls the class.
+	if n.Role() == role.Receiver && n.Parent().Kind() == tree.Index {
+		n = n.Parent()
+		if n.Role() == role.Callee {
+			return true
+		}
+	}
+	value := containerOf(n)
+	switch holder := value.Parent(); {
+	case pytree.IsQuotedType(value):
 		return false
 	case holder.Kind() == tree.Call:
-		return value.Role() == role.Argument && !onlyTestsClass[holder.LastName().Text()]
+		onlyTests := testsSecond
+		if value == holder.Child(role.Argument) {
+			onlyTests = testsFirst
+		}
+		return value.Role() == role.Argument && !onlyTests[holder.LastName().Text()]
 	case holder.Kind() == tree.Index:
 		return value.Role() == role.Argument && holder.Role() == role.Target
-	case holder.Kind() == tree.Case:
-		return false
+	case holder.Kind() == tree.Comprehension:
+		return true
 	}
-	return value.Role() == role.Value || value.Role() == role.Argument || value.Role() == role.Body ||
-		isResultOrDecorator(value) || value.Parent().Kind() == tree.Comprehension
+	return value.Role() == role.Value || value.Role() == role.Argument || value.Role() == role.Body || isResult(value)
 }
 
 // wholeClass reports what a name gives away that stands for no one member: an enumeration's members,
@@ -323,9 +363,9 @@ func (f wayFinder) wholeEnumeration(n tree.Node) {
 		return
 	}
 	way := core.Way{At: n.LastName(), Via: via.Value, Note: "the enumeration is used as a whole"}
-	if key, isWritten := stringValue(holder.Last()); holder.Kind() == tree.Index && !isHint(n) {
+	if holder.Kind() == tree.Index && !isHint(n) {
 		way.Via = via.String
-		if isWritten {
+		if key, isWritten := strings.CutPrefix(literalText(holder.Last()), `"`); isWritten {
 			f.reach(way, f.attributeIn(f.typeOf(n), tree.NameOf(key)).symbol)
 			return
 		}

@@ -36,7 +36,7 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 		return core.Exposure{Via: via.Framework, Note: r.registrar(s) + " may register it as a subclass"}
 	case isClassSymbol(owner):
 		return r.memberExposure(s)
-	case owner.IsFile() && !strings.HasPrefix(s.Text(), "_") && isLoadedByTool(s.File):
+	case owner.IsFile() && !strings.HasPrefix(s.Text(), "_") && isReadByTool(s):
 		return byName(via.Framework, "a tool loads this module, and reads its names")
 	}
 	return core.Exposure{}
@@ -141,11 +141,11 @@ func (r *rules) memberExposure(s core.Symbol) core.Exposure {
 	if use := r.duckTypeOf(s); use != "" {
 		return byName(via.Outside, "outside code calls it on "+use)
 	}
-	if decorator := r.outsideDecorator(owner); decorator != "" {
+	if decorator := r.outsideDecorator(owner); decorator != "" && !r.hasUnseenBase(owner) {
 		return byName(via.Outside, "its class is handed to "+decorator)
 	}
 	if isTestFile(s.File) && !isFoundByTestRunner(owner) && !r.hasUnseenBase(owner) && !r.isTestBase(owner) {
-		return core.Exposure{Via: via.Value, Note: "its class may stand in for another in tests"}
+		return byName(via.Value, "its class may stand in for another in tests")
 	}
 	return core.Exposure{}
 }
@@ -218,14 +218,21 @@ func takesFew(method core.Symbol) bool {
 }
 
 // toolModules are the names of the modules that tools load by convention.
-var toolModules = setOf(`conf settings local_settings wsgi asgi gunicorn.conf gunicorn_config celeryconfig fabfile dodo
+var toolModules = setOf(`wsgi asgi gunicorn.conf gunicorn_config celeryconfig fabfile dodo
 	hatch_build sitecustomize usercustomize lambda_function`)
 
-func isLoadedByTool(file *core.File) bool {
-	key := moduleKey(file)
-	isMigration := len(file.Top().Declared(nameDownRevision)) > 0
-	return toolModules[path.Base(key)] && (path.Base(key) != "conf" || strings.Contains(key, "doc")) ||
-		path.Base(path.Dir(key)) == "settings" || isMigration
+// isReadByTool reports whether a module's name is one that a tool looks for. Of settings those are the constants.
+func isReadByTool(s core.Symbol) bool {
+	key := moduleKey(s.File)
+	switch name := path.Base(key); {
+	case strings.HasSuffix(name, "settings"), path.Base(path.Dir(key)) == "settings":
+		return s.Kind() == tree.Constant
+	case name == "conf":
+		return strings.Contains(key, "doc")
+	default:
+		// Alembic's migrations have this variable.
+		return toolModules[name] || len(s.Parent().Declared(nameDownRevision)) > 0
+	}
 }
 
 // testHooks start the names of the functions that pytest and unittest find in test files and call.

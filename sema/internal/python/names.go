@@ -48,6 +48,9 @@ var (
 
 	nameDataclass        = tree.NameOf("dataclass")
 	nameDownRevision     = tree.NameOf("down_revision")
+	nameFixture          = tree.NameOf("fixture")
+	namePytestMark       = tree.NameOf("pytestmark")
+	nameGenerateTests    = tree.NameOf("pytest_generate_tests")
 	nameExtendPath       = tree.NameOf("extend_path")
 	nameDeclareNamespace = tree.NameOf("declare_namespace")
 

@@ -48,7 +48,7 @@ type rules struct {
 	replacements core.Memo[core.Symbol, *core.Type]
 	replaced     core.Memo[core.Symbol, bool]
 	registrars   core.Memo[core.Symbol, string]
-	givers       core.Memo[core.Symbol, []core.Symbol]
+	givers       core.Memo[core.Symbol, []tree.Name]
 	asObject     core.Memo[*core.File, bool]
 	recipients   core.NodeMemo[recipient]
 	modelTypes   map[modelName]*core.Type

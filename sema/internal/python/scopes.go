@@ -206,7 +206,9 @@ func (r *rules) origins(use tree.Node, seen sighting) []origin {
 		return r.follow(r.reaching(seen.scope, seen.bindings, seen.at))
 	}
 	origins := r.atModuleLevel(seen.scope, use.Name(), seen.at)
-	if len(origins) > 0 && origins[0] != outside[0] || len(seen.bindings) > 0 && isBoundBefore(seen.bindings[0], use) {
+	isBound := len(seen.bindings) > 0 && isBoundBefore(seen.bindings[0], use)
+	// An annotation with no value gives nothing that flows to a use, and yet declares the name, as in a stub.
+	if len(origins) > 0 && origins[0] != outside[0] || isBound && !isBareAnnotation(seen.bindings[0]) {
 		return origins
 	}
 	if builtin := r.global(r.builtins, use.Name()); len(builtin) > 0 && (len(origins) == 0 || len(seen.bindings) == 0) {

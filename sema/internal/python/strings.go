@@ -75,7 +75,7 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 // to a class, that takes a computed lookup in the workspace, since outside code is only given objects that are exposed.
 func (r *rules) looselyNamed(literal tree.Node, name tree.Name) []core.Symbol {
 	namesakes := r.attributesNamed(name)
-	if len(namesakes) == 0 || r.vocabulary().MayHave(keyReflects) && !r.leavesWorkspace(literal) {
+	if len(namesakes) == 0 || !isSpecialName(namesakes[0].Text()) && r.vocabulary().MayHave(keyReflects) && !r.leavesWorkspace(literal) {
 		return namesakes
 	}
 	return core.Keep(namesakes, isClassSymbol)
@@ -178,7 +178,7 @@ func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) 
 		return
 	}
 	taker := containerOf(literal).Parent().Child(role.Callee).LastName().Text()
-	if isHarmless(taker) && !isPatch[taker] || isComparison(literal.Parent()) {
+	if isHarmless(taker) && !isPatch[taker] || isComparison(literal.Parent()) || isLoggerName(literal) {
 		return
 	}
 	file := f.FileOf(literal)
@@ -200,9 +200,14 @@ func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) 
 			continue
 		}
 		f.reach(way, f.invoked(value)...)
-		way.Via, way.Note = via.Outside, "what has it is loaded by this path"
+		way.Via, way.Note = viaMembersOf(value, via.Outside), "its class or module is loaded by this path"
 		f.reach(way, f.publicMembers(value)...)
 	}
+}
+
+// isLoggerName reports whether a string is given as a logger, which is mostly named for a module.
+func isLoggerName(literal tree.Node) bool {
+	return strings.HasPrefix(literal.Parent().First().LastName().Text(), "logg")
 }
 
 // nextInPath takes one step along a dotted path. One that has lost its way goes on from any owner of the last name.

@@ -70,9 +70,9 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 	case !isClassSymbol(owner):
 		return nil
 	case isSpecialName(s.Text()) && s.Kind().IsRoutine():
-		return append(keys, r.objectKeys(owner, true)...)
+		return append(keys, r.objectKeys(owner)...)
 	case isPublic && !r.hasUnseenBase(owner), s.Kind() == tree.EnumMember:
-		return slices.Concat(keys, []tree.Name{keyHandedOver}, r.objectKeys(owner, false))
+		return slices.Concat(keys, []tree.Name{keyHandedOver}, r.objectKeys(owner))
 	}
 	return keys
 }
@@ -94,42 +94,37 @@ func (r *rules) moduleKeys(file *core.File) []tree.Name {
 }
 
 // objectKeys returns the names by which a file gets objects that have the members of a class: those of its family,
-// and of the functions and variables that are declared to give one. With members, methods and fields count too.
-func (r *rules) objectKeys(class core.Symbol, members bool) (keys []tree.Name) {
-	names := map[tree.Name]bool{}
-	for _, subtype := range r.family(class) {
-		names[subtype.Name()] = true
-		keys = append(keys, subtype.Name())
-	}
-	givers := r.givers.Get(r.Resolver, class, func() (givers []core.Symbol) {
+// and of the functions, fields and variables that are declared to give one.
+func (r *rules) objectKeys(class core.Symbol) []tree.Name {
+	return r.givers.Get(r.Resolver, class, func() (keys []tree.Name) {
+		var names []tree.Name
+		for _, subtype := range r.family(class) {
+			names = append(names, subtype.Name())
+		}
 		for _, file := range r.Files(tree.Python) {
-			if slices.ContainsFunc(keys, file.Outline.MayMention) {
-				givers = append(givers, giversIn(file, names)...)
+			if slices.ContainsFunc(names, file.Outline.MayMention) {
+				keys = append(keys, giversIn(file, names)...)
 			}
 		}
-		return givers
+		keys = append(keys, names...)
+		slices.Sort(keys)
+		return slices.Compact(keys)
 	})
-	for _, giver := range givers {
-		if members || giver.Parent().IsFile() {
-			keys = append(keys, giver.Name())
-		}
-	}
-	return keys
 }
 
-// giversIn returns the declarations whose annotation or constructor has one of some names.
-func giversIn(file *core.File, names map[tree.Name]bool) (givers []core.Symbol) {
+// giversIn returns the names of the declarations whose annotation or constructor has one of some names.
+func giversIn(file *core.File, names []tree.Name) (givers []tree.Name) {
 	for s := range file.Symbols() {
 		holder := s.Node()
 		if holder.Kind() == tree.Ident {
 			holder = holder.Parent()
 		}
-		gives := names[holder.Child(role.Value).LastName().Name()]
+		gives := slices.Contains(names, holder.Child(role.Value).LastName().Name())
 		for n := range holder.Child(role.Type).Subtree() {
-			gives = gives || names[n.Name()]
+			gives = gives || slices.Contains(names, n.Name())
 		}
 		if gives && !s.Decl().InBody && !isSpecialName(s.Text()) {
-			givers = append(givers, s)
+			givers = append(givers, s.Name())
 		}
 	}
 	return givers

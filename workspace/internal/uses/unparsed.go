@@ -145,7 +145,9 @@ func (t *Target) wayInText(kind *scan.TextKind, place index.Place) (_ Way, found
 		lead.Reason = sema.NamedInMarkup
 		return lead, isVisible && isMember == strings.HasSuffix(place.File.Text()[:place.Start], ".")
 	case scan.Settings:
-		return t.wayAt(place, via.String, sema.NamedInString), qualifier == t.qualifierOf(t.Symbol)
+		// A name in backquotes is part of a message.
+		isProse := strings.HasPrefix(place.File.Text()[place.End:], "`")
+		return t.wayAt(place, via.String, sema.NamedInString), !isProse && qualifier == t.qualifierOf(t.Symbol)
 	case scan.DocTests:
 		lead.Reason = sema.Unparsed
 	}
