@@ -99,3 +99,10 @@ func (r *rules) fixture(function core.Symbol, name tree.Name) core.Symbol {
 	}
 	return core.Symbol{}
 }
+
+// inheritsTestClient reports whether the attribute "client" of a value is the one that a web framework's TestCase makes.
+func (r *rules) inheritsTestClient(value *core.Type) bool {
+	class := r.classOf(value)
+	return class.Exists() && r.attributeIn(value, nameClient).doubt == core.External &&
+		strings.HasSuffix(r.registrar(class), "TestCase")
+}

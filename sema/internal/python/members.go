@@ -209,6 +209,8 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 			types = append(types, nil)
 		case alternative == outsideName:
 			types = append(types, outsideName)
+		case name.Name() == nameClient && r.inheritsTestClient(alternative):
+			types = append(types, outsideObject)
 		case name.Name() == nameClass && alternative != nil:
 			types = append(types, core.TypeOf(core.Meta, alternative))
 		case alternative.Is(core.Named) && alternative.Symbol.Text() == "LibraryLoader" && name.Text() != "LoadLibrary":

@@ -1,1 +1,0 @@
-# Django REST framework, as far as it tells which class a value has.
