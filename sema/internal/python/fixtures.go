@@ -3,6 +3,7 @@ package python
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"

@@ -51,7 +51,7 @@ var (
 	nameFixture          = tree.NameOf("fixture")
 	namePytestMark       = tree.NameOf("pytestmark")
 	nameGenerateTests    = tree.NameOf("pytest_generate_tests")
-	nameClient = tree.NameOf("client")
+	nameClient           = tree.NameOf("client")
 	nameExtendPath       = tree.NameOf("extend_path")
 	nameDeclareNamespace = tree.NameOf("declare_namespace")
 
