@@ -142,9 +142,10 @@ func (s showing) docLines() []string { return strings.Split(strings.TrimSpace(s.
 func (s showing) docstringIn(body excerpt) int {
 	doc := s.docLines()
 	start := body.find(doc[0])
-	end := start + len(doc) - 1
-	if start < 0 || end >= len(body.lines) || !strings.Contains(body.lines[end], strings.TrimSpace(doc[len(doc)-1])) {
-		return -1
+	for i, line := range doc {
+		if start < 0 || start+i >= len(body.lines) || !strings.Contains(body.lines[start+i], strings.TrimSpace(line)) {
+			return -1
+		}
 	}
 	return start
 }
