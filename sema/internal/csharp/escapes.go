@@ -55,11 +55,7 @@ func (f *finder) findEscapes(n tree.Node) {
 		return
 	}
 	f.escapesAt(n, seeksData, func(e escape) {
-		o := f.originsIn(e.typ)
-		if !o.known {
-			o = f.originsOf(e.at)
-		}
-		for _, t := range core.Keep(o.types, isOwn) {
+		for _, t := range core.Keep(f.carriedBy(e.at, e.typ), isOwn) {
 			key := escaped{f.Enclosing(e.at), t.Symbol, e.powers}
 			if !f.escaped[key] {
 				f.escaped[key] = true
@@ -68,6 +64,25 @@ func (f *finder) findEscapes(n tree.Node) {
 		}
 	})
 }
+
+// carriedBy returns the workspace's types and the generic parameters that t is made of, or may be if it is not known.
+func (r *rules) carriedBy(n tree.Node, t *core.Type) (carried []*core.Type) {
+	for pending := []*core.Type{t}; len(pending) > 0; pending = pending[1:] {
+		switch t := pending[0]; {
+		case t == nil:
+			carried = append(carried, core.Keep(r.originsOf(n).types, isOwn)...)
+		case isOwn(t) || t.Is(core.Parameter):
+			carried = append(carried, t)
+			fallthrough
+		case t.Symbol.Name() != nameLogger:
+			pending = append(pending, t.Args...)
+		}
+	}
+	return carried
+}
+
+// nameLogger has a generic argument that only names a category.
+var nameLogger = tree.NameOf("ILogger")
 
 // escaped is an escape as far as its repeats in one declaration add nothing.
 type escaped struct {
@@ -117,11 +132,8 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
 		}
 	}
 	switch {
-	case n.Kind() == tree.Generic:
-		can := r.powersOverArguments(n)
-		for argument := range n.All(role.Argument) {
-			hand(argument, r.writtenType(argument), can, n.LastName().Text())
-		}
+	case n.Role() == role.Argument && n.Parent().Kind() == tree.Generic && len(r.carriedBy(n, r.writtenType(n))) > 0:
+		hand(n, r.writtenType(n), r.powersOverArguments(n.Parent()), n.Parent().LastName().Text())
 	case n.Kind() == tree.Expression && n.Name() == wordTypeof && !isOnlyCompared(n):
 		can := constructs | inspects
 		if r.scansTypes() || placeOf(n).Role() == role.Argument && r.powersOfCall(placeOf(n).Parent()) == allPowers {
@@ -138,7 +150,9 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
 		// A framework may fill the parameters of a handler.
 		call := placeOf(n).Parent()
 		for p := range n.All(role.Param) {
-			hand(p, r.meaning(p).typ, r.powersOfCall(call)&^scans, calleeName(call))
+			if t := r.meaning(p).typ; len(r.carriedBy(p, t)) > 0 && !r.callsOwn(call) {
+				hand(p, t, r.powersOfCall(call)&^scans, calleeName(call))
+			}
 		}
 	case !ofValues:
 	case n.Kind() == tree.Cast && kindOf(r.typeOf(n)) == tree.Enum:
@@ -151,7 +165,7 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
 	if !ofValues || !isConverted(n) || r.meaning(n).sort == aType {
 		return
 	}
-	if t := r.typeOf(n); kindOf(r.underlying(t)) != tree.Enum && (t.IsGeneric() || len(r.originsOf(n).types) > 0) {
+	if t := r.typeOf(n); kindOf(r.underlying(t)) != tree.Enum && len(r.carriedBy(n, t)) > 0 {
 		can, to := r.powersOfPlace(n)
 		hand(n, t, can&inspects, to)
 	}
@@ -193,11 +207,16 @@ func (r *rules) powersOfPlace(n tree.Node) (powers, string) {
 	place := placeOf(n)
 	call := place.Parent()
 	if place.Role() == role.Argument && call.Kind() != tree.Index {
-		if can := r.powersOfCall(call); can != 0 {
+		chosen := r.invocation(call).chosen
+		passed := passedNodes(call)
+		isGeneric := func(o *overload) bool {
+			at := len(o.targets) - len(passed) + slices.Index(passed, place)
+			return at >= 0 && o.params[o.targets[at]].typ.IsGeneric()
+		}
+		if can := r.powersOfCall(call); can != 0 && (!r.callsOwn(call) || slices.ContainsFunc(chosen, isGeneric)) {
 			return can, calleeName(call)
 		}
 		// The library's methods that take any object only print or compare it, but a collection keeps it.
-		chosen := r.invocation(call).chosen
 		if len(chosen) > 0 && chosen[0].InModel() && (chosen[0].in == nil || !slices.ContainsFunc(chosen[0].in.Args, r.isObject)) {
 			return 0, ""
 		}
@@ -243,7 +262,7 @@ func (r *rules) powersOfCall(call tree.Node) (can powers) {
 	}
 	library := r.meaning(receiverOf(name)).typ
 	switch {
-	case len(m.chosen) > 0 && !m.chosen[0].InModel(), m.Doubt == core.Misfit, locators.MatchString(name.Text()):
+	case r.callsOwn(call), m.Doubt == core.Misfit, locators.MatchString(name.Text()):
 		return can
 	case factories.MatchString(name.Text()):
 		return constructs
@@ -257,10 +276,15 @@ func (r *rules) powersOfCall(call tree.Node) (can powers) {
 	switch {
 	case isOwn(library) && !name.Exists(), library.Is(core.Array):
 		return 0
-	case library.Is(core.Named) && library.Symbol.InModel() && library.Symbol.Text() != "ILogger":
+	case library.Is(core.Named) && library.Symbol.InModel() && library.Symbol.Name() != nameLogger:
 		return r.powersOfLibrary(library.Symbol)
 	}
 	return allPowers
+}
+
+func (r *rules) callsOwn(call tree.Node) bool {
+	chosen := r.invocation(call).chosen
+	return len(chosen) > 0 && !chosen[0].InModel()
 }
 
 func (r *rules) powersOfLibrary(class core.Symbol) powers {
@@ -343,17 +367,26 @@ func (r *rules) allMembers(s core.Symbol) (members []core.Symbol) {
 	return members
 }
 
+// isHeld reports whether the data of some type has a class.
+func (r *rules) isHeld(class core.Symbol) bool {
+	return slices.ContainsFunc(r.mentionsOf(class), func(mention typeMention) bool { return isData(mention.Symbol) })
+}
+
 // holdersOf returns the types through whose values the data of a class can be reached: itself, its ancestors,
-// its subtypes, and the types whose own data has one of those.
+// its subtypes, and the types whose own data has one of those. It returns none if they are too widely used to follow.
 func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
 	return r.holders.Get(r.Resolver, class, func() []core.Symbol {
 		var ancestors []core.Symbol
 		for _, t := range core.Keep(r.hierarchy(class).types, isOwn) {
 			ancestors = append(ancestors, t.Symbol)
 		}
-		return core.Closure(core.Symbol{}, func(s core.Symbol) (holders []core.Symbol) {
+		count := 0
+		all := core.Closure(core.Symbol{}, func(s core.Symbol) (holders []core.Symbol) {
 			if !s.Exists() {
 				return ancestors
+			}
+			if count++; count > maxHolders {
+				return nil
 			}
 			if s == class || !slices.Contains(ancestors, s) {
 				holders = slices.Clone(r.Subtypes(s))
@@ -365,5 +398,24 @@ func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
 			}
 			return holders
 		})
+		if len(all) > maxHolders || r.countMentions(r.keysOfValues(all...)) > maxHolderFiles {
+			return nil
+		}
+		return all
 	})
+}
+
+// These keep a trace from reading most of a large workspace.
+const (
+	maxHolders     = 50
+	maxHolderFiles = 300
+)
+
+// countMentions returns at least the number of the files that have one of some names.
+func (r *rules) countMentions(names []tree.Name) (count int) {
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		count += r.mentionCounts()[uint32(name)]
+	}
+	return min(count, len(r.Files(tree.CSharp)))
 }

@@ -198,6 +198,8 @@ func (r *rules) outsideUse(s core.Symbol) string {
 	switch {
 	case s.Kind() == tree.Constructor && r.hasAttribute(class, layoutAttributes...):
 		return "a serializer may call it"
+	case s.Kind() == tree.Constructor && s.Has(mod.Public) && len(r.holdersOf(class)) == 0 && r.isHeld(class):
+		return tooWide
 	case s.Kind() == tree.Field && !s.Has(mod.Static) && r.hasAttribute(class, layoutAttributes...):
 		return "is part of the layout of its type"
 	case !isData(s):
@@ -207,8 +209,13 @@ func (r *rules) outsideUse(s core.Symbol) string {
 	case r.hierarchy(class).unseen || r.hasLibraryBase(class, conventionalTypes):
 		return "an outside base may read it by its name"
 	}
+	if len(r.holdersOf(class)) == 0 {
+		return tooWide
+	}
 	return r.markedType(class)
 }
+
+const tooWide = "a serializer may reach it: its type is used too widely to list where"
 
 // discovery says by which of its bases a framework may find a class in the assembly, or returns "".
 func (r *rules) discovery(class core.Symbol) string {

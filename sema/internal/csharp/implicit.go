@@ -290,10 +290,15 @@ func (f *finder) findConstructors(n tree.Node) {
 		}
 	case kind == tree.New && n.Op() == token.None, kind == tree.Attribute, kind == tree.BaseType,
 		kind == tree.Call && n.Role() == role.Init && n.First().Kind() == tree.Keyword:
-		if f.seeks(wordMaking) {
+		if f.seeks(wordMaking) && f.mayConstructSought(n) {
 			f.constructOthers(n)
 		}
 	}
+}
+
+func (f *finder) mayConstructSought(n tree.Node) bool {
+	t := f.underlying(f.writtenType(n.Child(role.Type)))
+	return !n.Child(role.Type).Exists() || isOwn(t) && f.seeks(t.Symbol.Name())
 }
 
 // constructBase follows "Constructor initializers": with none written, base() is called.

@@ -114,7 +114,7 @@ func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
 		}
 	case s.Kind().IsType() && isConcrete(s) && s.Kind() != tree.Alias:
 		keys = append(keys, r.keysOfMaking(r.canonical(s))...)
-	case isData(s):
+	case isData(s) && len(r.holdersOf(class)) > 0:
 		keys = append(append(keys, wordData), r.keysOfValues(r.holdersOf(class)...)...)
 	}
 	if isUsedUnnamed(s) {
