@@ -150,7 +150,18 @@ func (f *File) SymbolNamedAt(offset uint32) Decl {
 // SymbolAt returns the innermost declaration whose text holds an offset of the outline, or else the file.
 func (f *File) SymbolAt(offset uint32) sema.Symbol {
 	decls := f.Outline.Decls
-	at := int32(sort.Search(len(decls), func(i int) bool { return decls[i].Span.Start > offset }) - 1)
+	latest := func(from, to int) int32 {
+		return int32(from + sort.Search(to-from, func(i int) bool { return decls[from+i].Span.Start > offset }) - 1)
+	}
+	// A preprocessor's macros come first, wherever they are written.
+	macros := 0
+	for macros < len(decls) && decls[macros].Kind == tree.Macro {
+		macros++
+	}
+	at := latest(0, macros)
+	if at == tree.NoDecl || !decls[at].Span.Contains(offset) {
+		at = latest(macros, len(decls))
+	}
 	for at != tree.NoDecl && (decls[at].Word == 0 || !decls[at].Span.Contains(offset)) {
 		at = decls[at].Owner
 	}
