@@ -111,8 +111,7 @@ func TestAccountKeepsABrokenUseInACompleteList(t *testing.T) {
 		v := ws.Latest()
 		calls := slices.DeleteFunc(referencesOf(v, everything), func(r workspace.Reference) bool {
 			isCall := r.Use == workspace.UseCall && r.Resolution == workspace.Complete && r.TargetID != ""
-			isPending := strings.HasSuffix(r.Path, ".cpp")
-			return isPending || !isCall || !slices.Contains(routines.Kinds, must(v.Symbol(r.TargetID)).Kind)
+			return !isCall || !slices.Contains(routines.Kinds, must(v.Symbol(r.TargetID)).Kind)
 		})
 		for _, call := range sampleOf(random, calls) {
 			for how, breakage := range breakages {

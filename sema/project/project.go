@@ -51,6 +51,7 @@ type Project struct {
 	UnitScopes        []string          // Delphi: unit scope names
 	QuotePaths        []string          // C++: searched before IncludePaths, for "..." includes alone
 	ForcedIncludes    []string          // C++: headers that the build puts before every source
+	Undecided         []string          // C++: the macros that hang on what the build finds on the machine
 	MicrosoftCompiler bool              // C++: built by MSVC, so __GNUC__ is not defined
 
 	// Exceptions has, by path, the C++ sources that are not compiled as the others are.

@@ -5,12 +5,15 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 )
 
 // isTemplate reports whether a C++ declaration has a template header, even an empty one.
-func isTemplate(s sema.Symbol) bool { return s.Exists() && !s.IsFile() && s.Node().Is(tree.FlagB) }
+func isTemplate(s sema.Symbol) bool {
+	return s.Exists() && !s.IsFile() && s.Node().Is(cpptree.Templated)
+}
 
 func isSpecialization(s sema.Symbol) bool {
 	return isTemplate(s) && (s.Node().Child(role.Argument).Exists() || !s.Node().Child(role.TypeParam).Exists())

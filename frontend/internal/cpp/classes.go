@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -65,13 +66,13 @@ func (p *parser) definedType(word syntax.Word, span tree.Span) {
 		p.Finish(p.Mark(), tree.OtherType).Word(p.Intern("unnamed"))
 		return
 	}
-	p.Named(p.Spelling(word), span).Flag(tree.Synthetic | elaborated)
+	p.Named(p.Spelling(word), span).Flag(tree.Synthetic | cpptree.Elaborated)
 }
 
 func (p *parser) elaboratedName() {
 	p.name(asType)
 	if name := p.lastName(); name != nil {
-		name.Flags |= elaborated
+		name.Flags |= cpptree.Elaborated
 	}
 }
 

@@ -26,10 +26,14 @@ func (u *unit) holds(d *directive, path string) bool {
 	case u.limit != "":
 		return false
 	case d.name != 0:
+		u.undecided = u.undecided || u.macros.slot(d.name).undecided
 		return u.macros.find(d.name).defined() != d.negated
 	}
 	// A verdict costs what it did the first time, so that limits do not depend on who came before.
 	v := u.verdictOn(d, path)
+	for _, read := range v.reads {
+		u.undecided = u.undecided || u.macros.slot(read.name).undecided
+	}
 	if u.steps -= v.cost; u.steps < 0 {
 		u.exceed(expansionLimit)
 	}

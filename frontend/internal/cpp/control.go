@@ -8,6 +8,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 )
 
 // directive carries out the directive at Pos in the file being parsed.
@@ -28,6 +29,10 @@ func (pp *preprocessor) directive() {
 		pp.checkVersion(&d, whole)
 		pp.conditional(&d, whole, operand)
 		pp.checkVersion(&d, whole)
+	case inertVerb:
+		if d.word == "pragma" {
+			pp.pragma(&d, operand)
+		}
 	case undefVerb:
 		pp.noteOperand(&d, operand)
 	case onceVerb:
@@ -72,9 +77,52 @@ func (pp *preprocessor) define(d *directive, whole, operand tree.Span) {
 	pp.definitions = append(pp.definitions, definition{
 		macro: d.macro, whole: whole, name: operand, guard: pp.Guard(), inFragment: pp.file.fragment,
 	})
-	if last := len(pp.branches) - 1; last >= 0 && pp.branches[last].asks == d.name {
-		// The conditional is an include guard or supplies a default.
-		pp.branches[last].uncertain = false
+	pp.mentionWords(d.operand[len(name):])
+	last := len(pp.branches) - 1
+	if last >= 0 && pp.branches[last].asks == d.name {
+		// The conditional is an include guard, or supplies a default for what an outside header may define.
+		b := &pp.branches[last]
+		b.uncertain = false
+		b.undecided = b.undecided || pp.file.missing && d.operand != name
+	}
+	if slices.ContainsFunc(pp.branches, func(b openBranch) bool { return b.undecided }) {
+		pp.macros.doubt(d.name)
+	}
+}
+
+// mentionWords lets a search find the file by the words of a directive that is not parsed.
+func (pp *preprocessor) mentionWords(text string) {
+	for _, word := range tree.Words(text) {
+		pp.Intern(word)
+	}
+}
+
+// pragma keeps the names in the pragmas that can refer to code.
+func (pp *preprocessor) pragma(d *directive, operand tree.Span) {
+	switch {
+	case namesCode(d):
+		pp.mentionWords(d.operand)
+	case leadingName(d.operand) == "comment" && strings.Contains(d.operand, "linker"):
+		pp.Embed(operand)
+	}
+}
+
+func namesCode(pragma *directive) bool {
+	return slices.Contains([]string{"weak", "redefine_extname", "omp", "acc", "startup", "exit"}, leadingName(pragma.operand))
+}
+
+// markUndecided flags what is declared in the branches that another machine may not take.
+func (p *parser) markUndecided() {
+	spans := p.source.undecidedSpans
+	if len(spans) == 0 {
+		return
+	}
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		declares := n.Kind.IsDeclaration() && n.Kind != tree.Namespace || n.Kind == tree.Local
+		if declares && slices.ContainsFunc(spans, func(span tree.Span) bool { return span.Contains(n.Start) }) {
+			n.Flags |= cpptree.Undecided
+		}
 	}
 }
 
@@ -83,6 +131,7 @@ type openBranch struct {
 	start     uint32
 	asks      tree.Name
 	uncertain bool // the conditions so far name a macro that a missing include may define
+	undecided bool // they name one that differs between machines
 }
 
 func (pp *preprocessor) conditional(d *directive, whole, operand tree.Span) {
@@ -98,9 +147,17 @@ func (pp *preprocessor) conditional(d *directive, whole, operand tree.Span) {
 	if d.verb != ifVerb && b.uncertain && pp.Active() {
 		pp.uncertain = append(pp.uncertain, tree.Span{Start: b.start, End: whole.Start})
 	}
+	if d.verb != ifVerb && b.undecided && pp.Active() {
+		pp.undecidedSpans = append(pp.undecidedSpans, tree.Span{Start: b.start, End: whole.Start})
+	}
 	b.start = whole.Start
 	refused := slices.Contains(pp.refused, whole.Start)
-	holds := func() bool { return pp.decide(d, b, operand) && !refused }
+	isDecided := false
+	holds := func() bool {
+		isDecided = true
+		pp.noteOperand(d, operand)
+		return pp.decide(d, b, operand) && !refused
+	}
 	switch {
 	case d.verb == ifVerb:
 		pp.If(holds(), whole)
@@ -111,17 +168,21 @@ func (pp *preprocessor) conditional(d *directive, whole, operand tree.Span) {
 		pp.Else(whole)
 	default:
 		pp.ElseIf(holds, whole)
+		if !isDecided {
+			pp.noteOperand(d, operand)
+		}
 	}
 }
 
 func (pp *preprocessor) decide(d *directive, b *openBranch, operand tree.Span) bool {
-	pp.noteOperand(d, operand)
-	holds, reads := pp.holds(d, pp.file.path), []binding{{d.name, pp.macros.find(d.name)}}
+	pp.undecided = false
+	holds, reads := pp.holds(d, pp.file.path), []binding{{name: d.name, macro: pp.macros.find(d.name)}}
 	if v := d.verdict.Load(); v != nil {
 		if reads = v.reads; v.malformed {
 			pp.Report(tree.SyntaxError, operand, "this condition is not an integer expression")
 		}
 	}
+	b.undecided = b.undecided || pp.undecided
 	for _, read := range reads {
 		if read.macro == nil && read.name != definedName {
 			b.asks, b.uncertain = read.name, b.uncertain || pp.missing
@@ -137,6 +198,7 @@ func (pp *preprocessor) includeDirective(d *directive, whole, operand tree.Span)
 			pp.Report(tree.SyntaxError, whole, `expected "file" or <file> after #`+d.word)
 		}
 		pp.noteOperand(d, operand)
+		pp.Intern(string(cpptree.UnseenInclude))
 		return
 	}
 	found := pp.find(pp.file.path, name, angled)
@@ -147,15 +209,46 @@ func (pp *preprocessor) includeDirective(d *directive, whole, operand tree.Span)
 		include.Candidates = found
 	}
 	pp.Includes = append(pp.Includes, include)
+	if len(found) == 0 && target == missingHeader && !angled && !isProjection(name) {
+		pp.Intern(string(cpptree.UnseenInclude))
+	}
 	switch {
 	case !pp.Active():
 	case target.path == "":
 		pp.missing = pp.missing || target == missingHeader
-	case pp.code.depth == 0 && (isFragment(target.path) && !pp.isGuarded(target) || pp.nesting.inDeclaration(pp.Tokens)):
+		pp.file.missing = pp.file.missing || target == missingHeader
+	case pp.code.depth == 0 && (pp.isPartOfText(target) || pp.nesting.inDeclaration(pp.Tokens)):
 		pp.splice(target, whole)
 	default:
 		pp.include(target)
 	}
+}
+
+// isProjection reports whether C++/WinRT generates a header. Those include nothing that is written in the workspace.
+func isProjection(name string) bool {
+	return strings.Contains(name, ".g.") || strings.HasPrefix(name, "winrt/")
+}
+
+// isPartOfText reports whether a file has no meaning apart from its includer: it has no guard, and either
+// its extension says so or it uses the macro that has just been defined for it, as a list of X-macros does.
+func (pp *preprocessor) isPartOfText(h *header) bool {
+	if isFragment(h.path) || isSource(h.path) {
+		return isFragment(h.path) && !pp.isGuarded(h)
+	}
+	if len(pp.definitions) == 0 || pp.isGuarded(h) {
+		return false
+	}
+	latest := pp.definitions[len(pp.definitions)-1]
+	if !latest.macro.takesArguments() || len(pp.Tokens) > 0 && pp.Tokens[len(pp.Tokens)-1].End > latest.whole.Start {
+		return false
+	}
+	text, _ := pp.text(h.path)
+	for line := range strings.Lines(text) {
+		if leadingName(strings.TrimSpace(line)) == leadingName(latest.macro.definition) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFragment reports whether a file's extension says that it is part of another's text.

@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -14,7 +15,11 @@ func (p *parser) declaration() {
 	if !p.Muted() {
 		p.scope.access = p.scope.activeAccess
 	}
-	if p.registered = p.AtSoft(softInvokable); p.registered {
+	p.attributes = p.attributes[:0]
+	if p.AtSoft(softInvokable) || p.scope.slots {
+		p.attributes = append(p.attributes, cpptree.Slot)
+	}
+	if p.AtSoft(softInvokable) {
 		p.skipMacro()
 	}
 	for p.Eat(kwExtension) || p.skipAttributes() {
@@ -86,17 +91,17 @@ func (p *parser) templatedDeclaration(s *specifiers) {
 	for {
 		switch {
 		case p.At(kwTemplate):
-			s.flags = templated
+			s.flags = cpptree.Templated
 			p.Next()
 			p.templateParams()
-		case p.AtSoft(softRequires) && s.flags == templated:
+		case p.AtSoft(softRequires) && s.flags == cpptree.Templated:
 			p.requiresClause()
-		case s.flags == templated && p.rank(0) > plainName && itemStarts[p.kind(p.afterParens(1))]:
+		case s.flags == cpptree.Templated && p.rank(0) > plainName && itemStarts[p.kind(p.afterParens(1))]:
 			p.skipMacro()
 		case p.At(kwUsing):
 			p.using(s)
 			return
-		case p.AtSoft(softConcept) && s.flags == templated:
+		case p.AtSoft(softConcept) && s.flags == cpptree.Templated:
 			p.concept(s)
 			return
 		case p.At(kwFriend) && p.atFriendType():
@@ -186,6 +191,9 @@ func (p *parser) initDeclarator(s *specifiers, start syntax.Mark) (ended bool) {
 		p.Expected("a name")
 	}
 	if p.At(kwAsm) {
+		// The linker knows it under the name in parentheses.
+		p.attributes = append(p.attributes, cpptree.Loaded)
+		p.embedString(2)
 		p.advance(p.afterParens(1))
 		p.skipSuffixMacros()
 	}
@@ -195,6 +203,9 @@ func (p *parser) initDeclarator(s *specifiers, start syntax.Mark) (ended bool) {
 	p.skipSuffixMacros()
 	initialized := p.maybeInitializer(s)
 	kind, modifiers := p.classifyVariable(s, &d, initialized)
+	if kind == tree.Variable || kind == tree.Constant {
+		p.attributeModifiers()
+	}
 	if kind == tree.Alias {
 		p.declare(d.name.word, isType)
 	} else if d.named {
@@ -209,11 +220,11 @@ func (p *parser) finishDeclaration(s *specifiers, d *declarator, start syntax.Ma
 		p.Finish(start, tree.Statement)
 		return
 	}
-	if s.flags == templated && !d.name.qualified && kind != tree.Constructor {
+	if s.flags == cpptree.Templated && !d.name.qualified && kind != tree.Constructor {
 		p.hint(d.name.word).is |= isTemplate
 	}
 	if built := p.Finish(start, kind).With(modifiers | s.modifiers | d.modifiers).Flag(s.flags); d.guessed {
-		built.Flag(guessed)
+		built.Flag(cpptree.Guessed)
 	}
 }
 
@@ -266,7 +277,7 @@ func (p *parser) classifyVariable(s *specifiers, d *declarator, initialized bool
 	case p.isMember(d.name):
 		kind = tree.Field
 	}
-	if s.flags == templated && !d.name.qualified {
+	if s.flags == cpptree.Templated && !d.name.qualified {
 		p.Needs(variableTemplate)
 	}
 	if s.modifiers.Has(mod.Inline) {
@@ -289,6 +300,7 @@ func (p *parser) structuredBinding(s *specifiers, start syntax.Mark) {
 	p.pointers(s)
 	p.As(role.Type)
 	p.Needs(structuredBinding)
+	p.mention(cpptree.StructuredBinding)
 	p.Next()
 	p.StrictList(token.RBracket, func() {
 		name := p.Mark()
@@ -311,9 +323,7 @@ func (p *parser) function(s *specifiers, d *declarator, start syntax.Mark) (defi
 	if p.atOldParams(d) {
 		p.oldParams(d)
 	}
-	if p.registered || p.scope.slots {
-		p.finishAt(p.Mark(), tree.Keyword, p.Peek(-1).Span).Word(p.Intern("registered")).As(role.Modifier).Flag(tree.Synthetic)
-	}
+	p.attributeModifiers()
 	switch {
 	case p.At(token.LBrace), p.At(token.Colon) && kind == tree.Constructor, p.At(kwTry):
 		p.functionBody()

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 )
 
 // expander replaces macros as the standard says: arguments first, then the result again, and never a macro inside itself.
@@ -103,7 +104,7 @@ func (e *expander) sees(bracket token.Kind) bool {
 func (e *expander) find(name tree.Name) *macro {
 	m := e.macros.find(name)
 	if e.source == nil {
-		e.reads = append(e.reads, binding{name, m})
+		e.reads = append(e.reads, binding{name: name, macro: m})
 	}
 	if e.source == nil && !m.defined() || e.source != nil && !m.expandsInCode() {
 		return nil
@@ -131,8 +132,8 @@ func (e *expander) replace(name *piece) bool {
 	}
 	if e.source != nil && !name.synthetic {
 		e.source.noteUse(*name, use)
-	} else if e.source != nil {
-		e.source.Intern(m.mention)
+	} else if e.source != nil && name.pasted {
+		e.source.Intern(string(cpptree.Pasted(name.text)))
 	}
 	from := len(e.out)
 	e.substitute(&use, m.body)
@@ -305,7 +306,8 @@ func (e *expander) paste(at int, site tree.Span) {
 		if joined = s.piece(0); s.Pos < len(s.Text) || joined.kind == token.Invalid {
 			return
 		}
-		joined.Span, joined.synthetic, joined.spaced = site, true, left.spaced
+		joined.Span, joined.spaced = site, left.spaced
+		joined.synthetic, joined.pasted = true, true
 		if e.source != nil {
 			e.source.notePasted(left)
 			e.source.notePasted(right)

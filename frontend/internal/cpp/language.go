@@ -25,7 +25,6 @@
 //	Module               Name: "export module a.b:c;"
 //	Statement            by word: "friend" (Type), "template" (an explicit instantiation or deduction guide), "static_assert", "asm"
 //
-// A routine that Qt's meta-objects or the loader can call has a Modifier Keyword "registered".
 // A test is a Function, or a Method whose Qualifier is its fixture, with mod.Test.
 // Whatever a macro heads has a Directive as its Attribute: its word is the macro, and a Keyword Argument
 // has the first token of each argument, Doubtful if more follow.
@@ -64,17 +63,14 @@
 //
 //	MacroCall            Callee Path? Label? Argument*; Path is a Literal with the path of the file whose #define was in force,
 //	                     and Label one with its index in that file's Decls. Without them the workspace does not define the macro.
-//	                     The Arguments are those that the expansion dropped, and their names are Doubtful
-//
-// A file mentions "#NAME" if an expansion in it uses the macro NAME from another macro's body.
+//	                     The Arguments are those that the expansion dropped, and their names are Doubtful.
+//	                     A Keyword with no word stands for each that was only pasted
 //
 // An unknown macro is told by its shape. It is such a MacroCall, or a MacroCall in place of a type or statement
 // (with a Then if it governs a block), or a plain Ident or Call where that parses. A class is Doubtful if an unknown macro
 // may add members to it, and a name if one may qualify it.
 //
-// Flags: tree.FlagA marks a guess that names can overturn: a Local from "a * b;", a Function from "T f(a);",
-// a Generic from "a < b > (c)". tree.FlagB marks a declaration that has a template header, even an empty one.
-// tree.FlagC marks a name after struct, class, union or enum.
+// Package cpptree names the flags, the operators of imports, the modifiers and the mentions.
 package cpp
 
 import (
@@ -100,12 +96,6 @@ var Language = &syntax.Language{
 	Configure: func(config *syntax.Config) syntax.ParseFunc { return newProject(config).parse },
 	Scan:      scanLexemes,
 }
-
-const (
-	guessed    = tree.FlagA
-	templated  = tree.FlagB
-	elaborated = tree.FlagC
-)
 
 // The keywords from kwCatch on are names in C.
 const (

@@ -22,7 +22,6 @@ type macro struct {
 	parameters bool
 	variadic   bool
 	arity      int
-	mention    string // the word that a file mentions if another macro's body uses this one
 	body       []piece
 }
 
@@ -41,7 +40,7 @@ var variadicName = tree.NameOf("__VA_ARGS__")
 func (m *macro) prepare(language *syntax.Language) {
 	m.once.Do(func() {
 		name := leadingName(m.definition)
-		m.body, m.mention = piecesOf(language, m.definition[len(name):]), "#"+name
+		m.body = piecesOf(language, m.definition[len(name):])
 		if m.parameters = m.takesArguments(); m.parameters {
 			m.bindParameters()
 		}
@@ -75,8 +74,9 @@ func (m *macro) bindParameters() {
 
 // binding is the meaning of a name at some point; a nil macro is none.
 type binding struct {
-	name  tree.Name
-	macro *macro
+	name      tree.Name
+	macro     *macro
+	undecided bool // on another machine it may mean something else
 }
 
 // macroTable holds the macros in force. Every name in a file is looked up in it and every definition in
@@ -109,7 +109,16 @@ func (t *macroTable) set(name tree.Name, m *macro) {
 	if slot.name == 0 {
 		t.count++
 	}
-	*slot = binding{name, m}
+	slot.name, slot.macro = name, m
+}
+
+// doubt makes a name undecided, whether or not it is defined.
+func (t *macroTable) doubt(name tree.Name) {
+	if name != 0 && t.find(name) == nil {
+		t.set(name, onceMarker)
+		t.set(name, nil)
+	}
+	t.slot(name).undecided = name != 0
 }
 
 func (t *macroTable) grow() {
@@ -144,7 +153,7 @@ func (t *macroTable) apply(d *directive) {
 	case defineVerb, undefVerb:
 		t.set(d.name, d.macro)
 	case pushVerb:
-		t.pushed = append(t.pushed, binding{d.name, t.find(d.name)})
+		t.pushed = append(t.pushed, binding{name: d.name, macro: t.find(d.name)})
 	case popVerb:
 		for i, saved := range slices.Backward(t.pushed) {
 			if saved.name == d.name {

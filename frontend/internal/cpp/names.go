@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -142,7 +143,7 @@ func (p *parser) maybeTemplateArguments(start syntax.Mark, use nameUse) {
 	p.As(role.Receiver)
 	p.templateArguments()
 	if built := p.Finish(start, tree.Generic); likely == possible {
-		built.Flag(guessed)
+		built.Flag(cpptree.Guessed)
 	}
 }
 

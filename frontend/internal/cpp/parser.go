@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 )
 
@@ -19,10 +20,10 @@ type parser struct {
 	inAngles        bool // ">" closes a list of template arguments
 	unclosed        bool // and lookahead found no ">" for that list, so some "<" in it is an operator
 	inGeneric       bool // ":" ends a type
-	registered      bool // an attribute of the declaration at hand lets code outside the program's text call it
 	inMacroArgument bool // "," and ")" end a statement
 
-	valueParams []syntax.Word // of the templates around
+	attributes  []cpptree.Modifier // those of the declaration at hand
+	valueParams []syntax.Word      // of the templates around
 	links       []link
 	hints       []hint // by Word
 	marks       []syntax.Mark
@@ -123,6 +124,7 @@ func (p *parser) file(project *project, path string, asC bool) {
 		p.Tok.Span = pp.stoppedAt
 		p.Abandon(pp.limit)
 	}
+	p.markUndecided()
 	p.weaveUses()
 }
 

@@ -75,9 +75,27 @@ const (
 	cppLibraryMacros = `__cpp_lib_make_unique|__cpp_lib_integer_sequence|__cpp_lib_exchange_function|__cpp_lib_is_final 201304L
 		__cpp_lib_any|__cpp_lib_optional|__cpp_lib_variant|__cpp_lib_string_view|__cpp_lib_byte|__cpp_lib_apply|__cpp_lib_launder 201606L
 		__cpp_lib_void_t|__cpp_lib_invoke|__cpp_lib_uncaught_exceptions|__cpp_lib_logical_traits|__cpp_lib_bool_constant 201510L
-		__cpp_lib_filesystem|__cpp_lib_is_invocable|__cpp_lib_to_chars 201703L`
+		__cpp_lib_filesystem|__cpp_lib_is_invocable|__cpp_lib_to_chars 201703L; __cpp_lib_chrono 201611L
+		__cpp_lib_as_const|__cpp_lib_clamp|__cpp_lib_scoped_lock|__cpp_lib_shared_mutex|__cpp_lib_memory_resource 201603L
+		__cpp_lib_nonmember_container_access|__cpp_lib_map_try_emplace|__cpp_lib_type_trait_variable_templates 201510L
+		QT_VERSION_CHECK(major, minor, patch) (major * 0x10000 + minor * 0x100 + patch)`
 
-	gnuCppLibraryMacros = `__GLIBCXX__ 20220819; _GLIBCXX_RELEASE 12; _GNU_SOURCE 1`
+	// cpp20LibraryMacros are undecided, since they hang on the release of the library as well as on the standard.
+	cpp20LibraryMacros = `__cpp_lib_is_constant_evaluated|__cpp_lib_bit_cast|__cpp_lib_generic_unordered_lookup 201811L
+		__cpp_lib_constexpr_string|__cpp_lib_constexpr_vector|__cpp_lib_constexpr_algorithms|__cpp_lib_char8_t 201907L
+		__cpp_lib_three_way_comparison|__cpp_lib_source_location|__cpp_lib_bitops|__cpp_lib_endian|__cpp_lib_jthread 201907L
+		__cpp_lib_remove_cvref|__cpp_lib_starts_ends_with|__cpp_lib_to_address|__cpp_lib_type_identity 201806L
+		__cpp_lib_coroutine|__cpp_lib_ssize|__cpp_lib_math_constants|__cpp_lib_atomic_ref|__cpp_lib_bind_front 201907L
+		__cpp_lib_span|__cpp_lib_concepts|__cpp_lib_erase_if|__cpp_lib_int_pow2 202002L; __cpp_lib_ranges 202110L`
+
+	// undecidedMacros are defined by only some of the standard libraries in use, or by a package.
+	undecidedMacros = `__cpp_lib_format __cpp_lib_expected __cpp_lib_print __cpp_lib_stacktrace __cpp_lib_mdspan
+		__cpp_lib_unreachable __cpp_lib_to_underlying __cpp_lib_byteswap __cpp_lib_move_only_function __cpp_lib_generator
+		__cpp_lib_string_contains __cpp_lib_is_scoped_enum __cpp_lib_ranges_to_container __cpp_lib_flat_map
+		__cpp_lib_hardware_interference_size QT_VERSION BOOST_VERSION OPENSSL_VERSION_NUMBER`
+
+	gnuCppLibraryMacros = `__GLIBCXX__ 20220819; _GLIBCXX_RELEASE 12; _GNU_SOURCE 1
+		_GLIBCXX_USE_DUAL_ABI|_GLIBCXX_USE_CXX11_ABI|_GLIBCXX_HAS_GTHREADS|_GLIBCXX_HOSTED 1`
 
 	// assumedMacros belong to SDKs whose headers are seldom in a workspace. Each keeps only what shapes a declaration.
 	assumedMacros = `WINAPI|WINAPIV|APIENTRY|NTAPI|STDMETHODCALLTYPE|STDAPICALLTYPE|WSAAPI __stdcall
@@ -113,13 +131,28 @@ func initialMacros(config *syntax.Config, d dialect) *macroTable {
 	}
 	table.defineAll(strings.Join(library, ";"), inConditionsOnly)
 	table.defineAll(strings.Join(lists, ";"), everywhere)
+	if d == cppDialect {
+		table.defineAll(cpp20LibraryMacros, inConditionsOnly)
+	}
+	table.doubtAll(undecidedMacros + " " + cpp20LibraryMacros)
+	decide := func(name string, m *macro) {
+		table.set(tree.NameOf(name), m)
+		table.slot(tree.NameOf(name)).undecided = false
+	}
 	for _, define := range config.Defines {
-		table.define(&macro{definition: define.Name + " " + cmp.Or(define.Value, "1")})
+		decide(leadingName(define.Name), &macro{definition: define.Name + " " + cmp.Or(define.Value, "1")})
 	}
 	for _, name := range config.Undefines {
-		table.set(tree.NameOf(name), nil)
+		decide(name, nil)
 	}
+	table.doubtAll(strings.Join(config.Undecided, " "))
 	return table
+}
+
+func (t *macroTable) doubtAll(list string) {
+	for _, name := range tree.Words(list) {
+		t.doubt(tree.NameOf(name))
+	}
 }
 
 // defineAll reads a list of definitions, in which "@" stands for a semicolon.

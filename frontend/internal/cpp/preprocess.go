@@ -33,9 +33,10 @@ type preprocessor struct {
 	claimed     map[uint32]bool     // the starts of its written names that have found a place (true) or were pasted (false)
 	newLine     bool                // the next token starts a line, though a macro may have stood before it
 
-	branches  []openBranch
-	uncertain []tree.Span // the active branches that depend on macros which a missing include may define
-	refused   []uint32    // the starts of those that did not parse
+	branches       []openBranch
+	uncertain      []tree.Span // the active branches that depend on macros which a missing include may define
+	undecidedSpans []tree.Span // the active branches that another machine may not take
+	refused        []uint32    // the starts of those that did not parse
 }
 
 // openFile is the file or fragment being read.
@@ -43,6 +44,7 @@ type openFile struct {
 	path     string
 	fragment bool
 	defines  int
+	missing  bool // one of its own includes so far names a file that is absent, other than a standard header
 }
 
 func (pp *preprocessor) run(path string) {
@@ -51,6 +53,7 @@ func (pp *preprocessor) run(path string) {
 	pp.file, pp.nesting, pp.spliced, pp.newLine = openFile{path: path}, nesting{open: pp.nesting.open[:0]}, 0, false
 	pp.definitions, pp.uses, pp.uncertain = pp.definitions[:0], pp.uses[:0], pp.uncertain[:0]
 	pp.stoppedAt, pp.branches, pp.spareBudget = tree.Span{}, pp.branches[:0], pp.code.budget
+	pp.undecidedSpans = pp.undecidedSpans[:0]
 	pp.readText()
 	for pp.limit != "" && pp.OpenConditionals() > 0 {
 		pp.EndIf(pp.stoppedAt)

@@ -118,6 +118,7 @@ type unit struct {
 	steps      int    // the directives that may still be carried out
 	limit      string // the first that was reached
 	missing    bool   // an include named a file that is absent, other than a standard header
+	undecided  bool   // a condition of the conditional at hand has read an undecided macro
 
 	// enter is told of each include, and returns false to halt the unit before it.
 	enter  func(*header) bool
@@ -204,9 +205,7 @@ func (u *unit) include(h *header) {
 		case onceVerb:
 			u.markOnce(h)
 		case ifVerb:
-			for at < len(all) && all[at].verb != endifVerb && !u.holds(all[at], h.path) {
-				at = all[at].next
-			}
+			at = u.takeBranch(all, at, h.path)
 		case elifVerb, elseVerb:
 			for at < len(all) && all[at].verb != endifVerb {
 				at = all[at].next
@@ -216,6 +215,26 @@ func (u *unit) include(h *header) {
 		}
 	}
 	u.depth--
+}
+
+// takeBranch returns the place of the branch that is taken of the conditional at first, or else of its end.
+// If another machine may take another, all that the conditional defines is undecided.
+func (u *unit) takeBranch(all []*directive, first int, path string) int {
+	isBranch := func(at int) bool { return at < len(all) && all[at].verb != endifVerb }
+	u.undecided = false
+	taken := first
+	for isBranch(taken) && !u.holds(all[taken], path) {
+		taken = all[taken].next
+	}
+	for branch := first; u.undecided && isBranch(branch); branch = all[branch].next {
+		u.steps -= all[branch].next - branch
+		for _, d := range all[branch:all[branch].next] {
+			if d.verb == defineVerb {
+				u.macros.doubt(d.name)
+			}
+		}
+	}
+	return taken
 }
 
 func (u *unit) directivesOf(h *header) []*directive {

@@ -24,6 +24,7 @@ type piece struct {
 	spaced    bool
 	lineStart bool
 	synthetic bool
+	pasted    bool  // "##" made it
 	painted   bool  // met inside its own expansion, and so never expanded
 	param     int16 // in a macro's body: the number of the parameter that it names, from 1
 }
@@ -294,14 +295,47 @@ func piecesOf(language *syntax.Language, text string) []piece {
 
 func scanLexemes(l *syntax.Lexer) []syntax.Lexeme {
 	s := scanner{Lexer: l}
+	proseEnd := 0
 	for s.Pos < len(s.Text) {
 		start := s.Pos
 		switch c := s.Text[start]; {
 		case syntax.Spaces[c]:
 			s.Pos++
 		case c != '/' || !s.skipComment():
-			s.Emit(s.scan(), start)
+			kind := s.scan()
+			if kind == token.Hash {
+				proseEnd = max(proseEnd, s.endOfProse(start))
+			}
+			if kind == token.Ident && start >= proseEnd && !s.atLabel() {
+				l.Tokens = append(l.Tokens, l.WordToken(s.Text[start:s.Pos], s.SpanFrom(start)))
+			} else {
+				s.Emit(kind, start)
+			}
 		}
 	}
 	return l.Lexemes()
+}
+
+// endOfProse returns where the words end that name no code in a directive whose "#" is at start: its verb, or all of it.
+func (s *scanner) endOfProse(start int) int {
+	if before := strings.TrimRight(s.Text[:start], " \t"); before != "" && !strings.HasSuffix(before, "\n") {
+		return start
+	}
+	var d directive
+	line := scanner{Lexer: &syntax.Lexer{Language: s.Language, Text: s.Text, Pos: start}}
+	whole, operand := line.readDirective(&d)
+	if d.verb == inertVerb && !namesCode(&d) || d.verb == includeVerb || d.verb == onceVerb {
+		return int(whole.End)
+	}
+	return int(operand.Start)
+}
+
+// atLabel reports whether the name that has just been scanned is the label of a jump.
+func (s *scanner) atLabel() bool {
+	if len(s.Tokens) == 0 {
+		return false
+	}
+	before, rest := s.Tokens[len(s.Tokens)-1], s.Text[s.Pos:]
+	startsStatement := before.Kind == token.Semicolon || before.Kind == token.LBrace || before.Kind == token.RBrace
+	return s.Text[before.Start:before.End] == "goto" || startsStatement && strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
 }

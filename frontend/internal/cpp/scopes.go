@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -37,7 +38,7 @@ func (p *parser) namespace(start syntax.Mark) {
 	p.qualifiedName()
 	p.As(role.Type)
 	p.semicolon()
-	p.Finish(start, tree.Alias).Operator(token.ColonColon)
+	p.Finish(start, tree.Alias).Operator(cpptree.NamespaceAlias)
 }
 
 func (p *parser) namespaceBody(start syntax.Mark, inline bool) {
@@ -94,10 +95,10 @@ func (p *parser) using(s *specifiers) {
 		if name := p.lastName(); name != nil {
 			p.declare(syntax.Word(name.Value), isNamespace)
 		}
-		p.finishImport(s.start, token.Star)
+		p.finishImport(s.start, cpptree.UsingDirective)
 	case p.eatIf(kwEnum, usingEnum):
 		p.qualifiedName()
-		p.finishImport(s.start, token.Assign)
+		p.finishImport(s.start, cpptree.UsingEnum)
 	case assign == token.Assign, p.rank(1) >= capitalName && p.kind(p.afterAttributes(p.afterParens(2))) == token.Assign:
 		p.alias(s)
 	default:
@@ -106,7 +107,7 @@ func (p *parser) using(s *specifiers) {
 			p.qualifiedName()
 			p.eatIf(token.Ellipsis, severalUsings)
 			if p.skipSuffixMacros(); !p.At(token.Comma) {
-				p.finishImport(start, token.None)
+				p.finishImport(start, cpptree.UsingDeclaration)
 				return
 			}
 			p.As(role.Path)
@@ -137,7 +138,7 @@ func (p *parser) alias(s *specifiers) {
 }
 
 func (p *parser) declareType(word syntax.Word, s *specifiers) {
-	if p.declare(word, isType); s.flags == templated {
+	if p.declare(word, isType); s.flags == cpptree.Templated {
 		p.hint(word).is |= isTemplate
 	}
 }
@@ -195,7 +196,7 @@ func (p *parser) moduleLine(start syntax.Mark) {
 	}
 	name := p.composedName(p.spellTokens(0, count), count)
 	if imports {
-		p.finishImport(start, token.Dot)
+		p.finishImport(start, cpptree.ModuleImport)
 		return
 	}
 	name.As(role.Name)

@@ -4,6 +4,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -99,7 +100,7 @@ func (p *parser) simpleStatement() {
 	}
 	from := len(p.Nodes)
 	if p.declaration(); likely == possible && len(p.Nodes) > from {
-		p.Last().Flag(guessed)
+		p.Last().Flag(cpptree.Guessed)
 	}
 }
 
@@ -379,6 +380,7 @@ func (p *parser) loopClauses() {
 }
 
 func (p *parser) rangeClause(separator token.Kind) {
+	p.mention(cpptree.RangeFor)
 	if p.kind(1) == separator && separator == token.Comma {
 		p.Ident().Flag(tree.Written)
 	} else {
@@ -496,7 +498,13 @@ func (p *parser) asmOperands() {
 	for p.AtAny(asmTokens) {
 		if p.At(token.Ident) && p.kind(1) == token.LParen {
 			p.skipMacro()
-		} else if p.Next(); p.At(token.LParen) {
+			continue
+		}
+		if p.kind(-1) == token.LParen || p.kind(-1) == token.String {
+			p.embedString(0)
+		}
+		p.Next()
+		if p.At(token.LParen) {
 			p.paren()
 		}
 	}

@@ -4,13 +4,14 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
 // TemplateParams = "<" [ TemplateParam { "," TemplateParam } ] ">" .
 func (p *parser) templateParams() {
-	op := token.Less
+	op := cpptree.OpensHeader
 	p.angles(func() {
 		p.templateParam().Operator(op)
 		op = token.None
@@ -125,7 +126,7 @@ func (p *parser) concept(s *specifiers) {
 	p.assignment()
 	p.As(role.Value)
 	p.semicolon()
-	p.Finish(s.start, tree.Interface).Flag(templated)
+	p.Finish(s.start, tree.Interface).Flag(cpptree.Templated)
 }
 
 func (p *parser) atRequiresExpression() bool {

@@ -1,8 +1,6 @@
 package cpp
 
 import (
-	"strings"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -63,6 +61,9 @@ func (p *parser) specifier(s *specifiers, builtin *builtinType) bool {
 		return p.namedSpecifier(s)
 	case qualifiers[kind]:
 		s.cv |= storageModifiers[kind]
+		p.Next()
+	case (kind == kwSigned || kind == kwUnsigned) && p.kind(1) == kwTypeof:
+		// "unsigned _BitInt(N)"
 		p.Next()
 	case builtinTypes[kind]:
 		return p.builtinSpecifier(s, builtin)
@@ -301,57 +302,4 @@ func (p *parser) pointerQualifiers(s *specifiers) {
 	if cv != 0 {
 		p.wrapType(s.typeStart, tree.QualifiedType).With(cv)
 	}
-}
-
-// skipAttributes passes over attributes that change nothing in the map, and reports whether there were any.
-func (p *parser) skipAttributes() (skipped bool) {
-	for ; ; skipped = true {
-		switch p.Tok.Kind {
-		case kwAlignas:
-			p.needsKeyword()
-			p.setAside(p.afterParens(1))
-		case kwAttribute:
-			if p.Next(); !p.At(token.LParen) || p.Partner(0) == 0 {
-				p.Expected("an attribute in parentheses")
-				return true
-			}
-			p.skipVendorAttribute()
-		case token.LBracket:
-			if !p.atAttributeList(0) || p.Partner(0) != p.Partner(1)+1 {
-				return skipped
-			}
-			if p.Needs(attribute); p.kind(2) == kwUsing {
-				p.Needs(attributeUsing)
-			}
-			p.registered = p.registered || p.kind(3) == token.ColonColon && p.atLoaderAttribute(4)
-			p.advance(p.after(0))
-		default:
-			return skipped
-		}
-	}
-}
-
-// attributesOfWords take words that name nothing in the program.
-var attributesOfWords = bySpelling(map[bool]string{true: "format mode access availability property enum_extensibility"})
-
-// skipVendorAttribute keeps the names in an attribute such as "cleanup(release)" as uses.
-func (p *parser) skipVendorAttribute() {
-	end := p.Position() + p.after(0)
-	for p.Position() < end && !p.At(token.EOF) {
-		p.registered = p.registered || p.atLoaderAttribute(0)
-		if p.At(token.Ident) && p.kind(1) == token.LParen && !attributesOfWords[strings.Trim(p.text(0), "_")] {
-			p.Tok.Flags |= syntax.Synthetic
-			p.skipMacro()
-		} else {
-			p.Next()
-		}
-	}
-}
-
-func (p *parser) atLoaderAttribute(ahead int) bool {
-	if p.kind(ahead) != token.Ident {
-		return false
-	}
-	word := strings.Trim(p.text(ahead), "_")
-	return word == "constructor" || word == "destructor" || word == "used"
 }

@@ -28,6 +28,7 @@ type use struct {
 	place     uint32 // in the file's own text
 	guard     syntax.Word
 	arguments []syntax.Token // those that no expansion holds, with commas between them
+	pasted    []tree.Span    // the words of its arguments that only became parts of other names
 }
 
 type writtenInvocation struct {
@@ -53,6 +54,7 @@ func (pp *preprocessor) keepDroppedArguments() {
 		in := pp.invocations[i]
 		for _, argument := range in.arguments {
 			if !pp.wasDropped(argument) {
+				pp.keepPasted(&pp.uses[in.use], argument)
 				continue
 			}
 			expansion := slices.DeleteFunc(pp.code.expand(argument...), func(p piece) bool { return p.kind == token.Invalid })
@@ -62,6 +64,14 @@ func (pp *preprocessor) keepDroppedArguments() {
 	}
 	pp.code.depth--
 	pp.spareBudget, pp.code.budget, pp.newLine = pp.code.budget, budget, newLine
+}
+
+func (pp *preprocessor) keepPasted(u *use, argument []piece) {
+	for _, p := range argument {
+		if placed, used := pp.claimed[p.Start]; used && !placed && p.kind == token.Ident && !p.synthetic {
+			u.pasted = append(u.pasted, p.Span)
+		}
+	}
 }
 
 func (pp *preprocessor) wasDropped(argument []piece) (dropped bool) {
@@ -205,6 +215,9 @@ func (p *parser) macroCalls(uses []use) {
 			p.finishAt(p.Mark(), tree.Literal, u.name.Span).Word(p.Intern(strconv.Itoa(m.ordinal))).As(role.Label).Flag(tree.Synthetic)
 		}
 		p.droppedArguments(u)
+		for _, span := range u.pasted {
+			p.finishAt(p.Mark(), tree.Keyword, span)
+		}
 		p.finishAt(start, tree.MacroCall, tree.Span{Start: u.name.Start, End: u.end})
 		p.wrapInactive(start, u.guard)
 	}

@@ -1,6 +1,8 @@
 package cpp
 
-import "github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+import (
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+)
 
 const (
 	_ syntax.Version = iota + 1

@@ -57,6 +57,7 @@ type Config struct {
 	Sources           []string          // C++: the project's translation units, in path order
 	SourceMacros      map[string]Macros // C++: what some of the Sources have in place of Defines and Undefines
 	ForcedIncludes    []string          // C++: paths of the headers that come before every source
+	Undecided         []string          // C++: the macros that the build defines on some machines only
 	MicrosoftCompiler bool
 }
 

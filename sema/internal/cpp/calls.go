@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -30,10 +31,10 @@ func calleeOf(call tree.Node) tree.Node {
 	return callee
 }
 
-// callsByName reports whether a callee, for which lookup found f, names functions or may do so through its arguments.
-func (r *rules) callsByName(callee tree.Node, f found) bool {
-	if f.exists() {
-		return isRoutine(f.first()) && !r.isVariable(f.first())
+// callsByName reports whether a callee, for which lookup gave found, names functions or may do so through its arguments.
+func (r *rules) callsByName(callee tree.Node, found binding) bool {
+	if found.exists() {
+		return isRoutine(found.first()) && !r.isVariable(found.first())
 	}
 	return isUnqualified(callee) && callee.Parent().Op() != token.LBrace
 }
@@ -52,7 +53,7 @@ func (r *rules) argumentsOf(call tree.Node) (args []value) {
 func (r *rules) invocationOf(call tree.Node) invocation {
 	callee := calleeOf(call)
 	in := invocation{args: r.argumentsOf(call)}
-	if name := callee.LastName(); r.meaning(name).in != nil {
+	if name := callee.LastName(); r.bindingOf(name).in != nil {
 		in.object = r.objectFor(name)
 	}
 	if callee.Kind() == tree.Generic {
@@ -66,16 +67,17 @@ func (r *rules) selected(call tree.Node) selection {
 	return r.calls.Get(r.Resolver, call, func() selection {
 		callee := calleeOf(call)
 		name := callee.LastName()
-		f := r.meaning(name)
-		overloads := r.overloadsIn(nil, f)
-		if isUnqualified(callee) && f.in == nil && !f.first().Decl().InBody && r.hasOtherNamesakes(name, f) {
-			return r.selectedWithArguments(call, overloads, f.doubt)
+		found := r.bindingOf(name)
+		overloads := r.overloadsIn(nil, found)
+		if isUnqualified(callee) && found.in == nil && !found.first().Decl().InBody && r.hasOtherOverloads(name, found) {
+			return r.selectedWithArguments(call, overloads, found.doubt)
 		}
 		// A member function has no overloads outside its class.
-		if len(overloads) == 1 && (f.in != nil || r.takes(overloads[0].Symbol, call.Count(role.Argument)) || isC(r.FileOf(call))) {
-			return selection{overloads, f.doubt}
+		isOnly := len(overloads) == 1 && !r.isFallback(overloads[0], call)
+		if isOnly && (found.in != nil || r.takes(overloads[0].Symbol, call.Count(role.Argument)) || isC(r.FileOf(call))) {
+			return selection{overloads: overloads, doubt: found.doubt}
 		}
-		return r.chooseFor(call, overloads).doubting(f.doubt)
+		return r.chooseFor(call, overloads).doubting(found.doubt)
 	})
 }
 
@@ -88,22 +90,37 @@ func (r *rules) chooseFor(call tree.Node, overloads []overload) selection {
 	if own := core.Keep(chosen.overloads, func(o overload) bool { return !o.InModel() || !o.Parent().IsFile() }); len(own) > 0 {
 		chosen.overloads = own
 	}
+	if len(chosen.overloads) == 1 && r.isFallback(chosen.overloads[0], call) {
+		return chosen.doubting(core.ExternalOverload)
+	}
 	return chosen
 }
 
-// hasOtherNamesakes reports whether the arguments of a call could lead to more functions than f.
-func (r *rules) hasOtherNamesakes(name tree.Node, f found) bool {
-	all := r.namesakesOf(name.Name())
+// isFallback reports whether a free function takes anything, and so loses to a C function that an outside header
+// may declare for the types that the call passes.
+func (r *rules) isFallback(o overload, call tree.Node) bool {
+	if o.in != nil || o.InModel() || len(r.signatureOf(o.Symbol).params) > 0 || !isUnqualified(calleeOf(call)) {
+		return false
+	}
+	return slices.ContainsFunc(r.argumentsOf(call), func(v value) bool {
+		pointee := v.t.Arg(0)
+		return v.t.Is(core.Pointer) && (pointee.Is(core.Outside) || symbolOf(pointee).InModel() && pointee.Symbol.Parent().IsFile())
+	})
+}
+
+// hasOtherOverloads reports whether the arguments of a call could lead to more functions than found.
+func (r *rules) hasOtherOverloads(name tree.Node, found binding) bool {
+	all := r.indexOf(name.Name())
 	if len(all.namespaces) == 0 || isC(r.FileOf(name)) {
 		return false
 	}
-	return len(all.namespaces) > 1 || !f.exists() || len(all.buckets[all.namespaces[0]].friends) > 0
+	return len(all.namespaces) > 1 || !found.exists() || len(all.buckets[all.namespaces[0]].friends) > 0
 }
 
 // selectedWithArguments adds the functions of the arguments' namespaces to those that lookup found.
 func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doubt core.Doubt) selection {
 	name, args := calleeOf(call).LastName(), r.argumentsOf(call)
-	at := r.viewFrom(name)
+	at := r.lookupAt(name)
 	overloads = r.associated(overloads, name.Name(), args, &at)
 	chosen := r.chooseFor(call, overloads).doubting(doubt)
 	switch {
@@ -118,8 +135,8 @@ func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doub
 }
 
 // mayBeAssociated reports whether an argument of unknown type could lead to a further function of the workspace.
-func (r *rules) mayBeAssociated(name tree.Node, known []overload, count int, at *view) bool {
-	all := r.namesakesOf(name.Name())
+func (r *rules) mayBeAssociated(name tree.Node, known []overload, count int, at *lookup) bool {
+	all := r.indexOf(name.Name())
 	return slices.ContainsFunc(all.namespaces, func(space *scope) bool {
 		b := r.narrowed(all.buckets[space], sightKey{at.file, space, name.Name()}, at)
 		return slices.ContainsFunc(slices.Concat(b.symbols, b.friends), func(s core.Symbol) bool {
@@ -129,9 +146,9 @@ func (r *rules) mayBeAssociated(name tree.Node, known []overload, count int, at 
 }
 
 // associated adds the functions called name from the namespaces and the friends of the classes in args.
-// With no view, it takes them from every file.
-func (r *rules) associated(overloads []overload, name tree.Name, args []value, at *view) []overload {
-	all := r.namesakesOf(name)
+// With no lookup, it takes them from every file.
+func (r *rules) associated(overloads []overload, name tree.Name, args []value, at *lookup) []overload {
+	all := r.indexOf(name)
 	if len(all.namespaces) == 0 {
 		return overloads
 	}
@@ -152,7 +169,7 @@ func (r *rules) associated(overloads []overload, name tree.Name, args []value, a
 		if !slices.Contains(searched, space) {
 			searched = append(searched, space)
 			visible := core.Keep(b.symbols, func(s core.Symbol) bool { return at == nil && !s.Decl().Inactive || at != nil && r.sees(at, s) })
-			overloads = r.overloadsIn(overloads, found{symbols: visible})
+			overloads = r.overloadsIn(overloads, binding{symbols: visible})
 		}
 		for _, friend := range b.friends {
 			if friend.Parent() == class.Symbol && friend.Decl().Inactive == class.Symbol.Decl().Inactive && !r.isAmong(overloads, friend) {
@@ -168,7 +185,7 @@ func (r *rules) associatedClasses(classes []*core.Type, t *core.Type) []*core.Ty
 		return classes
 	}
 	if t.Is(core.Named) {
-		classes = append(classes, r.lineage(t)...)
+		classes = append(classes, r.ancestors(t)...)
 		if owner := r.Owner(t.Symbol); isClass(owner.Kind()) {
 			classes = append(classes, cmp.Or(outerOf(t), r.self(owner)))
 		}
@@ -181,11 +198,11 @@ func (r *rules) associatedClasses(classes []*core.Type, t *core.Type) []*core.Ty
 
 func (r *rules) callValue(call tree.Node) value {
 	callee := calleeOf(call)
-	f := r.meaning(writtenName(callee))
+	found := r.bindingOf(writtenName(callee))
 	switch {
-	case f.namesType(), callee.Kind() == tree.Keyword, callee.Kind() == tree.OtherType:
+	case found.namesType(), callee.Kind() == tree.Keyword, callee.Kind() == tree.OtherType:
 		return resultValue(r.typeOf(callee))
-	case writtenName(callee).Exists() && r.callsByName(callee, f):
+	case writtenName(callee).Exists() && r.callsByName(callee, found):
 		return r.resultOfCall(r.selected(call), func() invocation { return r.invocationOf(call) })
 	}
 	called := r.valueOf(callee)
@@ -212,7 +229,7 @@ func (r *rules) resultOfCall(chosen selection, invocation func() invocation) (re
 			instance = r.try(o, invocation()).instance
 		}
 		v := resultValue(r.substitute(t, instance))
-		if i > 0 && !core.Equal(v.t, result.t) || t.IsGeneric() && instance == nil && o.Node().Is(templated) {
+		if i > 0 && !core.Equal(v.t, result.t) || t.IsGeneric() && instance == nil && o.Node().Is(cpptree.Templated) {
 			return value{}
 		}
 		result = v
@@ -228,7 +245,7 @@ func (r *rules) resultOf(s core.Symbol) *core.Type {
 	}
 	return r.results.Get(r.Resolver, s, func() *core.Type {
 		definition := r.definition(s)
-		if definition != s && s.Node().Is(templated) {
+		if definition != s && s.Node().Is(cpptree.Templated) {
 			return nil
 		}
 		return r.returned(r.DetailNode(definition))
@@ -237,16 +254,16 @@ func (r *rules) resultOf(s core.Symbol) *core.Type {
 
 // parameterFor returns the type of the parameter that an argument is passed for, if the call has one function to choose.
 func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
-	f := r.meaning(writtenName(calleeOf(call)))
-	overloads := r.overloadsIn(nil, f)
-	if f.namesType() {
+	found := r.bindingOf(writtenName(calleeOf(call)))
+	overloads := r.overloadsIn(nil, found)
+	if found.namesType() {
 		overloads, _ = r.instantiation().constructorsOf(r.typeOf(calleeOf(call)))
 	}
 	overloads = core.Keep(overloads, func(o overload) bool { return r.takes(o.Symbol, call.Count(role.Argument)) })
 	if len(overloads) != 1 {
 		return nil
 	}
-	params := r.routineOf(overloads[0].Symbol).params
+	params := r.signatureOf(overloads[0].Symbol).params
 	if position := slices.Index(slices.Collect(call.All(role.Argument)), argument); position >= 0 && position < len(params) {
 		return r.substitute(params[position], overloads[0].in)
 	}
@@ -254,8 +271,8 @@ func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
 }
 
 // addressed returns the functions that a name which is not called may mean: the one whose type its place asks for.
-func (r *rules) addressed(name tree.Node, f found) []core.Symbol {
-	overloads := r.overloadsIn(nil, f)
+func (r *rules) addressed(name tree.Node, found binding) []core.Symbol {
+	overloads := r.overloadsIn(nil, found)
 	if len(overloads) > 1 {
 		if name.Parent().Kind() == tree.Unary {
 			name = name.Parent()
@@ -266,22 +283,22 @@ func (r *rules) addressed(name tree.Node, f found) []core.Symbol {
 		}
 		overloads = prefer(overloads, func(o overload) bool {
 			return wanted.Is(core.Function) && o.Decl().Modifiers&qualifiers == wanted.Modifiers &&
-				slices.EqualFunc(r.routineOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], func(a, b *core.Type) bool { return r.same(a, b) != core.No })
+				slices.EqualFunc(r.signatureOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], func(a, b *core.Type) bool { return r.same(a, b) != core.No })
 		})
 	}
 	return selection{overloads: overloads}.symbols()
 }
 
 // invoked returns the constructor or operator() that the use of a name calls, if that is certain.
-func (r *rules) invoked(name tree.Node, f found) []core.Symbol {
+func (r *rules) invoked(name tree.Node, found binding) []core.Symbol {
 	var chosen selection
 	switch call := callOf(name); {
-	case f.namesType():
+	case found.namesType():
 		if arguments, constructs := r.constructionAt(name); constructs {
 			chosen = r.construct(r.typeOf(name), arguments)
 		}
 	case call.Role() == role.Init && call.Parent().Kind() == tree.Constructor:
-		chosen = r.construct(r.variableType(f), call)
+		chosen = r.construct(r.variableType(found), call)
 	case call.Exists() && isClassType(r.valueOf(name).t):
 		chosen = r.memberCall(nameCall, invocation{object: r.valueOf(name), args: r.argumentsOf(call)})
 	}
@@ -305,7 +322,7 @@ func (r *rules) constructionAt(name tree.Node) (arguments tree.Node, constructs 
 	case tree.New:
 		return holder, name.Role() == role.Type
 	case tree.Generic:
-		factory := r.meaning(holder.LastName()).first()
+		factory := r.bindingOf(holder.LastName()).first()
 		return holder.Parent(), holder.Role() == role.Callee && factory.InModel() && slices.Contains(factories, factory.Text())
 	case tree.Local, tree.Variable, tree.Constant:
 		initializer := holder.Child(role.Value)
@@ -328,7 +345,7 @@ func (r *rules) construct(t *core.Type, arguments tree.Node) selection {
 		// Braces go to a constructor from an initializer_list if they can.
 		list := invocation{args: []value{r.braces(arguments)}}
 		fromList := core.Keep(constructors, func(o overload) bool {
-			params := r.routineOf(o.Symbol).params
+			params := r.signatureOf(o.Symbol).params
 			return len(call.args) > 0 && len(params) > 0 && isInitializerList(withoutReference(params[0]))
 		})
 		if viable := r.rank(fromList, list); len(viable) > 0 {
@@ -342,4 +359,12 @@ func (r *rules) construct(t *core.Type, arguments tree.Node) selection {
 		return selection{}
 	}
 	return selectionOf(viable)
+}
+
+// isLackingArguments reports whether a call with no arguments names a function in sight that only arguments can find.
+func (r *rules) isLackingArguments(name tree.Node, at *lookup) bool {
+	call := callOf(name.Whole())
+	return call.Exists() && !call.Child(role.Argument).Exists() && slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), func(s core.Symbol) bool {
+		return s.Kind() == tree.Function && !s.InModel() && r.graph.includes(at.file, s.File)
+	})
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (r *rules) Candidates(name tree.Node) []core.Candidate {
-	at, holder := r.viewFrom(name), name.Parent()
+	at, holder := r.lookupAt(name), name.Parent()
 	at.wanted = anything
 	switch {
 	case name.Role() == role.Label:
@@ -24,7 +24,7 @@ func (r *rules) Candidates(name tree.Node) []core.Candidate {
 	}
 	qualifier, space := holder.Child(role.Receiver), r.global
 	if qualifier.Exists() {
-		space = r.namespaceNamed(r.meaning(writtenName(qualifier)).first())
+		space = r.namespaceNamed(r.bindingOf(writtenName(qualifier)).first())
 	}
 	if space == nil {
 		return r.appendMembers(nil, r.typeOf(qualifier))
@@ -32,7 +32,7 @@ func (r *rules) Candidates(name tree.Node) []core.Candidate {
 	return r.appendDeclared(nil, r.nominate(nil, space, &at), &at)
 }
 
-func (r *rules) candidatesInScope(at *view) []core.Candidate {
+func (r *rules) candidatesInScope(at *lookup) []core.Candidate {
 	candidates := core.Keep(at.blocks.Candidates(at.node), func(c core.Candidate) bool { return c.Name != "" })
 	around := at.inside
 	for steps := 0; !r.scopeOf(around).isNamespace() && steps < maxNesting; steps++ {
@@ -52,14 +52,14 @@ func (r *rules) candidatesInScope(at *view) []core.Candidate {
 }
 
 func (r *rules) appendMembers(candidates []core.Candidate, t *core.Type) []core.Candidate {
-	for _, body := range r.lineage(t) {
+	for _, body := range r.ancestors(t) {
 		candidates = appendNamed(candidates, body.Symbol, func(core.Symbol) bool { return true })
 	}
 	return candidates
 }
 
 // appendDeclared adds what is in view in some namespaces, in their order.
-func (r *rules) appendDeclared(candidates []core.Candidate, spaces []*scope, at *view) []core.Candidate {
+func (r *rules) appendDeclared(candidates []core.Candidate, spaces []*scope, at *lookup) []core.Candidate {
 	blocks := map[*scope][]core.Symbol{}
 	for _, file := range slices.Concat(r.Files(tree.Cpp), r.ModelFiles(tree.Cpp)) {
 		if r.graph.extent(at.sight, file) == 0 {

@@ -67,8 +67,8 @@ var nameValue = tree.NameOf("value")
 
 // namesOneType is false for a value, and for the pack of "sizeof...(T)".
 func (r *rules) namesOneType(n tree.Node) bool {
-	f := r.meaning(writtenName(n))
-	return f.namesType() && !isPack(f.local) || n.Kind() == tree.Keyword && builtins[n.Name()] != nil || n.Kind() == tree.PointerType
+	found := r.bindingOf(writtenName(n))
+	return found.namesType() && !isPack(found.local) || n.Kind() == tree.Keyword && builtins[n.Name()] != nil || n.Kind() == tree.PointerType
 }
 
 // operation applies an operator now, or keeps it for when a template has its arguments.
@@ -110,20 +110,20 @@ func operation(op token.Kind, left, right *core.Type) *core.Type {
 }
 
 // constantNamed returns the value of the constant or enumerator that lookup found.
-func (in *instantiation) constantNamed(f found, args []*core.Type) *core.Type {
-	s := f.first()
+func (in *instantiation) constantNamed(found binding, args []*core.Type) *core.Type {
+	s := found.first()
 	switch {
-	case f.local.Kind() == tree.Local:
-		if qualifiersOf(in.typeOf(f.local.Child(role.Type))) == 0 {
+	case found.local.Kind() == tree.Local:
+		if qualifiersOf(in.typeOf(found.local.Child(role.Type))) == 0 {
 			return nil
 		}
-		return in.typeOf(f.local.Child(role.Value))
+		return in.typeOf(found.local.Child(role.Value))
 	case s.Kind() == tree.EnumMember:
-		return in.substitute(in.enumerator(s), f.in)
+		return in.substitute(in.enumerator(s), found.in)
 	case s.Kind() != tree.Constant || len(args) > 0 && len(in.specializationsOf(s)) > 0:
 		return nil
 	}
-	return in.substitute(in.typeOf(s.Node().Child(role.Value)), in.instance(s, args, in.holderOf(s, f.in)))
+	return in.substitute(in.typeOf(s.Node().Child(role.Value)), in.instance(s, args, in.holderOf(s, found.in)))
 }
 
 // enumerator counts on from the nearest value that is written.

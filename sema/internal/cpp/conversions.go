@@ -338,7 +338,7 @@ func isCallable(t *core.Type) bool {
 
 func (r *rules) convertible(class, to *core.Type) core.Fit {
 	fit := core.No
-	for _, body := range r.lineage(class) {
+	for _, body := range r.ancestors(class) {
 		for _, function := range r.specialMembersOf(body.Symbol).conversions {
 			switch {
 			case function.Has(mod.Explicit):

@@ -19,12 +19,12 @@ func (r *rules) isDependentExpression(n tree.Node) bool {
 		if name.Kind() != tree.Ident || name.Role() == role.Member || name.Role() == role.Name {
 			continue
 		}
-		switch f := r.meaning(name); {
-		case f.local.Kind() == tree.TypeParam:
+		switch found := r.bindingOf(name); {
+		case found.local.Kind() == tree.TypeParam:
 			return true
-		case f.namesType() && name.Parent().Kind() != tree.Generic && r.typeOf(name).IsGeneric():
+		case found.namesType() && name.Parent().Kind() != tree.Generic && r.typeOf(name).IsGeneric():
 			return true
-		case !f.namesType() && !isRoutine(f.first()) && r.variableType(f).IsGeneric():
+		case !found.namesType() && !isRoutine(found.first()) && r.variableType(found).IsGeneric():
 			return true
 		}
 	}
@@ -83,7 +83,7 @@ func (s substitution) value(n tree.Node) value {
 	case tree.Paren:
 		return s.value(n.First())
 	case tree.Ident:
-		v := s.typed(s.variableType(s.meaning(n)))
+		v := s.typed(s.variableType(s.bindingOf(n)))
 		v.lvalue = isSettled(v)
 		return v
 	case tree.Member:
@@ -116,7 +116,7 @@ func (s substitution) operation(n tree.Node) value {
 }
 
 // members looks up the name in "x.name", "x->name" or "T::name". If that decides the outcome, it finds nothing.
-func (s substitution) members(access tree.Node) (f found, object, outcome value) {
+func (s substitution) members(access tree.Node) (found binding, object, outcome value) {
 	if receiver := access.Child(role.Receiver); access.Op() == token.ColonColon {
 		object = s.typed(s.typeOf(receiver))
 	} else if object = s.value(receiver); isSettled(object) && access.Op() == token.Arrow {
@@ -124,25 +124,25 @@ func (s substitution) members(access tree.Node) (f found, object, outcome value)
 	}
 	switch {
 	case !isSettled(object), object.t.Is(core.Outside), object.t.Is(closureForm), access.Child(role.Qualifier).Exists():
-		return f, object, unsettled(object)
+		return found, object, unsettled(object)
 	case !object.t.Is(core.Named):
-		return f, object, failed
+		return found, object, failed
 	}
-	switch f = s.member(object.t, memberQuery{name: access.LastName().Name()}); {
-	case f.doubt != core.NoDoubt, f.first().Has(mod.Private|mod.Protected) && !f.first().InModel():
-		return found{}, object, value{}
-	case !f.exists():
-		return f, object, failed
+	switch found = s.member(object.t, memberLookup{name: access.LastName().Name()}); {
+	case found.doubt != core.NoDoubt, found.first().Has(mod.Private|mod.Protected) && !found.first().InModel():
+		return binding{}, object, value{}
+	case !found.exists():
+		return found, object, failed
 	}
-	return f, object, value{}
+	return found, object, value{}
 }
 
 func (s substitution) field(access tree.Node) value {
-	f, object, outcome := s.members(access)
-	if !f.exists() || isRoutine(f.first()) || f.namesType() {
+	found, object, outcome := s.members(access)
+	if !found.exists() || isRoutine(found.first()) || found.namesType() {
 		return outcome
 	}
-	return value{t: qualify(withoutReference(s.variableType(f)), qualifiersOf(object.t)), lvalue: object.lvalue}
+	return value{t: qualify(withoutReference(s.variableType(found)), qualifiersOf(object.t)), lvalue: object.lvalue}
 }
 
 func (s substitution) call(n tree.Node) value {
@@ -154,8 +154,8 @@ func (s substitution) call(n tree.Node) value {
 		return unsettled(call.args...)
 	}
 	callee := calleeOf(n)
-	name, f := callee, s.meaning(writtenName(callee))
-	if f.namesType() || callee.Kind() == tree.Keyword {
+	name, found := callee, s.bindingOf(writtenName(callee))
+	if found.namesType() || callee.Kind() == tree.Keyword {
 		return s.construction(s.typed(s.typeOf(callee)), call.args, n.Op() == token.LBrace)
 	}
 	if callee.Kind() == tree.Generic {
@@ -164,23 +164,23 @@ func (s substitution) call(n tree.Node) value {
 			return failed
 		}
 	}
-	if name.Kind() == tree.Member && (name.Op() != token.ColonColon || f.doubt == core.Dependent) {
+	if name.Kind() == tree.Member && (name.Op() != token.ColonColon || found.doubt == core.Dependent) {
 		var outcome value
-		if f, call.object, outcome = s.members(name); !f.exists() {
+		if found, call.object, outcome = s.members(name); !found.exists() {
 			return outcome
 		}
 	}
-	if f.in = s.substitute(f.in, s.of); f.doubt != core.NoDoubt || f.exists() && !isRoutine(f.first()) || !writtenName(callee).Exists() {
+	if found.in = s.substitute(found.in, s.of); found.doubt != core.NoDoubt || found.exists() && !isRoutine(found.first()) || !writtenName(callee).Exists() {
 		return value{}
 	}
-	return s.callAmong(f, callee, call)
+	return s.callAmong(found, callee, call)
 }
 
-func (s substitution) callAmong(f found, callee tree.Node, call invocation) value {
-	overloads := s.overloadsIn(nil, f)
+func (s substitution) callAmong(found binding, callee tree.Node, call invocation) value {
+	overloads := s.overloadsIn(nil, found)
 	// The model does not list every overload, and the namespaces of its types may hold any function.
 	open := slices.ContainsFunc(overloads, overload.InModel)
-	if isUnqualified(callee) && f.in == nil {
+	if isUnqualified(callee) && found.in == nil {
 		overloads = s.associated(overloads, callee.LastName().Name(), call.args, nil)
 		open = open || slices.ContainsFunc(call.args, func(v value) bool { return v.t.Is(core.Outside) || symbolOf(v.t).InModel() })
 	}

@@ -5,17 +5,18 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
-// genre is a sort of thing that can be declared more than once.
-type genre uint8
+// category is a sort of thing that can be declared more than once.
+type category uint8
 
 const (
-	declaredOnce genre = iota
+	declaredOnce category = iota
 	namespaces
 	classes
 	specializations
@@ -26,7 +27,7 @@ const (
 // familyKey stands for the declarations that may be of one entity, as far as their spelling tells.
 type familyKey struct {
 	name, owner tree.Name
-	genre       genre
+	category    category
 }
 
 // linkage is what one declaration is joined with.
@@ -35,7 +36,7 @@ type linkage struct {
 	rivals []core.Symbol // the definitions that it could belong to, when there are several
 }
 
-func genreOf(s core.Symbol) genre {
+func categoryOf(s core.Symbol) category {
 	inClass := isClass(s.Parent().Kind())
 	switch kind := s.Kind(); {
 	case s.Name() == 0 || s.InModel():
@@ -71,21 +72,39 @@ func (r *rules) definition(s core.Symbol) core.Symbol {
 }
 
 func (r *rules) linkage(s core.Symbol) linkage {
-	sort := genreOf(s)
+	sort := categoryOf(s)
 	if sort == declaredOnce || len(r.Named(tree.Cpp, s.Name())) == 1 {
 		return linkage{}
 	}
-	return r.linkageOf.Get(r.Resolver, s, func() linkage {
-		key := familyKey{s.Name(), r.ownerName(s), sort}
-		return r.linkages.Get(r.Resolver, key, func() map[core.Symbol]linkage { return r.link(r.family(key), sort) })[s]
+	return core.Regardless(r.Resolver, func() linkage {
+		return r.linkageOf.Get(r.Resolver, s, func() linkage {
+			key := familyKey{s.Name(), r.ownerName(s), sort}
+			return r.linkages.Get(r.Resolver, key, func() map[core.Symbol]linkage { return r.link(r.family(key), sort) })[s]
+		})
 	})
 }
 
+// declarationOf returns the declaration that a member has in its class, also for one of several definitions, or else s.
+func (r *rules) declarationOf(s core.Symbol) core.Symbol {
+	if !qualifierOf(s).Exists() {
+		return s
+	}
+	if at := slices.IndexFunc(r.Entity(s), isMemberDeclaration); at >= 0 {
+		return r.Entity(s)[at]
+	}
+	for _, member := range r.Owner(s).Declared(s.Name()) {
+		if slices.Contains(r.Entity(s), member) || slices.Contains(r.linkage(member).rivals, s) {
+			return member
+		}
+	}
+	return s
+}
+
 func (r *rules) family(key familyKey) []core.Symbol {
-	return r.families.Get(r.Resolver, familyKey{name: key.name, genre: key.genre}, func() map[tree.Name][]core.Symbol {
+	return r.families.Get(r.Resolver, familyKey{name: key.name, category: key.category}, func() map[tree.Name][]core.Symbol {
 		byOwner := map[tree.Name][]core.Symbol{}
 		for _, s := range r.Named(tree.Cpp, key.name) {
-			if genreOf(s) == key.genre {
+			if categoryOf(s) == key.category {
 				owner := r.ownerName(s)
 				byOwner[owner] = append(byOwner[owner], s)
 			}
@@ -132,9 +151,9 @@ func (r *rules) Owner(s core.Symbol) core.Symbol {
 func (r *rules) qualifiedOwner(s core.Symbol) core.Symbol {
 	return r.owners.Get(r.Resolver, s, func() core.Symbol {
 		qualifier := qualifierOf(s)
-		named := r.meaning(writtenName(qualifier)).first()
+		named := r.bindingOf(writtenName(qualifier)).first()
 		for steps := 0; isNamespaceAlias(named) && steps < maxNesting; steps++ {
-			named = r.meaning(named.Node().Child(role.Type).LastName()).first()
+			named = r.bindingOf(named.Node().Child(role.Type).LastName()).first()
 		}
 		if named.Kind() == tree.Namespace {
 			return named
@@ -157,9 +176,9 @@ func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 		}
 		outer := core.Deeper(r.Resolver, func() core.Symbol { return r.definitionSpelled(member.Child(role.Receiver)) })
 		inner := core.Keep(outer.Declared(qualifier.LastName().Name()), func(s core.Symbol) bool { return isClass(s.Kind()) })
-		return r.definition(found{symbols: inner}.first())
+		return r.definition(binding{symbols: inner}.first())
 	}
-	at := r.viewFrom(qualifier)
+	at := r.lookupAt(qualifier)
 	if t = r.completed(t, &at); len(r.templateParameters(t.Symbol)) == 0 {
 		return t.Symbol
 	}
@@ -176,7 +195,7 @@ func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 }
 
 // link divides a family into entities.
-func (r *rules) link(family []core.Symbol, sort genre) map[core.Symbol]linkage {
+func (r *rules) link(family []core.Symbol, sort category) map[core.Symbol]linkage {
 	linkages := make(map[core.Symbol]linkage, len(family))
 	if len(family) == 1 {
 		return linkages
@@ -214,7 +233,7 @@ func join(linkages map[core.Symbol]linkage, entity []core.Symbol) {
 
 // isDefinition is false for a static member in its class, which may be defined outside as well.
 func isDefinition(s core.Symbol) bool {
-	return !s.Has(mod.Forward) && !s.Decl().Inactive && (genreOf(s) != variables || !isClass(s.Parent().Kind()))
+	return !s.Has(mod.Forward) && !s.Decl().Inactive && (categoryOf(s) != variables || !isClass(s.Parent().Kind()))
 }
 
 // linkAlike joins each of the declarations that share a scope and a signature with the definition that it belongs to.
@@ -223,7 +242,7 @@ func (r *rules) linkAlike(linkages map[core.Symbol]linkage, alike []core.Symbol)
 	var definitions, declarations []core.Symbol
 	for _, s := range alike {
 		// C lets a file define a variable tentatively, any number of times.
-		repeated := len(definitions) > 0 && definitions[len(definitions)-1].File == s.File && genreOf(s) == variables
+		repeated := len(definitions) > 0 && definitions[len(definitions)-1].File == s.File && categoryOf(s) == variables
 		if isDefinition(s) && !repeated {
 			definitions = append(definitions, s)
 		} else {
@@ -284,6 +303,9 @@ func (r *rules) affinity(s, other core.Symbol) int {
 	case r.graph.includes(other.File, s.File) || r.graph.includes(s.File, other.File):
 		affinity = included
 	case isInternal(s) || isInternal(other) || !r.mayLink(s.File, other):
+		return 0
+	case isClass(s.Kind()) && s.Node().Is(cpptree.Templated) && other.Has(mod.Forward) && !r.graph.mayMeet(s.File, other.File):
+		// A template that is never defined means something only where its specializations are in sight.
 		return 0
 	default:
 		affinity = linked
@@ -355,11 +377,18 @@ func (r *rules) linked(answer core.Answer, use tree.Node) core.Answer {
 	if len(own) == 0 && isBuilt(file) && isSource(file) {
 		own = core.Keep(rivals, func(s core.Symbol) bool { return r.buildsOn(file, s.File) && !isInternal(s) })
 	}
+	isIncluded := len(own) > 0 && r.graph.includes(file, own[0].File)
 	switch {
 	case len(own) == 1:
 		answer.Targets = own
 	case isRoutine(answer.First()) && r.definition(answer.First()).Has(mod.Forward):
 		answer.Invokes = rivals
+		return answer
 	}
+	// Another platform, or another program that takes the file, links it with another.
+	chosen := r.definition(answer.First())
+	answer.Others = core.Keep(rivals, func(s core.Symbol) bool {
+		return s != chosen && !isIncluded && !s.Kind().IsType() && !isInternal(s) && r.mayLink(file, s)
+	})
 	return answer
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -90,20 +91,23 @@ func (r *rules) braces(list tree.Node) value {
 
 func (r *rules) namedValue(n tree.Node) value {
 	name := n.LastName()
-	f := r.meaning(name)
-	s := f.first()
+	found := r.bindingOf(name)
+	s := found.first()
 	switch {
-	case f.doubt == core.Dependent:
+	case found.doubt == core.Dependent:
 		return value{t: placeholder}
-	case f.namesType(), f.doubt != core.NoDoubt:
+	case found.namesType(), found.doubt != core.NoDoubt:
 		return value{}
 	case isRoutine(s) && !r.isVariable(s):
-		return r.functionValue(f)
+		return r.functionValue(found)
 	case s.InModel() && name.Text() == "NULL":
 		return value{t: builtin("long"), zero: true}
 	}
-	v := value{t: withoutReference(r.variableType(f)), lvalue: s.Kind() != tree.EnumMember && f.local.Kind() != tree.TypeParam}
-	if s.Kind() == tree.Field && !s.Has(mod.Static) && !r.variableType(f).Is(core.Reference) {
+	if found.local.Exists() {
+		r.assumeLocalBuild(found.local, name)
+	}
+	v := value{t: withoutReference(r.variableType(found)), lvalue: s.Kind() != tree.EnumMember && found.local.Kind() != tree.TypeParam}
+	if s.Kind() == tree.Field && !s.Has(mod.Static) && !r.variableType(found).Is(core.Reference) {
 		object := r.objectFor(name)
 		if v.lvalue = object.lvalue || object.t == nil; !s.Has(mod.Mutable) {
 			v.t = qualify(v.t, qualifiersOf(object.t))
@@ -114,15 +118,15 @@ func (r *rules) namedValue(n tree.Node) value {
 
 // isVariable reports whether what was parsed as the function "T f(a);" is a variable, because a is a value.
 func (r *rules) isVariable(s core.Symbol) bool {
-	if !s.Node().Is(guessed) {
+	if !s.Node().Is(cpptree.Guessed) {
 		return false
 	}
-	f := r.meaning(s.Node().Child(role.Param).Child(role.Type).LastName())
-	return f.exists() && !f.namesType()
+	found := r.bindingOf(s.Node().Child(role.Param).Child(role.Type).LastName())
+	return found.exists() && !found.namesType()
 }
 
-func (r *rules) functionValue(f found) value {
-	overloads := r.overloadsIn(nil, f)
+func (r *rules) functionValue(found binding) value {
+	overloads := r.overloadsIn(nil, found)
 	if len(overloads) != 1 || len(r.templateParameters(overloads[0].Symbol)) > 0 {
 		return value{}
 	}
@@ -140,11 +144,24 @@ func (r *rules) objectFor(name tree.Node) value {
 }
 
 func (r *rules) objectOf(access tree.Node) value {
-	receiver := r.valueOf(access.Child(role.Receiver))
-	if access.Op() == token.Arrow {
-		return value{t: r.arrowTarget(receiver), lvalue: true}
+	written := access.Child(role.Receiver)
+	receiver := r.valueOf(written)
+	if access.Op() != token.Arrow {
+		return receiver
 	}
-	return receiver
+	t := r.arrowTarget(receiver)
+	if t == nil {
+		if pointee := r.originOf(written).pointee; r.leadsTo(pointee, access.LastName()) {
+			t = pointee
+		}
+	}
+	return value{t: t, lvalue: true}
+}
+
+// leadsTo reports whether a class has a member, or may have it from outside.
+func (r *rules) leadsTo(class *core.Type, member tree.Node) bool {
+	found := r.memberNamed(class, member.Name())
+	return isClassType(class) && (found.exists() || found.doubt == core.External)
 }
 
 func (r *rules) thisObject(at tree.Node) value {
@@ -274,7 +291,7 @@ func (r *rules) returned(routine tree.Node) *core.Type {
 		return n.Kind() != tree.Lambda && n.Kind() != tree.Inactive && !n.Kind().IsDeclaration()
 	})
 	// The branches of "if constexpr" may return different types.
-	if several && routine.Is(templated) {
+	if several && routine.Is(cpptree.Templated) {
 		return nil
 	}
 	if !first.First().Exists() && routine.Kind() == tree.Lambda {

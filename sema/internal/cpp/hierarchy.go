@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -21,25 +23,27 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 
 // Overridden returns the nearest virtual functions of the bases that have the name and the parameters of s.
 func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) {
-	if at := slices.IndexFunc(r.Entity(s), isMemberDeclaration); at >= 0 {
-		s = r.Entity(s)[at]
-	}
-	if !isRoutine(s) || s.Kind() == tree.Constructor || s.Has(mod.Static|mod.Friend) || !isClass(s.Parent().Kind()) || s.Node().Is(templated) {
+	s = r.declarationOf(s)
+	if !isRoutine(s) || s.Kind() == tree.Constructor || s.Has(mod.Static|mod.Friend) || !isClass(s.Parent().Kind()) || s.Node().Is(cpptree.Templated) {
 		return nil, false
 	}
 	search := overrideSearch{instantiation: r.instantiation(), function: s}
 	members = search.inBases(r.ownInstance(s.Parent()))
-	return members, search.unseenBase && (len(members) == 0 || s.Kind() == tree.Destructor) && mayOverrideUnseen(s)
+	return members, search.unseenBase && (len(members) == 0 || s.Kind() == tree.Destructor) && r.mayOverrideUnseen(s)
 }
 
-// mayOverrideUnseen is true even without "virtual", which an override need not repeat, unless the class marks its overrides.
-func mayOverrideUnseen(s core.Symbol) bool {
+// mayOverrideUnseen is true even without "virtual", which an override need not repeat ([class.virtual]).
+// In a class that marks its overrides, that holds only for what looks like a hook.
+func (r *rules) mayOverrideUnseen(s core.Symbol) bool {
 	if s.Has(mod.Virtual | mod.Override | mod.Sealed) {
 		return true
 	}
+	if r.isProjected(s.Parent()) {
+		return false
+	}
 	for sibling := range s.Parent().Children() {
 		if sibling.Has(mod.Override) {
-			return false
+			return s.Has(mod.Protected) || strings.HasSuffix(s.Text(), "Event")
 		}
 	}
 	return true
@@ -75,7 +79,7 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 	}
 	for _, s := range core.PreferActive(base.Symbol.Declared(name)) {
 		if isRoutine(s) && s.Decl().Modifiers&objectQualifiers == o.function.Decl().Modifiers&objectQualifiers &&
-			slices.EqualFunc(o.routineOf(o.function).params, o.substituteAll(o.routineOf(s).params, base),
+			slices.EqualFunc(o.signatureOf(o.function).params, o.substituteAll(o.signatureOf(s).params, base),
 				func(a, b *core.Type) bool { return o.same(a, b) != core.No }) {
 			return s
 		}
@@ -83,24 +87,24 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 	return core.Symbol{}
 }
 
-// calledByLanguage are the functions that statements, coroutines and the start of a program call by name.
-var calledByLanguage = strings.Fields(`main wmain WinMain wWinMain DllMain begin end swap await_ready await_suspend await_resume
-	await_transform get_return_object initial_suspend final_suspend return_void return_value yield_value unhandled_exception`)
-
-// SearchKeys gives a constructor the aliases of its class, and the fields that it initialises.
-func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
-	if s.Kind() != tree.Constructor {
-		return nil
+// dispatchOf returns the class through which a member function is named, if that is sure,
+// and whether a call there can run no override ([class.virtual]).
+func (r *rules) dispatchOf(name tree.Node) (receiver core.Symbol, direct bool) {
+	if r.bindingOf(name).in == nil || !callOf(name.Whole()).Exists() {
+		return receiver, false
 	}
-	for _, file := range r.Files(tree.Cpp) {
-		if !file.Outline.MayMention(s.Name()) {
-			continue
-		}
-		for other := range file.Symbols() {
-			if (other.Kind() == tree.Alias || other.Kind() == tree.Field) && writtenName(other.Node().Child(role.Type)).Name() == s.Name() {
-				keys = append(keys, other.Name())
-			}
-		}
+	access := name.Parent()
+	if name.Role() == role.Member && (access.Op() == token.ColonColon || access.Child(role.Qualifier).Exists()) {
+		return receiver, true
 	}
-	return keys
+	object := r.objectFor(name).t
+	if !isDefinedClass(object) || len(object.Args) > 0 || r.instantiation().asBase(object, symbolOf(r.bindingOf(name).in)).Type == nil {
+		return receiver, false
+	}
+	if isAccessed(name) && access.Op() == token.Dot {
+		// A variable that is no reference has exactly the class that it is declared with.
+		variable := r.bindingOf(writtenName(access.Child(role.Receiver)))
+		direct = variable.exists() && variable.local.Role() != role.Target && isClassType(r.variableType(variable))
+	}
+	return object.Symbol, direct
 }

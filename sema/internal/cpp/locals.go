@@ -3,8 +3,8 @@ package cpp
 import (
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -25,7 +25,7 @@ func (r *rules) blocksOf(t *tree.File) *blockScopes {
 			for n := range t.Root().Subtree() {
 				if n.Kind() == tree.Inactive && !b.isInactive(n) {
 					b.inactive = append(b.inactive, core.Throughout(n))
-				} else if name, reach := r.binding(n); name != 0 {
+				} else if name, reach := r.localDeclaredBy(n); name != 0 {
 					bind(name, n, reach)
 				}
 			}
@@ -44,15 +44,15 @@ func (b *blockScopes) isInactive(n tree.Node) bool {
 	return inside
 }
 
-// binding returns the name that n declares in a block, a parameter list or a template header, if it does.
-func (r *rules) binding(n tree.Node) (tree.Name, core.Reach) {
+// localDeclaredBy returns the name that n declares in a block, a parameter list or a template header, if it does.
+func (r *rules) localDeclaredBy(n tree.Node) (tree.Name, core.Reach) {
 	switch kind := n.Kind(); {
 	case kind == tree.Param, kind == tree.TypeParam:
 		return n.Name(), core.After(n, n.Parent())
 	case kind == tree.Local:
 		return n.Name(), reachOfLocal(n)
 	case kind == tree.Import && !opensScope(r.Enclosing(n)):
-		if n.Op() != token.None {
+		if n.Op() != cpptree.UsingDeclaration {
 			return directiveName, core.After(n, blockOf(n))
 		}
 		return n.Child(role.Path).LastName().Name(), core.After(n, blockOf(n))
@@ -97,15 +97,15 @@ func reachOfLocal(local tree.Node) core.Reach {
 }
 
 // local returns the innermost binding of name in the blocks around a place.
-func (r *rules) local(name tree.Name, at *view) tree.Node {
-	for binding := range at.blocks.All(name, at.node) {
+func (r *rules) local(name tree.Name, at *lookup) tree.Node {
+	for declaration := range at.blocks.All(name, at.node) {
 		switch {
-		case at.blocks.isInactive(binding) && !at.seesInactive():
-		case binding.Kind() == tree.Alias && binding.Holds(at.node):
-		case binding.Kind() != tree.Import && !at.wanted.admits(binding.Kind()):
-		case binding.Is(guessed) && r.isProduct(binding):
+		case at.blocks.isInactive(declaration) && !at.seesInactive():
+		case declaration.Kind() == tree.Alias && declaration.Holds(at.node):
+		case declaration.Kind() != tree.Import && !at.wanted.admits(declaration.Kind()):
+		case declaration.Is(cpptree.Guessed) && r.isProduct(declaration):
 		default:
-			return binding
+			return declaration
 		}
 	}
 	return tree.Node{}
@@ -117,22 +117,22 @@ func (r *rules) isProduct(local tree.Node) bool {
 	if written.Kind() != tree.PointerType && written.Kind() != tree.ReferenceType {
 		return false
 	}
-	f := r.meaning(written.LastName())
-	return f.exists() && !f.namesType()
+	found := r.bindingOf(written.LastName())
+	return found.exists() && !found.namesType()
 }
 
 // bound returns what the name of a binding in a block stands for.
-func (r *rules) bound(binding tree.Node, at *view) (f found) {
-	if s := r.SymbolOf(binding); s.Exists() {
-		return found{symbols: []core.Symbol{s}}
+func (r *rules) bound(declaration tree.Node, at *lookup) (found binding) {
+	if s := r.SymbolOf(declaration); s.Exists() {
+		return binding{symbols: []core.Symbol{s}}
 	}
-	if binding.Kind() != tree.Import {
-		return found{local: binding}
+	if declaration.Kind() != tree.Import {
+		return binding{local: declaration}
 	}
-	for other := range at.blocks.All(binding.Child(role.Path).LastName().Name(), at.node) {
-		if other.Kind() == tree.Import && blockOf(other) == blockOf(binding) {
-			f.add(r.imported(other, at))
+	for other := range at.blocks.All(declaration.Child(role.Path).LastName().Name(), at.node) {
+		if other.Kind() == tree.Import && blockOf(other) == blockOf(declaration) {
+			found.add(r.imported(other, at))
 		}
 	}
-	return f
+	return found
 }

@@ -3,6 +3,8 @@ package cpp
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -15,10 +17,15 @@ func (r *rules) macro(use tree.Node) core.Answer {
 	if definition := r.macroInForce(use, name.Name()); definition.Exists() {
 		return core.Found(definition)
 	}
-	at := r.viewFrom(name)
+	at := r.lookupAt(name)
 	at.reach = possibly
 	if macros := r.possibleMacros(name, at); len(macros) > 0 {
-		return core.Answer{Targets: macros, Doubt: doubtAbout(found{symbols: macros})}
+		return core.Answer{Targets: macros, Doubt: doubtAbout(binding{symbols: macros})}
+	}
+	// A condition may ask for a macro that is defined only later, as an include guard does.
+	meets := func(s core.Symbol) bool { return isMacro(s) && r.graph.mayMeet(at.file, s.File) }
+	if others := core.Keep(r.Named(tree.Cpp, name.Name()), meets); len(others) > 0 {
+		return core.Answer{Doubt: core.InactiveCode, Others: others}
 	}
 	if slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isMacro) {
 		return core.Unresolved(core.NotFound)
@@ -44,7 +51,7 @@ func (r *rules) macroInForce(use tree.Node, name tree.Name) core.Symbol {
 			return isMacro(s) && fragment != nil && fragment.Path == path && !s.Decl().Inactive
 		})
 	})
-	return found{symbols: preferFile(spliced, r.FileOf(use))}.first()
+	return binding{symbols: preferFile(spliced, r.FileOf(use))}.first()
 }
 
 type splicedMacro struct {
@@ -53,7 +60,7 @@ type splicedMacro struct {
 }
 
 // possibleMacros returns the definitions of a name that another configuration or include path could bring into force.
-func (r *rules) possibleMacros(name tree.Node, at view) []core.Symbol {
+func (r *rules) possibleMacros(name tree.Node, at lookup) []core.Symbol {
 	return core.Keep(r.Named(tree.Cpp, name.Name()), func(s core.Symbol) bool {
 		if !isMacro(s) || s.File == at.file && s.Decl().Span.Start > name.Span().Start {
 			return false
@@ -63,3 +70,43 @@ func (r *rules) possibleMacros(name tree.Node, at view) []core.Symbol {
 }
 
 func isMacro(s core.Symbol) bool { return s.Kind() == tree.Macro && !s.InModel() }
+
+// macroBody reports what the body of a macro names and no expansion shows: other macros, the targets of aliases,
+// and, if nothing expands it, whatever else a word there may mean.
+func (w wayFinder) macroBody(definition tree.Node) {
+	text, body := definition.File().Text, definition.Child(role.Body).Span()
+	if body.End == 0 || int(body.End) > len(text) {
+		return
+	}
+	var params []string
+	for _, word := range tree.Words(text[definition.Child(role.Name).Span().Start:body.Start]) {
+		params = append(params, word)
+	}
+	isUnused := sync.OnceValue(func() bool { return w.isUnused(definition) })
+	for offset, word := range tree.Words(text[body.Start:body.End]) {
+		name, start := tree.NameOf(word), body.Start+uint32(offset)
+		if !w.wanted(name) || slices.Contains(params, word) {
+			continue
+		}
+		way := core.Way{At: definition, Span: tree.Span{Start: start, End: start + uint32(len(word))}, Use: core.Call}
+		way.Targets = core.Keep(w.Named(tree.Cpp, name), func(s core.Symbol) bool {
+			return isMacro(s) && w.graph.mayMeet(w.file, s.File)
+		})
+		switch before := text[body.Start:start]; {
+		case strings.HasSuffix(before, `("`) && strings.Contains(before, "alias"):
+			w.linkerName(definition, way.Span, word)
+		case strings.Count(before, `"`)%2 == 1 || strings.Contains(before, "//"):
+		case len(way.Targets) > 0:
+			w.report(way)
+		case isUnused():
+			way.Doubt, way.Pattern = core.UnknownMacro, core.Pattern{Name: name, Unparsed: true}
+			w.report(way)
+		}
+	}
+}
+
+// isUnused reports whether the name of a macro stands nowhere but in its definition.
+func (w wayFinder) isUnused(definition tree.Node) bool {
+	mentions := w.graph.mentions()
+	return mentions[uint32(definition.Name())] <= 1 && strings.Count(definition.File().Text, definition.Text()) == 1
+}

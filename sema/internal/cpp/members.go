@@ -5,21 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// memberQuery is a lookup in a class and its bases.
-type memberQuery struct {
+// memberLookup is a lookup in a class and its bases.
+type memberLookup struct {
 	name        tree.Name
-	at          *view // nil if the name is not written
-	unqualified bool  // so bases that depend on template arguments are passed over
+	at          *lookup // nil if the name is not written
+	unqualified bool    // so bases that depend on template arguments are passed over
 }
 
-func (q memberQuery) admits(s core.Symbol, class core.Symbol) bool {
+func (q memberLookup) admits(s core.Symbol, class core.Symbol) bool {
 	at, decl := q.at, s.Decl()
 	switch {
 	case at == nil:
@@ -33,7 +33,7 @@ func (q memberQuery) admits(s core.Symbol, class core.Symbol) bool {
 	return s.Index < at.declared && (s != at.inside || decl.Kind != tree.Alias) || isInCode(at)
 }
 
-func isInCode(at *view) bool {
+func isInCode(at *lookup) bool {
 	for part := range declarationIn(at.node.File(), at.inside).Children() {
 		if part.Holds(at.node) {
 			return at.inside.Decl().InBody || part.Role() == role.Body || part.Role() == role.Init || part.Role() == role.Value ||
@@ -43,89 +43,93 @@ func isInCode(at *view) bool {
 	return false
 }
 
-func (in *instantiation) member(t *core.Type, q memberQuery) found {
+func (in *instantiation) member(t *core.Type, q memberLookup) binding {
 	switch {
 	case t.Is(core.Outside):
-		return found{doubt: core.External}
+		return binding{doubt: core.External}
 	case isDependent(t):
-		return found{doubt: core.Dependent}
+		return binding{doubt: core.Dependent}
 	case !t.Is(core.Named) || !in.step():
-		return found{doubt: core.UnknownReceiver}
+		return binding{doubt: core.UnknownReceiver}
 	}
 	body, doubt := in.body(t)
 	class := body.Symbol
 	switch {
 	case q.name == class.Name() && isClass(class.Kind()) && !in.hasMember(class, q):
-		return found{symbols: []core.Symbol{t.Symbol}, in: t}
+		// A class that only an outside header defines need not be declared ahead in this translation unit.
+		if class.Has(mod.Forward) && q.unqualified {
+			return binding{doubt: core.External}
+		}
+		return binding{symbols: []core.Symbol{t.Symbol}, in: t}
 	case class.Has(mod.Forward) && doubt == core.NoDoubt:
-		return found{doubt: core.External}
+		return binding{doubt: core.External}
 	}
-	f := in.ownMember(body, q)
-	if !f.exists() && f.doubt == core.NoDoubt {
-		f = in.inheritedMember(body, q)
+	found := in.ownMember(body, q)
+	if !found.exists() && found.doubt == core.NoDoubt {
+		found = in.inheritedMember(body, q)
 	}
 	switch {
 	case doubt != core.NoDoubt:
-		f.doubt = doubt
-	case f.exists():
+		found.doubt = doubt
+	case found.exists():
 	case class.InModel():
-		f.doubt = core.External
+		found.doubt = core.External
 	case class.Node().Is(tree.Doubtful):
-		f.doubt = cmp.Or(f.doubt, core.UnknownMacro)
+		found.doubt = cmp.Or(found.doubt, core.UnknownMacro)
 	}
-	return f
+	return found
 }
 
 // hasMember reports whether a class has a field of its own name, as C allows.
-func (r *rules) hasMember(class core.Symbol, q memberQuery) bool {
+func (r *rules) hasMember(class core.Symbol, q memberLookup) bool {
 	return slices.ContainsFunc(class.Declared(q.name), func(s core.Symbol) bool { return s.Kind() == tree.Field && q.admits(s, class) })
 }
 
-func (in *instantiation) ownMember(body *core.Type, q memberQuery) found {
-	class, all := body.Symbol, in.namesakesOf(q.name)
-	f, own := found{in: body}, in.scopeOf(class)
+func (in *instantiation) ownMember(body *core.Type, q memberLookup) binding {
+	class, all := body.Symbol, in.indexOf(q.name)
+	found, own := binding{in: body}, in.scopeOf(class)
 	b := all.buckets[own]
 	if b == nil {
 		for _, u := range in.directivesIn(own) {
 			if members := all.buckets[in.nominee(u.Node)]; members != nil {
-				f.symbols = members.symbols
+				found.symbols = members.symbols
 			}
 		}
-		return f
+		return found
 	}
-	f.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return q.admits(s, class) })
+	found.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return q.admits(s, class) })
 	for _, u := range b.usings {
 		if u.inactive && !class.Decl().Inactive || q.at != nil && q.at.file == class.File && u.Span().Contains(q.at.node.Span().Start) {
 			continue
 		}
 		base := in.substitute(in.typeOf(u.Child(role.Path).Child(role.Receiver)), body)
-		inherited := in.member(base, memberQuery{name: q.name, at: q.at})
-		if !f.exists() && inherited.exists() {
-			f.in = inherited.in
+		inherited := in.member(base, memberLookup{name: q.name, at: q.at})
+		if !found.exists() && inherited.exists() {
+			found.in = inherited.in
 		}
-		f.add(inherited)
+		found.add(inherited)
 	}
-	return f
+	return found
 }
 
 // inheritedMember takes the one base that has the name. Were there two, the code would not compile,
 // unless one derives from the other and so dominates it.
-func (in *instantiation) inheritedMember(body *core.Type, q memberQuery) (f found) {
+func (in *instantiation) inheritedMember(body *core.Type, q memberLookup) (found binding) {
 	for _, base := range in.basesOf(body) {
 		if q.unqualified && base.IsGeneric() {
 			continue
 		}
 		switch inherited := in.member(base, q); {
-		case !inherited.exists() && !f.exists():
+		case !inherited.exists() && !found.exists():
 			if inherited.doubt == core.UnknownReceiver {
 				inherited.doubt = core.UnseenBase
 			}
-			f.doubt = cmp.Or(f.doubt, inherited.doubt)
-		case !f.exists(), inherited.exists() && in.asBase(inherited.in, symbolOf(f.in)).Type != nil:
-			f = inherited
+			found.doubt = cmp.Or(found.doubt, inherited.doubt)
+		case !found.exists(), inherited.exists() && in.asBase(inherited.in, symbolOf(found.in)).Type != nil:
+			found = inherited
 		}
 	}
-	return f
+	return found
 }
 
 // writtenBases returns the bases of a class in terms of its own template parameters.
@@ -177,8 +181,8 @@ func (in *instantiation) asBase(t *core.Type, class core.Symbol) (a ancestor) {
 	return a
 }
 
-// lineage returns the definitions that t and all its known bases select.
-func (r *rules) lineage(t *core.Type) (bodies []*core.Type) {
+// ancestors returns the definitions that t and all its known bases select.
+func (r *rules) ancestors(t *core.Type) (bodies []*core.Type) {
 	in := r.instantiation()
 	for pending := []*core.Type{t}; len(pending) > 0 && in.step(); pending = pending[1:] {
 		if pending[0].Is(core.Named) {
@@ -220,7 +224,7 @@ func (r *rules) specialMembersOf(class core.Symbol) specialMembers {
 			}
 		}
 		for n := range class.Node().Child(role.Members).Children() {
-			if path := n.Child(role.Path); n.Kind() == tree.Import && n.Op() == token.None {
+			if path := n.Child(role.Path); n.Kind() == tree.Import && n.Op() == cpptree.UsingDeclaration {
 				base := path.Child(role.Receiver)
 				if name := path.LastName().Name(); name == base.LastName().Name() || name == symbolOf(r.typeOf(base)).Name() {
 					special.inheritsFrom = append(special.inheritsFrom, r.typeOf(base))

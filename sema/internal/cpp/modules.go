@@ -4,13 +4,15 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-func isModuleImport(n tree.Node) bool { return n.Kind() == tree.Import && n.Op() == token.Dot }
+func isModuleImport(n tree.Node) bool {
+	return n.Kind() == tree.Import && n.Op() == cpptree.ModuleImport
+}
 
 // importedModules yields the names of the modules that a file imports. A unit of a module imports its interface.
 func importedModules(file *core.File) iter.Seq[tree.Node] {

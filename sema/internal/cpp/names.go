@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -10,23 +11,23 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// meaning returns what lookup finds for a written name, before any choice among overloads.
-func (r *rules) meaning(name tree.Node) found {
-	return r.meanings.Get(r.Resolver, name, func() found { return r.lookup(name, r.viewFrom(name)) })
+// bindingOf returns what lookup finds for a written name, before any choice among overloads.
+func (r *rules) bindingOf(name tree.Node) binding {
+	return r.bindings.Get(r.Resolver, name, func() binding { return r.lookUp(name, r.lookupAt(name)) })
 }
 
-func (r *rules) lookup(name tree.Node, at view) found {
-	f := r.search(name, &at)
-	if !f.exists() && at.wanted == tags {
-		f = r.undeclaredTag(name, at)
+func (r *rules) lookUp(name tree.Node, at lookup) binding {
+	found := r.search(name, &at)
+	if !found.exists() && at.wanted == tags {
+		found = r.undeclaredTag(name, at)
 	}
-	if f.symbols = principal(f.symbols, &at); f.exists() && f.doubt == core.External {
-		f.doubt = core.ExternalOverload
+	if found.symbols = principal(found.symbols, &at); found.exists() && found.doubt == core.External {
+		found.doubt = core.ExternalOverload
 	}
-	return f
+	return found
 }
 
-func (r *rules) search(name tree.Node, at *view) found {
+func (r *rules) search(name tree.Node, at *lookup) binding {
 	holder, whole := name.Parent(), name.Whole()
 	switch {
 	case name.Role() == role.Label:
@@ -37,13 +38,13 @@ func (r *rules) search(name tree.Node, at *view) found {
 		return r.accessed(holder, name, at)
 	case whole.Role() == role.Callee && whole.Parent().Role() == role.Init && whole.Parent().Parent().Kind() == tree.Constructor:
 		// In "x(x)" the first x is the member, whatever the parameters are called.
-		if f := r.inEnclosingClass(r.Owner(at.inside), name.Name(), at); f.exists() {
-			return f
+		if found := r.inEnclosingClass(r.Owner(at.inside), name.Name(), at); found.exists() {
+			return found
 		}
 		at.wanted = typesAndNamespaces
 	case whole.Role() == role.Qualifier && whole.Parent().Kind() == tree.Member:
-		if f := r.memberOf(r.objectOf(whole.Parent()).t, name, at); f.exists() {
-			return f
+		if found := r.memberOf(r.objectOf(whole.Parent()).t, name, at); found.exists() {
+			return found
 		}
 	case offsetHolder(name).Exists():
 		return r.memberOf(r.typeOf(offsetHolder(name)), name, at)
@@ -77,33 +78,48 @@ func offsetHolder(name tree.Node) tree.Node {
 func isLoose(n tree.Node) bool { return n.Kind() == tree.Error || n.Kind() == tree.Inactive }
 
 // loose looks up a name of which it is not known whether it follows a dot.
-func (r *rules) loose(name tree.Node, at *view) found {
-	f := r.unqualified(name.Name(), at)
-	if f.exists() {
-		f.doubt = core.DamagedFile
-	} else if r.namesakesOf(name.Name()).inClass {
-		f.doubt = core.UnknownReceiver
+func (r *rules) loose(name tree.Node, at *lookup) binding {
+	found := r.unqualified(name.Name(), at)
+	if found.exists() {
+		found.doubt = core.DamagedFile
+	} else if r.indexOf(name.Name()).inClass {
+		found.doubt = core.UnknownReceiver
 	}
-	return f
+	return found
 }
 
 // qualified is the lookup of "qualifier::name".
-func (r *rules) qualified(qualifier, name tree.Node, at *view) found {
+func (r *rules) qualified(qualifier, name tree.Node, at *lookup) binding {
 	if !qualifier.Exists() {
 		return r.inNamespace(r.global, name.Name(), at)
 	}
-	outer := r.meaning(writtenName(qualifier))
+	outer := r.bindingOf(writtenName(qualifier))
 	if !outer.exists() && at.reach != surely && writtenName(qualifier).Exists() {
 		from := *at
 		from.node, from.wanted = writtenName(qualifier), typesAndNamespaces
-		if outer = core.Deeper(r.Resolver, func() found { return r.lookup(from.node, from) }); outer.namesType() {
+		if outer = core.Deeper(r.Resolver, func() binding { return r.lookUp(from.node, from) }); outer.namesType() {
 			return r.memberOf(r.typeNamed(outer, qualifier), name, at)
 		}
 	}
-	if space := r.namespaceNamed(outer.first()); space != nil {
+	if space := cmp.Or(r.namespaceNamed(outer.first()), r.namespaceOpenedOutside(qualifier)); space != nil {
 		return r.inNamespace(space, name.Name(), at)
 	}
 	return r.memberOf(r.typeOf(qualifier), name, at)
+}
+
+// namespaceOpenedOutside returns the namespace that a qualifier names, if the workspace opens it only out of sight.
+// An outside header must then have opened it too.
+func (r *rules) namespaceOpenedOutside(qualifier tree.Node) *scope {
+	name := writtenName(qualifier)
+	if !name.Exists() || r.bindingOf(name).exists() || len(r.indexOf(name.Name()).namespaces) == 0 {
+		return nil
+	}
+	at := r.lookupAt(name)
+	at.reach = anywhere
+	if !at.sight.outside {
+		return nil
+	}
+	return r.namespaceNamed(r.lookUp(name, at).first())
 }
 
 // writtenName returns the last Ident of n if n is a name, qualified or with template arguments.
@@ -115,30 +131,30 @@ func writtenName(n tree.Node) tree.Node {
 }
 
 // accessed is the lookup of the name after "." or "->".
-func (r *rules) accessed(access, name tree.Node, at *view) found {
+func (r *rules) accessed(access, name tree.Node, at *lookup) binding {
 	if qualifier := access.Child(role.Qualifier); qualifier.Exists() {
 		return r.memberOf(r.typeOf(qualifier), name, at)
 	}
 	return r.memberOf(r.objectOf(access).t, name, at)
 }
 
-func (r *rules) memberOf(t *core.Type, name tree.Node, at *view) found {
-	query := memberQuery{name: name.Name(), at: at}
+func (r *rules) memberOf(t *core.Type, name tree.Node, at *lookup) binding {
+	query := memberLookup{name: name.Name(), at: at}
 	if t.Is(core.Named) {
 		t = r.completed(t, at)
 		if strings.HasPrefix(name.Text(), "~") {
 			query.name = tree.NameOf("~" + t.Symbol.Text())
 		}
 	}
-	f := r.instantiation().member(t, query)
-	if !f.exists() && f.doubt == core.NoDoubt {
-		f.doubt = core.NotFound
+	found := r.instantiation().member(t, query)
+	if !found.exists() && found.doubt == core.NoDoubt {
+		found.doubt = core.NotFound
 	}
-	return f
+	return found
 }
 
 // completed gives a class that several programs define the definition that is in view.
-func (r *rules) completed(t *core.Type, at *view) *core.Type {
+func (r *rules) completed(t *core.Type, at *lookup) *core.Type {
 	if !t.Symbol.Has(mod.Forward) {
 		return t
 	}
@@ -153,10 +169,10 @@ func (r *rules) completed(t *core.Type, at *view) *core.Type {
 }
 
 // undeclaredTag finds the class that "struct S *p;" declares by naming it: one that is defined later, or elsewhere.
-func (r *rules) undeclaredTag(name tree.Node, at view) found {
+func (r *rules) undeclaredTag(name tree.Node, at lookup) binding {
 	at.wanted = typesAndNamespaces
-	if f := r.search(name, &at); f.exists() && !isC(at.file) && name.Parent().Kind() == tree.Statement || name.Role() == role.Member {
-		return f
+	if found := r.search(name, &at); found.exists() && !isC(at.file) && name.Parent().Kind() == tree.Statement || name.Role() == role.Member {
+		return found
 	}
 	space := r.scopeOf(at.inside)
 	if !space.isNamespace() {
@@ -173,16 +189,16 @@ func (r *rules) undeclaredTag(name tree.Node, at view) found {
 	classes = prefer(classes, func(s core.Symbol) bool { return !s.Has(mod.Forward) })
 	classes = prefer(preferFile(classes, at.file), func(s core.Symbol) bool { return r.graph.includes(s.File, at.file) })
 	if len(classes) == 0 || len(classes) > 1 && !classes[0].Has(mod.Forward) {
-		return found{}
+		return binding{}
 	}
 	// A header from outside may define the tag, unless the file is compiled together with this definition.
 	if at.sight.outside && !r.graph.meet(at.file, classes[0].File) {
 		if isSource(at.file) {
-			return found{}
+			return binding{}
 		}
-		return found{symbols: classes[:1], doubt: core.UnseenImport}
+		return binding{symbols: classes[:1], doubt: core.UnseenImport}
 	}
-	return found{symbols: classes[:1]}
+	return binding{symbols: classes[:1]}
 }
 
 // designated returns the type that has the member named by ".x = 1".
@@ -199,7 +215,7 @@ func (r *rules) designated(label tree.Node) *core.Type {
 
 func (r *rules) afterDesignator(t *core.Type, designator tree.Node) *core.Type {
 	if designator.Role() == role.Label {
-		return r.variableType(r.meaning(designator))
+		return r.variableType(r.bindingOf(designator))
 	}
 	return elementOf(t)
 }
@@ -240,9 +256,41 @@ func (r *rules) expected(n tree.Node) *core.Type {
 		}
 		return t
 	case tree.Initializer:
-		return elementOf(r.initialized(holder))
+		return r.elementAt(holder, n)
 	case tree.Call:
+		if holder.Op() == token.LBrace && n.Kind() == tree.Initializer {
+			if t := r.elementAt(holder, n); t != nil {
+				return t
+			}
+		}
+		if name := writtenName(calleeOf(holder)); isAccessed(name) && inserters[name.Name()] {
+			if container := r.objectOf(name.Parent()).t; symbolOf(container).InModel() {
+				return elementOf(container)
+			}
+		}
 		return r.parameterFor(holder, n)
+	}
+	return nil
+}
+
+// inserters are the members of the standard containers that take an element.
+var inserters = nameSet(`push_back push_front push`)
+
+// elementAt returns the type of the element or field that one entry of a list in braces initializes.
+func (r *rules) elementAt(list, entry tree.Node) *core.Type {
+	t := r.initialized(list)
+	if !isDefinedClass(t) {
+		return elementOf(t)
+	}
+	if len(r.specialMembersOf(t.Symbol).constructors) > 0 || t.Symbol.Node().Child(role.Base).Exists() {
+		return nil
+	}
+	entries := list.Child(role.Argument)
+	for _, field := range fieldsOf(t.Symbol) {
+		if entries == entry {
+			return r.variableType(binding{symbols: []core.Symbol{field}, in: t})
+		}
+		entries = entries.Next()
 	}
 	return nil
 }

@@ -18,11 +18,11 @@ var (
 
 // memberCall selects among the members of an object's class that the language calls without their name being written.
 func (r *rules) memberCall(name tree.Name, call invocation) selection {
-	f := r.instantiation().member(call.object.t, memberQuery{name: name})
-	if f.doubt != core.NoDoubt || !isRoutine(f.first()) {
-		return selection{doubt: f.doubt}
+	found := r.instantiation().member(call.object.t, memberLookup{name: name})
+	if found.doubt != core.NoDoubt || !isRoutine(found.first()) {
+		return selection{doubt: found.doubt}
 	}
-	return r.choose(r.overloadsIn(nil, f), call)
+	return r.choose(r.overloadsIn(nil, found), call)
 }
 
 func (r *rules) memberResult(name tree.Name, object value, args ...value) value {
@@ -89,6 +89,9 @@ func (r *rules) unary(n tree.Node) value {
 	case op == token.Amp:
 		return r.address(n.Child(role.Value), operand)
 	case op == token.Star:
+		if operand.t.Is(core.Outside) && operand.t.Index == holderIndex && isClassType(operand.t.Arg(0)) {
+			return value{t: operand.t.Arg(0), lvalue: true}
+		}
 		return r.dereference(operand)
 	case op == token.PlusPlus || op == token.MinusMinus:
 		return value{t: operand.t, lvalue: n.Kind() == tree.Unary}
@@ -102,9 +105,9 @@ func (r *rules) unary(n tree.Node) value {
 
 func (r *rules) address(operand tree.Node, v value) value {
 	if operand.Kind() == tree.Member && operand.Op() == token.ColonColon {
-		f := r.meaning(operand.LastName())
-		if s := f.first(); f.in != nil && !s.Has(mod.Static) && s.Kind() != tree.EnumMember {
-			return value{t: core.TypeOf(memberPointerForm, v.t.WithModifiers(s.Decl().Modifiers&qualifiers), f.in)}
+		found := r.bindingOf(operand.LastName())
+		if s := found.first(); found.in != nil && !s.Has(mod.Static) && s.Kind() != tree.EnumMember {
+			return value{t: core.TypeOf(memberPointerForm, v.t.WithModifiers(s.Decl().Modifiers&qualifiers), found.in)}
 		}
 	}
 	if v.t == nil {
@@ -162,25 +165,28 @@ func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type 
 
 // overloadedOperator returns the result of the operator function that n calls, if one fits.
 func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) (v value, overloaded bool) {
-	name := tree.NameOf("operator" + n.Op().String())
-	overloads := r.overloadsIn(nil, r.instantiation().member(operand.t, memberQuery{name: name}))
-	at := r.viewFrom(n)
+	viable, call := r.operatorCandidates(n, operatorNames[n.Op()], operand, others)
+	if len(viable) == 0 || operand.t == nil || operand.t.Is(core.Outside) {
+		return value{}, len(viable) > 0
+	}
+	return r.resultOfCall(selectionOf(viable), func() invocation { return call }), true
+}
+
+// operatorCandidates returns the best of the functions called name for the operands of n ([over.match.oper]).
+func (r *rules) operatorCandidates(n tree.Node, name tree.Name, operand value, others []value) ([]candidate, invocation) {
+	overloads := r.overloadsIn(nil, r.memberNamed(operand.t, name))
+	at := r.lookupAt(n)
 	at.wanted = anything
 	overloads = r.overloadsIn(overloads, r.inEnclosingNamespaces(r.enclosingNamespace(at.inside), name, &at))
 	overloads = r.associated(overloads, name, append([]value{operand}, others...), &at)
 	call := invocation{object: operand, args: others, isOperator: true}
 	viable := r.rank(overloads, call)
-	if len(viable) == 0 {
-		return value{}, false
-	}
 	// Between enums and numbers the built-in operator beats one that needs a constructor.
-	if !isClassType(operand.t) && (len(others) == 0 || !isClassType(others[0].t)) && !viable[0].isExact() {
-		return value{}, false
+	hasClass := isClassType(operand.t) || len(others) > 0 && isClassType(others[0].t)
+	if len(viable) > 0 && !hasClass && !viable[0].isExact() {
+		return nil, call
 	}
-	if operand.t == nil || operand.t.Is(core.Outside) {
-		return value{}, true
-	}
-	return r.resultOfCall(selectionOf(viable), func() invocation { return call }), true
+	return viable, call
 }
 
 // enclosingNamespace returns the namespace that s is, or is a member of directly or not.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -31,6 +32,7 @@ type invocation struct {
 type selection struct {
 	overloads []overload
 	doubt     core.Doubt
+	misfits   []overload // all that it may have been meant for, if it fits none
 }
 
 func (s selection) symbols() []core.Symbol {
@@ -46,18 +48,18 @@ func (s selection) doubting(doubt core.Doubt) selection {
 	return s
 }
 
-// routine is what overload resolution needs of one declaration.
-type routine struct {
+// signature is what overload resolution needs of one declaration.
+type signature struct {
 	params  []*core.Type
 	open    bool  // it ends in a pack or an ellipsis
 	passive []int // the positions of the parameters from which nothing is deduced
 }
 
-func (r *rules) routineOf(s core.Symbol) *routine {
-	known := r.routines.Get(r.Resolver, s, func() *routine {
-		declared := &routine{params: r.parameterTypes(s.Node())}
+func (r *rules) signatureOf(s core.Symbol) *signature {
+	known := r.signatures.Get(r.Resolver, s, func() *signature {
+		declared := &signature{params: r.parameterTypes(s.Node())}
 		_, declared.open = arityOf(s)
-		if s.Node().Is(templated) {
+		if s.Node().Is(cpptree.Templated) {
 			for i, param := range slices.Collect(s.Node().All(role.Param)) {
 				if r.deducesNothing(param.Child(role.Type), 0) {
 					declared.passive = append(declared.passive, i)
@@ -67,7 +69,7 @@ func (r *rules) routineOf(s core.Symbol) *routine {
 		return declared
 	})
 	if known == nil {
-		return &routine{open: true}
+		return &signature{open: true}
 	}
 	return known
 }
@@ -79,13 +81,13 @@ func (r *rules) deducesNothing(written tree.Node, aliases int) bool {
 		written = written.First()
 	}
 	name := written.LastName()
-	f := r.meaning(name)
+	found := r.bindingOf(name)
 	switch {
-	case name.Role() == role.Member && f.in.IsGeneric(), !r.typeOf(written).IsGeneric():
+	case name.Role() == role.Member && found.in.IsGeneric(), !r.typeOf(written).IsGeneric():
 		return true
-	case f.first().Kind() == tree.Alias && f.first().Node().Is(templated):
-		return aliases < mostAliases && r.deducesNothing(f.first().Node().Child(role.Type), aliases+1)
-	case name.Whole().Kind() != tree.Generic || f.local.Exists():
+	case found.first().Kind() == tree.Alias && found.first().Node().Is(cpptree.Templated):
+		return aliases < mostAliases && r.deducesNothing(found.first().Node().Child(role.Type), aliases+1)
+	case name.Whole().Kind() != tree.Generic || found.local.Exists():
 		return false
 	}
 	for argument := range name.Whole().All(role.Argument) {
@@ -120,12 +122,12 @@ func (r *rules) takes(s core.Symbol, count int) bool {
 }
 
 // overloadsIn adds the functions that lookup found, each entity once.
-func (r *rules) overloadsIn(overloads []overload, f found) []overload {
-	for _, s := range f.symbols {
+func (r *rules) overloadsIn(overloads []overload, found binding) []overload {
+	for _, s := range found.symbols {
 		switch {
 		case !isRoutine(s):
-		case f.in != nil:
-			overloads = append(overloads, overload{s, r.holderOf(s, f.in)})
+		case found.in != nil:
+			overloads = append(overloads, overload{s, r.holderOf(s, found.in)})
 		case !r.isAmong(overloads, s):
 			overloads = append(overloads, overload{Symbol: s})
 		}
@@ -141,23 +143,23 @@ func (r *rules) isAmong(overloads []overload, s core.Symbol) bool {
 	return slices.ContainsFunc(overloads, func(o overload) bool { return o.Symbol == s || slices.Contains(entity, o.Symbol) })
 }
 
-// attempt is the outcome of trying one overload.
-type attempt struct {
+// candidate is the outcome of trying one overload.
+type candidate struct {
 	overload
 	instance    *core.Type   // with the deduced arguments
 	conversions []conversion // of the object, then of each argument
 	fit         core.Fit     // apart from the conversions that are not known
 }
 
-func (a attempt) isExact() bool {
+func (a candidate) isExact() bool {
 	return !slices.ContainsFunc(a.conversions, func(c conversion) bool { return c.worst > qualification })
 }
 
-func selectionOf(attempts []attempt) (s selection) {
-	for _, a := range attempts {
+func selectionOf(candidates []candidate) (s selection) {
+	for _, a := range candidates {
 		s.overloads = append(s.overloads, a.overload)
 	}
-	if len(attempts) > 1 {
+	if len(candidates) > 1 {
 		s.doubt = core.UnknownArgument
 	}
 	return s
@@ -172,44 +174,33 @@ func (r *rules) choose(overloads []overload, call invocation) selection {
 		return selectionOf(viable)
 	}
 	callable := core.Keep(overloads, func(o overload) bool { return r.takes(o.Symbol, len(call.args)) })
-	switch {
-	case len(callable) == 1 && callable[0].in != nil:
-		return selection{overloads: callable}
-	case len(overloads) > 0 && overloads[0].in != nil:
-		return selection{prefer(overloads, func(o overload) bool { return slices.Contains(callable, o) }), core.UnknownArgument}
-	case len(callable) == 0:
-		return selection{doubt: core.NotFound}
+	chosen := selection{overloads: callable, doubt: core.Misfit, misfits: overloads}
+	if len(callable) > 0 && callable[0].in == nil {
+		chosen.doubt = core.ExternalOverload
 	}
-	return selection{callable, core.ExternalOverload}
+	return chosen
 }
 
 // rank returns the overloads that may fit a call, without those that another certainly beats.
-func (r *rules) rank(overloads []overload, call invocation) []attempt {
-	attempts := make([]attempt, 0, len(overloads))
+func (r *rules) rank(overloads []overload, call invocation) []candidate {
+	candidates := make([]candidate, 0, len(overloads))
 	for _, o := range overloads {
 		if a := r.try(o, call); a.fit != core.No {
-			attempts = append(attempts, a)
+			candidates = append(candidates, a)
 		}
 	}
-	if len(attempts) <= 1 {
-		return attempts
+	if len(candidates) <= 1 {
+		return candidates
 	}
-	best := core.Choose(attempts, func(a attempt) core.Fit { return a.fit }, r.better)
+	best := core.Choose(candidates, func(a candidate) core.Fit { return a.fit }, r.better)
 	// The code compiles, so it does not call a deleted function.
-	return prefer(best, func(a attempt) bool { return !hasModifier(a.Symbol, "delete") })
+	return prefer(best, func(a candidate) bool { return !isDeleted(a.Symbol) })
 }
 
-func hasModifier(s core.Symbol, word string) bool {
-	for modifier := range s.Node().All(role.Modifier) {
-		if modifier.Text() == word {
-			return true
-		}
-	}
-	return false
-}
+func isDeleted(s core.Symbol) bool { return cpptree.Deleted.On(s.Node()) }
 
-func (r *rules) try(o overload, call invocation) attempt {
-	a, args := attempt{overload: o, instance: o.in}, call.args
+func (r *rules) try(o overload, call invocation) candidate {
+	a, args := candidate{overload: o, instance: o.in}, call.args
 	isMember := o.in != nil && !o.Has(mod.Friend)
 	if call.isOperator && !isMember {
 		args = append([]value{call.object}, args...)
@@ -227,7 +218,7 @@ func (r *rules) try(o overload, call invocation) attempt {
 		a.fit = core.Maybe
 	}
 	in := r.instantiation()
-	written := in.substituteAll(r.routineOf(o.Symbol).params, o.in)
+	written := in.substituteAll(r.signatureOf(o.Symbol).params, o.in)
 	params := written
 	if isTemplate {
 		if a.instance, a.fit = in.deduce(o, written, args, call.explicit); a.fit == core.No {
@@ -240,7 +231,7 @@ func (r *rules) try(o overload, call invocation) attempt {
 		switch {
 		case expands:
 			c = unknownConversion
-		case i < len(written) && takesAnything(written[i], o.Symbol, len(call.explicit)) && !slices.Contains(r.routineOf(o.Symbol).passive, i) && (arg.t == nil || isDependent(arg.t)):
+		case i < len(written) && takesAnything(written[i], o.Symbol, len(call.explicit)) && !slices.Contains(r.signatureOf(o.Symbol).passive, i) && (arg.t == nil || isDependent(arg.t)):
 			c = conversion{best: exact, worst: exact}
 		case i < len(params):
 			c = r.convert(arg, params[i], !call.standardOnly)
@@ -289,7 +280,7 @@ func (in *instantiation) deduce(o overload, params []*core.Type, args []value, e
 		if pattern := param.Arg(0); param.Is(expansionForm) && d.packOf(pattern) >= 0 {
 			rest := args[min(i, len(args)):]
 			fit = min(fit, d.expand(pattern, len(rest), func(j int) core.Fit { return d.argument(pattern, rest[j]) }))
-		} else if i < len(args) && !slices.Contains(in.routineOf(o.Symbol).passive, i) {
+		} else if i < len(args) && !slices.Contains(in.signatureOf(o.Symbol).passive, i) {
 			fit = min(fit, d.argument(param, args[i]))
 		}
 	}
@@ -364,7 +355,7 @@ func (in *instantiation) enabled(function core.Symbol, instance *core.Type) core
 }
 
 // better reports whether a call certainly prefers a to b.
-func (r *rules) better(a, b attempt) bool {
+func (r *rules) better(a, b candidate) bool {
 	if a.Symbol == b.Symbol || len(a.conversions) != len(b.conversions) {
 		return false
 	}
@@ -399,7 +390,7 @@ func (r *rules) breaksTie(a, b overload) bool {
 
 func (r *rules) atLeastAsSpecialized(a, b overload) bool {
 	own, others := r.bareParameters(a), r.bareParameters(b)
-	if !r.routineOf(a.Symbol).open && !r.routineOf(b.Symbol).open {
+	if !r.signatureOf(a.Symbol).open && !r.signatureOf(b.Symbol).open {
 		shared := min(len(own), len(others))
 		own, others = own[:shared], others[:shared]
 	}
@@ -408,7 +399,7 @@ func (r *rules) atLeastAsSpecialized(a, b overload) bool {
 
 // bareParameters returns the types of the parameters without references and qualifiers.
 func (r *rules) bareParameters(o overload) (bare []*core.Type) {
-	for _, t := range r.instantiation().substituteAll(r.routineOf(o.Symbol).params, o.in) {
+	for _, t := range r.instantiation().substituteAll(r.signatureOf(o.Symbol).params, o.in) {
 		if t.Is(expansionForm) {
 			bare = append(bare, core.TypeOf(expansionForm, withoutReference(t.Arg(0)).WithModifiers(0)))
 		} else {

@@ -1,285 +1,434 @@
 package cpp
 
 import (
+	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// scope is one definition of a class or enum, or a namespace with all its blocks in all files.
-// An unnamed or inline namespace is the same scope as the one around it.
-type scope struct {
-	name       tree.Name
-	class      core.Symbol // none for a namespace
-	parent     *scope      // of a namespace
-	namespaces map[tree.Name]*scope
-	directives []using // in any file; see directivesIn
-}
-
-func (s *scope) isNamespace() bool { return s != nil && !s.class.Exists() }
-
-func (s *scope) encloses(inner *scope) bool {
-	for inner != nil && inner != s {
-		inner = inner.parent
-	}
-	return inner != nil
-}
-
-// bucket is what one scope declares under one name, in view or not.
-type bucket struct {
+// binding is the result of a lookup. With neither a target nor a doubt, the search may go on further out.
+type binding struct {
 	symbols []core.Symbol
-	friends []core.Symbol // only the types of a call's arguments lead to these
-	usings  []using
-	blocks  int // how many of the symbols are blocks of a namespace
+	local   tree.Node
+	in      *core.Type // the instance of the class in which they were found
+	doubt   core.Doubt
 }
 
-// namesakes is all that is declared under one name.
-type namesakes struct {
-	buckets    map[*scope]*bucket
-	namespaces []*scope // those among the keys, in a fixed order
-	inClass    bool     // a class has it as a member, or as its own name
+func (found binding) exists() bool { return len(found.symbols) > 0 || found.local.Exists() }
 
-	specializations []core.Symbol // of functions
+func (found binding) first() core.Symbol { return core.Answer{Targets: found.symbols}.First() }
+
+func (found binding) namesType() bool {
+	return found.first().Kind().IsType() || found.local.Kind() == tree.TypeParam && !found.local.Child(role.Type).Exists()
 }
 
-// using is a using-declaration or a using-directive outside any routine.
-type using struct {
-	tree.Node
-	owner    core.Symbol
+func (found *binding) add(more binding) {
+	if len(found.symbols) == 0 {
+		found.symbols = more.symbols
+	} else {
+		found.symbols = append(slices.Clip(found.symbols), more.symbols...)
+	}
+	found.in, found.doubt = cmp.Or(found.in, more.in), cmp.Or(found.doubt, more.doubt)
+}
+
+// wanted is the sort of thing that a name can mean at its place.
+type wanted uint8
+
+const (
+	anything wanted = iota
+	typesAndNamespaces
+	tags // after struct, class, union or enum
+)
+
+func (w wanted) admits(kind tree.Kind) bool {
+	switch w {
+	case tags:
+		return isClassOrEnum(kind) || kind == tree.TypeParam
+	case typesAndNamespaces:
+		return kind.IsType() || kind == tree.Namespace || kind == tree.TypeParam
+	}
+	return true
+}
+
+// reach is how far a lookup may go. Only what it finds surely is proven.
+type reach uint8
+
+const (
+	surely   reach = iota
+	possibly       // into inactive code and ambiguous includes
+	anywhere       // into files that are not included
+)
+
+// lookup is what is asked: the place from which a name is sought, and what it may mean there.
+type lookup struct {
+	node     tree.Node
+	file     *core.File
+	sight    *sight
+	blocks   *blockScopes
+	inside   core.Symbol // the innermost declaration around it
+	declared int32       // how many of the file's declarations start before it
 	inactive bool
+
+	wanted       wanted
+	reach        reach
+	noDirectives bool
 }
 
-type usingIndex struct {
-	declarations map[tree.Name][]using
-	directives   []using // "using enum" too
-	usesEnums    bool
-}
-
-// scopeTables are caches: what they hold does not depend on any lookup.
-type scopeTables struct {
-	global  *scope
-	scopes  map[core.Symbol]*scope
-	names   map[tree.Name]*namesakes
-	inSight map[sightKey]*bucket
-
-	directivesFiled bool
-}
-
-// sightKey stands for the declarations of a name, or without one the directives, that a file has in sight in a scope.
-type sightKey struct {
-	file  *core.File
-	scope *scope
-	name  tree.Name
-}
-
-func newScopeTables() scopeTables {
-	return scopeTables{
-		global: &scope{}, scopes: map[core.Symbol]*scope{}, names: map[tree.Name]*namesakes{}, inSight: map[sightKey]*bucket{},
+func (r *rules) lookupAt(n tree.Node) lookup {
+	inside, decls, blocks := r.Enclosing(n), n.File().Decls, r.blocksOf(n.File())
+	return lookup{
+		node: n, file: inside.File, sight: r.graph.sightOf(inside.File), blocks: blocks, inside: inside,
+		declared: int32(sort.Search(len(decls), func(i int) bool { return int(decls[i].Node) > n.Index() })),
+		inactive: blocks.isInactive(n), wanted: wantedAt(n),
 	}
 }
 
-func indexUsings(files []*core.File) usingIndex {
-	index := usingIndex{declarations: map[tree.Name][]using{}}
-	for _, file := range files {
-		for i := range file.Outline.Nodes {
-			if file.Outline.Nodes[i].Kind == tree.Import {
-				index.add(file, file.Outline.Node(i))
+func (at *lookup) seesInactive() bool { return at.inactive || at.reach != surely }
+
+func wantedAt(name tree.Node) wanted {
+	whole := name.Whole()
+	switch holder := whole.Parent(); {
+	case name.Is(cpptree.Elaborated):
+		return tags
+	case whole.Role() == role.Receiver && holder.Op() == token.ColonColon, whole.Role() == role.Qualifier,
+		whole.Role() == role.Path && holder.Op() != cpptree.UsingDeclaration, whole.Role() == role.Type && !mayBeValue(whole):
+		return typesAndNamespaces
+	}
+	return anything
+}
+
+// mayBeValue reports whether the parser only guessed that a name is a type.
+func mayBeValue(written tree.Node) bool {
+	holder := written.Parent()
+	for holder.Kind() == tree.PointerType || holder.Kind() == tree.ReferenceType || holder.Kind() == tree.ArrayType {
+		holder = holder.Parent()
+	}
+	return holder.Kind() == tree.Cast || holder.Role() == role.Argument || holder.Role() == role.Value ||
+		holder.Kind() == tree.Local && holder.Is(cpptree.Guessed) && holder != written.Parent() ||
+		holder.Kind() == tree.Param && (holder.Parent().Is(cpptree.Guessed) || holder.Parent().Role() == role.Argument)
+}
+
+// reaches reports whether an offset in another file is in view.
+func (r *rules) reaches(at *lookup, file *core.File, offset uint32) bool {
+	switch {
+	case offset < r.graph.extent(at.sight, file):
+		return true
+	case at.file.Model:
+		return false
+	}
+	return at.reach == anywhere || (at.reach == possibly) && r.graph.mayInclude(at.file, file)
+}
+
+// sees reports whether a member of a namespace has been declared at a place.
+func (r *rules) sees(at *lookup, s core.Symbol) bool {
+	switch decl := s.Decl(); {
+	case !at.wanted.admits(decl.Kind), decl.Inactive && !at.seesInactive(), s == at.inside && decl.Kind == tree.Alias:
+		return false
+	case s.File == at.file:
+		return s.Index < at.declared || at.reach == anywhere || s.InModel()
+	default:
+		return r.reaches(at, s.File, decl.Span.Start)
+	}
+}
+
+func (r *rules) seesUsing(at *lookup, u using) bool {
+	switch {
+	case u.inactive && !at.seesInactive():
+		return false
+	case u.owner.File == at.file:
+		return u.Span().End <= at.node.Span().Start || u.Span().Start > u.File().Size && at.node.Span().Start <= u.File().Size
+	case at.reach == anywhere && !r.graph.mayMeet(at.file, u.owner.File):
+		return false
+	}
+	return r.reaches(at, u.owner.File, u.Span().Start)
+}
+
+// unqualified searches the blocks, classes and namespaces around a place, from the inside out.
+func (r *rules) unqualified(name tree.Name, at *lookup) binding {
+	local, t := r.local(name, at), at.node.File()
+	doubt := core.NoDoubt
+	around := at.inside
+	for steps := 0; steps < maxNesting; steps++ {
+		if local.Exists() && around.File == at.file && declarationIn(t, around).Holds(local) {
+			return r.bound(local, at)
+		}
+		if around.IsFile() || around.Kind() == tree.Namespace {
+			break
+		}
+		if isClassOrEnum(around.Kind()) && (around != at.inside || isAmongMembers(at)) {
+			found := r.inEnclosingClass(around, name, at)
+			if found.exists() {
+				return found
+			}
+			doubt = cmp.Or(doubt, found.doubt)
+		}
+		around = r.scopeAround(around, at)
+	}
+	found := r.inEnclosingNamespaces(r.scopeOf(around), name, at)
+	if !found.exists() && doubt == core.UnknownMacro {
+		found.doubt = doubt
+	}
+	return found
+}
+
+// maxNesting ends the climb through owners, which out-of-line declarations can make circular.
+const maxNesting = 1000
+
+func isAmongMembers(at *lookup) bool {
+	return declarationIn(at.node.File(), at.inside).Child(role.Members).Holds(at.node)
+}
+
+// scopeAround returns where lookup goes on from s. What follows the name in "void A::f()" is in the scope of A.
+func (r *rules) scopeAround(s core.Symbol, at *lookup) core.Symbol {
+	if s.Has(mod.Friend) || !qualifierOf(s).Exists() {
+		return s.Parent()
+	}
+	if s == at.inside && !followsName(at.node, declarationIn(at.node.File(), s)) {
+		return s.Parent()
+	}
+	return r.Owner(s)
+}
+
+// followsName counts the arguments of a specialisation as part of its name.
+func followsName(n, declaration tree.Node) bool {
+	end := declaration.Child(role.Name).Index()
+	for argument := range declaration.All(role.Argument) {
+		end = argument.End()
+	}
+	return n.Index() >= end
+}
+
+func (r *rules) inEnclosingClass(class core.Symbol, name tree.Name, at *lookup) binding {
+	if all := r.indexOf(name); !all.inClass || !r.mayHave(class, name, all) {
+		if class.Node().Is(tree.Doubtful) {
+			return binding{doubt: core.UnknownMacro}
+		}
+		return binding{}
+	}
+	return r.instantiation().member(r.self(class), memberLookup{name: name, at: at, unqualified: true})
+}
+
+// mayHave rules out most names without a search of the bases of a class.
+func (r *rules) mayHave(class core.Symbol, name tree.Name, all *nameIndex) bool {
+	if name == class.Name() || all.buckets[r.scopeOf(class)] != nil || r.graph.usings().usesEnums {
+		return true
+	}
+	ancestors := r.ancestorScopes.Get(r.Resolver, class, func() (scopes []*scope) {
+		for _, body := range r.ancestors(r.self(class)) {
+			scopes = append(scopes, r.scopeOf(body.Symbol))
+		}
+		return scopes
+	})
+	return ancestors == nil || slices.ContainsFunc(ancestors, func(s *scope) bool {
+		return s == nil || s.name == name || all.buckets[s] != nil || s.class.Node().Is(tree.Doubtful)
+	})
+}
+
+// inEnclosingNamespaces counts the names that a using-directive brings in as members of
+// the nearest namespace that holds both the directive and the namespace that it names.
+func (r *rules) inEnclosingNamespaces(innermost *scope, name tree.Name, at *lookup) (found binding) {
+	all := r.indexOf(name)
+	if len(all.buckets) == 0 {
+		return found
+	}
+	// A directive adds nothing if every namespace that has the name is searched anyway.
+	directed := !at.noDirectives && (r.graph.usings().usesEnums || all.inClass && at.blocks.Find(directiveName, at.node).Exists() ||
+		slices.ContainsFunc(all.namespaces, func(space *scope) bool { return !space.encloses(innermost) }))
+	var room [8]*scope
+	nominated := room[:0]
+	if directed {
+		for directive := range at.blocks.All(directiveName, at.node) {
+			nominated = r.nominate(nominated, r.nominee(directive), at)
+		}
+	}
+	for space := innermost; space != nil; space = space.parent {
+		found = r.declaredIn(space, all, name, at)
+		if directed {
+			nominated = r.nominateFrom(nominated, space, at)
+		}
+		for _, other := range nominated {
+			if other != space && (space.encloses(other) || !other.isNamespace()) {
+				found.add(r.declaredIn(other, all, name, at))
+			}
+		}
+		if found.exists() || found.doubt != core.NoDoubt {
+			break
+		}
+	}
+	return found
+}
+
+// nominateFrom adds the namespaces that the directives in space name, and those that theirs name.
+func (r *rules) nominateFrom(nominated []*scope, space *scope, at *lookup) []*scope {
+	directives := r.directivesIn(space)
+	if len(directives) == 0 || at.noDirectives {
+		return nominated
+	}
+	for _, u := range r.narrowed(&bucket{usings: directives}, sightKey{file: at.file, scope: space}, at).usings {
+		if r.seesUsing(at, u) {
+			nominated = r.nominate(nominated, r.nominee(u.Node), at)
+		}
+	}
+	return nominated
+}
+
+func (r *rules) nominate(nominated []*scope, space *scope, at *lookup) []*scope {
+	if space == nil || slices.Contains(nominated, space) {
+		return nominated
+	}
+	return r.nominateFrom(append(nominated, space), space, at)
+}
+
+// nominee returns the namespace or enum that a using-directive or a namespace alias names, or nil.
+func (r *rules) nominee(directive tree.Node) *scope {
+	return r.nominees.Get(r.Resolver, directive, func() *scope {
+		path := cmp.Or(directive.Child(role.Path), directive.Child(role.Type))
+		if directive.Op() == cpptree.UsingEnum {
+			return r.scopeOf(symbolOf(r.typeOf(path)))
+		}
+		// Few directives depend on others, and asking for those first would lead headers in circles.
+		if space := r.namespaceAt(path, true); space != nil {
+			return space
+		}
+		return r.namespaceAt(path, false)
+	})
+}
+
+func (r *rules) namespaceAt(path tree.Node, noDirectives bool) *scope {
+	name := path.LastName()
+	if !name.Exists() {
+		return nil
+	}
+	at := r.lookupAt(name)
+	at.wanted, at.noDirectives = typesAndNamespaces, noDirectives
+	if path.Kind() == tree.Ident {
+		return r.namespaceNamed(r.unqualified(name.Name(), &at).first())
+	}
+	outer := r.global
+	if receiver := path.Child(role.Receiver); receiver.Exists() {
+		outer = core.Deeper(r.Resolver, func() *scope { return r.namespaceAt(receiver, noDirectives) })
+	}
+	if outer == nil {
+		return nil
+	}
+	return r.namespaceNamed(r.inNamespace(outer, name.Name(), &at).first())
+}
+
+// namespaceNamed returns the namespace that s is a block or an alias of, or nil.
+func (r *rules) namespaceNamed(s core.Symbol) *scope {
+	switch {
+	case s.Kind() == tree.Namespace:
+		return r.scopeOf(s)
+	case isNamespaceAlias(s):
+		return r.nominee(s.Node())
+	}
+	return nil
+}
+
+func isNamespaceAlias(s core.Symbol) bool {
+	return s.Kind() == tree.Alias && s.Node().Op() == cpptree.NamespaceAlias
+}
+
+// inNamespace is the lookup of "space::name": directives count only if space itself lacks the name.
+func (r *rules) inNamespace(space *scope, name tree.Name, at *lookup) binding {
+	all := r.indexOf(name)
+	found := r.declaredIn(space, all, name, at)
+	if found.exists() || len(all.buckets) == 0 {
+		return found
+	}
+	for _, other := range r.nominateFrom(nil, space, at) {
+		if found.add(r.declaredIn(other, all, name, at)); found.exists() && !found.first().Kind().IsRoutine() {
+			break
+		}
+	}
+	return found
+}
+
+// declaredIn returns what is in view of a name in one namespace.
+func (r *rules) declaredIn(space *scope, all *nameIndex, name tree.Name, at *lookup) (found binding) {
+	b := all.buckets[space]
+	if b == nil {
+		return found
+	}
+	if b.blocks == len(b.symbols) {
+		// Any one block stands for its namespace.
+		for i, block := range slices.Backward(b.symbols) {
+			if r.sees(at, block) {
+				return binding{symbols: b.symbols[i : i+1 : i+1]}
 			}
 		}
 	}
-	return index
-}
-
-func (index *usingIndex) add(file *core.File, n tree.Node) {
-	owner := core.Symbol{File: file, Index: int32(file.Outline.DeclAround(n))}
-	if !opensScope(owner) || isModuleImport(n) {
-		return
-	}
-	u := using{n, owner, n.Ancestor(tree.Inactive).Exists()}
-	if n.Op() != token.None {
-		index.directives, index.usesEnums = append(index.directives, u), index.usesEnums || n.Op() == token.Assign
-	} else if name := n.Child(role.Path).LastName().Name(); name != 0 {
-		index.declarations[name] = append(index.declarations[name], u)
-	}
-}
-
-func isClass(kind tree.Kind) bool {
-	return kind == tree.Class || kind == tree.Struct || kind == tree.Union
-}
-
-func isClassOrEnum(kind tree.Kind) bool { return isClass(kind) || kind == tree.Enum }
-
-func opensScope(s core.Symbol) bool {
-	return s.IsFile() || s.Kind() == tree.Namespace || isClassOrEnum(s.Kind())
-}
-
-// scopeOf returns the scope that s opens, or nil.
-func (r *rules) scopeOf(s core.Symbol) *scope {
-	switch {
-	case s.IsFile():
-		return r.global
-	case !opensScope(s):
-		return nil
-	}
-	opened := r.scopes[s]
-	if opened == nil {
-		if s.Kind() == tree.Namespace {
-			opened = r.namespaceOf(s)
-		} else {
-			opened = &scope{name: s.Name(), class: s}
-		}
-		r.scopes[s] = opened
-	}
-	return opened
-}
-
-func (r *rules) namespaceOf(block core.Symbol) *scope {
-	outer, name := r.namespaceAround(block), block.Name()
-	if name == 0 {
-		return outer
-	}
-	if outer.namespaces[name] == nil {
-		if outer.namespaces == nil {
-			outer.namespaces = map[tree.Name]*scope{}
-		}
-		outer.namespaces[name] = &scope{name: name, parent: outer}
-		// Only the first block has to say "inline".
-		if slices.ContainsFunc(r.Named(tree.Cpp, name), func(s core.Symbol) bool {
-			return s.Kind() == tree.Namespace && s.Has(mod.Inline) && s.Parent().Name() == block.Parent().Name()
-		}) {
-			outer.namespaces[name] = outer
+	b = r.narrowed(b, sightKey{at.file, space, name}, at)
+	found.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return r.sees(at, s) })
+	for _, u := range b.usings {
+		if r.seesUsing(at, u) && (!found.exists() || found.first().Kind().IsRoutine()) {
+			found.add(r.imported(u.Node, at))
 		}
 	}
-	return outer.namespaces[name]
+	return found
 }
 
-// blockAround returns the innermost namespace block, or else the file, in which s is written.
-func blockAround(s core.Symbol) core.Symbol {
-	for s = s.Parent(); s.Exists() && !s.IsFile() && s.Kind() != tree.Namespace; {
-		s = s.Parent()
+// imported returns what a using-declaration brings in.
+func (r *rules) imported(declaration tree.Node, at *lookup) binding {
+	found := r.bindingOf(declaration.Child(role.Path).LastName())
+	if !found.exists() {
+		return binding{doubt: cmp.Or(found.doubt, core.External)}
 	}
-	return s
+	found.symbols = core.Keep(found.symbols, func(s core.Symbol) bool { return at.wanted == tags || at.wanted.admits(s.Kind()) })
+	return found
 }
 
-func (r *rules) namespaceAround(s core.Symbol) *scope { return r.scopeOf(blockAround(s)) }
-
-// lendsMembers reports whether the members of s can be named in the scope around it:
-// those of a plain enum, and of a struct or union that has neither a name nor a variable.
-func lendsMembers(s core.Symbol) bool {
-	if s.Kind() == tree.Enum {
-		return !s.Has(mod.Scoped)
+// principal reduces the declarations that one scope has of a name to the functions among them, or else to one.
+func principal(symbols []core.Symbol, at *lookup) []core.Symbol {
+	if len(symbols) <= 1 {
+		return symbols
 	}
-	return isClass(s.Kind()) && s.Name() == 0 && s.Node().Parent().Kind() != tree.Group
+	if at.inactive {
+		symbols = prefer(symbols, func(s core.Symbol) bool { return s.File == at.file || !s.Decl().Inactive })
+	}
+	if last := len(symbols) - 1; symbols[last].Kind() == tree.Namespace {
+		return symbols[last:]
+	}
+	if slices.ContainsFunc(symbols, replacesModel) {
+		symbols = core.Keep(symbols, inWorkspace)
+	}
+	if slices.ContainsFunc(symbols, isRoutine) {
+		return core.Keep(symbols, isRoutine)
+	}
+	symbols = prefer(symbols, core.Symbol.InModel)
+	symbols = prefer(symbols, func(s core.Symbol) bool { return !isClassOrEnum(s.Kind()) })
+	if at.reach != surely {
+		return symbols
+	}
+	symbols = preferFile(symbols, at.file)
+	if at.inactive {
+		return symbols[len(symbols)-1:]
+	}
+	return symbols[:1]
 }
 
-func qualifierOf(s core.Symbol) tree.Node { return s.Node().Child(role.Qualifier) }
-
-// isSpecialization reports whether s gives a template's meaning for some arguments, rather than declaring a name.
-func isSpecialization(s core.Symbol) bool {
-	n := s.Node()
-	return n.Is(templated) && (n.Child(role.Argument).Exists() || !n.Child(role.TypeParam).Exists())
+// replacesModel reports whether s declares for the workspace a name that the model, standing in for absent headers, may have too.
+func replacesModel(s core.Symbol) bool {
+	return !s.InModel() && !isRoutine(s) && (!isClassOrEnum(s.Kind()) || !s.Has(mod.Forward))
 }
 
-// introducesName reports whether lookup can find s.
-func introducesName(s core.Symbol) bool {
-	switch s.Kind() {
-	case tree.Macro, tree.Module, tree.Constructor:
-		return false
-	}
-	return !qualifierOf(s).Exists() && !isSpecialization(s)
-}
+func isRoutine(s core.Symbol) bool { return s.Kind().IsRoutine() }
 
-func (r *rules) namesakesOf(name tree.Name) *namesakes {
-	all := r.names[name]
-	if all != nil {
-		return all
+// prefer returns the elements that pass test, or all if none does.
+func prefer[T any](all []T, test func(T) bool) []T {
+	if passed := core.Keep(all, test); len(passed) > 0 {
+		return passed
 	}
-	all = &namesakes{}
-	for _, s := range r.Named(tree.Cpp, name) {
-		all.inClass = all.inClass || isClass(s.Kind())
-		if introducesName(s) {
-			r.file(all, s)
-		} else if isRoutine(s) && isSpecialization(s) && !s.Decl().Inactive && !s.Has(mod.Friend) {
-			all.specializations = append(all.specializations, s)
-		}
-	}
-	for _, u := range r.graph.usings().declarations[name] {
-		b := all.bucket(r.scopeOf(u.owner))
-		b.usings = append(b.usings, u)
-	}
-	r.names[name] = all
 	return all
 }
 
-// file puts s in the bucket of each scope that has it as a member.
-func (r *rules) file(all *namesakes, s core.Symbol) {
-	if s.Has(mod.Friend) {
-		b := all.bucket(r.namespaceAround(s))
-		b.friends = append(b.friends, s)
-		return
-	}
-	for owner := s.Parent(); opensScope(owner); owner = owner.Parent() {
-		b := all.bucket(r.scopeOf(owner))
-		if b.symbols = append(b.symbols, s); s.Kind() == tree.Namespace {
-			b.blocks++
-		}
-		if !lendsMembers(owner) {
-			return
-		}
-	}
-}
-
-func (all *namesakes) bucket(in *scope) *bucket {
-	b := all.buckets[in]
-	if b == nil {
-		if all.buckets == nil {
-			all.buckets = map[*scope]*bucket{}
-		}
-		b = &bucket{}
-		all.buckets[in] = b
-		if in.isNamespace() {
-			all.namespaces = append(all.namespaces, in)
-		} else {
-			all.inClass = true
-		}
-	}
-	return b
-}
-
-// directivesIn returns the using-directives that stand in a scope, in any file.
-func (r *rules) directivesIn(in *scope) []using {
-	if !r.directivesFiled {
-		r.directivesFiled = true
-		for _, u := range r.graph.usings().directives {
-			owner := r.scopeOf(u.owner)
-			owner.directives = append(owner.directives, u)
-		}
-	}
-	if in == nil {
-		return nil
-	}
-	return in.directives
-}
-
-// narrowed returns b without what is out of a file's sight. A large bucket is sifted once for each file.
-func (r *rules) narrowed(b *bucket, key sightKey, at *view) *bucket {
-	const small = 12
-	if len(b.symbols)+len(b.friends)+len(b.usings) <= small || at.reach != surely {
-		return b
-	}
-	sifted := r.inSight[key]
-	if sifted == nil {
-		sees := func(s core.Symbol) bool { return r.graph.extent(at.sight, s.File) > 0 }
-		sifted = &bucket{
-			symbols: core.Keep(b.symbols, sees),
-			friends: core.Keep(b.friends, sees),
-			usings:  core.Keep(b.usings, func(u using) bool { return sees(u.owner) }),
-		}
-		r.inSight[key] = sifted
-	}
-	return sifted
+func preferFile(symbols []core.Symbol, file *core.File) []core.Symbol {
+	return prefer(symbols, func(s core.Symbol) bool { return s.File == file })
 }

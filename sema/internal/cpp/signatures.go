@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -39,8 +40,8 @@ func hashOf(t *core.Type, own func(core.Symbol) bool) (d digest) {
 	return d
 }
 
-func (r *rules) signatureOf(s core.Symbol) (d digest) {
-	declared := r.routineOf(s)
+func (r *rules) digestOf(s core.Symbol) (d digest) {
+	declared := r.signatureOf(s)
 	d = d.with(uint64(s.Decl().Modifiers & objectQualifiers)).with(uint64(len(r.templateParameters(s)))).with(uint64(core.FitIf(declared.open)))
 	for _, param := range declared.params {
 		d = d.with(uint64(hashOf(param, func(owner core.Symbol) bool { return owner == s })))
@@ -67,7 +68,7 @@ func spellingOf(declaration tree.Node, part role.Role) (d digest) {
 }
 
 // bySignature divides the members of one scope that share a name into those that are alike.
-func (r *rules) bySignature(members []core.Symbol, sort genre) map[digest][]core.Symbol {
+func (r *rules) bySignature(members []core.Symbol, sort category) map[digest][]core.Symbol {
 	if sort != functions {
 		return groupBy(members, func(s core.Symbol) digest { return spellingOf(s.Node(), role.Argument) })
 	}
@@ -81,7 +82,7 @@ func (r *rules) bySignature(members []core.Symbol, sort genre) map[digest][]core
 			slices.ContainsFunc(inC, func(c core.Symbol) bool { return r.graph.includes(c.File, s.File) })) {
 			return 0
 		}
-		return r.signatureOf(s)
+		return r.digestOf(s)
 	})
 	splitOverloads(groups)
 	r.adoptOrphans(groups)
@@ -112,7 +113,7 @@ func splitOverloads(groups map[digest][]core.Symbol) {
 
 func holdsOverloads(alike []core.Symbol) bool {
 	isTemplatePrototype := func(s core.Symbol) bool {
-		return s.Node().Is(templated) && s.Has(mod.Forward) && !s.Has(mod.Friend) && !s.Decl().Inactive
+		return s.Node().Is(cpptree.Templated) && s.Has(mod.Forward) && !s.Has(mod.Friend) && !s.Decl().Inactive
 	}
 	return shareFile(core.Keep(alike, isDefinition)) || shareFile(core.Keep(alike, isTemplatePrototype)) ||
 		len(core.Keep(alike, isMemberDeclaration)) > 1

@@ -15,25 +15,42 @@ func (r *rules) specialized(chosen selection, call tree.Node) selection {
 		return chosen
 	}
 	o := chosen.overloads[0]
-	variants := core.Keep(r.namesakesOf(o.Name()).specializations, func(s core.Symbol) bool { return r.specializes(s, o) })
+	variants := core.Keep(r.indexOf(o.Name()).specializations, func(s core.Symbol) bool { return r.specializes(s, o) })
 	if len(variants) == 0 {
 		return chosen
 	}
-	instance, at := r.try(o, r.invocationOf(call)).instance, r.viewFrom(call)
+	instance, at := r.try(o, r.invocationOf(call)).instance, r.lookupAt(call)
 	at.wanted = anything
 	possible := chosen.overloads
 	for _, s := range variants {
 		switch fit := r.isSpecializedFor(s, o.Symbol, instance); {
 		case fit == core.Yes && (r.sees(&at, s) || !s.Has(mod.Forward|mod.Inline)):
-			return selection{[]overload{{s, o.in}}, chosen.doubt}
+			return selection{overloads: []overload{{s, o.in}}, doubt: chosen.doubt}
 		case fit == core.Maybe && r.sees(&at, s) && !r.isAmong(possible, s):
 			possible = append(slices.Clip(possible), overload{s, o.in})
 		}
 	}
 	if len(possible) > 1 {
-		return selection{possible, core.UnknownArgument}
+		return selection{overloads: possible, doubt: core.UnknownArgument}
 	}
 	return chosen
+}
+
+// lateSpecializations returns the explicit specializations that a call may come to mean, though they are not in sight.
+func (r *rules) lateSpecializations(call tree.Node) (late []core.Symbol) {
+	chosen := r.selected(call)
+	taken := r.specialized(chosen, call).overloads
+	for _, o := range chosen.overloads {
+		for _, s := range r.indexOf(o.Name()).specializations {
+			if o.InModel() || !r.specializes(s, o) || r.isAmong(taken, s) {
+				continue
+			}
+			if r.isSpecializedFor(s, o.Symbol, r.try(o, r.invocationOf(call)).instance) != core.No {
+				late = append(late, s)
+			}
+		}
+	}
+	return late
 }
 
 // specializes reports whether s, which starts with "template <>", may stand for a function template or a member of a class template.
@@ -48,7 +65,7 @@ func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) c
 		return core.Maybe
 	}
 	d := deduction{rules: r}
-	fit := d.matchAll(r.routineOf(s).params, r.instantiation().substituteAll(r.routineOf(template).params, instance))
+	fit := d.matchAll(r.signatureOf(s).params, r.instantiation().substituteAll(r.signatureOf(template).params, instance))
 	for i, written := range r.templateArguments(s.Node()) {
 		fit = min(fit, r.same(written, instance.Arg(i)))
 	}

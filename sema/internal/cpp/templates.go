@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -31,7 +32,7 @@ func (in *instantiation) step() bool {
 // templateHeaders splits the template parameters of a declaration by the "template <...>" that they stand in.
 func templateHeaders(declaration tree.Node) (headers [][]tree.Node) {
 	for param := range declaration.All(role.TypeParam) {
-		if param.Op() == token.Less || headers == nil {
+		if param.Op() == cpptree.OpensHeader || headers == nil {
 			headers = append(headers, nil)
 		}
 		headers[len(headers)-1] = append(headers[len(headers)-1], param)
@@ -41,7 +42,7 @@ func templateHeaders(declaration tree.Node) (headers [][]tree.Node) {
 
 // templateParameters returns those of s itself, and not those that an out-of-line member repeats for its classes.
 func (r *rules) templateParameters(s core.Symbol) []tree.Node {
-	if !s.Node().Is(templated) {
+	if !s.Node().Is(cpptree.Templated) {
 		return nil
 	}
 	return r.headers.Get(r.Resolver, s, func() []tree.Node {
@@ -78,7 +79,7 @@ func (r *rules) parameterType(param, use tree.Node) *core.Type {
 	}
 	header, index := -1, 0
 	for earlier := range declaration.All(role.TypeParam) {
-		if index++; earlier.Op() == token.Less {
+		if index++; earlier.Op() == cpptree.OpensHeader {
 			header, index = header+1, 0
 		}
 		if earlier == param {
@@ -145,17 +146,17 @@ func outerOf(instance *core.Type) *core.Type {
 	return nil
 }
 
-// named returns the type that the class, enum or alias in f is with the written arguments.
-func (in *instantiation) named(f found, args []*core.Type, hasArgs bool) *core.Type {
-	s := f.first()
-	if f.in.Names(s) {
+// named returns the type that the class, enum or alias in found is with the written arguments.
+func (in *instantiation) named(found binding, args []*core.Type, hasArgs bool) *core.Type {
+	s := found.first()
+	if found.in.Names(s) {
 		// Inside a template and the classes derived from it, its bare name is the instance.
 		if !hasArgs {
-			return f.in.WithModifiers(0)
+			return found.in.WithModifiers(0)
 		}
-		return in.instance(s, args, outerOf(f.in))
+		return in.instance(s, args, outerOf(found.in))
 	}
-	outer := in.holderOf(s, f.in)
+	outer := in.holderOf(s, found.in)
 	switch {
 	case s.Kind() == tree.Interface:
 		return nil
@@ -165,14 +166,15 @@ func (in *instantiation) named(f found, args []*core.Type, hasArgs bool) *core.T
 		}
 		return in.instance(s, args, outer)
 	}
+	in.assumeBuild(s)
 	aliased := in.typeOf(s.Node().Child(role.Type))
 	if aliased.IsGeneric() {
 		aliased = in.substitute(aliased, in.instance(s, args, outer))
 	}
-	if aliased.IsGeneric() || len(args) == 0 && !f.in.IsGeneric() {
+	if aliased.IsGeneric() || len(args) == 0 && !found.in.IsGeneric() {
 		return aliased
 	}
-	return guarded(aliased, append(slices.Clip(args), f.in))
+	return guarded(aliased, append(slices.Clip(args), found.in))
 }
 
 // instance gives each parameter of a template its written argument, or else its default.
@@ -321,26 +323,26 @@ func (in *instantiation) evaluate(t *core.Type) *core.Type {
 	case !in.step():
 		return nil
 	case t.Name == 0 && owner.Is(templateForm):
-		return in.named(found{symbols: []core.Symbol{owner.Symbol}}, t.Args[1:], true)
+		return in.named(binding{symbols: []core.Symbol{owner.Symbol}}, t.Args[1:], true)
 	case t.Name == 0, owner == nil, owner.Is(core.Outside):
 		return nil
 	case !owner.Is(core.Named):
 		return illFormed
 	}
-	switch f := in.member(owner, memberQuery{name: t.Name}); {
-	case f.doubt == core.Dependent && owner.IsGeneric():
+	switch found := in.member(owner, memberLookup{name: t.Name}); {
+	case found.doubt == core.Dependent && owner.IsGeneric():
 		return core.NewType(*t)
-	case f.doubt != core.NoDoubt:
-		if f.doubt == core.External && lacks(owner, t.Name) {
+	case found.doubt != core.NoDoubt:
+		if found.doubt == core.External && lacks(owner, t.Name) {
 			return illFormed
 		}
 		return nil
-	case !f.exists():
+	case !found.exists():
 		return illFormed
-	case f.namesType():
-		return in.named(f, t.Args[1:], len(t.Args) > 1)
+	case found.namesType():
+		return in.named(found, t.Args[1:], len(t.Args) > 1)
 	default:
-		return in.constantNamed(f, t.Args[1:])
+		return in.constantNamed(found, t.Args[1:])
 	}
 }
 
@@ -381,17 +383,17 @@ type specialization struct {
 // primaryOf returns the template that a specialisation belongs to.
 func (r *rules) primaryOf(s core.Symbol) core.Symbol {
 	owner, name := r.Owner(s), s.Node().Child(role.Name)
-	at := r.viewFrom(name)
-	var f found
+	at := r.lookupAt(name)
+	var found binding
 	if space := r.scopeOf(owner); space.isNamespace() {
-		f = r.inNamespace(space, s.Name(), &at)
-	} else if b := r.namesakesOf(s.Name()).buckets[space]; b != nil {
-		f.symbols = b.symbols
+		found = r.inNamespace(space, s.Name(), &at)
+	} else if b := r.indexOf(s.Name()).buckets[space]; b != nil {
+		found.symbols = b.symbols
 	}
-	if f.symbols = principal(f.symbols, &at); !f.exists() {
+	if found.symbols = principal(found.symbols, &at); !found.exists() {
 		return core.Symbol{}
 	}
-	return r.definition(f.first())
+	return r.definition(found.first())
 }
 
 func (r *rules) patternOf(s core.Symbol) *core.Type {
@@ -419,7 +421,7 @@ func (r *rules) specializationsOf(template core.Symbol) []specialization {
 // body returns the definition that an instance selects, with the arguments for that definition's own parameters.
 // When that hangs on what is not known, it returns the primary template with a doubt.
 func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
-	if len(t.Args) == 0 || !t.Symbol.Node().Is(templated) {
+	if len(t.Args) == 0 || !t.Symbol.Node().Is(cpptree.Templated) {
 		return t, core.NoDoubt
 	}
 	variants := in.specializationsOf(t.Symbol)
@@ -499,5 +501,5 @@ func (in *instantiation) specialize(variant specialization, t *core.Type) (*core
 
 // isConstrained reports whether a template has a requires-clause. A noexcept condition looks the same, and is rare enough.
 func isConstrained(declaration tree.Node) bool {
-	return declaration.Is(templated) && declaration.Child(role.Constraint).Exists()
+	return declaration.Is(cpptree.Templated) && declaration.Child(role.Constraint).Exists()
 }

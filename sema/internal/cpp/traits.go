@@ -172,21 +172,21 @@ func isString(t *core.Type) bool {
 }
 
 func (r *rules) convertsExplicitly(class *core.Type) bool {
-	return class.Symbol.InModel() && !isString(class) || slices.ContainsFunc(r.lineage(class), func(body *core.Type) bool {
+	return class.Symbol.InModel() && !isString(class) || slices.ContainsFunc(r.ancestors(class), func(body *core.Type) bool {
 		return slices.ContainsFunc(r.specialMembersOf(body.Symbol).conversions, func(s core.Symbol) bool { return s.Has(mod.Explicit) })
 	})
 }
 
 // viability tells whether a call that has these overloads left is well formed.
-func viability(attempts []attempt) core.Fit {
+func viability(candidates []candidate) core.Fit {
 	switch {
-	case len(attempts) == 0, len(attempts) == 1 && attempts[0].fit == core.Yes && attempts[0].isExact() && hasModifier(attempts[0].Symbol, "delete"):
+	case len(candidates) == 0, len(candidates) == 1 && candidates[0].fit == core.Yes && candidates[0].isExact() && isDeleted(candidates[0].Symbol):
 		return core.No
-	case len(attempts) > 1, attempts[0].Has(mod.Private|mod.Protected) && attempts[0].Kind() == tree.Constructor, hasModifier(attempts[0].Symbol, "delete"):
+	case len(candidates) > 1, candidates[0].Has(mod.Private|mod.Protected) && candidates[0].Kind() == tree.Constructor, isDeleted(candidates[0].Symbol):
 		return core.Maybe
 	}
-	fit := attempts[0].fit
-	for _, c := range attempts[0].conversions {
+	fit := candidates[0].fit
+	for _, c := range candidates[0].conversions {
 		fit = min(fit, fitOf(c))
 	}
 	return fit

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -160,7 +161,7 @@ func (r *rules) spelledType(n tree.Node) *core.Type {
 	inner := n.Child(role.Type)
 	switch n.Kind() {
 	case tree.Ident, tree.Member, tree.Generic:
-		return r.typeNamed(r.meaning(n.LastName()), n)
+		return r.typeNamed(r.bindingOf(n.LastName()), n)
 	case tree.QualifiedType:
 		return qualify(r.typeOf(inner), n.Modifiers()&qualifiers)
 	case tree.PointerType:
@@ -195,12 +196,12 @@ func (r *rules) otherType(n tree.Node) *core.Type {
 			}
 		}
 	case nameDecltype:
-		f := r.meaning(writtenName(operand))
+		found := r.bindingOf(writtenName(operand))
 		switch {
-		case f.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto || operand.Kind() >= tree.PointerType:
+		case found.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto || operand.Kind() >= tree.PointerType:
 			return r.typeOf(operand)
-		case f.exists() && !isRoutine(f.first()):
-			return r.variableType(f)
+		case found.exists() && !isRoutine(found.first()):
+			return r.variableType(found)
 		case (!n.File().Detailed || r.FileOf(n).Model) && r.isDependentExpression(operand):
 			return r.waitingDecltype(operand)
 		}
@@ -228,31 +229,31 @@ func (r *rules) parameterTypes(n tree.Node) (types []*core.Type) {
 	return types
 }
 
-// typeNamed returns the type that a written name, for which lookup found f, stands for.
-func (r *rules) typeNamed(f found, written tree.Node) *core.Type {
+// typeNamed returns the type that a written name, for which lookup gave found, stands for.
+func (r *rules) typeNamed(found binding, written tree.Node) *core.Type {
 	var args []*core.Type
 	name, hasArgs := written, written.Kind() == tree.Generic
 	if hasArgs {
 		name, args = written.Child(role.Receiver), r.templateArguments(written)
 	}
 	switch {
-	case f.local.Kind() == tree.TypeParam && hasArgs:
-		return core.NewType(core.Type{Form: memberForm, Args: append([]*core.Type{r.parameterType(f.local, written)}, args...)})
-	case f.local.Kind() == tree.TypeParam:
-		return r.parameterType(f.local, written)
-	case name.Kind() == tree.Member && (f.doubt == core.Dependent || f.doubt == core.External && r.isOutsideInstance(name.Child(role.Receiver))):
+	case found.local.Kind() == tree.TypeParam && hasArgs:
+		return core.NewType(core.Type{Form: memberForm, Args: append([]*core.Type{r.parameterType(found.local, written)}, args...)})
+	case found.local.Kind() == tree.TypeParam:
+		return r.parameterType(found.local, written)
+	case name.Kind() == tree.Member && (found.doubt == core.Dependent || found.doubt == core.External && r.isOutsideInstance(name.Child(role.Receiver))):
 		owner := r.typeOf(name.Child(role.Receiver))
 		return core.NewType(core.Type{Form: memberForm, Name: name.LastName().Name(), Args: append([]*core.Type{owner}, args...)})
-	case !f.exists() && (f.doubt == core.NoDoubt || f.doubt == core.External):
+	case !found.exists() && (found.doubt == core.NoDoubt || found.doubt == core.External):
 		return r.outsideType(name.LastName(), args)
-	case f.doubt != core.NoDoubt:
+	case found.doubt != core.NoDoubt:
 		return nil
-	case !f.namesType():
-		return r.instantiation().constantNamed(f, args)
-	case !hasArgs && written.Role() == role.Argument && !f.in.Names(f.first()) && len(r.templateParameters(f.first())) > 0:
-		return core.NewType(core.Type{Form: templateForm, Symbol: r.definition(f.first())})
+	case !found.namesType():
+		return r.instantiation().constantNamed(found, args)
+	case !hasArgs && written.Role() == role.Argument && !found.in.Names(found.first()) && len(r.templateParameters(found.first())) > 0:
+		return core.NewType(core.Type{Form: templateForm, Symbol: r.definition(found.first())})
 	}
-	return r.instantiation().named(f, args, hasArgs)
+	return r.instantiation().named(found, args, hasArgs)
 }
 
 // isOutsideInstance reports whether a qualifier is a template from outside whose members hang on template parameters.
@@ -262,13 +263,36 @@ func (r *rules) isOutsideInstance(qualifier tree.Node) bool {
 
 // outsideType returns the type of a name that is not in view, unless the workspace may declare it after all.
 func (r *rules) outsideType(name tree.Node, args []*core.Type) *core.Type {
-	if len(r.namesakesOf(name.Name()).namespaces) > 0 {
-		at := r.viewFrom(name)
-		if at.reach = anywhere; r.lookup(name, at).exists() {
+	if len(r.indexOf(name.Name()).namespaces) > 0 {
+		at := r.lookupAt(name)
+		if at.reach = anywhere; r.lookUp(name, at).exists() {
 			return nil
 		}
 	}
-	return core.NewType(core.Type{Form: core.Outside, Name: name.Name(), Args: args})
+	// "QList<Item>::iterator" leads to an Item, in a way that is not known.
+	if qualifier := name.Parent().Child(role.Receiver); name.Role() == role.Member && qualifier.Kind() == tree.Generic {
+		if slices.ContainsFunc(r.templateArguments(qualifier), holdsWorkspaceType) {
+			return nil
+		}
+	}
+	return newOutside(name.Text(), args)
+}
+
+// The Index of an Outside type holds what its spelling suggests.
+const (
+	holderIndex    = iota + 1 // a container or a smart pointer
+	interfaceIndex            // an interface of COM or the Windows Runtime
+)
+
+func newOutside(name string, args []*core.Type) *core.Type {
+	t := core.Type{Form: core.Outside, Name: tree.NameOf(name), Args: args}
+	switch {
+	case isInterfaceName(name):
+		t.Index = interfaceIndex
+	case len(args) > 0 && holderName.MatchString(name):
+		t.Index = holderIndex
+	}
+	return core.NewType(t)
 }
 
 func (r *rules) templateArguments(n tree.Node) (args []*core.Type) {
@@ -279,16 +303,17 @@ func (r *rules) templateArguments(n tree.Node) (args []*core.Type) {
 }
 
 // variableType returns the declared type of the variable, field or enumerator that lookup found.
-func (r *rules) variableType(f found) *core.Type {
-	s := f.first()
+func (r *rules) variableType(found binding) *core.Type {
+	s := found.first()
 	switch {
-	case f.local.Exists():
-		return r.declaredType(f.local)
-	case !s.Exists() || f.doubt != core.NoDoubt:
+	case found.local.Exists():
+		return r.declaredType(found.local)
+	case !s.Exists() || found.doubt != core.NoDoubt:
 		return nil
 	case s.Kind() == tree.EnumMember:
-		return r.substitute(r.self(s.Parent()), f.in)
+		return r.substitute(r.self(s.Parent()), found.in)
 	}
+	r.assumeBuild(s)
 	t := r.declaredType(s.Node())
 	if !t.IsGeneric() {
 		return t
@@ -296,7 +321,7 @@ func (r *rules) variableType(f found) *core.Type {
 	if len(r.templateParameters(s)) > 0 {
 		return nil
 	}
-	return r.substitute(t, r.holderOf(s, f.in))
+	return r.substitute(t, r.holderOf(s, found.in))
 }
 
 // declaredType returns the type of what a declaration declares, with "auto" deduced.
@@ -373,16 +398,16 @@ func (r *rules) boundPart(name tree.Node) *core.Type {
 		return qualify(whole.Arg(0).Arg(position), whole.Modifiers)
 	case whole.Symbol.InModel() && whole.Symbol.Text() == "array":
 		return qualify(whole.Arg(0), whole.Modifiers)
-	case r.instantiation().member(whole, memberQuery{name: tree.NameOf("get")}).exists():
+	case r.instantiation().member(whole, memberLookup{name: tree.NameOf("get")}).exists():
 		return nil
 	}
-	for _, body := range r.lineage(whole) {
+	for _, body := range r.ancestors(whole) {
 		for field := range body.Symbol.Children() {
 			if field.Kind() != tree.Field || field.Has(mod.Static) || field.Decl().Inactive {
 				continue
 			}
 			if position--; position < 0 {
-				return qualify(r.variableType(found{symbols: []core.Symbol{field}, in: body}), whole.Modifiers)
+				return qualify(r.variableType(binding{symbols: []core.Symbol{field}, in: body}), whole.Modifiers)
 			}
 		}
 	}

@@ -1,40 +1,212 @@
 package cpp
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-func (r *rules) Exposure(s core.Symbol) core.Exposure {
-	switch kind := s.Kind(); {
-	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor,
-		kind.IsRoutine() && slices.Contains(calledByLanguage, s.Text()):
-		return core.Unlisted
-	case kind == tree.Macro && r.vocabulary().MayHave(tree.NameOf("#"+s.Text())):
-		return core.Unlisted
-	case kind.IsRoutine() && (s.Has(mod.Test) || hasModifier(s, "registered")):
-		return core.Exposure{Via: via.Framework}
+func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
+	w := wayFinder{r, r.FileOf(root), wanted, report}
+	for n := range root.Subtree() {
+		switch n.Kind() {
+		case tree.Call:
+			w.lateOverloads(n)
+			w.forwarding(n)
+			w.handedAsArgument(n.Child(role.Callee), n)
+			w.aggregate(n)
+			w.qtMethod(n)
+		case tree.Generic:
+			w.handedAsType(n)
+		case tree.Initializer, tree.New:
+			w.aggregate(n)
+		case tree.Local:
+			w.handedAsArgument(n.Child(role.Type), n.Child(role.Value))
+			w.structuredBinding(n)
+			w.externVariable(n)
+		case tree.ForEach:
+			w.rangeFor(n)
+		case tree.Unary, tree.Postfix, tree.Binary, tree.Assign, tree.Index, tree.Member:
+			w.operator(n)
+		case tree.Literal:
+			w.quotedName(n)
+		case tree.Macro:
+			w.macroBody(n)
+		}
 	}
-	return core.Exposure{}
+	w.linkerNames(root)
 }
 
-var entryPoints = strings.Fields(`main wmain WinMain wWinMain`)
+// wayFinder reports the ways of one file.
+type wayFinder struct {
+	*rules
+	file   *core.File
+	wanted func(tree.Name) bool
+	report func(core.Way)
+}
+
+// add reports a way to those of its targets that are wanted, if there are any.
+func (w wayFinder) add(way core.Way) {
+	way.Targets = core.Keep(way.Targets, func(s core.Symbol) bool { return !s.InModel() && w.wanted(s.Name()) })
+	if len(way.Targets) > 0 {
+		w.report(way)
+	}
+}
+
+// lateOverloads reports what a call in a template finds only when it is instantiated: the functions of its arguments'
+// namespaces ([temp.dep.candidate]) and the explicit specializations, which may all be declared further down.
+func (w wayFinder) lateOverloads(call tree.Node) {
+	callee := calleeOf(call)
+	name := writtenName(callee)
+	if !name.Exists() || !w.wanted(name.Name()) || !w.callsByName(callee, w.bindingOf(name)) {
+		return
+	}
+	late := w.lateSpecializations(call)
+	isGeneric := func(v value) bool { return v.t.IsGeneric() }
+	if isUnqualified(callee) && w.bindingOf(name).in == nil && slices.ContainsFunc(w.argumentsOf(call), isGeneric) {
+		at, all := w.lookupAt(name), w.indexOf(name.Name())
+		for _, space := range all.namespaces {
+			b := all.buckets[space]
+			late = append(late, core.Keep(slices.Concat(b.symbols, b.friends), func(s core.Symbol) bool {
+				return isRoutine(s) && !s.InModel() && !w.sees(&at, s) && !w.isAmong(w.selected(call).overloads, s) &&
+					w.takes(s, call.Count(role.Argument)) && w.graph.mayMeet(w.file, s.File)
+			})...)
+		}
+	}
+	w.add(core.Way{At: name, Doubt: core.Dependent, Targets: late})
+}
+
+// externVariable reports the variable that "extern int x;" in a block declares ([basic.link]).
+func (w wayFinder) externVariable(local tree.Node) {
+	if !local.Modifiers().Has(mod.Extern) || !w.wanted(local.Name()) {
+		return
+	}
+	space := w.enclosingNamespace(w.Enclosing(local))
+	variables := core.Keep(w.Named(tree.Cpp, local.Name()), func(s core.Symbol) bool {
+		return s.Kind().IsData() && w.home(s) == space && (s.File == w.file || !isInternal(s))
+	})
+	w.add(core.Way{At: local.Child(role.Name), Targets: variables, Use: core.Read})
+}
+
+func (r *rules) WayKeys(s core.Symbol) []tree.Name {
+	s = r.declarationOf(s)
+	class := s.Parent()
+	switch {
+	case s.Kind() == tree.Operator:
+		return r.operandKeys(s)
+	case isRoutine(s) && (s.Name() == nameBegin || s.Name() == nameEnd):
+		return []tree.Name{cpptree.RangeFor.Name()}
+	case r.isTupleAccessor(s):
+		return []tree.Name{cpptree.StructuredBinding.Name()}
+	case !isClass(class.Kind()) || !s.Has(mod.Public) || s.Kind() == tree.Constructor || s.Kind() == tree.Destructor:
+		return nil
+	case isInstanceField(s), standardRequirements[s.Name()]:
+		return r.valueKeys(class)
+	case r.isGivenToOutsideBase(class):
+		return nil
+	}
+	return r.classKeys(class)
+}
+
+// classKeys returns the names of a class and of those that derive from it.
+func (r *rules) classKeys(class core.Symbol) []tree.Name {
+	keys := []tree.Name{class.Name()}
+	for _, subtype := range r.AllSubtypes(class) {
+		keys = append(keys, subtype.Name())
+	}
+	return keys
+}
+
+// valueKeys adds to the classKeys the names of the aliases, variables and functions whose types name the class.
+func (r *rules) valueKeys(class core.Symbol) []tree.Name {
+	keys := r.classKeys(class)
+	for s := range r.declarationsNaming(class.Name()) {
+		namesClass := func(written tree.Node) bool { return holdsName(written.Child(role.Type), class.Name()) }
+		if namesClass(s.Node()) || slices.ContainsFunc(slices.Collect(s.Node().All(role.Param)), namesClass) {
+			keys = append(keys, s.Name())
+		}
+	}
+	return keys
+}
+
+func holdsName(n tree.Node, name tree.Name) bool {
+	for part := range n.Subtree() {
+		if part.Kind() == tree.Ident && part.Name() == name {
+			return true
+		}
+	}
+	return false
+}
+
+// declarationsNaming yields the declarations of the files that mention a name.
+func (r *rules) declarationsNaming(name tree.Name) iter.Seq[core.Symbol] {
+	return func(yield func(core.Symbol) bool) {
+		for _, file := range r.Files(tree.Cpp) {
+			if name == 0 || !file.Outline.MayMention(name) {
+				continue
+			}
+			for s := range file.Symbols() {
+				if !yield(s) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SearchKeys gives a constructor the aliases of its class, and the fields that it initializes.
+func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
+	if s.Kind() != tree.Constructor {
+		return nil
+	}
+	for other := range r.declarationsNaming(s.Name()) {
+		isHolder := other.Kind() == tree.Alias || other.Kind() == tree.Field
+		if isHolder && holdsName(other.Node().Child(role.Type), s.Name()) {
+			keys = append(keys, other.Name())
+		}
+	}
+	return keys
+}
+
+// Proxies gives a specialization the uses of its template, and a definition those of the weak ones that it replaces.
+func (r *rules) Proxies(s core.Symbol) (proxies []core.Proxy) {
+	if isSpecialization(s) && !isRoutine(s) {
+		if primary := r.primaryOf(s); primary.Exists() {
+			proxies = append(proxies, core.Proxy{Symbol: primary, Via: via.Dispatch})
+		}
+	}
+	if s.Has(mod.Forward) || isInternal(s) {
+		return proxies
+	}
+	for _, other := range r.Named(tree.Cpp, s.Name()) {
+		isAlike := other.Kind() == s.Kind() && other.Node().Count(role.Param) == s.Node().Count(role.Param)
+		if isAlike && other.File != s.File && cpptree.Weak.On(other.Node()) && r.home(other) == r.home(s) {
+			proxies = append(proxies, core.Proxy{Symbol: other})
+		}
+	}
+	return proxies
+}
+
+var entryPoints = nameSet(`main wmain _tmain WinMain wWinMain _tWinMain`)
 
 func (r *rules) Entry(s core.Symbol) core.Entry {
-	if s.Kind() == tree.Function && s.Parent().IsFile() && slices.Contains(entryPoints, s.Text()) {
+	if s.Kind() == tree.Function && s.Parent().IsFile() && entryPoints[s.Name()] {
 		return core.Main
 	}
 	return core.NoEntry
 }
 
-// isQualified reports whether a name stands after "::", which suppresses the virtual call ([class.virtual]).
-func isQualified(name tree.Node) bool {
-	return name.Role() == role.Member && name.Parent().Op() == token.ColonColon
+func nameSet(names string) map[tree.Name]bool {
+	set := map[tree.Name]bool{}
+	for name := range strings.FieldsSeq(names) {
+		set[tree.NameOf(name)] = true
+	}
+	return set
 }

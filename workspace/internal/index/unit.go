@@ -36,6 +36,7 @@ func recipeOf(l *layout.Layout, owner ownership) recipe {
 		r.searchPath = settings.IncludePaths
 		r.config.ForcedIncludes = settings.ForcedIncludes
 		r.config.MicrosoftCompiler = settings.MicrosoftCompiler
+		r.config.Undecided = settings.Undecided
 		if owner.exception == "" {
 			r.addSources(l, p)
 		}

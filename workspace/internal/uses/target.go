@@ -52,8 +52,8 @@ func (t *Target) describe(r *sema.Resolver, d index.Decl) {
 		t.parts = append(t.parts, t.state.PlaceOf(part))
 	}
 	for _, proxy := range t.Proxies {
-		if proxy.Via == via.Dispatch {
-			t.bases[r.Definition(r.Owner(proxy.Symbol))] = true
+		if base := r.Owner(proxy.Symbol); proxy.Via == via.Dispatch && base.Exists() {
+			t.bases[r.Definition(base)] = true
 		}
 		// Where constructors have a name of their own, as Create is, a type still needs its name beside that.
 		isOwnConstructor := t.Symbol.Kind().IsType() && proxy.Symbol.Kind() == tree.Constructor

@@ -64,6 +64,9 @@ C_LIBRARY
 int open(const char*, int, ...), close(int), unlink(const char*), fsync(int), mkdir(const char*, mode_t), rmdir(const char*),
   access(const char*, int), fileno(FILE*), getpid(), strcasecmp(const char*, const char*);
 ssize_t read(int, void*, size_t), write(int, const void*, size_t), pread(int, void*, size_t, off_t), lseek(int, off_t, int);
+tm *localtime_r(const time_t*, tm*), *gmtime_r(const time_t*, tm*);
+void flockfile(FILE*), funlockfile(FILE*);
+int ftrylockfile(FILE*), getc_unlocked(FILE*), putc_unlocked(int, FILE*);
 char* strdup(const char*);
 DIR* opendir(const char*);
 dirent* readdir(DIR*);

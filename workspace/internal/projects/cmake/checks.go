@@ -38,12 +38,46 @@ func (b *build) checkSymbol(_ *command, w words) {
 }
 
 func (b *build) noteCheck(variable string, passes bool) {
-	if _, defined := b.lookup(variable); passes && !defined {
+	if _, defined := b.lookup(variable); defined {
+		return
+	}
+	b.undecided[variable] = !passes
+	if passes {
 		b.cache[variable] = "1"
 	}
 }
 
-var switchLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*cmakedefine(01)?[ \t]+(\w+)[ \t]*(\d*)`)
+// checkLibrary stands for the checks whose outcome is not known, and which name their variable last.
+func (b *build) checkLibrary(_ *command, w words) { b.noteCheck(w.at(len(w)-1), false) }
+
+// findFile stands for the searches for a library or a folder, which find nothing.
+func (b *build) findFile(_ *command, w words) { b.noteCheck(w.at(0), false) }
+
+// leaveUndecided notes what a branch, or a later one, sets or defines, when another machine may take another.
+func (b *build) leaveUndecided(branch *command) {
+	for c := branch; c != nil && b.work < maxWork; c = c.otherwise {
+		b.work += commandWork
+		for _, inner := range c.body {
+			b.leaveUndecided(inner)
+		}
+		for i, argument := range c.arguments {
+			word := strings.Trim(argument.Value, `"`)
+			switch {
+			case c.name == "set" && i == 0:
+				b.undecided[word] = true
+			case c.name == "target_compile_definitions" && (i == 0 || words{"PUBLIC", "PRIVATE", "INTERFACE"}.has(word)):
+			case strings.HasPrefix(word, "-D"), strings.HasSuffix(c.name, "_compile_definitions") && !strings.Contains(word, "$"):
+				name, _, _ := strings.Cut(strings.TrimPrefix(word, "-D"), "=")
+				b.undecidedMacros = append(b.undecidedMacros, name)
+			}
+		}
+	}
+}
+
+var (
+	switchLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*cmakedefine(01)?[ \t]+(\w+)[ \t]*(\d*)`)
+	valueLine  = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("?)(?:@(\w+)@|\$\{(\w+)\})"?[ \t\r]*$`)
+)
 
 // configureFile notes the switches in the template of a header. The header is never written, so they count for the whole build.
 func (b *build) configureFile(_ *command, w words) {
@@ -56,6 +90,18 @@ func (b *build) configureFile(_ *command, w words) {
 	for _, line := range switchLine.FindAllStringSubmatch(text, -1) {
 		if name, value := line[2], line[3]; isTrue(b.get(name)) {
 			b.switches = append(b.switches, strings.TrimSuffix(name+"="+value, "="))
+		}
+		if b.undecided[line[2]] {
+			b.undecidedMacros = append(b.undecidedMacros, line[2])
+		}
+	}
+	for _, line := range valueLine.FindAllStringSubmatch(text, -1) {
+		name, quote, variable := line[1], line[2], line[3]+line[4]
+		if value := quote + b.get(variable) + quote; value != "" {
+			b.switches = append(b.switches, name+"="+value)
+		}
+		if b.undecided[variable] {
+			b.undecidedMacros = append(b.undecidedMacros, name)
 		}
 	}
 }

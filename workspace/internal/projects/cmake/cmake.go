@@ -105,10 +105,13 @@ type build struct {
 	metUnset  bool   // in the arguments of the running command
 	language  string // of the source whose settings are being worked out
 
-	unknown    map[string]bool // variables whose value comes from running a program
-	metUnknown bool            // in the running command
-	unread     string          // cites the first setting that was lost
-	read       []string
+	unknown         map[string]bool // variables whose value comes from running a program
+	metUnknown      bool            // in the running command
+	metUndecided    bool            // a variable of undecided has been read
+	undecided       map[string]bool // variables whose value hangs on what is installed
+	undecidedMacros words           // the macros that hang on those
+	unread          string          // cites the first setting that was lost
+	read            []string
 
 	targets map[string]*target // by name and by alias
 	order   []*target
@@ -144,7 +147,7 @@ func newBuild(c *reader, folder string) *build {
 	b := &build{
 		reader: c, directory: &directory{}, cache: maps.Clone(platform), global: properties{},
 		routines: map[string]routine{}, open: map[string]bool{}, guarded: map[string]bool{}, targets: map[string]*target{},
-		language: "CXX", unknown: map[string]bool{},
+		language: "CXX", unknown: map[string]bool{}, undecided: map[string]bool{},
 	}
 	b.cache["CMAKE_SOURCE_DIR"] = repo.Absolute(folder)
 	return b

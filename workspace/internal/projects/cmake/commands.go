@@ -38,6 +38,9 @@ func init() {
 		"check_function_exists":   (*build).checkSymbol,
 		"check_symbol_exists":     (*build).checkSymbol,
 		"check_cxx_symbol_exists": (*build).checkSymbol,
+		"check_library_exists":    (*build).checkLibrary,
+		"find_library":            (*build).findFile,
+		"find_path":               (*build).findFile,
 		"execute_process":         (*build).executeProcess,
 		"configure_file":          (*build).configureFile,
 
@@ -207,12 +210,22 @@ func (b *build) locate(c *command, need repo.Need, folder, written string) (stri
 	return b.Require(c, need, folder, written)
 }
 
+// qtVersions stand for the newest release of each major version, as QT_VERSION spells it.
+var qtVersions = map[string]string{"Qt4": "0x040807", "Qt5": "0x050F02", "Qt6": "0x060800"}
+
 func (b *build) findPackage(_ *command, w words) {
 	name := w.at(0)
 	b.packages = append(b.packages, strings.ToLower(name))
-	if w.has("REQUIRED") || name == "Threads" {
-		b.set(name+"_FOUND", "TRUE")
-		b.set(strings.ToUpper(name)+"_FOUND", "TRUE")
+	isCertain := w.has("REQUIRED") || name == "Threads"
+	for _, variable := range []string{name + "_FOUND", strings.ToUpper(name) + "_FOUND"} {
+		b.undecided[variable] = !isCertain
+		if isCertain {
+			b.set(variable, "TRUE")
+		}
+	}
+	if version := qtVersions[name[:min(len(name), len("Qt5"))]]; version != "" && isCertain {
+		b.switches = append(b.switches, "QT_VERSION="+version)
+		b.undecidedMacros = append(b.undecidedMacros, "QT_VERSION")
 	}
 }
 

@@ -71,8 +71,11 @@ func (b *build) execute(c *command) flow {
 	switch c.name {
 	case "if":
 		for ; c != nil; c = c.otherwise {
-			b.metUnknown = false
+			b.metUnknown, b.metUndecided = false, false
 			taken := c.name == "else" || b.holds(c)
+			if b.metUndecided {
+				b.leaveUndecided(c)
+			}
 			b.checkCondition(c)
 			if taken {
 				return b.run(c.body)

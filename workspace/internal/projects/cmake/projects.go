@@ -33,6 +33,7 @@ func (b *build) declareTargets() {
 		u.addReferences()
 		u.configure(u.claimSources())
 		t.project.Unread = b.unread
+		t.project.Undecided = repo.Unique(b.undecidedMacros)
 		b.BaseOn(t.project, b.read...)
 		t.project.Testing.Program = b.programOf(t)
 	}

@@ -27,6 +27,7 @@ func (s *scope) find(name string) *string {
 
 func (b *build) lookup(name string) (string, bool) {
 	b.metUnknown = b.metUnknown || b.unknown[name]
+	b.metUndecided = b.metUndecided || b.undecided[name]
 	if value := b.scope.find(name); value != nil {
 		return *value, true
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
@@ -16,9 +17,11 @@ import (
 // includeGraph tells which files a file sees. All goroutines share it, and each part is built on first use.
 type includeGraph struct {
 	*core.Program
-	units   map[*core.File]*unit
-	surveys sync.Map // *project.Project, or nil for all -> func() map[*unit]*unit
-	usings  func() usingIndex
+	units     map[*core.File]*unit
+	surveys   sync.Map // *project.Project, or nil for all -> func() map[*unit]*unit
+	usings    func() usingIndex
+	includers func() map[*unit][]*unit // the direct ones, under any configuration
+	mentions  func() map[uint32]int    // how many files mention each word
 }
 
 // unit is a file in the graph.
@@ -26,13 +29,17 @@ type unit struct {
 	*core.File
 	number int
 
-	edgesOnce, closureOnce, sightOnce, possibleOnce sync.Once
+	edgesOnce, closureOnce, sightOnce, possibleOnce, companionsOnce sync.Once
 
 	edges    []edge
 	outside  bool // it includes a file that the workspace lacks
+	unseen   bool // it has a cpptree.UnseenInclude
 	closure  fileSet
 	possible fileSet
 	sight    sight
+
+	companions  fileSet // all that shares a translation unit with it, under any configuration
+	meetsUnseen bool    // one of them is unseen
 }
 
 // edge is an include or an import of a module.
@@ -69,6 +76,24 @@ func newIncludeGraph(program *core.Program) *includeGraph {
 		g.units[file] = &units[i]
 	}
 	g.usings = sync.OnceValue(func() usingIndex { return indexUsings(slices.Concat(files, program.ModelFiles(tree.Cpp))) })
+	g.includers = sync.OnceValue(func() map[*unit][]*unit {
+		includers := map[*unit][]*unit{}
+		for i := range units {
+			for _, e := range g.edgesOf(&units[i]) {
+				includers[e.to] = append(includers[e.to], &units[i])
+			}
+		}
+		return includers
+	})
+	g.mentions = sync.OnceValue(func() map[uint32]int {
+		counts := map[uint32]int{}
+		for _, file := range files {
+			for _, mention := range file.Outline.Mentions {
+				counts[mention]++
+			}
+		}
+		return counts
+	})
 	return g
 }
 
@@ -81,6 +106,7 @@ func (g *includeGraph) edgesOf(u *unit) []edge {
 				u.edges = append(u.edges, edge{to, offset, certain})
 			}
 		}
+		u.unseen = cpptree.UnseenInclude.In(u.Outline)
 		if u.Project() != nil && isSource(u.File) {
 			for _, forced := range u.Project().ForcedIncludes {
 				link(g.File(forced), 0, true)
@@ -151,6 +177,30 @@ func (g *includeGraph) mayInclude(from, file *core.File) bool {
 		g.flood(u.possible, u, true, func(*unit) {})
 	})
 	return u.possible.has(g.units[file])
+}
+
+// mayMeet is meet under any configuration.
+func (g *includeGraph) mayMeet(a, b *core.File) bool {
+	return a.Model || b.Model || g.withCompanions(a).companions.has(g.units[b])
+}
+
+// mayMeetUnseen reports whether a file may be compiled with an include that leads to any header of the workspace.
+func (g *includeGraph) mayMeetUnseen(file *core.File) bool {
+	return !file.Model && g.withCompanions(file).meetsUnseen
+}
+
+func (g *includeGraph) withCompanions(file *core.File) *unit {
+	u := g.units[file]
+	u.companionsOnce.Do(func() {
+		u.companions = g.newSet()
+		above := g.newSet()
+		above.add(u)
+		for pending := []*unit{u}; len(pending) > 0; pending = pending[1:] {
+			g.flood(u.companions, pending[0], true, func(other *unit) { u.meetsUnseen = u.meetsUnseen || other.unseen })
+			pending = append(pending, core.Keep(g.includers()[pending[0]], above.add)...)
+		}
+	})
+	return u
 }
 
 // The model sees only itself.

@@ -1,0 +1,122 @@
+package cpp
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// A file is read under one configuration, and a header in the context of one source. These rules add the other builds.
+
+// inOtherBuilds adds to an answer what its name means where other headers are in sight.
+func (r *rules) inOtherBuilds(answer core.Answer, name tree.Node) core.Answer {
+	if isUndecided(cmp.Or(answer.Local, answer.First().Node())) && !isUndecided(r.Enclosing(name).Node()) {
+		answer = answer.Doubting(core.InactiveCode)
+	}
+	file := r.FileOf(name)
+	for _, target := range answer.Targets {
+		if target.File == file || target.InModel() || target.Kind() == tree.Namespace {
+			continue
+		}
+		for _, twin := range r.twinsOf(target) {
+			if twin.File != target.File && r.mayStandIn(twin, target, file) {
+				answer.Others = append(answer.Others, twin)
+			}
+		}
+	}
+	return answer
+}
+
+func isUndecided(declaration tree.Node) bool {
+	return (declaration.Kind().IsDeclaration() || declaration.Kind() == tree.Local) && declaration.Is(cpptree.Undecided)
+}
+
+// mayStandIn reports whether some build of a file has twin in sight in the place of target.
+func (r *rules) mayStandIn(twin, target core.Symbol, file *core.File) bool {
+	switch {
+	case r.graph.includes(file, twin.File):
+		return false
+	case r.graph.mayInclude(file, twin.File):
+		return true
+	case !r.graph.includes(file, target.File):
+		// The header takes it from its includer, and another includer may supply another.
+		return r.graph.mayMeet(file, twin.File)
+	case path.Base(twin.File.Path) != path.Base(target.File.Path) || path.Dir(target.File.Path) == path.Dir(file.Path):
+		return false
+	}
+	// The include leads elsewhere under the include path of another project that compiles the file.
+	projects := file.Projects
+	if !isSource(file) {
+		projects = r.Projects
+	}
+	return slices.ContainsFunc(projects, func(p *project.Project) bool {
+		return p != file.Project() && slices.ContainsFunc(p.IncludePaths, func(folder string) bool {
+			return strings.HasPrefix(twin.File.Path, folder+"/")
+		})
+	})
+}
+
+// twinsOf returns the declarations, s among them, that have its qualified name and as many parameters.
+func (r *rules) twinsOf(s core.Symbol) []core.Symbol {
+	named := r.Named(tree.Cpp, s.Name())
+	if len(named) == 1 {
+		return nil
+	}
+	return r.twins.Get(r.Resolver, s.Name(), func() map[digest][]core.Symbol {
+		return groupBy(core.Keep(named, func(other core.Symbol) bool {
+			return !other.InModel() && !other.Decl().InBody && (introducesName(other) || isMacro(other))
+		}), placeOf)
+	})[placeOf(s)]
+}
+
+// placeOf digests the names of the scopes around s, and the shape of its parameters.
+func placeOf(s core.Symbol) (d digest) {
+	d = d.with(uint64(s.Node().Count(role.Param))).with(uint64(core.FitIf(isMacro(s))))
+	for around := s.Parent(); !around.IsFile(); around = around.Parent() {
+		if around.Name() != 0 {
+			d = d.with(uint64(around.Name()))
+		}
+	}
+	return d
+}
+
+// assumeBuild notes that a type rests on the configuration, if another branch declares s with a class of the workspace.
+func (r *rules) assumeBuild(s core.Symbol) {
+	if !s.InModel() {
+		for _, twin := range s.Parent().Declared(s.Name()) {
+			if twin.Decl().Inactive != s.Decl().Inactive {
+				r.assumeSameType(s.Node(), twin.Node())
+			}
+		}
+	}
+}
+
+// assumeLocalBuild is assumeBuild for a local.
+func (r *rules) assumeLocalBuild(local, use tree.Node) {
+	blocks := r.blocksOf(local.File())
+	if len(blocks.inactive) == 0 || local.Kind() != tree.Local {
+		return
+	}
+	for twin := range blocks.All(local.Name(), use) {
+		if blocks.isInactive(twin) != blocks.isInactive(local) && blockOf(twin) == blockOf(local) {
+			r.assumeSameType(local, twin)
+		}
+	}
+}
+
+func (r *rules) assumeSameType(declaration, twin tree.Node) {
+	for n := range twin.Child(role.Type).Subtree() {
+		isOwnClass := func(s core.Symbol) bool { return isClass(s.Kind()) && !s.InModel() }
+		isNew := n.Kind() == tree.Ident && !holdsName(declaration.Child(role.Type), n.Name())
+		if isNew && slices.ContainsFunc(r.Named(tree.Cpp, n.Name()), isOwnClass) {
+			r.Assume(core.OtherBuild)
+		}
+	}
+}

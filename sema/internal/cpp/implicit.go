@@ -1,0 +1,196 @@
+package cpp
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+)
+
+var nameEnd = tree.NameOf("end")
+
+// operatorNames holds the name of the function that each operator may call.
+var operatorNames = func() (names [token.FirstKeyword]tree.Name) {
+	for op := range token.FirstKeyword {
+		if op.IsPunctuator() {
+			names[op] = tree.NameOf("operator" + op.String())
+		}
+	}
+	return names
+}()
+
+// rewritten gives the operator whose function also serves a comparison ([over.match.oper]).
+var rewritten = map[token.Kind]token.Kind{
+	token.NotEqual: token.Equal, token.Less: token.Spaceship, token.LessEqual: token.Spaceship,
+	token.Greater: token.Spaceship, token.GreaterEqual: token.Spaceship,
+}
+
+// operator reports the operator function that an expression calls.
+func (w wayFinder) operator(n tree.Node) {
+	if n.Op() >= token.FirstKeyword || n.Kind() == tree.Member && n.Op() != token.Arrow {
+		return
+	}
+	name, fallback := operatorNames[n.Op()], operatorNames[rewritten[n.Op()]]
+	if n.Kind() == tree.Index {
+		name = nameSubscript
+	}
+	isSought := func(name tree.Name) bool { return name != 0 && w.wanted(name) && w.Declares(tree.Cpp, name) }
+	if !isSought(name) && !isSought(fallback) {
+		return
+	}
+	operands := []value{w.valueOf(n.First())}
+	cited := n
+	switch n.Kind() {
+	case tree.Binary, tree.Assign, tree.Index:
+		cited = n.First().Next()
+		operands = append(operands, w.valueOf(cited))
+	case tree.Postfix:
+		operands = append(operands, value{t: intType})
+	}
+	if !slices.ContainsFunc(operands, func(v value) bool { return v.t.Is(core.Named) }) {
+		return
+	}
+	viable, _ := w.operatorCandidates(n, name, operands[0], operands[1:])
+	if len(viable) == 0 && fallback != 0 {
+		viable, _ = w.operatorCandidates(n, fallback, operands[0], operands[1:])
+	}
+	chosen := selectionOf(viable)
+	if viability(viable) != core.Yes {
+		chosen.doubt = core.UnknownArgument
+	}
+	w.add(core.Way{At: cmp.Or(cited, n), Via: via.Implicit, Doubt: chosen.doubt, Targets: chosen.symbols()})
+}
+
+// operandKeys returns the words of which a file has one if it has a value that an operator function takes.
+func (r *rules) operandKeys(s core.Symbol) (keys []tree.Name) {
+	if class := classOf(s); class.Exists() {
+		return r.valueKeys(class)
+	}
+	for _, param := range r.signatureOf(s).params {
+		if named := symbolOf(withoutReference(param)); named.Exists() && !named.InModel() {
+			keys = append(keys, r.valueKeys(named)...)
+		}
+	}
+	return keys
+}
+
+// rangeFor reports the begin and the end that a loop calls ([stmt.ranged]).
+func (w wayFinder) rangeFor(loop tree.Node) {
+	written := loop.Child(role.Value)
+	for _, name := range []tree.Name{nameBegin, nameEnd} {
+		if !w.wanted(name) {
+			continue
+		}
+		v := w.valueOf(written)
+		v.lvalue = true
+		way := core.Way{At: written, Via: via.Implicit, Note: "a range-based for"}
+		switch {
+		case isClassType(v.t):
+			chosen := w.memberCall(name, invocation{object: v})
+			if call := (invocation{args: []value{v}}); len(chosen.overloads) == 0 {
+				chosen = selectionOf(w.rank(w.associated(nil, name, call.args, nil), call))
+			}
+			way.Targets, way.Doubt = chosen.symbols(), chosen.doubt
+			w.add(way)
+		case isDependent(v.t):
+			way.Doubt = core.Dependent
+			way.Pattern = core.Pattern{Name: name, IsMember: true, IsCall: true}
+			w.report(way)
+		case v.t == nil && !w.originOf(written).isOutside:
+			way.Doubt = core.UnknownReceiver
+			way.Pattern = core.Pattern{Name: name, IsMember: true, IsCall: true}
+			w.report(way)
+		}
+	}
+}
+
+// structuredBinding reports the fields that "auto [a, b]" reads, or the get that it calls ([dcl.struct.bind]).
+func (w wayFinder) structuredBinding(local tree.Node) {
+	if local.Op() != token.LBracket {
+		return
+	}
+	whole := withoutReference(w.declaredType(local))
+	if !isClassType(whole) || whole.Symbol.InModel() {
+		return
+	}
+	way := core.Way{At: local, Via: via.Implicit, Note: "a structured binding"}
+	way.Targets = w.instantiation().member(whole, memberLookup{name: nameGet}).symbols
+	way.Targets = append(slices.Clip(way.Targets), selection{overloads: w.associated(nil, nameGet, []value{{t: whole}}, nil)}.symbols()...)
+	way.Targets = core.Keep(way.Targets, w.isTupleAccessor)
+	if len(way.Targets) == 0 {
+		for _, body := range w.ancestors(whole) {
+			way.Targets = append(way.Targets, fieldsOf(body.Symbol)...)
+		}
+	}
+	w.add(way)
+}
+
+func isInstanceField(s core.Symbol) bool { return s.Kind() == tree.Field && !s.Has(mod.Static) }
+
+// fieldsOf returns the fields that each object of a class has, in their order.
+func fieldsOf(class core.Symbol) (fields []core.Symbol) {
+	for s := range class.Children() {
+		if isInstanceField(s) && s.Decl().Inactive == class.Decl().Inactive {
+			fields = append(fields, s)
+		}
+	}
+	return fields
+}
+
+// aggregate reports the fields that a list in braces initializes by position ([dcl.init.aggr]).
+func (w wayFinder) aggregate(list tree.Node) {
+	first := list.Child(role.Argument)
+	if list.Kind() != tree.Initializer && list.Op() != token.LBrace || !first.Exists() || first.Kind() == tree.Labeled {
+		return
+	}
+	t := w.initialized(list)
+	if !isClassType(t) || t.Symbol.InModel() || len(w.specialMembersOf(t.Symbol).constructors) > 0 {
+		return
+	}
+	if symbolOf(w.valueOf(first).t) == t.Symbol {
+		return
+	}
+	fields, position := fieldsOf(t.Symbol), -t.Symbol.Node().Count(role.Base)
+	for argument := range list.All(role.Argument) {
+		if position >= 0 && position < len(fields) {
+			w.add(core.Way{At: argument, Via: via.Implicit, Note: "initialized by position", Targets: fields[position : position+1]})
+		}
+		position++
+	}
+}
+
+var emplacers = nameSet(`emplace emplace_back emplace_front`)
+
+// forwarding reports the constructor to which a library's function passes its arguments on.
+func (w wayFinder) forwarding(call tree.Node) {
+	callee := calleeOf(call)
+	name := writtenName(callee)
+	var made *core.Type
+	switch {
+	case isAccessed(name) && emplacers[name.Name()]:
+		if container := w.objectOf(name.Parent()).t; symbolOf(container).InModel() && container.Symbol.Text() != "map" {
+			made = container.Arg(0)
+		}
+	case callee.Kind() == tree.Generic && strings.HasPrefix(strings.ToLower(name.Text()), "make") && w.isOutsideName(name):
+		made = w.typeOf(callee.Child(role.Argument))
+		if isClassType(made) {
+			note := name.Text() + " constructs it"
+			w.add(core.Way{At: name, Via: via.Outside, Note: note, Targets: []core.Symbol{made.Symbol}})
+		}
+		if w.bindingOf(name).exists() {
+			// The name of the class invokes the constructor.
+			return
+		}
+	}
+	if isClassType(made) && w.wanted(made.Symbol.Name()) {
+		chosen := w.construct(made, call)
+		note := name.Text() + " passes its arguments on"
+		w.add(core.Way{At: name, Via: via.Implicit, Doubt: chosen.doubt, Note: note, Targets: chosen.symbols()})
+	}
+}

@@ -1,0 +1,87 @@
+package cpp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+)
+
+var (
+	// symbolFinders look a function up in a loaded library.
+	symbolFinders = []string{"dlsym", "dlvsym", "GetProcAddress", "QLibrary", "SDL_LoadFunction", "g_module_symbol"}
+	// methodFinders look a method up in one of Qt's meta-objects.
+	methodFinders = []string{"invokeMethod", "QMetaMethod"}
+	// qtMacros make such a string of a method's signature.
+	qtMacros = nameSet(`SLOT SIGNAL`)
+)
+
+func (w wayFinder) mentionsAny(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return w.file.Outline.MayMention(tree.NameOf(word)) })
+}
+
+// quotedName reports what can be looked up by a string that is just a name.
+func (w wayFinder) quotedName(literal tree.Node) {
+	if literal.Op() != token.String {
+		return
+	}
+	name := tree.NameOf(strings.Trim(literal.Text(), `"`))
+	if !w.wanted(name) {
+		return
+	}
+	targets := core.Keep(w.Named(tree.Cpp, name), func(s core.Symbol) bool {
+		switch {
+		case s.InModel():
+			return false
+		case cpptree.Slot.On(s.Node()):
+			return w.mentionsAny(methodFinders)
+		case !isLinked(s) || s.Has(mod.Forward) || !w.hasCLinkage(s):
+			return false
+		}
+		return w.isExported(s) || w.mentionsAny(symbolFinders)
+	})
+	w.add(core.Way{At: literal, Via: via.String, Targets: targets})
+}
+
+// isLinked reports whether s is of a kind that the linker can know by a plain name.
+func isLinked(s core.Symbol) bool {
+	return s.Kind() == tree.Function || s.Kind() == tree.Variable || s.Kind() == tree.Constant
+}
+
+// linkerNames reports what the strings of attributes such as alias("target") name.
+func (w wayFinder) linkerNames(root tree.Node) {
+	for _, span := range root.File().Embedded {
+		if span.End <= root.File().Size && span.End-span.Start > uint32(len(`""`)) {
+			inner := tree.Span{Start: span.Start + 1, End: span.End - 1}
+			w.linkerName(root, inner, root.File().Text[inner.Start:inner.End])
+		}
+	}
+}
+
+// linkerName reports a name that must be defined in the same translation unit.
+func (w wayFinder) linkerName(at tree.Node, span tree.Span, name string) {
+	targets := core.Keep(w.Named(tree.Cpp, tree.NameOf(name)), func(s core.Symbol) bool {
+		return isLinked(s) && !s.InModel() && w.graph.mayMeet(w.file, s.File)
+	})
+	w.add(core.Way{At: at, Span: span, Via: via.String, Note: "the linker makes an alias of it", Targets: targets})
+}
+
+// qtMethod reports the methods that "SLOT(name())" may name. Their class is known only at run time.
+func (w wayFinder) qtMethod(call tree.Node) {
+	macro, name := call.First(), call.Child(role.Argument).LastName()
+	if macro.Kind() != tree.Ident || !qtMacros[macro.Name()] || !name.Exists() || !w.wanted(name.Name()) {
+		return
+	}
+	methods := core.Keep(w.Named(tree.Cpp, name.Name()), func(s core.Symbol) bool {
+		// moc writes the body of a signal.
+		isSignal := s.Kind() == tree.Method && w.definition(s).Has(mod.Forward) && !s.Has(mod.Abstract)
+		return isSignal || cpptree.Slot.On(s.Node())
+	})
+	w.add(core.Way{At: name, Via: via.String, Note: macro.Text() + " names it", Targets: methods})
+}
