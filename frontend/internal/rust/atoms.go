@@ -11,6 +11,7 @@ import (
 
 var (
 	literals     = token.SetOf(token.Number, token.String, token.Char, kwBool)
+	postfixStart = token.SetOf(token.Dot, token.Question, token.LParen, token.LBracket)
 	closureStart = token.SetOf(token.Pipe, token.PipePipe, kwMove, kwUse)
 )
 
@@ -72,7 +73,8 @@ func (p *parser) pathExpr() {
 		return
 	}
 	start := p.Mark()
-	switch p.path(inExpr); {
+	p.path(inExpr)
+	switch {
 	case p.At(token.Bang) && p.next().Opens():
 		p.macroCall(start)
 	case p.At(token.LBrace) && !p.noStruct:
@@ -158,8 +160,10 @@ func (p *parser) array() {
 	var repeat token.Kind
 	p.list(token.LBracket, func() {
 		first := p.Peek(-1).Kind == token.LBracket
-		if p.element(p.expr); first && p.Eat(token.Semicolon) {
-			if p.expr(); !p.At(token.RBracket) {
+		p.element(p.expr)
+		if first && p.Eat(token.Semicolon) {
+			p.expr()
+			if !p.At(token.RBracket) {
 				p.Expect(token.RBracket)
 			}
 			repeat = token.Semicolon
@@ -168,14 +172,16 @@ func (p *parser) array() {
 	p.Finish(start, tree.List).Operator(repeat)
 }
 
-// Closure = [ "async" ] [ "move" ] "|" [ ClosureParam { "," ClosureParam } [ "," ] ] "|" ( Expr | "->" SingleType Block ) .
+// Closure = [ "async" ] [ "move" ] "|" [ ClosureParam { "," ClosureParam } [ "," ] ] "|"
+// ( Expr | "->" SingleType Block ) .
 func (p *parser) closure() {
 	start := p.Mark()
 	modifiers := p.closureQualifiers()
 	if !p.Eat(token.PipePipe) && p.Expect(token.Pipe) {
 		p.nested(func() {
 			for !p.At(token.Pipe) && !p.At(token.PipePipe) {
-				if p.attributed(p.closureParam); !p.Eat(token.Comma) {
+				p.attributed(p.closureParam)
+				if !p.Eat(token.Comma) {
 					break
 				}
 			}
@@ -198,7 +204,7 @@ func (p *parser) closure() {
 }
 
 func exprContinues(next token.Kind) bool {
-	return levels[next] > 0 || next == token.Dot || next == token.Question || next == token.LParen || next == token.LBracket
+	return levels[next] > 0 || postfixStart[next]
 }
 
 func (p *parser) closureQualifiers() (modifiers mod.Set) {

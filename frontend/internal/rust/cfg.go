@@ -20,7 +20,8 @@ const defaultOptions = `unix test debug_assertions panic=unwind target_os=linux 
 	target_has_atomic=16 target_has_atomic=32 target_has_atomic=64 target_has_atomic=ptr`
 
 // singleValued are the options of which a new value replaces the old.
-var singleValued = wordSet("panic target_os target_arch target_endian target_pointer_width target_env target_vendor target_abi")
+var singleValued = wordSet(`panic target_os target_arch target_endian target_pointer_width target_env target_vendor
+	target_abi`)
 
 func optionsOf(config *syntax.Config) options {
 	held := options{}

@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	headEnd       = itemStops.With(token.LBrace)
-	variantsStart = treeEnd.With(token.LBrace, token.Semicolon)
+	headEnd            = itemStops.With(token.LBrace)
+	qualifiedTypeStart = pathStart.With(token.LParen, token.LBracket, token.Amp)
+	variantsStart      = treeEnd.With(token.LBrace, token.Semicolon)
 )
 
 // Function = "fn" Name [ Generics ] "(" Params ")" [ "->" Type ] [ Where ] ( Block | ";" ) .
@@ -32,7 +33,8 @@ func (p *parser) function(start syntax.Mark, modifiers mod.Set) {
 	p.maybeResult(p.typ)
 	p.maybeWhere()
 	if p.place >= inImpl {
-		if kind = tree.Method; !receiver {
+		kind = tree.Method
+		if !receiver {
 			modifiers |= mod.Static
 		}
 	}
@@ -273,7 +275,8 @@ func (p *parser) constant(start syntax.Mark, modifiers mod.Set) {
 	if !p.Eat(kwConst) {
 		p.Expect(kwStatic)
 		kind, lazy = tree.Variable, p.inMacro && p.Eat(kwRef)
-		if modifiers |= mod.Static; p.Eat(kwMut) {
+		modifiers |= mod.Static
+		if p.Eat(kwMut) {
 			modifiers |= mod.Mutable
 		}
 	}
@@ -354,7 +357,8 @@ func (p *parser) impl(start syntax.Mark, modifiers mod.Set) {
 		polarity = token.Bang
 	}
 	inner := inImpl
-	if p.typ(); p.Eat(kwFor) {
+	p.typ()
+	if p.Eat(kwFor) {
 		p.As(role.Base)
 		p.typ()
 		inner = inTraitImpl
@@ -369,7 +373,7 @@ func (p *parser) impl(start syntax.Mark, modifiers mod.Set) {
 // atGenerics tells impl<T> from impl <T as Trait>::Output.
 func (p *parser) atGenerics() bool {
 	if p.next() != token.Ident {
-		return p.At(token.Less) && !pathStart[p.next()] && p.next() != token.LParen && p.next() != token.LBracket && p.next() != token.Amp
+		return p.At(token.Less) && !qualifiedTypeStart[p.next()]
 	}
 	after := p.Peek(2).Kind
 	return after == token.Greater || after == token.Comma || after == token.Colon || after == token.Assign

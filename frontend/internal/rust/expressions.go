@@ -108,7 +108,8 @@ func (p *parser) assignment(start syntax.Mark) {
 // Range = [ Expr ] ( ".." [ Expr ] | "..=" Expr ) .
 func (p *parser) rangeTail(start syntax.Mark) {
 	operator := p.Tok.Kind
-	if p.Next(); operator == token.DotDotAssign || p.atOperand() {
+	p.Next()
+	if operator == token.DotDotAssign || p.atOperand() {
 		p.binary(orLevel)
 		p.As(role.Value)
 	}
@@ -198,7 +199,8 @@ func (p *parser) member(start syntax.Mark) {
 		p.Finish(start, tree.Member).Operator(token.Dot)
 		if p.At(token.ColonColon) && angleStart[p.next()] {
 			p.Next()
-			if p.genericArgs(start); !p.At(token.LParen) {
+			p.genericArgs(start)
+			if !p.At(token.LParen) {
 				p.Expect(token.LParen)
 			}
 		}

@@ -128,7 +128,8 @@ func (p *parser) visibility() mod.Set {
 // maybeRestriction leaves the parentheses of a tuple field's type: struct S(pub (A, B)).
 func (p *parser) maybeRestriction() bool {
 	next := p.next()
-	if !p.At(token.LParen) || next != kwIn && (next != kwCrate && next != kwSelf && next != kwSuper || p.Peek(2).Kind != token.RParen) {
+	isKeyword := (next == kwCrate || next == kwSelf || next == kwSuper) && p.Peek(2).Kind == token.RParen
+	if !p.At(token.LParen) || next != kwIn && !isKeyword {
 		return false
 	}
 	p.bracketed(token.LParen, func() {

@@ -3,7 +3,8 @@
 // Its shapes, beyond what tree.Kind describes:
 //
 //	Function, Method     Attribute* Name TypeParam* Param* Type? Constraint* Body?
-//	Struct, EnumMember   Attribute* Name TypeParam* ( Param* | Members ); a tuple's fields are Params, and its operator is "("
+//	Struct, EnumMember   Attribute* Name TypeParam* ( Param* | Members ); a tuple's fields are Params,
+//	                     and its operator is "("
 //	Trait                Attribute* Name TypeParam* Base* Constraint* Members
 //	Impl                 Attribute* TypeParam* Base? Qualifier Constraint* Members; a negative one has the operator "!"
 //	Alias                Attribute* Name TypeParam* Constraint* Type?

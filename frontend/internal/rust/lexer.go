@@ -135,7 +135,8 @@ func (l lexer) blockComment() {
 		case l.Accept("/*"):
 			depth++
 		case l.Accept("*/"):
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return
 			}
 		default:
@@ -197,7 +198,8 @@ func (l lexer) maybePrefixed(start int) bool {
 }
 
 func (l lexer) maybeRawName(start int) bool {
-	if l.Pos++; !l.AtWordStart() {
+	l.Pos++
+	if !l.AtWordStart() {
 		l.Pos--
 		return false
 	}
@@ -215,7 +217,8 @@ func (l lexer) charOrLifetime() {
 	start := l.Pos
 	l.Pos++
 	if l.AtWordStart() {
-		if l.SkipWord(); l.Byte(0) != '\'' {
+		l.SkipWord()
+		if l.Byte(0) != '\'' {
 			l.lifetime(start)
 			return
 		}

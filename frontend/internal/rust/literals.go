@@ -47,7 +47,7 @@ func (l lexer) digits(start int, taken *syntax.ByteSet, valid string) {
 	first := l.Pos
 	l.SkipWhile(taken)
 	digits := l.Text[first:l.Pos]
-	if !strings.ContainsAny(digits, valid) || strings.ContainsFunc(digits, func(r rune) bool { return r != '_' && !strings.ContainsRune(valid, r) }) {
+	if !strings.ContainsAny(digits, valid) || strings.Trim(digits, valid+"_") != "" {
 		l.reject(start, "this number lacks digits, or has one that its base does not allow")
 	}
 }
@@ -118,7 +118,8 @@ func (l lexer) escape(kind token.Kind, prefix byte) {
 		l.Pos++
 		valid = true
 	case l.Accept("x"):
-		if valid = syntax.HexDigits[l.Byte(0)] && syntax.HexDigits[l.Byte(1)] && (prefix != 0 || l.Byte(0) < '8'); valid {
+		valid = syntax.HexDigits[l.Byte(0)] && syntax.HexDigits[l.Byte(1)] && (prefix != 0 || l.Byte(0) < '8')
+		if valid {
 			l.Pos += 2
 		}
 	case l.Accept("u{"):

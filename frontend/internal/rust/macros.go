@@ -34,7 +34,8 @@ const (
 // macroPathEnd returns how far ahead the "!" of a macro call lies, or 0 if none starts here.
 func (p *parser) macroPathEnd() int {
 	ahead := 0
-	for simplePathStart[p.Peek(ahead).Kind] && (ahead == 0 || p.Peek(ahead).Kind == token.ColonColon || p.Peek(ahead-1).Kind == token.ColonColon) {
+	isSeparator := func(ahead int) bool { return p.Peek(ahead).Kind == token.ColonColon }
+	for simplePathStart[p.Peek(ahead).Kind] && (ahead == 0 || isSeparator(ahead) || isSeparator(ahead-1)) {
 		ahead++
 	}
 	if p.Peek(ahead).Kind != token.Bang {
@@ -49,7 +50,8 @@ func (p *parser) atMacroCall() bool { return p.macroPathEnd() > 0 }
 func (p *parser) macroItem(start syntax.Mark) {
 	p.simplePath()
 	braced := p.next() == token.LBrace
-	if p.macroCall(start); !braced {
+	p.macroCall(start)
+	if !braced {
 		p.endItem()
 	}
 }
@@ -291,7 +293,8 @@ func (p *parser) formatArguments(literal tree.Span, labels []syntax.Word) {
 	for at := 0; at < len(text); at++ {
 		switch {
 		case text[at] == '\\' && text[0] == '"':
-			if at++; strings.HasPrefix(text[at:], "u{") {
+			at++
+			if strings.HasPrefix(text[at:], "u{") {
 				at++
 			}
 		case text[at] != '{':

@@ -113,7 +113,8 @@ func (p *parser) angleList(item func()) {
 	p.EatPrefix(token.Less)
 	p.enclosed(func() {
 		for !p.AtAny(angleEnd) {
-			if item(); !p.Eat(token.Comma) {
+			item()
+			if !p.Eat(token.Comma) {
 				break
 			}
 		}

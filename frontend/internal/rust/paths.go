@@ -129,7 +129,8 @@ func (p *parser) genericArg() {
 	start := p.Mark()
 	p.typeOrConst()
 	if p.At(token.Assign) || p.At(token.Colon) {
-		if p.As(role.Label); p.Eat(token.Colon) {
+		p.As(role.Label)
+		if p.Eat(token.Colon) {
 			p.bounds(role.Constraint)
 		} else {
 			p.Next()

@@ -21,7 +21,8 @@ var (
 func (p *parser) pattern() {
 	p.Eat(token.Pipe)
 	start := p.Mark()
-	if p.singlePattern(); !p.At(token.Pipe) {
+	p.singlePattern()
+	if !p.At(token.Pipe) {
 		return
 	}
 	repeating := p.repeating
@@ -137,7 +138,8 @@ func (p *parser) rangePattern(start syntax.Mark) {
 	if operator == token.Ellipsis {
 		p.needs(ellipsisRange)
 	}
-	if p.Next(); operator != token.DotDot || p.AtAny(rangeEndStart) {
+	p.Next()
+	if operator != token.DotDot || p.AtAny(rangeEndStart) {
 		p.rangeEnd()
 	}
 	p.Finish(start, tree.Range).Operator(operator)

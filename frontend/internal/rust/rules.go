@@ -41,7 +41,8 @@ func (p *parser) macroRules(macro *summary) {
 	rules := 0
 	for ; !p.AtAny(treeEnd) && !p.Recovering(); rules++ {
 		// Nightly has rules for attributes and derives: attr(...) (...) => ...
-		if p.Eat(kwUnsafe); p.Eat(token.Ident) {
+		p.Eat(kwUnsafe)
+		if p.Eat(token.Ident) {
 			p.skipTokenTree()
 		}
 		p.rule(macro, token.FatArrow)

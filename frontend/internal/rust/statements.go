@@ -69,7 +69,8 @@ func (p *parser) statementExpr() (closed bool) {
 		return false
 	}
 	start := p.Mark()
-	if p.atom(); !p.At(token.Dot) && !p.At(token.Question) {
+	p.atom()
+	if !p.At(token.Dot) && !p.At(token.Question) {
 		return true
 	}
 	p.postfixes(start)
@@ -126,7 +127,8 @@ func (p *parser) condition(chaining feature) {
 		} else {
 			p.binary(comparisonLevel)
 		}
-		if operands++; operands > 1 {
+		operands++
+		if operands > 1 {
 			p.Finish(start, tree.Binary).Operator(token.AmpAmp)
 		}
 	}
@@ -189,7 +191,8 @@ func (p *parser) loop() {
 // Labeled = Label ":" ( Loop | Block ) .
 func (p *parser) labeled() {
 	p.Expect(lifetime)
-	if p.Expect(token.Colon); p.At(token.LBrace) {
+	p.Expect(token.Colon)
+	if p.At(token.LBrace) {
 		p.block()
 	} else {
 		p.loop()
@@ -235,7 +238,8 @@ func (p *parser) arm() {
 
 // hasNeverPattern reports whether the pattern at start holds a "!", after which an arm needs no body.
 func (p *parser) hasNeverPattern(start syntax.Mark) bool {
-	return slices.ContainsFunc(p.Nodes[start.Node:], func(n tree.Raw) bool { return n.Kind == tree.Keyword && p.Source(n.Span) == "!" })
+	isNever := func(n tree.Raw) bool { return n.Kind == tree.Keyword && p.Source(n.Span) == "!" }
+	return slices.ContainsFunc(p.Nodes[start.Node:], isNever)
 }
 
 // GuardedPattern = Pattern [ "if" Condition ] .

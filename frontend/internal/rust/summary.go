@@ -93,7 +93,8 @@ func (ts tokens) treatments() map[syntax.Word]rusttree.Treatment {
 	inEnum := false // from there on, a name before "(" may be a variant that is being declared
 	for at := ts.from + 1; at < ts.to; at++ {
 		t := ts.at(at)
-		if inEnum = inEnum || t.Kind == kwEnum; !isMetavariable(t) {
+		inEnum = inEnum || t.Kind == kwEnum
+		if !isMetavariable(t) {
 			continue
 		}
 		before, after := ts.at(at-1).Kind, ts.at(at+1).Kind
@@ -182,7 +183,8 @@ func (p *parser) summarizeArguments(from int) {
 		case t.Kind == token.Comma || t.Kind == token.Semicolon:
 			position, wanted = min(position+1, rusttree.CountedArguments-1), true
 		case t.Kind == token.Ident && wanted:
-			if wanted = false; p.maybeSummary(t, role.Param) {
+			wanted = false
+			if p.maybeSummary(t, role.Param) {
 				p.Last().Operator(rusttree.AtPosition(position))
 			}
 		}

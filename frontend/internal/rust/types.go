@@ -64,12 +64,14 @@ func (p *parser) namedType(severalBounds bool) {
 	switch {
 	case p.AtSoft(softPrimitive) && p.next() != token.ColonColon:
 		p.Leaf(tree.Keyword)
-	case p.AtSoft(softDyn) && (boundStart[p.next()] || p.next() == token.Star) && (p.Version != rust2015 || p.next() != token.ColonColon):
+	case p.AtSoft(softDyn) && (boundStart[p.next()] || p.next() == token.Star) &&
+		(p.Version != rust2015 || p.next() != token.ColonColon):
 		p.traitType(severalBounds)
 	case p.atBuiltin():
 		p.builtin()
 	case p.AtAny(pathStart):
-		if p.path(inType); p.At(token.Bang) && p.next().Opens() {
+		p.path(inType)
+		if p.At(token.Bang) && p.next().Opens() {
 			p.macroCall(start)
 		}
 	default:
@@ -82,8 +84,11 @@ func (p *parser) pointerType() {
 	start, kind := p.Mark(), tree.ReferenceType
 	if p.EatPrefix(token.Amp) {
 		p.Eat(lifetime)
-	} else if kind = tree.PointerType; p.Expect(token.Star) && !p.At(kwMut) {
-		p.Expect(kwConst)
+	} else {
+		kind = tree.PointerType
+		if p.Expect(token.Star) && !p.At(kwMut) {
+			p.Expect(kwConst)
+		}
 	}
 	flags := p.mutability()
 	p.singleType()
@@ -139,7 +144,8 @@ func (p *parser) functionType() {
 		p.typ()
 		return
 	}
-	if p.Eat(kwUnsafe); p.Eat(kwExtern) {
+	p.Eat(kwUnsafe)
+	if p.Eat(kwExtern) {
 		p.Eat(token.String)
 	}
 	p.Expect(kwFn)
@@ -171,7 +177,8 @@ func (p *parser) traitType(severalBounds bool) {
 // Bounds = [ Bound { "+" Bound } [ "+" ] ] .
 func (p *parser) bounds(as role.Role) {
 	for p.AtAny(boundStart) {
-		if p.bound(as); !p.Eat(token.Plus) {
+		p.bound(as)
+		if !p.Eat(token.Plus) {
 			return
 		}
 	}
@@ -191,7 +198,8 @@ func (p *parser) bound(as role.Role) {
 		p.skipBoundEffects()
 		relaxed := p.Eat(token.Question) || p.eatUnstable(p.At(token.Bang), "a negative bound")
 		p.maybeBinder()
-		if p.path(inType); relaxed {
+		p.path(inType)
+		if relaxed {
 			p.Finish(start, tree.Unary).Operator(token.Question)
 		}
 		p.As(as)
@@ -269,7 +277,8 @@ func (p *parser) maybeWhere() {
 		return
 	}
 	for p.AtAny(typeStart) || p.At(token.Hash) {
-		if p.element(p.wherePredicate); !p.Eat(token.Comma) {
+		p.element(p.wherePredicate)
+		if !p.Eat(token.Comma) {
 			return
 		}
 	}

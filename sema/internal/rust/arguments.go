@@ -118,7 +118,8 @@ func (r *rules) bindArguments(call tree.Node, bind func(tree.Name, tree.Node, co
 	}
 	for argument := range call.Child(role.Body).Children() {
 		if macro.Kind() == tree.Macro && block.Role() != role.Members && treatmentOf(macro, argument)&rusttree.AsVariable != 0 {
-			if bindIn(argument); call.Child(role.Body).Op() != token.Comma {
+			bindIn(argument)
+			if call.Child(role.Body).Op() != token.Comma {
 				return
 			}
 		}

@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -108,11 +110,12 @@ func (r *rules) newBody(owner core.Symbol) *body {
 	}
 	b.records = r.spareRecords
 	r.spare, r.spareRecords = table{}, nil
-	bounds := r.predicatesOf(owner)
-	if outer := owner.Parent(); outer.Kind() == tree.Impl {
-		bounds = append(bounds[:len(bounds):len(bounds)], r.predicatesOf(outer)...)
-	} else if outer.Kind() == tree.Trait {
-		bounds = append(append(bounds[:len(bounds):len(bounds)], core.NamedType(outer, ownParameters(outer)...)), r.predicatesOf(outer)...)
+	bounds, outer := slices.Clip(r.predicatesOf(owner)), owner.Parent()
+	if outer.Kind() == tree.Trait {
+		bounds = append(bounds, core.NamedType(outer, ownParameters(outer)...))
+	}
+	if outer.Kind() == tree.Trait || outer.Kind() == tree.Impl {
+		bounds = append(bounds, r.predicatesOf(outer)...)
 	}
 	for _, bound := range r.elaborate(bounds) {
 		b.assumptions = append(b.assumptions, b.instantiate(bound, nil))
@@ -161,11 +164,12 @@ func (b *body) function(n tree.Node) {
 	declared, position := b.signatureOf(b.owner), 0
 	for param := range n.All(role.Param) {
 		t := b.instantiate(declared.params[position], nil)
-		if position++; param.Modifiers().Has(mod.This) {
+		if param.Modifiers().Has(mod.This) {
 			b.self = t
 		}
-		b.record(param, declared.params[position-1], isWritten)
+		b.record(param, declared.params[position], isWritten)
 		b.param(param, t)
+		position++
 	}
 	b.returns = b.open(b.instantiate(b.lower().resultOf(n), nil))
 	b.check(n.Child(role.Body), b.returns)
@@ -205,7 +209,8 @@ func (b *body) open(t *core.Type) *core.Type {
 // requireBounds demands of subject the bounds of an impl or dyn type.
 func (b *body) requireBounds(abstract, subject *core.Type) {
 	for _, bound := range abstract.Args {
-		if bound = withSubject(bound, subject); bound.Is(equality) {
+		bound = withSubject(bound, subject)
+		if bound.Is(equality) {
 			bound = core.TypeOf(equality, bound.Arg(0), b.open(bound.Arg(1)))
 		}
 		b.require(bound)
@@ -224,7 +229,8 @@ func (b *body) block(n tree.Node, expected *core.Type) *core.Type {
 		case statement.Role() == role.Value && isLast(statement), statement.Role() == role.Members:
 			result = b.expr(statement, expected)
 		default:
-			if result = unitType; isNever(b.shallow(b.expr(statement, nil))) {
+			result = unitType
+			if isNever(b.shallow(b.expr(statement, nil))) {
 				result = neverType
 			}
 		}
@@ -351,7 +357,8 @@ func (b *body) loop(n tree.Node) *core.Type {
 	b.expr(n.Child(role.Then), nil)
 	last := len(b.loops) - 1
 	result := b.loops[last]
-	if b.loops = b.loops[:last]; n.First().Role() != role.Then {
+	b.loops = b.loops[:last]
+	if n.First().Role() != role.Then {
 		return unitType
 	}
 	return result
@@ -364,7 +371,8 @@ func (b *body) jump(n tree.Node) {
 		t = b.expr(value, nil)
 	}
 	if last := len(b.loops) - 1; last >= 0 && n.Text() == "break" && isNever(b.loops[last]) {
-		if b.loops[last] = t; n.Is(rusttree.ToLabel) {
+		b.loops[last] = t
+		if n.Is(rusttree.ToLabel) {
 			b.loops[last] = nil
 		}
 	}

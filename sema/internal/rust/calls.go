@@ -73,7 +73,7 @@ func (b *body) traitBefore(prefix tree.Node) *core.Type {
 func (b *body) traitValue(n tree.Node, trait *core.Type, name tree.Node) *core.Type {
 	for _, implied := range b.elaborate([]*core.Type{trait}) {
 		if member := memberOf(implied.Symbol, name.Name(), values); member.Exists() {
-			b.useTraitItem(pick{member: member}, name, implied)
+			b.useTraitItem(candidate{member: member}, name, implied)
 			return b.valueOf(member, instanceOf(implied.Symbol, implied.Args), n)
 		}
 	}
@@ -206,7 +206,8 @@ func (b *body) apply(call tree.Node, params []*core.Type, result, expected *core
 			if position < len(params) {
 				param = params[position]
 			}
-			if position++; (argument.Kind() == tree.Lambda) == closures {
+			position++
+			if (argument.Kind() == tree.Lambda) == closures {
 				b.argument(argument, param)
 			}
 		}
@@ -220,7 +221,8 @@ func (b *body) argument(n tree.Node, param *core.Type) {
 		b.check(n, param)
 	} else if t := b.expr(n, nil); n.Kind() == tree.Call {
 		// What it is converted to is not known, so a later use must not decide it.
-		if t = b.shallow(t); isVariable(t) && b.isOpen(b.known(t)) {
+		t = b.shallow(t)
+		if isVariable(t) && b.isOpen(b.known(t)) {
 			b.forget(t)
 		}
 	}

@@ -47,7 +47,9 @@ func (r *rules) Candidates(name tree.Node) []core.Candidate {
 }
 
 // offeredBy adds the names that code in viewer can take from a scope, enum or trait.
-func (r *rules) offeredBy(candidates []core.Candidate, owner, viewer core.Symbol, seen map[core.Symbol]bool) []core.Candidate {
+func (r *rules) offeredBy(
+	candidates []core.Candidate, owner, viewer core.Symbol, seen map[core.Symbol]bool,
+) []core.Candidate {
 	if !owner.Exists() || seen[owner] {
 		return candidates
 	}
@@ -63,7 +65,8 @@ func (r *rules) offeredBy(candidates []core.Candidate, owner, viewer core.Symbol
 		case leaf.glob:
 			candidates = r.offeredBy(candidates, r.contents(r.importTarget(leaf, types).symbol), viewer, seen)
 		case leaf.name.Exists():
-			candidates = append(candidates, core.Candidate{Name: leaf.name.Text(), Symbol: r.inAnyNamespace(leaf.usePath).symbol})
+			target := r.inAnyNamespace(leaf.usePath).symbol
+			candidates = append(candidates, core.Candidate{Name: leaf.name.Text(), Symbol: target})
 		}
 	}
 	return candidates
@@ -100,7 +103,8 @@ func (b *body) associatedItems(candidates []core.Candidate, t *core.Type, method
 		for _, index := range []map[tree.Name][]*impl{on.inherent, on.foreign} {
 			for name, impls := range index {
 				for _, i := range impls {
-					if b.fuel = maxSearch; b.applies(i, t, 0) != core.No {
+					b.fuel = maxSearch
+					if b.applies(i, t, 0) != core.No {
 						inherent = append(inherent, i.member(name, values))
 					}
 				}

@@ -37,7 +37,7 @@ type crateGraph struct {
 	swapped      map[core.Symbol][]*core.File // what a cfg_attr mounts in other builds
 	libraries    map[*project.Project]*crate
 	libraryNames map[tree.Name]bool
-	adopted      map[query]*core.File // the modules whose "mod" a macro writes
+	adopted      map[lookup]*core.File // the modules whose "mod" a macro writes
 	dropped      droppedItems
 	postponed    []func() // mountings under a cfg that does not hold, which yield to all others
 }
@@ -45,7 +45,7 @@ type crateGraph struct {
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {
 	return &crateGraph{
 		find: find, places: make(map[*core.File]*placement, len(files)),
-		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, adopted: map[query]*core.File{},
+		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, adopted: map[lookup]*core.File{},
 		dropped: findDroppedItems(files), libraryNames: map[tree.Name]bool{},
 	}
 }
@@ -166,7 +166,7 @@ func (g *crateGraph) locate(declaration core.Symbol, folder string, directive tr
 }
 
 // modulePath follows the inline modules around a module. A path attribute outside any of them
-// is relative to the file's own folder.
+// is relative to the file's own folder (the Reference, "The path attribute").
 func modulePath(module core.Symbol, folder string, directive tree.Node) (_ string, explicit bool) {
 	around := moduleOf(module.Parent())
 	if !around.IsFile() {
@@ -207,7 +207,8 @@ func (g *crateGraph) placeStrays(files []*core.File) {
 		}
 		return order
 	}
-	for _, file := range slices.SortedStableFunc(slices.Values(strays), func(a, b *core.File) int { return rank(a) - rank(b) }) {
+	byRank := func(a, b *core.File) int { return rank(a) - rank(b) }
+	for _, file := range slices.SortedStableFunc(slices.Values(strays), byRank) {
 		if g.places[file] == nil {
 			g.placeStray(file)
 			g.mountPostponed()
@@ -224,7 +225,7 @@ func (g *crateGraph) placeStray(file *core.File) {
 		name = ""
 	} else if parent := g.parentByMacro(stem); parent != nil {
 		at := g.places[parent]
-		g.adopted[query{scope: parent.Top(), name: tree.NameOf(name)}] = file
+		g.adopted[lookup{scope: parent.Top(), name: tree.NameOf(name)}] = file
 		g.place(file, &placement{at.crate, parent.Top(), joinNames(at.namespace, name), stem, at.inactive})
 		return
 	}
@@ -308,25 +309,26 @@ func (r *rules) isWithin(module, outer core.Symbol) bool {
 }
 
 // externCrate returns what a name means among the crates that from can use.
-func (r *rules) externCrate(from *crate, name tree.Name) meaning {
+func (r *rules) externCrate(from *crate, name tree.Name) binding {
 	if owner := from.project; owner != nil {
 		if own := r.graph.libraries[owner]; own != nil && own != from && tree.NameOf(own.Name) == name {
-			return meaning{symbol: own.root.Top()}
+			return binding{symbol: own.root.Top()}
 		}
 		for _, reference := range owner.References {
 			library := r.graph.libraries[reference.Project]
 			if library != nil && from.uses(reference) && tree.NameOf(reference.Alias) == name {
-				return meaning{symbol: library.root.Top()}
+				return binding{symbol: library.root.Top()}
 			}
 		}
 	}
-	if root := r.model().crates[name]; root.Exists() && (root == r.model().std || from.root.Model || from.dependsOn(name)) {
-		return meaning{symbol: root}
+	root := r.model().crates[name]
+	if root.Exists() && (root == r.model().std || from.root.Model || from.dependsOn(name)) {
+		return binding{symbol: root}
 	}
 	if name == words.procMacro || from.dependsOn(name) {
-		return meaning{outside: name}
+		return binding{outside: name}
 	}
-	return meaning{}
+	return binding{}
 }
 
 // uses reports whether a dependency of its package serves the crate.
@@ -335,7 +337,8 @@ func (c *crate) uses(reference project.Reference) bool {
 }
 
 func (c *crate) dependsOn(name tree.Name) bool {
-	return c.project != nil && slices.ContainsFunc(c.project.Packages, func(used string) bool { return tree.NameOf(used) == name })
+	isNamed := func(used string) bool { return nameOf(used) == name }
+	return c.project != nil && slices.ContainsFunc(c.project.Packages, isNamed)
 }
 
 func (c *crate) edition() string {

@@ -414,7 +414,8 @@ func (b *body) structLiteral(n tree.Node, expected *core.Type) *core.Type {
 func (b *body) constructedBy(path tree.Node) (core.Symbol, *core.Type) {
 	owner, t := b.lowerHere().constructed(path)
 	b.record(path, t, isWritten)
-	if t = b.known(b.instantiate(t, nil)); !owner.Exists() && t.Is(core.Named) {
+	t = b.known(b.instantiate(t, nil))
+	if !owner.Exists() && t.Is(core.Named) {
 		owner = t.Symbol
 	}
 	return owner, t

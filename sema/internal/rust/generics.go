@@ -35,14 +35,15 @@ func ownParameters(owner core.Symbol) []*core.Type {
 	return params
 }
 
-func genericNamed(owner core.Symbol, name tree.Name, ns namespace) meaning {
+func genericNamed(owner core.Symbol, name tree.Name, ns namespace) binding {
 	position := 0
 	for param := range owner.Node().All(role.TypeParam) {
-		if position++; param.Name() == name && param.Modifiers().Has(mod.Const) == (ns == values) {
-			return meaning{symbol: owner, generic: position}
+		position++
+		if param.Name() == name && param.Modifiers().Has(mod.Const) == (ns == values) {
+			return binding{symbol: owner, generic: position}
 		}
 	}
-	return meaning{}
+	return binding{}
 }
 
 func genericNode(owner tree.Node, position int) tree.Node {
@@ -51,7 +52,8 @@ func genericNode(owner tree.Node, position int) tree.Node {
 
 func nth(holder tree.Node, as role.Role, position int) tree.Node {
 	for child := range holder.All(as) {
-		if position--; position < 0 {
+		position--
+		if position < 0 {
 			return child
 		}
 	}
@@ -79,15 +81,16 @@ func boundsOn(owner core.Symbol, name tree.Name) iter.Seq[tree.Node] {
 	}
 }
 
-// supertraitsOf returns a trait and all that it inherits from, nearest first.
-func (r *rules) supertraitsOf(trait core.Symbol) []core.Symbol {
+// ancestorsOf returns a trait and all that it inherits from, nearest first.
+func (r *rules) ancestorsOf(trait core.Symbol) []core.Symbol {
 	if trait.Kind() != tree.Trait {
 		return nil
 	}
-	return r.supertraits.Get(r.Resolver, trait, func() []core.Symbol {
+	return r.ancestors.Get(r.Resolver, trait, func() []core.Symbol {
 		all := []core.Symbol{trait}
 		for i := 0; i < len(all); i++ {
-			for _, base := range slices.AppendSeq(slices.Collect(all[i].Node().All(role.Base)), boundsOn(all[i], words.selfType)) {
+			bases := slices.Collect(all[i].Node().All(role.Base))
+			for _, base := range slices.AppendSeq(bases, boundsOn(all[i], words.selfType)) {
 				if super := r.path(base, types).item(); super.Kind() == tree.Trait && !slices.Contains(all, super) {
 					all = append(all, super)
 				}
@@ -99,7 +102,7 @@ func (r *rules) supertraitsOf(trait core.Symbol) []core.Symbol {
 
 // associatedIn returns the associated type that a trait declares or inherits.
 func (r *rules) associatedIn(trait core.Symbol, name tree.Name) core.Symbol {
-	for _, owner := range r.supertraitsOf(trait) {
+	for _, owner := range r.ancestorsOf(trait) {
 		for _, member := range owner.Declared(name) {
 			if member.Kind() == tree.Alias {
 				return member
@@ -127,7 +130,8 @@ func (r *rules) predicatesOf(owner core.Symbol) []*core.Type {
 		case owner.Kind() == tree.Trait:
 			predicates = append(predicates, l.bounds(n, role.Base, core.ParameterType(owner, 0))...)
 		case owner.Kind() == tree.Alias && owner.Parent().Kind() == tree.Trait:
-			predicates = append(predicates, l.bounds(n, role.Constraint, projectionOf(owner, ownParameters(owner.Parent())...))...)
+			subject := projectionOf(owner, ownParameters(owner.Parent())...)
+			predicates = append(predicates, l.bounds(n, role.Constraint, subject)...)
 		}
 		return core.Keep(predicates, func(p *core.Type) bool { return p != nil && !isMarker(p) })
 	})

@@ -41,7 +41,8 @@ func (r *rules) implOf(block core.Symbol) *impl {
 	if found == nil {
 		found = core.Apart(r.Resolver, func() *impl {
 			self := r.lower().selfType(block)
-			return &impl{block, self, r.lower().traitRef(block.Node().Child(role.Base), self), genericCount(block), r.isInactive(block)}
+			trait := r.lower().traitRef(block.Node().Child(role.Base), self)
+			return &impl{block, self, trait, genericCount(block), r.isInactive(block)}
 		})
 		r.impls[block] = found
 	}
@@ -55,18 +56,19 @@ func (r *rules) mayBeGenerated(trait core.Symbol) bool {
 
 // whyNoMember tells why a type that is known as far as t has no member that we can see.
 func (r *rules) whyNoMember(t *core.Type, name tree.Name) core.Doubt {
+	mayHoldMember := r.catalog().declares(name) && t != nil && len(t.Args) > 0
 	switch generated := r.macros().items[name]; {
 	case t == nil || isVariable(t):
 		if r.catalog().declares(name) || generated {
 			return core.UnknownReceiver
 		}
-	case generated && (!t.Is(core.Outside) || r.catalog().declares(name) && len(t.Args) > 0 || len(r.catalog().traitMembers[name]) > 0):
+	case generated && (!t.Is(core.Outside) || mayHoldMember || len(r.catalog().traitMembers[name]) > 0):
 		return core.UnknownMacro
 	case isWorkspaceType(t) && t.Symbol.File.Outline.Damaged():
 		return core.DamagedFile
 	case isWorkspaceType(t) && r.catalog().declares(name):
 		return core.NotFound
-	case t.Is(core.Outside) && len(t.Args) > 0 && r.catalog().declares(name):
+	case t.Is(core.Outside) && mayHoldMember:
 		// It may dereference to one of its arguments.
 		return core.UnknownReceiver
 	}

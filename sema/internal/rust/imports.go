@@ -16,16 +16,16 @@ type importKey struct {
 }
 
 // importTarget returns what an import binds in one namespace; for a glob, the module or enum that it opens.
-func (r *rules) importTarget(leaf *imported, ns namespace) meaning {
+func (r *rules) importTarget(leaf *imported, ns namespace) binding {
 	r.importDepth++
 	defer func() { r.importDepth-- }()
-	return r.imports.Get(r.Resolver, importKey{leaf, ns}, func() meaning {
+	return r.imports.Get(r.Resolver, importKey{leaf, ns}, func() binding {
 		return r.followUsePath(leaf.usePath, ns, leaf)
 	})
 }
 
 // followUsePath resolves a path whose last segment lies in ns. An import cannot lead through itself, the leaf.
-func (r *rules) followUsePath(path usePath, ns namespace, leaf *imported) (found meaning) {
+func (r *rules) followUsePath(path usePath, ns namespace, leaf *imported) (found binding) {
 	for i, segment := range path.segments {
 		wanted := types
 		if i == len(path.segments)-1 {
@@ -33,7 +33,7 @@ func (r *rules) followUsePath(path usePath, ns namespace, leaf *imported) (found
 		}
 		switch {
 		case segment.Kind() != tree.Ident && wanted != types:
-			return meaning{}
+			return binding{}
 		case i == 0:
 			found = r.useRoot(path, wanted, leaf)
 		case !found.exists():
@@ -46,28 +46,29 @@ func (r *rules) followUsePath(path usePath, ns namespace, leaf *imported) (found
 }
 
 // step returns what a segment means after a module or enum.
-func (r *rules) step(container meaning, segment tree.Node, ns namespace) meaning {
+func (r *rules) step(container binding, segment tree.Node, ns namespace) binding {
 	if segment.Kind() != tree.Keyword {
 		return r.member(container, segment.Name(), ns)
 	}
 	if segment.Name() == words.super && container.symbol.Exists() {
-		return meaning{symbol: r.parentModule(r.contents(container.symbol))}
+		return binding{symbol: r.parentModule(r.contents(container.symbol))}
 	}
 	return container
 }
 
-// useRoot resolves the first segment of an import, which in 2015 is relative to the crate's root.
-func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) meaning {
+// useRoot resolves the first segment of an import, which in 2015 is relative to the crate's root
+// (the Reference, "Use declarations").
+func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) binding {
 	head := path.segments[0]
 	from, name := r.Enclosing(head), head.Name()
 	own := r.crateOf(from)
 	switch {
 	case path.extern && name == words.self:
-		return meaning{symbol: own.root.Top()}
+		return binding{symbol: own.root.Top()}
 	case path.extern && ns == types:
 		return r.orOutside(r.externCrate(own, name), name)
 	case path.extern:
-		return meaning{}
+		return binding{}
 	case head.Kind() == tree.Keyword:
 		return r.moduleByKeyword(head)
 	case path.global || own.edition() == "2015" && ns != macros:
@@ -81,7 +82,7 @@ func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) meaning {
 	}
 	found := r.lexical(head, name, ns)
 	if !found.exists() && own.edition() == "" {
-		found = found.or(r.lookup(query{scope: own.root.Top(), name: name, ns: ns}))
+		found = found.or(r.bindingOf(lookup{scope: own.root.Top(), name: name, ns: ns}))
 	}
 	if ns == types && found.doubt != core.UnknownMacro {
 		return r.orOutside(found, name)
@@ -98,7 +99,8 @@ func (r *rules) isBoundBesides(leaf *imported, from core.Symbol, name tree.Name)
 			}
 		}
 		for _, other := range r.scopeOf(from).named[name] {
-			if other != leaf && !other.inactive && other.segments[0].Name() != name && r.importTarget(other, types).symbol.Exists() {
+			isRival := other != leaf && !other.inactive && other.segments[0].Name() != name
+			if isRival && r.importTarget(other, types).symbol.Exists() {
 				return true
 			}
 		}
@@ -107,10 +109,10 @@ func (r *rules) isBoundBesides(leaf *imported, from core.Symbol, name tree.Name)
 }
 
 // afterRoot returns what ::name means: a crate, or in 2015 an item of the root.
-func (r *rules) afterRoot(own *crate, name tree.Name, ns namespace) meaning {
-	var found meaning
+func (r *rules) afterRoot(own *crate, name tree.Name, ns namespace) binding {
+	var found binding
 	if own.edition() <= "2015" {
-		found = r.member(meaning{symbol: own.root.Top()}, name, ns)
+		found = r.member(binding{symbol: own.root.Top()}, name, ns)
 	}
 	if found.exists() || ns != types {
 		return found
@@ -120,14 +122,14 @@ func (r *rules) afterRoot(own *crate, name tree.Name, ns namespace) meaning {
 
 // orOutside takes the start of a path that nothing declares for a crate that no manifest told us of,
 // unless the workspace has a module or a library of that name.
-func (r *rules) orOutside(found meaning, name tree.Name) meaning {
+func (r *rules) orOutside(found binding, name tree.Name) binding {
 	switch {
 	case found.exists():
 		return found
 	case found.doubt != core.External && r.hasModuleNamed(name):
 		return found.doubting(core.NotFound)
 	}
-	return meaning{outside: name}
+	return binding{outside: name}
 }
 
 func (r *rules) hasModuleNamed(name tree.Name) bool {
@@ -136,17 +138,17 @@ func (r *rules) hasModuleNamed(name tree.Name) bool {
 }
 
 // moduleByKeyword returns what crate, self or super means at the start of a path.
-func (r *rules) moduleByKeyword(keyword tree.Node) meaning {
+func (r *rules) moduleByKeyword(keyword tree.Node) binding {
 	module := moduleOf(r.Enclosing(keyword))
 	switch keyword.Name() {
 	case words.crate:
-		return meaning{symbol: r.crateOf(module).root.Top()}
+		return binding{symbol: r.crateOf(module).root.Top()}
 	case words.super:
-		return meaning{symbol: r.parentModule(module)}
+		return binding{symbol: r.parentModule(module)}
 	case words.self:
-		return meaning{symbol: module}
+		return binding{symbol: module}
 	}
-	return meaning{}
+	return binding{}
 }
 
 // resolveImported answers for a segment or alias in a use tree.
@@ -163,8 +165,8 @@ func (r *rules) resolveImported(name, item tree.Node) core.Answer {
 }
 
 // inAnyNamespace picks one of the things that an import binds: the workspace's first, and a function before its module.
-func (r *rules) inAnyNamespace(path usePath) (best meaning) {
-	rank := func(m meaning) int {
+func (r *rules) inAnyNamespace(path usePath) (best binding) {
+	rank := func(m binding) int {
 		switch {
 		case !m.symbol.Exists() && m.outside != 0:
 			return 1
@@ -248,7 +250,7 @@ func (r *rules) traitsOf(owner core.Symbol) map[core.Symbol]bool {
 	traits := r.traits[owner]
 	if traits == nil {
 		traits = map[core.Symbol]bool{}
-		s := &search{rules: r, query: query{scope: owner, inactive: true}, anyCode: true, seen: map[core.Symbol]bool{}}
+		s := &search{rules: r, lookup: lookup{scope: owner, inactive: true}, anyCode: true, seen: map[core.Symbol]bool{}}
 		core.Apart(r.Resolver, func() bool { return s.gatherTraits(traits, owner, owner) })
 		r.traits[owner] = traits
 	}

@@ -146,7 +146,7 @@ type implIndex struct {
 func (r *rules) index(name tree.Name) *implIndex {
 	if r.implIndex == nil {
 		r.implIndex = &implIndex{
-			map[head]*implsOfHead{}, map[tree.Name]bool{}, map[core.Symbol][]*impl{}, map[core.Symbol][]core.Symbol{}, map[core.Symbol]bool{},
+			byHead: map[head]*implsOfHead{}, loaded: map[tree.Name]bool{}, overridden: map[core.Symbol]bool{},
 		}
 		r.load(0)
 	}
@@ -185,11 +185,12 @@ func isNegative(block core.Symbol) bool { return block.Node().Op() == token.Bang
 func (index *implIndex) add(i *impl, name tree.Name) {
 	h := i.head()
 	// An impl for a name that we cannot resolve is for no type that we know.
-	if isNegative(i.symbol) || name != 0 && cmp.Or(h.symbol.Name(), h.name) != name || i.self == nil && !i.trait.Is(core.Named) {
+	isUnresolved := name != 0 && cmp.Or(h.symbol.Name(), h.name) != name || i.self == nil && !i.trait.Is(core.Named)
+	if isUnresolved || isNegative(i.symbol) {
 		return
 	}
 	if declared := declarationOf(i.self); i.trait != nil && !i.isDerived() && declared.Exists() {
-		index.traitImpls[declared] = append(index.traitImpls[declared], i.symbol)
+		enlist(&index.traitImpls, declared, i.symbol)
 	}
 	on := index.byHead[h]
 	if on == nil {
@@ -230,7 +231,8 @@ func enlist[K, V comparable](lists *map[K][]V, key K, element V) {
 func (r *rules) isOverridden(item core.Symbol) bool {
 	found, known := r.index(0).overridden[item]
 	if !known {
-		found = slices.ContainsFunc(r.catalog().byMember[item.Name()], func(block core.Symbol) bool { return r.implOf(block).trait.Names(item.Parent()) })
+		implements := func(block core.Symbol) bool { return r.implOf(block).trait.Names(item.Parent()) }
+		found = slices.ContainsFunc(r.catalog().byMember[item.Name()], implements)
 		r.implIndex.overridden[item] = found
 	}
 	return found

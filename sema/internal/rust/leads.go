@@ -203,7 +203,8 @@ func (r *rules) mayQualify(use shape, s core.Symbol) bool {
 		if self == nil || isAbstract(self) || self.Is(core.Outside) {
 			return true
 		}
-		names = []tree.Name{writtenSelf(owner), self.Symbol.Name(), self.Name, owner.Node().Child(role.Base).LastName().Name()}
+		trait := owner.Node().Child(role.Base).LastName()
+		names = []tree.Name{writtenSelf(owner), self.Symbol.Name(), self.Name, trait.Name()}
 	case s.Kind() == tree.Field:
 		names = []tree.Name{owner.Name()}
 	default:

@@ -95,7 +95,8 @@ func bindingsOf(n tree.Node) (tree.Node, core.Reach) {
 	}
 }
 
-// leakingCall returns the macro call or loose tokens whose block a let stands in. The macro may write it out without the braces.
+// leakingCall returns the macro call or loose tokens whose block a let stands in.
+// The macro may write it out without the braces.
 func leakingCall(let tree.Node) tree.Node {
 	if let.Kind() != tree.Statement || let.Parent().Role() == role.Members || let.Is(tree.Doubtful) {
 		return tree.Node{}
@@ -106,10 +107,13 @@ func leakingCall(let tree.Node) tree.Node {
 	return tree.Node{}
 }
 
-var binders = [256]bool{tree.Param: true, tree.Statement: true, tree.Case: true, tree.ForEach: true, tree.TypeTest: true}
+var binders = [256]bool{
+	tree.Param: true, tree.Statement: true, tree.Case: true, tree.ForEach: true, tree.TypeTest: true,
+}
 
 func holderOf(n tree.Node) tree.Node {
-	if n = n.Parent(); n.Kind() == tree.Inactive {
+	n = n.Parent()
+	if n.Kind() == tree.Inactive {
 		return n.Parent()
 	}
 	return n
@@ -147,6 +151,7 @@ func (r *rules) isCapitalizedVariable(name tree.Node) bool {
 	}
 	found := r.path(name, values)
 	holder := name.Parent()
-	always := holder.Kind() == tree.Param || holder.Kind() == tree.ForEach || holder.Kind() == tree.Statement && !holder.Child(role.Else).Exists()
+	always := holder.Kind() == tree.Param || holder.Kind() == tree.ForEach ||
+		holder.Kind() == tree.Statement && !holder.Child(role.Else).Exists()
 	return !found.exists() && (always || found.doubt == core.NoDoubt)
 }

@@ -126,7 +126,9 @@ func (l lowering) selfType(owner core.Symbol) *core.Type {
 	case tree.NoKind:
 		return nil
 	case tree.Impl:
-		return l.selfTypes.Get(l.Resolver, owner, func() *core.Type { return l.lower().typ(owner.Node().Child(role.Qualifier)) })
+		return l.selfTypes.Get(l.Resolver, owner, func() *core.Type {
+			return l.lower().typ(owner.Node().Child(role.Qualifier))
+		})
 	case tree.Trait:
 		return core.ParameterType(owner, 0)
 	}
@@ -195,7 +197,8 @@ func (l lowering) arguments(owner core.Symbol, path tree.Node, args []*core.Type
 	}
 	count := given
 	for param := range owner.Node().All(role.TypeParam) {
-		if count++; count <= len(args) {
+		count++
+		if count <= len(args) {
 			continue
 		}
 		if fallback := param.Child(role.Value); fallback.Exists() {
@@ -256,15 +259,15 @@ func (l lowering) bound(predicates []*core.Type, path tree.Node, subject *core.T
 	if path.Kind() == tree.Generic && path.Op() == token.LParen {
 		bind(words.output, l.resultOf(path))
 	}
-	for binding := range path.All(role.Argument) {
-		if binding.Kind() != tree.Labeled {
+	for argument := range path.All(role.Argument) {
+		if argument.Kind() != tree.Labeled {
 			continue
 		}
-		name := binding.Child(role.Label).LastName().Name()
-		if value := binding.Child(role.Type); value.Exists() {
+		name := argument.Child(role.Label).LastName().Name()
+		if value := argument.Child(role.Type); value.Exists() {
 			bind(name, l.typ(value))
 		} else {
-			bind(name, core.TypeOf(opaque, l.bounds(binding, role.Constraint, nil)...))
+			bind(name, core.TypeOf(opaque, l.bounds(argument, role.Constraint, nil)...))
 		}
 	}
 	return predicates

@@ -53,7 +53,8 @@ func derivedName(function core.Symbol) tree.Name {
 }
 
 func isProcMacro(function core.Symbol) bool {
-	return attribute(function.Node(), words.procMacro).Exists() || attribute(function.Node(), words.procMacroAttribute).Exists()
+	return attribute(function.Node(), words.procMacro).Exists() ||
+		attribute(function.Node(), words.procMacroAttribute).Exists()
 }
 
 // position is a place in the text of a scope.
@@ -72,7 +73,7 @@ func (r *rules) outer(p position) position {
 }
 
 // textualMacro returns the latest macro_rules macro that is written before a node, in a scope around it.
-func (r *rules) textualMacro(at tree.Node, from core.Symbol, name tree.Name, inactive bool) (found meaning) {
+func (r *rules) textualMacro(at tree.Node, from core.Symbol, name tree.Name, inactive bool) (found binding) {
 	namesakes := r.macros().named[name]
 	for use := (position{from, at.Span().Start}); len(namesakes) > 0 && use.scope.Exists(); use = r.outer(use) {
 		var latest uint32
@@ -83,7 +84,7 @@ func (r *rules) textualMacro(at tree.Node, from core.Symbol, name tree.Name, ina
 			offset, reaches := r.startOfReach(macro, use.scope)
 			if reaches && latest <= offset && offset < use.offset &&
 				(isModule(use.scope) || r.seesItem(at, use.scope, macro.Decl().Span)) {
-				latest, found = offset, meaning{symbol: macro, doubt: r.doubtOf(macro)}
+				latest, found = offset, binding{symbol: macro, doubt: r.doubtOf(macro)}
 			}
 		}
 		if found.exists() {
@@ -110,18 +111,18 @@ func (r *rules) exportsMacros(module core.Symbol) bool {
 }
 
 // exportedMacro returns what #[macro_export] or #[proc_macro_derive] puts in the root of a crate.
-func (r *rules) exportedMacro(root core.Symbol, name tree.Name, inactive bool) (found meaning) {
+func (r *rules) exportedMacro(root core.Symbol, name tree.Name, inactive bool) (found binding) {
 	for _, macro := range r.macros().named[name] {
 		if r.crateOf(macro).root == root.File && (inactive || !r.isInactive(macro)) &&
 			(macro.Kind() != tree.Macro || attribute(macro.Node(), words.macroExport).Exists()) {
-			found = found.or(meaning{symbol: macro, doubt: r.doubtOf(macro)})
+			found = found.or(binding{symbol: macro, doubt: r.doubtOf(macro)})
 		}
 	}
 	return found
 }
 
 // importedMacro searches the crates that #[macro_use] opens.
-func (r *rules) importedMacro(own *crate, name tree.Name) meaning {
+func (r *rules) importedMacro(own *crate, name tree.Name) binding {
 	for _, leaf := range r.scopeOf(own.root.Top()).imports {
 		if !leaf.extern || leaf.inactive || !attribute(leaf.item, words.macroUse).Exists() {
 			continue
@@ -130,5 +131,5 @@ func (r *rules) importedMacro(own *crate, name tree.Name) meaning {
 			return found
 		}
 	}
-	return meaning{}
+	return binding{}
 }

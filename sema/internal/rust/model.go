@@ -46,7 +46,8 @@ func newModel(p *core.Program) *model {
 			continue
 		}
 		for s := range file.Symbols() {
-			if _, taken := m.named[s.Text()]; !taken && (s.Kind() == tree.Struct || s.Kind() == tree.Enum || s.Kind() == tree.Trait) {
+			isNamed := s.Kind() == tree.Struct || s.Kind() == tree.Enum || s.Kind() == tree.Trait
+			if isNamed && !m.named[s.Text()].Exists() {
 				m.named[s.Text()] = s
 			}
 		}
@@ -80,6 +81,7 @@ var (
 )
 
 // unlistedTraits are those of which the model leaves out many impls, so that the lack of one proves nothing.
-var unlistedTraits = nameSet(`Add Sub Mul Div Rem Neg Not BitAnd BitOr BitXor Shl Shr AddAssign SubAssign MulAssign DivAssign RemAssign
-	BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign Sum Product Binary Octal LowerHex UpperHex LowerExp UpperExp Pointer
-	BuildHasher Hasher FromStr RangeBounds BorrowMut FusedIterator IndexMut DerefMut IntoFuture Error`)
+var unlistedTraits = nameSet(`Add Sub Mul Div Rem Neg Not BitAnd BitOr BitXor Shl Shr AddAssign SubAssign MulAssign
+	DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign Sum Product Binary Octal LowerHex
+	UpperHex LowerExp UpperExp Pointer BuildHasher Hasher FromStr RangeBounds BorrowMut FusedIterator IndexMut DerefMut
+	IntoFuture Error`)

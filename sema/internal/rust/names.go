@@ -10,7 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// namespace is one of the three sets of names that do not clash with one another.
+// namespace is one of the three sets of names that do not clash with one another (the Reference, "Namespaces").
 type namespace uint8
 
 const (
@@ -36,8 +36,8 @@ func (ns namespace) holds(s core.Symbol) bool {
 	return ns == types && s.Kind() != tree.Field
 }
 
-// meaning is what a name or path stands for. The zero meaning is "not found".
-type meaning struct {
+// binding is what a name or path stands for. The zero binding is "not found".
+type binding struct {
 	symbol  core.Symbol
 	rivals  []core.Symbol // others that it may equally mean
 	outside tree.Name     // the last name of something that neither the workspace nor the model declares
@@ -45,64 +45,64 @@ type meaning struct {
 	doubt   core.Doubt
 }
 
-func (m meaning) exists() bool { return m.symbol.Exists() || m.outside != 0 }
+func (b binding) exists() bool { return b.symbol.Exists() || b.outside != 0 }
 
-// item returns the one declaration that m stands for, or none.
-func (m meaning) item() core.Symbol {
-	if m.generic != 0 || len(m.rivals) > 0 {
+// item returns the one declaration that b stands for, or none.
+func (b binding) item() core.Symbol {
+	if b.generic != 0 || len(b.rivals) > 0 {
 		return core.Symbol{}
 	}
-	return m.symbol
+	return b.symbol
 }
 
-func (m meaning) doubting(doubt core.Doubt) meaning {
-	m.doubt = cmp.Or(m.doubt, doubt)
-	return m
+func (b binding) doubting(doubt core.Doubt) binding {
+	b.doubt = cmp.Or(b.doubt, doubt)
+	return b
 }
 
 // or returns what either of two bindings of one name means.
-func (m meaning) or(other meaning) meaning {
+func (b binding) or(other binding) binding {
 	switch {
-	case !m.symbol.Exists() && other.exists():
+	case !b.symbol.Exists() && other.exists():
 		return other
-	case !m.exists():
-		return m.doubting(other.doubt)
-	case other.symbol.Exists() && other.symbol != m.symbol && !slices.Contains(m.rivals, other.symbol):
-		m.rivals = append(slices.Clip(m.rivals), other.symbol)
+	case !b.exists():
+		return b.doubting(other.doubt)
+	case other.symbol.Exists() && other.symbol != b.symbol && !slices.Contains(b.rivals, other.symbol):
+		b.rivals = append(slices.Clip(b.rivals), other.symbol)
 	}
-	return m
+	return b
 }
 
-// unless returns m if it is a declaration, and else what either means.
-func (m meaning) unless(other meaning) meaning {
-	if m.symbol.Exists() {
-		return m
+// unless returns b if it is a declaration, and else what either means.
+func (b binding) unless(other binding) binding {
+	if b.symbol.Exists() {
+		return b
 	}
-	return other.or(m)
+	return other.or(b)
 }
 
-func (m meaning) answer() core.Answer {
+func (b binding) answer() core.Answer {
 	switch {
-	case m.symbol.Exists():
-		return core.Answer{Targets: append([]core.Symbol{m.symbol}, m.rivals...), Doubt: m.doubt}
-	case m.outside != 0:
+	case b.symbol.Exists():
+		return core.Answer{Targets: append([]core.Symbol{b.symbol}, b.rivals...), Doubt: b.doubt}
+	case b.outside != 0:
 		return core.Unresolved(core.External)
 	}
-	return core.Unresolved(m.doubt)
+	return core.Unresolved(b.doubt)
 }
 
-// query asks what a name means inside one scope.
-type query struct {
+// lookup asks what a name means inside one scope.
+type lookup struct {
 	scope    core.Symbol
 	name     tree.Name
 	ns       namespace
 	inactive bool // what cfg leaves out counts too
 }
 
-// lookup answers a query about a module or enum. Imports may lead round in circles,
+// bindingOf answers a lookup about a module or enum. Imports may lead round in circles,
 // so only an answer that no import is waiting for is kept for good.
-func (r *rules) lookup(q query) meaning {
-	work := func() meaning { return (&search{rules: r, query: q}).in(q.scope, q.scope) }
+func (r *rules) bindingOf(q lookup) binding {
+	work := func() binding { return (&search{rules: r, lookup: q}).in(q.scope, q.scope) }
 	if r.importDepth > 0 {
 		return r.lookups.Get(r.Resolver, q, work)
 	}
@@ -117,19 +117,21 @@ func (r *rules) lookup(q query) meaning {
 // search follows glob imports from one scope.
 type search struct {
 	*rules
-	query
+	lookup
 	at      tree.Node // the use, if it is the items in code that are searched
 	anyCode bool      // items in code and outside it count alike
 	seen    map[core.Symbol]bool
 }
 
-// in returns the binding that owner offers to importer. Declarations and named imports hide globs.
-func (s *search) in(owner, importer core.Symbol) (found meaning) {
+// in returns the binding that owner offers to importer. Declarations and named imports hide globs
+// (the Reference, "Glob imports").
+func (s *search) in(owner, importer core.Symbol) (found binding) {
 	hidden := false
 	for _, declared := range owner.Declared(s.name) {
 		if s.ns.holds(declared) && (s.inactive || !s.isExcluded(declared)) && s.covers(owner, isInCode(declared)) {
-			if hidden = hidden || isModule(owner) && !s.at.Exists(); s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
-				found = found.or(meaning{symbol: declared, doubt: s.doubtOf(declared)})
+			hidden = hidden || isModule(owner) && !s.at.Exists()
+			if s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
+				found = found.or(binding{symbol: declared, doubt: s.doubtOf(declared)})
 			}
 		}
 	}
@@ -149,8 +151,8 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 		return found
 	}
 	if scope.hasMacros && s.ns == types && !s.at.Exists() {
-		if file := s.graph.adopted[query{scope: owner, name: s.name}]; file != nil && len(scope.globs) == 0 {
-			return meaning{symbol: file.Top()}
+		if file := s.graph.adopted[lookup{scope: owner, name: s.name}]; file != nil && len(scope.globs) == 0 {
+			return binding{symbol: file.Top()}
 		}
 	}
 	for _, glob := range scope.globs {
@@ -162,9 +164,10 @@ func (s *search) in(owner, importer core.Symbol) (found meaning) {
 	return found
 }
 
-func (s *search) follow(leaf *imported, owner, importer core.Symbol, ns namespace) meaning {
-	if leaf.inactive && !s.inactive || !s.covers(owner, leaf.inCode) || !s.reaches(leaf.item, leaf.item.Modifiers(), owner, importer) {
-		return meaning{}
+func (s *search) follow(leaf *imported, owner, importer core.Symbol, ns namespace) binding {
+	isSearched := (!leaf.inactive || s.inactive) && s.covers(owner, leaf.inCode)
+	if !isSearched || !s.reaches(leaf.item, leaf.item.Modifiers(), owner, importer) {
+		return binding{}
 	}
 	target := s.importTarget(leaf, ns)
 	if leaf.inactive && target.exists() {
@@ -173,14 +176,14 @@ func (s *search) follow(leaf *imported, owner, importer core.Symbol, ns namespac
 	return target
 }
 
-func (s *search) throughGlob(glob *imported, owner, importer core.Symbol) meaning {
+func (s *search) throughGlob(glob *imported, owner, importer core.Symbol) binding {
 	source := s.follow(glob, owner, importer, types)
 	contents := s.contents(source.symbol)
 	switch {
 	case source.outside != 0:
-		return meaning{doubt: core.External}
+		return binding{doubt: core.External}
 	case !contents.Exists() || contents == s.scope || s.seen[contents]:
-		return meaning{}
+		return binding{}
 	case s.seen == nil:
 		s.seen = map[core.Symbol]bool{}
 	}
@@ -189,7 +192,7 @@ func (s *search) throughGlob(glob *imported, owner, importer core.Symbol) meanin
 	case found.exists():
 		return found.doubting(source.doubt)
 	case contents.InModel() && isModule(contents):
-		return meaning{doubt: core.External}
+		return binding{doubt: core.External}
 	default:
 		return found.doubting(s.gapIn(contents))
 	}
@@ -222,51 +225,51 @@ func (r *rules) gapIn(owner core.Symbol) core.Doubt {
 }
 
 // member returns what a name means after the path of a module or enum.
-func (r *rules) member(container meaning, name tree.Name, ns namespace) meaning {
+func (r *rules) member(container binding, name tree.Name, ns namespace) binding {
 	if container.outside != 0 {
-		return meaning{outside: name}
+		return binding{outside: name}
 	}
 	owner := r.contents(container.item())
 	if !owner.Exists() {
 		return r.memberOfRivals(container, name, ns)
 	}
-	found := r.lookup(query{scope: owner, name: name, ns: ns})
+	found := r.bindingOf(lookup{scope: owner, name: name, ns: ns})
 	if !found.exists() {
-		found = r.lookup(query{scope: owner, name: name, ns: ns, inactive: true})
+		found = r.bindingOf(lookup{scope: owner, name: name, ns: ns, inactive: true})
 	}
 	switch {
 	case found.exists():
 		return found.doubting(container.doubt)
 	case owner.InModel() && isModule(owner):
 		if len(owner.Declared(name))+len(r.scopeOf(owner).named[name]) > 0 {
-			return meaning{}
+			return binding{}
 		}
-		return meaning{outside: name}
+		return binding{outside: name}
 	case found.doubt == core.External:
-		return meaning{outside: name}
+		return binding{outside: name}
 	}
 	return found.doubting(r.gapIn(owner))
 }
 
-func (r *rules) memberOfRivals(container meaning, name tree.Name, ns namespace) (found meaning) {
+func (r *rules) memberOfRivals(container binding, name tree.Name, ns namespace) (found binding) {
 	if len(container.rivals) == 0 {
-		return meaning{doubt: cmp.Or(container.doubt, core.UnseenImport)}
+		return binding{doubt: cmp.Or(container.doubt, core.UnseenImport)}
 	}
 	for _, rival := range container.answer().Targets {
-		found = found.or(r.member(meaning{symbol: rival, doubt: cmp.Or(container.doubt, core.Overloaded)}, name, ns))
+		found = found.or(r.member(binding{symbol: rival, doubt: cmp.Or(container.doubt, core.Overloaded)}, name, ns))
 	}
 	return found
 }
 
 // lexical returns what a name that is not a local means at a node.
-func (r *rules) lexical(at tree.Node, name tree.Name, ns namespace) meaning {
+func (r *rules) lexical(at tree.Node, name tree.Name, ns namespace) binding {
 	from := r.Enclosing(at)
 	if ns == macros {
 		if found := r.textualMacro(at, from, name, false); found.exists() {
 			return found
 		}
 	}
-	q := query{name: name, ns: ns}
+	q := lookup{name: name, ns: ns}
 	found := r.outwards(at, from, q)
 	if !found.exists() {
 		found = found.or(r.fromPreludes(from, name, ns))
@@ -285,15 +288,15 @@ func (r *rules) lexical(at tree.Node, name tree.Name, ns namespace) meaning {
 }
 
 // outwards searches the generic parameters and items around a node, as far as its module.
-func (r *rules) outwards(at tree.Node, from core.Symbol, q query) (found meaning) {
+func (r *rules) outwards(at tree.Node, from core.Symbol, q lookup) (found binding) {
 	for q.scope = from; q.scope.Exists() && !found.exists(); q.scope = around(q.scope) {
 		if holdsItems(q.scope) && r.scopeOf(q.scope).hasCodeItems {
-			found = found.or((&search{rules: r, query: q, at: at}).in(q.scope, q.scope))
+			found = found.or((&search{rules: r, lookup: q, at: at}).in(q.scope, q.scope))
 		}
 		switch {
 		case found.exists():
 		case isModule(q.scope):
-			found = found.or(r.lookup(q))
+			found = found.or(r.bindingOf(q))
 		case q.ns != macros:
 			found = found.or(genericNamed(q.scope, q.name, q.ns))
 		}
@@ -301,8 +304,9 @@ func (r *rules) outwards(at tree.Node, from core.Symbol, q query) (found meaning
 	return found
 }
 
-// fromPreludes searches the names that every module sees: other crates, and the standard prelude.
-func (r *rules) fromPreludes(from core.Symbol, name tree.Name, ns namespace) meaning {
+// fromPreludes searches the names that every module sees: other crates, and the standard prelude
+// (the Reference, "Preludes").
+func (r *rules) fromPreludes(from core.Symbol, name tree.Name, ns namespace) binding {
 	own := r.crateOf(from)
 	if ns == types {
 		if found := r.crateNamed(own, name); found.exists() {
@@ -325,14 +329,14 @@ func (r *rules) fromPreludes(from core.Symbol, name tree.Name, ns namespace) mea
 	if from.InModel() {
 		prelude = r.model().common
 	}
-	if found := r.lookup(query{scope: prelude, name: name, ns: ns}); found.exists() {
+	if found := r.bindingOf(lookup{scope: prelude, name: name, ns: ns}); found.exists() {
 		return found
 	}
-	return meaning{}
+	return binding{}
 }
 
 // crateNamed is externCrate, and also knows the names that "extern crate" gives in the root.
-func (r *rules) crateNamed(own *crate, name tree.Name) meaning {
+func (r *rules) crateNamed(own *crate, name tree.Name) binding {
 	for _, leaf := range r.scopeOf(own.root.Top()).named[name] {
 		if leaf.extern && !leaf.inactive {
 			return r.importTarget(leaf, types)

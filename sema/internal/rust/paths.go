@@ -15,12 +15,13 @@ import (
 const relativeToType = core.Dependent
 
 // path returns what a path means as far as modules and enums decide it. Locals are for the caller to try first.
-func (r *rules) path(n tree.Node, ns namespace) meaning {
-	switch n = withoutArguments(n); n.Kind() {
+func (r *rules) path(n tree.Node, ns namespace) binding {
+	n = withoutArguments(n)
+	switch n.Kind() {
 	case tree.Ident:
 		switch {
 		case n.Is(tree.Synthetic):
-			return meaning{doubt: core.UnknownMacro}
+			return binding{doubt: core.UnknownMacro}
 		case n.Is(tree.Doubtful) && r.expanding.call.Exists():
 			// Only variables are hygienic: items are looked up where the macro is called.
 			return r.lexical(r.expanding.call, n.Name(), ns)
@@ -28,7 +29,7 @@ func (r *rules) path(n tree.Node, ns namespace) meaning {
 		return r.lexical(n, n.Name(), ns)
 	case tree.Keyword:
 		if n.Name() == words.selfType {
-			return meaning{doubt: relativeToType}
+			return binding{doubt: relativeToType}
 		}
 		return r.moduleByKeyword(n)
 	case tree.Member:
@@ -36,9 +37,9 @@ func (r *rules) path(n tree.Node, ns namespace) meaning {
 			return r.qualified(n.Child(role.Receiver), n.Child(role.Member), ns)
 		}
 	case tree.Cast:
-		return meaning{doubt: relativeToType}
+		return binding{doubt: relativeToType}
 	}
-	return meaning{doubt: core.UnknownReceiver}
+	return binding{doubt: core.UnknownReceiver}
 }
 
 func withoutArguments(n tree.Node) tree.Node {
@@ -48,7 +49,7 @@ func withoutArguments(n tree.Node) tree.Node {
 	return n
 }
 
-func (r *rules) qualified(prefix, name tree.Node, ns namespace) meaning {
+func (r *rules) qualified(prefix, name tree.Node, ns namespace) binding {
 	if !prefix.Exists() {
 		return r.afterRoot(r.crateOf(r.Enclosing(name)), name.Name(), ns)
 	}
@@ -62,7 +63,7 @@ func (r *rules) qualified(prefix, name tree.Node, ns namespace) meaning {
 		found := r.step(container, name, ns)
 		// The module str does not hide the type str.
 		if !found.symbol.Exists() && isPrimitive(prefix.Name()) {
-			return meaning{doubt: relativeToType}
+			return binding{doubt: relativeToType}
 		}
 		return found
 	case container.generic == 0 && owner.Kind() == tree.Enum:
@@ -70,20 +71,20 @@ func (r *rules) qualified(prefix, name tree.Node, ns namespace) meaning {
 			return found
 		}
 	}
-	return meaning{doubt: relativeToType}
+	return binding{doubt: relativeToType}
 }
 
 // container returns what the part of a path before "::" means.
-func (r *rules) container(prefix tree.Node) meaning {
+func (r *rules) container(prefix tree.Node) binding {
 	if prefix.Kind() == tree.Member && !r.expanding.call.Exists() {
-		return r.prefixes.Get(r.Resolver, prefix, func() meaning { return r.path(prefix, types) })
+		return r.prefixes.Get(r.Resolver, prefix, func() binding { return r.path(prefix, types) })
 	}
 	found := r.path(prefix, types)
 	switch {
 	case found.exists() || prefix.Kind() != tree.Ident:
 		return found
 	case isPrimitive(prefix.Name()):
-		return meaning{doubt: relativeToType}
+		return binding{doubt: relativeToType}
 	case found.doubt == core.External || !isCapitalized(prefix) && found.doubt != core.UnknownMacro:
 		return r.orOutside(found, prefix.Name())
 	}
@@ -107,17 +108,7 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 			return core.Found(field)
 		}
 	}
-	var found meaning
-	if isPrefix(whole) {
-		if found = r.container(whole); isPrimitive(name.Name()) && r.path(whole.Parent(), values).doubt == relativeToType {
-			found = meaning{outside: name.Name()}
-		}
-	} else if found = r.path(whole, ns); (!found.exists() || isMisplacedModule(found, whole)) && ns != macros && found.doubt != relativeToType {
-		// Generic arguments and the arguments of macros can be types or values.
-		if other := r.path(whole, types+values-ns); other.symbol.Kind() != tree.Module || !name.Is(tree.Doubtful) && !r.mayNotBeAUse(name) {
-			found = other.unless(found)
-		}
-	}
+	found := r.segment(name, ns)
 	switch {
 	case found.generic != 0:
 		return core.Answer{Local: genericNode(r.DetailNode(found.symbol), found.generic-1)}
@@ -135,8 +126,29 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 	return found.answer()
 }
 
+// segment returns what a path means up to one of its names.
+func (r *rules) segment(name tree.Node, ns namespace) binding {
+	whole := name.Whole()
+	if isPrefix(whole) {
+		if isPrimitive(name.Name()) && r.path(whole.Parent(), values).doubt == relativeToType {
+			return binding{outside: name.Name()}
+		}
+		return r.container(whole)
+	}
+	found := r.path(whole, ns)
+	if found.exists() && !isMisplacedModule(found, whole) || ns == macros || found.doubt == relativeToType {
+		return found
+	}
+	// Generic arguments and the arguments of macros can be types or values.
+	other := r.path(whole, types+values-ns)
+	if other.symbol.Kind() == tree.Module && (name.Is(tree.Doubtful) || r.mayNotBeAUse(name)) {
+		return found
+	}
+	return other.unless(found)
+}
+
 // isMisplacedModule reports whether what was read as a type, in a macro's arguments, turned out to be a module.
-func isMisplacedModule(found meaning, whole tree.Node) bool {
+func isMisplacedModule(found binding, whole tree.Node) bool {
 	return found.symbol.Kind() == tree.Module && whole.Role() == role.Type
 }
 
@@ -154,7 +166,8 @@ func namespaceOf(whole tree.Node) namespace {
 	switch kind := holder.Kind(); {
 	case kind == tree.Directive, kind == tree.MacroCall && whole.Role() == role.Callee:
 		return macros
-	case isPrefix(whole), kind == tree.Generic, kind == tree.TypeParam, kind == tree.Unary && holder.Op() == token.Question:
+	case isPrefix(whole), kind == tree.Generic, kind == tree.TypeParam,
+		kind == tree.Unary && holder.Op() == token.Question:
 		return types
 	case kind == tree.Tuple || kind == tree.Paren:
 		return namespaceOf(holder)
@@ -181,7 +194,8 @@ func (r *rules) resolveAssociated(name tree.Node, ns namespace) core.Answer {
 
 // associatedTypeNamed returns the declaration of the associated type that a path ends in.
 func (r *rules) associatedTypeNamed(path tree.Node) core.Symbol {
-	if own := r.ownAssociatedType(path); own.Exists() && own.Parent().Kind() == tree.Impl && !r.implOf(own.Parent()).trait.Is(core.Named) {
+	own := r.ownAssociatedType(path)
+	if own.Parent().Kind() == tree.Impl && !r.implOf(own.Parent()).trait.Is(core.Named) {
 		return own
 	}
 	if found := r.lower().associated(path); found.Is(projection) {
@@ -253,5 +267,6 @@ func (r *rules) resolveLabel(name, holder tree.Node) core.Answer {
 }
 
 func fieldNamed(owner core.Symbol, name tree.Name) core.Symbol {
-	return first(core.PreferActive(core.Keep(owner.Declared(name), func(s core.Symbol) bool { return s.Kind() == tree.Field })))
+	isField := func(s core.Symbol) bool { return s.Kind() == tree.Field }
+	return first(core.PreferActive(core.Keep(owner.Declared(name), isField)))
 }

@@ -34,7 +34,8 @@ func (b *body) pattern(n tree.Node, t *core.Type, mode mod.Set) {
 	case tree.Unary:
 		b.pattern(n.First(), b.known(t).Arg(0), byValue)
 	case tree.Ident, tree.Member, tree.Generic, tree.Tuple, tree.List, tree.Call, tree.New:
-		// A pattern that takes a value apart looks through references, and then binds by reference.
+		// A pattern that takes a value apart looks through references, and then binds by reference
+		// (the Reference, "Binding modes").
 		for t = b.known(t); t.Is(core.Reference); t = b.known(t.Arg(0)) {
 			if mode != mod.Ref {
 				mode = mod.Ref | t.Modifiers
@@ -53,7 +54,8 @@ func (b *body) destructure(n tree.Node, t *core.Type, mode mod.Set) {
 			b.equate(t, core.TypeOf(core.Tuple, b.freshList(n.Count(role.None))...))
 		}
 		var parts []*core.Type
-		if t = b.shallow(t); t.Is(core.Tuple) {
+		t = b.shallow(t)
+		if t.Is(core.Tuple) {
 			parts = t.Args
 		}
 		b.positional(n, role.None, parts, mode)

@@ -34,8 +34,9 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 	}
 	return func(r *core.Resolver) core.Rules {
 		return &rules{
-			Resolver: r, shared: common, scopes: map[core.Symbol]*scope{}, settled: map[query]meaning{},
-			traits: map[core.Symbol]map[core.Symbol]bool{}, signatures: map[core.Symbol]*signature{}, impls: map[core.Symbol]*impl{},
+			Resolver: r, shared: common, scopes: map[core.Symbol]*scope{}, settled: map[lookup]binding{},
+			traits: map[core.Symbol]map[core.Symbol]bool{}, signatures: map[core.Symbol]*signature{},
+			impls: map[core.Symbol]*impl{},
 		}
 	}
 }
@@ -47,23 +48,23 @@ type rules struct {
 
 	// The plain maps hold what was worked out apart from any other question.
 	scopes     map[core.Symbol]*scope
-	settled    map[query]meaning
+	settled    map[lookup]binding
 	traits     map[core.Symbol]map[core.Symbol]bool
 	signatures map[core.Symbol]*signature
 	impls      map[core.Symbol]*impl
 	implIndex  *implIndex
 
-	lookups       core.Memo[query, meaning]
-	imports       core.Memo[importKey, meaning]
+	lookups       core.Memo[lookup, binding]
+	imports       core.Memo[importKey, binding]
 	macroUses     core.Memo[core.Symbol, bool]
-	prefixes      core.NodeMemo[meaning]
+	prefixes      core.NodeMemo[binding]
 	locals        core.NodeMemo[*core.Locals]
 	selfTypes     core.Memo[core.Symbol, *core.Type]
 	declaredTypes core.Memo[core.Symbol, *core.Type]
-	supertraits   core.Memo[core.Symbol, []core.Symbol]
+	ancestors     core.Memo[core.Symbol, []core.Symbol]
 	predicates    core.Memo[core.Symbol, []*core.Type]
 	bodies        core.NodeMemo[findings]
-	alternatives  core.Memo[query, []alternative]
+	alternatives  core.Memo[lookup, []alternative]
 	globs         core.Memo[*imported, []alternative]
 	remounted     core.Memo[*core.File, []head]
 	standIns      core.Memo[struct{}, map[head][]head]
@@ -188,46 +189,3 @@ var patternKinds = [256]bool{
 	tree.Call: true, tree.New: true, tree.Labeled: true, tree.Tuple: true, tree.List: true, tree.Paren: true,
 	tree.Pattern: true, tree.Unary: true,
 }
-
-func (r *rules) Entity(core.Symbol) []core.Symbol { return nil }
-
-func (r *rules) Owner(s core.Symbol) core.Symbol {
-	switch {
-	case s.Kind() == tree.Impl:
-		return r.implemented(s)
-	case s.Parent().Kind() == tree.Impl:
-		return r.implemented(s.Parent())
-	}
-	return s.Parent()
-}
-
-// implemented returns the workspace's type that an impl is for, or else what is written around the impl.
-func (r *rules) implemented(block core.Symbol) core.Symbol {
-	written := block.Node().Child(role.Qualifier)
-	// Most impls stand beside their type, which spares building the module tree's imports.
-	if name := withoutArguments(written); name.Kind() == tree.Ident && !genericNamed(block, name.Name(), types).exists() {
-		if beside := memberOf(block.Parent(), name.Name(), types); beside.Kind().IsType() && beside.Kind() != tree.Alias {
-			return beside
-		}
-	}
-	if declared := declarationOf(r.lower().selfType(block)); declared.Exists() && !declared.InModel() {
-		return declared
-	}
-	return block.Parent()
-}
-
-// declarationOf returns the type or trait that t is, or refers to.
-func declarationOf(t *core.Type) core.Symbol {
-	for t.Is(core.Reference) || t.Is(core.Pointer) {
-		t = t.Arg(0)
-	}
-	switch {
-	case t.Is(core.Named):
-		return t.Symbol
-	case t.Is(object) || t.Is(opaque):
-		return headOf(withArgs(core.TypeOf(object), t.Args)).symbol
-	}
-	return core.Symbol{}
-}
-
-func (r *rules) Namespace(file *core.File) string { return r.placeOf(file).namespace }

@@ -77,7 +77,8 @@ func (s *scope) collect(around imported, holder tree.Node) {
 			s.collect(inner, n)
 		default:
 			if kind == tree.MacroCall && !around.inactive {
-				if s.hasMacros = true; n.Child(role.Body).Exists() {
+				s.hasMacros = true
+				if n.Child(role.Body).Exists() {
 					s.calls = append(s.calls, n)
 				}
 			}
@@ -176,7 +177,8 @@ func (r *rules) seesItem(at tree.Node, owner core.Symbol, span tree.Span) bool {
 	return block.Holds(at)
 }
 
-// isVisible reports whether code in the module viewer may name the item or import at n, which stands in owner.
+// isVisible reports whether code in the module viewer may name the item or import at n, which stands in owner
+// (the Reference, "Visibility and privacy").
 func (r *rules) isVisible(n tree.Node, modifiers mod.Set, owner, viewer core.Symbol) bool {
 	// Who sees a file's items differs with its place.
 	if len(r.graph.further[owner.File]) > 0 && modifiers.Has(mod.Internal) {

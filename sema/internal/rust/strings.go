@@ -36,7 +36,8 @@ var holes = regexp.MustCompile(`\{[^{}]*\}`)
 // mayBeCode tells code, or one name, from prose, paths of files and the instructions to Cargo.
 func mayBeCode(literal string) bool {
 	isName := !strings.ContainsAny(literal, " ./-=:")
-	return isName || !strings.HasPrefix(literal, `"cargo:`) && (strings.ContainsAny(literal, "(;") || strings.Contains(literal, "::"))
+	isCode := strings.ContainsAny(literal, "(;") || strings.Contains(literal, "::")
+	return isName || isCode && !strings.HasPrefix(literal, `"cargo:`)
 }
 
 func reportWords(literal tree.Node, text string, wanted func(tree.Name) bool, report func(core.Way)) {
@@ -70,7 +71,8 @@ func (r *rules) pastedWays(root tree.Node, wanted func(tree.Name) bool, report f
 	for _, found := range pasted.FindAllStringSubmatchIndex(text, -1) {
 		pieces := strings.Fields(strings.ReplaceAll(text[found[4]+len("[<"):found[5]-len(">]")], "$", " $"))
 		for i, piece := range pieces {
-			if pieces[i] = strings.Trim(piece, `"`); strings.ContainsAny(piece, "$:") {
+			pieces[i] = strings.Trim(piece, `"`)
+			if strings.ContainsAny(piece, "$:") {
 				pieces[i] = ""
 			}
 		}

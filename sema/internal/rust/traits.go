@@ -103,7 +103,8 @@ func (b *body) chooseAssumption(goal, subject *core.Type) selection {
 	return chosen
 }
 
-// chooseAmong tells impls apart by their where clauses. No two can both apply, so one that certainly does is the one.
+// chooseAmong tells impls apart by their where clauses. No two can both apply (the Reference,
+// "Trait implementation coherence"), so one that certainly does is the one.
 func (b *body) chooseAmong(impls []*impl, goal, subject *core.Type) selection {
 	var possible, certain []*impl
 	for _, i := range impls {
@@ -131,7 +132,8 @@ func (b *body) soleImpl(impls []*impl, goal, subject *core.Type) selection {
 	unseen := goal.Symbol.InModel() && !isWorkspaceType(subject) && !impls[0].symbol.InModel() ||
 		!impls[0].symbol.InModel() && b.mayBeGenerated(goal.Symbol)
 	for i, arg := range goal.Args {
-		if arg = b.shallow(arg); unseen && (arg == nil || isVariable(arg)) && !impls[0].trait.Arg(i).Is(core.Parameter) {
+		arg = b.shallow(arg)
+		if unseen && (arg == nil || isVariable(arg)) && !impls[0].trait.Arg(i).Is(core.Parameter) {
 			return selection{impls: impls}
 		}
 	}
@@ -199,10 +201,12 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 		b.fuel = maxSearch
 	}
 	subject := b.shallow(goal.Arg(0))
-	if b.fuel--; b.isOpen(subject) || depth > maxNesting || b.fuel < 0 {
+	b.fuel--
+	if b.isOpen(subject) || depth > maxNesting || b.fuel < 0 {
 		return core.Maybe
 	}
-	if slices.ContainsFunc(b.assumptionsOn(subject), func(assumption *core.Type) bool { return b.matches(assumption, goal) }) {
+	isGoal := func(assumption *core.Type) bool { return b.matches(assumption, goal) }
+	if slices.ContainsFunc(b.assumptionsOn(subject), isGoal) {
 		return core.Yes
 	}
 	if goal.Is(core.Outside) {
@@ -220,7 +224,8 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 	switch {
 	case best == core.Yes || isAbstract(subject) && !isVariable(subject):
 		return best
-	case goal.Symbol.InModel() && usualTraits[goal.Symbol.Name()] && !isWorkspaceType(subject) && !subject.Is(core.Reference):
+	case goal.Symbol.InModel() && usualTraits[goal.Symbol.Name()] &&
+		!isWorkspaceType(subject) && !subject.Is(core.Reference):
 		return core.Yes
 	case goal.Symbol.InModel() && subject.Is(core.Outside), depth > 0 && b.mayBeGenerated(goal.Symbol),
 		depth > 0 && goal.Symbol.InModel() && unlistedTraits[goal.Symbol.Name()] && !isWorkspaceType(subject):

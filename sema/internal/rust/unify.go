@@ -64,7 +64,8 @@ func (tb *table) shallow(t *core.Type) *core.Type {
 
 // deep replaces every bound variable in t.
 func (tb *table) deep(t *core.Type) *core.Type {
-	if t = tb.shallow(t); !t.IsGeneric() || len(t.Args) == 0 {
+	t = tb.shallow(t)
+	if !t.IsGeneric() || len(t.Args) == 0 {
 		return t
 	}
 	return mapArgs(t, tb.deep)
@@ -90,7 +91,8 @@ func (tb *table) isOpen(t *core.Type) bool {
 
 // anyFree reports whether test holds for some free variable in t.
 func (tb *table) anyFree(t *core.Type, test func(*core.Type) bool) bool {
-	if t = tb.shallow(t); isVariable(t) {
+	t = tb.shallow(t)
+	if isVariable(t) {
 		return test(t)
 	}
 	return t.IsGeneric() && slices.ContainsFunc(t.Args, func(arg *core.Type) bool { return tb.anyFree(arg, test) })
@@ -204,7 +206,8 @@ func (tb *table) unifyVariables(a, b *core.Type) core.Fit {
 func (tb *table) assign(v, t *core.Type) core.Fit {
 	switch {
 	case tb.isOpen(v):
-		if t = tb.deep(t); tb.anyFree(t, func(inner *core.Type) bool { return inner.Index == v.Index }) {
+		t = tb.deep(t)
+		if tb.anyFree(t, func(inner *core.Type) bool { return inner.Index == v.Index }) {
 			return core.No
 		}
 	case t == nil || t.Is(core.Outside):

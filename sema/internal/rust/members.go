@@ -9,8 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// pick is an associated item, and the type whose item it is.
-type pick struct {
+// candidate is an associated item, and the type whose item it is.
+type candidate struct {
 	member core.Symbol // in an impl, or in a trait if the impl is still to be selected
 	self   *core.Type
 	rivals []core.Symbol
@@ -24,24 +24,25 @@ type probe struct {
 	isMethod bool // the item must take a receiver, and the type is that of the receiver
 	traits   []core.Symbol
 
-	possible  []pick // the items that may apply, and come before any that certainly does
-	generated []pick // those of traits that a macro may implement for the type
-	hidden    []pick // those that would apply if they were visible and active
-	unmet     []pick // those of impls whose bounds we cannot see the type meet
-	passed    bool   // a macro may write the item for a type that was tried before
+	possible  []candidate // the items that may apply, and come before any that certainly does
+	generated []candidate // those of traits that a macro may implement for the type
+	hidden    []candidate // those that would apply if they were visible and active
+	unmet     []candidate // those of impls whose bounds we cannot see the type meet
+	passed    bool        // a macro may write the item for a type that was tried before
 }
 
 func (b *body) newProbe(name tree.Name, isMethod bool) *probe {
 	return &probe{body: b, name: name, isMethod: isMethod, traits: b.catalog().traitMembers[name]}
 }
 
-// findMethod tries each type that the receiver dereferences to: as it is, then borrowed, then borrowed mutably.
-func (b *body) findMethod(receiver *core.Type, name tree.Name) pick {
+// findMethod tries each type that the receiver dereferences to: as it is, then borrowed, then borrowed mutably
+// (the Reference, "Method-call expressions").
+func (b *body) findMethod(receiver *core.Type, name tree.Name) candidate {
 	p := b.newProbe(name, true)
 	var last *core.Type
 	for last = range b.autoderef(receiver) {
 		if b.isOpen(last) || last.Is(core.Reference) && b.isOpen(b.known(last.Arg(0))) {
-			return pick{doubt: b.whyNoMember(nil, name)}
+			return candidate{doubt: b.whyNoMember(nil, name)}
 		}
 		for _, adjusted := range [...]*core.Type{last, referenceTo(last, 0), referenceTo(last, mod.Mutable)} {
 			if found := p.try(adjusted); found.member.Exists() {
@@ -54,14 +55,15 @@ func (b *body) findMethod(receiver *core.Type, name tree.Name) pick {
 }
 
 // findAssociated returns what Type::name means.
-func (b *body) findAssociated(t *core.Type, name tree.Name) pick {
-	if t = b.known(t); b.isOpen(t) {
-		return pick{doubt: b.whyNoMember(nil, name)}
+func (b *body) findAssociated(t *core.Type, name tree.Name) candidate {
+	t = b.known(t)
+	if b.isOpen(t) {
+		return candidate{doubt: b.whyNoMember(nil, name)}
 	}
 	if isWorkspaceType(t) && t.Symbol.Kind() == tree.Struct {
 		// The flags of bitflags! are written inside their type.
 		if flag := memberOf(t.Symbol, name, values); flag.Exists() {
-			return pick{member: flag, self: t}
+			return candidate{member: flag, self: t}
 		}
 	}
 	p := b.newProbe(name, false)
@@ -72,7 +74,7 @@ func (b *body) findAssociated(t *core.Type, name tree.Name) pick {
 }
 
 // try searches inherent impls, then bounds, then the traits in scope.
-func (p *probe) try(t *core.Type) pick {
+func (p *probe) try(t *core.Type) candidate {
 	found := p.inImpls(func(on *implsOfHead) []*impl { return on.inherent[p.name] }, t)
 	if !found.member.Exists() {
 		found = p.inTraits(t)
@@ -103,7 +105,7 @@ func (p *probe) selfFor(member core.Symbol, t *core.Type) (self *core.Type, fits
 // maxWrappers is the depth of Self in the receiver Pin<&mut Self>.
 const maxWrappers = 2
 
-func (p *probe) inImpls(declaring func(*implsOfHead) []*impl, t *core.Type) (found pick) {
+func (p *probe) inImpls(declaring func(*implsOfHead) []*impl, t *core.Type) (found candidate) {
 	candidates := declaring(p.implsOn(head{}))
 	for inner, depth := t, 0; inner != nil && depth <= maxWrappers; inner, depth = p.shallow(inner.Arg(0)), depth+1 {
 		for _, i := range declaring(p.implsOn(headOf(inner))) {
@@ -115,18 +117,19 @@ func (p *probe) inImpls(declaring func(*implsOfHead) []*impl, t *core.Type) (fou
 	for _, i := range candidates {
 		member := i.member(p.name, values)
 		self, fits := p.selfFor(member, t)
-		if p.fuel = maxSearch; !fits || !member.Exists() || i.head() != (head{}) && i.head() != headOf(self) {
+		p.fuel = maxSearch
+		if !fits || !member.Exists() || i.head() != (head{}) && i.head() != headOf(self) {
 			continue
 		}
 		switch fit := p.applies(i, self, 0); {
 		case fit == core.No:
 			if i.head() != (head{}) && p.applies(i, self, -1) != core.No {
-				p.unmet = append(p.unmet, pick{member: member, self: self})
+				p.unmet = append(p.unmet, candidate{member: member, self: self})
 			}
 		case p.isInactive(member) && !p.inactive || !p.canSee(p.module, member):
-			p.hidden = append(p.hidden, pick{member: member, self: self})
+			p.hidden = append(p.hidden, candidate{member: member, self: self})
 		case fit == core.Maybe && i.head() == head{}:
-			p.possible = append(p.possible, pick{member: member, self: self})
+			p.possible = append(p.possible, candidate{member: member, self: self})
 		default:
 			found = found.or(member, self)
 		}
@@ -134,16 +137,16 @@ func (p *probe) inImpls(declaring func(*implsOfHead) []*impl, t *core.Type) (fou
 	return found
 }
 
-func (found pick) or(member core.Symbol, self *core.Type) pick {
+func (found candidate) or(member core.Symbol, self *core.Type) candidate {
 	if !found.member.Exists() {
-		return pick{member: member, self: self}
+		return candidate{member: member, self: self}
 	}
 	found.rivals = append(found.rivals, member)
 	return found
 }
 
-func (p *probe) inTraits(t *core.Type) pick {
-	var bound, found pick
+func (p *probe) inTraits(t *core.Type) candidate {
+	var bound, found candidate
 	for _, member := range p.traits {
 		self, fits := p.selfFor(member, t)
 		if !fits || p.isExcluded(member) && !p.inactive {
@@ -157,13 +160,13 @@ func (p *probe) inTraits(t *core.Type) pick {
 		if bound.member.Exists() || !p.inScope(trait) {
 			continue
 		}
-		switch candidate := (pick{member: member, self: self}); p.implements(self, trait) {
+		switch tried := (candidate{member: member, self: self}); p.implements(self, trait) {
 		case core.Yes:
 			found = found.or(member, self)
 		case core.Maybe:
-			p.possible = append(p.possible, candidate)
+			p.possible = append(p.possible, tried)
 		default:
-			p.noteUnseen(candidate)
+			p.noteUnseen(tried)
 		}
 	}
 	if bound.member.Exists() {
@@ -173,13 +176,14 @@ func (p *probe) inTraits(t *core.Type) pick {
 }
 
 // noteUnseen keeps an item whose trait the type lacks as far as we can see under this configuration.
-func (p *probe) noteUnseen(candidate pick) {
-	trait := candidate.member.Parent()
-	if p.mayBeGenerated(trait) && (!isAbstract(candidate.self) || isVariable(candidate.self)) && !candidate.self.Is(core.Reference) {
-		p.generated = append(p.generated, candidate)
+func (p *probe) noteUnseen(tried candidate) {
+	trait := tried.member.Parent()
+	isConcrete := !isAbstract(tried.self) || isVariable(tried.self)
+	if p.mayBeGenerated(trait) && isConcrete && !tried.self.Is(core.Reference) {
+		p.generated = append(p.generated, tried)
 	}
-	if slices.ContainsFunc(p.implsOn(headOf(candidate.self)).byTrait[trait], func(i *impl) bool { return i.inactive }) {
-		p.hidden = append(p.hidden, candidate)
+	if slices.ContainsFunc(p.implsOn(headOf(tried.self)).byTrait[trait], func(i *impl) bool { return i.inactive }) {
+		p.hidden = append(p.hidden, tried)
 	}
 }
 
@@ -207,8 +211,8 @@ func (b *body) inScope(trait core.Symbol) bool {
 }
 
 // conclude doubts an item that certainly applies if another may come before it.
-func (p *probe) conclude(found pick) pick {
-	earlier := func(other pick) bool {
+func (p *probe) conclude(found candidate) candidate {
+	earlier := func(other candidate) bool {
 		bothExternal := other.member.InModel() && found.member.InModel()
 		return other.member != found.member && headOf(other.self) != headOf(found.self) && !bothExternal
 	}
@@ -224,8 +228,8 @@ func (p *probe) conclude(found pick) pick {
 }
 
 // fallBack settles for an item that may apply, since the code is taken to compile.
-func (p *probe) fallBack(last *core.Type) pick {
-	for i, candidates := range [][]pick{p.possible, p.hidden, p.unmet, p.generated} {
+func (p *probe) fallBack(last *core.Type) candidate {
+	for i, candidates := range [][]candidate{p.possible, p.hidden, p.unmet, p.generated} {
 		if len(candidates) == 0 {
 			continue
 		}
@@ -241,7 +245,7 @@ func (p *probe) fallBack(last *core.Type) pick {
 		}
 		switch {
 		case last.Is(core.Outside) && !found.member.InModel() && i > 0:
-			return pick{doubt: p.whyNoMember(last, p.name)}
+			return candidate{doubt: p.whyNoMember(last, p.name)}
 		case last.Is(core.Outside), i == 0 && !found.member.InModel() && p.mayHaveOutsideRival(found):
 			found.doubt = core.UnseenBase
 		case i == 1:
@@ -252,25 +256,25 @@ func (p *probe) fallBack(last *core.Type) pick {
 	return p.misfit(last)
 }
 
-// mayHaveOutsideRival reports whether an outside trait may have the item for a type whose bounds are not seen to be met.
-func (p *probe) mayHaveOutsideRival(found pick) bool {
+// mayHaveOutsideRival reports whether an outside trait may have the item, for a type that may not meet the bounds.
+func (p *probe) mayHaveOutsideRival(found candidate) bool {
 	return found.member.Parent().Kind() == tree.Trait && isWorkspaceType(found.self) && p.importsOutsideTrait(p.owner)
 }
 
 // misfit returns the function of a type that is called as a method, although it takes no receiver.
-func (p *probe) misfit(last *core.Type) pick {
+func (p *probe) misfit(last *core.Type) candidate {
 	if p.isMethod && isWorkspaceType(last) {
 		for _, i := range p.implsOn(headOf(last)).inherent[p.name] {
 			if member := i.member(p.name, values); member.Kind() == tree.Method && member.Has(mod.Static) {
-				return pick{member: member, self: last, doubt: core.Misfit}
+				return candidate{member: member, self: last, doubt: core.Misfit}
 			}
 		}
 	}
-	return pick{doubt: p.whyNoMember(last, p.name)}
+	return candidate{doubt: p.whyNoMember(last, p.name)}
 }
 
 // instanceFor gives fresh arguments to a picked item and its owner, and notes what the name at hand refers to.
-func (b *body) instanceFor(found pick, name tree.Node) *instance {
+func (b *body) instanceFor(found candidate, name tree.Node) *instance {
 	owner := found.member.Parent()
 	if !found.member.Exists() || len(found.rivals) > 0 {
 		b.note(name, found.answer())
@@ -291,80 +295,9 @@ func (b *body) instanceFor(found pick, name tree.Node) *instance {
 	return in
 }
 
-func (found pick) answer() core.Answer {
+func (found candidate) answer() core.Answer {
 	if !found.member.Exists() {
 		return core.Unresolved(found.doubt)
 	}
 	return core.Answer{Targets: append([]core.Symbol{found.member}, found.rivals...), Doubt: found.doubt}
-}
-
-// traitUse is a use of a trait's item, whose impl is selected once the whole body has been read.
-type traitUse struct {
-	pick
-	name  tree.Node
-	trait *core.Type
-}
-
-func (b *body) useTraitItem(found pick, name tree.Node, trait *core.Type) {
-	b.require(trait)
-	b.traitUses = append(b.traitUses, traitUse{found, name, trait})
-}
-
-// target returns the item that a use of a trait's item reaches: the impl's, or else the trait's own.
-func (b *body) target(use traitUse) core.Answer {
-	declared := use.member
-	if declared.InModel() && !b.isOverridden(declared) {
-		return core.Found(declared)
-	}
-	chosen := b.choose(use.trait)
-	var answer core.Answer
-	for _, i := range chosen.impls {
-		target := cmp.Or(i.member(declared.Name(), values), declared)
-		if !slices.Contains(answer.Targets, target) {
-			answer.Targets = append(answer.Targets, target)
-		}
-	}
-	generated := b.macros().items[declared.Name()] || b.catalog().derived[declared.Parent().Name()]
-	switch subject := b.shallow(use.trait.Arg(0)); {
-	case chosen.source == assumed || chosen.source == builtIn:
-		answer = core.Found(declared)
-	case chosen.source == byImpl:
-		answer.Direct = true
-		if block := chosen.impls[0].symbol; answer.First() == declared && generated && b.scopeOf(block).hasMacros {
-			answer.Doubt = core.UnknownMacro
-		}
-	case declared.InModel() && chosen.source == nowhere:
-		return core.Unresolved(b.whyNoImpl(subject, generated))
-	case declared.InModel() && (!isWorkspaceType(subject) || !answer.Exists()):
-		if !slices.ContainsFunc(answer.Targets, func(s core.Symbol) bool { return !s.InModel() }) && !b.isOpen(subject) {
-			return core.Found(declared)
-		}
-		return core.Unresolved(core.UnknownReceiver)
-	default:
-		answer = b.targetOfUnknownImpl(answer, declared, generated)
-	}
-	return answer.Doubting(use.doubt).Doubting(b.doubtOf(answer.First()))
-}
-
-func (b *body) whyNoImpl(subject *core.Type, generated bool) core.Doubt {
-	if generated && isWorkspaceType(subject) {
-		return core.UnknownMacro
-	}
-	return core.External
-}
-
-// targetOfUnknownImpl is sure of a provided item that no impl replaces, and otherwise lists what remains.
-func (b *body) targetOfUnknownImpl(remaining core.Answer, declared core.Symbol, generated bool) core.Answer {
-	replaced := b.isOverridden(declared)
-	switch {
-	case !generated && !replaced && !declared.Has(mod.Forward):
-		return core.Found(declared)
-	case !remaining.Exists() && b.mayBeGenerated(declared.Parent()):
-		return core.Found(declared).Doubting(core.UnknownMacro)
-	case !remaining.Exists():
-		return core.Found(declared).Doubting(core.UnknownReceiver)
-	case len(remaining.Targets) == 1 && !generated && !declared.InModel() && !b.mayBeGenerated(declared.Parent()):
-		return remaining
-	}
-	return remaining.Doubting(core.UnknownArgument)
 }

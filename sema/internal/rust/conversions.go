@@ -1,0 +1,61 @@
+package rust
+
+import "github.com/codinglanguage-mapper/mapper/sema/internal/core"
+
+// maxDereferences is far beyond any real chain of Deref impls.
+const maxDereferences = 16
+
+// dereference returns the type of *t, and whether t has one.
+func (b *body) dereference(t *core.Type) (_ *core.Type, ok bool) {
+	switch {
+	case t.Is(core.Reference) || t.Names(b.std.box):
+		return b.known(t.Arg(0)), true
+	case t.Is(core.Named) && len(b.implsOn(headOf(t)).byTrait[b.std.derefTarget.Parent()]) > 0,
+		isAbstract(t) && !isVariable(t) && b.holds(core.NamedType(b.std.derefTarget.Parent(), t), 0) == core.Yes:
+		return b.project(b.std.derefTarget, t), true
+	}
+	return nil, false
+}
+
+// autoderef yields t, then what it dereferences to, and at last the slice of an array.
+func (b *body) autoderef(t *core.Type) func(yield func(*core.Type) bool) {
+	return func(yield func(*core.Type) bool) {
+		step, more := b.known(t), true
+		for i := 0; more && i < maxDereferences && yield(step); i++ {
+			if step.Is(core.Array) && step.Index != 0 {
+				step = sliceOf(step.Arg(0))
+			} else {
+				step, more = b.dereference(step)
+			}
+		}
+	}
+}
+
+// coerce fits a value to the type that its place expects, where one is expected (the Reference, "Type coercions").
+func (b *body) coerce(actual, expected *core.Type) {
+	expected = b.shallow(expected)
+	if expected == nil {
+		return
+	}
+	actual = b.known(actual)
+	if isNever(actual) {
+		return
+	}
+	if isVariable(actual) && len(b.variables[actual.Index].waiting) == 0 {
+		b.equate(actual, expected)
+		return
+	}
+	expected = b.known(expected)
+	switch {
+	case actual.Is(core.Reference) && expected.Is(core.Pointer), actual.Is(core.Pointer) && expected.Is(core.Pointer):
+		b.equate(actual.Arg(0), expected.Arg(0))
+	case actual.Is(core.Reference) && expected.Is(core.Reference) && expected.Modifiers&^actual.Modifiers == 0:
+		for step := range b.autoderef(actual.Arg(0)) {
+			if b.equate(step, expected.Arg(0)) {
+				return
+			}
+		}
+	default:
+		b.equate(actual, expected)
+	}
+}

@@ -1,0 +1,212 @@
+package rust
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// addOtherBuilds adds to each use of a member what it means where the receiver has another type, or more impls.
+func (b *body) addOtherBuilds() {
+	for _, use := range b.memberUses {
+		answer := b.answers[use.name.Index()]
+		members := b.catalog().members[use.name.Name()]
+		if len(members) == 0 || len(members) == 1 && members[0] == answer.First() {
+			continue
+		}
+		for _, other := range b.otherMembers(use) {
+			isNew := !slices.Contains(answer.Targets, other) && !slices.Contains(answer.Others, other)
+			if isNew && shapeOf(use.name).fits(other) && b.canUse(b.owner, other) {
+				answer.Others = append(answer.Others, other)
+				b.note(use.name, answer)
+			}
+		}
+	}
+}
+
+func (b *body) otherMembers(use memberUse) (others []core.Symbol) {
+	name := use.name.Name()
+	heads := slices.Clone(b.remountedTypes(b.owner.File))
+	if !b.inactive {
+		for _, t := range b.otherTypes {
+			for step := range b.autoderef(t) {
+				heads = append(heads, headOf(step))
+			}
+		}
+	}
+	for step := range b.autoderef(use.receiver) {
+		heads = append(heads, b.standInsOf(headOf(step))...)
+		others = append(others, core.Keep(b.membersOf(headOf(step), name), b.isInactive)...)
+		if !isDotted(use.name) {
+			break
+		}
+	}
+	for _, h := range heads {
+		others = append(others, b.membersOf(h, name)...)
+	}
+	return others
+}
+
+// membersOf returns the fields, variants and associated items of a name that the workspace gives to a type.
+func (r *rules) membersOf(h head, name tree.Name) (members []core.Symbol) {
+	if h.form != core.Named || h.symbol.InModel() {
+		return nil
+	}
+	members = slices.Clone(h.symbol.Declared(name))
+	for _, block := range slices.Concat(r.implsOn(h).blocks, r.index(h.symbol.Name()).traitImpls[h.symbol]) {
+		members = append(members, block.Declared(name)...)
+	}
+	return members
+}
+
+// remountedTypes returns the types that the names of a file lead to in its other places.
+func (r *rules) remountedTypes(file *core.File) []head {
+	if len(r.graph.further[file]) == 0 {
+		return nil
+	}
+	return r.remounted.Get(r.Resolver, file, func() (heads []head) {
+		for n := range r.Detail(file).Root().Subtree() {
+			if n.Kind() != tree.Ident || n.Role() == role.Name || isDotted(n) {
+				continue
+			}
+			for _, other := range r.alternativesAt(n) {
+				for _, s := range declaredIn(nil, r.typeOfAlternative(other)) {
+					if h := headOf(core.NamedType(s)); other.isOther && !slices.Contains(heads, h) {
+						heads = append(heads, h)
+					}
+				}
+			}
+		}
+		return heads
+	})
+}
+
+// typeOfAlternative returns the type that something is, has or returns.
+func (r *rules) typeOfAlternative(a alternative) *core.Type {
+	switch s := a.symbol; {
+	case !s.Exists():
+		return core.NewType(core.Type{Form: core.Outside, Name: a.outside})
+	case s.Kind().IsRoutine():
+		return r.signatureOf(s).result
+	case s.Kind() == tree.Alias || s.Kind().IsData():
+		return r.declaredType(s)
+	case s.Kind().IsType():
+		return core.NamedType(s)
+	}
+	return nil
+}
+
+// standInsOf returns the workspace's types that other builds put in the place of a type.
+func (r *rules) standInsOf(h head) []head {
+	return r.standIns.Get(r.Resolver, struct{}{}, func() map[head][]head {
+		return core.Apart(r.Resolver, func() map[head][]head {
+			p := pairing{rules: r, seen: map[[2]core.Symbol]bool{}}
+			for _, file := range r.Files(tree.Rust) {
+				p.addFile(file)
+			}
+			return p.found
+		})
+	})[h]
+}
+
+// pairing finds the types that one name stands for in different builds.
+type pairing struct {
+	*rules
+	found map[head][]head
+	seen  map[[2]core.Symbol]bool
+}
+
+func (p *pairing) addFile(file *core.File) {
+	forks := len(p.graph.dropped[file]) > 0 ||
+		slices.ContainsFunc(file.Outline.Nodes, func(n tree.Raw) bool { return n.Kind == tree.Inactive })
+	if !forks {
+		return
+	}
+	p.addImports(file.Top())
+	for s := range file.Symbols() {
+		switch {
+		case s.Kind() == tree.Field && p.isExcluded(s):
+			for _, twin := range s.Parent().Declared(s.Name()) {
+				p.addTypes(p.declaredType(s), p.declaredType(twin))
+			}
+		case s.Name() != 0 && (p.isExcluded(s) && !p.isExcluded(s.Parent()) || len(p.graph.swapped[s]) > 0):
+			p.addName(s.Parent(), s.Name())
+		}
+		if s.Kind() == tree.Module && !p.isExcluded(s) {
+			p.addImports(s)
+		}
+	}
+}
+
+func (p *pairing) addImports(scope core.Symbol) {
+	for _, leaf := range p.scopeOf(scope).imports {
+		switch {
+		case !leaf.inactive:
+		case leaf.glob:
+			for _, source := range p.globSources(leaf) {
+				for _, name := range p.namesIn(source.symbol) {
+					p.addName(scope, name)
+				}
+			}
+		case leaf.name.Exists():
+			p.addName(scope, leaf.name.Name())
+		}
+	}
+}
+
+func (p *pairing) namesIn(module core.Symbol) (names []tree.Name) {
+	for s := range module.Children() {
+		names = append(names, s.Name())
+	}
+	if holdsItems(module) {
+		names = append(names, slices.Sorted(maps.Keys(p.scopeOf(module).named))...)
+	}
+	return core.Keep(names, func(name tree.Name) bool { return name != 0 })
+}
+
+func (p *pairing) addName(scope core.Symbol, name tree.Name) {
+	for _, ns := range []namespace{types, values} {
+		p.add(p.alternativesIn(lookup{scope: scope, name: name, ns: ns}))
+	}
+}
+
+func (p *pairing) add(all []alternative) {
+	for i, first := range all {
+		for _, second := range all[:i] {
+			p.addTypes(p.typeOfAlternative(first), p.typeOfAlternative(second))
+		}
+	}
+	modules := p.opened(all)
+	for i, module := range modules {
+		key := [2]core.Symbol{module.symbol, modules[(i+1)%len(modules)].symbol}
+		if len(modules) == 1 || !isModule(module.symbol) || module.symbol.InModel() || p.seen[key] {
+			continue
+		}
+		p.seen[key] = true
+		for _, name := range p.namesIn(module.symbol) {
+			p.add(p.alternativeMembers(modules, name, types))
+			p.add(p.alternativeMembers(modules, name, values))
+		}
+	}
+}
+
+func (p *pairing) addTypes(a, b *core.Type) {
+	if a == nil || b == nil {
+		return
+	}
+	if headOf(a) == headOf(b) {
+		for i := range a.Args {
+			p.addTypes(a.Arg(i), b.Arg(i))
+		}
+		return
+	}
+	if isWorkspaceType(b) {
+		enlist(&p.found, headOf(a), headOf(b))
+	}
+	if isWorkspaceType(a) {
+		enlist(&p.found, headOf(b), headOf(a))
+	}
+}
