@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
@@ -12,6 +13,7 @@ type conditional struct {
 	isIf    bool
 	unknown bool // one of its conditions so far could not be decided
 	guess   int  // the open guess, from 1
+	hasDot  bool // one of its branches ends in a dot
 
 	// "asm" may stand in one branch and "begin" in another, so each branch starts as the first did.
 	assemblerBefore, assemblerAfter bool
@@ -98,6 +100,7 @@ func (d *preprocessor) nextBranch(directive tree.Span, condition func() (holds, 
 
 func (d *preprocessor) endIf(directive tree.Span) {
 	d.leaveBranch()
+	d.afterQualifier = d.innermost().hasDot || strings.HasPrefix(skipBlanks(d.Text[d.Pos:]), ".")
 	if last := len(d.conditionals) - 1; last >= 0 {
 		d.inAssembler, d.conditionals = d.conditionals[last].assemblerAfter, d.conditionals[:last]
 	}
@@ -126,6 +129,7 @@ func (d *preprocessor) leaveBranch() {
 	if c.guess > 0 {
 		d.guesses[c.guess-1].next = len(d.Tokens)
 	}
+	c.hasDot = c.hasDot || d.last().Kind == token.Dot
 	if c.taking {
 		c.assemblerAfter = d.inAssembler
 	}

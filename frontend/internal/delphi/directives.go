@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
@@ -30,6 +31,8 @@ type preprocessor struct {
 	defines      map[tree.Name]bool
 	options      options
 	savedOptions []options
+
+	afterQualifier bool // the last conditional chose what qualifies the next word
 
 	conditionals []conditional
 	guesses      []guess
@@ -72,6 +75,10 @@ func (d *preprocessor) flagsOf(word syntax.Token) (flags syntax.TokenFlags) {
 	if len(d.conditionals) > 0 {
 		flags = inBranch
 	}
+	if d.afterQualifier && word.Kind == token.Ident {
+		flags |= requalified
+	}
+	d.afterQualifier = false
 	hasTypeInfo := d.options.switches&switchBit('M') != 0
 	if word.Kind == kwClass && hasTypeInfo || word.Soft == softPublic && d.options.methodInfo {
 		flags |= typeInfo

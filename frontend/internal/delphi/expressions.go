@@ -1,9 +1,12 @@
 package delphi
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -164,6 +167,7 @@ func (p *parser) operand() {
 	switch p.Tok.Kind {
 	case token.Ident:
 		p.name()
+		p.flagIfRequalified()
 	case token.Number, token.String, token.Char, token.Invalid:
 		p.Leaf(tree.Literal)
 	case kwNil, kwString, kwFile:
@@ -257,7 +261,15 @@ func (p *parser) member(start syntax.Mark) {
 	p.Expect(token.Dot)
 	p.maybeSpecialize()
 	p.Ident().As(role.Member)
+	p.flagIfRequalified()
 	p.Finish(start, tree.Member)
+}
+
+// flagIfRequalified passes the flag of the name that was taken last on to its node.
+func (p *parser) flagIfRequalified() {
+	if p.Last().Kind == tree.Ident && p.Peek(-1).Flags&requalified != 0 {
+		p.Last().Flag(delphitree.Requalified)
+	}
 }
 
 func (p *parser) index(start syntax.Mark) {
@@ -279,10 +291,30 @@ func (p *parser) call(start syntax.Mark) {
 	p.As(role.Callee)
 	if p.Enter() {
 		p.Next()
-		p.List(token.RParen, func() { p.argument(mayBeLateBound, callee == softWrite || callee == softFormatter) })
+		argument := func() { p.argument(mayBeLateBound, callee == softWrite || callee == softFormatter) }
+		p.List(token.RParen, func() {
+			argument()
+			p.inactiveArguments(argument)
+		})
 		p.Leave()
 	}
 	p.Finish(start, tree.Call)
+}
+
+// inactiveArguments keeps the branches that follow an argument inside the call, and reads those that add more.
+func (p *parser) inactiveArguments(argument func()) {
+	lacksComma := func(branch syntax.Region) bool { return branch.Tokens[0].Kind != token.Comma }
+	switch {
+	case !p.AtInactive():
+	case slices.ContainsFunc(p.InactiveHere(), lacksComma):
+		p.Inactive(nil)
+	default:
+		p.Inactive(func() {
+			if p.Eat(token.Comma) {
+				argument()
+			}
+		})
+	}
 }
 
 // Argument = [ Name ":=" ] Expr [ ":" Expr [ ":" Expr ] ] .

@@ -198,8 +198,9 @@ const (
 
 // The flags of tokens. Each is for tokens of its own kinds.
 const (
-	scopedEnum = syntax.TokenA // a "(" under $SCOPEDENUMS ON
-	typeInfo   = syntax.TokenA // a "class" under $M+, or a "public" under $METHODINFO ON
-	comparison = syntax.TokenB // a "<" that is known to open no type arguments
-	inBranch   = syntax.TokenB // a word inside a conditional
+	scopedEnum  = syntax.TokenA // a "(" under $SCOPEDENUMS ON
+	typeInfo    = syntax.TokenA // a "class" under $M+, or a "public" under $METHODINFO ON
+	requalified = syntax.TokenA // a name whose qualifier is conditional
+	comparison  = syntax.TokenB // a "<" that is known to open no type arguments
+	inBranch    = syntax.TokenB // a word inside a conditional
 )

@@ -40,6 +40,8 @@ import (
 const (
 	// SharesNext marks the a of the parameters "a, b: T".
 	SharesNext = tree.FlagA
+	// Requalified marks a name whose dot follows other things in other branches: "{$IFDEF X}A{$ELSE}B{$ENDIF}.Name".
+	Requalified = tree.FlagA
 	// Conditional marks a declaration, Group or ImportItem in a conditional branch that does not hold its whole type.
 	Conditional = tree.FlagB
 	// HasAlternatives marks a written type in whose place other branches have other names.

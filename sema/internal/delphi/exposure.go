@@ -245,14 +245,12 @@ func (r *rules) Markup(s symbol) core.Markup {
 }
 
 // isPersistentValue reports whether a class is known to be streamed, and to be no component.
-func (r *rules) isPersistentValue(class symbol) bool {
+func (r *rules) isPersistentValue(class symbol) (isStreamed bool) {
 	for ancestor := range r.lineage(genericInstance(class)) {
 		if !ancestor.Is(core.Named) || ancestor.Symbol.Name() == nameComponent {
 			return false
 		}
-		if ancestor.Symbol.Has(delphitree.HasTypeInfo) {
-			return true
-		}
+		isStreamed = isStreamed || ancestor.Symbol.Has(delphitree.HasTypeInfo)
 	}
-	return false
+	return isStreamed
 }

@@ -49,6 +49,9 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 		// A subject of "with" that is not known may have a member of that name.
 		r.Assume(core.UnknownReceiver)
 	}
+	if name.Is(delphitree.Requalified) {
+		r.Assume(core.OtherBuild)
+	}
 	return answer
 }
 

@@ -106,6 +106,12 @@ func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
 		b.members = named
 		return b
 	}
+	if whole.Role() == role.Callee && hasInactiveArguments(whole.Parent()) {
+		if r.build > 0 {
+			return b
+		}
+		r.vary()
+	}
 	var arguments []argument
 	if holder := whole.Parent(); whole.Role() == role.Callee || holder.Kind() == tree.Index && first.Kind() == tree.Property {
 		arguments = r.argumentsAt(slices.Collect(holder.All(role.Argument)))
@@ -128,6 +134,16 @@ func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
 		b.doubt = cmp.Or(b.doubt, core.Misfit)
 	}
 	return b
+}
+
+// hasInactiveArguments reports whether other builds pass other arguments, and so may select any overload.
+func hasInactiveArguments(call tree.Node) bool {
+	for child := range call.Children() {
+		if child.Kind() == tree.Inactive {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *rules) isUnchecked(c *candidate) bool { return r.omitsParameters(c.symbol) }

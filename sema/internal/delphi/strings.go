@@ -356,8 +356,13 @@ func (f finder) literal(n tree.Node) {
 	isShared := around.Kind().IsData() && isExported(around)
 	way := core.Way{At: n, Via: via.String, Doubt: core.NamedInString, Note: "RTTI may look it up by this name"}
 	f.reachReflected(way, core.Keep(f.Named(tree.Delphi, name), func(s symbol) bool {
+		// A published property is exposed whatever names it.
+		kinds := f.reflectedAs(s)
+		if kinds&publishedProperties != 0 {
+			return false
+		}
 		for seeker, sought := range f.reflectionOf().computed {
-			if f.reflectedAs(s)&sought != 0 && (isShared || f.maySee(file, s.File) || f.maySee(file, seeker) || f.maySee(seeker, file)) {
+			if kinds&sought != 0 && (isShared || f.maySee(file, s.File) || f.maySee(file, seeker) || f.maySee(seeker, file)) {
 				return true
 			}
 		}

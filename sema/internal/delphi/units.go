@@ -68,6 +68,13 @@ func newCatalog(program *core.Program) *catalog {
 			c.byLastPart[lastPart(stem)] = append(c.byLastPart[lastPart(stem)], file)
 		}
 	}
+	// A unit whose file has another name is reached through "in", or is just being renamed.
+	for _, file := range program.Files(tree.Delphi) {
+		name := strings.ToLower(moduleOf(file).Text())
+		if _, isUnit := unitStem(file.Path); isUnit && !slices.Contains(c.byStem[name], file) {
+			c.byLastPart[lastPart(name)] = append(c.byLastPart[lastPart(name)], file)
+		}
+	}
 	for _, file := range program.ModelFiles(tree.Delphi) {
 		stem, _ := unitStem(file.Path)
 		c.units[file], c.models[stem] = &unit{file: file}, file
@@ -154,10 +161,10 @@ func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core
 			continue
 		}
 		found := c.findFor(p, from, item)
-		if len(found) == 0 && len(p.UnitScopes) == 0 {
+		if len(found) == 0 {
 			found = core.Keep(namesakes, func(file *core.File) bool {
-				stem, _ := unitStem(file.Path)
-				return strings.HasSuffix(stem, "."+name)
+				declared := strings.ToLower(moduleOf(file).Text())
+				return declared == name || len(p.UnitScopes) == 0 && strings.HasSuffix(declared, "."+name)
 			})
 		}
 		for _, file := range found {

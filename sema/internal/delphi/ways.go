@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -106,6 +107,8 @@ func (r *rules) WayKeys(s symbol) (keys []tree.Name) {
 		keys = append(append(keys, keyOperators), r.viewersOf(s.File)...)
 	case s.Kind() == tree.EnumMember:
 		keys = append(keys, r.WithAliases(tree.Delphi, s.Parent().Name())...)
+	case s.Kind() == tree.Class:
+		keys = append(keys, r.WithAliases(tree.Delphi, s.Name())...)
 	case s.Kind() == tree.Constructor:
 		for _, class := range r.family(s.Parent()) {
 			keys = append(append(keys, r.SearchKeys(class)...), r.WithAliases(tree.Delphi, class.Name())...)
@@ -129,13 +132,21 @@ func (r *rules) Proxies(s symbol) (proxies []core.Proxy) {
 	return proxies
 }
 
+// PatternOf allows that another branch qualifies a name by a unit.
+func (r *rules) PatternOf(name tree.Node) core.Pattern {
+	pattern := r.Resolver.PatternOf(name)
+	pattern.IsMember = pattern.IsMember && !name.Is(delphitree.Requalified)
+	pattern.Spreads = pattern.IsCall && hasInactiveArguments(name.Whole().Parent())
+	return pattern
+}
+
 // Admits asks that the use can see s, that only a member follows a value, and that a call fits.
 func (r *rules) Admits(s symbol, use *core.Pattern) bool {
 	s = r.units.of(s.File).header(s)
 	switch {
 	case !r.mayReach(use.From.File, s), use.IsMember && !s.Parent().Kind().IsType():
 		return false
-	case !use.IsCall || s.Kind().IsType() || use.From.File.Outline.Damaged():
+	case !use.IsCall || use.Spreads || s.Kind().IsType() || use.From.File.Outline.Damaged():
 		return true
 	}
 	value := r.underlying(r.valueOf(member{symbol: s}))
