@@ -6,6 +6,9 @@ import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 type Resolver struct {
 	*Program
 
+	// SeeksWays says that the fields of an Answer from Others on are wanted. A plain reference does without.
+	SeeksWays bool
+
 	rules    [tree.LanguageCount]Rules
 	subtypes Memo[Symbol, []Symbol]
 
