@@ -39,7 +39,7 @@ func (r *rules) answerInAllBuilds(name tree.Node) (answer core.Answer) {
 	isWhole := r.eachBuild(func(in *rules) bool {
 		if in.build == 0 {
 			answer = r.answerFor(name)
-			return r.Assumed() == core.OtherBuild && r.mayMeanOthers(name, answer)
+			return r.SeeksWays && r.Assumed() == core.OtherBuild && r.mayMeanOthers(name, answer)
 		}
 		other := in.answerFor(name)
 		for _, target := range other.Targets {

@@ -43,7 +43,7 @@ func (f finder) name(name tree.Node) {
 	f.lookUp(name, b)
 }
 
-// typeUse reports the class that is handed on as a value, the constructor that a generic can call,
+// typeUse reports the class that is handed on under an alias, the constructor that a generic can call,
 // and the values that come from an enumeration as a whole.
 func (f finder) typeUse(name tree.Node, t *typ) {
 	t = f.underlying(t)
@@ -60,7 +60,7 @@ func (f finder) typeUse(name tree.Node, t *typ) {
 	case isTypeArgument && f.mayConstruct(whole):
 		way := core.Way{At: name, Via: via.Value, Note: "the generic can construct " + t.Symbol.Text()}
 		f.reach(way, symbolsOf(membersOf(f.best(f.memberOf(name, t, nameCreate), nil, nil))))
-	case f.isValue(whole):
+	case f.isValue(whole) && name.Name() != t.Symbol.Name():
 		f.reach(core.Way{At: name, Via: via.Value}, []symbol{t.Symbol})
 	}
 }
@@ -200,17 +200,19 @@ func (f finder) operator(n tree.Node) {
 	}
 	f.reach(way, symbolsOf(membersOf(chosen)))
 	if slices.Contains(operands, nil) {
-		named := core.Keep(f.units.facts().operators, func(s symbol) bool { return slices.Contains(names, s.Name()) })
-		f.suspect(way, symbolsOf(membersOf(f.best(unknownInstances(named), argumentsOf(operands), nil))))
+		f.suspect(way, symbolsOf(membersOf(f.best(f.anyOperators(names), argumentsOf(operands), nil))))
 	}
 }
 
-// unknownInstances returns members as those of their own types, with unknown type arguments.
-func unknownInstances(symbols []symbol) (members []member) {
-	for _, s := range symbols {
-		members = append(members, member{s, core.NamedType(s.Parent(), make([]*typ, len(typeParameters(s.Parent())))...)})
+// anyOperators returns the operators of all records that have one of some names, with unknown type arguments.
+func (r *rules) anyOperators(names []tree.Name) (operators []member) {
+	for _, s := range r.units.facts().operators {
+		if slices.Contains(names, s.Name()) {
+			unknowns := make([]*typ, len(typeParameters(s.Parent())))
+			operators = append(operators, member{s, core.NamedType(s.Parent(), unknowns...)})
+		}
 	}
-	return members
+	return operators
 }
 
 func isConversion(s symbol) bool { return s.Name() == nameImplicit || s.Name() == nameExplicit }
@@ -222,7 +224,7 @@ func isConsumed(n tree.Node) bool {
 		return false
 	case holder == tree.Call, holder == tree.Index:
 		return n.Role() == role.Argument
-	case holder == tree.Assign, holder == tree.Local, holder == tree.Switch:
+	case holder == tree.Assign, holder == tree.Local, holder == tree.Switch, holder == tree.ForEach:
 		return n.Role() == role.Value
 	default:
 		return holder == tree.Binary || holder == tree.Unary || holder == tree.List || holder == tree.Conditional ||
@@ -239,8 +241,14 @@ func (r *rules) destinations(value tree.Node) []*typ {
 		return []*typ{r.expectedType(value)}
 	case tree.Local:
 		return []*typ{r.localType(holder)}
+	case tree.ForEach:
+		variable := holder.Child(role.Target)
+		if variable.Kind() == tree.Local {
+			return []*typ{r.localType(variable)}
+		}
+		return []*typ{r.typeOf(variable)}
 	case tree.List:
-		if !isConsumed(holder) {
+		if !isConsumed(holder) || holder.Parent().Kind() == tree.ForEach {
 			return nil
 		}
 		return mapTypes(r.destinations(holder), func(t *typ) *typ {
@@ -317,35 +325,39 @@ func (r *rules) parameterTypes(call, argument tree.Node) []*typ {
 	return []*typ{anyOutside}
 }
 
-// conversion reports the Implicit or Explicit operators that make a value into what takes it.
+// conversion reports the operators that make a value into what takes it.
 func (f finder) conversion(value tree.Node) {
-	from := f.typeOf(value)
-	isCast := value.Role() == role.Argument && f.typeOf(value.Parent().Child(role.Callee)).Is(core.Meta)
-	for _, to := range f.destinations(value) {
-		if core.Same(f.underlying(from), f.underlying(to)) == core.Yes || to == untyped {
-			continue
-		}
-		way := core.Way{At: value, Via: via.Implicit, Note: "a conversion calls it"}
-		var operators []member
-		if isCast {
-			operators = f.operatorsOf(nameExplicit, from, to)
-		}
-		chosen := f.conversions(operators, from, to)
-		if len(chosen) == 0 {
-			chosen = f.conversions(f.operatorsOf(nameImplicit, from, to), from, to)
-		}
-		switch {
-		case from == nil || to == nil:
-			others := core.Keep(f.units.facts().operators, func(s symbol) bool {
-				return s.Name() == nameImplicit || isCast && s.Name() == nameExplicit
-			})
-			f.suspect(way, symbolsOf(f.conversions(unknownInstances(others), from, to)))
-			continue
-		case from.Is(core.Outside) || to.Is(core.Outside):
-			way.Via, way.Note = via.Outside, "outside code may need this conversion"
-		case len(chosen) > 1:
-			way.Doubt = core.Overloaded
-		}
-		f.reach(way, symbolsOf(chosen))
+	names := []tree.Name{nameImplicit}
+	if value.Role() == role.Argument && f.typeOf(value.Parent().Child(role.Callee)).Is(core.Meta) {
+		names = []tree.Name{nameExplicit, nameImplicit}
 	}
+	from := f.typeOf(value)
+	if value.Parent().Kind() == tree.ForEach {
+		from, _ = f.enumeration(value)
+	}
+	for _, to := range f.destinations(value) {
+		if to != untyped && core.Same(f.underlying(from), f.underlying(to)) != core.Yes {
+			f.convertBy(names, value, from, to)
+		}
+	}
+}
+
+// convertBy reports the operators with the first of some names that turn one type into another.
+func (f finder) convertBy(names []tree.Name, value tree.Node, from, to *typ) {
+	way := core.Way{At: value, Via: via.Implicit, Note: "a conversion calls it"}
+	if from == nil || to == nil {
+		f.suspect(way, symbolsOf(f.conversions(f.anyOperators(names), from, to)))
+		return
+	}
+	var chosen []member
+	for i := 0; i < len(names) && len(chosen) == 0; i++ {
+		chosen = f.conversions(f.operatorsOf(names[i], from, to), from, to)
+	}
+	switch {
+	case from.Is(core.Outside) || to.Is(core.Outside):
+		way.Via, way.Note = via.Outside, "outside code may need this conversion"
+	case len(chosen) > 1:
+		way.Doubt = core.Overloaded
+	}
+	f.reach(way, symbolsOf(chosen))
 }

@@ -69,8 +69,11 @@ func (r *rules) answerFor(name tree.Node) core.Answer {
 		use = r.useOf(name, b)
 	}
 	answer := b.answer().As(use)
-	answer.Direct = b.isRoutine() && r.isBoundStatically(name)
-	answer.Inert = isOnlyNamed(name)
+	if r.SeeksWays {
+		answer.Direct = b.isRoutine() && r.isBoundStatically(name)
+		answer.Inert = isOnlyNamed(name)
+		answer.HandedOn = answer.First().Kind() == tree.Class && r.isValue(name.Whole())
+	}
 	answer.Invokes = r.accessorsAt(name, b.members)
 	if isAttribute(name) {
 		answer.Invokes = r.attributeConstructors(name, b.typ.Arg(0))
