@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -39,7 +40,7 @@ var scanNames = namesOf("GetTypes GetExportedTypes GetNestedTypes DefinedTypes E
 var (
 	// plainLibrary matches the namespaces and types of the model that use no member of what they are given by name.
 	plainLibrary = regexp.MustCompile(`^(System\.(\w+|(Collections|Linq|Threading|IO|Diagnostics|Buffers)\..*|Text\.\w+)` +
-		"(`\\d+)?$|Microsoft.Extensions.(Logging.ILogger`1|Caching)|Xunit|Moq)")
+		"(`\\d+)?$|Microsoft.Extensions.Caching|Xunit|Moq)")
 	// factories construct a type, and do no more with it.
 	factories = regexp.MustCompile(`^(Activator|ActivatorUtilities|Lazy|Mock|(Try)?Add(Keyed)?(Singleton|Scoped|Transient)|AddHostedService)$`)
 	// locators only use a type as a key.
@@ -54,8 +55,9 @@ func (f *finder) findEscapes(n tree.Node) {
 	if !seeksData && !f.seeks(wordMaking) {
 		return
 	}
-	f.escapesAt(n, seeksData, func(e escape) {
-		for _, t := range core.Keep(f.carriedBy(e.at, e.typ), isOwn) {
+	isSought := func(t *core.Type) bool { return isOwn(t) && f.seeks(t.Symbol.Name()) }
+	f.escapesAt(n, seeksData, isSought, func(e escape) {
+		for _, t := range core.Keep(f.carriedBy(e.at, e.typ), isSought) {
 			key := escaped{f.Enclosing(e.at), t.Symbol, e.powers}
 			if !f.escaped[key] {
 				f.escaped[key] = true
@@ -125,14 +127,16 @@ func isConcrete(s core.Symbol) bool {
 }
 
 // escapesAt visits the escapes that lie in one node: those of types and, if asked, of values.
-func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
+// It may leave out those that carry no wanted type.
+func (r *rules) escapesAt(n tree.Node, ofValues bool, wanted func(*core.Type) bool, visit func(escape)) {
+	matters := func(at tree.Node, t *core.Type) bool { return slices.ContainsFunc(r.carriedBy(at, t), wanted) }
 	hand := func(at tree.Node, t *core.Type, can powers, to string) {
 		if can != 0 {
 			visit(escape{at, t, can, to})
 		}
 	}
 	switch {
-	case n.Role() == role.Argument && n.Parent().Kind() == tree.Generic && len(r.carriedBy(n, r.writtenType(n))) > 0:
+	case n.Role() == role.Argument && n.Parent().Kind() == tree.Generic && matters(n, r.writtenType(n)):
 		hand(n, r.writtenType(n), r.powersOverArguments(n.Parent()), n.Parent().LastName().Text())
 	case n.Kind() == tree.Expression && n.Name() == wordTypeof && !isOnlyCompared(n):
 		can := constructs | inspects
@@ -150,7 +154,7 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
 		// A framework may fill the parameters of a handler.
 		call := placeOf(n).Parent()
 		for p := range n.All(role.Param) {
-			if t := r.meaning(p).typ; len(r.carriedBy(p, t)) > 0 && !r.callsOwn(call) {
+			if t := r.meaning(p).typ; matters(p, t) && !r.callsOwn(call) {
 				hand(p, t, r.powersOfCall(call)&^scans, calleeName(call))
 			}
 		}
@@ -165,7 +169,7 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, visit func(escape)) {
 	if !ofValues || !isConverted(n) || r.meaning(n).sort == aType {
 		return
 	}
-	if t := r.typeOf(n); kindOf(r.underlying(t)) != tree.Enum && len(r.carriedBy(n, t)) > 0 {
+	if t := r.typeOf(n); kindOf(r.underlying(t)) != tree.Enum && matters(n, t) {
 		can, to := r.powersOfPlace(n)
 		hand(n, t, can&inspects, to)
 	}
@@ -239,6 +243,8 @@ func (r *rules) powersOverArguments(generic tree.Node) powers {
 		return r.powersOfCall(generic.Parent())
 	}
 	switch m := r.meaning(generic); {
+	case !isOwn(m.typ) && strings.HasSuffix(generic.LastName().Text(), "Logger"):
+		return 0
 	case m.sort == anOutsideName:
 		return constructs | inspects
 	case m.sort != aType || !m.typ.Is(core.Named):
@@ -276,7 +282,7 @@ func (r *rules) powersOfCall(call tree.Node) (can powers) {
 	switch {
 	case isOwn(library) && !name.Exists(), library.Is(core.Array):
 		return 0
-	case library.Is(core.Named) && library.Symbol.InModel() && library.Symbol.Name() != nameLogger:
+	case library.Is(core.Named) && library.Symbol.InModel():
 		return r.powersOfLibrary(library.Symbol)
 	}
 	return allPowers
@@ -310,8 +316,8 @@ func (r *rules) powersOfGeneric(s core.Symbol) powers {
 		}
 		for _, body := range r.bodiesOf(s) {
 			for n := range r.DetailNode(body).Subtree() {
-				r.escapesAt(n, true, func(e escape) {
-					if e.typ.IsGeneric() && e.at.Role() != role.Base {
+				r.escapesAt(n, true, (*core.Type).IsGeneric, func(e escape) {
+					if e.typ.IsGeneric() {
 						can |= e.powers
 					}
 				})
@@ -408,7 +414,7 @@ func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
 // These keep a trace from reading most of a large workspace.
 const (
 	maxHolders     = 50
-	maxHolderFiles = 300
+	maxHolderFiles = 1000
 )
 
 // countMentions returns at least the number of the files that have one of some names.

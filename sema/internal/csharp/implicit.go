@@ -186,7 +186,7 @@ func (f *finder) addElements(list tree.Node) {
 		}
 		return
 	}
-	if !f.seeks(nameAdd, wordMaking) {
+	if !f.seeks(nameAdd, wordCollecting) {
 		return
 	}
 	t := f.underlying(f.expectedType(list))

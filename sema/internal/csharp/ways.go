@@ -14,8 +14,11 @@ import (
 
 // These keys only switch kinds of ways on. No file has them.
 var (
-	wordData   = tree.NameOf("data of a type")
-	wordMaking = tree.NameOf("making of a type")
+	switches = []tree.Name{wordData, wordCollecting, wordMaking}
+
+	wordData       = tree.NameOf("data of a type")
+	wordCollecting = tree.NameOf("making of a collection")
+	wordMaking     = tree.NameOf("making of a type")
 )
 
 // finder reports the ways that one tree makes in one build.
@@ -48,7 +51,7 @@ func (f *finder) seeks(keys ...tree.Name) bool {
 	return slices.ContainsFunc(keys, func(key tree.Name) bool {
 		sought, known := f.sought[key]
 		if !known {
-			sought = f.wanted(key) && (key == wordData || key == wordMaking || f.Declares(tree.CSharp, key))
+			sought = f.wanted(key) && (slices.Contains(switches, key) || f.Declares(tree.CSharp, key))
 			f.sought[key] = sought
 		}
 		return sought
@@ -110,7 +113,7 @@ func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
 		keys = append(keys, r.keysOfMaking(class, r.holdersOf(class), r.Subtypes(class))...)
 		if r.view(r.selfType(class), r.untypedSequence.Symbol) != nil {
 			// A collection expression makes it with no "new".
-			keys = append(keys, r.keysOfValues(class)...)
+			keys = append(append(keys, wordCollecting), r.keysOfValues(class)...)
 		}
 	case s.Kind().IsType() && isConcrete(s) && s.Kind() != tree.Alias:
 		keys = append(keys, r.keysOfMaking(r.canonical(s))...)
