@@ -267,32 +267,39 @@ func (f *finder) reachTypes(way core.Way, symbols []core.Symbol) {
 // blindLookups returns, by their names, the routines and generic types that look members up in whatever they are given.
 func (r *rules) blindLookups() map[tree.Name]memberKinds {
 	return r.reflectors.Get(r.Resolver, struct{}{}, func() map[tree.Name]memberKinds {
-		found := map[tree.Name]memberKinds{}
-		for _, file := range r.reflecting() {
-			build, root := r.in(file.Project()), r.Detail(file).Root()
-			inFile := map[tree.Name]memberKinds{}
-			add := func(at tree.Node, kinds memberKinds) {
-				for s := r.Enclosing(at); !isContainer(s); s = s.Parent() {
-					if build.takesAnything(s) {
-						inFile[s.Name()] |= kinds
-						found[s.Name()] |= kinds
-					}
+		return core.Apart(r.Resolver, func() map[tree.Name]memberKinds {
+			found := map[tree.Name]memberKinds{}
+			for _, file := range r.reflecting() {
+				for name, kinds := range r.in(file.Project()).blindLookupsIn(r.Detail(file).Root()) {
+					found[name] |= kinds
 				}
 			}
-			for n := range root.Subtree() {
-				if lookup, is := build.reflectionAt(n); is && lookup.isBlind() {
-					add(n, lookup.kinds)
-				}
-			}
-			// A public routine often leaves the lookup to a private one.
-			for n := range root.Subtree() {
-				if n.Kind() == tree.Ident && n.Role() == role.Callee && inFile[n.Name()] != 0 {
-					add(n, inFile[n.Name()])
-				}
+			return found
+		})
+	})
+}
+
+func (r *rules) blindLookupsIn(root tree.Node) map[tree.Name]memberKinds {
+	found := map[tree.Name]memberKinds{}
+	add := func(at tree.Node, kinds memberKinds) {
+		for s := r.Enclosing(at); !isContainer(s); s = s.Parent() {
+			if r.takesAnything(s) {
+				found[s.Name()] |= kinds
 			}
 		}
-		return found
-	})
+	}
+	for n := range root.Subtree() {
+		if lookup, is := r.reflectionAt(n); is && lookup.isBlind() {
+			add(n, lookup.kinds)
+		}
+	}
+	// A public routine often leaves the lookup to a private one.
+	for n := range root.Subtree() {
+		if n.Kind() == tree.Ident && n.Role() == role.Callee && found[n.Name()] != 0 {
+			add(n, found[n.Name()])
+		}
+	}
+	return found
 }
 
 // takesAnything reports whether s can be given any type, or an object of any.
