@@ -122,13 +122,18 @@ func (r *Resolver) Receivers(s Symbol) map[Symbol]bool {
 // SearchWays is Search for the Ways to some entities, which may stand in strings or have no name.
 func (r *Resolver) SearchWays(symbols ...Symbol) Search {
 	search := r.Search(symbols...)
+	named := map[*File]bool{}
 	for _, symbol := range symbols {
 		for _, key := range r.ask(symbol.File).WayKeys(symbol) {
 			search.add(key)
 		}
+		for _, file := range r.ask(symbol.File).WayFiles(symbol) {
+			named[file] = true
+		}
 	}
 	search.Files = core.Keep(r.core.Files(symbols[0].File.Language()), func(file *File) bool {
-		return slices.ContainsFunc(search.Keys, file.Outline.MayQuote) || slices.ContainsFunc(search.Keys, file.Outline.MayMention)
+		return named[file] || slices.ContainsFunc(search.Keys, file.Outline.MayQuote) ||
+			slices.ContainsFunc(search.Keys, file.Outline.MayMention)
 	})
 	return search
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
@@ -64,6 +65,9 @@ func (p *parser) noteArgument(callee string, position int) {
 	case "getattr", "setattr":
 		if position == 1 && !isLiteral {
 			p.Intern(pytree.Reflects)
+			if argument.Kind != tree.Ident && argument.Kind != tree.Member || p.built[syntax.Word(argument.Value)] {
+				p.Intern(pytree.BuildsNames)
+			}
 		} else if position == 1 && callee == "setattr" {
 			p.Intern(pytree.Stores(pytree.Unquoted(p.Source(argument.Span))))
 		}
@@ -73,5 +77,23 @@ func (p *parser) noteArgument(callee string, position int) {
 		if isLiteral || argument.Kind == tree.Interpolation {
 			p.Embed(argument.Span)
 		}
+	}
+}
+
+// noteAssignment remembers the variable to which the value just parsed is assigned, if that may be a string.
+func (p *parser) noteAssignment() {
+	value := p.Last()
+	target := p.Nodes[len(p.Nodes)-1-int(value.Size)]
+	switch value.Kind {
+	case tree.Call:
+		if !strings.Contains(p.Source(value.Span), ".format(") {
+			return
+		}
+	case tree.Interpolation, tree.Binary, tree.Paren, tree.Literal:
+	default:
+		return
+	}
+	if target.Kind == tree.Ident {
+		p.built[syntax.Word(target.Value)] = true
 	}
 }

@@ -168,6 +168,7 @@ func (p *parser) assignmentOrExpr() {
 			p.value()
 		}
 		p.As(role.Value)
+		p.noteAssignment()
 	case p.At(token.Colon):
 		p.annotatedTail()
 		operator = token.Assign

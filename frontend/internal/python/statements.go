@@ -11,7 +11,8 @@ type parser struct {
 	*syntax.Parser
 	scope    *scope
 	declared map[binding]bool
-	quoting  bool // a string here may be a type in quotes
+	built    map[syntax.Word]bool // the variables that were given something like a string
+	quoting  bool                 // a string here may be a type in quotes
 }
 
 var (
@@ -24,7 +25,7 @@ var (
 func parse(kit *syntax.Parser, _ string) {
 	lex(&kit.Lexer)
 	kit.Begin()
-	p := parser{Parser: kit, scope: &scope{kind: tree.Module}, declared: map[binding]bool{}}
+	p := parser{Parser: kit, scope: &scope{kind: tree.Module}, declared: map[binding]bool{}, built: map[syntax.Word]bool{}}
 	p.maybeDocstring()
 	p.Items(token.SetOf(), "a statement", p.statement)
 }

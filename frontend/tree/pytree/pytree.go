@@ -14,6 +14,9 @@ import (
 // Reflects notes that a file takes attributes by a computed name, or lists them.
 const Reflects = "<reflects>"
 
+// BuildsNames notes that a file takes an attribute by a name that it puts together, in part of written text.
+const BuildsNames = "<builds names>"
+
 // Stores notes that a file assigns to an attribute of something other than a method's own receiver.
 func Stores(attribute string) string { return "." + attribute + "=" }
 

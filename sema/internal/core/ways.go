@@ -16,6 +16,9 @@ type WayRules interface {
 	// They may be mentioned or quoted.
 	WayKeys(s Symbol) []tree.Name
 
+	// WayFiles returns the files whose Ways can reach s, of those that no single key tells from the rest.
+	WayFiles(s Symbol) []*File
+
 	// Exposure tells how the declaration s is itself a way in, as by an attribute or a special name.
 	Exposure(s Symbol) Exposure
 
@@ -169,6 +172,9 @@ func (PlainWays) Ways(tree.Node, func(tree.Name) bool, func(Way)) {}
 
 // WayKeys returns none.
 func (PlainWays) WayKeys(Symbol) []tree.Name { return nil }
+
+// WayFiles returns none.
+func (PlainWays) WayFiles(Symbol) []*File { return nil }
 
 // Proxies returns none.
 func (PlainWays) Proxies(Symbol) []Proxy { return nil }

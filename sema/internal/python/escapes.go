@@ -24,8 +24,7 @@ func (f wayFinder) handOver(n tree.Node) {
 	if n.Kind() != tree.Ident && n.Kind() != tree.Member && n.Kind() != tree.Call || n.Role() == role.Label {
 		return
 	}
-	value := containerOf(n)
-	if value.Role() != role.Argument && value.Role() != role.Value && !isResult(value) {
+	if !f.mayLeave(containerOf(n)) {
 		return
 	}
 	for _, object := range f.handedBy(n) {
@@ -42,6 +41,17 @@ func (f wayFinder) handOver(n tree.Node) {
 		})
 		f.reach(core.Way{At: n, Via: viaMembersOf(object, taker.via), Note: taker.note}, members...)
 	}
+}
+
+// mayLeave rules out most places by what takes the value, which costs less than to infer its type.
+func (r *rules) mayLeave(value tree.Node) bool {
+	switch holder := value.Parent(); {
+	case holder.Kind() == tree.Call && value.Role() == role.Argument:
+		return !isHarmless(holder.LastName().Text())
+	case holder.Kind() == tree.Assign && value.Role() == role.Value:
+		return holder.First().Kind() != tree.Ident || isClass(scopeOf(holder))
+	}
+	return isResult(value) && r.returnsToOutside(r.SymbolOf(scopeOf(value)))
 }
 
 // viaMembersOf tells apart the members of a module, which are functions and classes that are asked for by a string.

@@ -366,7 +366,7 @@ func (r *rules) leadsNowhere(name tree.Node) bool {
 		return !mayAddSubmodules(outline)
 	}
 	return !outline.MayMention(name.Name()) && !outline.Damaged() &&
-		!outline.MayMention(tree.NameOf("globals")) && len(r.table(outline.Root()).stars) == 0
+		!outline.MayMention(nameGlobals) && len(r.table(outline.Root()).stars) == 0
 }
 
 // mayAddSubmodules reports whether a module can have submodules that are no files of its folder.

@@ -34,6 +34,8 @@ var (
 	nameYield    = tree.NameOf("yield")
 	nameNone     = tree.NameOf("None")
 
+	nameGlobals     = tree.NameOf("globals")
+	nameLocals      = tree.NameOf("locals")
 	nameCls         = tree.NameOf("cls")
 	nameObject      = tree.NameOf("object")
 	nameType        = tree.NameOf("type")

@@ -75,7 +75,7 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 // to a class, that takes a computed lookup in the workspace, since outside code is only given objects that are exposed.
 func (r *rules) looselyNamed(literal tree.Node, name tree.Name) []core.Symbol {
 	namesakes := r.attributesNamed(name)
-	if len(namesakes) == 0 || !isSpecialName(namesakes[0].Text()) && r.vocabulary().MayHave(keyReflects) && !r.leavesWorkspace(literal) {
+	if len(namesakes) == 0 || !isSpecialName(namesakes[0].Text()) && r.vocabulary().MayHave(noteReflects) && !r.leavesWorkspace(literal) {
 		return namesakes
 	}
 	return core.Keep(namesakes, isClassSymbol)
@@ -174,7 +174,7 @@ func (r *rules) takesOnlyText(call tree.Node) bool {
 func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) {
 	parts := strings.FieldsFunc(dotted, func(r rune) bool { return r == '.' || r == ':' })
 	isWanted := func(part string) bool { return f.wanted(tree.NameOf(part)) }
-	if !f.wanted(keyHandedOver) && !slices.ContainsFunc(parts, isWanted) {
+	if !slices.ContainsFunc(parts, isWanted) && !isWanted(pytree.EndsPath(parts[len(parts)-1])) {
 		return
 	}
 	taker := containerOf(literal).Parent().Child(role.Callee).LastName().Text()
@@ -353,8 +353,6 @@ func (f wayFinder) reflection(n tree.Node) {
 		} else {
 			f.reach(way, f.reflected(lookup, prefix, suffix)...)
 		}
-	case n.Role() == role.Argument && n.Parent().Child(role.Argument) == n && n.Parent().Kind() == tree.Call:
-		f.computedPath(n)
 	}
 }
 
@@ -371,10 +369,12 @@ func keyOf(table tree.Node) tree.Node {
 }
 
 // computedPath reports the end of a path that is patched or loaded, as in patch(f"{MODULE}.send").
-func (f wayFinder) computedPath(n tree.Node) {
-	taker := n.Parent().LastName().Text()
-	isText := n.Kind() == tree.Interpolation || n.Kind() == tree.Binary || n.Kind() == tree.Call
-	if !isText || !isPatch[taker] && !isLoader[taker] {
+func (f wayFinder) computedPath(call tree.Node) {
+	n := call.Child(role.Argument)
+	if n.Kind() != tree.Interpolation && n.Kind() != tree.Binary && n.Kind() != tree.Call {
+		return
+	}
+	if taker := call.LastName().Text(); !isPatch[taker] && !isLoader[taker] {
 		return
 	}
 	_, last := f.affixes(n)

@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	keyReflects = tree.NameOf(pytree.Reflects)
+	noteReflects    = tree.NameOf(pytree.Reflects)
+	noteBuildsNames = tree.NameOf(pytree.BuildsNames)
 	// keyHandedOver is in no file. It asks for the places where objects are handed over.
 	keyHandedOver = tree.NameOf("<handed over>")
 )
@@ -29,22 +30,42 @@ type wayFinder struct {
 
 func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
 	f := wayFinder{r, wanted, report}
-	reflects, handsOver := wanted(keyReflects), wanted(keyHandedOver)
-	for n := range root.Subtree() {
-		f.implicitCalls(n)
-		switch n.Kind() {
-		case tree.Literal:
-			f.namesInString(n)
-		case tree.Ident:
-			f.wholeClass(n)
-		}
-		if reflects {
-			f.reflection(n)
-		}
-		if handsOver {
-			f.handOver(n)
+	reflects := mayReflect(f.FileOf(root))
+	for statement := range root.Children() {
+		handsOver := wanted(keyHandedOver) && f.hasWantedValue(statement)
+		for n := range statement.Subtree() {
+			f.implicitCalls(n)
+			switch n.Kind() {
+			case tree.Literal:
+				f.namesInString(n)
+			case tree.Ident:
+				f.wholeClass(n)
+			case tree.Call:
+				f.computedPath(n)
+			}
+			if reflects {
+				f.reflection(n)
+			}
+			if handsOver {
+				f.handOver(n)
+			}
 		}
 	}
+}
+
+// hasWantedValue reports whether a statement names something that may give a wanted object or module.
+func (f wayFinder) hasWantedValue(statement tree.Node) bool {
+	for n := range statement.Subtree() {
+		if n.Kind() == tree.Ident && f.wanted(n.Name()) && (n.Role() != role.Receiver || !f.typeOf(n).Is(moduleForm)) {
+			return true
+		}
+	}
+	return false
+}
+
+// mayReflect reports whether a file may take attributes by computed names, or list them.
+func mayReflect(file *core.File) bool {
+	return slices.ContainsFunc([]tree.Name{noteReflects, nameDict, nameGlobals, nameLocals}, file.Outline.MayMention)
 }
 
 // reach reports a way to those of some symbols that are the workspace's.
@@ -57,15 +78,15 @@ func (f wayFinder) reach(way core.Way, targets ...core.Symbol) {
 
 func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 	owner := s.Parent()
-	keys := []tree.Name{keyReflects, nameDict}
+	keys := []tree.Name{noteBuildsNames}
 	if isClassSymbol(s) || s.Kind() == tree.Constructor {
 		keys = append(keys, nameSubclasses)
 	}
 	isPublic := !strings.HasPrefix(s.Text(), "_")
 	switch {
-	case owner.IsFile() && isPublic:
+	case owner.IsFile():
 		return append(keys, r.moduleKeys(s.File)...)
-	case owner.IsFile(), s.Kind() == tree.Constructor:
+	case s.Kind() == tree.Constructor:
 		return keys
 	case !isClassSymbol(owner):
 		return nil
@@ -75,6 +96,25 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 		return slices.Concat(keys, []tree.Name{keyHandedOver}, r.objectKeys(owner))
 	}
 	return keys
+}
+
+// WayFiles returns the files that reflect, and can get an object that has a member.
+func (r *rules) WayFiles(s core.Symbol) []*core.File {
+	owner := s.Parent()
+	if !isClassSymbol(owner) || isSpecialName(s.Text()) {
+		return nil
+	}
+	keys := slices.Clip(r.objectKeys(owner))
+	for _, class := range r.family(owner) {
+		for _, ancestor := range r.class(class).order {
+			if name := r.classOf(ancestor).Name(); name != 0 && !slices.Contains(keys, name) {
+				keys = append(keys, name)
+			}
+		}
+	}
+	return core.Keep(r.Files(tree.Python), func(file *core.File) bool {
+		return mayReflect(file) && slices.ContainsFunc(keys, file.Outline.MayMention)
+	})
 }
 
 // moduleKeys returns the words of the files that can hand a module over: by its path, or as an object.
