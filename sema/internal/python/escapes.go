@@ -147,7 +147,7 @@ func (r *rules) returnsToOutside(function core.Symbol) bool {
 		return false
 	}
 	_, overrides := r.Overridden(function)
-	return overrides && !function.Node().Child(role.Type).Exists() || r.decoratorExposure(function).Exists()
+	return overrides && !function.Node().Child(role.Type).Exists() || r.outsideDecorator(function) != ""
 }
 
 // standIn returns the recipient that uses a value as one of a declared class, whichever it really has.
@@ -368,7 +368,7 @@ func (f wayFinder) wholeEnumeration(n tree.Node) {
 	holder := n.Parent()
 	isTaken := n.Role() == role.Callee || n.Role() == role.Receiver && holder.Kind() == tree.Index ||
 		holder.Kind() == tree.Member && isSpecialName(holder.Last().Text()) || holder.Name() == nameIn
-	isDeclared := isHint(n) && f.decoratorExposure(f.Enclosing(n)).Exists()
+	isDeclared := isHint(n) && f.outsideDecorator(f.Enclosing(n)) != ""
 	if !isTaken && !isDeclared && !f.handsOnClass(n) || !f.typeOf(n).Is(core.Meta) {
 		return
 	}

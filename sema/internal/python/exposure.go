@@ -24,10 +24,10 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	case isSpecialName(s.Text()):
 		return byName(via.Outside, "Python and its tools read it by its name")
 	}
-	if exposure := r.decoratorExposure(s); exposure.Exists() {
-		return exposure
-	}
+	decorated := r.decoratorExposure(s)
 	switch {
+	case decorated.ByName:
+		return decorated
 	case isFoundByTestRunner(s):
 		return byName(via.Framework, "a test runner finds it by its name")
 	case isClassSymbol(owner) && (isClassSymbol(s) && r.isConfiguration(owner) || r.isInnerConfiguration(owner)):
@@ -35,11 +35,11 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	case isClassSymbol(s) && r.registrar(s) != "":
 		return core.Exposure{Via: via.Framework, Note: r.registrar(s) + " may register it as a subclass"}
 	case isClassSymbol(owner):
-		return r.memberExposure(s)
+		return cmp.Or(r.memberExposure(s), decorated)
 	case owner.IsFile() && !strings.HasPrefix(s.Text(), "_") && isReadByTool(s):
 		return byName(via.Framework, "a tool loads this module, and reads its names")
 	}
-	return core.Exposure{}
+	return decorated
 }
 
 func byName(way via.Kind, note string) core.Exposure {
@@ -62,14 +62,60 @@ var passiveDecorators = setOf(`staticmethod classmethod property cached_property
 	total_ordering runtime_checkable unique deprecated no_type_check`)
 
 func (r *rules) decoratorExposure(s core.Symbol) core.Exposure {
+	var exposure core.Exposure
 	for decorator := range s.Node().All(role.Attribute) {
-		if name := decorator.LastName(); !passiveDecorators[name.Text()] {
-			exposure := byName(via.Framework, "is decorated with "+name.Text())
+		name := decorator.LastName()
+		switch {
+		case passiveDecorators[name.Text()]:
+		case s.Kind().HasCode() && r.onlyWraps(r.typeOf(decorator.First())):
+			// The wrapper takes its name, and so runs only for the uses of that.
+			exposure = core.Exposure{Via: via.Value, Note: "is wrapped by " + name.Text(), Holder: s}
+		default:
+			exposure = byName(via.Framework, "is decorated with "+name.Text())
 			exposure.Holder = r.registry(name)
 			return exposure
 		}
 	}
-	return core.Exposure{}
+	return exposure
+}
+
+var copiesMetadata = setOf("wraps update_wrapper cast")
+
+// onlyWraps reports whether a decorator is a function of the workspace that keeps nothing: it only calls what it gets,
+// from a function that it only returns.
+func (r *rules) onlyWraps(decorator *core.Type) bool {
+	if !decorator.Is(routineForm) || decorator.Symbol.InModel() || decorator.Symbol.Kind() != tree.Function {
+		return false
+	}
+	return r.wrappers.Get(r.Resolver, decorator.Symbol, func() bool {
+		function := r.DetailNode(decorator.Symbol)
+		held := []tree.Name{function.Child(role.Param).Name()}
+		for inner := range decorator.Symbol.Children() {
+			if inner.Kind() != tree.Function || r.decoratorExposure(inner).Exists() {
+				return false
+			}
+			held = append(held, inner.Name())
+		}
+		for n := range function.Child(role.Body).Subtree() {
+			isUse := n.Kind() == tree.Ident && n.Role() != role.Name && n.Role() != role.Member
+			if isUse && slices.Contains(held, n.Name()) && !isWrapped(n, function) {
+				return false
+			}
+		}
+		return len(held) > 1
+	})
+}
+
+// isWrapped reports whether a decorator's use of a function keeps it from all but the decorator's result.
+func isWrapped(use, decorator tree.Node) bool {
+	if use.Role() == role.Callee {
+		return scopeOf(use) != decorator
+	}
+	for use.Role() == role.Argument && copiesMetadata[use.Parent().LastName().Text()] {
+		use = use.Parent()
+	}
+	holder := use.Parent().Kind()
+	return holder == tree.Return || holder == tree.Attribute || holder == tree.Block || isOnlyNamed(use)
 }
 
 // registry returns the variable whose method a decorator is: the app of "@app.route".
@@ -157,9 +203,9 @@ func (r *rules) isTestBase(class core.Symbol) bool {
 	})
 }
 
-// outsideDecorator returns the name of an outside decorator that gets a class, or "".
-func (r *rules) outsideDecorator(class core.Symbol) string {
-	for decorator := range class.Node().All(role.Attribute) {
+// outsideDecorator returns the name of an outside decorator that gets a definition, or "".
+func (r *rules) outsideDecorator(s core.Symbol) string {
+	for decorator := range s.Node().All(role.Attribute) {
 		name := decorator.LastName()
 		if name.Exists() && !passiveDecorators[name.Text()] && !r.isPassive(decorator.First()) && r.isOutsideCallee(name) {
 			return name.Text()

@@ -12,6 +12,9 @@ func (r *rules) Phase(name tree.Node) core.Phase {
 	if isHint(name) || isOnlyTested(name) && r.Resolve(name).First().Kind() == tree.Class {
 		return core.Never
 	}
+	if name.Kind() == tree.Literal && isOnlyAsked(name) {
+		return core.Never
+	}
 	phase := core.OnImport
 	for n := name.TopOfChain(); n.Exists(); n = n.Parent().TopOfChain() {
 		switch holder := n.Parent(); {

@@ -49,6 +49,7 @@ type rules struct {
 	replaced     core.Memo[core.Symbol, bool]
 	registrars   core.Memo[core.Symbol, string]
 	givers       core.Memo[core.Symbol, []tree.Name]
+	wrappers     core.Memo[core.Symbol, bool]
 	asObject     core.Memo[*core.File, bool]
 	recipients   core.NodeMemo[recipient]
 	modelTypes   map[modelName]*core.Type
@@ -81,7 +82,7 @@ func (r *rules) describeUse(answer core.Answer, whole tree.Node) core.Answer {
 	isCalled := whole.Role() == role.Callee || isDecorator
 	switch {
 	case target.InModel():
-	case target.Kind().IsRoutine() && isDecorator:
+	case target.Kind().IsRoutine() && (isDecorator || r.isOnlyCalledAsLocal(whole)):
 		answer.Invokes = answer.Targets
 	case target.Kind().IsRoutine():
 		answer.Inert = isOnlyNamed(whole)

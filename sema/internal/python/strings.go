@@ -65,10 +65,20 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 			targets, way.Doubt = f.looselyNamed(literal, name), core.NamedInString
 		}
 	}
-	if !isKnown {
+	if !isKnown && isOnlyAsked(literal) {
 		targets, way.Doubt = f.attributesNamed(name), core.NamedInString
+	} else if !isKnown {
+		lead := way
+		lead.Doubt, lead.Pattern = core.UnknownReceiver, core.Pattern{Name: name, IsMember: true}
+		f.report(lead)
 	}
 	f.reach(way, targets...)
+}
+
+// isOnlyAsked reports whether a string names an attribute that is tested for or replaced, and not taken.
+func isOnlyAsked(name tree.Node) bool {
+	taker := lookupBy(name).LastName().Text()
+	return taker == "hasattr" || taker == "object" || isPatch[taker]
 }
 
 // looselyNamed returns what a string may stand for that is not seen to be looked up. Besides a forward reference
@@ -100,7 +110,8 @@ var givesBack = setOf("parametrize param fixture Thread submit partial add_argum
 // attributesNamed returns the workspace's attributes of a name, of any class or module.
 func (r *rules) attributesNamed(name tree.Name) []core.Symbol {
 	return core.Keep(r.Named(tree.Python, name), func(s core.Symbol) bool {
-		return !s.InModel() && (s.Parent().IsFile() || isClassSymbol(s.Parent()))
+		isGlobal := s.Parent().IsFile() && !isMainGuard(s.Node().Parent().Parent())
+		return !s.InModel() && (isGlobal || isClassSymbol(s.Parent()))
 	})
 }
 
@@ -140,22 +151,45 @@ func keyedBy(key tree.Node) tree.Node {
 	return tree.Node{}
 }
 
+func isDictKey(n tree.Node) bool {
+	return n.Parent().Kind() == tree.Pair && n == n.Parent().First() || keyedBy(n).Exists()
+}
+
 // mayBeLookedUp reports whether a string can get to code that takes it for a name. One that is compared, joined,
 // printed or used as a key cannot.
 func (r *rules) mayBeLookedUp(literal tree.Node) bool {
-	if literal.Parent().Kind() == tree.Pair && literal == literal.Parent().First() {
+	if isDictKey(literal) {
 		return false
 	}
 	value := containerOf(literal)
 	switch holder := value.Parent(); holder.Kind() {
 	case tree.Assign, tree.Param, tree.ForEach:
-		return value.Role() == role.Value
+		return value.Role() == role.Value && !r.staysInFunction(holder.Child(role.Target))
 	case tree.Return, tree.Expression, tree.Lambda, tree.Class:
 		return true
 	case tree.Call:
 		return !r.takesOnlyText(holder)
 	}
 	return false
+}
+
+// staysInFunction reports whether a target is a local that is never passed on, stored or returned.
+func (r *rules) staysInFunction(target tree.Node) bool {
+	if target.Kind() != tree.Ident || !isFunction(scopeOf(target)) || r.sight(target).scope != scopeOf(target) {
+		return false
+	}
+	for use := range scopeOf(target).Subtree() {
+		if use.Kind() != tree.Ident || use.Name() != target.Name() || use.Is(tree.Written) {
+			continue
+		}
+		value := containerOf(use)
+		isText := value.Parent().Kind() == tree.Call && r.takesOnlyText(value.Parent())
+		if !isText && !isComparison(value.Parent()) && value.Role() != role.Condition && value.Role() != role.Label &&
+			(value.Parent().Kind() != tree.Interpolation || mayReflect(r.FileOf(use))) {
+			return false
+		}
+	}
+	return true
 }
 
 // takesOnlyText reports whether a call is known to look up none of its strings, and to keep none.
@@ -190,7 +224,7 @@ func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) 
 		switch {
 		case isLookup[taker]:
 			targets, way.Doubt = f.attributesNamed(tree.NameOf(part)), core.NamedInString
-		case i == 0:
+		case i == 0, value == nil && isDictKey(literal):
 			continue
 		default:
 			value, targets, way.Doubt = f.nextInPath(file, value, parts[i-1], part)

@@ -297,6 +297,28 @@ func isOnlyNamed(n tree.Node) bool {
 	return false
 }
 
+// isOnlyCalledAsLocal reports whether a value goes to a local that its own function calls, and that is all.
+func (r *rules) isOnlyCalledAsLocal(value tree.Node) (isCalled bool) {
+	local := value.Parent().First()
+	if value.Role() != role.Value || value.Parent().Op() != token.Assign || local.Kind() != tree.Ident || local.Next() != value {
+		return false
+	}
+	scope := scopeOf(value)
+	if !isFunction(scope) || r.sight(local).scope != scope {
+		return false
+	}
+	for use := range scope.Subtree() {
+		if use.Kind() != tree.Ident || use.Name() != local.Name() || use.Role() == role.Member || use.Is(tree.Written) || use == value {
+			continue
+		}
+		if use.Role() != role.Callee || scopeOf(use) != scope {
+			return false
+		}
+		isCalled = true
+	}
+	return isCalled
+}
+
 var describesFunction = setOf("__name__ __qualname__ __doc__ __module__ __annotations__ cache_clear cache_info")
 
 func isComparison(n tree.Node) bool {
