@@ -15,28 +15,27 @@ import (
 )
 
 // A judge compiles and runs the project in a folder, and returns what it printed, or else what went wrong.
-type judge func(folder string) (printed string, _ error)
+// Its build is the compiler's arguments: the sources, and any defines.
+type judge func(folder string, build []string) (printed string, _ error)
 
-// judges has a way to make the judge of each project in testdata/lsp/projects.
+// judges has a way to make the judge of each language.
 var judges = map[string]func(*testing.T) judge{
-	"python": commands("python3 -B -S check.py"),
-	"rust":   commands("rustc --edition 2021 -A warnings -C prefer-dynamic -C rpath -o shop src/main.rs", "./shop"),
+	"python": commands("python3 -B -S"),
+	"rust":   commands("rustc --edition 2021 -A warnings -C prefer-dynamic -C rpath -o program", "./program"),
 	"csharp": roslyn,
-	"delphi": commands("fpc -Mdelphi -v0 -oshop Shop.dpr", "./shop"),
-	"cpp":    commands("g++ -std=c++20 -w -o shop items.cpp main.cpp", "./shop"),
+	"delphi": commands("fpc -Mdelphi -v0 -FE. -oprogram", "./program"),
+	"cpp":    commands("g++ -std=c++20 -w -o program", "./program"),
 }
 
-func commands(lines ...string) func(*testing.T) judge {
+func commands(compiler string, program ...string) func(*testing.T) judge {
 	return func(t *testing.T) judge {
-		tooltest.Need(t, strings.Fields(lines[0])[0])
-		return func(folder string) (printed string, err error) {
-			for _, line := range lines {
-				printed, err = run(folder, strings.Fields(line)...)
-				if err != nil {
-					break
-				}
+		tooltest.Need(t, strings.Fields(compiler)[0])
+		return func(folder string, build []string) (string, error) {
+			printed, err := run(folder, append(strings.Fields(compiler), build...)...)
+			if err != nil || len(program) == 0 {
+				return printed, err
 			}
-			return printed, err
+			return run(folder, program...)
 		}
 	}
 }
@@ -78,8 +77,8 @@ func roslyn(t *testing.T) judge {
 	check(t, errors.Join(inErr, outErr, process.Start()))
 	t.Cleanup(func() { check(t, errors.Join(questions.Close(), process.Wait())) })
 	answers := bufio.NewScanner(output)
-	return func(project string) (string, error) {
-		fmt.Fprintln(questions, project)
+	return func(project string, build []string) (string, error) {
+		fmt.Fprintln(questions, project+"\t"+strings.Join(build, "\t"))
 		answers.Scan()
 		printed, err := os.ReadFile(filepath.Join(project, "printed"))
 		if answers.Text() != "True" {

@@ -7,7 +7,9 @@ import (
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -37,7 +39,12 @@ func TestRenameByACompilersWord(t *testing.T) {
 	for language, newJudge := range judges {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
-			p := newProject(t, language, newJudge(t))
+			archive, err := txtar.ParseFile(filepath.Join(testdata, "lsp", "projects", language+".txtar"))
+			check(t, err)
+			p := newProject(t, archive, newJudge(t))
+			if p.printed == "" {
+				t.Fatal("the project prints nothing")
+			}
 			subjects := subjectsIn(t, p.root)
 			tried, accepted := map[bool]int{}, map[bool]int{}
 			for _, s := range subjects {
@@ -65,38 +72,95 @@ func TestRenameByACompilersWord(t *testing.T) {
 	}
 }
 
+var (
+	renaming = regexp.MustCompile(`(?m)^# Renaming (\w+) at (\S+):(\d+) to (\w+) must be refused`)
+	building = regexp.MustCompile(`(?m)^# Build: (.*)$`)
+)
+
+// TestRenameInMarkerTests holds their comments that begin "Renaming": the rename is refused,
+// or each "Build:" of the archive prints what it did before.
+func TestRenameInMarkerTests(t *testing.T) {
+	for language, newJudge := range judges {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			judge, count := newJudge(t), 0
+			paths, err := filepath.Glob(filepath.Join(testdata, "markers", language, "*.txtar"))
+			check(t, err)
+			for _, path := range paths {
+				archive, err := txtar.ParseFile(path)
+				check(t, err)
+				for _, words := range renaming.FindAllStringSubmatch(string(archive.Comment), -1) {
+					count++
+					t.Run(filepath.Base(path), func(t *testing.T) {
+						p := newProject(t, archive, judge)
+						p.rename(p.subjectAt(words[1], words[2], words[3]), words[4], t.Logf)
+					})
+				}
+			}
+			if count == 0 {
+				t.Error("no marker test has such a comment")
+			}
+		})
+	}
+}
+
+func (p project) subjectAt(name, path, line string) subject {
+	number, _ := strconv.Atoi(line)
+	column := strings.Index(strings.Split(p.files[path], "\n")[number-1], name)
+	return subject{name, path, path + ":" + line, workspace.Position{Line: number - 1, Character: column}, false}
+}
+
+// project is an archive whose comment has a "Build:" line for each way in which it is compiled.
 type project struct {
 	editor
 	files   files
 	judge   judge
+	builds  [][]string
 	printed string
 }
 
-func newProject(t *testing.T, language string, judge judge) project {
-	archive, err := txtar.ParseFile(filepath.Join(testdata, "lsp", "projects", language+".txtar"))
-	check(t, err)
+func newProject(t *testing.T, archive *txtar.Archive, judge judge) project {
 	p := project{files: filesOf(archive), judge: judge}
-	p.printed, err = judge(p.files.save(t, t.TempDir()))
-	if err != nil || p.printed == "" {
-		t.Fatal("the project itself fails:", err, p.printed)
-	}
 	p.editor = start(t, p.files.save(t, t.TempDir()), client.Options{})
+	for _, line := range building.FindAllStringSubmatch(string(archive.Comment), -1) {
+		p.builds = append(p.builds, strings.Fields(line[1]))
+	}
+	printed, err := p.buildAndRun(p.files)
+	if err != nil {
+		t.Fatal("the project itself fails:", err, printed)
+	}
+	p.printed = printed
 	return p
+}
+
+func (p project) buildAndRun(sources files) (all string, _ error) {
+	for _, build := range p.builds {
+		printed, err := p.judge(sources.save(p.T, p.TempDir()), build)
+		if err != nil {
+			return printed, err
+		}
+		all += printed
+	}
+	return all, nil
 }
 
 func (p project) rename(s subject, newName string, onRefusal func(string, ...any)) (accepted bool) {
 	changed, err := p.Rename(p.Context(), s.path, client.Position(s.at), newName)
-	if refusal, isResponse := errors.AsType[*jsonrpc2.Error](err); isResponse && refusal.Code == wire.CodeRequestFailed && strings.HasPrefix(refusal.Message, "cannot rename") {
+	refusal, isResponse := errors.AsType[*jsonrpc2.Error](err)
+	if isResponse && refusal.Code == wire.CodeRequestFailed && strings.HasPrefix(refusal.Message, "cannot rename") {
 		onRefusal("%s: %s", s.citation, refusal.Message)
 		return false
 	}
 	check(p.T, err)
+	if len(p.builds) == 0 {
+		p.Errorf("%s: the rename of %s is accepted, and the archive has no build to prove it by", s.citation, s.name)
+	}
 	if changed[s.path] == "" || changed[s.path] == p.files[s.path] {
 		p.Errorf("%s: the rename of %s to %s leaves it as it was", s.citation, s.name, newName)
 	}
 	renamed := maps.Clone(p.files)
 	maps.Copy(renamed, changed)
-	if printed, err := p.judge(renamed.save(p.T, p.TempDir())); err != nil || printed != p.printed {
+	if printed, err := p.buildAndRun(renamed); err != nil || printed != p.printed {
 		p.Errorf("%s: the rename of %s to %s breaks the project: %v\n%.600s", s.citation, s.name, newName, err, printed)
 	}
 	return true

@@ -76,10 +76,11 @@ func (r *Resolver) Overrides(s Symbol) []Symbol {
 }
 
 // possibleOverrides goes by name, except for destructors, which may each be named for their own class,
-// and for the methods of a Delphi interface, which a class may implement under other names.
+// and for the methods of an interface, where a class may implement them under other names.
 func (r *Resolver) possibleOverrides(s Symbol) []Symbol {
 	owner := r.Owner(s)
-	mayBeRenamed := s.Kind() == tree.Destructor || s.File.Language() == tree.Delphi && owner.Kind() == tree.Interface
+	isMapped := TraitsOf(s.File.Language()).MapsMethods && owner.Kind() == tree.Interface
+	mayBeRenamed := s.Kind() == tree.Destructor || isMapped
 	if !mayBeRenamed || !owner.Exists() {
 		return r.core.Named(s.File.Language(), s.Name())
 	}
@@ -88,4 +89,14 @@ func (r *Resolver) possibleOverrides(s Symbol) []Symbol {
 		members = append(members, core.Keep(r.Members(subtype), func(m Symbol) bool { return m.Kind() == s.Kind() })...)
 	}
 	return members
+}
+
+// seenBases returns the direct bases that the workspace or a library model declares.
+func (r *Resolver) seenBases(s Symbol) (bases []Symbol) {
+	for _, base := range r.ask(s.File).Bases(s) {
+		for _, target := range base.Answer.Targets {
+			bases = append(bases, r.Definition(target))
+		}
+	}
+	return bases
 }

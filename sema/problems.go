@@ -57,8 +57,7 @@ func (r *Resolver) inheritsFromItself(s Symbol) (cyclic bool) {
 
 func (r *Resolver) provenBases(s Symbol) (bases []Symbol) {
 	for _, base := range r.ask(s.File).Bases(s) {
-		// A C++ template may inherit from another instance of itself.
-		recursive := s.File.Language() == tree.Cpp && base.Name.Whole().Kind() != tree.Ident
+		recursive := TraitsOf(s.File.Language()).Specializes && base.Name.Whole().Kind() != tree.Ident
 		isProven := len(base.Answer.Targets) == 1 && base.Answer.Doubt == NoDoubt
 		if isProven && !base.Answer.First().InModel() && !recursive {
 			bases = append(bases, r.Definition(base.Answer.First()))

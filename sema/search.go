@@ -14,9 +14,6 @@ type Search struct {
 	Files []*File     // the files that may hold one of those, by path
 }
 
-// Wanted suits Resolver.References.
-func (s Search) Wanted(name tree.Node) bool { return slices.Contains(s.Keys, name.Name()) }
-
 // Search returns where symbols, which share a language, can be used: under their own names,
 // those that their language gives them, and those that imports give to any of these.
 func (r *Resolver) Search(symbols ...Symbol) Search {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 var (
@@ -83,11 +84,16 @@ func TestAccountRefusesARenameWhileTheTraceHasALead(t *testing.T) {
 			if trace.Leads == 0 || symbol.Kind == workspace.KindConstructor || symbol.Kind == workspace.KindDestructor {
 				continue
 			}
-			if _, err := must(editor.Open(v, symbol.Path)).Rename(ctx, symbol.NameRange.Start, "freshName"); err == nil {
+			document := must(v.Document(symbol.Path))
+			if _, err := document.Rename(ctx, offsetIn(document, symbol.NameRange.Start), "freshName"); err == nil {
 				t.Errorf("%s is renamed in spite of %v", cited(symbol), trace.Doubts)
 			}
 		}
 	})
+}
+
+func offsetIn(document *editor.Document, p workspace.Position) uint32 {
+	return uint32(document.Lines().Offset(p.Line, p.Character, text.CodePoints))
 }
 
 // breakages damage a line at the end of a name, as typing does.

@@ -187,8 +187,10 @@ func (m *markerTest) checkList(d directive, citations []string) (bool, string) {
 func (m *markerTest) checkTypeOf(d directive) (bool, string) {
 	at := m.word(m.place(d, d.place), d.args[0])
 	var declared []string
-	for _, location := range must(must(editing.Open(m.view, at.path)).TypeDefinition(at.position())) {
-		declared = append(declared, placeAt(location.Path, location.Range.Start).citation())
+	document := must(m.view.Document(at.path))
+	for _, location := range must(document.TypeDefinition(offsetIn(document, at.position()))) {
+		line := must(m.view.Document(location.Path)).Lines().LineOf(int(location.Start))
+		declared = append(declared, placeAt(location.Path, workspace.Position{Line: line}).citation())
 	}
 	return m.checkList(d, declared)
 }
@@ -199,7 +201,8 @@ func (m *markerTest) checkOffers(d directive) (bool, string) {
 	cursor := m.word(m.place(d, d.place), strings.Replace(d.args[0], "^", "", 1))
 	cursor.column += utf8.RuneCountInString(typed)
 	var names []string
-	for _, item := range must(must(editing.Open(m.view, cursor.path)).Complete(ctx, cursor.position())).Items {
+	document := must(m.view.Document(cursor.path))
+	for _, item := range must(document.Complete(ctx, offsetIn(document, cursor.position()))).Items {
 		if item.Kind != editing.KindKeyword {
 			names = append(names, item.Name)
 		}

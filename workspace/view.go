@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
@@ -157,6 +158,12 @@ func (v *View) File(idOrPath string) (SourceFile, error) {
 // Text returns a file's text as UTF-8, with its own line ends and no byte order mark.
 func (v *View) Text(idOrPath string) (string, error) {
 	return aboutFile(v, idOrPath, func(f *index.File) (string, error) { return f.Text(), f.Check() })
+}
+
+// Document returns a file as the language server asks about it.
+// It is engine, not library: neither it nor its result is promised to other modules.
+func (v *View) Document(idOrPath string) (*editor.Document, error) {
+	return aboutFile(v, idOrPath, func(f *index.File) (*editor.Document, error) { return editor.New(f), f.Check() })
 }
 
 // Digest returns a string that changes whenever a file's text does.

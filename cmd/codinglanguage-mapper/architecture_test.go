@@ -66,12 +66,65 @@ func TestPackagesImportOnlyFromRowsAbove(t *testing.T) {
 	}
 }
 
+// mayNameLanguages lists the folders and files that may treat a language apart.
+var mayNameLanguages = []string{
+	"frontend/", "sema/internal/framework/", // and each language's own rules
+	"sema/sema.go", "workspace/language.go", // the lists of the languages
+	"workspace/internal/scan/", "workspace/layout/", "workspace/internal/config/", // scanning and settings
+	"workspace/internal/projects/", "format/", "scripts/",
+}
+
+// isLanguage reports whether an expression in a package is the constant of one language.
+func isLanguage(written ast.Expr, in string) bool {
+	if selector, ok := written.(*ast.SelectorExpr); ok {
+		written, in = selector.Sel, types.ExprString(selector.X)
+	}
+	word, ok := written.(*ast.Ident)
+	return ok && (in == "tree" || in == "workspace") && slices.Contains(strings.Fields("Python Rust CSharp Delphi Cpp"), word.Name)
+}
+
+func TestOnlySomePackagesNameALanguage(t *testing.T) {
+	for name, file := range parseModule(t, 0) {
+		isAllowed := slices.ContainsFunc(mayNameLanguages, func(start string) bool { return strings.HasPrefix(name, start) })
+		if isAllowed || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		var named []string
+		for _, spec := range file.Imports {
+			imported, _ := strconv.Unquote(spec.Path.Value)
+			if strings.HasPrefix(imported, modulePath+"frontend/tree/") && strings.HasSuffix(imported, "tree") {
+				named = append(named, path.Base(imported))
+			}
+		}
+		for node := range ast.Preorder(file) {
+			if written, ok := node.(ast.Expr); ok && isLanguage(written, file.Name.Name) {
+				named = append(named, types.ExprString(written))
+			}
+		}
+		isRules := strings.HasPrefix(name, "sema/internal/") && path.Dir(name) != "sema/internal/core"
+		if len(named) > 0 && !isRules {
+			t.Errorf("%s names %v: ask tree.Syntax, sema.TraitsOf or the language's rules instead", name, named)
+		}
+	}
+}
+
+func TestPackagesBelowTheViewDoNotImportIt(t *testing.T) {
+	for name, file := range parseModule(t, parser.ImportsOnly) {
+		isBelow := strings.HasPrefix(path.Dir(name), "workspace/") && !strings.HasSuffix(name, "_test.go")
+		for _, spec := range file.Imports {
+			if isBelow && spec.Path.Value == strconv.Quote(modulePath+"workspace") {
+				t.Errorf("%s imports package workspace, which lies above it", name)
+			}
+		}
+	}
+}
+
 func TestOtherPackagesSayThatTheyAreEngine(t *testing.T) {
 	said := map[string]bool{}
 	for name, file := range parseModule(t, parser.PackageClauseOnly|parser.ParseComments) {
 		if folder := path.Dir(name); file.Name.Name != "main" && !strings.Contains(name, "/internal/") &&
 			!strings.HasSuffix(name, "_test.go") && !slices.Contains(library, folder) {
-			said[folder] = said[folder] || strings.Contains(strings.Join(strings.Fields(file.Doc.Text()), " "), "engine, not library")
+			said[folder] = said[folder] || isEngine(file.Doc)
 		}
 	}
 	for folder, says := range said {
@@ -81,10 +134,14 @@ func TestOtherPackagesSayThatTheyAreEngine(t *testing.T) {
 	}
 }
 
+func isEngine(doc *ast.CommentGroup) bool {
+	return strings.Contains(strings.Join(strings.Fields(doc.Text()), " "), "engine, not library")
+}
+
 // TestLibraryKeepsItsPromise holds the library to testdata/api.txt. -update adds new lines, and never removes one.
 func TestLibraryKeepsItsPromise(t *testing.T) {
 	var api []string
-	for name, file := range parseModule(t, 0) {
+	for name, file := range parseModule(t, parser.ParseComments) {
 		if slices.Contains(library, path.Dir(name)) && !strings.HasSuffix(name, "_test.go") {
 			lines := exportsOf(file)
 			checkNoEngineType(t, file, lines)
@@ -136,6 +193,9 @@ func exportsOf(file *ast.File) (lines []string) {
 	}
 	for _, declaration := range file.Decls {
 		if function, ok := declaration.(*ast.FuncDecl); ok {
+			if isEngine(function.Doc) {
+				continue
+			}
 			if function.Recv == nil {
 				add("", function.Name, typeText(function.Type))
 			} else if receiver := typeText(function.Recv.List[0].Type); ast.IsExported(strings.TrimPrefix(receiver, "*")) {

@@ -11,10 +11,13 @@ import (
 	"github.com/scip-code/scip/bindings/go/scip"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // scipLanguage returns SCIP's name for a language, which is ours in another letter case.
@@ -27,10 +30,10 @@ func scipLanguage(language workspace.Language) string {
 	return string(language)
 }
 
-var scipRoles = map[workspace.Use]scip.SymbolRole{
-	workspace.UseImport: scip.SymbolRole_Import,
-	workspace.UseRead:   scip.SymbolRole_ReadAccess,
-	workspace.UseWrite:  scip.SymbolRole_WriteAccess,
+var scipRoles = map[sema.Use]scip.SymbolRole{
+	sema.Import: scip.SymbolRole_Import,
+	sema.Read:   scip.SymbolRole_ReadAccess,
+	sema.Write:  scip.SymbolRole_WriteAccess,
 }
 
 // SCIP writes an index with every symbol and every proven reference.
@@ -59,7 +62,7 @@ func SCIP(ctx context.Context, out io.Writer, view *workspace.View, version stri
 		return err
 	}
 	interrupted := parallel.Stream(ctx, parallel.Threads(0), files.Collect(), func(file workspace.SourceFile) part {
-		d := &document{view: view, names: names, file: file, locals: map[workspace.SourceRange]string{}}
+		d := &document{view: view, names: names, file: file, locals: map[tree.Span]string{}}
 		if err := d.fill(ctx); err != nil {
 			return part{err: err}
 		}
@@ -85,7 +88,7 @@ type document struct {
 	view   *workspace.View
 	names  *scipNames
 	file   workspace.SourceFile
-	locals map[workspace.SourceRange]string
+	locals map[tree.Span]string
 }
 
 func (d *document) fill(ctx context.Context) error {
@@ -173,14 +176,14 @@ func (d *document) linkToBases(ctx context.Context, symbol workspace.Symbol, inf
 }
 
 func (d *document) refer() error {
-	source, err := editor.Open(d.view, d.file.ID)
+	source, err := d.view.Document(d.file.ID)
 	if err != nil {
 		return err
 	}
 	uses, err := source.ProvenUses()
 	for _, use := range uses {
-		if name := d.nameOfTarget(use); name != "" {
-			d.occur(use.Range, name, scipRoles[use.Use])
+		if name := d.nameOfTarget(use, source.Lines()); name != "" {
+			d.occur(rangeOf(use.Span, source.Lines()), name, scipRoles[use.Use])
 		}
 	}
 	return err
@@ -188,17 +191,23 @@ func (d *document) refer() error {
 
 // nameOfTarget is "" for a local of another file, such as the parameter behind a named argument:
 // SCIP has no name for that.
-func (d *document) nameOfTarget(use editor.ProvenUse) string {
-	switch at := use.Target.Range; {
+func (d *document) nameOfTarget(use editor.ProvenUse, lines *text.Lines) string {
+	switch at := use.Target.Span; {
 	case use.EntityID != "":
 		return d.names.entities[use.EntityID].name
-	case at == workspace.SourceRange{}:
+	case at == tree.Span{}:
 		return d.names.files[use.Target.Path]
 	case use.Target.Path != d.file.Path:
 		return ""
 	case d.locals[at] == "":
 		d.locals[at] = fmt.Sprint("local ", len(d.locals))
-		d.declare(at, &scip.SymbolInformation{Symbol: d.locals[at]})
+		d.declare(rangeOf(at, lines), &scip.SymbolInformation{Symbol: d.locals[at]})
 	}
-	return d.locals[use.Target.Range]
+	return d.locals[use.Target.Span]
+}
+
+func rangeOf(span tree.Span, lines *text.Lines) (r workspace.SourceRange) {
+	r.Start.Line, r.Start.Character = lines.Position(int(span.Start), text.CodePoints)
+	r.End.Line, r.End.Character = lines.Position(int(span.End), text.CodePoints)
+	return r
 }

@@ -1,4 +1,5 @@
-// Reads the paths of folders, one a line. Compiles and runs the program in each, and saves what it printed there.
+// Reads a folder, its sources and any -DNAME, parted by tabs, from each line. Compiles and runs that program,
+// and saves what it printed in the folder.
 // One process serves them all, because Roslyn takes seconds to start.
 using System;
 using System.IO;
@@ -10,9 +11,11 @@ using Microsoft.CodeAnalysis.CSharp;
 var library = Directory.GetFiles(Path.GetDirectoryName(typeof(object).Assembly.Location), "System.*.dll")
     .Where(path => !path.Contains("Native")).Select(path => MetadataReference.CreateFromFile(path)).ToList();
 var answers = Console.Out;
-while (Console.ReadLine() is string folder)
+while (Console.ReadLine()?.Split('\t') is [var folder, .. var build])
 {
-    var trees = Directory.GetFiles(folder, "*.cs").Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(path), path: path));
+    var options = new CSharpParseOptions(preprocessorSymbols: build.Where(word => word.StartsWith("-D")).Select(word => word[2..]));
+    var trees = build.Where(word => !word.StartsWith("-D"))
+        .Select(path => CSharpSyntaxTree.ParseText(File.ReadAllText(Path.Combine(folder, path)), options, path));
     var (image, printed) = (new MemoryStream(), new StringWriter());
     var result = CSharpCompilation.Create("Program", trees, library).Emit(image);
     Console.SetOut(printed);

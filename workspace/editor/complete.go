@@ -9,13 +9,13 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 const maxCompletions = 200
 
 // KindKeyword is the kind of a completion that is a reserved word.
-const KindKeyword workspace.Kind = "keyword"
+const KindKeyword = "keyword"
 
 // Completions is what could be written at a cursor, the nearest in scope first.
 type Completions struct {
@@ -26,19 +26,18 @@ type Completions struct {
 // Completion is one name.
 type Completion struct {
 	Name      string
-	Kind      workspace.Kind
+	Kind      string // KindKeyword, or that of a symbol
 	Signature string // of a symbol of the workspace
 }
 
-// FollowsAccessor reports whether ".", "->" or "::" stands directly before a position.
-func (d *Document) FollowsAccessor(p workspace.Position) bool {
-	before := d.file.Text()[:d.offsetOf(p)]
+// FollowsAccessor reports whether ".", "->" or "::" stands directly before a cursor.
+func (d *Document) FollowsAccessor(offset uint32) bool {
+	before := d.file.Text()[:offset]
 	return strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->") || strings.HasSuffix(before, "::")
 }
 
-// Complete lists the members or the names in scope that start with what is typed at a position, in any letter case.
-func (d *Document) Complete(ctx context.Context, p workspace.Position) (list Completions, _ error) {
-	offset := d.offsetOf(p)
+// Complete lists the members or the names in scope that start with what is typed at a cursor, in any letter case.
+func (d *Document) Complete(ctx context.Context, offset uint32) (list Completions, _ error) {
 	word := d.wordAround(offset)
 	typed := strings.ToLower(d.file.Text()[word.Start:offset])
 	if strings.IndexFunc(typed, unicode.IsDigit) == 0 {
@@ -95,15 +94,15 @@ func (d *Document) candidates() (candidates []sema.Candidate, keywords []string,
 // isWritable leaves out operators, indexers and destructors, whose names nobody types.
 func isWritable(candidate sema.Candidate) bool {
 	return candidate.Symbol.Kind() != tree.Operator &&
-		!strings.ContainsFunc(candidate.Name, func(r rune) bool { return !isNamePart(r) && r != '.' })
+		!strings.ContainsFunc(candidate.Name, func(r rune) bool { return !text.IsNamePart(r) && r != '.' })
 }
 
 func (d *Document) completionOf(candidate sema.Candidate) Completion {
-	item := Completion{Name: candidate.Name, Kind: workspace.KindVariable}
+	item := Completion{Name: candidate.Name, Kind: tree.Variable.String()}
 	if candidate.Symbol.IsFile() {
-		item.Kind = workspace.KindModule
+		item.Kind = tree.Module.String()
 	} else if candidate.Symbol.Exists() {
-		item.Kind = workspace.Kind(candidate.Symbol.Kind().String())
+		item.Kind = candidate.Symbol.Kind().String()
 	}
 	if decl := d.state.DeclOf(candidate.Symbol); decl.Exists() {
 		signature, _ := decl.Signature()

@@ -4,34 +4,21 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // placeholder stands for the name that is yet to be typed.
 const placeholder = "nameAtCursor"
 
-// lineEndings are what an unfinished line may lack, the likeliest first. A semicolon comes before nothing,
-// because "a.b" and the line after it could pass for a declaration.
-var lineEndings = [tree.LanguageCount][]string{
-	tree.Python: {"", ":", ": pass", " import x"},
-	tree.Rust:   {";", "", " {}", ",", "};"},
-	tree.CSharp: {";", "", " {}", " x;", "};"},
-	tree.Delphi: {";", "", " then", " do"},
-	tree.Cpp:    {";", "", " {}", " x;", "};"},
-}
-
-func isNamePart(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-}
-
 // wordAround returns the name, which may be empty, that a cursor touches.
 func (d *Document) wordAround(offset uint32) tree.Span {
 	content := d.file.Text()
-	before, after := strings.TrimRightFunc(content[:offset], isNamePart), strings.TrimLeftFunc(content[offset:], isNamePart)
+	before := strings.TrimRightFunc(content[:offset], text.IsNamePart)
+	after := strings.TrimLeftFunc(content[offset:], text.IsNamePart)
 	return tree.Span{Start: uint32(len(before)), End: uint32(len(content) - len(after))}
 }
 
@@ -49,7 +36,7 @@ func (d *Document) draft(ctx context.Context, span tree.Span, fillers ...string)
 	if state.File(d.file.Path) == nil {
 		return d, nil
 	}
-	return &Document{d.view, state, state.File(d.file.Path)}, nil
+	return New(state.File(d.file.Path)), nil
 }
 
 // repair is a text in three parts, which are joined only if it is tried.
@@ -70,7 +57,7 @@ func (d *Document) repairs(span tree.Span, fillers []string) (repairs []repair) 
 	if code, ends := strings.CutSuffix(rest, ";"); ends {
 		closed = code + closers + ";"
 	}
-	endings := lineEndings[d.file.Language]
+	endings := d.file.Language.Syntax().LineEndings
 	if strings.HasSuffix(closed, ";") {
 		endings = []string{""}
 	}
@@ -89,11 +76,13 @@ func missingClosers(content string, lexemes []frontend.Lexeme, offset uint32) st
 	for _, lexeme := range lexemes {
 		switch spelling := content[lexeme.Start:lexeme.End]; spelling {
 		case "(", "[":
-			if unclosed++; lexeme.End <= offset {
+			unclosed++
+			if lexeme.End <= offset {
 				open = append(open, ")]"[strings.Index("([", spelling)])
 			}
 		case ")", "]":
-			if unclosed--; lexeme.End <= offset && len(open) > 0 {
+			unclosed--
+			if lexeme.End <= offset && len(open) > 0 {
 				open = open[:len(open)-1]
 			}
 		}
@@ -108,9 +97,9 @@ func (d *Document) leastDamaged(repairs []repair) (best string) {
 	}
 	least := -1
 	for _, r := range repairs {
-		text := r.String()
-		if count := syntaxErrors(d.file.Trial(text)); least < 0 || count < least {
-			best, least = text, count
+		repaired := r.String()
+		if count := syntaxErrors(d.file.Trial(repaired)); least < 0 || count < least {
+			best, least = repaired, count
 		}
 		if least == 0 {
 			break
@@ -130,7 +119,7 @@ func syntaxErrors(outline *tree.File) (count int) {
 
 // host returns the first file whose tree holds the document's text, or nil.
 func (d *Document) host() *index.File {
-	if hosts := hostsOf(d.file); len(hosts) > 0 {
+	if hosts := d.file.Trees(); len(hosts) > 0 {
 		return hosts[0]
 	}
 	return nil

@@ -1,65 +1,49 @@
-// Package editor answers the questions that an editor asks about a place in a file, once for all five languages.
-// It knows nothing of any wire format. Positions count code points, as everywhere in package workspace.
+// Package editor answers the questions that an editor asks about a cursor in a file, once for all five languages.
+// It knows nothing of any wire format: a cursor is an offset in the file's text.
 //
 // It is engine, not library: nothing here is promised to other modules.
 package editor
 
 import (
-	"slices"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
-// Document is one file of a View.
+// Document is one file of a workspace at one revision.
 type Document struct {
-	view  *workspace.View
 	state *index.State
 	file  *index.File
 }
 
-// Open returns the document at a path, or workspace.ErrFileNotFound.
-func Open(view *workspace.View, path string) (*Document, error) {
-	record, err := view.File(path)
-	if err != nil {
-		return nil, err
-	}
-	state := index.Of(view)
-	file := state.File(record.Path)
-	return &Document{view, state, file}, file.Check()
-}
+// New returns the Document of a file.
+func New(file *index.File) *Document { return &Document{file.State(), file} }
 
 // Path returns the document's path in the workspace.
 func (d *Document) Path() string { return d.file.Path }
 
+// Language returns the language that it is written in.
+func (d *Document) Language() tree.Language { return d.file.Language }
+
 // Lines returns the document's text and line table.
 func (d *Document) Lines() *text.Lines { return d.file.Lines() }
 
-func (d *Document) offsetOf(p workspace.Position) uint32 {
-	return uint32(d.Lines().Offset(p.Line, p.Character, text.CodePoints))
-}
-
-// Location is a range of one file.
+// Location is a span of one file.
 type Location struct {
-	Path  string
-	Range workspace.SourceRange
+	Path string
+	tree.Span
 }
 
-func locationOf(place index.Place) Location {
-	lines, location := place.File.Lines(), Location{Path: place.File.Path}
-	location.Range.Start.Line, location.Range.Start.Character = lines.Position(int(place.Start), text.CodePoints)
-	location.Range.End.Line, location.Range.End.Character = lines.Position(int(place.End), text.CodePoints)
-	return location
-}
+func locationOf(place index.Place) Location { return Location{place.File.Path, place.Span} }
 
 // locationsOf gives each of places once, in the same order.
 func locationsOf(places []index.Place) (locations []Location) {
 	seen := map[index.Place]bool{}
 	for _, place := range places {
 		if !seen[place] {
-			seen[place], locations = true, append(locations, locationOf(place))
+			seen[place] = true
+			locations = append(locations, locationOf(place))
 		}
 	}
 	return locations
@@ -72,31 +56,46 @@ func namePlaces(decls []index.Decl) (places []index.Place) {
 	return places
 }
 
-// hostsOf returns the files whose trees hold the text of f.
-func hostsOf(f *index.File) []*index.File {
-	if f.Outline == nil {
-		return f.Hosts
-	}
-	return slices.Concat([]*index.File{f}, f.Hosts)
-}
-
-// filesMentioning returns the files of a language whose trees may hold a name.
-func filesMentioning(state *index.State, language tree.Language, key tree.Name) (files []*index.File) {
-	for _, f := range state.Files {
-		if f.Language == language && f.Outline != nil && f.Outline.MayMention(key) {
-			files = append(files, f)
-		}
-	}
-	return files
-}
-
-func symbolsOf(view *workspace.View, decls []index.Decl) (symbols []workspace.Symbol, _ error) {
+func idsOf(decls []index.Decl) (ids []string) {
 	for _, decl := range decls {
-		symbol, err := view.Symbol(decl.ID().With(index.SymbolPrefix))
-		if err != nil {
-			return nil, err
-		}
-		symbols = append(symbols, symbol)
+		ids = append(ids, decl.ID().With(index.SymbolPrefix))
 	}
-	return symbols, nil
+	return ids
+}
+
+// nameAt returns the written name that a cursor touches, or nil.
+func (d *Document) nameAt(offset uint32) (*uses.Name, error) {
+	for _, host := range d.file.Trees() {
+		touched, err := uses.NamesIn(host, func(n tree.Node) bool {
+			place := host.Locate(n.Span())
+			return place.File == d.file && place.Contains(offset) && !n.Is(tree.Synthetic)
+		})
+		if best := likeliest(touched); err != nil || best != nil {
+			return best, err
+		}
+	}
+	return nil, nil
+}
+
+// likeliest chooses among the names at one cursor: the one that starts last, and of those the last that has a target.
+// So in Rust's pattern "Point { x }" it takes the variable.
+func likeliest(touched []*uses.Name) (best *uses.Name) {
+	for _, name := range touched {
+		if name.Unbound {
+			continue
+		}
+		if best == nil || name.At.Start > best.At.Start || name.At.Start == best.At.Start && len(name.Targets) > 0 {
+			best = name
+		}
+	}
+	return best
+}
+
+// aboutName answers a question about the name at a cursor. Where there is no name, there is no answer and no error.
+func aboutName[T any](d *Document, offset uint32, answer func(*uses.Name) (T, error)) (none T, _ error) {
+	name, err := d.nameAt(offset)
+	if name == nil || err != nil {
+		return none, err
+	}
+	return answer(name)
 }

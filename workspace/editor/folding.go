@@ -8,6 +8,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // FoldKind marks the folds that an editor can close all at once.
@@ -55,7 +56,8 @@ func (d *Document) foldTree(found folds) {
 		if place.File != d.file {
 			continue
 		}
-		fold := Fold{First: place.Line(), Last: d.Lines().LineOf(int(place.Start) + len(strings.TrimSpace(place.Text())) - 1)}
+		end := int(place.Start) + len(strings.TrimSpace(place.Text()))
+		fold := Fold{First: place.Line(), Last: d.Lines().LineOf(end - 1)}
 		if n.Kind() == tree.Import {
 			if lastImport.Next() != n {
 				imports = Fold{First: fold.First, Kind: FoldImports}
@@ -77,9 +79,10 @@ func (d *Document) foldTree(found folds) {
 func isFoldable(n tree.Node) bool {
 	switch kind := n.Kind(); kind {
 	case tree.Block:
-		// A body folds with its declaration, and a Python block has no line of its own to fold behind.
-		return n.Role() != role.Body && n.Role() != role.Members && n.File().Language != tree.Python
-	case tree.Lambda, tree.Accessor, tree.Initializer, tree.List, tree.Tuple, tree.Comprehension, tree.New, tree.Literal, tree.Inactive:
+		// A body folds with its declaration, and an indented block has no line of its own to fold behind.
+		return n.Role() != role.Body && n.Role() != role.Members && !n.File().Language.Syntax().Indents
+	case tree.Lambda, tree.Accessor, tree.Initializer, tree.List, tree.Tuple,
+		tree.Comprehension, tree.New, tree.Literal, tree.Inactive:
 		return !n.Is(tree.Synthetic)
 	case tree.Call:
 		return n.Child(role.Argument).Exists()
@@ -91,8 +94,9 @@ func isFoldable(n tree.Node) bool {
 // startsWithCloser reports whether a line should stay in sight, because it ends one thing and may begin another.
 func startsWithCloser(line string) bool {
 	line = strings.TrimSpace(line)
-	firstWord := strings.TrimSuffix(line, strings.TrimLeftFunc(line, isNamePart))
-	return strings.IndexAny(line, ")]}") == 0 || strings.EqualFold(firstWord, "end") && strings.Trim(line[len(firstWord):], ";.") == ""
+	firstWord := strings.TrimSuffix(line, strings.TrimLeftFunc(line, text.IsNamePart))
+	isEnd := strings.EqualFold(firstWord, "end") && strings.Trim(line[len(firstWord):], ";.") == ""
+	return isEnd || strings.IndexAny(line, ")]}") == 0
 }
 
 // foldComments folds each run of lines that have text but no lexeme.

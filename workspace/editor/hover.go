@@ -8,14 +8,13 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
 
 // Hover describes a name.
 type Hover struct {
-	Range    workspace.SourceRange
-	Language workspace.Language
+	Span     tree.Span
 	Meanings []Meaning // several when it is ambiguous, and none when it is unresolved
 	Doubt    string    // the resolution and its reason, unless that is complete
 }
@@ -27,49 +26,52 @@ type Meaning struct {
 	Doc       string
 }
 
-// Hover describes the name at a position. It is nil where there is none.
-func (d *Document) Hover(p workspace.Position) (*Hover, error) {
-	return aboutName(d, p, func(m *mention) (hover *Hover, err error) {
-		hover = &Hover{Range: locationOf(m.At).Range, Language: workspace.Language(d.file.Language.String())}
-		if m.Resolution != sema.Complete {
-			hover.Doubt = fmt.Sprintf("%s: %s", m.Resolution, m.Reason)
+// Hover describes the name at a cursor. It is nil where there is none.
+func (d *Document) Hover(offset uint32) (*Hover, error) {
+	return aboutName(d, offset, func(name *uses.Name) (hover *Hover, err error) {
+		hover = &Hover{Span: name.At.Span}
+		if name.Resolution != sema.Complete {
+			hover.Doubt = fmt.Sprintf("%s: %s", name.Resolution, name.Reason)
 		}
 		switch {
-		case m.IsLocal:
-			hover.Meanings, err = d.describeLocal(m)
-		case m.Target.IsFile():
-			hover.Meanings = []Meaning{{Summary: "module " + m.Target.File.Path}}
+		case name.IsLocal:
+			hover.Meanings, err = d.describeLocal(name)
+		case name.Target.IsFile():
+			hover.Meanings = []Meaning{{Summary: "module " + name.Target.File.Path}}
 		default:
-			hover.Meanings, err = d.describe(d.declsOf(m))
+			hover.Meanings, err = describe(d.declsOf(name))
 		}
 		return hover, err
 	})
 }
 
-func (d *Document) describe(decls []index.Decl) (meanings []Meaning, _ error) {
+func describe(decls []index.Decl) (meanings []Meaning, _ error) {
 	for _, decl := range decls {
-		doc, err := d.view.Doc(decl.ID().With(index.SymbolPrefix))
+		doc, err := decl.EntityDoc()
 		if err != nil {
 			return nil, err
 		}
 		signature, _ := decl.Signature()
-		meanings = append(meanings, Meaning{signature, fmt.Sprintf("%s %s", decl.Kind(), decl.QualifiedName()), withoutTags(doc, decl.File.Language)})
+		summary := fmt.Sprintf("%s %s", decl.Kind(), decl.QualifiedName())
+		meanings = append(meanings, Meaning{signature, summary, withoutTags(doc, decl.File.Language)})
 	}
 	return meanings, nil
 }
 
-func (d *Document) describeLocal(m *mention) ([]Meaning, error) {
+func (d *Document) describeLocal(name *uses.Name) ([]Meaning, error) {
 	const longest = 200
-	host, name := bindingOf(d.state, m)
-	declared := m.targets[0]
+	host, binding := name.Binding()
+	declared := name.Targets[0]
 	meaning := Meaning{Signature: declared.File.Lines().Line(declared.Line()), Summary: "local"}
-	if binding := name.Parent(); name.Role() == role.Name && (binding.Kind() == tree.Param || binding.Kind() == tree.TypeParam) {
-		meaning = Meaning{Signature: host.Locate(binding.Span()).Text(), Summary: "parameter"}
+	holder := binding.Parent()
+	if binding.Role() == role.Name && (holder.Kind() == tree.Param || holder.Kind() == tree.TypeParam) {
+		meaning = Meaning{Signature: host.Locate(holder.Span()).Text(), Summary: "parameter"}
 	}
-	if meaning.Signature = oneLine(meaning.Signature); len(meaning.Signature) > longest {
+	meaning.Signature = oneLine(meaning.Signature)
+	if len(meaning.Signature) > longest {
 		meaning.Signature = declared.Text()
 	}
-	types, err := d.typeOf(m)
+	types, err := d.typeOf(name)
 	for _, declaredType := range types {
 		meaning.Summary += " of type " + declaredType.QualifiedName()
 	}
@@ -79,12 +81,13 @@ func (d *Document) describeLocal(m *mention) ([]Meaning, error) {
 var (
 	namingTag  = regexp.MustCompile(`<(?:see|seealso|paramref|typeparamref)\s+\w+="([^"]*)"\s*/>`)
 	leadingTag = regexp.MustCompile(`<(?:param|typeparam|exception)\s+\w+="([^"]*)"\s*>`)
-	plainTag   = regexp.MustCompile(`</?(?:summary|remarks|para|param|typeparam|exception|returns|value|example|code|c)>`)
+	plainTag   = regexp.MustCompile(
+		`</?(?:summary|remarks|para|param|typeparam|exception|returns|value|example|code|c)>`)
 )
 
-// withoutTags gives the XML of a C# or Delphi doc comment as people would read it.
+// withoutTags gives the XML of a doc comment as people would read it.
 func withoutTags(doc string, language tree.Language) string {
-	if language != tree.CSharp && language != tree.Delphi {
+	if !language.Syntax().XMLDocs {
 		return doc
 	}
 	doc = leadingTag.ReplaceAllString(namingTag.ReplaceAllString(doc, "$1"), "$1: ")

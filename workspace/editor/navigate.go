@@ -8,31 +8,31 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/trace"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
 
-// Definition returns where the name at a position is defined: every candidate if it is ambiguous,
+// Definition returns where the name at a cursor is defined: every candidate if it is ambiguous,
 // the export behind a proven import from a native library, and the file behind an include or a "mod name;".
-func (d *Document) Definition(p workspace.Position) ([]Location, error) {
-	if included := d.includedAt(d.offsetOf(p)); len(included) > 0 {
+func (d *Document) Definition(offset uint32) ([]Location, error) {
+	if included := d.includedAt(offset); len(included) > 0 {
 		return locationsOf(included), nil
 	}
-	return aboutName(d, p, func(m *mention) ([]Location, error) {
-		if d.file.Language == tree.Rust && m.Target.Kind() == tree.Module && m.Target.Has(mod.Forward) {
-			return d.fileOfModule(m)
+	return aboutName(d, offset, func(name *uses.Name) ([]Location, error) {
+		if name.Target.Kind() == tree.Module && name.Target.Has(mod.Forward) {
+			return d.fileOfModule(name)
 		}
-		export, err := d.exportBehind(m)
+		export, err := d.exportBehind(name)
 		if export.Exists() {
 			return locationsOf([]index.Place{export.NamePlace()}), err
 		}
-		return locationsOf(m.targets), err
+		return locationsOf(name.Targets), err
 	})
 }
 
 func (d *Document) includedAt(offset uint32) (files []index.Place) {
-	for _, host := range hostsOf(d.file) {
+	for _, host := range d.file.Trees() {
 		for _, include := range host.Outline.Includes {
 			if place := host.Locate(include.Span); place.File != d.file || !place.Contains(offset) {
 				continue
@@ -48,38 +48,43 @@ func (d *Document) includedAt(offset uint32) (files []index.Place) {
 }
 
 // fileOfModule returns the file that "mod name;" brings in, or that declaration if it brings in none.
-func (d *Document) fileOfModule(m *mention) ([]Location, error) {
+func (d *Document) fileOfModule(name *uses.Name) ([]Location, error) {
 	var files []index.Place
-	declaring := m.targets[0].File
+	declaring := name.Targets[0].File
 	err := declaring.Ask(func(r *sema.Resolver) {
-		name := r.QualifiedName(m.Target)
+		module := r.QualifiedName(name.Target)
 		for _, f := range d.state.Files {
-			if f.Language == tree.Rust && f.Sema != nil && f.Project() == declaring.Project() && r.QualifiedName(f.Sema.Top()) == name {
+			isBeside := f.Language == declaring.Language && f.Sema != nil && f.Project() == declaring.Project()
+			if isBeside && r.QualifiedName(f.Sema.Top()) == module {
 				files = append(files, index.Place{File: f})
 			}
 		}
 	})
 	if len(files) != 1 {
-		files = m.targets
+		files = name.Targets
 	}
 	return locationsOf(files), err
 }
 
 // exportBehind follows a proven link from an imported declaration, or from a name that is imported in code.
-func (d *Document) exportBehind(m *mention) (export index.Decl, _ error) {
-	isImport := m.Target.Has(mod.Forward|mod.Extern) && m.Target.Kind() != tree.Module
-	inCode := d.file.Language == tree.Python && m.Resolution == sema.Unresolved && m.node.Role() == role.Member
+func (d *Document) exportBehind(name *uses.Name) (export index.Decl, _ error) {
+	isImport := name.Target.Has(mod.Forward|mod.Extern) && name.Target.Kind() != tree.Module
+	inCode := name.Resolution == sema.Unresolved && name.Node.Role() == role.Member
 	if !isImport && !inCode {
 		return export, nil
 	}
-	err := m.Host.Ask(func(r *sema.Resolver) {
+	err := name.Host.Ask(func(r *sema.Resolver) {
 		inImporter := func(part sema.Symbol) bool { return !part.InModel() && r.ImportsNatively(part.File) }
-		if isImport && !slices.ContainsFunc(r.Entity(m.Target), inImporter) || inCode && !r.ImportsNatively(m.Host.Sema) {
+		parts := []sema.Symbol{name.Host.Sema.Top()}
+		if isImport {
+			parts = r.Entity(name.Target)
+		}
+		if !slices.ContainsFunc(parts, inImporter) {
 			return
 		}
 		for _, link := range r.Links() {
-			imports := isImport && r.Definition(link.Import.Symbol) == m.Target ||
-				link.Import.Symbol.File == m.Host.Sema && link.Import.Span == m.node.Span()
+			imports := isImport && r.Definition(link.Import.Symbol) == name.Target ||
+				link.Import.Symbol.File == name.Host.Sema && link.Import.Span == name.Node.Span()
 			if imports && link.Resolution == sema.Complete {
 				export = d.state.DeclOf(r.Definition(link.Exports[0].Symbol))
 			}
@@ -88,28 +93,30 @@ func (d *Document) exportBehind(m *mention) (export index.Decl, _ error) {
 	return export, err
 }
 
-// Declaration returns the prototypes and forward declarations of the name at a position, or else where it is defined.
-func (d *Document) Declaration(p workspace.Position) ([]Location, error) {
-	return aboutName(d, p, func(m *mention) ([]Location, error) {
-		parts, err := d.related(m, index.Decl.Entity)
-		if parts = slices.DeleteFunc(parts, func(part index.Decl) bool { return !part.Is(mod.Forward) }); len(parts) > 0 {
+// Declaration returns the prototypes and forward declarations of the name at a cursor, or else where it is defined.
+func (d *Document) Declaration(offset uint32) ([]Location, error) {
+	return aboutName(d, offset, func(name *uses.Name) ([]Location, error) {
+		parts, err := d.related(name, index.Decl.Entity)
+		parts = slices.DeleteFunc(parts, func(part index.Decl) bool { return !part.Is(mod.Forward) })
+		if len(parts) > 0 {
 			return locationsOf(namePlaces(parts)), err
 		}
-		return locationsOf(m.targets), err
+		return locationsOf(name.Targets), err
 	})
 }
 
-// Implementations returns the bodies, overrides or subtypes of the name at a position.
-func (d *Document) Implementations(p workspace.Position) ([]Location, error) {
-	return aboutName(d, p, func(m *mention) ([]Location, error) {
-		found, err := d.related(m, index.Decl.Implementations)
+// Implementations returns the bodies, overrides or subtypes of the name at a cursor.
+func (d *Document) Implementations(offset uint32) ([]Location, error) {
+	return aboutName(d, offset, func(name *uses.Name) ([]Location, error) {
+		found, err := d.related(name, index.Decl.Implementations)
 		return locationsOf(namePlaces(found)), err
 	})
 }
 
 // related joins the declarations that a relation gives for each symbol which a name may reach.
-func (d *Document) related(m *mention, relation func(index.Decl) ([]index.Decl, error)) (all []index.Decl, _ error) {
-	for _, decl := range d.declsOf(m) {
+func (d *Document) related(name *uses.Name, relation func(index.Decl) ([]index.Decl, error)) ([]index.Decl, error) {
+	var all []index.Decl
+	for _, decl := range d.declsOf(name) {
 		found, err := relation(decl)
 		if err != nil {
 			return nil, err
@@ -119,70 +126,69 @@ func (d *Document) related(m *mention, relation func(index.Decl) ([]index.Decl, 
 	return all, nil
 }
 
-func (d *Document) declsOf(m *mention) []index.Decl {
-	if m.declared.Exists() {
-		return []index.Decl{m.declared.Canonical()}
+func (d *Document) declsOf(name *uses.Name) []index.Decl {
+	if name.Declared.Exists() {
+		return []index.Decl{name.Declared.Canonical()}
 	}
-	return d.state.DeclsOf(m.symbols())
+	return d.state.DeclsOf(name.Symbols())
 }
 
-// TypeDefinition returns the workspace's declaration of the type of the name at a position.
-func (d *Document) TypeDefinition(p workspace.Position) ([]Location, error) {
-	return aboutName(d, p, func(m *mention) ([]Location, error) {
-		declared, err := d.typeOf(m)
+// TypeDefinition returns the workspace's declaration of the type of the name at a cursor.
+func (d *Document) TypeDefinition(offset uint32) ([]Location, error) {
+	return aboutName(d, offset, func(name *uses.Name) ([]Location, error) {
+		declared, err := d.typeOf(name)
 		return locationsOf(namePlaces(declared)), err
 	})
 }
 
-func (d *Document) typeOf(m *mention) ([]index.Decl, error) {
-	declared := m.Target
+func (d *Document) typeOf(name *uses.Name) ([]index.Decl, error) {
+	declared := name.Target
 	if declared.Kind().IsType() {
 		return d.state.DeclsOf([]sema.Symbol{declared}), nil
 	}
-	err := m.Host.Ask(func(r *sema.Resolver) { declared = r.TypeOf(r.Detail(m.Host.Sema).Node(m.node.Index())) })
+	err := name.Host.Ask(func(r *sema.Resolver) {
+		declared = r.TypeOf(r.Detail(name.Host.Sema).Node(name.Node.Index()))
+	})
 	return d.state.DeclsOf([]sema.Symbol{declared}), err
 }
 
-// Symbols returns the symbols that the name at a position may reach.
-func (d *Document) Symbols(p workspace.Position) ([]workspace.Symbol, error) {
-	return aboutName(d, p, func(m *mention) ([]workspace.Symbol, error) {
-		return symbolsOf(d.view, d.state.DeclsOf(m.symbols()))
+// SymbolIDs returns those of the symbols that the name at a cursor may reach.
+func (d *Document) SymbolIDs(offset uint32) ([]string, error) {
+	return aboutName(d, offset, func(name *uses.Name) ([]string, error) {
+		return idsOf(d.state.DeclsOf(name.Symbols())), nil
 	})
 }
 
-// Subtypes returns the types that name the symbol with an ID as a direct base.
-func Subtypes(view *workspace.View, id string) ([]workspace.Symbol, error) {
-	state := index.Of(view)
-	base, found := state.DeclByID(id)
-	if !found {
-		return nil, &workspace.TargetError{Target: id, Err: workspace.ErrTargetNotFound}
-	}
+// SubtypeIDs returns those of the types that name the symbol with an ID as a direct base.
+func (d *Document) SubtypeIDs(id string) ([]string, error) {
 	var subtypes []sema.Symbol
-	if err := base.File.Ask(func(r *sema.Resolver) { subtypes = r.Subtypes(base.Symbol()) }); err != nil {
-		return nil, err
+	base, found := d.state.DeclByID(id)
+	if !found {
+		return nil, nil
 	}
-	return symbolsOf(view, state.DeclsOf(subtypes))
+	err := base.File.Ask(func(r *sema.Resolver) { subtypes = r.Subtypes(base.Symbol()) })
+	return idsOf(d.state.DeclsOf(subtypes)), err
 }
 
-// References returns the uses of the name at a position by path and position, with its declarations if those are wanted.
+// References returns the uses of the name at a cursor by path and position, with its declarations if those are wanted.
 // Doubtful uses are among them, but not those of which nothing is known except their name.
-func (d *Document) References(ctx context.Context, p workspace.Position, withDeclarations bool) ([]Location, error) {
-	return aboutName(d, p, func(m *mention) ([]Location, error) {
+func (d *Document) References(ctx context.Context, offset uint32, withDeclarations bool) ([]Location, error) {
+	return aboutName(d, offset, func(name *uses.Name) ([]Location, error) {
 		search := d.usesOfSymbols
-		if m.IsLocal || m.Target.IsFile() {
+		if name.IsLocal || name.Target.IsFile() {
 			search = d.usesOfLocalOrModule
 		}
-		uses, declarations, err := search(ctx, m)
+		places, declarations, err := search(ctx, name)
 		if withDeclarations {
-			uses = append(uses, declarations...)
+			places = append(places, declarations...)
 		}
-		slices.SortFunc(uses, index.Place.Compare)
-		return locationsOf(uses), err
+		slices.SortFunc(places, index.Place.Compare)
+		return locationsOf(places), err
 	})
 }
 
-func (d *Document) usesOfSymbols(ctx context.Context, m *mention) (uses, declarations []index.Place, _ error) {
-	for _, decl := range d.declsOf(m) {
+func (d *Document) usesOfSymbols(ctx context.Context, name *uses.Name) (places, declarations []index.Place, _ error) {
+	for _, decl := range d.declsOf(name) {
 		items, _, err := trace.Incoming(ctx, d.state, decl, trace.AllUses)
 		if err != nil {
 			return nil, nil, err
@@ -190,46 +196,56 @@ func (d *Document) usesOfSymbols(ctx context.Context, m *mention) (uses, declara
 		for _, item := range items {
 			// What lies in the declaration itself is no use of it.
 			if !item.IsUndecided() && !item.IsGap() && !item.IsDeclared {
-				uses = append(uses, item.At)
+				places = append(places, item.At)
 			}
 		}
 	}
-	parts, err := d.related(m, index.Decl.Entity)
-	return uses, namePlaces(parts), err
+	parts, err := d.related(name, index.Decl.Entity)
+	return places, namePlaces(parts), err
 }
 
-func (d *Document) usesOfLocalOrModule(ctx context.Context, m *mention) (uses, declarations []index.Place, _ error) {
-	hosts := filesMentioning(d.state, d.file.Language, m.node.Name())
-	if m.IsLocal {
-		family, err := localFamily(d.state, m)
-		if err != nil {
-			return nil, nil, err
-		}
-		hosts = family.hosts
+func (d *Document) usesOfLocalOrModule(ctx context.Context, name *uses.Name) (places, _ []index.Place, _ error) {
+	hosts, err := d.hostsOfLocalOrModule(name)
+	if err != nil {
+		return nil, nil, err
 	}
-	namesakes, err := mentionsAcross(ctx, d.state, hosts, named(m.node.Name()))
-	for _, other := range namesakes {
-		if other.reaches(m.targets...) && !other.declares() && !other.node.Is(tree.Synthetic) {
-			uses = append(uses, other.At)
+	others, err := uses.NamesAcross(ctx, hosts, uses.Spelled(name.Node.Name()))
+	for _, other := range others {
+		if other.Reaches(name.Targets...) && !other.Declares() && !other.Node.Is(tree.Synthetic) {
+			places = append(places, other.At)
 		}
 	}
-	return uses, m.targets, err
+	return places, name.Targets, err
+}
+
+func (d *Document) hostsOfLocalOrModule(name *uses.Name) (hosts []*index.File, err error) {
+	if !name.IsLocal {
+		return d.state.FilesMentioning(d.file.Language, name.Node.Name()), nil
+	}
+	host, binding := name.Binding()
+	if owner := uses.ParameterOwner(host, binding); owner.Exists() {
+		// A caller may name the parameter.
+		err = host.Ask(func(r *sema.Resolver) { hosts = d.state.FilesOf(r.Search(owner.Symbol()).Files) })
+	}
+	return append(hosts, host), err
 }
 
 // Highlight is a name that means the same as another in its file.
 type Highlight struct {
-	Range   workspace.SourceRange
+	Span    tree.Span
 	Written bool // it is declared or assigned there
 }
 
-// Highlights returns the names in the document that mean what the name at a position does.
-func (d *Document) Highlights(p workspace.Position) ([]Highlight, error) {
-	return aboutName(d, p, func(m *mention) (highlights []Highlight, _ error) {
-		namesakes, err := mentionsIn(m.Host, d.state, named(m.node.Name()))
-		slices.SortStableFunc(namesakes, func(a, b *mention) int { return a.At.Compare(b.At) })
-		for _, other := range namesakes {
-			if other.At.File == d.file && other.reaches(m.targets...) && (!other.node.Is(tree.Synthetic) || isShorthand(other.node)) {
-				highlights = append(highlights, Highlight{locationOf(other.At).Range, other.declares() || other.node.Is(tree.Written)})
+// Highlights returns the names in the document that mean what the name at a cursor does.
+func (d *Document) Highlights(offset uint32) ([]Highlight, error) {
+	return aboutName(d, offset, func(name *uses.Name) (highlights []Highlight, _ error) {
+		others, err := uses.NamesIn(name.Host, uses.Spelled(name.Node.Name()))
+		slices.SortStableFunc(others, func(a, b *uses.Name) int { return a.At.Compare(b.At) })
+		for _, other := range others {
+			isSpelled := !other.Node.Is(tree.Synthetic) || other.At.Text() == other.Node.Text()
+			if other.At.File == d.file && other.Reaches(name.Targets...) && isSpelled {
+				isWritten := other.Declares() || other.Node.Is(tree.Written)
+				highlights = append(highlights, Highlight{other.At.Span, isWritten})
 			}
 		}
 		return slices.Compact(highlights), err

@@ -10,8 +10,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
 
 // SignatureHelp lists what the call around a cursor may call.
@@ -38,16 +38,16 @@ type site struct {
 	label    tree.Name // of that argument, if it is named
 }
 
-// SignatureHelp describes the innermost call whose arguments hold a position, if it calls something in the workspace.
-func (d *Document) SignatureHelp(ctx context.Context, p workspace.Position) (help SignatureHelp, _ error) {
-	offset := d.offsetOf(p)
+// SignatureHelp describes the innermost call whose arguments hold a cursor, if it calls something in the workspace.
+func (d *Document) SignatureHelp(ctx context.Context, offset uint32) (help SignatureHelp, _ error) {
 	end := d.wordAround(offset).End
 	draft, err := d.draft(ctx, tree.Span{Start: end, End: end}, "", placeholder)
 	if err != nil || draft.host() == nil {
 		return help, err
 	}
 	call := draft.siteAround(offset)
-	callees, err := mentionsIn(draft.host(), draft.state, func(n tree.Node) bool { return call.callee.Exists() && n.Index() == call.callee.Index() })
+	isCallee := func(n tree.Node) bool { return call.callee.Exists() && n.Index() == call.callee.Index() }
+	callees, err := uses.NamesIn(draft.host(), isCallee)
 	if len(callees) == 0 {
 		return help, err
 	}
@@ -56,7 +56,8 @@ func (d *Document) SignatureHelp(ctx context.Context, p workspace.Position) (hel
 		help.Signatures = append(help.Signatures, signatureOf(overload, call, passesReceiver(callees[0], overload)))
 	}
 	fits := func(s Signature) bool { return s.Active < len(s.Parameters) }
-	if help.Active = slices.Index(overloads, chosen); help.Active < 0 || !fits(help.Signatures[help.Active]) {
+	help.Active = slices.Index(overloads, chosen)
+	if help.Active < 0 || !fits(help.Signatures[help.Active]) {
 		help.Active = max(0, slices.IndexFunc(help.Signatures, fits))
 	}
 	return help, err
@@ -98,10 +99,10 @@ func (d *Document) siteOf(call, callee tree.Node, offset uint32) site {
 }
 
 // overloadsOf returns the routines that a callee may stand for, and the one that the resolver chose, if any.
-func (d *Document) overloadsOf(callee *mention) (overloads []index.Decl, chosen index.Decl, _ error) {
+func (d *Document) overloadsOf(callee *uses.Name) (overloads []index.Decl, chosen index.Decl, _ error) {
 	var symbols []sema.Symbol
 	err := callee.Host.Ask(func(r *sema.Resolver) {
-		for _, symbol := range slices.Concat(callee.Invokes, callee.symbols()) {
+		for _, symbol := range slices.Concat(callee.Invokes, callee.Symbols()) {
 			if symbol.IsFile() {
 				continue
 			}
@@ -121,9 +122,12 @@ func callableSiblings(r *sema.Resolver, symbol sema.Symbol) []sema.Symbol {
 	switch first := declarationOf(r, symbol); {
 	case symbol.Kind().IsRoutine():
 		siblings := slices.Clone(first.Parent().Declared(symbol.Name()))
-		return slices.DeleteFunc(siblings, func(s sema.Symbol) bool { return !s.Kind().IsRoutine() || r.Owner(s) != r.Owner(first) })
+		return slices.DeleteFunc(siblings, func(s sema.Symbol) bool {
+			return !s.Kind().IsRoutine() || r.Owner(s) != r.Owner(first)
+		})
 	case symbol.Kind().IsType():
-		constructors := slices.DeleteFunc(r.Members(symbol), func(s sema.Symbol) bool { return s.Kind() != tree.Constructor })
+		isOther := func(s sema.Symbol) bool { return s.Kind() != tree.Constructor }
+		constructors := slices.DeleteFunc(r.Members(symbol), isOther)
 		if symbol.Node().Child(role.Param).Exists() {
 			return append(constructors, symbol)
 		}
@@ -134,23 +138,30 @@ func callableSiblings(r *sema.Resolver, symbol sema.Symbol) []sema.Symbol {
 	return nil
 }
 
-// declarationOf prefers a prototype, which has the default values and the doc comment. Python's are each an overload.
+// declarationOf prefers a prototype, which has the default values and the doc comment.
+// In a duck-typed language, each is an overload of its own.
 func declarationOf(r *sema.Resolver, symbol sema.Symbol) sema.Symbol {
 	entity := r.Entity(symbol)
-	if at := slices.IndexFunc(entity, func(s sema.Symbol) bool { return s.Has(mod.Forward) }); at >= 0 && symbol.File.Language() != tree.Python {
-		return entity[at]
+	at := slices.IndexFunc(entity, func(s sema.Symbol) bool { return s.Has(mod.Forward) })
+	if at < 0 || sema.TraitsOf(symbol.File.Language()).DuckTyped {
+		return symbol
 	}
-	return symbol
+	return entity[at]
 }
 
 // passesReceiver reports whether a call supplies the receiver parameter without an argument.
-func passesReceiver(callee *mention, overload index.Decl) bool {
-	return overload.Kind() == tree.Constructor || callee.node.Role() != role.Member && callee.Host.Language == tree.Python ||
-		callee.node.Role() == role.Member && callee.node.Parent().Op() != token.ColonColon
+func passesReceiver(callee *uses.Name, overload index.Decl) bool {
+	switch {
+	case overload.Kind() == tree.Constructor:
+		return true
+	case callee.Node.Role() == role.Member:
+		return callee.Node.Parent().Op() != token.ColonColon
+	}
+	return sema.TraitsOf(callee.Host.Language).BindsMethods
 }
 
 func isReceiver(parameter tree.Node, routine index.Decl) bool {
-	if routine.File.Language != tree.Python {
+	if !sema.TraitsOf(routine.File.Language).BindsMethods {
 		return parameter.Modifiers().Has(mod.This)
 	}
 	isStatic := slices.ContainsFunc(slices.Collect(routine.Node().All(role.Attribute)), func(decorator tree.Node) bool {
@@ -165,7 +176,8 @@ func signatureOf(overload index.Decl, call site, skipReceiver bool) Signature {
 	searched := max(0, strings.Index(label, overload.Name())) + len(overload.Name())
 	for parameter := range overload.Node().All(role.Param) {
 		written := oneLine(overload.File.Locate(parameter.Span()).Text())
-		if searched = min(searched, len(label)); !strings.Contains(label[searched:], written) {
+		searched = min(searched, len(label))
+		if !strings.Contains(label[searched:], written) {
 			written = parameter.Text()
 		}
 		start := searched + max(0, strings.Index(label[searched:], written))

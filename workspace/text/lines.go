@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -158,4 +159,9 @@ func (l *Lines) widthBefore(offset int, unit Unit) int {
 	}
 	block := offset / stride
 	return int(l.counts[block][unit]) + Width(l.text[block*stride:offset], unit)
+}
+
+// IsNamePart reports whether a character can stand in a name.
+func IsNamePart(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
 }

@@ -11,8 +11,8 @@ import (
 )
 
 func prepareRename(_ context.Context, c cursor) (any, error) {
-	name, err := c.document.PrepareRename(c.position)
-	return wire.RenameTarget{Range: c.rangeHere(name.Range), Placeholder: name.Text}, err
+	name, err := c.document.PrepareRename(c.offset)
+	return wire.RenameTarget{Range: c.rangeHere(name.Span), Placeholder: name.Text}, err
 }
 
 // rename is refused if any of the roots refuses it.
@@ -20,13 +20,13 @@ func rename(ctx context.Context, cursors []cursor) (any, error) {
 	changes := map[wire.URI][]wire.TextEdit{}
 	versions := map[wire.URI]*int{}
 	for _, c := range cursors {
-		edits, err := c.document.Rename(ctx, c.position, c.NewName)
+		edits, err := c.document.Rename(ctx, c.offset, c.NewName)
 		if err != nil {
 			return nil, err
 		}
 		for _, edit := range edits {
 			uri := canonicalURI(c.uriOf(edit.Path), cursors)
-			change := wire.TextEdit{Range: c.rangeOf(edit.Path, edit.Range), NewText: edit.Text}
+			change := wire.TextEdit{Range: c.rangeOfSpan(edit.Path, edit.Span), NewText: edit.Text}
 			changes[uri] = append(changes[uri], change)
 			versions[uri] = c.versionOf(edit.Path)
 		}

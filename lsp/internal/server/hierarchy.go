@@ -10,7 +10,6 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/workspace"
-	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 )
 
 func (s *snapshot) hierarchyItemOf(symbol workspace.Symbol) wire.HierarchyItem {
@@ -18,11 +17,23 @@ func (s *snapshot) hierarchyItemOf(symbol workspace.Symbol) wire.HierarchyItem {
 }
 
 func prepareHierarchy(_ context.Context, c cursor) (any, error) {
-	symbols, err := c.document.Symbols(c.position)
-	if len(symbols) == 0 {
+	ids, err := c.document.SymbolIDs(c.offset)
+	if len(ids) == 0 {
 		return nil, err
 	}
-	return each(symbols, c.hierarchyItemOf), err
+	return c.itemsOf(ids)
+}
+
+func (s *snapshot) itemsOf(ids []string) ([]wire.HierarchyItem, error) {
+	items := []wire.HierarchyItem{}
+	for _, id := range ids {
+		symbol, err := s.view.Symbol(id)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, s.hierarchyItemOf(symbol))
+	}
+	return items, nil
 }
 
 // aboutItem gives a handler the ID of the symbol that an earlier answer put in an item.
@@ -105,27 +116,33 @@ func outgoingCalls(ctx context.Context, s *snapshot, id string) (any, error) {
 }
 
 func supertypes(ctx context.Context, s *snapshot, id string) (any, error) {
-	items := []wire.HierarchyItem{}
+	var ids []string
 	for _, relation := range []workspace.RelationKind{workspace.Inherits, workspace.Implements} {
 		trace, err := s.view.Trace(ctx, id, relation, workspace.Filter{})
 		if err != nil {
 			return nil, err
 		}
 		for base := range trace.Items.All() {
-			if base.TargetID == "" {
-				continue
+			if base.TargetID != "" {
+				ids = append(ids, base.TargetID)
 			}
-			item, err := s.itemAt(base.TargetID, base.Path)
-			if err != nil {
-				return nil, err
-			}
-			items = append(items, item)
 		}
 	}
-	return items, nil
+	return s.itemsOf(ids)
 }
 
 func subtypes(_ context.Context, s *snapshot, id string) (any, error) {
-	symbols, err := editor.Subtypes(s.view, id)
-	return each(symbols, s.hierarchyItemOf), err
+	base, err := s.view.Symbol(id)
+	if err != nil {
+		return nil, err
+	}
+	document, err := s.view.Document(base.Path)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := document.SubtypeIDs(id)
+	if err != nil {
+		return nil, err
+	}
+	return s.itemsOf(ids)
 }

@@ -9,13 +9,12 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/protocol/plain"
-	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 )
 
-func locations(find func(*editor.Document, workspace.Position) ([]editor.Location, error)) cursorHandler {
+func locations(find func(*editor.Document, uint32) ([]editor.Location, error)) cursorHandler {
 	return func(_ context.Context, c cursor) (any, error) {
-		found, err := find(c.document, c.position)
+		found, err := find(c.document, c.offset)
 		return each(found, c.locationOf), err
 	}
 }
@@ -23,7 +22,7 @@ func locations(find func(*editor.Document, workspace.Position) ([]editor.Locatio
 func references(ctx context.Context, cursors []cursor) (any, error) {
 	var all []wire.Location
 	for _, c := range cursors {
-		found, err := c.document.References(ctx, c.position, c.Context.IncludeDeclaration)
+		found, err := c.document.References(ctx, c.offset, c.Context.IncludeDeclaration)
 		if err != nil {
 			return nil, err
 		}
@@ -33,13 +32,13 @@ func references(ctx context.Context, cursors []cursor) (any, error) {
 }
 
 func highlights(_ context.Context, c cursor) (any, error) {
-	found, err := c.document.Highlights(c.position)
+	found, err := c.document.Highlights(c.offset)
 	return each(found, func(h editor.Highlight) wire.DocumentHighlight {
 		kind := wire.HighlightRead
 		if h.Written {
 			kind = wire.HighlightWrite
 		}
-		return wire.DocumentHighlight{Range: c.rangeHere(h.Range), Kind: kind}
+		return wire.DocumentHighlight{Range: c.rangeHere(h.Span), Kind: kind}
 	}), err
 }
 
@@ -50,18 +49,18 @@ func foldingRanges(_ context.Context, c cursor) (any, error) {
 }
 
 func hover(_ context.Context, c cursor) (any, error) {
-	described, err := c.document.Hover(c.position)
+	described, err := c.document.Hover(c.offset)
 	if described == nil {
 		return nil, err
 	}
 	page := page{markdown: slices.Contains(c.server.client.TextDocument.Hover.ContentFormat, "markdown")}
 	for _, meaning := range described.Meanings {
-		page.code(tree.LanguageNamed(string(described.Language)), meaning.Signature)
+		page.code(c.document.Language(), meaning.Signature)
 		page.prose(meaning.Summary)
 		page.prose(meaning.Doc)
 	}
 	page.prose(described.Doubt)
-	return wire.Hover{Contents: page.markup(), Range: c.rangeHere(described.Range)}, err
+	return wire.Hover{Contents: page.markup(), Range: c.rangeHere(described.Span)}, err
 }
 
 // page is paragraphs of users' text, which stays text when the client reads Markdown.

@@ -7,10 +7,10 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
-	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // request is a question, and the snapshots of the roots that it concerns, the innermost first.
@@ -63,7 +63,7 @@ type cursor struct {
 	*request
 	*snapshot
 	document *editor.Document
-	position workspace.Position
+	offset   uint32
 }
 
 // cursors returns one for each root that indexes the request's document, the innermost first.
@@ -74,7 +74,7 @@ func (r *request) cursors() (cursors []cursor, _ error) {
 	missing := fmt.Errorf("%w: the document lies outside the server's roots", workspace.ErrFileNotFound)
 	for _, s := range r.snapshots {
 		path, _ := s.root.pathOf(r.TextDocument.URI)
-		document, err := editor.Open(s.view, path)
+		document, err := s.view.Document(path)
 		if errors.Is(err, workspace.ErrFileNotFound) {
 			missing = err
 			continue
@@ -133,9 +133,8 @@ func (c *cursor) moveTo(p *wire.Position) error {
 			p.Line, p.Character, path, lines.Len()-1)
 	}
 	column := p.Character - c.buffers[path].markWidth(p.Line, c.server.unit)
-	offset := lines.Offset(p.Line, column, c.server.unit)
-	c.position.Line, c.position.Character = lines.Position(offset, text.CodePoints)
+	c.offset = uint32(lines.Offset(p.Line, column, c.server.unit))
 	return nil
 }
 
-func (c cursor) rangeHere(r workspace.SourceRange) wire.Range { return c.rangeOf(c.document.Path(), r) }
+func (c cursor) rangeHere(span tree.Span) wire.Range { return c.rangeOfSpan(c.document.Path(), span) }

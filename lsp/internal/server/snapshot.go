@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
 	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
@@ -71,7 +72,7 @@ func (s *snapshot) versionOf(path string) *int {
 
 func (s *snapshot) linesOf(path string) *text.Lines {
 	if s.lines[path] == nil {
-		document, err := editor.Open(s.view, path)
+		document, err := s.view.Document(path)
 		if _, isOpen := s.buffers[path]; document != nil {
 			s.lines[path] = document.Lines()
 		} else if isOpen {
@@ -99,8 +100,12 @@ func (s *snapshot) rangeOf(path string, r workspace.SourceRange) wire.Range {
 	return wire.Range{Start: convert(r.Start), End: convert(r.End)}
 }
 
+func (s *snapshot) rangeOfSpan(path string, span tree.Span) wire.Range {
+	return wire.Range{Start: s.positionAt(path, int(span.Start)), End: s.positionAt(path, int(span.End))}
+}
+
 func (s *snapshot) locationOf(l editor.Location) wire.Location {
-	return wire.Location{URI: s.uriOf(l.Path), Range: s.rangeOf(l.Path, l.Range)}
+	return wire.Location{URI: s.uriOf(l.Path), Range: s.rangeOfSpan(l.Path, l.Span)}
 }
 
 // each converts a list. The result is never nil, which JSON would write as null.

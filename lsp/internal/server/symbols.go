@@ -54,7 +54,7 @@ func (s *snapshot) itemOf(symbol workspace.Symbol) wire.Item {
 func (s *snapshot) informationOf(symbol workspace.Symbol) wire.SymbolInformation {
 	return wire.SymbolInformation{
 		Name: symbol.Name, Kind: kinds[symbol.Kind].symbol,
-		Location:      s.locationOf(editor.Location{Path: symbol.Path, Range: symbol.NameRange}),
+		Location:      wire.Location{URI: s.uriOf(symbol.Path), Range: s.rangeOf(symbol.Path, symbol.NameRange)},
 		ContainerName: strings.TrimRight(strings.TrimSuffix(symbol.QualifiedName, symbol.Name), ".:"),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/codinglanguage-mapper/mapper/lsp/internal/wire"
+	"github.com/codinglanguage-mapper/mapper/workspace"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
@@ -12,14 +13,14 @@ import (
 func completion(ctx context.Context, c cursor) (any, error) {
 	list := wire.CompletionList{Items: []wire.CompletionItem{}}
 	// ">" and ":" are triggers only as the end of "->" and "::".
-	if c.Context.TriggerCharacter != "" && !c.document.FollowsAccessor(c.position) {
+	if c.Context.TriggerCharacter != "" && !c.document.FollowsAccessor(c.offset) {
 		return list, nil
 	}
-	found, err := c.document.Complete(ctx, c.position)
+	found, err := c.document.Complete(ctx, c.offset)
 	list.IsIncomplete = found.Truncated
 	for rank, item := range found.Items {
 		list.Items = append(list.Items, wire.CompletionItem{
-			Label: item.Name, Kind: kinds[item.Kind].completion, Detail: item.Signature,
+			Label: item.Name, Kind: kinds[workspace.Kind(item.Kind)].completion, Detail: item.Signature,
 			SortText: fmt.Sprintf("%04d", rank),
 		})
 	}
@@ -27,7 +28,7 @@ func completion(ctx context.Context, c cursor) (any, error) {
 }
 
 func signatureHelp(ctx context.Context, c cursor) (any, error) {
-	help, err := c.document.SignatureHelp(ctx, c.position)
+	help, err := c.document.SignatureHelp(ctx, c.offset)
 	if len(help.Signatures) == 0 {
 		return nil, err
 	}

@@ -36,6 +36,9 @@ type Language struct {
 type Traits struct {
 	RunsOnImport  bool // importing a module runs its code
 	DuckTyped     bool // any object with a member of the right name will do
+	BindsMethods  bool // a method that is taken from an object has that as its first parameter
+	Specializes   bool // a template may inherit from another instance of itself
+	MapsMethods   bool // a class may implement an interface's method under another name
 	ExpandsMacros bool // a name in a macro's body has a use at each expansion
 }
 

@@ -9,6 +9,7 @@ import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 // so they must read outlines only, and as few as they can.
 type Rules interface {
 	WayRules
+	RenameRules
 
 	// Resolve answers for a node in a detail tree: each Ident that is a use, and each Keyword with
 	// role.Callee, which calls something without naming it. The names of a file are asked in written order.

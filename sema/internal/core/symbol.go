@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
 // Symbol is one written declaration, or a whole file when Index is tree.NoDecl.
@@ -152,4 +154,43 @@ func Keep[T any](all []T, test func(T) bool) []T {
 		return kept
 	}
 	return all
+}
+
+// QualifiedName returns the name of s behind those of what is written around it and of its file's namespace.
+func (r *Resolver) QualifiedName(s Symbol) string {
+	var parts []string
+	for around := s; !around.IsFile(); around = around.Parent() {
+		if around.Name() != 0 {
+			parts = append(parts, around.Text())
+		}
+		if around.Node().Kind() != tree.Ident {
+			parts = appendQualifier(parts, around.Node().Child(role.Qualifier))
+		}
+	}
+	if namespace := r.rulesOf(s.File.Language()).Namespace(s.File); namespace != "" {
+		parts = append(parts, namespace)
+	}
+	slices.Reverse(parts)
+	return strings.Join(parts, s.File.Language().Separator())
+}
+
+// appendQualifier adds the names in a qualifier, last first.
+func appendQualifier(parts []string, qualifier tree.Node) []string {
+	for {
+		name := qualifier.LastName()
+		if qualifier.Kind() == tree.Keyword && qualifier.Role() == role.Qualifier {
+			name = qualifier
+		}
+		if name.Text() == "" {
+			return parts
+		}
+		parts = append(parts, name.Text())
+		if name.Role() == role.Receiver && name.Parent().Kind() == tree.Generic {
+			name = name.Parent()
+		}
+		if name.Role() != role.Member {
+			return parts
+		}
+		qualifier = name.Parent().Child(role.Receiver)
+	}
 }

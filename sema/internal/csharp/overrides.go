@@ -37,7 +37,9 @@ func (r *rules) overriddenOrLent(s core.Symbol) (symbols []core.Symbol, outside 
 			continue
 		}
 		self, h := r.memberList(heir, s.Name())[inherited], r.hierarchy(heir)
-		added := core.Keep(h.types[h.classes:], func(t *core.Type) bool { return t.Is(core.Named) && !r.derives(owner, t.Symbol) })
+		added := core.Keep(h.types[h.classes:], func(t *core.Type) bool {
+			return isOutside(t) || t.Is(core.Named) && !r.derives(owner, t.Symbol)
+		})
 		if len(r.matchingMembers(r.selfType(heir), self)) == 0 {
 			members, beyond := r.implemented(heir, added, self)
 			for _, m := range members {

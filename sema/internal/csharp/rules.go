@@ -36,6 +36,7 @@ var Language = &core.Language{
 
 type rules struct {
 	*core.Resolver
+	core.PlainRenames
 	core.PlainWays
 	*index
 

@@ -19,7 +19,7 @@ var model embed.FS
 // Language describes the rules to the resolver.
 var Language = &core.Language{
 	ID:     tree.Delphi,
-	Traits: core.Traits{RunsOnImport: true},
+	Traits: core.Traits{RunsOnImport: true, MapsMethods: true},
 	Model:  model,
 	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {
 		units := newCatalog(p)
@@ -39,6 +39,7 @@ type (
 // rules answer for one build.
 type rules struct {
 	*core.Resolver
+	core.PlainRenames
 	*shared
 	build int
 

@@ -43,6 +43,7 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 
 type rules struct {
 	*core.Resolver
+	core.PlainRenames
 	core.PlainWays
 	*shared
 

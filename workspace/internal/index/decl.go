@@ -137,16 +137,6 @@ func (f *File) Symbols() iter.Seq[Decl] {
 	return f.declaredIn(f)
 }
 
-// SymbolNamedAt returns the symbol whose name touches an offset.
-func (f *File) SymbolNamedAt(offset uint32) Decl {
-	for d := range f.Symbols() {
-		if d.NamePlace().Contains(offset) {
-			return d
-		}
-	}
-	return Decl{}
-}
-
 // SymbolAt returns the innermost declaration whose text holds an offset of the outline, or else the file.
 func (f *File) SymbolAt(offset uint32) sema.Symbol {
 	decls := f.Outline.Decls

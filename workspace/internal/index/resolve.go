@@ -45,6 +45,14 @@ func (f *File) Ask(question func(*sema.Resolver)) (err error) {
 // FileOf returns the File that the resolver means.
 func (s *State) FileOf(f *sema.File) *File { return s.byPath[f.Path] }
 
+// FilesOf is FileOf for a list.
+func (s *State) FilesOf(files []*sema.File) (found []*File) {
+	for _, f := range files {
+		found = append(found, s.FileOf(f))
+	}
+	return found
+}
+
 // DeclOf returns the declaration that the resolver means; none for a whole file or a library model's symbol.
 func (s *State) DeclOf(symbol sema.Symbol) Decl {
 	if !symbol.Exists() || symbol.IsFile() || symbol.InModel() {

@@ -3,6 +3,7 @@
 package index
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -61,6 +62,27 @@ type File struct {
 	spliced      splicedSymbols
 	semanticOnce sync.Once
 	semantic     []sema.Problem
+}
+
+// State returns the State that the file belongs to.
+func (f *File) State() *State { return f.state }
+
+// Trees returns the files whose trees hold its text: itself, unless it is a fragment, and its Hosts.
+func (f *File) Trees() []*File {
+	if f.Outline == nil {
+		return f.Hosts
+	}
+	return slices.Concat([]*File{f}, f.Hosts)
+}
+
+// FilesMentioning returns the files of a language whose trees may hold a name.
+func (s *State) FilesMentioning(language tree.Language, name tree.Name) (files []*File) {
+	for _, f := range s.Files {
+		if f.Language == language && f.Outline != nil && f.Outline.MayMention(name) {
+			files = append(files, f)
+		}
+	}
+	return files
 }
 
 // Project returns the project whose configuration reads the file.

@@ -9,6 +9,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
@@ -177,7 +178,8 @@ func isReceiver(param tree.Node) bool {
 
 // typeOf returns the written type of a parameter, which in Delphi's "a, b: T" stands at the last of several.
 func typeOf(param tree.Node) tree.Node {
-	for param.Is(tree.FlagA) && param.File().Language == tree.Delphi {
+	needsType := !sema.TraitsOf(param.File().Language).DuckTyped && !isReceiver(param)
+	for needsType && !param.Child(role.Type).Exists() && param.Next().Role() == role.Param {
 		param = param.Next()
 	}
 	return param.Child(role.Type)

@@ -1,4 +1,4 @@
-package editor
+package refactor
 
 import (
 	"fmt"
@@ -34,20 +34,22 @@ func (r *Refusal) Error() string {
 	return fmt.Sprintf("cannot rename %s: %s", r.Name, strings.Join(reasons, "; "))
 }
 
-func (r *Refusal) add(reason string, citations ...string) {
+// Add records a reason, and some places for it.
+func (r *Refusal) Add(reason string, citations ...string) {
 	at := slices.IndexFunc(r.Obstacles, func(o Obstacle) bool { return o.Reason == reason })
 	if at < 0 {
-		at, r.Obstacles = len(r.Obstacles), append(r.Obstacles, Obstacle{Reason: reason})
+		at = len(r.Obstacles)
+		r.Obstacles = append(r.Obstacles, Obstacle{Reason: reason})
 	}
 	for _, citation := range citations {
-		if known := r.Obstacles[at].Citations; len(known) == 0 || known[len(known)-1] != citation {
+		if known := r.Obstacles[at].Citations; !slices.Contains(known, citation) {
 			r.Obstacles[at].Citations = append(known, citation)
 		}
 	}
 }
 
-// orNil returns the refusal if anything stands in the way.
-func (r *Refusal) orNil() error {
+// OrNil returns the refusal if anything stands in the way.
+func (r *Refusal) OrNil() error {
 	if len(r.Obstacles) == 0 {
 		return nil
 	}

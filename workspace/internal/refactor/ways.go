@@ -1,0 +1,81 @@
+package refactor
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
+)
+
+// fixedWays returns the ways to some symbols that hang on their name, and are no written use of it.
+func fixedWays(ctx context.Context, state *index.State, symbols []sema.Symbol) (fixed []uses.Way, _ error) {
+	for _, symbol := range symbols {
+		d := state.DeclOf(symbol)
+		// A type has the ways to its constructors.
+		if d != d.Definition() || symbols[0].Kind().IsType() && isSpecial(symbol) {
+			continue
+		}
+		target, err := uses.TargetOf(state, d)
+		if err != nil {
+			return nil, err
+		}
+		ways, err := target.Ways(ctx)
+		if err != nil {
+			return nil, err
+		}
+		// The surest way of a place comes first, and is the one that a trace lists.
+		listed := map[index.Place]bool{}
+		for _, way := range ways {
+			isRepeat := listed[way.At] && !way.Via.IsOpen() && !way.IsDeclared
+			if way.IsLead() && !isRepeat || goesByName(way, symbol) {
+				fixed = append(fixed, way)
+			}
+			listed[way.At] = true
+		}
+	}
+	return fixed, nil
+}
+
+func isSpecial(s sema.Symbol) bool {
+	return s.Kind() == tree.Constructor || s.Kind() == tree.Destructor
+}
+
+// goesByName reports whether a way finds a symbol by a name that is not written there as code.
+func goesByName(way uses.Way, symbol sema.Symbol) bool {
+	isMember := !symbol.Kind().IsType() && !isSpecial(symbol)
+	if way.IsDeclared || way.To.Name() != symbol.Name() {
+		// A serializer, for one, gets to the members of a type by their names.
+		return !way.IsDeclared && way.Via.IsOpen() && way.To.Kind().IsType() && isMember
+	}
+	switch way.Via {
+	case via.String, via.Markup, via.FFI:
+		return true
+	case via.Implicit, via.Framework, via.Outside:
+		// Whoever gets hold of a type or a function does not need its name, but needs those of a type's members.
+		return isMember && (way.Via == via.Implicit || symbol.Kind() != tree.Function)
+	}
+	return false
+}
+
+var obstacles = map[via.Kind]string{
+	via.Implicit:  "the language uses it by its name",
+	via.String:    "a string stands for it",
+	via.Markup:    "a form, page or template binds it",
+	via.Framework: "a framework finds it by its name",
+	via.Outside:   "code outside the workspace may use it by its name",
+	via.FFI:       "a native library is linked by this name",
+}
+
+func obstacleIn(way uses.Way) string {
+	switch {
+	case way.IsLead():
+		return cmp.Or(way.Reason.Meaning(), way.Note)
+	case way.Via == via.Implicit && !way.Unnamed:
+		return cmp.Or(way.Note, obstacles[way.Via])
+	}
+	return cmp.Or(obstacles[way.Via], obstacles[via.Outside])
+}
