@@ -158,13 +158,18 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, wanted func(*core.Type) bo
 				hand(p, t, r.powersOfCall(call)&^scans, calleeName(call))
 			}
 		}
+	case n.Kind() == tree.Call:
+		if t := r.handedReceiver(n, ofValues); t != nil && matters(n, t) {
+			hand(n, t, inspects, calleeName(n))
+		}
+		for _, t := range r.inferredArguments(n, ofValues) {
+			if t != nil && matters(n, t) {
+				hand(n, t, r.powersOfCall(n), calleeName(n))
+			}
+		}
 	case !ofValues:
 	case n.Kind() == tree.Cast && kindOf(r.typeOf(n)) == tree.Enum:
 		hand(n, r.typeOf(n), inspects, "a cast, which may give any of its members")
-	case n.Kind() == tree.Call:
-		if t := r.handedReceiver(n); t != nil {
-			hand(n, t, inspects, calleeName(n))
-		}
 	}
 	if !ofValues || !isConverted(n) || r.meaning(n).sort == aType {
 		return
@@ -191,19 +196,44 @@ func calleeName(call tree.Node) string {
 }
 
 // handedReceiver returns the type of the receiver that a call hands to an outside extension or to reflection, or nil.
-func (r *rules) handedReceiver(call tree.Node) *core.Type {
+func (r *rules) handedReceiver(call tree.Node, ofValues bool) *core.Type {
+	name := call.Child(role.Callee).LastName()
+	switch {
+	case !ofValues:
+	case name.Name() == nameGetType && !isOnlyCompared(call):
+		return r.reflectedType(call)
+	case r.callsUnknownExtension(call) && kindOf(r.typeOf(receiverOf(name))) != tree.Enum:
+		return r.typeOf(receiverOf(name))
+	}
+	return nil
+}
+
+// callsUnknownExtension reports whether neither the type of a call's receiver nor an extension in sight has the method.
+func (r *rules) callsUnknownExtension(call tree.Node) bool {
 	name := call.Child(role.Callee).LastName()
 	t := r.typeOf(receiverOf(name))
-	if name.Name() == nameGetType && !isOnlyCompared(call) && !call.Child(role.Argument).Exists() {
-		return r.reflectedType(call)
-	}
-	if !isOwn(t) && !t.Is(core.Parameter) || kindOf(t) == tree.Enum || kindOf(t) == tree.Delegate {
+	g := r.meaning(call.Child(role.Callee)).group
+	return t != nil && g != nil && len(g.members) == 0 && len(r.extensionsNamed(g.query)) == 0 &&
+		(isOwn(t) || !isOutside(t) && r.inheritedCounts(t, name.Text()) == "")
+}
+
+// inferredArguments returns the generic arguments that a call infers. Only those of the workspace's own methods
+// are constructed, so for the library's it resolves the call only if values count too.
+func (r *rules) inferredArguments(call tree.Node, ofValues bool) (types []*core.Type) {
+	callee := call.Child(role.Callee)
+	isOwnGeneric := func(s core.Symbol) bool { return !s.InModel() && arityOf(s) > 0 }
+	if callee.Kind() == tree.Generic {
 		return nil
 	}
-	if m := r.meaning(call); m.Exists() || m.Doubt != core.External || r.inheritedCounts(t, name.Text()) != "" {
+	if !ofValues && !slices.ContainsFunc(r.Named(tree.CSharp, callee.LastName().Name()), isOwnGeneric) {
 		return nil
 	}
-	return t
+	for _, chosen := range r.meaning(call).chosen {
+		for _, s := range chosen.slots {
+			types = append(types, s.typ)
+		}
+	}
+	return types
 }
 
 // powersOfPlace returns what the place of a value may do with it, and a name for that place.
@@ -278,6 +308,18 @@ func (r *rules) powersOfCall(call tree.Node) (can powers) {
 		library = m.typ
 	case kindOf(callee.typ) == tree.Delegate:
 		return 0
+	case r.callsUnknownExtension(call):
+		return allPowers
+	case callee.group != nil && len(callee.group.members) == 0:
+		// The model lacks an overload of one of its extensions.
+		for _, s := range slices.Concat(r.extensionsNamed(callee.group.query)...) {
+			if s.InModel() {
+				can |= r.powersOfLibrary(declaringType(s))
+			}
+		}
+		if can != 0 {
+			return can
+		}
 	}
 	switch {
 	case isOwn(library) && !name.Exists(), library.Is(core.Array):

@@ -25,7 +25,7 @@ var inertAttributes = namesOf(`Obsolete MethodImpl Conditional DebuggerStepThrou
 // The names by which frameworks and the compiler find what to call.
 var (
 	// conventionalMethods serve middleware, start-up and parameter binding, in any class.
-	conventionalMethods = regexp.MustCompile(`^(Invoke(Async)?|Configure(\w*Services|Container)?|BindAsync|TryParse|CreateHostBuilder)$`)
+	conventionalMethods = regexp.MustCompile(`^(Invoke(Async)?|Configure(\w*Services|Container|Development|Staging|Production)?|BindAsync|TryParse|CreateHostBuilder)$`)
 	// conventionalTypes have all their public methods called: as actions, page handlers or hub methods.
 	conventionalTypes = regexp.MustCompile(`(Controller(Base)?|^PageModel|^Hub|^ViewComponent)$`)
 	// messages are sent by Unity and Web Forms to private methods too.
@@ -42,7 +42,7 @@ var (
 	publishingAttributes = namesOf("ApiController Controller ComVisible")
 	layoutAttributes     = namesOf("StructLayout InlineArray Serializable")
 	nameAwaitOnCompleted = tree.NameOf("AwaitUnsafeOnCompleted")
-	namePrintMembers     = tree.NameOf("PrintMembers")
+	recordMembers        = namesOf("PrintMembers Equals EqualityContract")
 )
 
 // operatorPairs must be declared together.
@@ -175,8 +175,9 @@ func (r *rules) compilerUse(s core.Symbol) string {
 		return "async methods use it of their builder"
 	case isHandler(r.selfType(class)) && (s.Kind() == tree.Constructor || strings.HasPrefix(s.Text(), "Append")):
 		return "interpolated strings call it"
-	case class.Kind() == tree.Record && s.Name() == namePrintMembers:
-		return "the record's ToString calls it"
+	case class.Kind() != tree.Record:
+	case slices.Contains(recordMembers, s.Name()), s.Kind() == tree.Constructor && r.signature(s).copies(class):
+		return "the members that the compiler gives a record use it"
 	}
 	return ""
 }

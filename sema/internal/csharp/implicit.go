@@ -283,11 +283,6 @@ func (f *finder) findConstructors(n tree.Node) {
 		if isImplied && n.Child(role.Base).Kind() != tree.BaseType {
 			f.constructBase(n.Child(role.Base), class)
 		}
-	case kind == tree.With && f.seeks(wordMaking):
-		if t := f.typeOf(n); isOwn(t) {
-			copying := core.Keep(f.constructors(t.Symbol), func(s core.Symbol) bool { return f.signature(s).copies(t.Symbol) })
-			f.run(n, "with runs it", core.NoDoubt, copying...)
-		}
 	case kind == tree.New && n.Op() == token.None, kind == tree.Attribute, kind == tree.BaseType,
 		kind == tree.Call && n.Role() == role.Init && n.First().Kind() == tree.Keyword:
 		if f.seeks(wordMaking) && f.mayConstructSought(n) {

@@ -17,6 +17,7 @@ type overload struct {
 	arguments []argument
 	targets   []int        // by argument: its parameter
 	types     []*core.Type // by argument: the type that it converts to
+	slots     []slot       // its generic arguments
 	fits      []core.Fit   // by argument
 	result    *core.Type
 	fit       core.Fit
@@ -76,6 +77,7 @@ func (r *rules) apply(m member, arguments []argument, typeArgs []*core.Type, exp
 	if in == nil {
 		return nil
 	}
+	o.slots = in.slots
 	o.fit, o.result = in.constraintsFit(), in.apply(declared.result)
 	for i := 0; i < len(arguments) && o.fit != core.No; i++ {
 		o.types[i] = in.apply(o.types[i])

@@ -347,7 +347,8 @@ var (
 	textAttributes = regexp.MustCompile(`^(Http[A-Z]\w+|Route|InlineData|TestCase|DataRow|Arguments|Trait|Category|Description|` +
 		`Display(Name)?|Obsolete|\w*SuppressMessage|Json\w+|Xml\w+|(Data|Enum)Member|Column|Table|(Dll|Library)Import)$`)
 	// binders take the name of a member of any object.
-	binders = regexp.MustCompile(`Binding$|^(Send|Broadcast)Message|^(Display|Value|Data)Member|^DataPropertyName$|^CreateDelegate$`)
+	binders = regexp.MustCompile(`Binding$|^(Send|Broadcast)Message|^(Display|Value|Data)Member|^DataPropertyName$|` +
+		`^CreateDelegate$|^Expression\.(Property|Field|PropertyOrField|Call)$`)
 	// notifiers take the name of a member of their caller.
 	notifiers = regexp.MustCompile(`PropertyChang(ed|ing)`)
 	// typeFinders take the name of a type.
@@ -409,7 +410,7 @@ func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []c
 			}
 		}
 		meant = core.Keep(meant, func(s core.Symbol) bool { return s != f.Enclosing(holder) })
-	case binders.MatchString(taker):
+	case binders.MatchString(taker), binders.MatchString(receiverOf(holder.First().LastName()).Text() + "." + taker):
 		kinds = allKinds &^ nestedTypes
 	case isArgument && notifiers.MatchString(taker):
 		meant = f.membersNamed(self, name)

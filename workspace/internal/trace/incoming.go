@@ -72,7 +72,8 @@ func obligations(state *index.State, d index.Decl) (items []Item, _ error) {
 		}
 		overridden, _ := r.Overridden(d.Symbol())
 		for _, member := range overridden {
-			if member.Has(mod.Forward | mod.Abstract) {
+			// A member of an interface may have its default body in only some builds.
+			if member.Has(mod.Forward|mod.Abstract) || member.Parent().Kind() == tree.Interface {
 				add(member, "requires it")
 			}
 		}
