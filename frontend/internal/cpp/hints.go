@@ -13,6 +13,7 @@ type hint struct {
 	is     meaning
 	rank   rank
 	ranked bool
+	handed bool // the file has its cpptree.Handed
 }
 
 type meaning uint8

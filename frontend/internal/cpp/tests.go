@@ -58,9 +58,22 @@ func (p *parser) macroHead(start syntax.Mark) {
 	if soft < softTest {
 		p.Last().Flag(tree.Doubtful)
 	}
+	p.keepArgumentsAfter(max(fixture, name), end)
 	p.skipHead(end)
 	p.body()
 	p.Finish(start, kind).With(modifiers)
+}
+
+// keepArgumentsAfter notes the names in the arguments that follow a test's own name, such as its types or its data.
+func (p *parser) keepArgumentsAfter(name, end int) {
+	first := p.nextInList(max(name, 2), end-1)
+	if !p.Detailed || first >= end-1 {
+		return
+	}
+	u := use{name: p.Tok, end: p.Peek(end - 1).End}
+	u.name.Flags |= syntax.Synthetic
+	u.arguments = p.tokensBetween(first, end-1)
+	p.source.uses = append(p.source.uses, u)
 }
 
 // skipHead moves past a macro and its arguments, and builds the Directive that records them.

@@ -28,16 +28,22 @@ func (p *parser) skipMacro() { p.setAside(p.afterParens(1)) }
 func (p *parser) setAside(count int) {
 	if p.Detailed && (p.Tok.Flags&syntax.Synthetic == 0 || count > 1) {
 		u := use{name: p.Tok, end: max(p.Tok.End, p.Peek(count-1).End)}
-		for at := 2; at < count-1; at++ {
-			t := *p.Peek(at)
-			if t.Kind == token.Less {
-				t.Word = 0
-			}
-			u.arguments = append(u.arguments, t)
-		}
+		u.arguments = p.tokensBetween(2, count-1)
 		p.source.uses = append(p.source.uses, u)
 	}
 	p.advance(count)
+}
+
+// tokensBetween copies tokens, without what lookahead has noted in them.
+func (p *parser) tokensBetween(first, end int) (tokens []syntax.Token) {
+	for at := first; at < end; at++ {
+		t := *p.Peek(at)
+		if t.Kind == token.Less {
+			t.Word = 0
+		}
+		tokens = append(tokens, t)
+	}
+	return tokens
 }
 
 // skipSuffixMacros passes over attributes and over the macros that follow a declarator.

@@ -70,6 +70,10 @@ const (
 // Pasted is mentioned by a file in which "##" makes the name of a macro, which is then expanded.
 func Pasted(macro string) Mention { return Mention("##" + macro) }
 
+// Handed is mentioned by a file that may hand a type to a template: as its argument, or as the type of a local,
+// a parameter or a temporary.
+func Handed(typeName string) Mention { return Mention("<" + typeName) }
+
 // Name returns the mention as a key.
 func (m Mention) Name() tree.Name { return tree.NameOf(string(m)) }
 

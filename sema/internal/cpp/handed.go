@@ -7,6 +7,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -36,7 +37,7 @@ func (w wayFinder) handedAsType(instance tree.Node) {
 	name, position := instance.LastName(), 0
 	for argument := range instance.All(role.Argument) {
 		position++
-		if !w.wanted(argument.LastName().Name()) || !w.isOutsideName(name) {
+		if !w.wantsType(argument) || !w.isOutsideName(name) {
 			continue
 		}
 		// The model leaves out the allocators, comparisons and traits.
@@ -67,7 +68,7 @@ func (w wayFinder) mayHaveWantedType(argument tree.Node) bool {
 		return argument.Op() == token.Star
 	}
 	name := argument.LastName()
-	if !name.Exists() || w.wanted(name.Name()) {
+	if !name.Exists() || w.wanted(name.Name()) || w.wantsType(name) {
 		return name.Exists()
 	}
 	if argument.Kind() != tree.Ident {
@@ -75,7 +76,11 @@ func (w wayFinder) mayHaveWantedType(argument tree.Node) bool {
 	}
 	found := w.bindingOf(name)
 	written := cmp.Or(found.local, found.first().Node()).Child(role.Type)
-	return w.wanted(written.LastName().Name()) || hasPlaceholder(w.typeOf(written))
+	return w.wantsType(written) || hasPlaceholder(w.typeOf(written))
+}
+
+func (w wayFinder) wantsType(written tree.Node) bool {
+	return w.wanted(cpptree.Handed(written.LastName().Text()).Name())
 }
 
 // handed reports the public members of t that the outside template called name may use.

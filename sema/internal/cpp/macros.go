@@ -19,12 +19,15 @@ func (r *rules) macro(use tree.Node) core.Answer {
 	}
 	at := r.lookupAt(name)
 	at.reach = possibly
+	// A condition may ask for a macro that another includer defines, or that is defined later, as an include guard is.
+	others := core.Keep(r.Named(tree.Cpp, name.Name()), func(s core.Symbol) bool {
+		return isMacro(s) && r.graph.mayMeet(at.file, s.File)
+	})
 	if macros := r.possibleMacros(name, at); len(macros) > 0 {
-		return core.Answer{Targets: macros, Doubt: doubtAbout(binding{symbols: macros})}
+		others = core.Keep(others, func(s core.Symbol) bool { return !slices.Contains(macros, s) })
+		return core.Answer{Targets: macros, Doubt: doubtAbout(binding{symbols: macros}), Others: others}
 	}
-	// A condition may ask for a macro that is defined only later, as an include guard does.
-	meets := func(s core.Symbol) bool { return isMacro(s) && r.graph.mayMeet(at.file, s.File) }
-	if others := core.Keep(r.Named(tree.Cpp, name.Name()), meets); len(others) > 0 {
+	if len(others) > 0 {
 		return core.Answer{Doubt: core.InactiveCode, Others: others}
 	}
 	if slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isMacro) {

@@ -107,28 +107,43 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 		return []tree.Name{cpptree.StructuredBinding.Name()}
 	case !isClass(class.Kind()) || !s.Has(mod.Public) || s.Kind() == tree.Constructor || s.Kind() == tree.Destructor:
 		return nil
-	case isInstanceField(s), standardRequirements[s.Name()]:
+	case isInstanceField(s):
+		if slices.ContainsFunc(fieldsOf(class), func(field core.Symbol) bool { return !field.Has(mod.Public) }) {
+			return nil
+		}
 		return r.valueKeys(class)
 	case r.isGivenToOutsideBase(class):
 		return nil
 	}
-	return r.classKeys(class)
+	return r.handedKeys(class, standardRequirements[s.Name()])
 }
 
-// classKeys returns the names of a class and of those that derive from it.
-func (r *rules) classKeys(class core.Symbol) []tree.Name {
-	keys := []tree.Name{class.Name()}
-	for _, subtype := range r.AllSubtypes(class) {
-		keys = append(keys, subtype.Name())
+// handedKeys returns the words of which a file has one if it hands a class, or one that derives from it, to a template.
+// A function's result is followed only for what is wanted of any object, since that leads to many more files.
+func (r *rules) handedKeys(class core.Symbol, withResults bool) (keys []tree.Name) {
+	for _, derived := range append(r.AllSubtypes(class), class) {
+		keys = append(keys, cpptree.Handed(derived.Text()).Name())
+	}
+	for s := range r.declarationsNaming(class.Name()) {
+		written := s.Node().Child(role.Type)
+		switch {
+		case written.Kind() == tree.PointerType && !withResults || written.LastName().Name() != class.Name():
+		case s.Kind() == tree.Alias:
+			keys = append(keys, cpptree.Handed(s.Text()).Name())
+		case s.Kind().IsData() || withResults:
+			keys = append(keys, s.Name())
+		}
 	}
 	return keys
 }
 
-// valueKeys adds to the classKeys the names of the aliases, variables and functions whose types name the class.
-func (r *rules) valueKeys(class core.Symbol) []tree.Name {
-	keys := r.classKeys(class)
+// valueKeys returns the names of a class, of those that derive from it, and of what is declared with its type.
+func (r *rules) valueKeys(class core.Symbol) (keys []tree.Name) {
+	for _, derived := range append(r.AllSubtypes(class), class) {
+		keys = append(keys, derived.Name())
+	}
+	namesClass := func(written tree.Node) bool { return holdsName(written.Child(role.Type), class.Name()) }
 	for s := range r.declarationsNaming(class.Name()) {
-		namesClass := func(written tree.Node) bool { return holdsName(written.Child(role.Type), class.Name()) }
 		if namesClass(s.Node()) || slices.ContainsFunc(slices.Collect(s.Node().All(role.Param)), namesClass) {
 			keys = append(keys, s.Name())
 		}
