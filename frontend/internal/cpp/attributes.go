@@ -91,5 +91,3 @@ func (p *parser) attributeModifiers() {
 		p.Implied(string(modifier)).As(role.Modifier)
 	}
 }
-
-func (p *parser) mention(mention cpptree.Mention) { p.Intern(string(mention)) }

@@ -90,13 +90,6 @@ func (pp *preprocessor) define(d *directive, whole, operand tree.Span) {
 	}
 }
 
-// mentionWords lets a search find the file by the words of a directive that is not parsed.
-func (pp *preprocessor) mentionWords(text string) {
-	for _, word := range tree.Words(text) {
-		pp.Intern(word)
-	}
-}
-
 // pragma keeps the names in the pragmas that can refer to code.
 func (pp *preprocessor) pragma(d *directive, operand tree.Span) {
 	switch {

@@ -13,6 +13,7 @@ type hint struct {
 	is     meaning
 	rank   rank
 	ranked bool
+	passed bool // it is an argument somewhere
 	handed bool // the file has its cpptree.Handed
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
 type parser struct {
@@ -218,40 +217,4 @@ func (p *parser) lastName() *tree.Raw {
 		return nil
 	}
 	return &p.Nodes[at]
-}
-
-// mentionHanded gives the file its cpptree.Handed mentions.
-func (p *parser) mentionHanded() {
-	for i := range p.Nodes {
-		switch n := &p.Nodes[i]; {
-		case n.Kind == tree.Generic:
-			p.handOver(i, role.Argument)
-		case n.Kind == tree.Local, n.Kind == tree.Param:
-			p.handOver(i, role.Type)
-		case n.Kind == tree.Call && (n.Role == role.Argument || n.Role == role.Value):
-			p.handOver(i, role.Callee)
-		}
-	}
-}
-
-// handOver mentions the types that the children of a node name in a role, unless through a pointer.
-func (p *parser) handOver(parent int, part role.Role) {
-	first := parent + 1 - int(p.Nodes[parent].Size)
-	for child := parent - 1; child >= first; child -= int(p.Nodes[child].Size) {
-		n := &p.Nodes[child]
-		if n.Role != part {
-			continue
-		}
-		switch {
-		case n.Kind == tree.Generic:
-			p.handOver(child, role.Receiver)
-		case n.Kind == tree.Member && n.Op == token.ColonColon:
-			p.handOver(child, role.Member)
-		case n.Kind == tree.QualifiedType, n.Kind == tree.ReferenceType:
-			p.handOver(child, role.Type)
-		case n.Kind == tree.Ident && !p.hint(syntax.Word(n.Value)).handed:
-			p.hint(syntax.Word(n.Value)).handed = true
-			p.mention(cpptree.Handed(p.Spelling(syntax.Word(n.Value))))
-		}
-	}
 }

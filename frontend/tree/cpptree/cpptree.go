@@ -70,8 +70,8 @@ const (
 // Pasted is mentioned by a file in which "##" makes the name of a macro, which is then expanded.
 func Pasted(macro string) Mention { return Mention("##" + macro) }
 
-// Handed is mentioned by a file that may hand a type to a template: as its argument, or as the type of a local,
-// a parameter or a temporary.
+// Handed is mentioned by a file that may hand a type to a template: as its argument, or as the type of a temporary,
+// or of a local or parameter that it passes on.
 func Handed(typeName string) Mention { return Mention("<" + typeName) }
 
 // Name returns the mention as a key.

@@ -260,6 +260,9 @@ func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
 		overloads, _ = r.instantiation().constructorsOf(r.typeOf(calleeOf(call)))
 	}
 	overloads = core.Keep(overloads, func(o overload) bool { return r.takes(o.Symbol, call.Count(role.Argument)) })
+	if len(overloads) > 1 && argument.Kind() == tree.Initializer && !found.namesType() {
+		overloads = r.selected(call).overloads
+	}
 	if len(overloads) != 1 {
 		return nil
 	}

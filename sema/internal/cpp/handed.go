@@ -1,7 +1,6 @@
 package cpp
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -64,19 +63,20 @@ func (w wayFinder) handedAsArgument(callee, arguments tree.Node) {
 
 // mayHaveWantedType spares most arguments the work of finding their type.
 func (w wayFinder) mayHaveWantedType(argument tree.Node) bool {
-	if argument.Kind() == tree.Unary {
-		return argument.Op() == token.Star
+	if argument.Kind() == tree.Unary && argument.Op() == token.Star {
+		argument = argument.First()
 	}
 	name := argument.LastName()
-	if !name.Exists() || w.wanted(name.Name()) || w.wantsType(name) {
-		return name.Exists()
-	}
-	if argument.Kind() != tree.Ident {
+	switch {
+	case !name.Exists():
+		return argument.Text() == "this"
+	case w.wanted(name.Name()), argument.Kind() == tree.Call && w.wantsType(name):
+		return true
+	case argument.Kind() != tree.Ident:
 		return false
 	}
-	found := w.bindingOf(name)
-	written := cmp.Or(found.local, found.first().Node()).Child(role.Type)
-	return w.wantsType(written) || hasPlaceholder(w.typeOf(written))
+	local := w.blocksOf(name.File()).Find(name.Name(), name)
+	return local.Exists() && (w.wantsType(local.Child(role.Type)) || w.wantsType(local.Child(role.Value)))
 }
 
 func (w wayFinder) wantsType(written tree.Node) bool {

@@ -150,16 +150,28 @@ func (w wayFinder) aggregate(list tree.Node) {
 		return
 	}
 	t := w.initialized(list)
-	if !isClassType(t) || t.Symbol.InModel() || len(w.specialMembersOf(t.Symbol).constructors) > 0 {
+	if !isClassType(t) || t.Symbol.InModel() || symbolOf(w.valueOf(first).t) == t.Symbol {
 		return
 	}
-	if symbolOf(w.valueOf(first).t) == t.Symbol {
+	body, doubt := w.instantiation().body(t)
+	w.positionalFields(list, body.Symbol, doubt)
+	if doubt != core.NoDoubt {
+		for _, variant := range w.specializationsOf(t.Symbol) {
+			w.positionalFields(list, variant.Symbol, doubt)
+		}
+	}
+}
+
+func (w wayFinder) positionalFields(list tree.Node, class core.Symbol, doubt core.Doubt) {
+	if len(w.specialMembersOf(class).constructors) > 0 {
 		return
 	}
-	fields, position := fieldsOf(t.Symbol), -t.Symbol.Node().Count(role.Base)
+	fields, position := fieldsOf(class), -class.Node().Count(role.Base)
+	way := core.Way{Via: via.Implicit, Doubt: doubt, Note: "initialized by position"}
 	for argument := range list.All(role.Argument) {
 		if position >= 0 && position < len(fields) {
-			w.add(core.Way{At: argument, Via: via.Implicit, Note: "initialized by position", Targets: fields[position : position+1]})
+			way.At, way.Targets = argument, fields[position:position+1]
+			w.add(way)
 		}
 		position++
 	}

@@ -273,13 +273,20 @@ func (r *rules) expected(n tree.Node) *core.Type {
 	return nil
 }
 
+var nameValueType = tree.NameOf("value_type")
+
 // inserters are the members of the standard containers that take an element.
 var inserters = nameSet(`push_back push_front push`)
 
 // elementAt returns the type of the element or field that one entry of a list in braces initializes.
 func (r *rules) elementAt(list, entry tree.Node) *core.Type {
 	t := r.initialized(list)
-	if !isDefinedClass(t) {
+	switch {
+	case symbolOf(t).InModel() && t.Symbol.Text() == "pair" && list.Child(role.Argument) != entry:
+		return t.Arg(1)
+	case symbolOf(t).InModel() && strings.HasSuffix(t.Symbol.Text(), "map"):
+		return r.instantiation().named(r.memberNamed(t, nameValueType), nil, false)
+	case !isDefinedClass(t):
 		return elementOf(t)
 	}
 	if len(r.specialMembersOf(t.Symbol).constructors) > 0 || t.Symbol.Node().Child(role.Base).Exists() {

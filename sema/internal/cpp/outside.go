@@ -39,7 +39,7 @@ func (o origin) classes() []*core.Type { return core.Keep(o.types, isClassType) 
 var plainOutside = origin{isOutside: true}
 
 // adapters are the members through which a template gets from a class to further types.
-var adapters = []tree.Name{nameBegin, nameStar, nameArrow, nameCall, nameSubscript, tree.NameOf("value_type")}
+var adapters = []tree.Name{nameBegin, nameStar, nameArrow, nameCall, nameSubscript, nameValueType}
 
 func (r *rules) originOfType(t *core.Type) origin {
 	if t == nil || isDependent(t) {
