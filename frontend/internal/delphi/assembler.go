@@ -66,7 +66,8 @@ func (l *lexer) assemblerName() {
 		l.EmitWord(start)
 	case l.last().Kind == token.Dot || !l.startsInstruction(start) && !isAssemblerWord(text):
 		name := l.WordToken(text, l.SpanFrom(start))
-		if name.Flags |= syntax.Doubtful; name.Kind != token.Ident || name.Soft == softSelf || name.Soft == softResult {
+		name.Flags |= syntax.Doubtful
+		if name.Kind != token.Ident || name.Soft == softSelf || name.Soft == softResult {
 			name.Kind = asmText
 		}
 		l.Tokens = append(l.Tokens, name)

@@ -69,7 +69,8 @@ func (d *preprocessor) embedNames(condition directive) {
 // defined reports whether a symbol is defined, and whether that is certain.
 func (d *preprocessor) defined(symbol string) (defined, known bool) {
 	name := syntax.FoldedName(symbol)
-	if defined, known = d.defines[name]; !known {
+	defined, known = d.defines[name]
+	if !known {
 		defined, known = d.symbols[name]
 	}
 	return defined, known || !d.incomplete || isVersionSymbol(symbol)
@@ -102,7 +103,8 @@ func (d *preprocessor) endIf(directive tree.Span) {
 	d.leaveBranch()
 	d.afterQualifier = d.innermost().hasDot || strings.HasPrefix(skipBlanks(d.Text[d.Pos:]), ".")
 	if last := len(d.conditionals) - 1; last >= 0 {
-		d.inAssembler, d.conditionals = d.conditionals[last].assemblerAfter, d.conditionals[:last]
+		d.inAssembler = d.conditionals[last].assemblerAfter
+		d.conditionals = d.conditionals[:last]
 	}
 	d.EndIf(directive)
 }
@@ -133,5 +135,7 @@ func (d *preprocessor) leaveBranch() {
 	if c.taking {
 		c.assemblerAfter = d.inAssembler
 	}
-	d.inAssembler, c.taking, c.guess = c.assemblerBefore, false, 0
+	d.inAssembler = c.assemblerBefore
+	c.taking = false
+	c.guess = 0
 }

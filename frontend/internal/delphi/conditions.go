@@ -133,7 +133,8 @@ func divide(left value, operator string, right value) value {
 
 // Factor = "(" Expr ")" | ( "not" | "-" | "+" ) Factor | Number | String | Name [ "(" Name ")" ] .
 func (c *condition) factor() value {
-	if c.depth++; c.depth > syntax.MaxNesting {
+	c.depth++
+	if c.depth > syntax.MaxNesting {
 		c.rest = ""
 	}
 	defer func() { c.depth-- }()

@@ -37,7 +37,8 @@ func (p *parser) declarationsUpTo(end *token.Set) {
 	p.inactiveDeclarations()
 	p.Items(end, "a declaration", func() {
 		from := p.Position()
-		if p.declaration(); p.Position() == from {
+		p.declaration()
+		if p.Position() == from {
 			p.Skip("a declaration")
 			p.SkipWhile("a declaration", func() bool { return !p.AtAny(declarationAnchors) && !p.AtAny(end) })
 			p.Eat(token.Semicolon)
@@ -117,7 +118,10 @@ func (p *parser) conditionalFlag() tree.Flags {
 	return delphitree.Conditional
 }
 
-func (p *parser) endSection() { p.section, p.static = noSection, false }
+func (p *parser) endSection() {
+	p.section = noSection
+	p.static = false
+}
 
 // SectionWord = "const" | "resourcestring" | "type" | [ "class" ] ( "var" | "threadvar" ) .
 func (p *parser) maybeSection() bool {
@@ -137,10 +141,12 @@ func (p *parser) maybeSection() bool {
 	default:
 		return false
 	}
-	if p.static = static; p.inType() && !static {
+	p.static = static
+	if p.inType() && !static {
 		p.Needs(nestedSection)
 	}
-	if p.Next(); !p.inType() && !p.At(token.Ident) && !p.At(token.LBracket) && !p.AtInactive() {
+	p.Next()
+	if !p.inType() && !p.At(token.Ident) && !p.At(token.LBracket) && !p.AtInactive() {
 		p.Expected("a name")
 	}
 	return true
@@ -227,7 +233,8 @@ func (p *parser) typedValue() {
 	if !p.Enter() {
 		return
 	}
-	if p.Next(); p.At(token.Ident) && p.Peek(1).Kind == token.Colon {
+	p.Next()
+	if p.At(token.Ident) && p.Peek(1).Kind == token.Colon {
 		p.recordValue()
 		p.Finish(start, tree.Initializer)
 	} else {
@@ -309,7 +316,8 @@ func (p *parser) hints() {
 
 func (p *parser) hint() {
 	deprecated := p.AtSoft(softDeprecated)
-	if p.Next(); deprecated && (p.At(token.String) || p.At(token.Char)) {
+	p.Next()
+	if deprecated && (p.At(token.String) || p.At(token.Char)) {
 		p.Needs(deprecationText)
 		p.Next()
 	}

@@ -153,7 +153,8 @@ func (d *preprocessor) obeySetting(word []byte, written directive) {
 	case "popopt":
 		d.NeedsAt(optionStack, written.span)
 		if last := len(d.savedOptions) - 1; last >= 0 {
-			d.options, d.savedOptions = d.savedOptions[last], d.savedOptions[:last]
+			d.options = d.savedOptions[last]
+			d.savedOptions = d.savedOptions[:last]
 		}
 	case "mode":
 		d.nestedComments = strings.EqualFold(operand, "objfpc") || strings.EqualFold(operand, "fpc")
@@ -250,7 +251,8 @@ func (d *preprocessor) splice(path string, directive tree.Span) bool {
 		if d.seenIncludes == nil {
 			d.seenIncludes = map[string]bool{}
 		}
-		d.seenIncludes[path], d.paths = true, append(d.paths, path)
+		d.seenIncludes[path] = true
+		d.paths = append(d.paths, path)
 		d.Splice(path, text, directive, d.tokens)
 		d.paths = d.paths[:len(d.paths)-1]
 	}

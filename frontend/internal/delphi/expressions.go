@@ -42,7 +42,8 @@ func (p *parser) exprAs(as role.Role) {
 // Term = Factor { MultiplicativeOperator Factor } .
 func (p *parser) binary(lowest precedence) {
 	start := p.Mark()
-	for p.factor(); ; {
+	p.factor()
+	for {
 		if lowest == relational && p.At(kwNot) && p.Peek(1).Kind == kwIn {
 			p.Needs(negatedOperator)
 			p.Next()
@@ -78,7 +79,8 @@ func (p *parser) binaryOperator() syntax.Word {
 // typeOperation takes "as T", "is T" or "is not T".
 func (p *parser) typeOperation(start syntax.Mark, level precedence, kind tree.Kind) {
 	p.As(role.Value)
-	if p.Next(); kind == tree.TypeTest && p.At(kwNot) {
+	p.Next()
+	if kind == tree.TypeTest && p.At(kwNot) {
 		p.Needs(negatedOperator)
 		p.Next()
 	}
@@ -139,7 +141,8 @@ func (p *parser) ifExpr() {
 // Designator = Operand { "." Name | Arguments | "[" Expr { "," Expr } "]" | "^" | TypeArguments } .
 func (p *parser) designator() {
 	start := p.Mark()
-	for p.operand(); ; {
+	p.operand()
+	for {
 		switch p.Tok.Kind {
 		case token.Dot:
 			p.member(start)
@@ -250,7 +253,8 @@ func (p *parser) controlCharacters() {
 // Element = Expr [ ".." Expr ] .
 func (p *parser) element() {
 	start := p.Mark()
-	if p.expr(); p.Eat(token.DotDot) {
+	p.expr()
+	if p.Eat(token.DotDot) {
 		p.expr()
 		p.Finish(start, tree.Range)
 	}
@@ -275,7 +279,8 @@ func (p *parser) flagIfRequalified() {
 func (p *parser) index(start syntax.Mark) {
 	p.As(role.Receiver)
 	if p.Enter() {
-		if p.Next(); p.At(token.RBracket) {
+		p.Next()
+		if p.At(token.RBracket) {
 			p.Expected("an index")
 		}
 		p.StrictList(token.RBracket, func() { p.exprAs(role.Argument) })
@@ -330,7 +335,8 @@ func (p *parser) argument(mayBeLateBound, takesWidths bool) {
 		p.exprAs(role.Value)
 		p.Finish(start, tree.Labeled)
 	default:
-		for p.expr(); takesWidths && p.Eat(token.Colon); {
+		p.expr()
+		for takesWidths && p.Eat(token.Colon) {
 			p.expr()
 			p.Finish(start, tree.Expression).Operator(token.Colon)
 		}
@@ -364,7 +370,8 @@ func (p *parser) skipTypeArguments(from int) (ahead int, closed bool) {
 		case token.Less:
 			p.openAngles = append(p.openAngles, ahead)
 		case token.Greater:
-			if p.openAngles = p.openAngles[:len(p.openAngles)-1]; len(p.openAngles) == 0 {
+			p.openAngles = p.openAngles[:len(p.openAngles)-1]
+			if len(p.openAngles) == 0 {
 				return ahead + 1, true
 			}
 		}

@@ -67,7 +67,10 @@ func (p *parser) atForeignRoutine() bool {
 		}
 		// Unlike the type or constant "Operator = (a, b);", an operator has a result.
 		after := p.Partner(2) + 1
-		hasResult := p.Peek(after).Kind == token.Colon || p.Peek(after).Kind == token.Ident && p.Peek(after+1).Kind == token.Colon
+		if p.Peek(after).Kind == token.Ident {
+			after++
+		}
+		hasResult := p.Peek(after).Kind == token.Colon
 		return (operatorSymbols[next] || next == token.Ident) && (next != token.Assign || hasResult)
 	}
 	return false
@@ -82,10 +85,12 @@ func (p *parser) symbolicOperatorName() {
 // maybeRoutineLinkage takes "public name 'x'", "alias: 'x'" and "[public, alias: 'x'];".
 func (p *parser) maybeRoutineLinkage() bool {
 	next := p.Peek(1)
+	isPublic := p.AtSoft(softPublic) && (next.Kind == token.Semicolon || next.Soft == softName)
+	isAlias := p.AtSoft(softAlias) && next.Kind == token.Colon && p.Peek(2).Kind == token.String
 	switch {
-	case p.takeForeign(p.AtSoft(softPublic) && (next.Kind == token.Semicolon || next.Soft == softName), "public directive"):
+	case p.takeForeign(isPublic, "public directive"):
 		p.maybeOperand(softName, role.None)
-	case p.takeForeign(p.AtSoft(softAlias) && next.Kind == token.Colon && p.Peek(2).Kind == token.String, "alias directive"):
+	case p.takeForeign(isAlias, "alias directive"):
 		p.Next()
 		p.expr()
 	case p.At(token.LBracket) && p.Partner(0) > 0 && p.Peek(p.Partner(0)+1).Kind == token.Semicolon:

@@ -64,7 +64,8 @@ func (c *configuration) parse(kit *syntax.Parser, path string) {
 }
 
 func (s *search) read() reading {
-	if s.readings++; s.readings > 1 {
+	s.readings++
+	if s.readings > 1 {
 		s.kit.Reset(s.kit.Language, s.kit.Version, s.kit.Text)
 	}
 	d := newPreprocessor(&s.kit.Lexer, s.configuration, s.path)
@@ -130,7 +131,8 @@ func (s *search) nextAssumption(last reading) string {
 // assume defines symbol, and takes that back unless the file then has fewer errors or a later first one.
 func (s *search) assume(symbol string, last reading) reading {
 	lastStart := s.kit.Tokens[last.errors[0]].Start
-	s.tried, s.assumed = append(s.tried, symbol), append(s.assumed, symbol)
+	s.tried = append(s.tried, symbol)
+	s.assumed = append(s.assumed, symbol)
 	next := s.read()
 	if len(next.errors) < len(last.errors) || s.kit.Tokens[next.errors[0]].Start > lastStart {
 		return next

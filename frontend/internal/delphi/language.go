@@ -53,7 +53,8 @@ var Language = &syntax.Language{
 		"dependency": softDependency, "exit": softExit, "helper": softHelper, "name": softName, "nameof": softNameOf,
 		"on": softOn, "operator": softOperator, "out": softOut, "package": softPackage, "reference": softReference,
 		"requires": softRequires, "resident": softResident, "result": softResult, "sealed": softSealed,
-		"self": softSelf, "unmanaged": softUnmanaged, "writeln": softFormatter, "str": softFormatter, "writestr": softFormatter,
+		"self": softSelf, "unmanaged": softUnmanaged, "writeln": softFormatter,
+		"str": softFormatter, "writestr": softFormatter,
 
 		"bitpacked": softBitpacked, "constref": softConstref, "generic": softGeneric, "nested": softNested,
 		"otherwise": softOtherwise, "specialize": softSpecialize,

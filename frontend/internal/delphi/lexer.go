@@ -113,9 +113,11 @@ func (l *lexer) beginFollows() bool {
 
 func (l *lexer) word() {
 	start := l.Pos
-	if l.SkipWhile(syntax.WordBytes); l.Byte(0) >= utf8.RuneSelf {
+	l.SkipWhile(syntax.WordBytes)
+	if l.Byte(0) >= utf8.RuneSelf {
 		ascii := l.Pos
-		if l.SkipWord(); l.Pos > ascii {
+		l.SkipWord()
+		if l.Pos > ascii {
 			l.NeedsAt(unicodeName, l.SpanFrom(start))
 		}
 	}

@@ -24,7 +24,10 @@ func (l *lexer) number() {
 	if l.Accept("&") {
 		l.SkipWhile(syntax.Digits)
 		l.PreviewAt("Free Pascal's octal literal", l.SpanFrom(start))
-	} else if l.integer(); syntax.Digits[l.Text[start]] {
+	} else {
+		l.integer()
+	}
+	if syntax.Digits[l.Text[start]] {
 		l.maybeFraction()
 		l.maybeExponent()
 	}
@@ -93,12 +96,14 @@ func (l *lexer) stringLiteral() {
 		switch c, next := l.Byte(0), l.Byte(1); {
 		case c == '\'':
 			count, closed := l.quotedText()
-			if characters += count; !closed {
+			characters += count
+			if !closed {
 				l.invalid(start, "this string is not closed on its line")
 				return
 			}
 		case c == '#':
-			if l.Pos++; !syntax.Digits[next] && next != '$' && next != '%' {
+			l.Pos++
+			if !syntax.Digits[next] && next != '$' && next != '%' {
 				l.invalid(start, "a character code must follow '#'")
 				return
 			}
@@ -123,7 +128,8 @@ func (l *lexer) quotedText() (characters int, closed bool) {
 	start := l.Pos
 	l.SkipUntil(quotedTextEnd)
 	characters = utf8.RuneCountInString(l.Text[start:min(l.Pos, start+2*utf8.UTFMax)])
-	if closed = l.Accept("'"); closed && l.Byte(0) == '\'' {
+	closed = l.Accept("'")
+	if closed && l.Byte(0) == '\'' {
 		characters++
 	}
 	return characters, closed
@@ -138,12 +144,14 @@ func (l *lexer) maybeMultilineString() bool {
 	start := l.Pos
 	l.SkipWhile(quote)
 	quotes := l.Text[start:l.Pos]
-	if l.SkipWhile(syntax.Blanks); len(quotes)%2 == 0 || !syntax.LineEnds[l.Byte(0)] {
+	l.SkipWhile(syntax.Blanks)
+	if len(quotes)%2 == 0 || !syntax.LineEnds[l.Byte(0)] {
 		l.Pos = start
 		return false
 	}
 	for l.AcceptLineEnd() {
-		if l.SkipWhile(syntax.Blanks); l.Accept(quotes) {
+		l.SkipWhile(syntax.Blanks)
+		if l.Accept(quotes) {
 			l.NeedsAt(multilineString, l.SpanFrom(start))
 			l.Emit(token.String, start)
 			return true

@@ -52,7 +52,8 @@ func (p *parser) structure(name tree.Name) (kind tree.Kind, modifiers mod.Set) {
 	modifiers |= p.classModifiers()
 	next := p.Peek(1).Kind
 	isHelper := (next == kwFor || next == token.LParen) && p.EatSoft(softHelper)
-	if modifiers |= p.maybeBases(); isHelper {
+	modifiers |= p.maybeBases()
+	if isHelper {
 		p.helpedType(kind)
 	}
 	if kind == tree.Interface {
@@ -97,8 +98,7 @@ func (p *parser) maybeBases() (modifiers mod.Set) {
 		p.StrictList(token.RParen, func() {
 			p.typeName()
 			p.As(role.Base)
-			const suffix = "TestCase"
-			if name := p.Spelling(p.Peek(-1).Word); len(name) > len(suffix) && strings.EqualFold(name[len(name)-len(suffix):], suffix) {
+			if name := p.previousWord(); name != "testcase" && strings.HasSuffix(name, "testcase") {
 				modifiers = mod.Test
 			}
 			p.inactiveTypes(role.Base)

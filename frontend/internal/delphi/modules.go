@@ -68,7 +68,8 @@ func parseFile(kit *syntax.Parser) {
 // headlessFile takes a program with no heading, or declarations that are meant to be included.
 func (p *parser) headlessFile() {
 	p.maybeUses(0)
-	if p.declarations(); !p.At(token.EOF) {
+	p.declarations()
+	if !p.At(token.EOF) {
 		p.mainBlock()
 	}
 }

@@ -209,7 +209,8 @@ func (p *parser) maybeParams() {
 	}
 }
 
-var paramsEnd = routineStart.With(token.Semicolon, token.RParen, token.RBracket, kwBegin, kwEnd, kwProperty, kwImplementation)
+var paramsEnd = routineStart.With(token.Semicolon, token.RParen, token.RBracket, kwBegin, kwEnd, kwProperty,
+	kwImplementation)
 
 // Params = ParamGroup { ";" ParamGroup } .
 func (p *parser) params(closer token.Kind) {
@@ -233,7 +234,8 @@ func (p *parser) paramGroup() {
 		p.attributes()
 	}
 	if p.Eat(token.Colon) {
-		if p.typeAs(role.Type); p.Eat(token.Assign) {
+		p.typeAs(role.Type)
+		if p.Eat(token.Assign) {
 			p.exprAs(role.Value)
 		}
 	} else if modifiers == 0 {
@@ -288,7 +290,8 @@ var directiveModifiers = [softHint + 1]mod.Set{
 }
 
 var directiveFeatures = [softHint + 1]feature{
-	softInline: inlineDirective, softStatic: staticMethod, softFinal: finalMethod, softNoreturn: noReturn, softDelayed: delayedImport,
+	softInline: inlineDirective, softStatic: staticMethod, softFinal: finalMethod,
+	softNoreturn: noReturn, softDelayed: delayedImport,
 }
 
 func (p *parser) routineDirective() mod.Set {
@@ -337,7 +340,8 @@ func (p *parser) external() {
 			p.Needs(delayedImport)
 			p.Next()
 		case p.EatSoft(softDependency):
-			for p.expr(); p.Eat(token.Comma); {
+			p.expr()
+			for p.Eat(token.Comma) {
 				p.expr()
 			}
 		default:

@@ -60,7 +60,8 @@ func (p *parser) endStatement(end *token.Set) {
 	if p.Eat(token.Semicolon) || p.AtAny(end) || p.At(token.EOF) || p.atOtherwise() {
 		return
 	}
-	if p.Expected("';'"); !p.At(token.Ident) {
+	p.Expected("';'")
+	if !p.At(token.Ident) {
 		p.SkipTo(statementAnchors, "';'")
 	}
 }
@@ -214,10 +215,12 @@ func (p *parser) ifStmt() {
 		p.exprAs(role.Condition)
 		p.endHeader(kwThen)
 		p.governed(role.Then)
-		if p.inactiveStatements(); !p.Eat(kwElse) {
+		p.inactiveStatements()
+		if !p.Eat(kwElse) {
 			break
 		}
-		if p.inactiveStatements(); !p.At(kwIf) {
+		p.inactiveStatements()
+		if !p.At(kwIf) {
 			p.governed(role.Else)
 			break
 		}
@@ -280,7 +283,8 @@ func (p *parser) forStmt() {
 		return
 	}
 	p.Expect(token.ColonAssign)
-	if p.exprAs(role.Value); declares {
+	p.exprAs(role.Value)
+	if declares {
 		p.Finish(variable, tree.Local).As(role.Init)
 	} else {
 		p.Finish(variable, tree.Assign).Operator(token.ColonAssign).As(role.Init)
@@ -306,7 +310,8 @@ func (p *parser) loopVariable() bool {
 	}
 	p.Needs(inlineDeclaration)
 	p.Next()
-	if p.declaredName(); p.Eat(token.Colon) {
+	p.declaredName()
+	if p.Eat(token.Colon) {
 		p.typeAs(role.Type)
 	}
 	return true
@@ -381,7 +386,8 @@ func (p *parser) handler() {
 			p.Next()
 		}
 		p.typeName()
-		if p.As(role.Type); named {
+		p.As(role.Type)
+		if named {
 			p.Finish(variable, tree.Local)
 		}
 		p.loopBody()
@@ -393,7 +399,8 @@ func (p *parser) handler() {
 // RaiseStmt = "raise" [ Expr [ "at" Expr ] ] .
 func (p *parser) raiseStmt() {
 	start := p.Mark()
-	if p.Next(); !p.AtAny(statementEnd) {
+	p.Next()
+	if !p.AtAny(statementEnd) {
 		p.exprAs(role.Value)
 		if p.maybeOperand(softAt, role.None) && p.takeForeign(p.At(token.Comma), "frame in a raise") {
 			p.expr()

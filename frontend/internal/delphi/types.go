@@ -58,7 +58,8 @@ func (p *parser) maybeTypeParams() {
 	}
 	p.Needs(generics)
 	p.Next()
-	for p.typeParam(); p.Eat(token.Comma) || p.Eat(token.Semicolon); {
+	p.typeParam()
+	for p.Eat(token.Comma) || p.Eat(token.Semicolon) {
 		p.typeParam()
 	}
 	p.closeAngle()
@@ -228,7 +229,8 @@ func (p *parser) enumeration() (modifiers mod.Set) {
 		modifiers = mod.Scoped
 	}
 	start := p.Mark()
-	if p.Next(); p.At(token.RParen) {
+	p.Next()
+	if p.At(token.RParen) {
 		p.Expected("a name")
 	}
 	p.StrictList(token.RParen, p.enumMember)
@@ -255,7 +257,8 @@ func (p *parser) arrayType(start syntax.Mark) {
 	if p.Eat(token.LBracket) {
 		p.StrictList(token.RBracket, func() { p.typeAs(role.Argument) })
 	}
-	if p.Expect(kwOf); p.At(kwConst) {
+	p.Expect(kwOf)
+	if p.At(kwConst) {
 		p.Leaf(tree.Keyword).As(role.Type)
 	} else {
 		p.typeAs(role.Type)
@@ -316,7 +319,8 @@ func (p *parser) simpleName() {
 func (p *parser) typeName() {
 	p.maybeSpecialize()
 	start := p.Mark()
-	for p.simpleName(); ; {
+	p.simpleName()
+	for {
 		switch {
 		case p.At(token.Less):
 			p.typeArguments(start)
@@ -331,7 +335,8 @@ func (p *parser) typeName() {
 // QualifiedName = Name { "." Name } .
 func (p *parser) qualifiedName() {
 	start := p.Mark()
-	for p.Ident(); p.At(token.Dot); {
+	p.Ident()
+	for p.At(token.Dot) {
 		p.member(start)
 	}
 }

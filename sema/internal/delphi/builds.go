@@ -64,28 +64,28 @@ func (r *rules) answerInAllBuilds(name tree.Node) (answer core.Answer) {
 // mayMeanOthers rules out the names that only one entity has.
 func (r *rules) mayMeanOthers(name tree.Node, answer core.Answer) bool {
 	switch {
-	case answer.Local.Exists():
+	case answer.Local.Exists(), r.bind(name).isFixed:
 		return false
 	case name.Name() == nameInherited:
 		return true
 	case answer.Exists():
-		return r.hasNamesakes(answer.First())
+		return r.sharesName(answer.First())
 	}
 	return r.Declares(tree.Delphi, name.Name())
 }
 
-func (r *rules) hasNamesakes(s symbol) bool {
+func (r *rules) sharesName(s symbol) bool {
 	return len(r.Named(tree.Delphi, s.Name())) > max(1, len(r.Entity(s)))
 }
 
-// inThisBuild returns those of one scope's namesakes that the build sees.
-func (r *rules) inThisBuild(q *query, declared []symbol, in *typ) []symbol {
-	isConditional := func(s symbol) bool { return q.inBranch || delphitree.IsConditional(s.Node()) }
-	if !q.inactive {
+// inThisBuild returns those of one scope's declarations of a name that the build sees.
+func (r *rules) inThisBuild(l *lookup, declared []symbol, in *typ) []symbol {
+	isConditional := func(s symbol) bool { return l.inBranch || delphitree.IsConditional(s.Node()) }
+	if !l.inactive {
 		declared = r.activeAmong(declared)
 	}
 	if r.build == 0 {
-		if slices.ContainsFunc(declared, isConditional) && r.hasNamesakes(declared[0]) {
+		if slices.ContainsFunc(declared, isConditional) && r.sharesName(declared[0]) {
 			r.vary()
 		}
 		return declared
@@ -98,12 +98,12 @@ func (r *rules) inThisBuild(q *query, declared []symbol, in *typ) []symbol {
 		if len(core.Keep(alternative, isConditional)) < len(alternative) {
 			return alternative
 		}
-		if q.skip == 0 {
+		if l.skip == 0 {
 			r.vary()
 			return alternative
 		}
-		q.skip--
-		q.skipped = membersIn(in, alternative)
+		l.skip--
+		l.skipped = membersIn(in, alternative)
 		declared = declared[:len(declared)-len(alternative)]
 	}
 	return nil

@@ -42,7 +42,8 @@ func newBuiltin(name string, b builtin) *typ {
 		b.declaredAs = nameOf(name)
 	}
 	t := core.NewType(typ{Form: core.Builtin, Name: nameOf(name), Index: int32(len(builtins))})
-	builtins, builtinTypes[t.Name] = append(builtins, b), t
+	builtins = append(builtins, b)
+	builtinTypes[t.Name] = t
 	return t
 }
 
@@ -52,7 +53,15 @@ func newInteger(name string, size int, low, high float64) *typ {
 
 // newConstant makes the type of the constants up to high, which fit signed and unsigned types alike.
 func newConstant(size int, high float64, declaredAs string) *typ {
-	return newBuiltin("0.."+strconv.Itoa(size), builtin{class: integers, size: size, high: high, constant: true, declaredAs: nameOf(declaredAs)})
+	b := builtin{class: integers, size: size, high: high, constant: true, declaredAs: nameOf(declaredAs)}
+	return newBuiltin("0.."+strconv.Itoa(size), b)
+}
+
+// constantOf makes the type of the literals whose variables have the type t.
+func constantOf(t *typ) *typ {
+	b := *builtinOf(t)
+	b.constant = true
+	return newBuiltin("constant "+strconv.Itoa(int(t.Index)), b)
 }
 
 var (
@@ -69,8 +78,10 @@ var (
 
 	// integersByRange is the order in which a constant or subrange takes the first type that holds it.
 	integersByRange = []*typ{
-		newConstant(1, math.MaxInt8, "ShortInt"), shortInt, byteType, newConstant(2, math.MaxInt16, "SmallInt"), smallInt, wordType,
-		smallConstant, integer, cardinal, newConstant(8, math.MaxInt64, "Int64"), int64Type, uint64Type,
+		newConstant(1, math.MaxInt8, "ShortInt"), shortInt, byteType,
+		newConstant(2, math.MaxInt16, "SmallInt"), smallInt, wordType,
+		smallConstant, integer, cardinal,
+		newConstant(8, math.MaxInt64, "Int64"), int64Type, uint64Type,
 	}
 
 	_        = newBuiltin("Single", builtin{class: reals, size: 1})
@@ -86,13 +97,13 @@ var (
 
 	ansiChar     = newBuiltin("AnsiChar", builtin{class: characters, size: 1})
 	wideChar     = newBuiltin("WideChar", builtin{class: characters, size: 2})
-	charConstant = newBuiltin("a character", builtin{class: characters, size: 2, constant: true, declaredAs: nameOf("WideChar")})
+	charConstant = constantOf(wideChar)
 
 	shortString   = newBuiltin("ShortString", builtin{class: texts, size: 1})
 	ansiString    = newBuiltin("AnsiString", builtin{class: texts, size: 2})
 	wideString    = newBuiltin("WideString", builtin{class: texts, size: 4})
 	unicodeString = newBuiltin("UnicodeString", builtin{class: texts, size: 5})
-	textConstant  = newBuiltin("a string", builtin{class: texts, size: 5, constant: true, declaredAs: nameOf("UnicodeString")})
+	textConstant  = constantOf(unicodeString)
 
 	pointer = newBuiltin("Pointer", builtin{class: pointers})
 	variant = newBuiltin("Variant", builtin{class: variants, size: 1})
@@ -169,7 +180,48 @@ func characterOf(text *typ) *typ {
 	return wideChar
 }
 
-// unquote returns the text of a string literal that holds no character codes.
-func unquote(literal string) string {
-	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(literal, "'"), "'"), "''", "'")
+// intrinsic is how the result of a routine of System follows from its first argument.
+type intrinsic uint8
+
+const (
+	likeArgument intrinsic = iota + 1
+	valueOfType
+	sizeOfType
+	boundOfType
+)
+
+var intrinsics = map[tree.Name]intrinsic{
+	nameOf("Succ"): likeArgument, nameOf("Pred"): likeArgument, nameOf("Abs"): likeArgument,
+	nameOf("Sqr"):  likeArgument,
+	nameOf("Copy"): likeArgument, nameOf("Concat"): likeArgument,
+	nameOf("Slice"): likeArgument, nameOf("Swap"): likeArgument,
+	nameOf("AtomicExchange"): likeArgument, nameOf("AtomicCmpExchange"): likeArgument,
+	nameOf("Default"): valueOfType, nameOf("SizeOf"): sizeOfType,
+	nameOf("Low"): boundOfType, nameOf("High"): boundOfType,
+}
+
+func (r *rules) intrinsicResult(rule intrinsic, first *typ) *typ {
+	switch rule {
+	case valueOfType:
+		return first.Arg(0)
+	case sizeOfType:
+		return smallConstant
+	case boundOfType:
+		return r.boundType(first)
+	}
+	return variableType(first)
+}
+
+// boundType is the type of Low(x) and High(x).
+func (r *rules) boundType(of *typ) *typ {
+	if of.Is(core.Meta) {
+		of = of.Arg(0)
+	}
+	switch structure := r.underlying(of); {
+	case structure.Is(core.Array) && structure.Index == staticArray:
+		return structure.Arg(1)
+	case structure.Is(core.Array), builtinOf(structure).class == texts:
+		return integer
+	}
+	return of
 }

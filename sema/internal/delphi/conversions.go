@@ -33,11 +33,11 @@ var (
 	unknown    = cost{core.Maybe, unranked}
 )
 
-func at(rank int) cost { return cost{core.Yes, rank} }
+func ranked(rank int) cost { return cost{core.Yes, rank} }
 
-func atIf(holds bool, rank int) cost {
+func rankedIf(holds bool, rank int) cost {
 	if holds {
-		return at(rank)
+		return ranked(rank)
 	}
 	return impossible
 }
@@ -47,7 +47,7 @@ func (r *rules) pass(passed argument, param parameter) cost {
 	wanted := r.underlying(param.typ)
 	switch {
 	case wanted == untyped:
-		return at(typeless)
+		return ranked(typeless)
 	case len(passed.routines) > 0 && wanted.Is(core.Function):
 		for _, m := range passed.routines {
 			if price := convertProcedural(proceduralKind(m), wanted); price.fit != core.No && r.takes(m, wanted.Args, true) {
@@ -71,23 +71,23 @@ func proceduralKind(m member) mod.Set {
 // convertProcedural lets a method reference hold any routine, and other procedural types only their own kind.
 func convertProcedural(kind mod.Set, target *typ) cost {
 	if kind == target.Modifiers {
-		return at(equivalent)
+		return ranked(equivalent)
 	}
-	return atIf(target.Modifiers == mod.Ref, widening)
+	return rankedIf(target.Modifiers == mod.Ref, widening)
 }
 
 // passByReference needs the very type, or another name for it.
 func (r *rules) passByReference(from, to *typ) cost {
 	if core.Same(from, to) == core.Yes {
-		return at(exact)
+		return ranked(exact)
 	}
 	if same := core.Same(r.underlying(from), r.underlying(to)); same != core.Yes {
 		return cost{same, unranked}
 	}
-	return at(equivalent)
+	return ranked(equivalent)
 }
 
-// convert measures an implicit conversion.
+// convert measures an implicit conversion ("Type Compatibility and Identity").
 func (r *rules) convert(from, to *typ) cost {
 	price := r.convertDirectly(from, to)
 	source := r.underlying(from)
@@ -97,7 +97,7 @@ func (r *rules) convert(from, to *typ) cost {
 	case source.Is(core.Function) && len(source.Args) == 1 && source.Result() != noValue:
 		return core.Deeper(r.Resolver, func() cost { return r.convert(source.Result(), to) })
 	}
-	return atIf(len(r.conversions(r.operatorsOf(nameImplicit, from, to), from, to)) > 0, userDefined)
+	return rankedIf(len(r.conversions(r.operatorsOf(nameImplicit, from, to), from, to)) > 0, userDefined)
 }
 
 // convertDirectly measures a conversion that calls nothing.
@@ -105,7 +105,7 @@ func (r *rules) convertDirectly(from, to *typ) cost {
 	source, target := r.underlying(from), r.underlying(to)
 	switch {
 	case core.Same(from, to) == core.Yes:
-		return at(exact)
+		return ranked(exact)
 	case source == nil || target == nil, source == untyped, source.Is(core.Parameter):
 		return unknown
 	case source.Is(core.Outside) || target.Is(core.Outside):
@@ -120,9 +120,9 @@ func (r *rules) convertOutside(source, target *typ) cost {
 		return impossible
 	}
 	if isOwn(source) && !isRecord(source) && target.Name != 0 {
-		for ancestor := range r.lineage(source) {
+		for ancestor := range r.ancestors(source) {
 			if core.Same(ancestor, target) == core.Yes {
-				return at(widening + maxAncestors)
+				return ranked(widening + maxAncestors)
 			}
 		}
 	}
@@ -134,14 +134,13 @@ func (r *rules) convertStructure(source, target *typ) cost {
 	case target.Is(core.Array):
 		return r.convertToArray(source, target)
 	case core.Same(source, target) == core.Yes:
-		return at(equivalent)
+		return ranked(equivalent)
 	case source.Is(core.Null):
-		isReference := target.Is(core.Named) && isStructure(target.Symbol) && !isRecord(target) ||
-			target.Is(core.Pointer) || target.Is(core.Function) || target.Is(classReference)
+		takesNil := isReference(target) || target.Is(core.Pointer) || target.Is(core.Function) || target.Is(classReference)
 		if target == pointer {
-			return at(equivalent)
+			return ranked(equivalent)
 		}
-		return atIf(isReference, widening)
+		return rankedIf(takesNil, widening)
 	case target.Is(core.Builtin):
 		return r.convertToBuiltin(source, target)
 	case target.Is(core.Named):
@@ -158,7 +157,7 @@ func (r *rules) convertStructure(source, target *typ) cost {
 		price := convertProcedural(source.Modifiers, target)
 		return cost{min(price.fit, core.Same(source.WithModifiers(target.Modifiers), target)), price.rank}
 	}
-	return atIf(source == pointer && !target.Is(setForm) && target.Modifiers == 0, changingKind)
+	return rankedIf(source == pointer && !target.Is(setForm) && target.Modifiers == 0, changingKind)
 }
 
 // convertInner compares what two sets or class references are of. Invalid code can make that circular.
@@ -168,13 +167,13 @@ func (r *rules) convertInner(source, target *typ) cost {
 
 func (r *rules) convertToArray(source, target *typ) cost {
 	element := target.Arg(0)
-	if target.Index == openArray && element.Is(core.Named) && element.Symbol.InModel() && element.Symbol.Name() == nameVarRec {
+	if target.Index == openArray && isModelType(element, nameVarRec) {
 		// "array of TVarRec" is another spelling of "array of const".
 		element = untyped
 	}
 	switch {
 	case source.Is(listLiteral) && element == untyped:
-		return at(typeless)
+		return ranked(typeless)
 	case source.Is(listLiteral) && target.Index != staticArray:
 		price := r.convertElements(source, element)
 		if target.Index == dynamicArray {
@@ -182,21 +181,21 @@ func (r *rules) convertToArray(source, target *typ) cost {
 		}
 		return price
 	case source.Is(core.Array) && element == untyped:
-		return at(widening)
+		return ranked(widening)
 	case source.Is(core.Array) && (target.Index == openArray || source.Index == target.Index):
 		price := r.passByReference(source.Arg(0), element)
 		price.rank += equivalent + int(openArray-target.Index)
 		return price
 	case target.Index == openArray:
-		return atIf(core.Same(source, element) == core.Yes, userDefined)
+		return rankedIf(core.Same(source, element) == core.Yes, userDefined)
 	case source.Is(core.Null), source == pointer:
-		return atIf(target.Index == dynamicArray, widening)
+		return rankedIf(target.Index == dynamicArray, widening)
 	}
-	return atIf(builtinOf(source).class == variants && target.Index == dynamicArray, throughVariant+1)
+	return rankedIf(builtinOf(source).class == variants && target.Index == dynamicArray, throughVariant+1)
 }
 
 func (r *rules) convertElements(list, element *typ) cost {
-	worst := at(equivalent)
+	worst := ranked(equivalent)
 	for _, value := range list.Args {
 		price := r.convert(value, element)
 		worst = cost{min(worst.fit, price.fit), max(worst.rank, price.rank)}
@@ -206,16 +205,17 @@ func (r *rules) convertElements(list, element *typ) cost {
 
 // convertToDeclared goes up to an ancestor or an implemented interface.
 func (r *rules) convertToDeclared(source, target *typ) cost {
-	isReference := isStructure(target.Symbol) && !isRecord(target)
 	switch {
 	case source.Is(core.Meta):
-		return atIf(isInterface(source.Arg(0)) && isGUID(target) || !source.Arg(0).Is(core.Named), changingKind)
+		isIdentifier := isInterface(source.Arg(0)) && isModelType(target, nameGUID)
+		return rankedIf(isIdentifier || !source.Arg(0).Is(core.Named), changingKind)
 	case !source.Is(core.Named):
-		return atIf(isReference && (source == pointer || builtinOf(source).class == variants && isInterface(target)), throughVariant)
+		isDispatch := builtinOf(source).class == variants && isInterface(target)
+		return rankedIf(isReference(target) && source == pointer || isDispatch, throughVariant)
 	}
 	ancestor, steps := r.findAncestor(source, target.Symbol)
 	if ancestor == nil {
-		if isReference && target.Symbol.InModel() && steps > 0 {
+		if isReference(target) && target.Symbol.InModel() && steps > 0 {
 			return unknown
 		}
 		return impossible
@@ -223,26 +223,22 @@ func (r *rules) convertToDeclared(source, target *typ) cost {
 	if same := core.Same(ancestor, target); same != core.Yes {
 		return cost{same, unranked}
 	}
-	return at(widening + steps)
+	return ranked(widening + steps)
 }
-
-func isInterface(t *typ) bool { return t.Is(core.Named) && t.Symbol.Kind() == tree.Interface }
-
-func isGUID(t *typ) bool { return t.Symbol.InModel() && t.Symbol.Name() == nameGUID }
 
 func (r *rules) convertToPointer(source, target *typ) cost {
 	pointee, from := r.underlying(target.Arg(0)), builtinOf(source)
 	switch {
 	case source == pointer:
-		return at(widening)
+		return ranked(widening)
 	case source.Is(core.Pointer):
 		return r.passByReference(source.Arg(0), target.Arg(0))
 	case builtinOf(pointee).class != characters:
 		return impossible
 	case from.constant && from.class != integers:
-		return at(changingKind + rankWidth/2 - builtinOf(pointee).size)
+		return ranked(changingKind + rankWidth/2 - builtinOf(pointee).size)
 	}
-	return atIf(source.Is(core.Array) && r.underlying(source.Arg(0)) == pointee, widening)
+	return rankedIf(source.Is(core.Array) && r.underlying(source.Arg(0)) == pointee, widening)
 }
 
 func (r *rules) convertToBuiltin(source, target *typ) cost {
@@ -251,20 +247,21 @@ func (r *rules) convertToBuiltin(source, target *typ) cost {
 	case from.class == to.class && from.class != noClass:
 		return convertWithinClass(from, to)
 	case to.class == variants:
-		isValue := from.class != noClass && from.class != pointers || source.Is(core.Named) && !isRecord(source) && source.Symbol.Kind() != tree.Class
-		return atIf(isValue || source.Is(core.Array) && source.Index == dynamicArray, throughVariant+to.size)
+		isScalar := from.class != noClass && from.class != pointers
+		isValue := isScalar || source.Is(core.Named) && !isRecord(source) && source.Symbol.Kind() != tree.Class
+		return rankedIf(isValue || isDynamicArray(source), throughVariant+to.size)
 	case from.class == variants:
-		return atIf(to.class != pointers && to.class != noClass, throughVariant)
+		return rankedIf(to.class != pointers && to.class != noClass, throughVariant)
 	case from.class == integers && to.class == reals:
-		return at(changingKind + to.size)
+		return ranked(changingKind + to.size)
 	case from.class == characters && to.class == texts:
-		return at(changingKind + textDistance(source, target))
+		return ranked(changingKind + textDistance(source, target))
 	case to.class == texts && (source.Is(core.Pointer) || source.Is(core.Array) && source.Index != dynamicArray):
 		character := r.underlying(source.Arg(0))
-		return atIf(builtinOf(character).class == characters, changingKind+textDistance(character, target))
+		return rankedIf(builtinOf(character).class == characters, changingKind+textDistance(character, target))
 	case to.class == pointers:
-		isAddress := source.Is(core.Pointer) || source.Is(core.Meta) && !isInterface(source.Arg(0)) || source.Is(classReference) || source.Is(core.Array) && source.Index == dynamicArray
-		return atIf(isAddress || source.Is(core.Named) && isStructure(source.Symbol) && !isRecord(source), changingKind)
+		isClass := source.Is(classReference) || source.Is(core.Meta) && !isInterface(source.Arg(0))
+		return rankedIf(isClass || source.Is(core.Pointer) || isDynamicArray(source) || isReference(source), changingKind)
 	}
 	return impossible
 }
@@ -290,9 +287,9 @@ func convertWithinClass(from, to *builtin) cost {
 		}
 	}
 	if holds {
-		return at(widening + 2*to.size + otherSign)
+		return ranked(widening + 2*to.size + otherSign)
 	}
-	return at(narrowing + rankWidth/2 - 2*to.size + otherSign)
+	return ranked(narrowing + rankWidth/2 - 2*to.size + otherSign)
 }
 
 // conversions returns the best of some Implicit or Explicit operators for turning one type into another.

@@ -142,7 +142,7 @@ func (r *rules) isTest(s symbol) bool {
 	if s.Has(mod.Test) || !s.Has(delphitree.Published|delphitree.Unlabeled) {
 		return s.Has(mod.Test) && s.Has(mod.Public)
 	}
-	for ancestor := range r.lineage(genericInstance(s.Parent())) {
+	for ancestor := range r.ancestors(genericInstance(s.Parent())) {
 		if isOwn(ancestor) && ancestor.Symbol.Has(mod.Test) {
 			return true
 		}
@@ -152,8 +152,8 @@ func (r *rules) isTest(s symbol) bool {
 
 // propertiesServedBy returns the properties that a method is an accessor of, and their redeclarations.
 func (r *rules) propertiesServedBy(s symbol) (properties []symbol) {
-	for _, property := range r.units.facts().accessed[s.Name()] {
-		if !r.mayServe(s, property) || !slices.Contains(r.accessors(member{symbol: property}, nameRead, nameWrite), s) {
+	for _, property := range r.propertiesNaming(s) {
+		if !slices.Contains(r.accessors(member{symbol: property}, nameRead, nameWrite), s) {
 			continue
 		}
 		properties = append(properties, property)
@@ -169,7 +169,7 @@ func (r *rules) isRemote(method symbol) bool {
 	if method.Parent().Kind() != tree.Interface || method.InModel() {
 		return false
 	}
-	for ancestor := range r.lineage(genericInstance(method.Parent())) {
+	for ancestor := range r.ancestors(genericInstance(method.Parent())) {
 		if ancestor.Is(core.Named) && slices.Contains(remoteInterfaces, ancestor.Symbol.Name()) {
 			return true
 		}
@@ -211,7 +211,7 @@ func (r *rules) isPublished(s symbol) bool {
 	if !s.Has(delphitree.Unlabeled) || s.Has(delphitree.Published) || s.Parent().Kind() != tree.Class {
 		return s.Has(delphitree.Published)
 	}
-	for ancestor := range r.lineage(genericInstance(s.Parent())) {
+	for ancestor := range r.ancestors(genericInstance(s.Parent())) {
 		if !ancestor.Is(core.Named) || ancestor.Symbol.Has(delphitree.HasTypeInfo) {
 			return true
 		}
@@ -246,7 +246,7 @@ func (r *rules) Markup(s symbol) core.Markup {
 
 // isPersistentValue reports whether a class is known to be streamed, and to be no component.
 func (r *rules) isPersistentValue(class symbol) (isStreamed bool) {
-	for ancestor := range r.lineage(genericInstance(class)) {
+	for ancestor := range r.ancestors(genericInstance(class)) {
 		if !ancestor.Is(core.Named) || ancestor.Symbol.Name() == nameComponent {
 			return false
 		}

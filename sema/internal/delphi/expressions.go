@@ -5,7 +5,6 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -124,43 +123,9 @@ func nameIn(designator tree.Node) tree.Node {
 	return tree.Node{}
 }
 
-// callType tells a call of a routine from a cast, and from a call of a procedural value.
-func (r *rules) callType(call tree.Node) *typ {
-	callee := call.Child(role.Callee)
-	t, b := r.typeOf(callee), r.bind(nameIn(callee))
-	if b.isRoutine() && (len(r.signatureOf(b.members[0].symbol).params) > 0 || !call.Child(role.Argument).Exists()) {
-		return t
-	}
-	switch structure := r.underlying(t); {
-	case t.Is(core.Meta):
-		return t.Arg(0)
-	case structure.Is(core.Function):
-		return structure.Result()
-	case b.doubt == core.External && r.mayInferOwnType(call):
-		return nil
-	case b.isRoutine(), b.doubt == core.External, builtinOf(structure).class == variants:
-		return t
-	}
-	return nil
-}
-
-// mayInferOwnType reports whether the members are asked for of what an outside method gives for a value of the workspace.
-// The method may be generic, and give that value's type.
-func (r *rules) mayInferOwnType(call tree.Node) bool {
-	holder := call.Parent().Kind()
-	if call.Child(role.Callee).Kind() != tree.Member || holder != tree.Member && holder != tree.With && holder != tree.Local {
-		return false
-	}
-	for argument := range call.All(role.Argument) {
-		if t := r.underlying(r.typeOf(argument)); isOwn(t) && isStructure(t.Symbol) {
-			return true
-		}
-	}
-	return false
-}
-
 func (r *rules) dereferenced(t *typ) *typ {
-	switch t = r.underlying(t); {
+	t = r.underlying(t)
+	switch {
 	case t.Is(core.Pointer):
 		return t.Arg(0)
 	case t.Is(core.Function):
@@ -201,7 +166,8 @@ func (r *rules) indexing(n tree.Node) (*typ, []member) {
 
 // elementOf indexes an array, a string, or a pointer to an array or to the first of several values.
 func (r *rules) elementOf(t *typ) (element *typ, isContainer bool) {
-	switch t = r.underlying(t); {
+	t = r.underlying(t)
+	switch {
 	case t.Is(core.Array):
 		return t.Arg(0), true
 	case t.Is(core.Pointer):
@@ -270,33 +236,6 @@ func (r *rules) expectedType(value tree.Node) *typ {
 		return r.typeOf(holder.Child(role.Target))
 	case holder.Kind() != tree.Cast && holder.Kind() != tree.TypeTest:
 		return r.typeAt(holder.Child(role.Type))
-	}
-	return nil
-}
-
-// parameterFor returns the type of the parameter that takes an argument, or the type that it is cast to.
-func (r *rules) parameterFor(argument tree.Node) *typ {
-	call := argument.Parent()
-	b := r.bind(nameIn(call.Child(role.Callee)))
-	if b.typ.Is(core.Meta) {
-		return b.typ.Arg(0)
-	}
-	if len(b.members) != 1 || !b.isRoutine() {
-		return nil
-	}
-	if b.members[0].InModel() && b.members[0].Name() == nameExit {
-		return r.resultType(functionAround(call))
-	}
-	params := r.signatureOf(b.members[0].symbol).params
-	for candidate := range call.All(role.Argument) {
-		if len(params) == 0 {
-			break
-		}
-		if candidate == argument {
-			written := r.typesAt(delphitree.TypeArguments(nameIn(call.Child(role.Callee))))
-			return within(params[0].typ, b.members[0].in).Substitute(b.members[0].symbol, written)
-		}
-		params = params[1:]
 	}
 	return nil
 }

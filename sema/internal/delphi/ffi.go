@@ -1,9 +1,6 @@
 package delphi
 
 import (
-	"strings"
-
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -33,7 +30,8 @@ func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 // imported gives a routine that is imported by its index no name, as nothing proves which export that is.
 func (r *rules) imported(external tree.Node) core.Endpoint {
 	s := r.Enclosing(external)
-	endpoint := core.Endpoint{Symbol: s, Span: s.Decl().NameSpan, Name: s.Text(), Library: r.constantText(external.Child(role.Path))}
+	endpoint := core.Endpoint{Symbol: s, Span: s.Decl().NameSpan, Name: s.Text()}
+	endpoint.Library = r.constantText(external.Child(role.Path))
 	if alias := external.Child(role.Alias); alias.Exists() || external.Child(role.Value).Exists() {
 		endpoint.Name = r.constantText(alias)
 	}
@@ -62,29 +60,4 @@ func (r *rules) exported(entry tree.Node) core.Endpoint {
 		endpoint.Library = owner.Library
 	}
 	return endpoint
-}
-
-// constantText returns the value of a string made of literals, constants and "+", or "" if it is anything else.
-func (r *rules) constantText(n tree.Node) string {
-	const maxParts = 64
-	var text strings.Builder
-	pending := []tree.Node{n}
-	for parts := 0; len(pending) > 0; parts++ {
-		n, pending = pending[len(pending)-1], pending[:len(pending)-1]
-		switch b := r.bind(nameIn(n)); {
-		case parts > maxParts:
-			return ""
-		case n.Kind() == tree.Literal && strings.HasPrefix(n.Text(), "'"):
-			text.WriteString(unquote(n.Text()))
-		case n.Kind() == tree.Binary && n.Op() == token.Plus:
-			pending = append(pending, n.Last(), n.First())
-		case n.Kind() == tree.Paren:
-			pending = append(pending, n.First())
-		case len(b.members) == 1 && b.members[0].Kind() == tree.Constant && b.doubt == core.NoDoubt:
-			pending = append(pending, b.members[0].Node().Child(role.Value))
-		default:
-			return ""
-		}
-	}
-	return text.String()
 }

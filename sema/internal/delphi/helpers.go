@@ -60,16 +60,16 @@ func (r *rules) helpersFor(u *unit, t *typ) (helpers []helper) {
 }
 
 // searchHelper tries the one helper of t that applies, which is the nearest in scope ("Class and Record Helpers").
-func (r *rules) searchHelper(q *query, t *typ) bool {
-	if q.typesOnly {
+func (r *rules) searchHelper(l *lookup, t *typ) bool {
+	if l.typesOnly {
 		return false
 	}
-	for _, h := range r.helpersFor(q.site.unit, t) {
+	for _, h := range r.helpersFor(l.site.unit, t) {
 		switch {
-		case h.File == q.site.file && !q.follows(h.symbol):
-		case h.inactive && !q.inactive:
+		case h.File == l.site.file && !l.follows(h.symbol):
+		case h.inactive && !l.inactive:
 			r.vary()
-		case r.searchIn(q, h):
+		case r.searchHelperAncestors(l, h):
 			return true
 		case !h.inactive && (r.build == 0 || !h.conditional):
 			return false
@@ -78,12 +78,12 @@ func (r *rules) searchHelper(q *query, t *typ) bool {
 	return false
 }
 
-// searchIn tries a helper and those that it inherits from.
-func (r *rules) searchIn(q *query, h helper) bool {
-	q.inBranch = h.conditional
-	defer func() { q.inBranch = false }()
-	for ancestor := range r.lineage(genericInstance(h.symbol)) {
-		if ancestor.Is(core.Named) && r.searchMembers(q, ancestor, false) {
+// searchHelperAncestors tries a helper and those that it inherits from.
+func (r *rules) searchHelperAncestors(l *lookup, h helper) bool {
+	l.inBranch = h.conditional
+	defer func() { l.inBranch = false }()
+	for ancestor := range r.ancestors(genericInstance(h.symbol)) {
+		if ancestor.Is(core.Named) && r.searchMembers(l, ancestor, false) {
 			return true
 		}
 	}
@@ -92,18 +92,19 @@ func (r *rules) searchIn(q *query, h helper) bool {
 
 // noteHelpers collects the members of the helpers that may apply at an outside ancestor of t.
 // What that one is an alias of, or descends from, is not known; the model leaves out some classes too.
-func (r *rules) noteHelpers(q *query, t, ancestor *typ) {
-	isModel := ancestor.Symbol.InModel() && ancestor.Symbol.Kind() == tree.Class && ancestor.Symbol.Name() != nameObjectType
-	if q.typesOnly || q.name == everyName || len(q.helped) > 0 || !ancestor.Is(core.Outside) && !isModel {
+func (r *rules) noteHelpers(l *lookup, t, ancestor *typ) {
+	class := ancestor.Symbol
+	isModel := class.InModel() && class.Kind() == tree.Class && class.Name() != nameObjectType
+	if l.typesOnly || l.name == everyName || len(l.helped) > 0 || !ancestor.Is(core.Outside) && !isModel {
 		return
 	}
 	isClass := isModel || t.Symbol.Kind() == tree.Class
-	for _, h := range r.helpersOf(q.site.unit) {
+	for _, h := range r.helpersOf(l.site.unit) {
 		if h.InModel() || isOwn(h.extended) || isClass && h.Kind() != tree.Class || isModel && !h.extended.Is(core.Outside) {
 			continue
 		}
-		trial := query{name: q.name, arity: q.arity, at: q.at, site: q.site, inactive: true}
-		r.searchIn(&trial, h)
-		q.helped = append(q.helped, trial.found...)
+		trial := lookup{name: l.name, arity: l.arity, at: l.at, site: l.site, inactive: true}
+		r.searchHelperAncestors(&trial, h)
+		l.helped = append(l.helped, trial.found...)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
@@ -13,15 +12,16 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// supertypes are what a type inherits from, and the interfaces that it lists.
-type supertypes struct {
+// bases are what a type inherits from, and the interfaces that it lists.
+type bases struct {
 	parent     *typ // nil if there is none
 	interfaces []*typ
 }
 
-// supertypesOf gives a class TObject and an interface IInterface, unless it names another parent.
-func (r *rules) supertypesOf(s symbol) supertypes {
-	return r.supertypes.Get(r.Resolver, s, func() (found supertypes) {
+// basesOf gives a class TObject and an interface IInterface, unless it names another parent
+// ("Inheritance and Scope").
+func (r *rules) basesOf(s symbol) bases {
+	return r.bases.Get(r.Resolver, s, func() (found bases) {
 		var parent tree.Node
 		var otherParents []tree.Node
 		for written := range writtenBases(s) {
@@ -67,11 +67,11 @@ func (r *rules) parentOf(t *typ) *typ {
 	if !t.Is(core.Named) || !isStructure(t.Symbol) {
 		return nil
 	}
-	return within(r.supertypesOf(t.Symbol).parent, t)
+	return within(r.basesOf(t.Symbol).parent, t)
 }
 
 // findAncestor returns t as an instance of wanted, and how many steps away that is.
-// If it is none, the number is that of the supertypes that are not known.
+// If it is none, the number is that of the bases that are not known.
 func (r *rules) findAncestor(t *typ, wanted symbol) (ancestor *typ, steps int) {
 	unseen := 0
 	for ; t.Is(core.Named) && steps < maxAncestors; t, steps = r.parentOf(t), steps+1 {
@@ -81,7 +81,7 @@ func (r *rules) findAncestor(t *typ, wanted symbol) (ancestor *typ, steps int) {
 		if wanted.Kind() != tree.Interface || t.Symbol.Kind() == tree.Interface {
 			continue
 		}
-		for _, listed := range r.supertypesOf(t.Symbol).interfaces {
+		for _, listed := range r.basesOf(t.Symbol).interfaces {
 			if listed.Is(core.Named) && listed.Symbol.Kind() != tree.Interface {
 				continue
 			}
@@ -104,7 +104,7 @@ func (r *rules) descendsFrom(t *typ, ancestor symbol) bool {
 }
 
 // Bases lists what a type names in its brackets. An alias of one of the workspace's types stands for that type.
-func (r *rules) Bases(s symbol) (bases []core.Base) {
+func (r *rules) Bases(s symbol) (listed []core.Base) {
 	if entity := r.Entity(s); len(entity) > 0 && s.Has(mod.Forward) {
 		s = entity[len(entity)-1]
 	}
@@ -119,19 +119,20 @@ func (r *rules) Bases(s symbol) (bases []core.Base) {
 				answer.Targets = []symbol{t.Symbol}
 			}
 			isKnown := func(known core.Base) bool { return known.Answer.First() == answer.First() }
-			if in.build > 0 && (!isOwn(t) || slices.ContainsFunc(bases, isKnown)) {
+			if in.build > 0 && (!isOwn(t) || slices.ContainsFunc(listed, isKnown)) {
 				return true
 			}
 			if answer.Exists() && (in.build > 0 || !isActive) {
 				answer = answer.Doubting(core.InactiveCode)
 			}
 			isLater := isActive && written != s.Node().Child(role.Base)
-			base.Answer, base.Implements = answer, s.Kind() != tree.Interface && (isLater || isInterface(t))
-			bases = append(bases, base)
+			base.Answer = answer
+			base.Implements = s.Kind() != tree.Interface && (isLater || isInterface(t))
+			listed = append(listed, base)
 			return true
 		})
 	}
-	return bases
+	return listed
 }
 
 // Overridden finds, in any build, the virtual method or the property that s declares again,
@@ -162,15 +163,15 @@ type overridden struct {
 	outside bool
 }
 
-// findOverridden takes the nearest namesake with the same parameters. While a signature is being changed there is
-// none, and then the nearest virtual one stands.
+// findOverridden takes the nearest member of its name with the same parameters.
+// While a signature is being changed there is none, and then the nearest virtual one stands.
 func (r *rules) findOverridden(found *overridden, s symbol) {
 	if !s.Has(mod.Override) && !isRedeclaration(s) {
 		return
 	}
 	self := member{s, genericInstance(s.Parent())}
 	var misfit []symbol
-	for inherited := range r.namesakesAbove(self.in, s.Name()) {
+	for inherited := range r.inheritedMembers(self.in, s.Name()) {
 		switch {
 		case inherited.Kind() != s.Kind():
 		case s.Kind() == tree.Property || r.sameSignature(self, inherited):
@@ -190,9 +191,9 @@ func (r *rules) findImplemented(found *overridden, s symbol) {
 	if s.Kind() != tree.Method {
 		return
 	}
-	for _, class := range r.family(s.Parent()) {
-		if listed := r.supertypesOf(class).interfaces; len(listed) > 0 {
-			r.match(found, s, genericInstance(class), listed)
+	for _, class := range r.withSubtypes(s.Parent()) {
+		if listed := r.basesOf(class).interfaces; len(listed) > 0 {
+			r.matchMethods(found, s, genericInstance(class), listed)
 			r.matchClauses(found, s, class)
 		}
 	}
@@ -201,40 +202,40 @@ func (r *rules) findImplemented(found *overridden, s symbol) {
 		for written := range delphitree.Directive(property.Node(), nameImplements).Children() {
 			listed = append(listed, r.baseType(written))
 		}
-		r.match(found, s, r.valueOf(member{symbol: property}), listed)
+		r.matchMethods(found, s, r.valueOf(member{symbol: property}), listed)
 		if r.descendsFrom(r.valueOf(member{symbol: property}), s.Parent()) {
 			r.matchClauses(found, s, property.Parent())
 		}
 	}
 }
 
-// family returns a class and those that descend from it.
-func (r *rules) family(class symbol) []symbol {
-	return r.families.Get(r.Resolver, class, func() []symbol {
+// withSubtypes returns a class and those that descend from it.
+func (r *rules) withSubtypes(class symbol) []symbol {
+	return r.subtypes.Get(r.Resolver, class, func() []symbol {
 		return append([]symbol{class}, r.AllSubtypes(class)...)
 	})
 }
 
-// match adds the methods of some interfaces for which a class offers s: no clause gives them another, and s is its
-// nearest method with their parameters. While a signature is being changed none has those, and then the name decides.
-func (r *rules) match(found *overridden, s symbol, class *typ, interfaces []*typ) {
+// matchMethods adds the methods of some interfaces for which a class offers s: no clause gives them another,
+// and s is its nearest method with their parameters. While a signature is being changed, the name alone decides.
+func (r *rules) matchMethods(found *overridden, s symbol, class *typ, interfaces []*typ) {
 	if !r.descendsFrom(class, s.Parent()) {
 		return
 	}
-	var namesakes []member
-	for ancestor := range r.lineage(class) {
-		namesakes = append(namesakes, membersIn(ancestor, r.ownMembers(ancestor, s.Name()))...)
+	var sameName []member
+	for ancestor := range r.ancestors(class) {
+		sameName = append(sameName, membersIn(ancestor, r.ownMembers(ancestor, s.Name()))...)
 	}
-	own := slices.IndexFunc(namesakes, func(m member) bool { return m.symbol == s })
+	own := slices.IndexFunc(sameName, func(m member) bool { return m.symbol == s })
 	offers := func(wanted member) bool {
-		nearest := slices.IndexFunc(namesakes, func(m member) bool { return r.sameSignature(m, wanted) })
+		nearest := slices.IndexFunc(sameName, func(m member) bool { return r.sameSignature(m, wanted) })
 		return nearest == own || nearest < 0 && !wanted.Has(mod.Overload)
 	}
-	if own < 0 || !offers(namesakes[own]) {
+	if own < 0 || !offers(sameName[own]) {
 		return
 	}
 	for _, listed := range interfaces {
-		for ancestor := range r.lineage(listed) {
+		for ancestor := range r.ancestors(listed) {
 			found.outside = found.outside || !ancestor.Is(core.Named)
 			for _, wanted := range r.ownMembers(ancestor, s.Name()) {
 				if wanted.Kind() == tree.Method && offers(member{wanted, ancestor}) && !r.isRedirected(wanted, class.Symbol) {
@@ -281,31 +282,30 @@ func (r *rules) matchClauses(found *overridden, s, class symbol) {
 	}
 }
 
-// SearchKeys adds an attribute's short name, the last part of a unit's name, the properties
-// that an accessor serves, and the bare "inherited" of a method that is declared again.
-func (r *rules) SearchKeys(s symbol) (keys []tree.Name) {
-	text := strings.ToLower(s.Text())
-	switch kind := s.Kind(); {
-	case kind == tree.Module:
-		keys = []tree.Name{nameOf(lastPart(text)), nameOf(text[strings.IndexByte(text, '.')+1:])}
-		return append(keys, r.units.aliasesOf(text)...)
-	case kind == tree.Class:
-		return []tree.Name{nameOf(strings.TrimSuffix(text, strings.ToLower(attributeSuffix)))}
-	case !kind.IsRoutine() || kind == tree.Function:
-		return nil
-	}
-	owner := r.Owner(s)
-	for _, property := range r.units.facts().accessed[s.Name()] {
-		if r.mayServe(s, property) {
-			keys = append(keys, property.Name())
+// maxAncestors ends a walk through types that inherit from, or point to, one another.
+const maxAncestors = 200
+
+// ancestors yields t and then the types whose members it has too, with nil for one that is not known.
+// Besides ancestors, those are what a pointer points to and what a function without parameters returns.
+func (r *rules) ancestors(t *typ) iter.Seq[*typ] {
+	return func(yield func(*typ) bool) {
+		for range maxAncestors {
+			if !yield(t) || t == nil {
+				return
+			}
+			switch {
+			case t.Is(core.Named) && isStructure(t.Symbol):
+				t = r.parentOf(t)
+				if t == nil {
+					return
+				}
+			case t.Is(core.Named) && t.Symbol.Kind() != tree.Enum:
+				t = r.structureOf(t)
+			case t.Is(core.Pointer), t.Is(classReference), t.Is(core.Function) && len(t.Args) == 1:
+				t = t.Arg(0)
+			default:
+				return
+			}
 		}
 	}
-	isRedeclared := slices.ContainsFunc(r.Named(tree.Delphi, s.Name()), func(other symbol) bool {
-		class := other.Parent()
-		return class != owner && (isHelper(class) || slices.Contains(r.family(owner), class))
-	})
-	if isRedeclared || delphitree.Directive(r.units.of(s.File).header(s).Node(), nameMessage).Exists() {
-		keys = append(keys, nameInherited)
-	}
-	return keys
 }

@@ -1,7 +1,10 @@
 package delphi
 
 import (
+	"path"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
@@ -10,257 +13,168 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// everyName stands for all names in a search.
-const everyName tree.Name = 1
+// catalog knows every unit of a program, and which file a used unit's name means. All goroutines share it.
+type catalog struct {
+	program *core.Program
+	units   map[*core.File]*unit
+	byStem  map[string][]*core.File // the workspace's units, by their file's name in lower case
+	models  map[string]*core.File
+	system  *core.File
 
-// index is what one file declares, worked out from the shape of its outline alone.
-type index struct {
-	module   symbol                // the file itself if it has no heading
-	scopes   map[scopeKey][]symbol // one declaration of each entity: a routine's header, or a type's full declaration
-	filter   keyFilter
-	entities [][]symbol       // by declaration; nil where there is only one
-	owners   map[int32]symbol // the classes of the bodies of methods
-	helpers  []symbol
-	skipped  map[tree.Name]bool // the names in active text that did not parse
+	byLastPart  map[string][]*core.File // byStem, by what follows the last dot
+	facts       func() *facts
+	reflecting  func() []*core.File
+	reflectable func() []symbol
 }
 
-// scopeKey mixes a scope into a name, which is a hash already.
-type scopeKey uint64
+// unit is one file, with what has been worked out about it.
+type unit struct {
+	file *core.File
 
-func keyOf(owner symbol, name tree.Name) scopeKey {
-	const spread = 0x9E3779B97F4A7C15
-	return scopeKey(name) + scopeKey(owner.Index)*spread
+	indexOnce sync.Once
+	index
+
+	usesOnce sync.Once
+	uses     []usedUnit // in the order of lookup
 }
 
-// keyFilter has a bit for each key in an index. Most lookups miss, and it answers those from the cache.
-type keyFilter []uint64
-
-func (f keyFilter) bit(key scopeKey) (word *uint64, mask uint64) {
-	return &f[uint64(key>>32)*uint64(len(f))>>32], 1 << (key & 63)
-}
-
-func newIndex(file *core.File) index {
-	count := len(file.Outline.Decls)
-	x := index{
-		module: file.Top(), scopes: make(map[scopeKey][]symbol, count*2/3), filter: make(keyFilter, 1+count/4),
-		entities: make([][]symbol, count), owners: map[int32]symbol{}, skipped: skippedNames(file.Outline),
+func newCatalog(program *core.Program) *catalog {
+	c := &catalog{
+		program: program, units: map[*core.File]*unit{}, models: map[string]*core.File{},
+		byStem: map[string][]*core.File{}, byLastPart: map[string][]*core.File{},
 	}
-	var unmatched []symbol
-	for s := range file.Symbols() {
-		switch kind := s.Kind(); {
-		case kind == tree.Module:
-			x.module = s
-		case s.Name() == 0:
-		case kind.IsRoutine():
-			if !x.addRoutine(s) {
-				unmatched = append(unmatched, s)
+	c.facts = sync.OnceValue(c.gatherFacts)
+	c.reflecting = sync.OnceValue(c.findReflecting)
+	c.reflectable = sync.OnceValue(c.findReflectable)
+	for _, file := range program.Files(tree.Delphi) {
+		c.units[file] = &unit{file: file}
+		if stem, isUnit := unitStem(file.Path); isUnit {
+			c.byStem[stem] = append(c.byStem[stem], file)
+			c.byLastPart[lastPart(stem)] = append(c.byLastPart[lastPart(stem)], file)
+		}
+	}
+	// A unit whose file has another name is reached through "in", or is just being renamed.
+	for _, file := range program.Files(tree.Delphi) {
+		name := strings.ToLower(moduleOf(file).Text())
+		if _, isUnit := unitStem(file.Path); isUnit && !slices.Contains(c.byStem[name], file) {
+			c.byLastPart[lastPart(name)] = append(c.byLastPart[lastPart(name)], file)
+		}
+	}
+	for _, file := range program.ModelFiles(tree.Delphi) {
+		stem, _ := unitStem(file.Path)
+		c.units[file] = &unit{file: file}
+		c.models[stem] = file
+	}
+	c.system = c.models["system"]
+	return c
+}
+
+// of returns a file's unit, with its index.
+func (c *catalog) of(file *core.File) *unit {
+	u := c.units[file]
+	u.indexOnce.Do(func() { u.index = newIndex(file) })
+	return u
+}
+
+// facts are what the outlines of all units say, by name alone. They propose, and the rules confirm.
+type facts struct {
+	accessed    map[tree.Name][]symbol // the properties, by the names of their accessors
+	defaults    []symbol               // the default properties
+	delegations []symbol               // the properties that implement an interface
+	operators   []symbol               // those that records declare
+
+	exporters map[tree.Name][]*core.File // by the last part of a unit's name, the units whose interface uses it
+	native    map[tree.Name]bool         // the names of the types that routines of other languages take or give
+}
+
+func (c *catalog) gatherFacts() *facts {
+	f := &facts{accessed: map[tree.Name][]symbol{}, exporters: map[tree.Name][]*core.File{}, native: map[tree.Name]bool{}}
+	for _, file := range c.program.Files(tree.Delphi) {
+		for item := range importItems(file) {
+			if item.Ancestor(tree.Import).Modifiers().Has(mod.Public) {
+				name := nameOf(lastPart(item.Child(role.Path).Text()))
+				f.exporters[name] = append(f.exporters[name], file)
 			}
-		case kind.IsType():
-			x.addType(s)
-		case kind == tree.EnumMember:
-			x.addEnumMember(s)
-		default:
-			x.add(s.Parent(), s)
+		}
+		for s := range file.Symbols() {
+			f.add(s)
 		}
 	}
-	for _, body := range unmatched {
-		x.addRespelledBody(body)
-	}
-	return x
+	return f
 }
 
-func skippedNames(outline *tree.File) map[tree.Name]bool {
-	if !outline.Damaged() {
-		return nil
+func (f *facts) add(s symbol) {
+	switch {
+	case s.Kind() == tree.Property:
+		f.addProperty(s)
+	case isRecordOperator(s):
+		f.operators = append(f.operators, s)
+	case s.Has(mod.Extern), s.Kind().IsRoutine() && s.Has(delphitree.Native):
+		f.addNative(s.Node())
+	case s.Kind() == tree.Delegate && s.Node().Child(role.Type).Modifiers().Has(delphitree.Native):
+		f.addNative(s.Node().Child(role.Type))
 	}
-	names := map[tree.Name]bool{}
-	outline.Root().Walk(func(n tree.Node) bool {
-		if n.Kind() == tree.Ident && n.Parent().Kind() == tree.Error {
-			names[n.Name()] = true
+}
+
+func (f *facts) addProperty(s symbol) {
+	if isDefaultProperty(s) {
+		f.defaults = append(f.defaults, s)
+	}
+	for specifier := range s.Node().Children() {
+		switch {
+		case specifier.Kind() != tree.Directive:
+		case specifier.Name() == nameImplements:
+			f.delegations = append(f.delegations, s)
+		case specifier.Name() == nameRead, specifier.Name() == nameWrite:
+			accessor := specifier.First().LastName().Name()
+			f.accessed[accessor] = append(f.accessed[accessor], s)
 		}
-		return n.Kind() != tree.Inactive
+	}
+}
+
+func (f *facts) addNative(routine tree.Node) {
+	for param := range routine.All(role.Param) {
+		f.native[param.Child(role.Type).LastName().Name()] = true
+	}
+	f.native[routine.Child(role.Type).LastName().Name()] = true
+}
+
+func isRecordOperator(s symbol) bool {
+	return s.Kind() == tree.Operator && s.Parent().Kind() == tree.Record && !isHelper(s.Parent())
+}
+
+// unitsExposing returns the last parts of the names of a unit, and of the units that pass its types on.
+// No file can have a value of those types without using one of them.
+func (r *rules) unitsExposing(file *core.File) []tree.Name {
+	return r.exposing.Get(r.Resolver, file, func() (names []tree.Name) {
+		seen := map[tree.Name]bool{}
+		for pending := []*core.File{file}; len(pending) > 0; pending = pending[1:] {
+			for _, name := range r.units.namesFor(pending[0]) {
+				if !seen[name] {
+					seen[name] = true
+					names = append(names, name)
+					pending = append(pending, r.units.facts().exporters[name]...)
+				}
+			}
+		}
+		return names
 	})
-	return names
 }
 
-// declared returns what is called name in the scope of owner.
-func (x *index) declared(owner symbol, name tree.Name) []symbol {
-	if name == everyName {
-		return x.allDeclared(owner)
+// namesFor returns the last parts of the names under which a file can be used, and of the one that it gives itself.
+func (c *catalog) namesFor(file *core.File) []tree.Name {
+	stem := strings.ToLower(strings.TrimSuffix(path.Base(file.Path), path.Ext(file.Path)))
+	names := append(c.aliasesOf(stem), nameOf(lastPart(stem)))
+	if module := moduleOf(file); module.Exists() {
+		return append(names, nameOf(lastPart(module.Text())))
 	}
-	key := keyOf(owner, name)
-	if word, mask := x.filter.bit(key); *word&mask == 0 {
-		return nil
-	}
-	return x.scopes[key]
+	return append(names, nameEnd)
 }
 
-func (x *index) allDeclared(owner symbol) (all []symbol) {
-	for s := range x.module.File.Symbols() {
-		if slices.Contains(x.declared(owner, s.Name()), s) {
-			all = append(all, s)
-		}
+// moduleOf returns the unit, program or package that a file declares, or none if it has no heading.
+func moduleOf(file *core.File) symbol {
+	if first := (symbol{File: file}); len(file.Outline.Decls) > 0 && first.Kind() == tree.Module {
+		return first
 	}
-	return all
+	return symbol{}
 }
-
-func (x *index) add(owner, s symbol) {
-	key := keyOf(owner, s.Name())
-	word, mask := x.filter.bit(key)
-	x.scopes[key], *word = append(x.scopes[key], s), *word|mask
-}
-
-// join adds s to the entity that the scope entry stands for.
-func (x *index) join(entry, s symbol) {
-	entity := x.entities[entry.Index]
-	if entity == nil {
-		entity = []symbol{entry}
-	}
-	entity = append(entity, s)
-	if entity[len(entity)-2].Index > s.Index {
-		slices.SortFunc(entity, symbol.Compare)
-	}
-	for _, part := range entity {
-		x.entities[part.Index] = entity
-	}
-}
-
-// first returns the declaration from which on the entity of s is known.
-func (x *index) first(s symbol) symbol {
-	if entity := x.entities[s.Index]; entity != nil {
-		return entity[0]
-	}
-	return s
-}
-
-func (x *index) ownerOf(s symbol) symbol {
-	if owner, isBody := x.owners[s.Index]; isBody {
-		return owner
-	}
-	return s.Parent()
-}
-
-func (x *index) addType(s symbol) {
-	if isHelper(s) {
-		x.helpers = append(x.helpers, s)
-	}
-	namesakes := x.declared(s.Parent(), s.Name())
-	for i, earlier := range namesakes {
-		if earlier.Kind() == s.Kind() && earlier.Has(mod.Forward) && arity(earlier) == arity(s) && (earlier.Decl().Inactive || !s.Decl().Inactive) {
-			x.join(earlier, s)
-			namesakes[i] = s
-			return
-		}
-	}
-	x.add(s.Parent(), s)
-}
-
-// addEnumMember lets the value of an unscoped enumeration be seen in every type around it, and in the unit or routine.
-func (x *index) addEnumMember(s symbol) {
-	owner := s.Parent()
-	x.add(owner, s)
-	for scoped := owner.Has(mod.Scoped); !scoped && owner != x.module && !owner.IsFile() && !owner.Kind().IsRoutine(); {
-		owner = owner.Parent()
-		x.add(owner, s)
-	}
-}
-
-// addRoutine returns false for a body that none of its possible headers spells alike.
-func (x *index) addRoutine(s symbol) bool {
-	if qualifier := s.Node().Child(role.Qualifier); qualifier.Exists() {
-		owner := x.qualified(qualifier)
-		if !owner.Exists() {
-			return true
-		}
-		x.owners[s.Index] = owner
-	}
-	namesakes := x.declared(x.ownerOf(s), s.Name())
-	for i, earlier := range namesakes {
-		if mayJoin(earlier, s) && writtenSignature(earlier) == writtenSignature(s) {
-			if x.join(earlier, s); earlier.Decl().Inactive && !s.Decl().Inactive {
-				namesakes[i] = s
-			}
-			return true
-		}
-	}
-	if !s.Has(mod.Forward) && slices.ContainsFunc(namesakes, func(earlier symbol) bool { return earlier.Has(mod.Forward) }) {
-		return false
-	}
-	x.add(x.ownerOf(s), s)
-	return true
-}
-
-// mayJoin holds for a header and its body, and for the alternatives that conditional branches declare.
-func mayJoin(earlier, s symbol) bool {
-	return earlier.Kind() == s.Kind() && earlier.Has(mod.Static) == s.Has(mod.Static) &&
-		(earlier.Has(mod.Forward) && !s.Has(mod.Forward) || earlier.Decl().Inactive || s.Decl().Inactive)
-}
-
-// addRespelledBody pairs a body that leaves out its parameters, or names their types through
-// aliases, with the first header of that shape that still lacks one. A header that is not overloaded takes any.
-func (x *index) addRespelledBody(body symbol) {
-	count := body.Node().Count(role.Param)
-	for _, header := range x.declared(x.ownerOf(body), body.Name()) {
-		hasBody := slices.ContainsFunc(x.entities[header.Index], func(s symbol) bool { return !s.Has(mod.Forward) && !s.Decl().Inactive })
-		fits := header.Node().Count(role.Param) == count || count == 0 || !header.Has(mod.Overload)
-		if header.Has(mod.Forward) && !header.Has(mod.Abstract) && mayJoin(header, body) && fits &&
-			(body.Decl().Inactive || !hasBody && !header.Decl().Inactive) {
-			x.join(header, body)
-			return
-		}
-	}
-	x.add(x.ownerOf(body), body)
-}
-
-// qualified returns the type that the body of a method names. It is always one of the same file.
-func (x *index) qualified(qualifier tree.Node) symbol {
-	var parts []tree.Node
-	for n := qualifier; n.Exists(); n = n.Child(role.Receiver) {
-		if n.Kind() != tree.Generic {
-			parts = append(parts, n.LastName())
-		}
-	}
-	owner := x.module
-	for _, part := range slices.Backward(parts) {
-		types := core.PreferActive(core.Keep(x.declared(owner, part.Name()), func(s symbol) bool {
-			return isStructure(s) && arity(s) == delphitree.TypeArguments(part).Count(role.Argument)
-		}))
-		if len(types) == 0 {
-			return symbol{}
-		}
-		owner = types[len(types)-1]
-	}
-	return owner
-}
-
-// writtenSignature digests how a routine spells the types that tell it from its overloads.
-func writtenSignature(routine symbol) uint64 {
-	digest := uint64(arity(routine))
-	mix := func(written tree.Node) {
-		const prime = 1099511628211
-		digest = digest*prime + 1
-		for n := range written.Subtree() {
-			if n.Kind() != tree.Member && (n.Role() != role.Receiver || n.Parent().Kind() != tree.Member) {
-				digest = digest*prime + uint64(n.Name()) + uint64(n.Kind())
-			}
-		}
-	}
-	for param := range routine.Node().All(role.Param) {
-		mix(delphitree.HolderOfType(param).Child(role.Type))
-	}
-	if routine.Kind() == tree.Operator {
-		mix(routine.Node().Child(role.Type))
-	}
-	return digest
-}
-
-func arity(s symbol) int { return s.Node().Count(role.TypeParam) }
-
-func isStructure(s symbol) bool {
-	return s.Kind() == tree.Class || s.Kind() == tree.Record || s.Kind() == tree.Interface
-}
-
-func isHelper(s symbol) bool { return isStructure(s) && s.Node().Child(role.Type).Exists() }
-
-// isExported reports whether a declaration at the top of a unit stands in its interface part.
-func isExported(s symbol) bool { return s.Has(mod.Public) && !s.Has(mod.Implementation) }

@@ -4,31 +4,29 @@ import (
 	"iter"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// maxAncestors ends a walk through types that inherit from, or point to, one another.
-const maxAncestors = 200
-
 // searchReceiver looks up the name after a dot or after "inherited".
-func (r *rules) searchReceiver(q *query, receiver tree.Node) {
+func (r *rules) searchReceiver(l *lookup, receiver tree.Node) {
 	if receiver.Kind() == tree.Keyword && receiver.Name() == nameInherited {
-		r.searchInherited(q)
+		r.searchInherited(l)
 		return
 	}
 	switch t := r.typeOf(receiver); {
 	case t == nil:
-		q.doubting(core.UnknownReceiver)
+		l.doubting(core.UnknownReceiver)
 	case t.Is(unitForm):
-		r.searchUnit(q, t)
+		r.searchUnit(l, t)
 	default:
-		r.searchType(q, t)
+		r.searchType(l, t)
 	}
-	if q.exists() {
-		q.doubting(r.doubtOf(receiver))
-		q.receiver = r.receiverOf(receiver)
+	if l.exists() {
+		l.doubting(r.doubtOf(receiver))
+		l.receiver = r.receiverOf(receiver)
 	}
 }
 
@@ -47,17 +45,17 @@ func (r *rules) receiverOf(value tree.Node) symbol {
 }
 
 // searchInherited starts at the parent of the method's class, or in a helper at the type that it extends.
-func (r *rules) searchInherited(q *query) {
-	owner := q.site.owners[r.methodAround(q.at).Index]
+func (r *rules) searchInherited(l *lookup) {
+	owner := l.site.owners[r.methodAround(l.at).Index]
 	switch self := r.selfType(owner); {
 	case self == nil:
-		q.doubting(core.UnknownReceiver)
+		l.doubting(core.UnknownReceiver)
 	case isHelper(owner) && self.Is(core.Named):
-		if !r.searchMembers(q, self, true) {
-			r.searchLineage(q, r.parentOf(self), true)
+		if !r.searchMembers(l, self, true) {
+			r.searchAncestors(l, r.parentOf(self), true)
 		}
 	default:
-		r.searchLineage(q, r.parentOf(self), true)
+		r.searchAncestors(l, r.parentOf(self), true)
 	}
 }
 
@@ -73,99 +71,77 @@ func (r *rules) methodAround(n tree.Node) symbol {
 }
 
 // searchType looks for a member of a value or type. It reports whether it ended at a type that is not known.
-func (r *rules) searchType(q *query, t *typ) (unseen bool) {
+func (r *rules) searchType(l *lookup, t *typ) (unseen bool) {
 	if t.Is(core.Meta) {
 		t = t.Arg(0)
 	}
 	if !t.Is(core.Parameter) {
-		return r.searchLineage(q, t, false)
+		return r.searchAncestors(l, t, false)
 	}
 	for _, constraint := range r.constraints(t) {
-		if unseen = r.searchLineage(q, constraint, false) || unseen; q.over() {
+		unseen = r.searchAncestors(l, constraint, false) || unseen
+		if l.over() {
 			return false
 		}
 	}
-	return r.searchLineage(q, r.systemType(nameObjectType), false) || unseen
+	return r.searchAncestors(l, r.systemType(nameObjectType), false) || unseen
 }
 
-// searchLineage tries each type's helper and then its members. A descendant that is
+// searchAncestors tries each type's helper and then its members. A descendant that is
 // declared in the unit of the search opens the protected members above it.
-func (r *rules) searchLineage(q *query, t *typ, protected bool) (unseen bool) {
-	for ancestor := range r.lineage(t) {
+func (r *rules) searchAncestors(l *lookup, t *typ, protected bool) (unseen bool) {
+	for ancestor := range r.ancestors(t) {
 		if ancestor == nil {
-			q.outside = true
-			if !q.exists() {
-				q.doubting(core.UnknownReceiver)
+			l.outside = true
+			if !l.exists() {
+				l.doubting(core.UnknownReceiver)
 			}
 			return true
 		}
-		protected = protected || ancestor.Symbol.File == q.site.file
-		if r.searchHelper(q, ancestor) || ancestor.Is(core.Named) && r.searchMembers(q, ancestor, protected) {
+		protected = protected || ancestor.Symbol.File == l.site.file
+		if r.searchHelper(l, ancestor) || ancestor.Is(core.Named) && r.searchMembers(l, ancestor, protected) {
 			return false
 		}
-		r.noteHelpers(q, t, ancestor)
+		r.noteHelpers(l, t, ancestor)
 		if ancestor.Is(core.Outside) {
-			q.outside = true
+			l.outside = true
 			return true
 		}
 	}
 	return false
 }
 
-// lineage yields t and then the types whose members it has too, with nil for one that is not known.
-// Besides ancestors, those are what a pointer points to and what a function without parameters returns.
-func (r *rules) lineage(t *typ) iter.Seq[*typ] {
-	return func(yield func(*typ) bool) {
-		for range maxAncestors {
-			if !yield(t) || t == nil {
-				return
-			}
-			switch {
-			case t.Is(core.Named) && isStructure(t.Symbol):
-				if t = r.parentOf(t); t == nil {
-					return
-				}
-			case t.Is(core.Named) && t.Symbol.Kind() != tree.Enum:
-				t = r.structureOf(t)
-			case t.Is(core.Pointer), t.Is(classReference), t.Is(core.Function) && len(t.Args) == 1:
-				t = t.Arg(0)
-			default:
-				return
-			}
-		}
-	}
-}
-
-func (r *rules) searchMembers(q *query, t *typ, protected bool) bool {
+func (r *rules) searchMembers(l *lookup, t *typ, protected bool) bool {
 	owner := t.Symbol
-	u := q.site.unit
+	u := l.site.unit
 	if owner.File != u.file {
 		u = r.units.of(owner.File)
 	}
-	declared := u.declared(owner, q.name)
+	declared := u.declared(owner, l.name)
 	if len(declared) == 0 {
-		if u.skipped[q.name] {
-			q.doubting(core.DamagedFile)
+		if u.skipped[l.name] {
+			l.doubting(core.DamagedFile)
 		}
 		return false
 	}
-	visible := core.Keep(declared, func(s symbol) bool { return r.isVisible(q, s, protected) })
-	if len(visible) == 0 && !owner.InModel() && owner.File != q.site.file {
-		q.hidden = append(q.hidden, core.Keep(declared, q.accepts)...)
+	visible := core.Keep(declared, func(s symbol) bool { return r.isVisible(l, s, protected) })
+	if len(visible) == 0 && !owner.InModel() && owner.File != l.site.file {
+		l.hidden = append(l.hidden, core.Keep(declared, l.accepts)...)
 	}
-	return r.offer(q, visible, t)
+	return r.offer(l, visible, t)
 }
 
-// isVisible leaves out members that the name may not reach, since those hide nothing either.
-func (r *rules) isVisible(q *query, s symbol, protected bool) bool {
-	owner, isNear := s.Parent(), s.File == q.site.file
+// isVisible leaves out members that the name may not reach, since those hide nothing either
+// ("Visibility of Class Members").
+func (r *rules) isVisible(l *lookup, s symbol, protected bool) bool {
+	owner, isNear := s.Parent(), s.File == l.site.file
 	switch {
-	case isNear && !s.Kind().IsRoutine() && !q.follows(s) && q.site.nodeOf(owner).Holds(q.at):
+	case isNear && !s.Kind().IsRoutine() && !l.follows(s) && l.site.nodeOf(owner).Holds(l.at):
 		return false
 	case s.Has(mod.Public), s.Kind() == tree.EnumMember, isNear && s.Has(mod.Internal):
 		return true
 	}
-	for around := range r.typesAround(q) {
+	for around := range r.typesAround(l) {
 		if around == owner || s.Has(mod.Protected) && r.descendsFrom(r.selfType(around), owner) {
 			return true
 		}
@@ -174,9 +150,9 @@ func (r *rules) isVisible(q *query, s symbol, protected bool) bool {
 }
 
 // typesAround yields the types whose declarations or methods hold the name, innermost first.
-func (r *rules) typesAround(q *query) iter.Seq[symbol] {
+func (r *rules) typesAround(l *lookup) iter.Seq[symbol] {
 	return func(yield func(symbol) bool) {
-		for s := r.Enclosing(q.at); !s.IsFile(); s = q.site.ownerOf(s) {
+		for s := r.Enclosing(l.at); !s.IsFile(); s = l.site.ownerOf(s) {
 			if isStructure(s) && !yield(s) {
 				return
 			}
@@ -186,18 +162,18 @@ func (r *rules) typesAround(q *query) iter.Seq[symbol] {
 
 // memberOf returns the members of t that the language uses at a place without their being written.
 func (r *rules) memberOf(at tree.Node, t *typ, name tree.Name) []member {
-	q := r.queryAt(at, name)
-	r.searchType(&q, t)
-	if !q.exists() {
-		return append(q.skipped, q.helped...)
+	l := r.lookupAt(at, name)
+	r.searchType(&l, t)
+	if !l.exists() {
+		return append(l.skipped, l.helped...)
 	}
-	return q.found
+	return l.found
 }
 
-// namesakesAbove yields the members called name of the ancestors of t, nearest first.
-func (r *rules) namesakesAbove(t *typ, name tree.Name) iter.Seq[member] {
+// inheritedMembers yields the members called name of the ancestors of t, nearest first.
+func (r *rules) inheritedMembers(t *typ, name tree.Name) iter.Seq[member] {
 	return func(yield func(member) bool) {
-		for ancestor := range r.lineage(r.parentOf(t)) {
+		for ancestor := range r.ancestors(r.parentOf(t)) {
 			for _, s := range r.ownMembers(ancestor, name) {
 				if !yield(member{s, ancestor}) {
 					return
@@ -213,4 +189,47 @@ func (r *rules) ownMembers(t *typ, name tree.Name) []symbol {
 		return nil
 	}
 	return r.seenIn(t.Symbol, r.units.of(t.Symbol.File).declared(t.Symbol, name))
+}
+
+// mayHaveUnseenMembers holds unless t is a type of the workspace whose ancestors are there too, or are TObject.
+func (r *rules) mayHaveUnseenMembers(t *typ) bool {
+	if t.Is(core.Meta) {
+		t = t.Arg(0)
+	}
+	last := t
+	for ancestor := range r.ancestors(t) {
+		last = ancestor
+		if ancestor.Is(core.Named) && ancestor.Symbol.InModel() {
+			return ancestor == t || ancestor.Symbol.Name() != nameObjectType
+		}
+	}
+	return last != nil && !last.Is(core.Named) && !last.Is(unitForm)
+}
+
+// outsideValue is the type of an outside name. A member of an outside generic may have a type of the workspace,
+// so only what does not come from one is known to be outside too.
+func (r *rules) outsideValue(l *lookup) *typ {
+	if generic := delphitree.TypeArguments(l.at); generic.Exists() {
+		if l.at.Role() == role.Member {
+			return nil
+		}
+		return core.TypeOf(core.Meta, core.NewType(typ{Form: core.Outside, Name: l.name, Args: r.typesAt(generic)}))
+	}
+	var receiver *typ
+	if l.at.Role() == role.Member {
+		receiver = r.instanceOf(r.typeOf(l.at.Parent().Child(role.Receiver)))
+	} else if method := r.methodAround(l.at); !method.IsFile() {
+		receiver = r.selfType(l.site.ownerOf(method))
+	}
+	return r.outsideMemberOf(receiver)
+}
+
+// outsideMemberOf returns the type of a member that a value has from outside the workspace.
+func (r *rules) outsideMemberOf(receiver *typ) *typ {
+	for ancestor := range r.ancestors(receiver) {
+		if ancestor != nil && len(ancestor.Args) > 0 {
+			return nil
+		}
+	}
+	return anyOutside
 }

@@ -108,9 +108,10 @@ func (r *rules) chainType(top tree.Node) *typ {
 	return r.binaryType(top, t, r.typeOf(top.Last()))
 }
 
-func isComparison(n tree.Node) bool {
-	return n.Op() >= token.Equal && n.Op() <= token.Assign || n.Name() == nameMembership
-}
+var comparisons = token.SetOf(token.Assign, token.LessGreater, token.Less, token.LessEqual, token.Greater,
+	token.GreaterEqual)
+
+func isComparison(n tree.Node) bool { return comparisons[n.Op()] || n.Name() == nameMembership }
 
 func (r *rules) binaryType(n tree.Node, left, right *typ) *typ {
 	a, b := r.underlying(left), r.underlying(right)
@@ -143,8 +144,6 @@ func (r *rules) binaryType(n tree.Node, left, right *typ) *typ {
 	return nil
 }
 
-func isRecord(t *typ) bool { return t.Is(core.Named) && t.Symbol.Kind() == tree.Record }
-
 // concatenated is the wider of the operands that are no constants.
 func concatenated(a, b *typ) *typ {
 	isNarrow := func(t *typ) bool {
@@ -164,7 +163,8 @@ func concatenated(a, b *typ) *typ {
 	return unicodeString
 }
 
-// integerOperation widens arithmetic to at least Integer, and gives bitwise operators the smallest type that holds both operands.
+// integerOperation widens arithmetic to at least Integer, and gives bitwise operators
+// the smallest type that holds both operands.
 func integerOperation(word tree.Name, a, b *typ) *typ {
 	left, right := builtinOf(a), builtinOf(b)
 	switch word {
@@ -179,47 +179,4 @@ func integerOperation(word tree.Name, a, b *typ) *typ {
 		}
 	}
 	return promoted(a, b)
-}
-
-// intrinsic is how the result of a routine of System follows from its first argument.
-type intrinsic uint8
-
-const (
-	likeArgument intrinsic = iota + 1
-	valueOfType
-	sizeOfType
-	boundOfType
-)
-
-var intrinsics = map[tree.Name]intrinsic{
-	nameOf("Succ"): likeArgument, nameOf("Pred"): likeArgument, nameOf("Abs"): likeArgument, nameOf("Sqr"): likeArgument,
-	nameOf("Copy"): likeArgument, nameOf("Concat"): likeArgument, nameOf("Slice"): likeArgument, nameOf("Swap"): likeArgument,
-	nameOf("AtomicExchange"): likeArgument, nameOf("AtomicCmpExchange"): likeArgument,
-	nameOf("Default"): valueOfType, nameOf("SizeOf"): sizeOfType, nameOf("Low"): boundOfType, nameOf("High"): boundOfType,
-}
-
-func (r *rules) intrinsicResult(rule intrinsic, first *typ) *typ {
-	switch rule {
-	case valueOfType:
-		return first.Arg(0)
-	case sizeOfType:
-		return smallConstant
-	case boundOfType:
-		return r.boundType(first)
-	}
-	return variableType(first)
-}
-
-// boundType is the type of Low(x) and High(x).
-func (r *rules) boundType(of *typ) *typ {
-	if of.Is(core.Meta) {
-		of = of.Arg(0)
-	}
-	switch structure := r.underlying(of); {
-	case structure.Is(core.Array) && structure.Index == staticArray:
-		return structure.Arg(1)
-	case structure.Is(core.Array), builtinOf(structure).class == texts:
-		return integer
-	}
-	return of
 }

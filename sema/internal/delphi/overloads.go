@@ -75,13 +75,13 @@ func (r *rules) argumentsAt(nodes []tree.Node) []argument {
 }
 
 // choose makes the binding of a name from the declarations that a search found for it.
-func (r *rules) choose(q *query) binding {
-	first, typeArguments := q.found[0], r.typesAt(delphitree.TypeArguments(q.at))
-	b := binding{members: q.found, doubt: q.doubt, receiver: q.receiver}
+func (r *rules) choose(l *lookup) binding {
+	first, typeArguments := l.found[0], r.typesAt(delphitree.TypeArguments(l.at))
+	b := binding{members: l.found, doubt: l.doubt, receiver: l.receiver}
 	switch kind := first.Kind(); {
-	case kind.IsRoutine(), kind == tree.Property && len(q.found) > 1:
-		return r.chooseRoutine(q, typeArguments)
-	case len(q.found) > 1:
+	case kind.IsRoutine(), kind == tree.Property && len(l.found) > 1:
+		return r.chooseRoutine(l, typeArguments)
+	case len(l.found) > 1:
 	case kind.IsType():
 		b.typ = core.TypeOf(core.Meta, r.declaredType(first, typeArguments))
 	default:
@@ -90,19 +90,19 @@ func (r *rules) choose(q *query) binding {
 	return b
 }
 
-func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
-	b := binding{members: q.found, doubt: q.doubt, receiver: q.receiver}
-	first, whole := q.found[0], q.at.Whole()
-	mayHaveRivals := q.outside && q.isOverloaded()
-	if first.File == r.units.system && first.in == nil && intrinsics[q.name] != 0 && whole.Role() == role.Callee {
-		b.typ = r.intrinsicResult(intrinsics[q.name], r.typeOf(whole.Parent().Child(role.Argument)))
+func (r *rules) chooseRoutine(l *lookup, typeArguments []*typ) binding {
+	b := binding{members: l.found, doubt: l.doubt, receiver: l.receiver}
+	first, whole := l.found[0], l.at.Whole()
+	mayHaveRivals := l.outside && l.isOverloaded()
+	if first.File == r.units.system && first.in == nil && intrinsics[l.name] != 0 && whole.Role() == role.Callee {
+		b.typ = r.intrinsicResult(intrinsics[l.name], r.typeOf(whole.Parent().Child(role.Argument)))
 		return b
 	}
-	if len(q.found) == 1 && !mayHaveRivals && arity(first.symbol) == 0 {
+	if len(l.found) == 1 && !mayHaveRivals && arity(first.symbol) == 0 {
 		b.typ = r.valueOf(first)
 		return b
 	}
-	if named, isNoCall := r.chooseUncalled(q, whole); isNoCall {
+	if named, isNoCall := r.chooseUncalled(l, whole); isNoCall {
 		b.members = named
 		return b
 	}
@@ -113,24 +113,25 @@ func (r *rules) chooseRoutine(q *query, typeArguments []*typ) binding {
 		r.vary()
 	}
 	var arguments []argument
-	if holder := whole.Parent(); whole.Role() == role.Callee || holder.Kind() == tree.Index && first.Kind() == tree.Property {
+	holder := whole.Parent()
+	if whole.Role() == role.Callee || holder.Kind() == tree.Index && first.Kind() == tree.Property {
 		arguments = r.argumentsAt(slices.Collect(holder.All(role.Argument)))
 	}
-	chosen := r.best(q.found, arguments, typeArguments)
+	chosen := r.best(l.found, arguments, typeArguments)
 	b.typ = r.commonType(chosen)
 	switch {
 	case len(chosen) > 0 && !slices.ContainsFunc(chosen, r.isUnchecked):
 		b.members = membersOf(chosen)
 	case len(chosen) > 0:
 		// The model cannot show that it takes these arguments, so the call may be meant for the others.
-		b.members = core.Keep(q.found, func(m member) bool { return !m.InModel() || m == chosen[0].member })
+		b.members = core.Keep(l.found, func(m member) bool { return !m.InModel() || m == chosen[0].member })
 		if slices.ContainsFunc(chosen, func(c *candidate) bool { return !c.InModel() }) {
 			b.members = membersOf(chosen)
 		}
 	case whole.Role() != role.Callee:
 	case mayHaveRivals:
 		b.doubt = cmp.Or(b.doubt, core.ExternalOverload)
-	case len(q.found) > 1:
+	case len(l.found) > 1:
 		b.doubt = cmp.Or(b.doubt, core.Misfit)
 	}
 	return b
@@ -162,26 +163,26 @@ func membersOf(candidates []*candidate) []member {
 }
 
 // chooseUncalled settles the places that name a routine without calling it.
-func (r *rules) chooseUncalled(q *query, whole tree.Node) (named []member, isNoCall bool) {
+func (r *rules) chooseUncalled(l *lookup, whole tree.Node) (named []member, isNoCall bool) {
 	var wanted func(member) bool
 	switch holder := whole.Parent(); {
-	case q.at.Is(tree.Written):
+	case l.at.Is(tree.Written):
 		wanted = func(m member) bool {
-			return m.File == q.site.file && slices.ContainsFunc(append(slices.Clip(r.Entity(m.symbol)), m.symbol), func(part symbol) bool {
-				return q.site.nodeOf(part).Holds(q.at)
-			})
+			holdsName := func(part symbol) bool { return l.site.nodeOf(part).Holds(l.at) }
+			return m.File == l.site.file && (holdsName(m.symbol) || slices.ContainsFunc(r.Entity(m.symbol), holdsName))
 		}
 	case holder.Kind() == tree.Directive && holder.Name() == nameExports:
 		wanted = func(m member) bool { return r.takes(m, r.functionType(holder).Args, false) }
 	case holder.Kind() == tree.Directive && holder.Parent().Kind() == tree.Property:
 		wanted = func(m member) bool { return r.isAccessor(m, holder) }
 	case holder.Kind() == tree.Pair, holder.Op() == token.At:
-		return q.found, true
+		return l.found, true
 	default:
 		return nil, false
 	}
-	if named = core.Keep(q.found, wanted); len(named) == 0 {
-		named = q.found
+	named = core.Keep(l.found, wanted)
+	if len(named) == 0 {
+		named = l.found
 	}
 	return named, true
 }
@@ -222,13 +223,13 @@ func (r *rules) chooseForType(name tree.Node, b binding, procedural *typ) bindin
 	if !b.members[0].Has(mod.Overload | mod.Override) {
 		return b
 	}
-	q := r.newQuery(name)
+	l := r.newLookup(name)
 	if name.Role() == role.Member {
-		r.searchReceiver(&q, name.Parent().Child(role.Receiver))
+		r.searchReceiver(&l, name.Parent().Child(role.Receiver))
 	} else {
-		r.searchScopes(&q)
+		r.searchScopes(&l)
 	}
-	if fitting := core.Keep(q.found, func(m member) bool { return r.takes(m, procedural.Args, true) }); len(fitting) > 0 {
+	if fitting := core.Keep(l.found, func(m member) bool { return r.takes(m, procedural.Args, true) }); len(fitting) > 0 {
 		b.members = fitting
 	}
 	return b
@@ -244,7 +245,7 @@ type candidate struct {
 	result *typ
 }
 
-// best returns the overloads that a call may select.
+// best returns the overloads that a call may select ("Overloading Procedures and Functions").
 func (r *rules) best(overloads []member, arguments []argument, typeArguments []*typ) []*candidate {
 	var candidates []*candidate
 	for order, m := range overloads {
@@ -264,7 +265,8 @@ func (r *rules) best(overloads []member, arguments []argument, typeArguments []*
 func (r *rules) measure(m member, sig signature, arguments []argument, typeArguments []*typ) *candidate {
 	inference := core.Inference{Owner: m.symbol, Args: make([]*typ, arity(m.symbol)), View: r.viewAs}
 	copy(inference.Args, typeArguments)
-	c := &candidate{member: m, fit: core.Yes, params: slices.Clone(sig.params[:len(arguments)]), costs: make([]cost, len(arguments))}
+	c := &candidate{member: m, fit: core.Yes, costs: make([]cost, len(arguments))}
+	c.params = slices.Clone(sig.params[:len(arguments)])
 	for i, passed := range arguments {
 		c.params[i].typ = within(c.params[i].typ, m.in)
 		inference.Match(r.underlying(c.params[i].typ), variableType(passed.typ))
@@ -278,22 +280,9 @@ func (r *rules) measure(m member, sig signature, arguments []argument, typeArgum
 	return c
 }
 
-// viewAs returns actual as the generic type that pattern names, or as the array that it is.
-func (r *rules) viewAs(actual, pattern *typ) *typ {
-	if !pattern.Is(core.Named) || !isStructure(pattern.Symbol) {
-		if structure := r.underlying(actual); structure.Is(listLiteral) {
-			return arrayOf(dynamicArray, variableType(structure.Arg(0)))
-		} else if structure.Is(core.Array) || pattern.Is(core.Function) {
-			return structure
-		}
-		return nil
-	}
-	ancestor, _ := r.findAncestor(actual, pattern.Symbol)
-	return ancestor
-}
-
 // isBetter compares the arguments that two overloads take differently. One is better if none of those converts
-// worse, or else if its worst conversions are of a lesser kind. Among equals, one that is not generic wins, then the nearer.
+// worse, or else if its worst conversions are of a lesser kind.
+// Among equals, one that is not generic wins, then the nearer.
 func isBetter(a, b *candidate) bool {
 	var better, worse bool
 	var kinds [unranked/rankWidth + 1]int // how many more conversions of each kind a needs
@@ -305,7 +294,8 @@ func isBetter(a, b *candidate) bool {
 		if first.fit != core.Yes || second.fit != core.Yes && first.rank != exact {
 			return false
 		}
-		better, worse = better || first.rank < second.rank, worse || first.rank > second.rank
+		better = better || first.rank < second.rank
+		worse = worse || first.rank > second.rank
 		kinds[first.rank/rankWidth]++
 		kinds[second.rank/rankWidth]--
 	}
@@ -328,12 +318,14 @@ func isBetter(a, b *candidate) bool {
 func (c *candidate) takesAlike(other *candidate, index int) bool {
 	a, b := c.params[index], other.params[index]
 	same := core.Same(a.typ, b.typ)
-	return a.byReference == b.byReference && (same == core.Yes || same == core.Maybe && a.written == b.written && a.written != 0)
+	isSpelledAlike := a.written == b.written && a.written != 0
+	return a.byReference == b.byReference && (same == core.Yes || same == core.Maybe && isSpelledAlike)
 }
 
 // commonType returns the result of a call if every overload that it may select has the same.
 func (r *rules) commonType(chosen []*candidate) *typ {
-	if len(chosen) == 0 || slices.ContainsFunc(chosen, func(c *candidate) bool { return !core.Equal(c.result, chosen[0].result) }) {
+	differs := func(c *candidate) bool { return !core.Equal(c.result, chosen[0].result) }
+	if len(chosen) == 0 || slices.ContainsFunc(chosen, differs) {
 		return nil
 	}
 	return chosen[0].result

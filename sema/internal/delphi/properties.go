@@ -28,7 +28,7 @@ func (r *rules) declarationsOf(property member) iter.Seq[member] {
 			return
 		}
 		instance := cmp.Or(property.in, genericInstance(property.Parent()))
-		for inherited := range r.namesakesAbove(instance, property.Name()) {
+		for inherited := range r.inheritedMembers(instance, property.Name()) {
 			if inherited.Kind() == tree.Property && (!yield(inherited) || !isRedeclaration(inherited.symbol)) {
 				return
 			}
@@ -104,7 +104,7 @@ func (r *rules) defaultProperties(at tree.Node, t *typ) []member {
 	if owner.Is(core.Parameter) && len(r.constraints(owner)) > 0 {
 		owner = r.constraints(owner)[0]
 	}
-	for ancestor := range r.lineage(owner) {
+	for ancestor := range r.ancestors(owner) {
 		if ancestor == nil {
 			break
 		}
@@ -138,8 +138,14 @@ func (r *rules) withOverloads(at tree.Node, owner *typ, nearest []member) []memb
 	return nearest
 }
 
-// mayServe reports whether a property that names an accessor like the method s can see s.
-func (r *rules) mayServe(s, property symbol) bool {
-	owner, holder := r.Owner(s), property.Parent()
-	return !isStructure(holder) || isHelper(holder) || isHelper(owner) || slices.Contains(r.family(owner), holder)
+// propertiesNaming returns the properties that can see a method, and name an accessor like it.
+func (r *rules) propertiesNaming(method symbol) []symbol {
+	if !method.Kind().IsRoutine() {
+		return nil
+	}
+	owner := r.Owner(method)
+	return slices.Clip(core.Keep(r.units.facts().accessed[method.Name()], func(property symbol) bool {
+		holder := property.Parent()
+		return !isStructure(holder) || isHelper(holder) || isHelper(owner) || slices.Contains(r.withSubtypes(owner), holder)
+	}))
 }

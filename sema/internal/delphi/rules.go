@@ -2,11 +2,11 @@
 //
 // A name is looked up in the subjects of "with", the routine, its class and ancestors, the unit so far,
 // and then the used units from last to first. Types are those of Win64.
+// A title in quotes is that of a section in the Delphi Language Guide.
 package delphi
 
 import (
 	"embed"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -48,7 +48,7 @@ type rules struct {
 
 	declared   core.Memo[symbol, *typ]
 	structures core.Memo[symbol, *typ]
-	supertypes core.Memo[symbol, supertypes]
+	bases      core.Memo[symbol, bases]
 	signatures core.Memo[symbol, signature]
 	helpers    core.Memo[*unit, []helper]
 }
@@ -61,77 +61,26 @@ type shared struct {
 
 	lastLayout *layout
 	layouts    core.NodeMemo[*layout]
-	families   core.Memo[symbol, []symbol]
-	viewers    core.Memo[*core.File, []tree.Name]
+	subtypes   core.Memo[symbol, []symbol]
+	exposing   core.Memo[*core.File, []tree.Name]
 	reflection core.Memo[struct{}, reflection]
 }
-
-func nameOf(text string) tree.Name { return tree.Delphi.NameOf(text) }
-
-func namesOf(words string) (names []tree.Name) {
-	for word := range strings.FieldsSeq(words) {
-		names = append(names, nameOf(word))
-	}
-	return names
-}
-
-// The names that the rules know.
-var (
-	nameInherited     = nameOf("inherited")
-	nameSelf          = nameOf("Self")
-	nameResult        = nameOf("Result")
-	nameNil           = nameOf("nil")
-	nameString        = nameOf("string")
-	nameSet           = nameOf("set")
-	nameClass         = nameOf("class")
-	nameObject        = nameOf("object")
-	nameCreate        = nameOf("Create")
-	nameGetEnumerator = nameOf("GetEnumerator")
-	nameMoveNext      = nameOf("MoveNext")
-	nameCurrent       = nameOf("Current")
-	nameImplicit      = nameOf("Implicit")
-	nameRead          = nameOf("read")
-	nameWrite         = nameOf("write")
-	nameImplements    = nameOf("implements")
-	nameMessage       = nameOf("message")
-	nameExplicit      = nameOf("Explicit")
-	nameEnd           = nameOf("end")
-	nameDispid        = nameOf("dispid")
-	nameExit          = nameOf("Exit")
-	nameNew           = nameOf("New")
-	nameDispose       = nameOf("Dispose")
-	nameConstructor   = nameOf("constructor")
-	nameStatic        = nameOf("static")
-	nameIndex         = nameOf("index")
-	nameGUID          = nameOf("TGUID")
-	nameVarRec        = nameOf("TVarRec")
-	nameExternal      = nameOf("external")
-	nameExports       = nameOf("exports")
-	nameObjectType    = nameOf("TObject")
-	nameInterfaceType = nameOf("IInterface")
-)
-
-// Entity joins a routine's headers with its bodies, and a forward type with its declaration.
-func (r *rules) Entity(s symbol) []symbol { return r.units.of(s.File).entities[s.Index] }
-
-// Owner gives the body of a method to its class.
-func (r *rules) Owner(s symbol) symbol { return r.units.of(s.File).ownerOf(s) }
 
 // Namespace is empty, because a unit is a declaration around all the others.
 func (*rules) Namespace(*core.File) string { return "" }
 
 // Candidates makes the search that would find a name, and lets it take everything.
 func (r *rules) Candidates(name tree.Node) []core.Candidate {
-	q := r.newQuery(name)
-	q.name = everyName
+	l := r.newLookup(name)
+	l.name = everyName
 	var candidates []core.Candidate
 	if name.Role() == role.Member {
-		r.searchReceiver(&q, name.Parent().Child(role.Receiver))
+		r.searchReceiver(&l, name.Parent().Child(role.Receiver))
 	} else {
-		candidates = q.site.locals.Candidates(name)
-		r.searchScopes(&q)
+		candidates = l.site.locals.Candidates(name)
+		r.searchScopes(&l)
 	}
-	for _, found := range q.found {
+	for _, found := range l.found {
 		candidates = append(candidates, core.Candidate{Name: found.Text(), Symbol: found.symbol})
 	}
 	return candidates

@@ -125,7 +125,7 @@ func (r *rules) reflectionOf() reflection {
 			for _, file := range r.units.reflecting() {
 				for n := range r.Detail(file).Root().Subtree() {
 					if _, isKnown := reflectors[n.Name()]; isKnown && n.Kind() == tree.Ident && n.Role() != role.Name {
-						configured.addLookup(&all, n)
+						configured.addReflector(&all, n)
 					}
 				}
 			}
@@ -145,7 +145,7 @@ func (c *catalog) findReflecting() []*core.File {
 	})
 }
 
-func (r *rules) addLookup(all *reflection, callee tree.Node) {
+func (r *rules) addReflector(all *reflection, callee tree.Node) {
 	routine, isReflector := r.outsideReflector(callee, r.bind(callee))
 	if !isReflector {
 		return
@@ -193,7 +193,7 @@ func (r *rules) outsideReflector(callee tree.Node, b binding) (routine reflector
 	return routine, true
 }
 
-func (r *rules) isLookup(name tree.Name) bool { return r.reflectionOf().keys[name] != 0 }
+func (r *rules) isReflectionKey(name tree.Name) bool { return r.reflectionOf().keys[name] != 0 }
 
 // reflectionKeys returns the names of the reflectors that the workspace calls, and that could find s.
 func (r *rules) reflectionKeys(s symbol) (keys []tree.Name) {
@@ -254,10 +254,10 @@ func (r *rules) inspect(callee tree.Node, routine reflector) (found inspection) 
 	if whole := callee.Whole(); whole.Role() == role.Callee {
 		given = slices.Collect(whole.Parent().All(role.Argument))
 	}
-	for _, argument := range given {
-		if name := r.textOf(argument); name.isKnown() && !found.name.isKnown() && (routine.byName || routine.subject == inGetType) {
-			found.name, found.nameAt = name, argument
-		}
+	takesName := routine.byName || routine.subject == inGetType
+	for i := 0; takesName && i < len(given) && !found.name.isKnown(); i++ {
+		found.nameAt = given[i]
+		found.name = r.textOf(given[i])
 	}
 	var subjects []*typ
 	switch routine.subject {
@@ -309,8 +309,8 @@ func (r *rules) subjectType(n tree.Node) *typ {
 	return r.selfType(r.Owner(r.methodAround(n)))
 }
 
-// lookUp reports what a call of a reflector can get to.
-func (f finder) lookUp(callee tree.Node, b binding) {
+// reflect reports what a call of a reflector can get to.
+func (f finder) reflect(callee tree.Node, b binding) {
 	routine, isReflector := f.outsideReflector(callee, b)
 	isWrapper := false
 	for _, m := range b.members {
@@ -345,7 +345,7 @@ func (f finder) lookUp(callee tree.Node, b binding) {
 // literal reports what a string names, if it may get to a place that looks up such things by a computed name.
 func (f finder) literal(n tree.Node) {
 	holder := n.Parent()
-	if n.Op() != token.String || holder.Op() == token.Plus {
+	if holder.Op() == token.Plus {
 		return
 	}
 	name := nameOf(lastPart(unquote(n.Text())))
@@ -390,8 +390,8 @@ func (r *rules) membersOfAll(types []*typ, isDeep bool) (members []symbol) {
 		if !isOwn(t) || seen[t.Symbol] {
 			continue
 		}
-		owners := slices.Clone(r.family(t.Symbol))
-		for ancestor := range r.lineage(r.parentOf(t)) {
+		owners := slices.Clone(r.withSubtypes(t.Symbol))
+		for ancestor := range r.ancestors(r.parentOf(t)) {
 			if isOwn(ancestor) {
 				owners = append(owners, ancestor.Symbol)
 			}
@@ -419,4 +419,35 @@ func (c *catalog) findReflectable() (symbols []symbol) {
 		}
 	}
 	return symbols
+}
+
+// constantText returns the value of a string made of literals, constants and "+", or "" if it is anything else.
+func (r *rules) constantText(n tree.Node) string {
+	const maxParts = 64
+	var text strings.Builder
+	pending := []tree.Node{n}
+	for parts := 0; len(pending) > 0; parts++ {
+		n = pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		switch b := r.bind(nameIn(n)); {
+		case parts > maxParts:
+			return ""
+		case n.Kind() == tree.Literal && strings.HasPrefix(n.Text(), "'"):
+			text.WriteString(unquote(n.Text()))
+		case n.Kind() == tree.Binary && n.Op() == token.Plus:
+			pending = append(pending, n.Last(), n.First())
+		case n.Kind() == tree.Paren:
+			pending = append(pending, n.First())
+		case len(b.members) == 1 && b.members[0].Kind() == tree.Constant && b.doubt == core.NoDoubt:
+			pending = append(pending, b.members[0].Node().Child(role.Value))
+		default:
+			return ""
+		}
+	}
+	return text.String()
+}
+
+// unquote returns the text of a string literal that holds no character codes.
+func unquote(literal string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimPrefix(literal, "'"), "'"), "''", "'")
 }

@@ -103,7 +103,8 @@ func (r *rules) functionType(n tree.Node) *typ {
 	if n.Kind() == tree.Lambda {
 		kind = mod.Ref
 	}
-	return core.NewType(typ{Form: core.Function, Modifiers: kind & (mod.Ref | mod.This), Args: append(parts, r.resultType(n))})
+	parts = append(parts, r.resultType(n))
+	return core.NewType(typ{Form: core.Function, Modifiers: kind & (mod.Ref | mod.This), Args: parts})
 }
 
 // subrangeType is the type of the bounds, and for integers the smallest type that holds both.
@@ -138,44 +139,6 @@ func (r *rules) resultType(routine tree.Node) *typ {
 		}
 	}
 	return noValue
-}
-
-// outerArity counts the type parameters of the types around s.
-func outerArity(s symbol) (count int) {
-	for s = s.Parent(); isStructure(s); s = s.Parent() {
-		count += arity(s)
-	}
-	return count
-}
-
-// genericInstance returns a declared type as it is seen from inside.
-func genericInstance(s symbol) *typ {
-	return core.NamedType(s, typeParameters(s)...)
-}
-
-func typeParameters(s symbol) (parameters []*typ) {
-	if outer := s.Parent(); isStructure(outer) {
-		parameters = typeParameters(outer)
-	}
-	for i := range arity(s) {
-		parameters = append(parameters, core.ParameterType(s, i))
-	}
-	return parameters
-}
-
-// within returns t, which is written inside a declared type, as seen in an instance of that type.
-func within(t, instance *typ) *typ {
-	if !t.IsGeneric() || !instance.Is(core.Named) {
-		return t
-	}
-	return t.Rewrite(func(parameter *typ) *typ {
-		for s := instance.Symbol; s.Kind().IsType(); s = s.Parent() {
-			if s == parameter.Symbol {
-				return instance.Arg(outerArity(s) + int(parameter.Index))
-			}
-		}
-		return parameter
-	})
 }
 
 // declaredType returns the type that a type's name stands for, given its own type arguments.
@@ -238,57 +201,6 @@ func (r *rules) selfType(owner symbol) *typ {
 	})
 }
 
-// constraints returns the classes and interfaces that a type parameter must have.
-func (r *rules) constraints(parameter *typ) (types []*typ) {
-	index := int32(0)
-	for declared := range parameter.Symbol.Node().All(role.TypeParam) {
-		if index++; index != parameter.Index+1 {
-			continue
-		}
-		for constraint := range delphitree.HolderOfType(declared).All(role.Constraint) {
-			if constraint.Kind() != tree.Keyword {
-				types = append(types, r.typeAt(constraint))
-			}
-		}
-	}
-	return types
-}
-
-// localType returns the type of a parameter or local, or for a type parameter its Meta.
-func (r *rules) localType(local tree.Node) *typ {
-	return r.expressions.Get(r.Resolver, local, func() *typ {
-		switch written := delphitree.HolderOfType(local).Shared(role.Type); {
-		case local.Kind() == tree.TypeParam:
-			return core.TypeOf(core.Meta, r.parameterType(local))
-		case written.Exists():
-			return r.typeAt(written)
-		case local.Kind() == tree.Param:
-			return untyped
-		case local.Parent().Kind() == tree.ForEach:
-			element, _ := r.enumeration(local.Parent().Child(role.Value))
-			return element
-		case local.Modifiers().Has(mod.Const):
-			return r.typeOf(local.Child(role.Value))
-		}
-		return variableType(r.typeOf(local.Shared(role.Value)))
-	})
-}
-
-// parameterType gives the type parameters of a routine's body to its header.
-func (r *rules) parameterType(parameter tree.Node) *typ {
-	owner, index := r.SymbolOf(parameter.Parent()), 0
-	for sibling := range parameter.Parent().All(role.TypeParam) {
-		if sibling == parameter {
-			break
-		}
-		index++
-	}
-	if owner.Kind().IsRoutine() {
-		owner = r.units.of(owner.File).header(owner)
-	}
-	return core.ParameterType(owner, index)
-}
-
 // valueOf returns the type of a member's value: for a routine, of its result.
 func (r *rules) valueOf(m member) *typ {
 	switch kind := m.Kind(); {
@@ -315,3 +227,23 @@ func (r *rules) valueOf(m member) *typ {
 		return r.typeOf(value)
 	}), m.in)
 }
+
+func (r *rules) instanceOf(receiver *typ) *typ {
+	if t := r.underlying(receiver); t.Is(core.Meta) || t.Is(classReference) {
+		return t.Arg(0)
+	}
+	return receiver
+}
+
+func isRecord(t *typ) bool { return t.Is(core.Named) && t.Symbol.Kind() == tree.Record }
+
+func isInterface(t *typ) bool { return t.Is(core.Named) && t.Symbol.Kind() == tree.Interface }
+
+func isModelType(t *typ, name tree.Name) bool {
+	return t.Is(core.Named) && t.Symbol.InModel() && t.Symbol.Name() == name
+}
+
+// isReference reports whether t is a class or an interface.
+func isReference(t *typ) bool { return t.Is(core.Named) && isStructure(t.Symbol) && !isRecord(t) }
+
+func isDynamicArray(t *typ) bool { return t.Is(core.Array) && t.Index == dynamicArray }

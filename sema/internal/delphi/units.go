@@ -1,315 +1,159 @@
 package delphi
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
-	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
-// catalog knows every unit of a program, and which file a used unit's name means. All goroutines share it.
-type catalog struct {
-	program *core.Program
-	units   map[*core.File]*unit
-	byStem  map[string][]*core.File // the workspace's units, by their file's name in lower case
-	models  map[string]*core.File
-	system  *core.File
+// This file looks names up in the units that a file uses.
 
-	byLastPart  map[string][]*core.File // byStem, by what follows the last dot
-	facts       func() *facts
-	reflecting  func() []*core.File
-	reflectable func() []symbol
+// export is what one used unit has to say about a name.
+type export struct {
+	*usedUnit
+	declared []symbol
+	doubt    core.Doubt
 }
 
-// unit is one file, with what has been worked out about it.
-type unit struct {
-	file *core.File
-
-	indexOnce sync.Once
-	index
-
-	usesOnce sync.Once
-	uses     []usedUnit // in the order of lookup
-}
-
-// usedUnit is an entry of a uses clause.
-type usedUnit struct {
-	name        string       // in lower case
-	key         tree.Name    // the last part of that
-	files       []*core.File // none if it lies outside the workspace and the model; several if it is ambiguous
-	units       []*unit      // of files
-	exported    bool         // it is used by the interface part
-	conditional bool         // some builds lack it
-	inactive    bool         // the configured one does
-}
-
-func newCatalog(program *core.Program) *catalog {
-	c := &catalog{
-		program: program, units: map[*core.File]*unit{}, models: map[string]*core.File{},
-		byStem: map[string][]*core.File{}, byLastPart: map[string][]*core.File{},
+// exportsOf lists the used units that declare name, in the order of lookup
+// ("Unit References and the Uses Clause").
+func (r *rules) exportsOf(site *layout, name tree.Name) []export {
+	exports, known := site.imported[name]
+	if known {
+		return exports
 	}
-	c.facts = sync.OnceValue(c.gatherFacts)
-	c.reflecting = sync.OnceValue(c.findReflecting)
-	c.reflectable = sync.OnceValue(c.findReflectable)
-	for _, file := range program.Files(tree.Delphi) {
-		c.units[file] = &unit{file: file}
-		if stem, isUnit := unitStem(file.Path); isUnit {
-			c.byStem[stem] = append(c.byStem[stem], file)
-			c.byLastPart[lastPart(stem)] = append(c.byLastPart[lastPart(stem)], file)
-		}
-	}
-	// A unit whose file has another name is reached through "in", or is just being renamed.
-	for _, file := range program.Files(tree.Delphi) {
-		name := strings.ToLower(moduleOf(file).Text())
-		if _, isUnit := unitStem(file.Path); isUnit && !slices.Contains(c.byStem[name], file) {
-			c.byLastPart[lastPart(name)] = append(c.byLastPart[lastPart(name)], file)
-		}
-	}
-	for _, file := range program.ModelFiles(tree.Delphi) {
-		stem, _ := unitStem(file.Path)
-		c.units[file], c.models[stem] = &unit{file: file}, file
-	}
-	c.system = c.models["system"]
-	return c
-}
-
-func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
-
-func unitStem(file string) (string, bool) {
-	name := strings.ToLower(path.Base(file))
-	if stem, isUnit := strings.CutSuffix(name, ".pp"); isUnit {
-		return stem, true
-	}
-	return strings.CutSuffix(name, ".pas")
-}
-
-// of returns a file's unit, with its index.
-func (c *catalog) of(file *core.File) *unit {
-	u := c.units[file]
-	u.indexOnce.Do(func() { u.index = newIndex(file) })
-	return u
-}
-
-// used returns the units that u uses in any build: the last first, and then System.
-func (c *catalog) used(u *unit) []usedUnit {
-	u.usesOnce.Do(func() {
-		for item := range importItems(u.file) {
-			u.uses = append(u.uses, c.entriesFor(u.file, item)...)
-		}
-		slices.Reverse(u.uses)
-		u.uses = append(u.uses, usedUnit{name: "system", files: []*core.File{c.system}, exported: true})
-		for i, used := range u.uses {
-			for _, file := range used.files {
-				u.uses[i].units = append(u.uses[i].units, c.of(file))
+	uses := r.units.used(site.unit)
+	for i := range uses {
+		e := export{usedUnit: &uses[i]}
+		for _, u := range e.units {
+			e.declared = append(e.declared, core.Keep(u.declared(u.module, name), isExported)...)
+			if len(e.declared) == 0 && u.skipped[name] {
+				e.doubt = core.DamagedFile
 			}
 		}
+		if len(e.declared) > 0 || e.doubt != core.NoDoubt {
+			exports = append(exports, e)
+		}
+	}
+	site.imported[name] = exports
+	return exports
+}
+
+func (l *lookup) sees(used *usedUnit) bool {
+	return l.isInScopeOf(used) && (!used.inactive || l.inactive)
+}
+
+func (l *lookup) isInScopeOf(used *usedUnit) bool {
+	return used.exported || l.at.Index() > l.site.privateUses
+}
+
+func (r *rules) searchUsedUnits(l *lookup) {
+	for _, e := range r.exportsOf(l.site, l.name) {
+		if r.offerExports(l, e) {
+			return
+		}
+	}
+	// The model of System is taken to be whole; those of other units are not.
+	l.outside = l.outside || slices.ContainsFunc(r.units.used(l.site.unit), func(used usedUnit) bool {
+		return l.sees(&used) && (len(used.files) == 0 || used.files[0].Model && used.files[0] != r.units.system)
 	})
-	return u.uses
 }
 
-// entriesFor returns what an item of a uses clause means in other projects, and then in the file's own.
-func (c *catalog) entriesFor(from *core.File, item tree.Node) (entries []usedUnit) {
-	own := usedUnit{name: strings.ToLower(item.Child(role.Path).Text()), files: c.find(from, item)}
-	own.key = nameOf(lastPart(own.name))
-	own.exported = item.Ancestor(tree.Import).Modifiers().Has(mod.Public)
-	own.inactive = item.Ancestor(tree.Inactive).Exists()
-	for _, file := range c.findElsewhere(from, item) {
-		other := usedUnit{name: own.name, key: own.key, files: []*core.File{file}, exported: own.exported}
-		other.conditional, other.inactive = true, true
-		entries = append(entries, other)
-	}
-	own.conditional = item.Is(delphitree.Conditional) || len(entries) > 0
-	return append(entries, own)
-}
-
-func importItems(file *core.File) func(yield func(tree.Node) bool) {
-	return func(yield func(tree.Node) bool) {
-		more := true
-		file.Outline.Root().Walk(func(n tree.Node) bool {
-			more = more && (n.Kind() != tree.ImportItem || yield(n))
-			return more && (n.Kind() == tree.Module || !n.Kind().IsDeclaration())
-		})
-	}
-}
-
-// defaultUnitScopes are the prefixes that a new project tries before a unit's name.
-var defaultUnitScopes = []string{"System", "Winapi", "Vcl", "System.Win", "Data"}
-
-// find returns the files that an entry of a uses, contains or requires clause may name.
-func (c *catalog) find(from *core.File, item tree.Node) []*core.File {
-	return c.findFor(from.Project(), from, item)
-}
-
-// findElsewhere returns the other files that an entry names in the projects that can compile its unit.
-// Where a project declares no unit scopes, its command line may give any.
-func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core.File) {
-	name := strings.ToLower(item.Child(role.Path).Text())
-	own, namesakes := c.find(from, item), c.byLastPart[lastPart(name)]
-	for _, p := range c.program.Projects {
-		hasChoice := len(namesakes) > len(own) || p.UnitAliases[name] != "" || len(own) > 0 && !slices.Contains(namesakes, own[0])
-		if !hasChoice || !slices.Contains(from.Projects, p) && !mayFindOnPath(p, from) {
-			continue
+// offerExports takes what each of the files behind an ambiguous unit name declares.
+func (r *rules) offerExports(l *lookup, e export) bool {
+	if !l.sees(e.usedUnit) {
+		if l.isInScopeOf(e.usedUnit) {
+			r.vary()
 		}
-		found := c.findFor(p, from, item)
-		if len(found) == 0 {
-			found = core.Keep(namesakes, func(file *core.File) bool {
-				declared := strings.ToLower(moduleOf(file).Text())
-				return declared == name || len(p.UnitScopes) == 0 && strings.HasSuffix(declared, "."+name)
-			})
+		return false
+	}
+	l.doubting(e.doubt)
+	l.inBranch = e.conditional
+	defer func() { l.inBranch = false }()
+	if len(e.files) == 1 || l.name == everyName {
+		return r.offer(l, e.declared, nil)
+	}
+	declared := core.Keep(e.declared, l.accepts)
+	if !l.inactive {
+		declared = r.activeAmong(declared)
+	}
+	if len(declared) > 0 {
+		l.found = append(l.found, membersIn(nil, declared)...)
+		l.doubting(core.UnseenImport)
+	}
+	return len(declared) > 0
+}
+
+// unitPrefix finds the unit whose name starts at the first name of a qualified one, preferring the longest.
+// It returns the type that stands for the unit, or nil.
+func (r *rules) unitPrefix(l *lookup) *typ {
+	var prefix *typ
+	consider := func(name string, position int) {
+		if parts := spellsUnit(l.at, name); parts > 0 && (prefix == nil || parts > int(prefix.Index)) {
+			prefix = core.NewType(typ{Form: unitForm, Index: int32(parts), Name: tree.Name(position)})
 		}
-		for _, file := range found {
-			if !file.Model && !slices.Contains(own, file) && !slices.Contains(others, file) {
-				others = append(others, file)
+	}
+	consider(l.site.module.Text(), 0)
+	uses := r.units.used(l.site.unit)
+	for i := range uses {
+		if used := &uses[i]; l.sees(used) {
+			consider(used.name, i+1)
+			if len(used.files) == 1 {
+				consider(used.units[0].module.Text(), i+1)
 			}
 		}
 	}
-	return others
+	return prefix
 }
 
-func mayFindOnPath(p *project.Project, file *core.File) bool {
-	_, isUnit := unitStem(file.Path)
-	return isUnit && p.Language == tree.Delphi && slices.Contains(p.SearchPaths, path.Dir(file.Path))
+// spellsUnit returns the number of parts in a unit's name if the names from first on spell it, with more to follow.
+func spellsUnit(first tree.Node, unitName string) (parts int) {
+	if size := len(first.Text()); len(unitName) < size || len(unitName) > size && unitName[size] != '.' {
+		return 0
+	}
+	name, whole := first, first
+	for more := true; more; parts++ {
+		var part string
+		part, unitName, more = strings.Cut(unitName, ".")
+		if !strings.EqualFold(part, name.Text()) || whole.Role() != role.Receiver || whole.Parent().Kind() != tree.Member {
+			return 0
+		}
+		whole = whole.Parent()
+		name = whole.Child(role.Member)
+	}
+	return parts
 }
 
-// findFor is find under the settings of one project.
-func (c *catalog) findFor(owner *project.Project, from *core.File, item tree.Node) []*core.File {
-	name := strings.ToLower(item.Child(role.Path).Text())
-	if item.Ancestor(tree.Import).Modifiers().Has(mod.Extern) {
-		return c.requiredPackage(owner, name)
+// filesOf returns the files of the unit that a prefix stands for.
+func (r *rules) filesOf(site *layout, prefix *typ) []*core.File {
+	if prefix.Name == 0 {
+		return []*core.File{site.file}
 	}
-	if file := c.atWrittenPath(from, item); file != nil {
-		return []*core.File{file}
+	return r.units.used(site.unit)[prefix.Name-1].files
+}
+
+// searchUnit looks in the unit that stands before a dot.
+func (r *rules) searchUnit(l *lookup, prefix *typ) {
+	if prefix.Name == 0 {
+		r.searchDeclared(l, l.site.module)
+		return
 	}
-	if owner != nil {
-		name = cmp.Or(owner.UnitAliases[name], name)
-		for _, scoped := range scopedNames(name, slices.Concat(owner.UnitScopes, []string{namespaceOf(owner)})) {
-			if files := c.byStem[scoped]; len(files) > 0 {
-				return c.nearest(owner, from, files)
-			}
+	used := &r.units.used(l.site.unit)[prefix.Name-1]
+	l.outside = len(used.files) == 0 || used.files[0].Model
+	for _, e := range r.exportsOf(l.site, l.name) {
+		if e.name == used.name && r.offerExports(l, e) {
+			return
 		}
 	}
-	for _, scoped := range scopedNames(name, defaultUnitScopes) {
-		if file := c.models[scoped]; file != nil {
-			return []*core.File{file}
-		}
-	}
-	return nil
 }
 
-// aliasesOf returns the last parts of the other names that projects give to a unit, whose name is in lower case.
-func (c *catalog) aliasesOf(unit string) []tree.Name {
-	var names []tree.Name
-	for _, p := range c.program.Projects {
-		for _, alias := range slices.Sorted(maps.Keys(p.UnitAliases)) {
-			if strings.HasSuffix("."+unit, "."+p.UnitAliases[alias]) {
-				names = append(names, nameOf(lastPart(alias)))
-			}
-		}
+// unitAnswer gives a unit to the last part of its name. The parts before it name nothing.
+func (r *rules) unitAnswer(name tree.Node, prefix *typ) core.Answer {
+	if prefix.Index > 1 {
+		return core.Answer{Use: core.NoUse}
 	}
-	return names
-}
-
-// namespaceOf returns the "A.B" of a program called "A.B.C", which is tried before the names of its units.
-func namespaceOf(p *project.Project) string { return strings.TrimSuffix(p.Name, path.Ext(p.Name)) }
-
-func scopedNames(name string, scopes []string) []string {
-	names := []string{name}
-	for _, scope := range scopes {
-		names = append(names, strings.ToLower(scope)+"."+name)
-	}
-	return names
-}
-
-func writtenPath(from *core.File, item tree.Node) string {
-	written := item.Child(role.Value).Text()
-	if written == "" {
-		return ""
-	}
-	return path.Join(path.Dir(from.Path), strings.ReplaceAll(unquote(written), `\`, "/"))
-}
-
-func (c *catalog) atWrittenPath(from *core.File, item tree.Node) *core.File {
-	written := writtenPath(from, item)
-	stem, _ := unitStem(written)
-	for _, file := range c.byStem[stem] {
-		if strings.EqualFold(file.Path, written) {
-			return file
-		}
-	}
-	return nil
-}
-
-func (c *catalog) requiredPackage(owner *project.Project, name string) []*core.File {
-	if owner == nil {
-		return nil
-	}
-	for _, reference := range owner.References {
-		for _, file := range reference.Project.Files {
-			if strings.EqualFold(path.Base(file), name+".dpk") && c.program.File(file) != nil {
-				return []*core.File{c.program.File(file)}
-			}
-		}
-	}
-	return nil
-}
-
-// nearest chooses among units of one name: those that the project lists, then its search path in order,
-// then its packages, then the folder of the file that asks.
-func (c *catalog) nearest(owner *project.Project, from *core.File, files []*core.File) []*core.File {
-	if len(files) == 1 {
-		return files
-	}
-	folderOf := func(file *core.File) string { return path.Dir(file.Path) }
-	preferences := []func(*core.File) bool{func(file *core.File) bool {
-		return owner.Kind != project.Workspace && slices.Contains(file.Projects, owner) && !slices.Contains(owner.SearchPaths, folderOf(file))
-	}}
-	for _, folder := range owner.SearchPaths {
-		preferences = append(preferences, func(file *core.File) bool { return folderOf(file) == folder })
-	}
-	preferences = append(preferences,
-		func(file *core.File) bool {
-			return slices.ContainsFunc(file.Projects, func(p *project.Project) bool { return p != owner && c.program.Sees(owner, p) })
-		},
-		func(file *core.File) bool { return folderOf(file) == folderOf(from) })
-	for _, preferred := range preferences {
-		if kept := core.Keep(files, preferred); len(kept) > 0 {
-			return kept
-		}
-	}
-	return files
-}
-
-// answerForUnits returns the answer for a name that means one of files.
-func (c *catalog) answerForUnits(files []*core.File) core.Answer {
-	if len(files) == 0 {
-		return core.Unresolved(core.External)
-	}
-	var answer core.Answer
-	for _, file := range files {
-		answer.Targets = append(answer.Targets, c.of(file).module)
-	}
-	return answer
-}
-
-// Problems reports the units whose written path lies in the workspace and leads nowhere.
-func (r *rules) Problems(file *core.File) (problems []core.Problem) {
-	for item := range importItems(file) {
-		written, name := writtenPath(file, item), item.Child(role.Path)
-		isOutside := written == "" || strings.HasPrefix(written, "../") || strings.ContainsAny(written, ":$")
-		if !isOutside && !item.Ancestor(tree.Inactive).Exists() && len(r.units.find(file, item)) == 0 {
-			message := fmt.Sprintf("the unit %s is not at %s", name.Text(), written)
-			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: name.Span(), Message: message})
-		}
-	}
-	return problems
+	return r.units.answerForUnits(r.filesOf(r.layoutOf(name), prefix)).As(core.Read)
 }

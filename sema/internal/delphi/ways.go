@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -28,10 +29,9 @@ type finder struct {
 
 // Ways reports what the language calls unnamed, and what run-time type information can reach.
 func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
-	facts := r.units.facts()
-	indexes := len(facts.defaults) > 0 && wanted(keyIndexing)
-	operates := len(facts.operators) > 0 && wanted(keyOperators)
-	converts := len(facts.operators) > 0 && wanted(keyConversions)
+	indexes := wanted(keyIndexing) && len(r.units.facts().defaults) > 0
+	operates := wanted(keyOperators) && r.mayCallOperator(root, func(s symbol) bool { return !isConversion(s) })
+	converts := wanted(keyConversions) && r.mayCallOperator(root, isConversion)
 	isReflective := len(r.reflectionOf().computed) > 0
 	find := func(n tree.Node, visit func(finder, tree.Node)) {
 		r.eachBuild(func(in *rules) bool {
@@ -43,7 +43,7 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 		switch kind := n.Kind(); {
 		case kind == tree.Ident && n.Role() != role.Name && wanted(n.Name()) && r.hasUnnamedWays(n):
 			find(n, finder.name)
-		case kind == tree.Literal && isReflective:
+		case kind == tree.Literal && n.Op() == token.String && isReflective:
 			find(n, finder.literal)
 		case kind == tree.ForEach && wanted(nameMembership):
 			find(n.Child(role.Value), finder.loop)
@@ -58,6 +58,13 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 	}
 }
 
+// mayCallOperator reports whether a tree can see a record with an operator of some kind.
+func (r *rules) mayCallOperator(root tree.Node, isOfKind func(symbol) bool) bool {
+	return slices.ContainsFunc(r.units.facts().operators, func(s symbol) bool {
+		return isOfKind(s) && r.mayReach(r.FileOf(root), s)
+	})
+}
+
 // reach reports a way to the workspace's symbols among some, if there are any.
 func (f finder) reach(way core.Way, targets []symbol) {
 	way.Targets = core.Keep(targets, func(s symbol) bool { return !s.InModel() })
@@ -69,8 +76,8 @@ func (f finder) reach(way core.Way, targets []symbol) {
 	}
 }
 
-// suspect reports a lead to those of some members that a value of an unknown type may have there.
-func (f finder) suspect(way core.Way, members []symbol, specifiers ...tree.Name) {
+// lead reports a lead to those of some members that a value of an unknown type may have there.
+func (f finder) lead(way core.Way, members []symbol, specifiers ...tree.Name) {
 	if f.build > 0 {
 		return
 	}
@@ -87,31 +94,28 @@ func (f finder) suspect(way core.Way, members []symbol, specifiers ...tree.Name)
 // WayKeys returns the words of the files that can run s without its name.
 func (r *rules) WayKeys(s symbol) (keys []tree.Name) {
 	s = r.units.of(s.File).header(s)
-	served := []symbol{s}
-	if s.Kind() == tree.Method {
-		served = append(served, core.Keep(r.units.facts().accessed[s.Name()], func(p symbol) bool { return r.mayServe(s, p) })...)
-	}
-	for _, m := range served {
-		keys = append(keys, r.reflectionKeys(m)...)
-		if name := m.Name(); name == nameGetEnumerator || name == nameMoveNext || name == nameCurrent {
+	for _, served := range append(r.propertiesNaming(s), s) {
+		keys = append(keys, r.reflectionKeys(served)...)
+		if slices.Contains(enumeratorNames, served.Name()) {
 			keys = append(keys, nameMembership)
 		}
-		if m.Kind() == tree.Property && slices.ContainsFunc(r.units.facts().defaults, func(d symbol) bool { return d.Name() == m.Name() }) {
-			keys = append(append(keys, keyIndexing), r.viewersOf(s.File)...)
+		hasName := func(property symbol) bool { return property.Name() == served.Name() }
+		if served.Kind() == tree.Property && slices.ContainsFunc(r.units.facts().defaults, hasName) {
+			keys = slices.Concat(keys, r.unitsExposing(s.File), []tree.Name{keyIndexing})
 		}
 	}
 	switch {
 	case isRecordOperator(s) && isConversion(s):
-		keys = append(append(keys, keyConversions), r.viewersOf(s.File)...)
+		keys = slices.Concat(keys, r.unitsExposing(s.File), []tree.Name{keyConversions})
 	case isRecordOperator(s):
-		keys = append(append(keys, keyOperators), r.viewersOf(s.File)...)
+		keys = slices.Concat(keys, r.unitsExposing(s.File), []tree.Name{keyOperators})
 	case s.Kind() == tree.EnumMember:
 		keys = append(keys, r.WithAliases(tree.Delphi, s.Parent().Name())...)
 	case s.Kind() == tree.Class:
 		keys = append(keys, r.WithAliases(tree.Delphi, s.Name())...)
 	case s.Kind() == tree.Constructor:
-		for _, class := range r.family(s.Parent()) {
-			keys = append(append(keys, r.SearchKeys(class)...), r.WithAliases(tree.Delphi, class.Name())...)
+		for _, class := range r.withSubtypes(s.Parent()) {
+			keys = slices.Concat(keys, r.SearchKeys(class), r.WithAliases(tree.Delphi, class.Name()))
 		}
 	}
 	return keys
@@ -122,7 +126,7 @@ func (r *rules) Proxies(s symbol) (proxies []core.Proxy) {
 	if s.Kind() != tree.Property {
 		return nil
 	}
-	for _, class := range r.family(s.Parent())[1:] {
+	for _, class := range r.withSubtypes(s.Parent())[1:] {
 		for _, other := range core.Keep(class.Declared(s.Name()), isRedeclaration) {
 			if slices.Contains(symbolsOf(slices.Collect(r.declarationsOf(member{symbol: other}))), s) {
 				proxies = append(proxies, core.Proxy{Symbol: other})
@@ -175,7 +179,7 @@ func (r *rules) mayReach(from *core.File, s symbol) bool {
 
 // maySee reports whether a file can have values of the types that another declares.
 func (r *rules) maySee(from, to *core.File) bool {
-	return from == to || r.mayUse(from, r.viewersOf(to))
+	return from == to || r.mayUse(from, r.unitsExposing(to))
 }
 
 // mayUse reports whether a file may use a unit with one of some names. A damaged one may have lost its uses clause.
@@ -193,4 +197,31 @@ func (r *rules) Entry(s symbol) core.Entry {
 		return core.Main
 	}
 	return core.NoEntry
+}
+
+// SearchKeys adds an attribute's short name, the last part of a unit's name, the properties
+// that an accessor serves, and the bare "inherited" of a method that is declared again.
+func (r *rules) SearchKeys(s symbol) (keys []tree.Name) {
+	text := strings.ToLower(s.Text())
+	switch kind := s.Kind(); {
+	case kind == tree.Module:
+		keys = []tree.Name{nameOf(lastPart(text)), nameOf(text[strings.IndexByte(text, '.')+1:])}
+		return append(keys, r.units.aliasesOf(text)...)
+	case kind == tree.Class:
+		return []tree.Name{nameOf(strings.TrimSuffix(text, strings.ToLower(attributeSuffix)))}
+	case !kind.IsRoutine():
+		return nil
+	}
+	owner := r.Owner(s)
+	for _, property := range r.propertiesNaming(s) {
+		keys = append(keys, property.Name())
+	}
+	isRedeclared := slices.ContainsFunc(r.Named(tree.Delphi, s.Name()), func(other symbol) bool {
+		class := other.Parent()
+		return class != owner && (isHelper(class) || slices.Contains(r.withSubtypes(owner), class))
+	})
+	if isRedeclared || delphitree.Directive(r.units.of(s.File).header(s).Node(), nameMessage).Exists() {
+		keys = append(keys, nameInherited)
+	}
+	return keys
 }

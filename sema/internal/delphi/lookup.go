@@ -10,8 +10,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// query is one search for a name. Scopes offer it what they declare, nearest first, until it is satisfied.
-type query struct {
+// lookup is one search for a name. Scopes offer it what they declare, nearest first, until it is satisfied.
+type lookup struct {
 	name      tree.Name
 	arity     int
 	typesOnly bool
@@ -54,17 +54,18 @@ func symbolsOf(members []member) (symbols []symbol) {
 	return symbols
 }
 
-func (r *rules) newQuery(name tree.Node) query {
-	q := r.queryAt(name, name.Name())
-	q.arity = delphitree.TypeArguments(name).Count(role.Argument)
-	q.typesOnly = namesType(name)
-	return q
+func (r *rules) newLookup(name tree.Node) lookup {
+	l := r.lookupAt(name, name.Name())
+	l.arity = delphitree.TypeArguments(name).Count(role.Argument)
+	l.typesOnly = namesType(name)
+	return l
 }
 
-// queryAt returns a search for a name that the language uses at a place without its being written.
-func (r *rules) queryAt(at tree.Node, name tree.Name) query {
+// lookupAt returns a search for a name that the language uses at a place without its being written.
+func (r *rules) lookupAt(at tree.Node, name tree.Name) lookup {
 	site := r.layoutOf(at)
-	return query{name: name, at: at, site: site, inactive: r.build > 0 || site.inactive[at.Index()], skip: max(0, r.build-1)}
+	seesInactive := r.build > 0 || site.inactive[at.Index()]
+	return lookup{name: name, at: at, site: site, inactive: seesInactive, skip: max(0, r.build-1)}
 }
 
 // maxQualifiers bounds the parts of a qualified name, which keeps long chains of members linear.
@@ -91,53 +92,53 @@ func namesType(name tree.Node) bool {
 	return false
 }
 
-func (q *query) exists() bool { return len(q.found) > 0 || q.local.Exists() }
+func (l *lookup) exists() bool { return len(l.found) > 0 || l.local.Exists() }
 
-func (q *query) doubting(doubt core.Doubt) {
-	if q.doubt == core.NoDoubt {
-		q.doubt = doubt
+func (l *lookup) doubting(doubt core.Doubt) {
+	if l.doubt == core.NoDoubt {
+		l.doubt = doubt
 	}
 }
 
 // accepts tells names apart by their number of type parameters, which only a routine's may leave to inference.
-func (q *query) accepts(s symbol) bool {
+func (l *lookup) accepts(s symbol) bool {
 	switch kind := s.Kind(); {
-	case q.typesOnly && !kind.IsType():
+	case l.typesOnly && !kind.IsType():
 		return false
 	case kind == tree.Operator, (kind == tree.Constructor || kind == tree.Destructor) && s.Has(mod.Static):
 		return false
-	case q.name == everyName, kind.IsRoutine() && q.arity == 0:
+	case l.name == everyName, kind.IsRoutine() && l.arity == 0:
 		return true
 	case kind.IsType(), kind.IsRoutine():
-		return arity(s) == q.arity
+		return arity(s) == l.arity
 	}
-	return q.arity == 0
+	return l.arity == 0
 }
 
-// offer gives q the visible declarations of one scope, and reports whether the search is over. It goes on only past
+// offer gives l the visible declarations of one scope, and reports whether the search is over. It goes on only past
 // overloaded routines and default properties, and then takes nothing but further overloads.
-func (r *rules) offer(q *query, declared []symbol, in *typ) bool {
-	declared = r.inThisBuild(q, core.Keep(declared, q.accepts), in)
+func (r *rules) offer(l *lookup, declared []symbol, in *typ) bool {
+	declared = r.inThisBuild(l, core.Keep(declared, l.accepts), in)
 	if len(declared) == 0 {
 		return false
 	}
 	last := declared[len(declared)-1]
 	switch {
-	case q.name == everyName:
-		q.found = append(q.found, membersIn(in, declared)...)
+	case l.name == everyName:
+		l.found = append(l.found, membersIn(in, declared)...)
 		return false
-	case q.exists() && (last.Kind().IsRoutine() != q.found[0].Kind().IsRoutine()):
+	case l.exists() && (last.Kind().IsRoutine() != l.found[0].Kind().IsRoutine()):
 		return true
-	case q.exists() && !last.Kind().IsRoutine() && !isDefaultProperty(last):
+	case l.exists() && !last.Kind().IsRoutine() && !isDefaultProperty(last):
 		return true
 	case !last.Kind().IsRoutine() && last.Kind() != tree.Property:
 		declared = declared[len(declared)-1:]
 	}
-	nearer := q.found
+	nearer := l.found
 	for _, s := range declared {
 		offered := member{s, in}
 		if !slices.ContainsFunc(nearer, func(m member) bool { return r.sameSignature(m, offered) }) {
-			q.found = append(q.found, offered)
+			l.found = append(l.found, offered)
 		}
 	}
 	return !slices.ContainsFunc(declared, func(s symbol) bool {
@@ -146,9 +147,9 @@ func (r *rules) offer(q *query, declared []symbol, in *typ) bool {
 }
 
 // isOverloaded reports whether what was found lets the scopes further out add to it.
-func (q *query) isOverloaded() bool {
-	return slices.ContainsFunc(q.found, func(m member) bool { return m.Has(mod.Overload) })
+func (l *lookup) isOverloaded() bool {
+	return slices.ContainsFunc(l.found, func(m member) bool { return m.Has(mod.Overload) })
 }
 
 // over reports whether a search that has left a class or routine has what it came for.
-func (q *query) over() bool { return q.name != everyName && q.exists() }
+func (l *lookup) over() bool { return l.name != everyName && l.exists() }

@@ -2,6 +2,7 @@ package delphi
 
 import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -31,26 +32,28 @@ func (r *rules) layoutOf(n tree.Node) *layout {
 
 func newLayout(u *unit, root tree.Node) *layout {
 	count := root.End()
-	l := &layout{
+	site := &layout{
 		unit: u, tree: root.File(), scopes: make([]int32, count), inactive: make([]bool, count),
 		privateUses: count, imported: map[tree.Name][]export{},
 	}
 	var bindings []tree.Node
 	for n := range root.Subtree() {
 		at, parent := n.Index(), n.Parent()
-		l.scopes[at], l.inactive[at] = l.scopes[parent.Index()], l.inactive[parent.Index()] || n.Kind() == tree.Inactive
+		site.scopes[at] = site.scopes[parent.Index()]
+		site.inactive[at] = site.inactive[parent.Index()] || n.Kind() == tree.Inactive
 		if opensScope(parent.Kind()) {
-			l.scopes[at] = int32(parent.Index())
+			site.scopes[at] = int32(parent.Index())
 		}
 		switch {
 		case n.Kind() == tree.Import && !n.Modifiers().Has(mod.Public):
-			l.privateUses = min(l.privateUses, at)
-		case l.tree.Detailed && (n.Kind() == tree.Local || n.Kind() == tree.Param):
+			site.privateUses = min(site.privateUses, at)
+		case site.tree.Detailed && (n.Kind() == tree.Local || n.Kind() == tree.Param):
 			bindings = append(bindings, n)
 		}
 	}
-	l.locals, l.inactiveLocals = l.localsOf(bindings, false), l.localsOf(bindings, true)
-	return l
+	site.locals = site.localsOf(bindings, false)
+	site.inactiveLocals = site.localsOf(bindings, true)
+	return site
 }
 
 func opensScope(kind tree.Kind) bool {
@@ -58,17 +61,17 @@ func opensScope(kind tree.Kind) bool {
 }
 
 // scopeAround returns the nearest routine, type or "with" around n, or none.
-func (l *layout) scopeAround(n tree.Node) tree.Node {
-	if at := l.scopes[n.Index()]; at != 0 {
-		return l.tree.Node(int(at))
+func (site *layout) scopeAround(n tree.Node) tree.Node {
+	if at := site.scopes[n.Index()]; at != 0 {
+		return site.tree.Node(int(at))
 	}
 	return tree.Node{}
 }
 
-func (l *layout) localsOf(bindings []tree.Node, inactive bool) *core.Locals {
+func (site *layout) localsOf(bindings []tree.Node, inactive bool) *core.Locals {
 	return core.NewLocals(func(bind func(tree.Name, tree.Node, core.Reach)) {
 		for _, n := range bindings {
-			if l.inactive[n.Index()] != inactive {
+			if site.inactive[n.Index()] != inactive {
 				continue
 			}
 			holder := n.Parent()
@@ -88,12 +91,12 @@ func (l *layout) localsOf(bindings []tree.Node, inactive bool) *core.Locals {
 }
 
 // local returns the variable, constant, label or parameter that a search sees, or none.
-func (r *rules) local(q *query) tree.Node {
-	found, other := q.site.locals.Find(q.name, q.at), q.site.inactiveLocals.Find(q.name, q.at)
+func (r *rules) local(l *lookup) tree.Node {
+	found, other := l.site.locals.Find(l.name, l.at), l.site.inactiveLocals.Find(l.name, l.at)
 	switch {
-	case !other.Exists(), found.Exists() && !q.site.scopeAround(found).Holds(other):
+	case !other.Exists(), found.Exists() && !l.site.scopeAround(found).Holds(other):
 		return found
-	case q.site.inactive[q.at.Index()]:
+	case l.site.inactive[l.at.Index()]:
 		found, other = other, found
 	}
 	if !found.Exists() || !other.Exists() {
@@ -103,4 +106,26 @@ func (r *rules) local(q *query) tree.Node {
 }
 
 // nodeOf returns a declaration of the same file in this tree.
-func (l *layout) nodeOf(s symbol) tree.Node { return l.tree.Node(int(l.tree.Decls[s.Index].Node)) }
+func (site *layout) nodeOf(s symbol) tree.Node {
+	return site.tree.Node(int(site.tree.Decls[s.Index].Node))
+}
+
+// localType returns the type of a parameter or local, or for a type parameter its Meta.
+func (r *rules) localType(local tree.Node) *typ {
+	return r.expressions.Get(r.Resolver, local, func() *typ {
+		switch written := delphitree.HolderOfType(local).Shared(role.Type); {
+		case local.Kind() == tree.TypeParam:
+			return core.TypeOf(core.Meta, r.parameterType(local))
+		case written.Exists():
+			return r.typeAt(written)
+		case local.Kind() == tree.Param:
+			return untyped
+		case local.Parent().Kind() == tree.ForEach:
+			element, _ := r.enumeration(local.Parent().Child(role.Value))
+			return element
+		case local.Modifiers().Has(mod.Const):
+			return r.typeOf(local.Child(role.Value))
+		}
+		return variableType(r.typeOf(local.Shared(role.Value)))
+	})
+}
