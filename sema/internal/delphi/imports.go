@@ -146,16 +146,15 @@ func (c *catalog) findFor(owner *project.Project, from *core.File, item tree.Nod
 }
 
 // aliasesOf returns the last parts of the other names that projects give to a unit, whose name is in lower case.
-func (c *catalog) aliasesOf(unit string) []tree.Name {
-	var names []tree.Name
-	for _, p := range c.program.Projects {
-		for _, alias := range slices.Sorted(maps.Keys(p.UnitAliases)) {
-			if strings.HasSuffix("."+unit, "."+p.UnitAliases[alias]) {
-				names = append(names, nameOf(lastPart(alias)))
-			}
+func (c *catalog) aliasesOf(unit string) []tree.Name { return slices.Clip(c.aliases[lastPart(unit)]) }
+
+func (c *catalog) addAliases(p *project.Project) {
+	for _, alias := range slices.Sorted(maps.Keys(p.UnitAliases)) {
+		unit, name := lastPart(p.UnitAliases[alias]), nameOf(lastPart(alias))
+		if !slices.Contains(c.aliases[unit], name) {
+			c.aliases[unit] = append(c.aliases[unit], name)
 		}
 	}
-	return names
 }
 
 // namespaceOf returns the "A.B" of a program called "A.B.C", which is tried before the names of its units.

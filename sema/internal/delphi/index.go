@@ -22,6 +22,7 @@ type catalog struct {
 	system  *core.File
 
 	byLastPart  map[string][]*core.File // byStem, by what follows the last dot
+	aliases     map[string][]tree.Name  // by the last part of a unit's name
 	facts       func() *facts
 	reflecting  func() []*core.File
 	reflectable func() []symbol
@@ -41,7 +42,7 @@ type unit struct {
 func newCatalog(program *core.Program) *catalog {
 	c := &catalog{
 		program: program, units: map[*core.File]*unit{}, models: map[string]*core.File{},
-		byStem: map[string][]*core.File{}, byLastPart: map[string][]*core.File{},
+		byStem: map[string][]*core.File{}, byLastPart: map[string][]*core.File{}, aliases: map[string][]tree.Name{},
 	}
 	c.facts = sync.OnceValue(c.gatherFacts)
 	c.reflecting = sync.OnceValue(c.findReflecting)
@@ -64,6 +65,9 @@ func newCatalog(program *core.Program) *catalog {
 		stem, _ := unitStem(file.Path)
 		c.units[file] = &unit{file: file}
 		c.models[stem] = file
+	}
+	for _, p := range program.Projects {
+		c.addAliases(p)
 	}
 	c.system = c.models["system"]
 	return c

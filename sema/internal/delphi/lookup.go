@@ -28,9 +28,9 @@ type lookup struct {
 	doubt   core.Doubt
 	outside bool // it passed a scope whose names are not all known
 
-	receiver symbol   // the type in which the search for a member began
-	helped   []member // what helpers have for the outside types that the receiver may descend from
-	hidden   []symbol // the members that were passed over as not visible
+	receiver *typ      // the type in which the search for a member began
+	helped   []member  // what helpers have for the outside types that the receiver may descend from
+	hidden   *[]symbol // the nearest members that were passed over as not visible
 }
 
 // member is a declaration, with the instance of its type in which it was found.

@@ -2,6 +2,7 @@ package delphi
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
@@ -30,18 +31,18 @@ func (r *rules) searchReceiver(l *lookup, receiver tree.Node) {
 	}
 }
 
-// receiverOf returns the class or interface that a value is sure to have, or none. A hard cast proves nothing:
+// receiverOf returns the class or interface that a value is sure to have, or nil. A hard cast proves nothing:
 // it is the usual way to get at the protected members of another class.
-func (r *rules) receiverOf(value tree.Node) symbol {
+func (r *rules) receiverOf(value tree.Node) *typ {
 	t := r.instanceOf(r.typeOf(value))
 	isCast := value.Kind() == tree.Call && r.typeOf(value.Child(role.Callee)).Is(core.Meta)
 	switch {
 	case !t.Is(core.Named) || isCast || value.Kind() == tree.Paren && value.First().Kind() != tree.Cast:
-		return symbol{}
+		return nil
 	case t.Symbol.Kind() == tree.Class, isInterface(t) && len(r.units.facts().delegations) == 0:
-		return t.Symbol
+		return t
 	}
-	return symbol{}
+	return nil
 }
 
 // searchInherited starts at the parent of the method's class, or in a helper at the type that it extends.
@@ -125,8 +126,8 @@ func (r *rules) searchMembers(l *lookup, t *typ, protected bool) bool {
 		return false
 	}
 	visible := core.Keep(declared, func(s symbol) bool { return r.isVisible(l, s, protected) })
-	if len(visible) == 0 && !owner.InModel() && owner.File != l.site.file {
-		l.hidden = append(l.hidden, core.Keep(declared, l.accepts)...)
+	if len(visible) == 0 && l.hidden == nil && !owner.InModel() && slices.ContainsFunc(declared, l.accepts) {
+		l.hidden = new(declared)
 	}
 	return r.offer(l, visible, t)
 }

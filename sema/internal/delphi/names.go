@@ -10,24 +10,28 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// binding is what one written name means.
+// binding is what one written name means. Every name has one, so it is kept small.
 type binding struct {
-	members []member
-	local   tree.Node
-	doubt   core.Doubt
-	typ     *typ // of a routine, its result; of a type, Meta
-
-	isFixed  bool     // its members are the same in every build, though its type may not be
-	receiver symbol   // the class or interface through which a member is named, if that is sure
-	hidden   []symbol // the members that a name which means nothing of the workspace would mean if they were visible
+	members  []member
+	local    tree.Node
+	doubt    core.Doubt
+	isFixed  bool      // its members are the same in every build, though its type may not be
+	typ      *typ      // of a routine, its result; of a type, Meta
+	receiver *typ      // the class or interface through which a member is named, if that is sure
+	hidden   *[]symbol // what a name that has no members would mean if it were visible
 }
 
 func (b *binding) isRoutine() bool { return len(b.members) > 0 && b.members[0].Kind().IsRoutine() }
 
 func (b *binding) answer() core.Answer {
-	answer := core.Answer{Targets: symbolsOf(b.members), Local: b.local, Doubt: b.doubt, Receiver: b.receiver}
-	answer.Among = b.hidden
-	if len(b.hidden) > 0 && b.doubt == core.External {
+	answer := core.Answer{Targets: symbolsOf(b.members), Local: b.local, Doubt: b.doubt}
+	if b.receiver != nil {
+		answer.Receiver = b.receiver.Symbol
+	}
+	if b.hidden != nil {
+		answer.Among = *b.hidden
+	}
+	if b.hidden != nil && b.doubt == core.External {
 		answer.Doubt = core.UnseenBase
 	}
 	return answer

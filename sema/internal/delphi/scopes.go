@@ -126,7 +126,7 @@ func (r *rules) searchOwnType(l *lookup, owner symbol) {
 	}
 	r.searchType(l, r.selfType(owner))
 	if l.exists() && !isHelper(owner) {
-		l.receiver = owner
+		l.receiver = r.selfType(owner)
 	}
 }
 
