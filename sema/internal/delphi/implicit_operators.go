@@ -84,6 +84,9 @@ func isConsumed(n tree.Node) bool {
 // destinations returns the types that a consumed value may be converted to.
 func (r *rules) destinations(value tree.Node) []*typ {
 	holder := value.Parent()
+	if value.Role() == role.Argument && hasTooManyArguments(holder) {
+		return []*typ{anyOutside}
+	}
 	var chosen []*candidate
 	switch holder.Kind() {
 	case tree.Assign:
@@ -122,6 +125,19 @@ func (r *rules) destinations(value tree.Node) []*typ {
 		return []*typ{anyOutside}
 	}
 	return parametersAt(chosen, positionOf(value))
+}
+
+// hasTooManyArguments reports whether a call or index passes more than a declared routine can take.
+func hasTooManyArguments(holder tree.Node) bool {
+	const maxParameters = 255
+	count := 0
+	for range holder.All(role.Argument) {
+		count++
+		if count > maxParameters {
+			return true
+		}
+	}
+	return false
 }
 
 // positionOf counts the siblings before n that play its role.

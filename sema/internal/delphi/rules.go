@@ -45,6 +45,7 @@ type rules struct {
 
 	bindings    core.NodeMemo[binding]
 	expressions core.NodeMemo[*typ]
+	askedTypes  core.NodeMemo[[]*typ]
 
 	declared   core.Memo[symbol, *typ]
 	structures core.Memo[symbol, *typ]

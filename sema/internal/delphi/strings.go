@@ -272,11 +272,8 @@ func (r *rules) inspect(callee tree.Node, routine reflector) (found inspection) 
 			subjects = []*typ{r.subjectType(callee.Parent().First())}
 		}
 	case inGetType:
-		for n := range callee.Ancestor(tree.Function, tree.Method, tree.Constructor, tree.Destructor, tree.Module).Subtree() {
-			if n.Kind() == tree.Call && n.LastName().Name() == nameGetType {
-				subjects = append(subjects, r.subjectType(n.Child(role.Argument)))
-			}
-		}
+		around := callee.Ancestor(tree.Function, tree.Method, tree.Constructor, tree.Destructor, tree.Module)
+		subjects = r.typesAskedIn(around)
 		found.isOpen = len(subjects) == 0
 	}
 	for _, t := range subjects {
@@ -284,6 +281,22 @@ func (r *rules) inspect(callee tree.Node, routine reflector) (found inspection) 
 	}
 	found.isOpen = found.isOpen && (routine.subject != inArguments || len(found.subjects) == 0)
 	return found
+}
+
+// typesAskedIn returns the distinct types that a routine gives to GetType.
+func (r *rules) typesAskedIn(routine tree.Node) []*typ {
+	return r.askedTypes.Get(r.Resolver, routine, func() (types []*typ) {
+		for n := range routine.Subtree() {
+			if n.Kind() != tree.Call || n.LastName().Name() != nameGetType {
+				continue
+			}
+			t := r.subjectType(n.Child(role.Argument))
+			if !slices.ContainsFunc(types, func(known *typ) bool { return core.Equal(known, t) }) {
+				types = append(types, t)
+			}
+		}
+		return types
+	})
 }
 
 // add notes a subject. A value of an outside class may be one of the workspace's descendants.
