@@ -37,8 +37,11 @@ func counterpartsIn(file *core.File, s core.Symbol) (found []core.Symbol) {
 	return found
 }
 
-// FixedName keeps the name of a class that is a part of another name ("Private name mangling").
 func (r *rules) FixedName(s core.Symbol) string {
+	if isSpecialName(s.Text()) {
+		return "the language gives it its name"
+	}
+	// The name of a class is a part of those of its private members ("Private name mangling").
 	for member := range s.Children() {
 		if isMangled(member.Text()) && len(r.Mentioning(tree.Python, tree.NameOf(mangled(s, member.Text())))) > 0 {
 			return "a private member is used under its mangled name"

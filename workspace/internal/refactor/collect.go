@@ -24,6 +24,7 @@ func (r *Rename) collect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.adoptLocalTwins(names)
 	respelled, err := r.adapt(names)
 	if err != nil {
 		return err

@@ -148,6 +148,31 @@ func (r *Rename) addParameter(owner index.Decl, like tree.Node) {
 	}
 }
 
+// adoptLocalTwins adds the locals that stand in the place of the family's under other defines.
+func (r *Rename) adoptLocalTwins(names []*uses.Name) {
+	isUse := func(name *uses.Name) bool { return !name.IsLocal || !name.Declares() }
+	locals := slices.DeleteFunc(slices.Clone(names), isUse)
+	for _, ours := range locals {
+		if !ours.Reaches(r.places...) {
+			continue
+		}
+		for _, other := range locals {
+			a, b := blockOf(ours.Node), blockOf(other.Node)
+			// Each branch may have its own heading for one body.
+			inOneRoutine := a.Kind().HasCode() && b.Kind().HasCode() && a.Name() == b.Name() && a.File() == b.File()
+			if (ours.Inactive || other.Inactive) && (a == b || inOneRoutine) {
+				r.addLocal(other.Host, other.Node, other.At)
+			}
+		}
+	}
+}
+
+// blockOf returns the node to whose end a local can be seen, whatever conditional it stands in.
+func blockOf(local tree.Node) tree.Node {
+	return local.Ancestor(tree.Block, tree.Loop, tree.ForEach, tree.Lambda,
+		tree.Function, tree.Method, tree.Constructor, tree.Operator, tree.Root)
+}
+
 func (r *Rename) addLocal(host *index.File, binding tree.Node, place index.Place) {
 	if slices.Contains(r.places, place) {
 		return

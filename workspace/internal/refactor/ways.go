@@ -54,9 +54,12 @@ func goesByName(way uses.Way, symbol sema.Symbol) bool {
 	switch way.Via {
 	case via.String, via.Markup, via.FFI:
 		return true
-	case via.Implicit, via.Framework, via.Outside:
-		// Whoever gets hold of a type or a function does not need its name, but needs those of a type's members.
-		return isMember && (way.Via == via.Implicit || symbol.Kind() != tree.Function)
+	case via.Implicit:
+		// The language gets to fields and enumerators by their position.
+		return isMember && (!way.Unnamed || symbol.Kind().HasCode())
+	case via.Framework, via.Outside:
+		// Whoever gets hold of a type does not need its name, but needs those of its members.
+		return isMember
 	}
 	return false
 }
