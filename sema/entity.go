@@ -18,8 +18,7 @@ func (r *Resolver) Entity(s Symbol) []Symbol {
 	return []Symbol{s}
 }
 
-// Definition returns the declaration that stands for the entity of s: its first active one with a body, if there is
-// one.
+// Definition returns the declaration that stands for the entity of s: its first active one with a body, if any.
 func (r *Resolver) Definition(s Symbol) Symbol {
 	if s.IsFile() {
 		return s

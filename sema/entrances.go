@@ -58,7 +58,8 @@ func (r *Resolver) Proxies(s Symbol) []Proxy {
 // Twins returns the declarations that stand in the place of s under other defines.
 func (r *Resolver) Twins(s Symbol) (twins []Symbol) {
 	for _, other := range r.core.InactiveRivals(s) {
-		isAlike := other.Kind().IsType() == s.Kind().IsType() && other.Node().Count(role.Param) == s.Node().Count(role.Param)
+		hasArity := other.Node().Count(role.Param) == s.Node().Count(role.Param)
+		isAlike := other.Kind().IsType() == s.Kind().IsType() && hasArity
 		if isAlike && other.File.Project() == s.File.Project() && r.QualifiedName(other) == r.QualifiedName(s) {
 			twins = append(twins, other)
 		}

@@ -198,7 +198,8 @@ func (a *assembler) succeed(old *unit, r recipe, key uint64) *unit {
 	return next
 }
 
-// dropStaleParses drops the earlier parses of each unit in which an edit can reach other files, and reports whether there was one.
+// dropStaleParses drops the earlier parses of each unit in which an edit can reach other files.
+// It reports whether there was one.
 func (a *assembler) dropStaleParses() (dropped bool) {
 	for u, edited := range a.inherited {
 		if slices.ContainsFunc(edited, a.changedDirectives) {
