@@ -30,6 +30,14 @@ func find(ctx context.Context, c *call) (answer, error) {
 	return listed(Result{}, symbols), err
 }
 
+func search(ctx context.Context, c *call) (answer, error) {
+	if strings.TrimSpace(c.Query) == "" {
+		return answer{}, fail(CodeMissingField, "query is missing: send some words, or a phrase in double quotes")
+	}
+	hits, err := c.view.Search(ctx, c.Query, c.filter())
+	return listed(Result{}, hits), err
+}
+
 func problems(ctx context.Context, c *call) (answer, error) {
 	found, err := c.view.Problems(ctx, c.filter())
 	return listed(Result{}, found), err

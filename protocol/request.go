@@ -34,6 +34,8 @@ const (
 	ActionFocus    Action = "focus"    // choose the target and scope of later requests
 	ActionProblems Action = "problems" // list discovery, syntax and semantic problems
 
+	ActionSearch Action = "search" // list the lines that a sentence or message is about
+
 	ActionGuidelines Action = "guidelines" // detect, audit and apply the formatting rules
 
 	ActionImpact Action = "impact" // list what a change bears on, or with OnlyTests the tests to run

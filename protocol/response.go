@@ -97,7 +97,8 @@ type SymbolContext struct {
 // Items returns a response's items as records of type T: workspace.Project for ActionOpen, workspace.Symbol for
 // ActionFind, workspace.Relation for ActionTrace, workspace.Problem for ActionProblems, workspace.Effect for
 // ActionImpact, workspace.Landmark for ActionMap, workspace.CallChain for ActionPath, workspace.Module for ActionGraph,
-// and as Detail says for ActionInspect. It also reads items that were cut down, and responses decoded from JSON.
+// workspace.Hit for ActionSearch, and as Detail says for ActionInspect.
+// It also reads items that were cut down, and responses decoded from JSON.
 func Items[T any](response AgentResponse) ([]T, error) {
 	records := make([]T, len(response.Result.Items))
 	for i, item := range response.Result.Items {

@@ -18,6 +18,7 @@ type handler func(ctx context.Context, c *call) (answer, error)
 var handlers = map[Action]handler{
 	ActionOpen:       open,
 	ActionFind:       find,
+	ActionSearch:     search,
 	ActionInspect:    inspect,
 	ActionTrace:      trace,
 	ActionFocus:      focus,

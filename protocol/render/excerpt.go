@@ -20,23 +20,38 @@ type excerpt struct {
 }
 
 func excerptOf(source workspace.Excerpt, err error) (excerpt, error) {
-	e := excerpt{symbol: source.Symbol, first: source.Range.Start.Line + 1}
-	lines := text.NewLines(source.Text)
-	for i := range text.CountLines(source.Text) {
-		e.lines = append(e.lines, strings.TrimRight(lines.Line(i), " \t"))
-	}
-	e.dedent()
+	e := excerpt{source.Symbol, source.Range.Start.Line + 1, splitLines(source.Text)}
+	e.dedent(e.symbol.Range.Start.Character, 1)
 	return e, err
+}
+
+// linesOf is excerptOf for whole lines that are no symbol.
+func linesOf(source string, first int) excerpt {
+	e := excerpt{first: first, lines: splitLines(source)}
+	e.dedent(len(source), 0)
+	return e
+}
+
+// splitLines also takes out the padding before a backslash that continues a macro.
+func splitLines(source string) (trimmed []string) {
+	lines := text.NewLines(source)
+	for i := range text.CountLines(source) {
+		line := strings.TrimRight(lines.Line(i), " \t")
+		if code, isPadded := strings.CutSuffix(line, `  \`); isPadded {
+			line = strings.TrimRight(code, " \t") + ` \`
+		}
+		trimmed = append(trimmed, line)
+	}
+	return trimmed
 }
 
 // from leaves out the lines before a line, counted as first is.
 func (e excerpt) from(line int) excerpt { return excerpt{e.symbol, line, e.lines[line-e.first:]} }
 
-// dedent removes the indentation of the symbol itself, which its first line may have lost already.
-func (e excerpt) dedent() {
+// dedent removes up to some indentation. It passes over the first lines, which may have lost theirs already.
+func (e excerpt) dedent(indent, passedOver int) {
 	width := func(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-	indent := e.symbol.Range.Start.Character
-	for _, line := range e.lines[min(1, len(e.lines)):] {
+	for _, line := range e.lines[min(passedOver, len(e.lines)):] {
 		if line != "" && !strings.HasPrefix(line, "#") {
 			indent = min(indent, width(line))
 		}

@@ -79,6 +79,7 @@ func (r *renderer) unmatched(ctx context.Context, args Arguments) (string, error
 		return "", miss
 	}
 	args.Target = args.Query
+	miss.Message += " search looks for words in all text."
 	named, err := r.target(ctx, args.AgentRequest)
 	if near, ok := errors.AsType[*protocol.Error](err); ok {
 		miss.Candidates = near.Candidates

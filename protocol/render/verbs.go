@@ -54,6 +54,14 @@ var verbs = []Verb{{
 	Example:     "find PaymentService\nfind pay serv --kind class",
 	Parameters:  paged(operand("query", "QUERY..."), Parameter{Name: "languages"}, kinds.listed(), paths, tests),
 }, {
+	Name: "search", Action: protocol.ActionSearch, text: (*renderer).search,
+	Description: `Ranked search of all text for a sentence, a filled-in log line or an "exact phrase".`,
+	Summary:     "Search code, forms and configuration for words, a message or a phrase",
+	Details: "A message finds the format string that printed it. " +
+		"A phrase in double quotes, which the shell must not remove, is found letter for letter.",
+	Example:    "search retry a declined card\nsearch Card 4242 was declined\nsearch '\"MaxRisk = 80\"'",
+	Parameters: paged(operand("query", "WORDS..."), kinds, paths, tests.listed()),
+}, {
 	Name: "show", Action: protocol.ActionInspect, text: (*renderer).show, json: (*renderer).showJSON,
 	Description: "A symbol's doc, source, callers and callees.",
 	Summary:     "Show a symbol's doc comment, source, callers and callees",

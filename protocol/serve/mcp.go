@@ -10,9 +10,10 @@ import (
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 )
 
-// A model pays for the instructions and every schema on each turn, so a test keeps them under 5,000 characters in all.
+// A model pays for the instructions and every schema on each turn, so a test keeps them under 6,500 characters in all.
 const instructions = "Compiler-grade map of this Python/Rust/C#/Delphi/C++ repo, always current. " +
-	"Prefer it to grep and reading files. A target is Name, Type.member, Type.member(int) or path:line. " +
+	"Prefer it to grep and reading files: search when you have words or a message, find when you have a name. " +
+	"A target is Name, Type.member, Type.member(int) or path:line. " +
 	"paths are gitignore patterns. root names another git worktree. Lines marked ? are unproven."
 
 // MCP answers the client on in and out until in or ctx ends. Clients give a server only seconds to start,

@@ -61,8 +61,8 @@ func TestToolsAreListedBeforeTheIndexIsReadyAndCostLittle(t *testing.T) {
 	schemas, _ := json.Marshal(listed.Tools)
 	cost := len(schemas) + len(session.InitializeResult().Instructions)
 	t.Logf("%d characters", cost)
-	if cost >= 5000 {
-		t.Error("the schemas and instructions must stay under 5000")
+	if cost >= 6500 {
+		t.Error("the schemas and instructions must stay under 6500")
 	}
 	close(ready)
 	expect(t, session, "find", `{"query":"Ledger"}`, false, "ledger/src/lib.rs:11")

@@ -30,6 +30,7 @@ var scorers = map[string]func(context.Context, corpus.Pin, string) ([]figure, er
 	corpus.Truth:        scoreTruth,
 	corpus.Runtime:      scoreRuntime,
 	corpus.Applications: scoreApplication,
+	searchTable:         scoreSearch,
 }
 
 // figure is one cell of a table.
@@ -76,7 +77,11 @@ func makeTable(ctx context.Context, table string) (rows []tableRow, _ error) {
 	if scorers[table] == nil {
 		return nil, fmt.Errorf("no table is called %q", table)
 	}
-	sets, err := corpus.Sets(table)
+	folder := table
+	if table == searchTable {
+		folder = corpus.Applications
+	}
+	sets, err := corpus.Sets(folder)
 	if err != nil {
 		return nil, err
 	}

@@ -25,6 +25,7 @@ async function call(name, args, expected, isError = false) {
 
 await call("find", { query: "pay serv", languages: ["C#"] }, /^api\/Payments\/PaymentService.cs:4 /);
 await call("find", { query: "PaymentServise" }, /Near names:\napi/, true);
+await call("search", { query: "riskiest payments" }, /^review\/src\/review\/queue.py:24 /);
 await call("show", { target: "PaymentService.Split" }, /public List<Receipt> Split/);
 await call("trace", { relation: "callers", target: "ReviewQueue.add" }, /review\/tests\/test_queue.py:6 /);
 await call("outline", { path: "ledger/src/lib.rs" }, /pub fn book/);

@@ -66,6 +66,7 @@ type Layout struct {
 	declared     map[*project.Project]*project.Project // each project as its build declares it
 	digest       func() uint64
 	cuts         func() []Cut
+	bundled      func() map[string]bool
 	namesOnce    sync.Once
 	names        map[string][]string
 }
@@ -164,6 +165,7 @@ func (l *Layout) adopt(found *scan.Result, graph *projects.Graph) {
 	l.found, l.Graph, l.Others, l.Skips = found, graph, found.Others, found.Skips
 	l.digest = sync.OnceValue(l.digestProjects)
 	l.cuts = sync.OnceValue(l.findCuts)
+	l.bundled = sync.OnceValue(l.findBundled)
 	l.applySettings()
 	for _, source := range found.Sources {
 		if l.Selects(source.Language) {

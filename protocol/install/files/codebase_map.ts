@@ -264,7 +264,7 @@ const TOOLS: Record<string, Tool> = {
     parameters: {
       action: oneOf([...ACTIONS, ...TEXT_VERBS.map(([name]): string => name)].join(" ")),
       ...Object.assign({}, ...Object.values(VERBS).map((verb: Verb): unknown => verb.schema.properties)),
-      query: text("for find"),
+      query: text("for find and search"),
       target_id: text(),
       target: text("in place of target_id: Type.member or path:line"),
       detail: oneOf("summary declaration members context body implementations", "for inspect"),

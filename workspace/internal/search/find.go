@@ -1,4 +1,5 @@
 // Package search finds symbols by what people type: a fragment of a name, a qualified name, a signature or a place.
+// It also finds the lines that a sentence or a message is about.
 package search
 
 import (
@@ -17,6 +18,11 @@ type Scope struct {
 	Files   []*index.File
 	Keep    func(index.Decl) bool
 	Threads parallel.Threads
+
+	// Only Search needs these.
+	State       *index.State
+	Others      []string               // the files that are not parsed
+	KeepOutside func(*index.File) bool // says whether the text outside a file's symbols is wanted
 }
 
 // rank is how well a name matches, best first.

@@ -1,0 +1,24 @@
+package index
+
+import (
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
+)
+
+// ReadOther reads a file that is not parsed, as it is now, and keeps nothing of it.
+// It returns nil for one that is binary, cannot be read or has more bytes than the limit.
+func (s *State) ReadOther(path string, limit int64) *File {
+	content, overlaid := s.store.overlays[path]
+	if !overlaid {
+		data, err := s.Layout.Root.Read(path, limit)
+		if err == nil {
+			content, _, err = text.Decode(data, s.Layout.Hints(path))
+		}
+		if err != nil {
+			return nil
+		}
+	}
+	source := &Source{Path: path}
+	source.textOnce.Do(func() { source.text = content })
+	return &File{Source: source, Test: scan.IsTestPath(path), state: s}
+}
