@@ -9,7 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
-// Atom = Name | Literal | Keyword | Interpolation | Paren | Tuple | Collection | New | Intrinsic | AnonymousMethod | Query .
+// Atom = Name | Literal | Keyword | Interpolation | Paren | Tuple | Collection | New | Intrinsic | AnonymousMethod
+// | Query .
 func (p *parser) atom() {
 	switch p.Tok.Kind {
 	case token.Ident:
@@ -19,7 +20,8 @@ func (p *parser) atom() {
 	case kwThis, kwBase, kwNull, kwBool:
 		p.Leaf(tree.Keyword)
 	case kwType:
-		if p.Leaf(tree.Keyword); !p.At(token.Dot) {
+		p.Leaf(tree.Keyword)
+		if !p.At(token.Dot) {
 			p.Expected("'.' after a type in an expression")
 		}
 	case token.StringStart:
@@ -60,7 +62,8 @@ func (p *parser) nameAtom() {
 		return
 	}
 	start := p.Mark()
-	if p.firstName(); p.At(token.Less) && p.atTypeArguments() {
+	p.firstName()
+	if p.At(token.Less) && p.atTypeArguments() {
 		p.typeArguments(start)
 	}
 }
@@ -85,7 +88,8 @@ func (p *parser) atVarTuple() bool {
 func (p *parser) interpolation() {
 	start := p.Mark()
 	for p.Next(); p.Eat(token.LBrace); p.Expect(token.RBrace) {
-		if p.expr(); p.Eat(token.Comma) {
+		p.expr()
+		if p.Eat(token.Comma) {
 			p.expr()
 		}
 		p.SkipWhile("'}'", func() bool { return !p.At(token.RBrace) && !p.At(token.StringEnd) })
@@ -162,7 +166,8 @@ func (p *parser) collectionElement() {
 		p.arguments()
 		p.Finish(start, tree.Expression).Word(word)
 	default:
-		if p.expr(); p.At(token.Colon) {
+		p.expr()
+		if p.At(token.Colon) {
 			p.Preview("a dictionary expression")
 			p.Next()
 			p.expr()
@@ -192,7 +197,8 @@ func (p *parser) creation() {
 	case targetTyped:
 		p.Needs(targetTypedNew)
 	default:
-		if p.typeAt(created); p.Last().As(role.Type).Kind == tree.ArrayType {
+		p.typeAt(created)
+		if p.Last().As(role.Type).Kind == tree.ArrayType {
 			shape = token.LBracket
 		}
 	}
@@ -280,7 +286,8 @@ func (p *parser) objectEntry() {
 	case p.At(token.Ident) && p.kind(1) == token.Assign:
 		p.Ident().As(role.Label).Flag(tree.Written)
 	case p.At(token.LBracket) && p.after(0) == token.Assign:
-		if p.Needs(indexInitializer); p.kind(1) == token.Caret {
+		p.Needs(indexInitializer)
+		if p.kind(1) == token.Caret {
 			p.Needs(fromEndInitializer)
 		}
 		p.argumentList(token.RBracket, p.argument)
@@ -289,7 +296,8 @@ func (p *parser) objectEntry() {
 		p.initializerValue()
 		return
 	}
-	if p.Expect(token.Assign); p.At(token.LBrace) {
+	p.Expect(token.Assign)
+	if p.At(token.LBrace) {
 		p.initializer(true)
 	} else {
 		p.expr()
@@ -308,7 +316,8 @@ func (p *parser) intrinsic() {
 	if keyword.Kind == kwDefault {
 		p.Needs(defaultOperator)
 	}
-	if p.Next(); keyword.Kind == kwChecked {
+	p.Next()
+	if keyword.Kind == kwChecked {
 		p.parenthesized(role.Value)
 	} else {
 		p.Expect(token.LParen)
@@ -329,7 +338,8 @@ func (p *parser) nameof() {
 	p.Finish(start, tree.Expression).Word(word)
 }
 
-// TypedReference = "__arglist" [ Arguments ] | ( "__makeref" | "__reftype" ) "(" Expr ")" | "__refvalue" "(" Expr "," Type ")" .
+// TypedReference = "__arglist" [ Arguments ] | ( "__makeref" | "__reftype" ) "(" Expr ")"
+// | "__refvalue" "(" Expr "," Type ")" .
 func (p *parser) typedReference() {
 	start, keyword := p.Mark(), p.Tok
 	p.Preview(p.TokenText(keyword))
@@ -337,7 +347,8 @@ func (p *parser) typedReference() {
 	switch {
 	case keyword.Kind == kwTypedReference:
 		p.Expect(token.LParen)
-		if p.exprAs(role.Argument); p.Eat(token.Comma) {
+		p.exprAs(role.Argument)
+		if p.Eat(token.Comma) {
 			p.refType()
 		}
 		p.closeParenthesis()

@@ -32,7 +32,8 @@ var (
 	endOfFile  = token.SetOf()
 	membersEnd = token.SetOf(token.RBrace)
 	typeStart  = token.SetOf(kwClass, kwStruct, kwInterface, kwEnum)
-	headerEnd  = token.SetOf(token.LBrace, token.RBrace, token.Semicolon, token.FatArrow, kwPublic, kwPrivate, kwProtected, kwInternal)
+	headerEnd  = token.SetOf(token.LBrace, token.RBrace, token.Semicolon, token.FatArrow, kwPublic, kwPrivate,
+		kwProtected, kwInternal)
 )
 
 // File = { NamespaceMember | Statement } .
@@ -104,7 +105,8 @@ func (p *parser) atUsingDirective() bool {
 	return p.AtSoft(softGlobal) && p.kind(1) == kwUsing || p.At(kwExtern) && p.Peek(1).Soft == softAlias
 }
 
-// Using = [ "global" ] "using" [ "static" ] [ "unsafe" ] ( Type | Identifier "=" Type ) ";" | "extern" "alias" Identifier ";" .
+// Using = [ "global" ] "using" [ "static" ] [ "unsafe" ] ( Type | Identifier "=" Type ) ";"
+// | "extern" "alias" Identifier ";" .
 func (p *parser) usingDirective() {
 	start := p.Mark()
 	if p.kind(-1) == token.RBrace {
@@ -140,7 +142,8 @@ func (p *parser) usingTarget(access mod.Set) (modifiers mod.Set) {
 	p.declaredName()
 	p.Next()
 	p.typ()
-	if named := p.Last().As(role.Type); named.Kind != tree.Ident && named.Kind != tree.Member && named.Kind != tree.Generic {
+	named := p.Last().As(role.Type)
+	if named.Kind != tree.Ident && named.Kind != tree.Member && named.Kind != tree.Generic {
 		p.NeedsAt(aliasAnyType, named.Span)
 	}
 	p.Finish(start, tree.Alias).With(access)
@@ -156,7 +159,8 @@ func (p *parser) accept(wanted bool, needed feature) bool {
 	return wanted
 }
 
-// Namespace = "namespace" Identifier { "." Identifier } ( "{" { NamespaceMember } "}" [ ";" ] | ";" { NamespaceMember } ) .
+// Namespace = "namespace" Identifier { "." Identifier } ( "{" { NamespaceMember } "}" [ ";" ]
+// | ";" { NamespaceMember } ) .
 func (p *parser) namespace() {
 	if !p.Enter() {
 		return
@@ -303,7 +307,8 @@ func (p *parser) maybePrimaryConstructor() {
 func (p *parser) maybeBases() {
 	for more := p.Eat(token.Colon); more; more = p.Eat(token.Comma) {
 		start := p.Mark()
-		if p.typ(); p.At(token.LParen) {
+		p.typ()
+		if p.At(token.LParen) {
 			p.As(role.Type)
 			p.arguments()
 			p.Finish(start, tree.BaseType)
@@ -319,11 +324,13 @@ func (p *parser) enumMembers() {
 	if p.Expect(token.LBrace) {
 		p.List(token.RBrace, func() {
 			start := p.Mark()
-			if p.attributes(); !p.At(token.Ident) {
+			p.attributes()
+			if !p.At(token.Ident) {
 				p.Expected("a name")
 				return
 			}
-			if p.declaredName(); p.Eat(token.Assign) {
+			p.declaredName()
+			if p.Eat(token.Assign) {
 				p.exprAs(role.Value)
 			}
 			p.Finish(start, tree.EnumMember).With(mod.Public | mod.Static | mod.Const)

@@ -49,7 +49,8 @@ func (l *lexer) directiveLine() {
 	text, start := l.Text, l.Pos
 	l.SkipLine()
 	end := start + len(strings.TrimRight(text[start:l.Pos], " \t"))
-	if l.Pos = end; l.symbols == nil {
+	l.Pos = end
+	if l.symbols == nil {
 		l.Emit(token.Hash, start)
 		return
 	}
@@ -207,7 +208,8 @@ func (c *condition) operand() bool {
 	if !c.eat("(") {
 		return c.symbol() != negated
 	}
-	if c.depth++; c.depth > syntax.MaxNesting {
+	c.depth++
+	if c.depth > syntax.MaxNesting {
 		c.Pos = len(c.Text)
 		return false
 	}

@@ -11,9 +11,9 @@ import (
 
 var (
 	// operandStart holds the tokens that start an expression and cannot continue one.
-	operandStart = token.SetOf(token.Ident, token.Number, token.String, token.Char, token.StringStart, token.LParen, token.Tilde,
-		kwType, kwThis, kwBase, kwNull, kwBool, kwNew, kwTypeof, kwSizeof, kwDefault, kwChecked, kwDelegate, kwStackalloc,
-		kwStatic, kwArglist, kwTypedReference)
+	operandStart = token.SetOf(token.Ident, token.Number, token.String, token.Char, token.StringStart, token.LParen,
+		token.Tilde, kwType, kwThis, kwBase, kwNull, kwBool, kwNew, kwTypeof, kwSizeof, kwDefault, kwChecked, kwDelegate,
+		kwStackalloc, kwStatic, kwArglist, kwTypedReference)
 	prefixOperators = token.SetOf(token.Plus, token.Minus, token.Bang, token.Tilde, token.PlusPlus, token.MinusMinus,
 		token.Amp, token.Star, token.Caret, kwRef)
 	exprStart = operandStart.With(token.Plus, token.Minus, token.Bang, token.PlusPlus, token.MinusMinus,
@@ -110,7 +110,8 @@ func (p *parser) rightChain(lambdas bool) {
 
 func (p *parser) conditionalBranch() {
 	p.As(role.Condition)
-	if p.Next(); p.At(kwRef) {
+	p.Next()
+	if p.At(kwRef) {
 		p.Needs(refConditional)
 	}
 	p.nested(true, p.exprOrLambda)
@@ -124,7 +125,8 @@ func (p *parser) assignmentTarget(operator token.Kind, width int) {
 	if p.Version != 0 && p.isConditionalAccess() {
 		p.Needs(conditionalAssignment)
 	}
-	if p.takeOperator(operator, width); p.At(kwRef) {
+	p.takeOperator(operator, width)
+	if p.At(kwRef) {
 		p.Needs(refAssignment)
 	}
 }
@@ -236,7 +238,8 @@ func (p *parser) binary(least uint8) {
 
 // Range = [ Unary ] ".." [ Unary ] .
 func (p *parser) rangeEnd(start syntax.Mark) {
-	if p.accept(true, rangeOperator); p.AtAny(exprStart) && !p.At(token.DotDot) {
+	p.accept(true, rangeOperator)
+	if p.AtAny(exprStart) && !p.At(token.DotDot) {
 		p.unary()
 	}
 	p.Finish(start, tree.Range)
@@ -293,7 +296,8 @@ func (p *parser) prefixed() {
 		p.Needs(fromEndOperator)
 	}
 	word := p.TakeWord()
-	if p.unary(); operator == token.PlusPlus || operator == token.MinusMinus {
+	p.unary()
+	if operator == token.PlusPlus || operator == token.MinusMinus {
 		p.markWritten()
 	}
 	if word != 0 {
@@ -319,7 +323,8 @@ func (p *parser) throwExpr() {
 	p.Finish(start, tree.Throw)
 }
 
-// Primary = Atom { ( "." | "?." | "->" ) Identifier [ TypeArguments ] | Arguments | [ "?" ] "[" Arguments "]" | "++" | "--" | "!" } .
+// Primary = Atom { ( "." | "?." | "->" ) Identifier [ TypeArguments ] | Arguments | [ "?" ] "[" Arguments "]"
+// | "++" | "--" | "!" } .
 func (p *parser) primary() {
 	start := p.Mark()
 	p.atom()
@@ -348,13 +353,15 @@ func (p *parser) primary() {
 }
 
 func (p *parser) memberAccess(start syntax.Mark, operator token.Kind) {
-	if p.memberName(start, operator); p.At(token.Less) && p.atTypeArguments() {
+	p.memberName(start, operator)
+	if p.At(token.Less) && p.atTypeArguments() {
 		p.typeArguments(start)
 	}
 }
 
 func (p *parser) index(start syntax.Mark, operator token.Kind) {
-	if p.As(role.Receiver); p.kind(1) == token.RBracket {
+	p.As(role.Receiver)
+	if p.kind(1) == token.RBracket {
 		p.ErrorAt(p.Peek(1).Span, "expected an index, found ']'")
 	}
 	p.argumentList(token.RBracket, p.argument)
@@ -414,11 +421,15 @@ func (p *parser) argumentValue() {
 	if passing.Kind == kwIn {
 		p.Needs(inParameter)
 	}
-	if p.Next(); passing.Kind == kwOut && p.typeThenName(0) {
+	p.Next()
+	if passing.Kind == kwOut && p.typeThenName(0) {
 		p.Needs(outVariable)
 		p.variable()
-	} else if p.expr(); passing.Kind != kwIn {
-		p.markWritten()
+	} else {
+		p.expr()
+		if passing.Kind != kwIn {
+			p.markWritten()
+		}
 	}
 	p.Finish(start, tree.Unary).Word(passing.Word)
 }

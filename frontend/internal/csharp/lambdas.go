@@ -9,7 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
-// Lambda = Attributes { "static" | "async" } ( Identifier | [ RefType ] "(" [ LambdaParams ] ")" ) "=>" ( Block | Expr ) .
+// Lambda = Attributes { "static" | "async" } ( Identifier | [ RefType ] "(" [ LambdaParams ] ")" ) "=>" ( Block
+// | Expr ) .
 func (p *parser) lambda() {
 	start := p.Mark()
 	if p.At(token.LBracket) {
@@ -36,7 +37,8 @@ func (p *parser) anonymousMethod() {
 	start := p.Mark()
 	modifiers := p.lambdaModifiers()
 	p.Needs(anonymousMethod)
-	if p.Expect(kwDelegate); p.At(token.LParen) {
+	p.Expect(kwDelegate)
+	if p.At(token.LParen) {
 		p.params(token.LParen, p.param)
 	} else {
 		modifiers |= cstree.AnyParams
@@ -80,7 +82,8 @@ func (p *parser) lambdaParams() {
 	p.params(token.LParen, func() {
 		p.lambdaParam()
 		if p.Peek(-1).Soft == softDiscard {
-			if discards++; discards == 2 {
+			discards++
+			if discards == 2 {
 				p.NeedsAt(discardParameters, p.Last().Span)
 			}
 		}
@@ -103,7 +106,8 @@ func (p *parser) lambdaParam() {
 	} else if modifiers != 0 {
 		p.Needs(simpleLambdaModifier)
 	}
-	if p.declaredName(); p.accept(p.At(token.Assign), lambdaDefault) {
+	p.declaredName()
+	if p.accept(p.At(token.Assign), lambdaDefault) {
 		p.exprAs(role.Value)
 	}
 	p.Finish(start, tree.Param).With(modifiers).As(role.Param)
@@ -182,7 +186,8 @@ func (p *parser) rangeVariable(before token.Kind) {
 		p.refType()
 	}
 	p.declaredName()
-	if p.Finish(start, tree.Local).As(role.Target); before != token.None {
+	p.Finish(start, tree.Local).As(role.Target)
+	if before != token.None {
 		p.Expect(before)
 		p.exprAs(role.Value)
 	}

@@ -51,7 +51,8 @@ var Language = &syntax.Language{
 	// ">" always stands alone, as it may close type arguments; the parser joins it to what touches it.
 	Punctuators: "( ) [ ] { } , ; : :: . .. -> => ? ?? ~ ! + ++ - -- * / % ^ & && | || << == != < <= > " +
 		"= += -= *= /= %= ^= &= |= <<= ??=",
-	Anchors: token.SetOf(token.Semicolon, token.LBrace, token.RBrace, token.StringEnd, kwPublic, kwPrivate, kwProtected, kwInternal),
+	Anchors: token.SetOf(token.Semicolon, token.LBrace, token.RBrace, token.StringEnd, kwPublic, kwPrivate, kwProtected,
+		kwInternal),
 	Configure: func(config *syntax.Config) syntax.ParseFunc {
 		symbols := definedSymbols(config)
 		return func(p *syntax.Parser, _ string) { parse(p, symbols) }

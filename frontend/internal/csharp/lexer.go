@@ -46,7 +46,8 @@ func (l *lexer) token() {
 	case c == '/' && l.Byte(1) == '/':
 		l.SkipLine()
 	case c == '/' && l.Byte(1) == '*':
-		if l.Pos += 2; !l.SkipPast("*/") {
+		l.Pos += 2
+		if !l.SkipPast("*/") {
 			l.Report(tree.SyntaxError, l.SpanFrom(start), "this comment is never closed")
 		}
 	case syntax.Digits[c] || c == '.' && syntax.Digits[l.Byte(1)]:
@@ -74,7 +75,8 @@ func (l *lexer) unusualToken() {
 		l.Pos += size
 		return
 	}
-	if l.Accept("@"); l.AtWordStart() || l.atUnicodeEscape() {
+	l.Accept("@")
+	if l.AtWordStart() || l.atUnicodeEscape() {
 		l.word(start)
 		return
 	}

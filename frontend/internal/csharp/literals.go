@@ -49,7 +49,8 @@ func (l *lexer) number() {
 }
 
 func (l *lexer) radixDigits(set *syntax.ByteSet) bool {
-	if l.Pos += 2; l.Byte(0) == '_' {
+	l.Pos += 2
+	if l.Byte(0) == '_' {
 		l.NeedsAt(leadingSeparator, l.SpanFrom(l.Pos-2))
 	}
 	return l.digits(set)
@@ -63,7 +64,9 @@ func (l *lexer) decimal() bool {
 		l.Pos++
 		l.digits(syntax.Digits)
 	}
-	if sign := l.Byte(1); l.Byte(0)|0x20 == 'e' && (syntax.Digits[sign] || (sign == '+' || sign == '-') && syntax.Digits[l.Byte(2)]) {
+	sign := l.Byte(1)
+	isSigned := (sign == '+' || sign == '-') && syntax.Digits[l.Byte(2)]
+	if l.Byte(0)|0x20 == 'e' && (syntax.Digits[sign] || isSigned) {
 		l.Pos += 2
 		l.digits(syntax.Digits)
 	}
@@ -74,7 +77,8 @@ func (l *lexer) digits(set *syntax.ByteSet) bool {
 	start := l.Pos
 	for l.SkipWhile(set); l.Byte(0) == '_'; l.SkipWhile(set) {
 		separator := l.Pos
-		if l.SkipWhile(underscores); !set[l.Byte(0)] {
+		l.SkipWhile(underscores)
+		if !set[l.Byte(0)] {
 			l.Pos = separator
 			break
 		}
@@ -106,7 +110,8 @@ func (l *lexer) atLineEnd() bool { return l.Pos == len(l.Text) || syntax.LineEnd
 // Escape = "\" ( Letter | "x" Hex [ Hex [ Hex [ Hex ] ] ] | "u" 4Hex | "U" 8Hex ) .
 func (l *lexer) escape() {
 	start := l.Pos
-	if l.Pos++; l.atLineEnd() {
+	l.Pos++
+	if l.atLineEnd() {
 		return
 	}
 	letter := l.Text[l.Pos]
@@ -158,7 +163,8 @@ func (l *lexer) atStringPrefix() bool { return stringMarks[l.Byte(1)] || l.Byte(
 // String = { "$" | "@" } Quotes { Text | Escape | Hole } Quotes [ "u8" ] .
 func (l *lexer) stringLiteral() {
 	start := l.Pos
-	if l.SkipWhile(stringMarks); l.Byte(0) != '"' {
+	l.SkipWhile(stringMarks)
+	if l.Byte(0) != '"' {
 		l.Report(tree.SyntaxError, l.SpanFrom(start), "expected a string after this prefix")
 		l.Emit(token.Invalid, start)
 		return
@@ -268,7 +274,8 @@ func (l *lexer) hole(q quoting) bool {
 	start := l.Pos - 1
 	l.Emit(token.LBrace, start)
 	// The parser gives up at a smaller depth, and reports the limit.
-	if l.holes++; l.holes > 2*syntax.MaxNesting {
+	l.holes++
+	if l.holes > 2*syntax.MaxNesting {
 		l.Pos = len(l.Text)
 	}
 	l.holeTokens()

@@ -127,7 +127,8 @@ func (p *parser) scanFunctionPointer(at, depth int) int {
 	if p.kind(at+1) != token.Star {
 		return 0
 	}
-	if at += 2; p.kind(at) == token.Ident {
+	at += 2
+	if p.kind(at) == token.Ident {
 		at++
 	}
 	if p.kind(at) == token.LBracket && p.Partner(at) != 0 {
@@ -176,7 +177,8 @@ func (p *parser) scanTypeArguments(at, depth int) int {
 			at++
 		}
 		if next := p.kind(at); next != token.Comma && next != token.Greater {
-			if at = p.scanType(at, anywhere, depth).end; at == 0 {
+			at = p.scanType(at, anywhere, depth).end
+			if at == 0 {
 				return 0
 			}
 		}
@@ -191,7 +193,8 @@ func (p *parser) scanTypeArguments(at, depth int) int {
 
 func (p *parser) scanTupleElements(at, depth int) int {
 	for count := 1; ; count, at = count+1, at+1 {
-		if at = p.scanType(at, anywhere, depth).end; at == 0 {
+		at = p.scanType(at, anywhere, depth).end
+		if at == 0 {
 			return 0
 		}
 		if p.kind(at) == token.Ident {

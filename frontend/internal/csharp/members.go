@@ -110,7 +110,8 @@ func (p *parser) conversion(head header) {
 	p.Next()
 	p.maybeInterface(&head)
 	start := p.Mark()
-	if p.Expect(kwOperator); p.accept(p.At(kwChecked), checkedOperator) {
+	p.Expect(kwOperator)
+	if p.accept(p.At(kwChecked), checkedOperator) {
 		name += " checked"
 	}
 	p.Named(name, p.SpanSince(start)).As(role.Name)
@@ -163,7 +164,8 @@ func (p *parser) maybeInterface(head *header) bool {
 	}
 	start := p.Mark()
 	for p.firstName(); ; p.memberName(start, token.Dot) {
-		if p.typeSegment(start); !p.At(token.Dot) || !p.atQualifier(1) {
+		p.typeSegment(start)
+		if !p.At(token.Dot) || !p.atQualifier(1) {
 			break
 		}
 	}
@@ -250,7 +252,8 @@ func bodyModifiers(head header, hasBody bool) mod.Set {
 
 // Body = Block | "=>" Expr ";" | ";" . It reports whether there is code.
 func (p *parser) body(async bool, arrow feature) bool {
-	if p.SkipTo(headerEnd, "'{', '=>' or ';'"); !p.At(token.LBrace) && !p.At(token.FatArrow) {
+	p.SkipTo(headerEnd, "'{', '=>' or ';'")
+	if !p.At(token.LBrace) && !p.At(token.FatArrow) {
 		p.Expect(token.Semicolon)
 		return false
 	}
@@ -273,11 +276,13 @@ func (p *parser) body(async bool, arrow feature) bool {
 
 // Property = ( Identifier | "this" "[" Params "]" ) ( Accessors [ "=" Initializer ";" ] | "=>" Expr ";" ) .
 func (p *parser) property(head header) {
-	if p.checkRoutineModifiers(head); head.modifiers.Has(mod.Partial) {
+	p.checkRoutineModifiers(head)
+	if head.modifiers.Has(mod.Partial) {
 		p.Needs(partialProperty)
 	}
 	indexer := p.At(kwThis)
-	if p.Leaf(tree.Ident).As(role.Name); indexer {
+	p.Leaf(tree.Ident).As(role.Name)
+	if indexer {
 		if p.params(token.LBracket, p.param) == 0 {
 			p.Error("an indexer has at least one parameter")
 		}
@@ -349,7 +354,8 @@ func (p *parser) accessor(count *accessorCount) {
 	if head.modifiers.Has(mod.Access) {
 		p.Needs(accessorAccess)
 	}
-	if p.checkRoutineModifiers(head); p.AtSoft(softInit) {
+	p.checkRoutineModifiers(head)
+	if p.AtSoft(softInit) {
 		p.Needs(initAccessor)
 	}
 	if !p.atAccessor() || !p.At(token.Ident) {
@@ -357,7 +363,8 @@ func (p *parser) accessor(count *accessorCount) {
 		return
 	}
 	word := p.Tok
-	if p.Leaf(tree.Keyword); word.Soft != softGet {
+	p.Leaf(tree.Keyword)
+	if word.Soft != softGet {
 		value := syntax.Mark{Node: len(p.Nodes), Start: word.Start}
 		p.Named("value", word.Span).As(role.Name).Flag(tree.Synthetic)
 		p.Finish(value, tree.Param).As(role.Param)
@@ -376,7 +383,8 @@ func (p *parser) declarators(head header, kind tree.Kind, terminated bool) {
 	outer := kind
 	for more := true; more; more = p.Eat(token.Comma) {
 		start := p.Mark()
-		if p.declaredName(); head.fixed && p.Expect(token.LBracket) {
+		p.declaredName()
+		if head.fixed && p.Expect(token.LBracket) {
 			p.exprAs(role.Argument)
 			p.Expect(token.RBracket)
 		}

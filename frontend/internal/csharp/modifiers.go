@@ -30,12 +30,16 @@ var modifierBits = [256]mod.Set{
 }
 
 var softModifierBits = [256]mod.Set{
-	softAsync: mod.Async, softPartial: mod.Partial, softFile: cstree.FileLocal, softRequired: unrecorded, softClosed: unrecorded,
+	softAsync: mod.Async, softPartial: mod.Partial, softFile: cstree.FileLocal, softRequired: unrecorded,
+	softClosed: unrecorded,
 }
 
-var parameterModifiers = [256]mod.Set{kwRef: mod.Ref, kwOut: mod.Out, kwIn: mod.In, kwThis: mod.This, kwParams: mod.Variadic}
+var parameterModifiers = [256]mod.Set{
+	kwRef: mod.Ref, kwOut: mod.Out, kwIn: mod.In, kwThis: mod.This, kwParams: mod.Variadic,
+}
 
-// modifierAt returns the modifier at the position, or 0. A contextual one counts only if a whole declaration follows it.
+// modifierAt returns the modifier at the position, or 0. A contextual one counts only if a whole declaration follows
+// it.
 func (p *parser) modifierAt(at int) mod.Set {
 	word, next := p.Peek(at), p.Peek(at+1)
 	if word.Kind == kwRef && (next.Kind == kwStruct || next.Soft == softPartial) {
@@ -46,10 +50,12 @@ func (p *parser) modifierAt(at int) mod.Set {
 		return modifierBits[word.Kind]
 	}
 	if modifierBits[next.Kind] != 0 || next.Kind == kwRef || next.Kind == kwEvent || p.atTypeDeclaration(at+1) ||
-		softModifierBits[next.Soft] != 0 && p.kind(at+2) >= token.FirstKeyword || word.Soft == softPartial && p.atConstructor(at+1) {
+		softModifierBits[next.Soft] != 0 && p.kind(at+2) >= token.FirstKeyword ||
+		word.Soft == softPartial && p.atConstructor(at+1) {
 		return bit
 	}
-	if end := p.typeEnd(at + 1); end != 0 && (p.kind(end) == token.Ident || p.kind(end) == kwThis || p.kind(end) == kwOperator) {
+	end := p.typeEnd(at + 1)
+	if end != 0 && (p.kind(end) == token.Ident || p.kind(end) == kwThis || p.kind(end) == kwOperator) {
 		return bit
 	}
 	return 0
@@ -140,7 +146,8 @@ func (p *parser) attributeSection() (modifiers mod.Set) {
 	for {
 		p.qualifiedName()
 		modifiers |= p.attributeName()
-		if p.As(role.Type); p.At(token.LParen) {
+		p.As(role.Type)
+		if p.At(token.LParen) {
 			p.argumentList(token.RParen, p.attributeArgument)
 		}
 		last := !p.Eat(token.Comma) || p.At(token.RBracket)
@@ -148,7 +155,8 @@ func (p *parser) attributeSection() (modifiers mod.Set) {
 			p.Expect(token.RBracket)
 		}
 		p.Finish(start, tree.Attribute).Word(target).As(role.Attribute)
-		if start = p.Mark(); last {
+		start = p.Mark()
+		if last {
 			return modifiers
 		}
 	}
@@ -200,7 +208,8 @@ func (p *parser) paramModifiers() (modifiers mod.Set) {
 			p.accept(true, refReadonlyParameter)
 			bit = mod.In
 		}
-		if modifiers |= bit; modifiers == mod.This|mod.Ref {
+		modifiers |= bit
+		if modifiers == mod.This|mod.Ref {
 			p.Needs(refExtension)
 		}
 		p.Next()

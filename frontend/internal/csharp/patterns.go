@@ -15,7 +15,8 @@ func (p *parser) typeTest(start syntax.Mark) {
 	p.As(role.Value)
 	p.Next()
 	p.pattern(shiftLevel)
-	if target := p.Last().As(role.Target); target.Kind == tree.Literal || target.Kind == tree.Keyword && p.kind(-1) != kwType && p.kind(-1) != token.Ident {
+	target := p.Last().As(role.Target)
+	if target.Kind == tree.Literal || target.Kind == tree.Keyword && p.kind(-1) != kwType && p.kind(-1) != token.Ident {
 		p.NeedsAt(patternMatching, target.Span)
 	}
 	p.Finish(start, tree.TypeTest)
@@ -25,10 +26,12 @@ func (p *parser) typeTest(start syntax.Mark) {
 // Arm = Pattern [ "when" Expr ] "=>" Expr .
 func (p *parser) switchExpr(start syntax.Mark) {
 	p.As(role.Value)
-	if p.accept(true, switchExpression); p.Expect(token.LBrace) {
+	p.accept(true, switchExpression)
+	if p.Expect(token.LBrace) {
 		p.List(token.RBrace, func() {
 			arm := p.Mark()
-			if p.casePattern(); p.EatSoft(softWhen) {
+			p.casePattern()
+			if p.EatSoft(softWhen) {
 				p.nested(false, func() { p.rightChain(false) })
 				p.As(role.Condition)
 			}
@@ -42,7 +45,8 @@ func (p *parser) switchExpr(start syntax.Mark) {
 
 func (p *parser) casePattern() {
 	p.subpattern()
-	if p.As(role.Target); p.kind(-1) == kwType {
+	p.As(role.Target)
+	if p.kind(-1) == kwType {
 		p.NeedsAt(typePattern, p.Last().Span)
 	}
 }
@@ -62,7 +66,8 @@ func (p *parser) pattern(least uint8) {
 
 func (p *parser) joinedPatterns(joiner syntax.Soft, operand func()) {
 	start := p.Mark()
-	if operand(); !p.AtSoft(joiner) {
+	operand()
+	if !p.AtSoft(joiner) {
 		return
 	}
 	word := p.Tok.Word
@@ -79,7 +84,8 @@ func (p *parser) negatedPattern(least uint8) {
 	for p.accept(p.AtSoft(softNot) && p.startsPattern(1), logicalPattern) {
 		negated = true
 	}
-	if p.primaryPattern(least); negated {
+	p.primaryPattern(least)
+	if negated {
 		p.Finish(start, tree.Pattern).Word(word)
 	}
 }
@@ -112,7 +118,8 @@ func (p *parser) primaryPattern(least uint8) {
 	}
 }
 
-// atPositionalPattern tells "(a, b)" and "(a or b)" from the constants "(int)a" and "(a + b) * c", and from "(int, int)[]".
+// atPositionalPattern tells "(a, b)" and "(a or b)" from the constants "(int)a" and "(a + b) * c", and from "(int,
+// int)[]".
 func (p *parser) atPositionalPattern() bool {
 	closer := p.Partner(0)
 	if closer == 0 {
@@ -179,7 +186,8 @@ func (p *parser) recursivePattern(start syntax.Mark) {
 		p.List(token.RBrace, p.labeledPattern)
 		p.Finish(part, tree.Initializer)
 	}
-	if p.NeedsAt(needed, opening); p.atDesignation(0) {
+	p.NeedsAt(needed, opening)
+	if p.atDesignation(0) {
 		p.designation()
 	}
 	p.Finish(start, tree.Pattern)

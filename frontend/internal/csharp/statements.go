@@ -69,7 +69,8 @@ func (p *parser) label() {
 	start := p.Mark()
 	p.declaredName()
 	p.Next()
-	if p.Finish(start, tree.Local).As(role.Label); p.At(token.RBrace) {
+	p.Finish(start, tree.Local).As(role.Label)
+	if p.At(token.RBrace) {
 		p.Expected("a statement")
 	}
 }
@@ -188,7 +189,8 @@ func (p *parser) localDeclaration() {
 
 // Resource = RefType Declarators | Expr .
 func (p *parser) resource() {
-	if !p.atLocalDeclaration() || p.At(token.LBracket) || p.atQuery() || p.atWith(p.typeEnd(0)) || p.atConditionalOfName() {
+	if !p.atLocalDeclaration() || p.At(token.LBracket) || p.atQuery() || p.atWith(p.typeEnd(0)) ||
+		p.atConditionalOfName() {
 		p.expr()
 		return
 	}
@@ -202,7 +204,8 @@ func (p *parser) resource() {
 func (p *parser) atConditionalOfName() bool {
 	end := p.typeEnd(0)
 	next := p.kind(end + 1)
-	return end != 0 && p.kind(end-1) == token.Question && next != token.Assign && next != token.Semicolon && next != token.Comma
+	return end != 0 && p.kind(end-1) == token.Question && next != token.Assign && next != token.Semicolon &&
+		next != token.Comma
 }
 
 // parenthesized parses "(" Expr ")".
@@ -224,7 +227,8 @@ func (p *parser) ifStmt() {
 	start := p.Mark()
 	for p.Eat(kwIf) {
 		p.parenthesized(role.Condition)
-		if p.embedded(role.Then); !p.Eat(kwElse) {
+		p.embedded(role.Then)
+		if !p.Eat(kwElse) {
 			break
 		}
 		if !p.At(kwIf) {
@@ -242,12 +246,14 @@ func (p *parser) switchStmt() {
 	}
 	defer p.Leave()
 	start := p.Mark()
-	if p.Next(); p.At(token.LParen) {
+	p.Next()
+	if p.At(token.LParen) {
 		p.parenOrTuple()
 	} else {
 		p.Missing("'('")
 	}
-	if p.As(role.Value); p.Expect(token.LBrace) {
+	p.As(role.Value)
+	if p.Expect(token.LBrace) {
 		p.Items(blockEnd, "'case' or 'default'", p.switchSection)
 		p.Expect(token.RBrace)
 	}
@@ -348,7 +354,8 @@ func (p *parser) usingStmt(start syntax.Mark) {
 func (p *parser) doStmt() {
 	start := p.Mark()
 	word := p.TakeWord()
-	if p.embedded(role.Then); p.Expect(kwWhile) {
+	p.embedded(role.Then)
+	if p.Expect(kwWhile) {
 		p.parenthesized(role.Condition)
 		p.semicolon()
 	}
@@ -364,7 +371,8 @@ func (p *parser) forStmt() {
 		p.resource()
 		p.As(role.Init)
 	}
-	if p.semicolon(); !p.At(token.Semicolon) {
+	p.semicolon()
+	if !p.At(token.Semicolon) {
 		p.exprAs(role.Condition)
 	}
 	p.semicolon()
@@ -406,7 +414,8 @@ func (p *parser) variable() {
 func (p *parser) tryStmt() {
 	start := p.Mark()
 	p.Next()
-	if p.block(); !p.At(kwCatch) && !p.At(kwFinally) {
+	p.block()
+	if !p.At(kwCatch) && !p.At(kwFinally) {
 		p.Expected("'catch' or 'finally'")
 	}
 	for p.At(kwCatch) {
@@ -421,7 +430,8 @@ func (p *parser) tryStmt() {
 // Catch = "catch" [ "(" Type [ Identifier ] ")" ] [ "when" "(" Expr ")" ] Block .
 func (p *parser) catchClause() {
 	start := p.Mark()
-	if p.Next(); p.Eat(token.LParen) {
+	p.Next()
+	if p.Eat(token.LParen) {
 		if p.typeThenName(0) {
 			p.variable()
 			p.As(role.Target)
@@ -441,7 +451,8 @@ func (p *parser) catchClause() {
 // Jump = ( "return" | "throw" ) [ Expr ] ";" .
 func (p *parser) jumpStmt(kind tree.Kind) {
 	start := p.Mark()
-	if p.Next(); !p.At(token.Semicolon) {
+	p.Next()
+	if !p.At(token.Semicolon) {
 		p.expr()
 	}
 	p.semicolon()
@@ -464,7 +475,8 @@ func (p *parser) yieldStmt() {
 // Goto = ( "break" | "continue" | "goto" ( Identifier | "case" Expr | "default" ) ) ";" .
 func (p *parser) gotoStmt() {
 	start, keyword := p.Mark(), p.Tok
-	switch p.Next(); {
+	p.Next()
+	switch {
 	case keyword.Kind != kwGoto, p.Eat(kwDefault):
 	case p.Eat(kwCase):
 		p.exprAs(role.Value)

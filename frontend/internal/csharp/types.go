@@ -103,7 +103,8 @@ func (p *parser) rank() syntax.Word {
 func (p *parser) refType() {
 	if p.At(kwRef) {
 		p.Needs(refLocal)
-		if p.Next(); p.At(kwReadonly) {
+		p.Next()
+		if p.At(kwReadonly) {
 			p.Needs(refReadonly)
 			p.Next()
 		}
@@ -116,7 +117,8 @@ func (p *parser) refType() {
 func (p *parser) qualifiedName() {
 	start := p.Mark()
 	for p.firstName(); ; p.memberName(start, token.Dot) {
-		if p.typeSegment(start); !p.At(token.Dot) {
+		p.typeSegment(start)
+		if !p.At(token.Dot) {
 			return
 		}
 	}
@@ -124,7 +126,8 @@ func (p *parser) qualifiedName() {
 
 // typeSegment flags the name that was built last as one of a type or namespace, and adds any type arguments.
 func (p *parser) typeSegment(start syntax.Mark) {
-	if p.Last().Flag(cstree.InType); p.At(token.Less) {
+	p.Last().Flag(cstree.InType)
+	if p.At(token.Less) {
 		p.typeArguments(start)
 	}
 }
@@ -188,7 +191,8 @@ func (p *parser) tupleType() {
 	p.Next()
 	count := p.StrictList(token.RParen, func() {
 		element := p.Mark()
-		if p.typ(); p.At(token.Ident) {
+		p.typ()
+		if p.At(token.Ident) {
 			p.As(role.Type)
 			p.declaredName()
 			p.Finish(element, tree.Local)
@@ -259,11 +263,13 @@ func (p *parser) constraints() {
 	}
 }
 
-// Bound = "class" [ "?" ] | "struct" | "unmanaged" | "notnull" | "default" | "new" "(" ")" | "allows" "ref" "struct" | Type .
+// Bound = "class" [ "?" ] | "struct" | "unmanaged" | "notnull" | "default" | "new" "(" ")"
+// | "allows" "ref" "struct" | Type .
 func (p *parser) bound() {
 	switch {
 	case p.At(kwClass):
-		if p.Leaf(tree.Keyword); p.At(token.Question) {
+		p.Leaf(tree.Keyword)
+		if p.At(token.Question) {
 			p.Needs(nullableReference)
 			p.Next()
 		}

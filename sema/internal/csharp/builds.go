@@ -138,7 +138,7 @@ func (r *rules) conditionalTargets(name tree.Node) []core.Symbol {
 func (r *rules) searchedTypes(name tree.Node) (types []*core.Type) {
 	switch {
 	case name.Role() == role.Member:
-		types = append(types, r.underlying(r.meaning(receiverOf(name)).typ))
+		types = append(types, r.underlying(r.binding(receiverOf(name)).typ))
 	case name.Role() == role.Label && name.Parent().Parent().Kind() == tree.Initializer && !name.Is(cstree.MatchedMember):
 		types = append(types, r.initializedType(name.Parent().Parent()))
 	default:
@@ -152,7 +152,7 @@ func (r *rules) searchedTypes(name tree.Node) (types []*core.Type) {
 // wouldFind reports whether a name would lead to s if that were part of the build. Its owner may be left out with it,
 // or stand in for a type of the library, so types are compared by name.
 func (r *rules) wouldFind(name tree.Node, s core.Symbol) bool {
-	receiver := r.meaning(receiverOf(name))
+	receiver := r.binding(receiverOf(name))
 	switch {
 	case s.Decl().InBody:
 		return r.Enclosing(name) == s.Parent()
@@ -165,7 +165,7 @@ func (r *rules) wouldFind(name tree.Node, s core.Symbol) bool {
 	}
 	owner := declaringType(s).Name()
 	return slices.ContainsFunc(r.searchedTypes(name), func(t *core.Type) bool {
-		return r.hasSupertype(t, func(base *core.Type) bool {
+		return r.hasAncestor(t, func(base *core.Type) bool {
 			return base != nil && cmp.Or(base.Symbol.Name(), base.Name) == owner
 		})
 	})
@@ -190,14 +190,14 @@ func (r *rules) inactiveBases(s core.Symbol) []*core.Type {
 		var named []*core.Type
 		for _, twin := range r.namesakes(s) {
 			if twin.Decl().Inactive && twin != s && twin.File.Project() == s.File.Project() {
-				named = append(named, r.basesOf(twin)...)
+				named = append(named, r.bases(twin)...)
 			}
 		}
 		for _, part := range r.parts(s) {
 			named = append(named, r.inactiveHeader(part)...)
 		}
 		for _, t := range named {
-			bases = slices.AppendSeq(bases, r.supertypes(t, func(t *core.Type) bool { return t != nil && !r.isObject(t) }))
+			bases = slices.AppendSeq(bases, r.ancestorsOf(t, func(t *core.Type) bool { return t != nil && !r.isObject(t) }))
 		}
 		return bases
 	})
@@ -209,7 +209,7 @@ func (r *rules) inactiveHeader(s core.Symbol) (types []*core.Type) {
 	branch := s.Node().Child(role.Members).First()
 	for ; branch.Kind() == tree.Inactive && branch.First().Kind() == tree.Error; branch = branch.Next() {
 		for name := range branch.First().Children() {
-			m := r.simpleName(query{site: name, name: name.Name(), typesOnly: true})
+			m := r.simpleName(lookup{site: name, name: name.Name(), typesOnly: true})
 			if m.sort == aType && m.First() != s || m.sort == anOutsideName && isInterfaceName(name.Text()) {
 				types = append(types, m.typ)
 			}
@@ -220,7 +220,7 @@ func (r *rules) inactiveHeader(s core.Symbol) (types []*core.Type) {
 
 // assumeSame notes that what follows a name may differ in a build that gives it another type.
 func (r *rules) assumeSame(t, other *core.Type) {
-	if r.same(t, other) == core.No && len(r.originsIn(other).types) > 0 {
+	if r.same(t, other) == core.No && len(r.ownTypesIn(other).types) > 0 {
 		r.Assume(core.InactiveCode)
 	}
 }
@@ -242,8 +242,8 @@ func (r *rules) assumeActiveTwin(m member) {
 	}
 }
 
-// assumeActiveUsings notes that inactive usings would give a name another meaning in the workspace.
-func (r *rules) assumeActiveUsings(key lookup, found *meaning) {
+// assumeActiveUsings notes that inactive usings would give a name another binding in the workspace.
+func (r *rules) assumeActiveUsings(key scopeKey, found *binding) {
 	if key.inUsings {
 		return
 	}
@@ -258,17 +258,18 @@ func (r *rules) assumeActiveUsings(key lookup, found *meaning) {
 }
 
 // orInactiveLocal lets a name mean a variable that an inactive branch of its block declares, if it means nothing else.
-func (r *rules) orInactiveLocal(m *meaning, q query) *meaning {
+func (r *rules) orInactiveLocal(m *binding, q lookup) *binding {
 	if !q.site.File().Detailed || r.FileOf(q.site).Model {
 		return m
 	}
 	for local := range r.localsOf(q.site).All(inactiveKey(q.name), q.site) {
+		isOfOwnBranch := m.Local.Parent().Kind() == tree.Inactive && m.Local.Parent().Holds(q.site)
 		switch {
-		case local == m.Local || local.End() > q.site.Index() || m.Local.Parent().Kind() == tree.Inactive && m.Local.Parent().Holds(q.site):
+		case local == m.Local, local.End() > q.site.Index(), isOfOwnBranch:
 		case m.Exists() || m.sort == aMethodGroup:
-			r.assumeSame(m.typ, r.meaning(local).typ)
+			r.assumeSame(m.typ, r.binding(local).typ)
 		default:
-			m = r.meaning(local)
+			m = r.binding(local)
 		}
 	}
 	return m

@@ -39,7 +39,8 @@ func (r *rules) argumentOf(n tree.Node) (a argument) {
 	for n.Kind() == tree.Paren || n.Kind() == tree.Postfix && n.Op() == token.Bang {
 		n = n.First()
 	}
-	if a.node = n; !takesAnyType(n) {
+	a.node = n
+	if !takesAnyType(n) {
 		a.typ = r.typeOf(n)
 	}
 	return a
@@ -71,27 +72,29 @@ func (r *rules) argumentsOf(n tree.Node) []argument {
 	return arguments
 }
 
-func (r *rules) call(n tree.Node) *meaning {
+func (r *rules) call(n tree.Node) *binding {
 	callee := n.Child(role.Callee)
 	if callee.Kind() == tree.Keyword && n.Role() == role.Init {
 		return r.construct(r.typeOf(callee), n)
 	}
-	called := r.meaning(callee)
-	var m *meaning
-	if called.sort == aMethodGroup {
+	called := r.binding(callee)
+	m := valueOf(nil)
+	switch {
+	case called.sort == aMethodGroup:
 		m = r.selectMethod(called.group, r.argumentsOf(n))
-	} else if m = valueOf(nil); kindOf(called.typ) == tree.Delegate {
-		m = r.settle(r.best([]member{{Symbol: called.typ.Symbol, in: called.typ}}, r.argumentsOf(n), nil))
+	case kindOf(called.typ) == tree.Delegate:
+		m = r.bindChosen(r.best([]member{{Symbol: called.typ.Symbol, in: called.typ}}, r.argumentsOf(n), nil))
 		m.typ, m.refused = within(r.signature(called.typ.Symbol).result, called.typ), len(m.chosen) == 0
-	} else if called.typ.Is(core.Builtin) {
+	case called.typ.Is(core.Builtin):
 		m.typ = called.typ
 	}
 	m.lifted = called.lifted
 	return m
 }
 
-// selectMethod chooses among the methods of a group. Extensions count only if no member certainly fits.
-func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
+// selectMethod chooses among the methods of a group ("Method invocations"). Extensions count only if no member
+// certainly fits.
+func (r *rules) selectMethod(g *group, arguments []argument) *binding {
 	members := core.Keep(g.members, func(m member) bool {
 		static := m.Has(mod.Static) || m.Parent().Kind() == tree.Impl
 		return g.filter == anyMember || static == (g.filter == staticMember)
@@ -103,12 +106,13 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 	if len(chosen) == 0 {
 		return r.unmatched(g, members)
 	}
-	m := r.settle(chosen)
+	m := r.bindChosen(chosen)
 	switch first := chosen[0]; {
 	case slices.ContainsFunc(arguments, func(a argument) bool { return a.typ.Is(core.Builtin) }) && len(members) > 1:
 		// The choice among all that fit is left to run time.
 		fitting := core.Keep(members, func(one member) bool { return len(r.best([]member{one}, arguments, g.typeArgs)) > 0 })
-		if m.typ = r.dynamic; len(fitting) > 1 {
+		m.typ = r.dynamic
+		if len(fitting) > 1 {
 			m.Answer = (&group{members: fitting}).all().Doubting(core.Dynamic)
 		}
 	case g.unseen && first.InModel():
@@ -122,10 +126,10 @@ func (r *rules) selectMethod(g *group, arguments []argument) *meaning {
 	return m
 }
 
-// contestedByExtension returns the meaning of a call that an extension may take from the chosen members, or nil.
-func (r *rules) contestedByExtension(g *group, chosen []*overload, arguments []argument) *meaning {
-	certain := slices.ContainsFunc(chosen, (*overload).isCertain)
-	if g.receiver == nil || certain && (!chosen[0].InModel() || !r.hasOwnExtension(g.query)) {
+// contestedByExtension returns the binding of a call that an extension may take from the chosen members, or nil.
+func (r *rules) contestedByExtension(g *group, chosen []*candidate, arguments []argument) *binding {
+	certain := slices.ContainsFunc(chosen, (*candidate).isCertain)
+	if g.receiver == nil || certain && (!chosen[0].InModel() || !r.hasOwnExtension(g.lookup)) {
 		return nil
 	}
 	extension := r.selectExtension(g, arguments, tree.Method)
@@ -140,34 +144,35 @@ func (r *rules) contestedByExtension(g *group, chosen []*overload, arguments []a
 	case len(chosen) == 0, own && chosen[0].InModel() && r.isOnlyExplicit(g, chosen[0].member):
 		return extension
 	case !certain:
-		return r.settle(append(chosen, extension.chosen...))
+		return r.bindChosen(append(chosen, extension.chosen...))
 	case own && targetsOldFramework(r.FileOf(g.site)):
-		m := r.settle(append(chosen, extension.chosen...))
+		m := r.bindChosen(append(chosen, extension.chosen...))
 		m.Doubt = core.ExternalOverload
 		return m
 	}
 	return nil
 }
 
-func (r *rules) hasOwnExtension(q query) bool {
+func (r *rules) hasOwnExtension(q lookup) bool {
 	return slices.ContainsFunc(r.extensionsNamed(q), func(set []core.Symbol) bool {
 		return slices.ContainsFunc(set, func(s core.Symbol) bool { return !s.InModel() })
 	})
 }
 
 // unmatched answers for a call that nothing in sight fits.
-func (r *rules) unmatched(g *group, members []member) *meaning {
-	m := &meaning{Answer: external.Answer}
-	for i, candidate := range members {
+func (r *rules) unmatched(g *group, members []member) *binding {
+	m := &binding{Answer: external.Answer}
+	for i, one := range members {
 		// The model lacks some overloads, but they nearly all give what the others do.
-		result := r.signature(candidate.Symbol).result
+		result := r.signature(one.Symbol).result
 		if result.IsGeneric() || i > 0 && r.same(m.typ, result) != core.Yes {
 			m.typ = nil
 			break
 		}
 		m.typ = result
 	}
-	if len(members) > 0 && !g.unseen && !slices.ContainsFunc(members, member.InModel) && (g.receiver == nil || g.receiver.isType) {
+	allInSight := !g.unseen && !slices.ContainsFunc(members, member.InModel) && (g.receiver == nil || g.receiver.isType)
+	if len(members) > 0 && allInSight {
 		m.Answer, m.refused = (&group{members: members}).all().Doubting(core.Misfit), true
 	} else if meant := r.misfits(g); len(meant) > 0 {
 		m.Answer = core.Answer{Doubt: core.Misfit, Among: meant}
@@ -183,23 +188,24 @@ func (r *rules) misfits(g *group) []core.Symbol {
 		if len(meant) == 0 && t.Is(core.Named) && !g.unseen {
 			meant = symbolsOf(r.memberList(t.Symbol, g.name))
 		}
-		meant = append(meant, core.Keep(slices.Concat(r.extensionsNamed(g.query)...), func(s core.Symbol) bool {
+		meant = append(meant, core.Keep(slices.Concat(r.extensionsNamed(g.lookup)...), func(s core.Symbol) bool {
 			return isStaticExtension(s) == g.receiver.isType && r.canSee(g.site, s) && r.extensionFit(s, t) == core.Yes
 		})...)
 	}
 	return core.Keep(meant, func(s core.Symbol) bool { return !s.InModel() && !s.Decl().Inactive })
 }
 
-// selectExtension returns the extension members of the nearest scope that has one that fits, or nil.
-func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) *meaning {
-	sets := r.extensionsNamed(g.query)
+// selectExtension returns the extension members of the nearest scope that has one that fits, or nil ("Extension method
+// invocations").
+func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) *binding {
+	sets := r.extensionsNamed(g.lookup)
 	if len(sets) == 0 {
 		return nil
 	}
 	receiver := *g.receiver
 	receiver.extends = true
 	arguments = append([]argument{receiver}, arguments...)
-	var chosen []*overload
+	var chosen []*candidate
 	for _, set := range sets {
 		var members []member
 		for _, s := range set {
@@ -207,14 +213,15 @@ func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) 
 				members = append(members, member{Symbol: s})
 			}
 		}
-		if chosen = append(chosen, r.best(members, arguments, g.typeArgs)...); slices.ContainsFunc(chosen, (*overload).isCertain) {
+		chosen = append(chosen, r.best(members, arguments, g.typeArgs)...)
+		if slices.ContainsFunc(chosen, (*candidate).isCertain) {
 			break
 		}
 	}
 	if len(chosen) == 0 {
 		return nil
 	}
-	m := r.settle(chosen)
+	m := r.bindChosen(chosen)
 	switch {
 	case g.unseen && chosen[0].fits[0] != core.Yes:
 		// The outside type may well have a member of this name, so nothing is built on the extension.
@@ -227,9 +234,9 @@ func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) 
 	return m
 }
 
-// settle turns the overloads that remain into a meaning. They have a type if they agree on it.
-func (r *rules) settle(chosen []*overload) *meaning {
-	m := &meaning{chosen: chosen}
+// bindChosen turns the overloads that remain into a binding. They have a type if they agree on it.
+func (r *rules) bindChosen(chosen []*candidate) *binding {
+	m := &binding{chosen: chosen}
 	for i, o := range chosen {
 		m.Targets = append(m.Targets, o.Symbol)
 		if i == 0 {
@@ -245,12 +252,12 @@ func (r *rules) settle(chosen []*overload) *meaning {
 }
 
 // construct chooses the constructor of t that the arguments of n call.
-func (r *rules) construct(t *core.Type, n tree.Node) *meaning {
+func (r *rules) construct(t *core.Type, n tree.Node) *binding {
 	t = r.underlying(t)
 	if !t.Is(core.Named) || kindOf(t) == tree.Delegate {
 		return valueOf(t)
 	}
-	m := r.settle(r.best(r.constructorsAt(n, t), r.argumentsOf(n), nil))
+	m := r.bindChosen(r.best(r.constructorsAt(n, t), r.argumentsOf(n), nil))
 	m.Answer = core.Answer{Doubt: core.UnknownReceiver, Invokes: m.Targets}
 	m.typ = t
 	return m
@@ -281,12 +288,12 @@ func (r *rules) constructorsAt(site tree.Node, t *core.Type) (members []member) 
 	return members
 }
 
-func (r *rules) indexing(n tree.Node) *meaning {
-	var receiver *meaning
+func (r *rules) indexing(n tree.Node) *binding {
+	var receiver *binding
 	if n.Role() == role.Label {
 		receiver = valueOf(r.initializedType(n.Parent().Parent()))
 	} else {
-		receiver = r.meaning(n.Child(role.Receiver))
+		receiver = r.binding(n.Child(role.Receiver))
 	}
 	t := receiver.typ
 	if n.Op() == token.QuestionDot {
@@ -298,7 +305,7 @@ func (r *rules) indexing(n tree.Node) *meaning {
 }
 
 // indexInto applies an indexer. A type with none for an Index or Range takes them through its int indexer and Slice.
-func (r *rules) indexInto(t *core.Type, arguments []argument, site tree.Node) *meaning {
+func (r *rules) indexInto(t *core.Type, arguments []argument, site tree.Node) *binding {
 	sliced := len(arguments) == 1 && arguments[0].typ.Names(r.slice.Symbol)
 	switch {
 	case t == nil, t.Is(core.Builtin), sliced && (t.Is(core.Array) || t.Names(r.str.Symbol)):
@@ -306,27 +313,27 @@ func (r *rules) indexInto(t *core.Type, arguments []argument, site tree.Node) *m
 	case t.Is(core.Array), t.Is(core.Pointer):
 		return valueOf(t.Arg(0))
 	}
-	indexers := r.membersOf(t, query{site: site, name: wordThis})
+	indexers := r.membersOf(t, lookup{site: site, name: wordThis})
 	chosen := r.best(indexers, arguments, nil)
 	whole := argument{typ: r.integer}
 	switch {
 	case len(chosen) > 0:
 	case sliced:
-		chosen = r.best(r.membersOf(t, query{site: site, name: nameSlice}), []argument{whole, whole}, nil)
+		chosen = r.best(r.membersOf(t, lookup{site: site, name: nameSlice}), []argument{whole, whole}, nil)
 	case len(arguments) == 1 && arguments[0].typ.Names(r.fromEnd.Symbol):
 		chosen = r.best(indexers, []argument{whole}, nil)
 	}
-	return r.settle(chosen)
+	return r.bindChosen(chosen)
 }
 
-// labelMeaning returns what the name before a ":" or "=" refers to: a parameter, a member or a jump label.
-func (r *rules) labelMeaning(name tree.Node) *meaning {
+// bindLabel returns what the name before a ":" or "=" refers to: a parameter, a member or a jump label.
+func (r *rules) bindLabel(name tree.Node) *binding {
 	labeled := name.Parent()
 	for labeled.Kind() == tree.Member {
 		labeled = labeled.Parent()
 	}
 	holder := labeled.Parent()
-	q := query{site: name, name: name.Name()}
+	q := lookup{site: name, name: name.Name()}
 	switch {
 	case labeled.Kind() == tree.Statement:
 		return r.jumpTarget(name)
@@ -345,33 +352,33 @@ func (r *rules) labelMeaning(name tree.Node) *meaning {
 }
 
 // namedParameter returns the parameter that a named argument is for.
-func (r *rules) namedParameter(name, call tree.Node) *meaning {
+func (r *rules) namedParameter(name, call tree.Node) *binding {
 	chosen := r.invocation(call).chosen
 	if len(chosen) != 1 {
-		return &meaning{Answer: core.Unresolved(cmp.Or(r.meaning(call).Doubt, core.UnknownReceiver))}
+		return &binding{Answer: core.Unresolved(cmp.Or(r.binding(call).Doubt, core.UnknownReceiver))}
 	}
 	for _, p := range chosen[0].params {
 		if p.name == name.Name() && p.node.Kind() == tree.Property {
-			return &meaning{Answer: core.Found(r.SymbolOf(p.node))}
+			return &binding{Answer: core.Found(r.SymbolOf(p.node))}
 		} else if p.name == name.Name() {
-			return &meaning{Answer: core.Answer{Local: p.node, Doubt: doubtOfChoice(r.meaning(call))}}
+			return &binding{Answer: core.Answer{Local: p.node, Doubt: doubtOfChoice(r.binding(call))}}
 		}
 	}
 	return notFound
 }
 
 // doubtOfChoice returns the doubt about the member that a call names. A creation names none.
-func doubtOfChoice(call *meaning) core.Doubt {
+func doubtOfChoice(call *binding) core.Doubt {
 	if call.Exists() {
 		return call.Doubt
 	}
 	return core.NoDoubt
 }
 
-// invocation is the meaning of what has arguments. A "new(...)" gets its own only once its place has given it a type.
-func (r *rules) invocation(n tree.Node) *meaning {
+// invocation is the binding of what has arguments. A "new(...)" gets its own only once its place has given it a type.
+func (r *rules) invocation(n tree.Node) *binding {
 	if n.Kind() != tree.New || !isTargetTyped(n) {
-		return r.meaning(n)
+		return r.binding(n)
 	}
 	return r.construct(r.expectedType(n), n)
 }

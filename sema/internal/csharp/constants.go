@@ -31,7 +31,7 @@ func (r *rules) integerConstant(n tree.Node) integer {
 		case tree.Binary:
 			return fold(n.Op(), r.integerConstant(n.First()), r.integerConstant(n.Last()))
 		case tree.Ident, tree.Member:
-			if m := r.meaning(n); isConstant(m) && m.Local.Exists() {
+			if m := r.binding(n); isConstant(m) && m.Local.Exists() {
 				return r.integerConstant(m.Local.Child(role.Value))
 			} else if isConstant(m) {
 				return r.integerConstant(m.First().Node().Child(role.Value))
@@ -68,10 +68,12 @@ func parseInteger(text string) (uint64, error) {
 	return strconv.ParseUint(digits, 10, 64)
 }
 
-// constantConverts lets an int constant take any integer type that holds it, and zero any enum.
+// constantConverts lets an int constant take any integer type that holds it, and zero any enum ("Implicit constant
+// expression conversions").
 func (r *rules) constantConverts(a argument, to *core.Type) core.Fit {
 	from, target := r.numberOf(a.typ), r.numberOf(to)
-	if from != intNumber && (from != longNumber || target != ulongNumber) || kindOf(to) != tree.Enum && numericTypes[target].most == 0 {
+	narrows := from == intNumber || from == longNumber && target == ulongNumber
+	if !narrows || kindOf(to) != tree.Enum && numericTypes[target].most == 0 {
 		return core.No
 	}
 	switch constant := r.integerConstant(a.node); {
@@ -92,7 +94,7 @@ func (r *rules) mayBeConstant(n tree.Node) bool {
 		case tree.Binary, tree.Unary, tree.Paren, tree.Cast, tree.Conditional, tree.Literal, tree.Keyword, tree.Expression:
 			return constant
 		}
-		constant = constant && (part.Role() == role.Type || isConstant(r.meaning(part)))
+		constant = constant && (part.Role() == role.Type || isConstant(r.binding(part)))
 		return false
 	}
 	if visit(n) {
@@ -109,7 +111,8 @@ func (r *rules) stringConstant(n tree.Node) string {
 		case tree.Paren:
 			return r.stringConstant(n.First())
 		case tree.Binary:
-			if left, right := r.stringConstant(n.First()), r.stringConstant(n.Last()); left != "" && right != "" && len(left) < longest {
+			left, right := r.stringConstant(n.First()), r.stringConstant(n.Last())
+			if left != "" && right != "" && len(left) < longest {
 				return left + right
 			}
 		case tree.Expression:
@@ -117,7 +120,7 @@ func (r *rules) stringConstant(n tree.Node) string {
 				return n.First().LastName().Text()
 			}
 		case tree.Ident, tree.Member:
-			if constant := r.meaning(n).First(); constant.Kind() == tree.Constant {
+			if constant := r.binding(n).First(); constant.Kind() == tree.Constant {
 				return r.stringConstant(constant.Node().Child(role.Value))
 			}
 		}

@@ -20,10 +20,10 @@ func (r *rules) converts(a argument, to *core.Type) core.Fit {
 	case n.Kind() == tree.Lambda:
 		return r.lambdaConverts(n, to)
 	case r.isMethodGroup(n):
-		return r.groupConverts(r.meaning(n).group, to)
+		return r.groupConverts(r.binding(n).group, to)
 	case n.Kind() == tree.List:
 		return r.collectionConverts(n, to)
-	case n.Kind() == tree.Interpolation && (isHandler(to) || to.Names(r.formattable.Symbol) || to.Names(r.formattableString.Symbol)):
+	case n.Kind() == tree.Interpolation && r.takesInterpolation(to):
 		return core.Yes
 	case n.Kind() == tree.Tuple && r.underlying(to).Is(core.Tuple):
 		return r.tupleConverts(n, r.underlying(to))
@@ -47,7 +47,12 @@ func isTargetTyped(n tree.Node) bool {
 
 func (r *rules) isMethodGroup(n tree.Node) bool {
 	kind := n.Kind()
-	return (kind == tree.Ident || kind == tree.Member || kind == tree.Generic) && r.meaning(n).sort == aMethodGroup
+	return (kind == tree.Ident || kind == tree.Member || kind == tree.Generic) && r.binding(n).sort == aMethodGroup
+}
+
+// takesInterpolation follows "Implicit interpolated string conversions".
+func (r *rules) takesInterpolation(t *core.Type) bool {
+	return isHandler(t) || t.Names(r.formattable.Symbol) || t.Names(r.formattableString.Symbol)
 }
 
 var nameHandler = tree.NameOf("InterpolatedStringHandler")
@@ -92,7 +97,8 @@ func (r *rules) collectionConverts(list tree.Node, to *core.Type) core.Fit {
 	if r.hasUnseenMembers(to) {
 		return core.Maybe
 	}
-	fit := core.FitIf(r.isSpan(to) || r.view(to, r.untypedSequence.Symbol) != nil && !to.Names(r.str.Symbol) && !to.Names(r.untypedSequence.Symbol))
+	isSequence := r.view(to, r.untypedSequence.Symbol) != nil
+	fit := core.FitIf(r.isSpan(to) || isSequence && !to.Names(r.str.Symbol) && !to.Names(r.untypedSequence.Symbol))
 	wanted := r.collectedType(to)
 	for element := range list.Children() {
 		if fit != core.No {
@@ -104,7 +110,8 @@ func (r *rules) collectionConverts(list tree.Node, to *core.Type) core.Fit {
 
 // collectedType returns the type of the elements that a collection of type t is made from.
 func (r *rules) collectedType(t *core.Type) *core.Type {
-	if t = r.underlying(t); t.Is(core.Array) || r.isSpan(t) {
+	t = r.underlying(t)
+	if t.Is(core.Array) || r.isSpan(t) {
 		return t.Arg(0)
 	}
 	return r.view(t, r.sequence).Arg(0)
@@ -151,7 +158,8 @@ func (r *rules) conversions(names []tree.Name, from, to *core.Type) (found []con
 	return found
 }
 
-// standardConverts is typeConverts without user-defined operators, save those that an outside type may have.
+// standardConverts is typeConverts without user-defined operators, save those that an outside type may have ("Standard
+// implicit conversions").
 func (r *rules) standardConverts(from, to *core.Type) core.Fit {
 	switch {
 	case r.isVoid(from):
@@ -206,7 +214,7 @@ func (r *rules) isSubtype(from, to *core.Type) core.Fit {
 	case from.Is(core.Array) && to.Is(core.Array):
 		return min(core.FitIf(from.Index == to.Index), r.isCovariant(from.Arg(0), to.Arg(0)))
 	case from.Is(core.Parameter) && to.Is(core.Parameter):
-		return core.FitIf(slices.ContainsFunc(r.allBounds(from), func(bound *core.Type) bool { return core.Equal(bound, to) }))
+		return core.FitIf(containsType(r.allBounds(from), to))
 	case !to.Is(core.Named) && !to.Is(core.Outside):
 		return fit
 	}
@@ -223,16 +231,19 @@ func (r *rules) isSubtype(from, to *core.Type) core.Fit {
 // Nothing outside the workspace derives from a type in it, or from a sealed one.
 func (r *rules) mayDerive(from, to *core.Type) bool {
 	if to.Is(core.Outside) {
-		return r.hasSupertype(from, func(t *core.Type) bool {
+		return r.hasAncestor(from, func(t *core.Type) bool {
 			return !t.Is(core.Named) || t.Symbol.InModel() && !r.isObject(t) && !t.Names(r.valueType.Symbol) &&
 				(len(to.Args) > 0 && r.numberOf(t) != notNumeric || !r.isFullyModelled(t))
 		})
 	}
-	sealed := to.Is(core.Named) && (to.Symbol.Has(mod.Sealed) || r.isValueType(to) == core.Yes || kindOf(to) == tree.Delegate)
-	return to.Is(core.Named) && to.Symbol.InModel() && !sealed && r.hasSupertype(from, isOutside)
+	if !to.Is(core.Named) || !to.Symbol.InModel() {
+		return false
+	}
+	sealed := to.Symbol.Has(mod.Sealed) || r.isValueType(to) == core.Yes || kindOf(to) == tree.Delegate
+	return !sealed && r.hasAncestor(from, isOutside)
 }
 
-// isFullyModelled reports whether the model is trusted to list all supertypes of t that code converts it to.
+// isFullyModelled reports whether the model is trusted to list all ancestors of t that code converts it to.
 func (r *rules) isFullyModelled(t *core.Type) bool {
 	return kindOf(t) != tree.Class || t.Names(r.str.Symbol) || t.Names(r.enum.Symbol)
 }
@@ -244,7 +255,8 @@ func varianceOf(generic core.Symbol, index int) mod.Set {
 	return typeVariable{generic, int32(index)}.declaration().Modifiers() & passingModes
 }
 
-// argsConvert compares two instances of one generic type. The interfaces of an array vary with its elements.
+// argsConvert compares two instances of one generic type ("Variance conversion"). The interfaces of an array vary with
+// its elements.
 func (r *rules) argsConvert(from, to *core.Type, covariant bool) core.Fit {
 	fit := core.Yes
 	for i, wanted := range to.Args {
@@ -277,8 +289,9 @@ func (r *rules) isCovariant(from, to *core.Type) core.Fit {
 	return max(same, min(r.isReferenceType(from), r.isSubtype(from, to)))
 }
 
-// commonType returns the type among those of some expressions that all the others convert to, or nil.
-// Where some are unknown, the rest are taken to speak for them, but not a number, which the unknown one may well widen.
+// commonType returns the type among those of some expressions that all the others convert to, or nil ("Finding the best
+// common type of a set of expressions"). Where some are unknown, the rest are taken to speak for them, but not a
+// number, which the unknown one may well widen.
 func (r *rules) commonType(nodes []tree.Node) *core.Type {
 	var best *core.Type
 	onlyNull, someUnknown := len(nodes) > 0, false
@@ -303,7 +316,8 @@ func (r *rules) commonType(nodes []tree.Node) *core.Type {
 	if someUnknown && r.numberOf(best) != notNumeric {
 		return nil
 	}
-	if r.isValueType(best) == core.Yes && slices.ContainsFunc(nodes, func(n tree.Node) bool { return r.typeOf(n).Is(core.Null) }) {
+	isNull := func(n tree.Node) bool { return r.typeOf(n).Is(core.Null) }
+	if r.isValueType(best) == core.Yes && slices.ContainsFunc(nodes, isNull) {
 		return r.nullableOf(best)
 	}
 	return best

@@ -47,15 +47,16 @@ func (r *rules) namesakes(s core.Symbol) (all []core.Symbol) {
 }
 
 func (r *rules) arePartsOfOne(a, b core.Symbol) bool {
-	return b.Has(mod.Partial) && a.Kind() == b.Kind() && r.projectOf(a.File) == r.projectOf(b.File) && arityOf(a) == arityOf(b) &&
+	return b.Has(mod.Partial) && a.Kind() == b.Kind() && r.projectOf(a.File) == r.projectOf(b.File) &&
+		arityOf(a) == arityOf(b) &&
 		(a.File == b.File || !isFileLocal(a) && !isFileLocal(b)) &&
 		(a.Kind().IsType() || slices.Equal(writtenParams(a), writtenParams(b)))
 }
 
 func isFileLocal(s core.Symbol) bool { return s.Has(cstree.FileLocal) && isContainer(s.Parent()) }
 
-// writtenParams lists the names in a member's parameter types, which the parts of a partial member nearly always spell alike.
-// Qualifiers are left out, as generated parts spell them in full.
+// writtenParams lists the names in a member's parameter types, which the parts of a partial member nearly always spell
+// alike. Qualifiers are left out, as generated parts spell them in full.
 func writtenParams(s core.Symbol) (names []tree.Name) {
 	for param := range s.Node().All(role.Param) {
 		names = append(names, tree.Name(param.Modifiers()&passingModes))
@@ -99,7 +100,8 @@ func isInactive(n tree.Node) bool {
 	return n.Exists()
 }
 
-// canSee reports whether code at site may name s, by its project, its access and the configuration.
+// canSee reports whether code at site may name s, by its project, its access and the configuration ("Accessibility
+// domains").
 func (r *rules) canSee(site tree.Node, s core.Symbol) bool {
 	if s.InModel() {
 		return true
@@ -123,7 +125,9 @@ func (r *rules) canSeeType(from *core.File, s core.Symbol) bool {
 	case from.Model, isFileLocal(s):
 		return false
 	case r.has(s, mod.Public):
-		return slices.ContainsFunc(s.File.Projects, func(owner *project.Project) bool { return r.Sees(r.projectOf(from), owner) })
+		return slices.ContainsFunc(s.File.Projects, func(owner *project.Project) bool {
+			return r.Sees(r.projectOf(from), owner)
+		})
 	}
 	return r.seesInternals(from, s.File)
 }

@@ -42,11 +42,13 @@ var (
 	plainLibrary = regexp.MustCompile(`^(System\.(\w+|(Collections|Linq|Threading|IO|Diagnostics|Buffers)\..*|Text\.\w+)` +
 		"(`\\d+)?$|Microsoft.Extensions.Caching|Xunit|Moq)")
 	// factories construct a type, and do no more with it.
-	factories = regexp.MustCompile(`^(Activator|ActivatorUtilities|Lazy|Mock|(Try)?Add(Keyed)?(Singleton|Scoped|Transient)|AddHostedService)$`)
+	factories = regexp.MustCompile(`^(Activator|ActivatorUtilities|Lazy|Mock|` +
+		`(Try)?Add(Keyed)?(Singleton|Scoped|Transient)|AddHostedService)$`)
 	// locators only use a type as a key.
 	locators = regexp.MustCompile(`^(Get(Required)?(Keyed)?Services?|CreateLogger|GetCustomAttributes?)$`)
 	// typeFacts are the members of a Type that lead to none of its members.
-	typeFacts = regexp.MustCompile(`^(\w*Name|Namespace|Assembly|Module|ToString|Equals|GetHashCode|Is[A-Z][a-z]+(Type)?)$`)
+	typeFacts = regexp.MustCompile(`^(\w*Name|Namespace|Assembly|Module|ToString|Equals|GetHashCode|` +
+		`Is[A-Z][a-z]+(Type)?)$`)
 )
 
 // findEscapes reports the members that are in reach of other code from a node on.
@@ -72,7 +74,7 @@ func (r *rules) carriedBy(n tree.Node, t *core.Type) (carried []*core.Type) {
 	for pending := []*core.Type{t}; len(pending) > 0; pending = pending[1:] {
 		switch t := pending[0]; {
 		case t == nil:
-			carried = append(carried, core.Keep(r.originsOf(n).types, isOwn)...)
+			carried = append(carried, core.Keep(r.ownTypesOf(n).types, isOwn)...)
 		case isOwn(t) || t.Is(core.Parameter):
 			carried = append(carried, t)
 			fallthrough
@@ -154,7 +156,7 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, wanted func(*core.Type) bo
 		// A framework may fill the parameters of a handler.
 		call := placeOf(n).Parent()
 		for p := range n.All(role.Param) {
-			if t := r.meaning(p).typ; matters(p, t) && !r.callsOwn(call) {
+			if t := r.binding(p).typ; matters(p, t) && !r.callsOwn(call) {
 				hand(p, t, r.powersOfCall(call)&^scans, calleeName(call))
 			}
 		}
@@ -171,7 +173,7 @@ func (r *rules) escapesAt(n tree.Node, ofValues bool, wanted func(*core.Type) bo
 	case n.Kind() == tree.Cast && kindOf(r.typeOf(n)) == tree.Enum:
 		hand(n, r.typeOf(n), inspects, "a cast, which may give any of its members")
 	}
-	if !ofValues || !isConverted(n) || r.meaning(n).sort == aType {
+	if !ofValues || !isConverted(n) || r.binding(n).sort == aType {
 		return
 	}
 	if t := r.typeOf(n); kindOf(r.underlying(t)) != tree.Enum && matters(n, t) {
@@ -212,8 +214,8 @@ func (r *rules) handedReceiver(call tree.Node, ofValues bool) *core.Type {
 func (r *rules) callsUnknownExtension(call tree.Node) bool {
 	name := call.Child(role.Callee).LastName()
 	t := r.typeOf(receiverOf(name))
-	g := r.meaning(call.Child(role.Callee)).group
-	return t != nil && g != nil && len(g.members) == 0 && len(r.extensionsNamed(g.query)) == 0 &&
+	g := r.binding(call.Child(role.Callee)).group
+	return t != nil && g != nil && len(g.members) == 0 && len(r.extensionsNamed(g.lookup)) == 0 &&
 		(isOwn(t) || !isOutside(t) && r.inheritedCounts(t, name.Text()) == "")
 }
 
@@ -228,7 +230,7 @@ func (r *rules) inferredArguments(call tree.Node, ofValues bool) (types []*core.
 	if !ofValues && !slices.ContainsFunc(r.Named(tree.CSharp, callee.LastName().Name()), isOwnGeneric) {
 		return nil
 	}
-	for _, chosen := range r.meaning(call).chosen {
+	for _, chosen := range r.binding(call).chosen {
 		for _, s := range chosen.slots {
 			types = append(types, s.typ)
 		}
@@ -243,7 +245,7 @@ func (r *rules) powersOfPlace(n tree.Node) (powers, string) {
 	if place.Role() == role.Argument && call.Kind() != tree.Index {
 		chosen := r.invocation(call).chosen
 		passed := passedNodes(call)
-		isGeneric := func(o *overload) bool {
+		isGeneric := func(o *candidate) bool {
 			at := len(o.targets) - len(passed) + slices.Index(passed, place)
 			return at >= 0 && o.params[o.targets[at]].typ.IsGeneric()
 		}
@@ -251,7 +253,8 @@ func (r *rules) powersOfPlace(n tree.Node) (powers, string) {
 			return can, calleeName(call)
 		}
 		// The library's methods that take any object only print or compare it, but a collection keeps it.
-		if len(chosen) > 0 && chosen[0].InModel() && (chosen[0].in == nil || !slices.ContainsFunc(chosen[0].in.Args, r.isObject)) {
+		keeps := func(o *candidate) bool { return o.in != nil && slices.ContainsFunc(o.in.Args, r.isObject) }
+		if len(chosen) > 0 && chosen[0].InModel() && !keeps(chosen[0]) {
 			return 0, ""
 		}
 	}
@@ -272,7 +275,7 @@ func (r *rules) powersOverArguments(generic tree.Node) powers {
 	if generic.Role() == role.Callee {
 		return r.powersOfCall(generic.Parent())
 	}
-	switch m := r.meaning(generic); {
+	switch m := r.binding(generic); {
 	case !isOwn(m.typ) && strings.HasSuffix(generic.LastName().Text(), "Logger"):
 		return 0
 	case m.sort == anOutsideName:
@@ -290,13 +293,13 @@ func (r *rules) powersOverArguments(generic tree.Node) powers {
 func (r *rules) powersOfCall(call tree.Node) (can powers) {
 	m := r.invocation(call)
 	name := call.Child(role.Callee).LastName()
-	callee := r.meaning(call.Child(role.Callee))
+	callee := r.binding(call.Child(role.Callee))
 	for _, chosen := range m.chosen {
 		if !chosen.InModel() && len(chosen.variables) > 0 {
 			can |= r.powersOfGeneric(chosen.Symbol)
 		}
 	}
-	library := r.meaning(receiverOf(name)).typ
+	library := r.binding(receiverOf(name)).typ
 	switch {
 	case r.callsOwn(call), m.Doubt == core.Misfit, locators.MatchString(name.Text()):
 		return can
@@ -312,7 +315,7 @@ func (r *rules) powersOfCall(call tree.Node) (can powers) {
 		return allPowers
 	case callee.group != nil && len(callee.group.members) == 0:
 		// The model lacks an overload of one of its extensions.
-		for _, s := range slices.Concat(r.extensionsNamed(callee.group.query)...) {
+		for _, s := range slices.Concat(r.extensionsNamed(callee.group.lookup)...) {
 			if s.InModel() {
 				can |= r.powersOfLibrary(declaringType(s))
 			}
@@ -381,89 +384,4 @@ func (r *rules) bodiesOf(s core.Symbol) []core.Symbol {
 	return slices.Concat(r.parts(s), core.Keep(others, func(other core.Symbol) bool {
 		return other != s && !other.InModel() && arityOf(other) > 0 && other.Kind().IsType() == s.Kind().IsType()
 	}))
-}
-
-// isData reports whether a serializer reads or writes s.
-func isData(s core.Symbol) bool {
-	isValue := s.Kind() == tree.Field || s.Kind() == tree.Property && s.Name() != wordThis
-	isPublic := s.Has(mod.Public) || s.Node().Role() == role.Param
-	return s.Kind() == tree.EnumMember || isValue && isPublic && !s.Has(mod.Static) && s.Parent().Kind().IsType()
-}
-
-// contentsOf returns the types that the data of a type has, and theirs.
-func (r *rules) contentsOf(class core.Symbol) []core.Symbol {
-	return r.contents.Get(r.Resolver, class, func() []core.Symbol {
-		return core.Closure(class, func(s core.Symbol) (types []core.Symbol) {
-			for _, data := range core.Keep(r.allMembers(s), isData) {
-				for _, t := range core.Keep(r.originsIn(r.signature(data).result).types, isOwn) {
-					types = append(types, t.Symbol)
-				}
-			}
-			return types
-		})
-	})
-}
-
-// allMembers returns what a type and its bases in the workspace declare.
-func (r *rules) allMembers(s core.Symbol) (members []core.Symbol) {
-	h := r.hierarchy(r.canonical(s))
-	for _, t := range core.Keep(h.types[:h.classes], isOwn) {
-		for _, part := range r.parts(t.Symbol) {
-			members = slices.AppendSeq(members, part.Children())
-		}
-	}
-	return members
-}
-
-// isHeld reports whether the data of some type has a class.
-func (r *rules) isHeld(class core.Symbol) bool {
-	return slices.ContainsFunc(r.mentionsOf(class), func(mention typeMention) bool { return isData(mention.Symbol) })
-}
-
-// holdersOf returns the types through whose values the data of a class can be reached: itself, its ancestors,
-// its subtypes, and the types whose own data has one of those. It returns none if they are too widely used to follow.
-func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
-	return r.holders.Get(r.Resolver, class, func() []core.Symbol {
-		var ancestors []core.Symbol
-		for _, t := range core.Keep(r.hierarchy(class).types, isOwn) {
-			ancestors = append(ancestors, t.Symbol)
-		}
-		count := 0
-		all := core.Closure(core.Symbol{}, func(s core.Symbol) (holders []core.Symbol) {
-			if !s.Exists() {
-				return ancestors
-			}
-			if count++; count > maxHolders {
-				return nil
-			}
-			if s == class || !slices.Contains(ancestors, s) {
-				holders = slices.Clone(r.Subtypes(s))
-			}
-			for _, mention := range r.mentionsOf(s) {
-				if isData(mention.Symbol) {
-					holders = append(holders, r.canonical(mention.Parent()))
-				}
-			}
-			return holders
-		})
-		if len(all) > maxHolders || r.countMentions(r.keysOfValues(all...)) > maxHolderFiles {
-			return nil
-		}
-		return all
-	})
-}
-
-// These keep a trace from reading most of a large workspace.
-const (
-	maxHolders     = 50
-	maxHolderFiles = 1000
-)
-
-// countMentions returns at least the number of the files that have one of some names.
-func (r *rules) countMentions(names []tree.Name) (count int) {
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		count += r.mentionCounts()[uint32(name)]
-	}
-	return min(count, len(r.Files(tree.CSharp)))
 }

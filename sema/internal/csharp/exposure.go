@@ -25,17 +25,20 @@ var inertAttributes = namesOf(`Obsolete MethodImpl Conditional DebuggerStepThrou
 // The names by which frameworks and the compiler find what to call.
 var (
 	// conventionalMethods serve middleware, start-up and parameter binding, in any class.
-	conventionalMethods = regexp.MustCompile(`^(Invoke(Async)?|Configure(\w*Services|Container|Development|Staging|Production)?|BindAsync|TryParse|CreateHostBuilder)$`)
+	conventionalMethods = regexp.MustCompile(`^(Invoke(Async)?|BindAsync|TryParse|CreateHostBuilder|` +
+		`Configure(\w*Services|Container|Development|Staging|Production)?)$`)
 	// conventionalTypes have all their public methods called: as actions, page handlers or hub methods.
 	conventionalTypes = regexp.MustCompile(`(Controller(Base)?|^PageModel|^Hub|^ViewComponent)$`)
 	// messages are sent by Unity and Web Forms to private methods too.
 	messages = regexp.MustCompile(`^(Awake|Start|Reset|(Late|Fixed)?Update|On[A-Z]\w*|(Page|Application|Session)_\w+)$`)
 	// messageTypes receive them.
-	messageTypes = regexp.MustCompile(`(Behaviour|^ScriptableObject|^Editor(Window)?|^(Master)?Page|^UserControl|^HttpApplication)$`)
+	messageTypes = regexp.MustCompile(`(Behaviour|^ScriptableObject|^Editor(Window)?|` +
+		`^(Master)?Page|^UserControl|^HttpApplication)$`)
 	// companions go with the property or field whose name is in theirs.
 	companions = regexp.MustCompile(`^(?:(?:ShouldSerialize|Reset)(\w+)|(\w+)Specified|[GS]et(\w+))$`)
 	// builderMembers are what an async method uses of its builder.
-	builderMembers = namesOf("Create Task Start SetResult SetException SetStateMachine AwaitOnCompleted AwaitUnsafeOnCompleted")
+	builderMembers = namesOf(`Create Task Start SetResult SetException SetStateMachine
+		AwaitOnCompleted AwaitUnsafeOnCompleted`)
 	// compilerTypes are sought by the compiler in any assembly, so a project may supply what its framework lacks.
 	compilerTypes = regexp.MustCompile(`^System\.(Runtime\.CompilerServices\.|Diagnostics\.CodeAnalysis\.|(Index|Range)$)`)
 
@@ -46,13 +49,15 @@ var (
 )
 
 // operatorPairs must be declared together.
-var operatorPairs = map[string]string{"==": "!=", "!=": "==", "<": ">", ">": "<", "<=": ">=", ">=": "<=", "true": "false", "false": "true"}
+var operatorPairs = map[string]string{
+	"==": "!=", "!=": "==", "<": ">", ">": "<", "<=": ">=", ">=": "<=", "true": "false", "false": "true",
+}
 
 // Exposure implements core.WayRules.
 func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	r = r.in(s.File.Project())
 	if r.overridesNothing(s) {
-		return core.Exposure{Via: via.Dispatch, Doubt: core.Misfit, Note: "its parameters fit no method that it could override"}
+		return core.Exposure{Via: via.Dispatch, Doubt: core.Misfit, Note: "it fits no method that it could override"}
 	}
 	if note := r.convention(s); note != "" {
 		return core.Exposure{Via: via.Framework, Note: note, ByName: !activeAttribute(s).Exists()}
@@ -147,13 +152,17 @@ func (r *rules) receivesMessage(method core.Symbol) bool {
 
 // hasLibraryBase reports whether a class descends from an outside one whose name matches.
 func (r *rules) hasLibraryBase(class core.Symbol, pattern *regexp.Regexp) bool {
-	return slices.ContainsFunc(r.libraryBases(class), func(base tree.Node) bool { return pattern.MatchString(base.LastName().Text()) })
+	return slices.ContainsFunc(r.libraryBases(class), func(base tree.Node) bool {
+		return pattern.MatchString(base.LastName().Text())
+	})
 }
 
 // libraryBases returns where a type and its ancestors name bases that the workspace does not declare.
 func (r *rules) libraryBases(class core.Symbol) (bases []tree.Node) {
-	for _, t := range core.Keep(r.hierarchy(r.canonical(class)).types, isOwn) {
-		bases = append(bases, core.Keep(r.writtenBases(t.Symbol), func(base tree.Node) bool { return !isOwn(r.writtenType(base)) })...)
+	for _, t := range core.Keep(r.ancestors(r.canonical(class)).types, isOwn) {
+		bases = append(bases, core.Keep(r.writtenBases(t.Symbol), func(base tree.Node) bool {
+			return !isOwn(r.writtenType(base))
+		})...)
 	}
 	return bases
 }
@@ -207,7 +216,7 @@ func (r *rules) outsideUse(s core.Symbol) string {
 		return ""
 	case class.Kind() == tree.Record:
 		return "the record's ToString and Equals read it"
-	case r.hierarchy(class).unseen || r.hasLibraryBase(class, conventionalTypes):
+	case r.ancestors(class).unseen || r.hasLibraryBase(class, conventionalTypes):
 		return "an outside base may read it by its name"
 	}
 	if len(r.holdersOf(class)) == 0 {

@@ -15,7 +15,7 @@ import (
 
 // typeOf returns the type of the value of an expression, or nil.
 func (r *rules) typeOf(n tree.Node) *core.Type {
-	m := r.meaning(n)
+	m := r.binding(n)
 	switch {
 	case m.sort != aValue:
 		return nil
@@ -25,14 +25,14 @@ func (r *rules) typeOf(n tree.Node) *core.Type {
 	return m.typ
 }
 
-func (r *rules) evaluate(n tree.Node) *meaning {
+func (r *rules) evaluate(n tree.Node) *binding {
 	switch n.Kind() {
 	case tree.Ident:
 		return r.identifier(n)
 	case tree.Member:
-		return r.nameMeaning(n, n)
+		return r.bindName(n, n)
 	case tree.Generic:
-		return r.nameMeaning(n.First(), n)
+		return r.bindName(n.First(), n)
 	case tree.Keyword:
 		return r.keyword(n)
 	case tree.Call:
@@ -44,12 +44,12 @@ func (r *rules) evaluate(n tree.Node) *meaning {
 	case tree.Attribute, tree.BaseType:
 		return r.construct(r.writtenType(n.Child(role.Type)), n)
 	case tree.Param, tree.Local:
-		return &meaning{Answer: core.Answer{Local: n}, typ: r.variableType(n)}
+		return &binding{Answer: core.Answer{Local: n}, typ: r.variableType(n)}
 	case tree.Lambda:
-		return &meaning{Answer: unknown.Answer, trials: &trials{}}
+		return &binding{Answer: unknown.Answer, trials: &trials{}}
 	case tree.Postfix:
-		operand := r.meaning(n.First())
-		return &meaning{Answer: unknown.Answer, typ: operand.typ, lifted: operand.lifted}
+		operand := r.binding(n.First())
+		return &binding{Answer: unknown.Answer, typ: operand.typ, lifted: operand.lifted}
 	case tree.OptionalType, tree.PointerType, tree.ArrayType, tree.FunctionType:
 		return typeNamed(r.composedType(n))
 	case tree.Tuple:
@@ -60,10 +60,10 @@ func (r *rules) evaluate(n tree.Node) *meaning {
 	return valueOf(r.computedType(n))
 }
 
-func (r *rules) identifier(n tree.Node) *meaning {
+func (r *rules) identifier(n tree.Node) *binding {
 	switch {
 	case n.Role() == role.Label, n.Is(cstree.MatchedMember):
-		return r.labelMeaning(n)
+		return r.bindLabel(n)
 	case n.Role() == role.Receiver && n.Parent().Op() == token.ColonColon:
 		return r.aliasQualifier(n)
 	case n.Role() == role.Qualifier || n.Role() == role.Receiver && !n.Is(cstree.InType):
@@ -71,12 +71,12 @@ func (r *rules) identifier(n tree.Node) *meaning {
 			return m
 		}
 	case n.Role() == role.Target && n.Parent().Kind() == tree.Constraint:
-		return r.simpleName(query{site: n, name: n.Name(), typesOnly: true})
+		return r.simpleName(lookup{site: n, name: n.Name(), typesOnly: true})
 	}
-	return r.nameMeaning(n, n)
+	return r.bindName(n, n)
 }
 
-func (r *rules) keyword(n tree.Node) *meaning {
+func (r *rules) keyword(n tree.Node) *binding {
 	switch n.Name() {
 	case wordThis:
 		return valueOf(r.selfType(r.enclosingType(n)))
@@ -177,7 +177,7 @@ func (r *rules) literalType(n tree.Node) *core.Type {
 	return r.numeric(literalNumber(strings.ToLower(n.Text())))
 }
 
-// literalNumber gives an integer the first type that its suffix allows and that holds it.
+// literalNumber gives an integer the first type that its suffix allows and that holds it ("Integer literals").
 func literalNumber(text string) number {
 	value, err := parseInteger(text)
 	unsigned, long := strings.Contains(text, "u"), strings.Contains(text, "l")
@@ -198,7 +198,7 @@ func literalNumber(text string) number {
 	return ulongNumber
 }
 
-func (r *rules) creation(n tree.Node) *meaning {
+func (r *rules) creation(n tree.Node) *binding {
 	written := n.Child(role.Type)
 	switch {
 	case n.Op() == token.LBrace:
@@ -261,7 +261,7 @@ func (r *rules) binaryType(n tree.Node) *core.Type {
 		return cmp.Or(r.definedOperator(n, operands), r.boolean)
 	case operator == token.AmpAmp || operator == token.PipePipe:
 		// A type that defines "&" and "true" for itself keeps its type.
-		if left.Is(core.Named) && !left.Symbol.InModel() && core.Equal(left, right) && len(r.memberList(left.Symbol, wordTruth)) > 0 {
+		if isOwn(left) && core.Equal(left, right) && len(r.memberList(left.Symbol, wordTruth)) > 0 {
 			return left
 		}
 		return r.boolean
@@ -278,6 +278,7 @@ func (r *rules) binaryType(n tree.Node) *core.Type {
 	return result
 }
 
+// coalescedType follows "The null coalescing operator".
 func (r *rules) coalescedType(left *core.Type, right argument) *core.Type {
 	plain := r.underlying(left)
 	switch {
@@ -296,7 +297,7 @@ func (r *rules) coalescedType(left *core.Type, right argument) *core.Type {
 // definedOperator returns the result of the user-defined operator that the operands select, or nil.
 func (r *rules) definedOperator(n tree.Node, operands []argument) *core.Type {
 	if chosen := r.selectOperator(n, operatorName(n.Op().String()), operands); len(chosen) > 0 {
-		return r.settle(chosen).typ
+		return r.bindChosen(chosen).typ
 	}
 	return nil
 }
@@ -304,16 +305,18 @@ func (r *rules) definedOperator(n tree.Node, operands []argument) *core.Type {
 func operatorName(operator string) tree.Name { return tree.NameOf("operator " + operator) }
 
 // selectOperator chooses among the operators that the operands' types define ("Candidate user-defined operators").
-func (r *rules) selectOperator(site tree.Node, name tree.Name, operands []argument) []*overload {
+func (r *rules) selectOperator(site tree.Node, name tree.Name, operands []argument) []*candidate {
 	var members []member
 	for i, operand := range operands {
-		if operand.typ != nil && r.numberOf(operand.typ) == notNumeric && (i == 0 || !core.Equal(operand.typ, operands[0].typ)) {
-			members = append(members, r.membersOf(operand.typ, query{site: site, name: name})...)
+		repeats := i > 0 && core.Equal(operand.typ, operands[0].typ)
+		if operand.typ != nil && r.numberOf(operand.typ) == notNumeric && !repeats {
+			members = append(members, r.membersOf(operand.typ, lookup{site: site, name: name})...)
 		}
 	}
 	return r.best(members, operands, nil)
 }
 
+// builtInOperator returns the result of one of the language's own operators ("Binary numeric promotions").
 func (r *rules) builtInOperator(operator token.Kind, left, right argument) *core.Type {
 	a, b := r.numberOf(left.typ), r.numberOf(right.typ)
 	logical := operator == token.Amp || operator == token.Pipe || operator == token.Caret
@@ -322,7 +325,7 @@ func (r *rules) builtInOperator(operator token.Kind, left, right argument) *core
 		return r.numeric(max(a, intNumber))
 	case a != notNumeric && b != notNumeric:
 		wider := max(a, b, intNumber)
-		if wider == uintNumber && (r.converts(left, r.numeric(wider)) == core.No || r.converts(right, r.numeric(wider)) == core.No) {
+		if wider == uintNumber && min(r.converts(left, r.numeric(wider)), r.converts(right, r.numeric(wider))) == core.No {
 			wider = longNumber
 		}
 		return r.numeric(wider)
@@ -352,7 +355,8 @@ func (r *rules) elementType(t *core.Type, site tree.Node) *core.Type {
 	if site.Is(cstree.Awaited) {
 		enumerator = nameGetAsyncEnumerator
 	}
-	current := r.instanceAccess(r.patternCall(t, enumerator, site).typ, query{site: site, name: nameCurrent}, instanceMember).typ
+	cursor := r.patternCall(t, enumerator, site).typ
+	current := r.instanceAccess(cursor, lookup{site: site, name: nameCurrent}, instanceMember).typ
 	// The model leaves out the enumerators of most collections.
 	if current == nil || r.isObject(current) {
 		if sequence := cmp.Or(r.view(t, r.sequence), r.view(t, r.asyncSequence)); sequence != nil {

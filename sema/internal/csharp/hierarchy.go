@@ -8,24 +8,26 @@ import (
 	"unicode"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// hierarchy lists a type, its base classes and then its interfaces, in terms of its own generic parameters.
-type hierarchy struct {
+// ancestry lists a type, its base classes and then its interfaces, in terms of its own generic parameters.
+type ancestry struct {
 	types   []*core.Type
 	classes int  // how many come before the interfaces; all of them, for an interface
 	unseen  bool // a base that may hold members is outside the workspace and the model
 }
 
-// maxSupertypes ends hierarchies that expand without end.
-const maxSupertypes = 400
+// maxAncestors ends ancestries that expand without end.
+const maxAncestors = 400
 
-var noHierarchy = &hierarchy{unseen: true}
+var noAncestry = &ancestry{unseen: true}
 
-// basesOf returns the types that the parts of s name as bases.
-func (r *rules) basesOf(s core.Symbol) []*core.Type {
+// bases returns the types that the parts of s name as bases.
+func (r *rules) bases(s core.Symbol) []*core.Type {
 	return r.directBases.Get(r.Resolver, s, func() (bases []*core.Type) {
 		for _, written := range r.writtenBases(s) {
 			bases = append(bases, r.writtenType(written))
@@ -62,7 +64,7 @@ func (r *rules) baseClass(s core.Symbol) *core.Type {
 		return r.object
 	}
 	written := r.writtenBases(s)
-	for i, base := range r.basesOf(s) {
+	for i, base := range r.bases(s) {
 		leads := i == 0 || written[i].File() != written[i-1].File()
 		if base == nil || kindOf(base) == tree.Class || kindOf(base) == tree.Record ||
 			base.Is(core.Outside) && leads && !isInterfaceName(written[i].LastName().Text()) {
@@ -80,34 +82,35 @@ func isInterfaceName(name string) bool {
 	return strings.HasPrefix(name, "I") && capitals != 1 && !strings.HasSuffix(name, "Exception")
 }
 
-func (r *rules) hierarchy(s core.Symbol) *hierarchy {
-	return cmp.Or(r.hierarchies.Get(r.Resolver, s, func() *hierarchy {
-		h := &hierarchy{types: []*core.Type{r.selfType(s)}}
+func (r *rules) ancestors(s core.Symbol) *ancestry {
+	return cmp.Or(r.ancestries.Get(r.Resolver, s, func() *ancestry {
+		h := &ancestry{types: []*core.Type{r.selfType(s)}}
 		class := r.baseClass(s)
 		if s.Kind() != tree.Interface && class != nil {
 			h.classes, h.unseen = r.inherit(h, class)
 		}
-		for _, base := range r.basesOf(s) {
+		for _, base := range r.bases(s) {
 			if base != class && base != nil {
 				_, unseen := r.inherit(h, base)
 				h.unseen = h.unseen || unseen && s.Kind() == tree.Interface
 			}
 		}
 		// The model does not repeat in a class what its interfaces declare.
-		if h.classes++; s.InModel() && s != r.array && s.Kind() != tree.Interface {
+		h.classes++
+		if s.InModel() && s != r.array && s.Kind() != tree.Interface {
 			h.classes = len(h.types)
 		} else if s.Kind() == tree.Interface {
 			h.types = append(core.Keep(h.types, func(t *core.Type) bool { return !r.isObject(t) }), r.object)
 			h.classes = len(h.types)
 		}
 		return h
-	}), noHierarchy)
+	}), noAncestry)
 }
 
-// inherit adds base and its supertypes to h. It returns how many of them are classes, and whether one is unseen.
-func (r *rules) inherit(h *hierarchy, base *core.Type) (classes int, unseen bool) {
+// inherit adds base and its ancestors to h. It returns how many of them are classes, and whether one is unseen.
+func (r *rules) inherit(h *ancestry, base *core.Type) (classes int, unseen bool) {
 	add := func(t *core.Type) {
-		if t != nil && len(h.types) < maxSupertypes && !slices.ContainsFunc(h.types, func(known *core.Type) bool { return core.Equal(known, t) }) {
+		if t != nil && len(h.types) < maxAncestors && !containsType(h.types, t) {
 			h.types = append(h.types, t)
 		}
 	}
@@ -117,16 +120,16 @@ func (r *rules) inherit(h *hierarchy, base *core.Type) (classes int, unseen bool
 		add(r.object)
 		return len(h.types) - before, true
 	}
-	inherited := r.hierarchy(base.Symbol)
+	inherited := r.ancestors(base.Symbol)
 	for _, t := range inherited.types {
 		add(within(t, base))
 	}
 	return min(inherited.classes, len(h.types)-before), inherited.unseen
 }
 
-// derives reports whether base is among the supertypes of the declared type s, or is s.
+// derives reports whether base is among the ancestors of the declared type s, or is s.
 func (r *rules) derives(s, base core.Symbol) bool {
-	return slices.ContainsFunc(r.hierarchy(s).types, func(t *core.Type) bool { return t.Names(base) })
+	return slices.ContainsFunc(r.ancestors(s).types, func(t *core.Type) bool { return t.Names(base) })
 }
 
 // roots returns the declared or outside types that give t its members.
@@ -169,7 +172,7 @@ func (r *rules) boundingTypes(parameter *core.Type) (roots []*core.Type) {
 // allBounds returns the bounds of a generic parameter, and those of the parameters among them.
 func (r *rules) allBounds(parameter *core.Type) []*core.Type {
 	all := slices.Clip(r.boundsOf(parameter).types)
-	for i := 0; i < len(all) && len(all) < maxSupertypes; i++ {
+	for i := 0; i < len(all) && len(all) < maxAncestors; i++ {
 		if all[i].Is(core.Parameter) {
 			all = append(all, r.boundsOf(all[i]).types...)
 		}
@@ -177,8 +180,8 @@ func (r *rules) allBounds(parameter *core.Type) []*core.Type {
 	return all
 }
 
-// supertypes yields the types that t is, among those for which wanted holds before their arguments are filled in.
-func (r *rules) supertypes(t *core.Type, wanted func(*core.Type) bool) iter.Seq[*core.Type] {
+// ancestorsOf yields the types that t is, among those for which wanted holds before their arguments are filled in.
+func (r *rules) ancestorsOf(t *core.Type, wanted func(*core.Type) bool) iter.Seq[*core.Type] {
 	return func(yield func(*core.Type) bool) {
 		for _, root := range r.roots(t) {
 			if !root.Is(core.Named) {
@@ -187,8 +190,8 @@ func (r *rules) supertypes(t *core.Type, wanted func(*core.Type) bool) iter.Seq[
 				}
 				continue
 			}
-			for _, supertype := range r.hierarchy(root.Symbol).types {
-				if wanted(supertype) && !yield(within(supertype, root)) {
+			for _, ancestor := range r.ancestors(root.Symbol).types {
+				if wanted(ancestor) && !yield(within(ancestor, root)) {
 					return
 				}
 			}
@@ -198,21 +201,22 @@ func (r *rules) supertypes(t *core.Type, wanted func(*core.Type) bool) iter.Seq[
 
 // views yields t as each instance of the type that pattern is an instance of.
 func (r *rules) views(t, pattern *core.Type) iter.Seq[*core.Type] {
-	return r.supertypes(t, func(s *core.Type) bool {
-		return s != nil && s.Form == pattern.Form && s.Symbol == pattern.Symbol && s.Name == pattern.Name && len(s.Args) == len(pattern.Args)
+	return r.ancestorsOf(t, func(s *core.Type) bool {
+		return s != nil && s.Form == pattern.Form && s.Symbol == pattern.Symbol && s.Name == pattern.Name &&
+			len(s.Args) == len(pattern.Args)
 	})
 }
 
 // view returns t as an instance of the declared type s, or nil.
 func (r *rules) view(t *core.Type, s core.Symbol) *core.Type {
-	for found := range r.supertypes(t, func(supertype *core.Type) bool { return supertype.Names(s) }) {
+	for found := range r.ancestorsOf(t, func(ancestor *core.Type) bool { return ancestor.Names(s) }) {
 		return found
 	}
 	return nil
 }
 
-func (r *rules) hasSupertype(t *core.Type, wanted func(*core.Type) bool) bool {
-	for range r.supertypes(t, wanted) {
+func (r *rules) hasAncestor(t *core.Type, wanted func(*core.Type) bool) bool {
+	for range r.ancestorsOf(t, wanted) {
 		return true
 	}
 	return false
@@ -225,7 +229,9 @@ func isOwn(t *core.Type) bool { return t.Is(core.Named) && !t.Symbol.InModel() }
 
 // hasUnseenMembers reports whether t may have members that neither the workspace nor the model shows.
 func (r *rules) hasUnseenMembers(t *core.Type) bool {
-	return slices.ContainsFunc(r.roots(t), func(root *core.Type) bool { return !root.Is(core.Named) || r.hierarchy(root.Symbol).unseen })
+	return slices.ContainsFunc(r.roots(t), func(root *core.Type) bool {
+		return !root.Is(core.Named) || r.ancestors(root.Symbol).unseen
+	})
 }
 
 // Bases implements core.Rules.
@@ -237,10 +243,162 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	s = r.canonical(s)
 	class := r.baseClass(s)
 	for _, written := range r.writtenBases(s) {
-		if m := r.meaning(written); written.LastName().Exists() {
+		if m := r.binding(written); written.LastName().Exists() {
 			implements := s.Kind() != tree.Interface && m.typ != class
 			bases = append(bases, core.Base{Name: written.LastName(), Answer: m.Answer, Implements: implements})
 		}
 	}
 	return bases
+}
+
+// Overridden implements core.Rules.
+func (r *rules) Overridden(s core.Symbol) (symbols []core.Symbol, outside bool) {
+	for _, build := range r.buildsOf(s.File) {
+		members, beyond := build.overriddenHereOrInSubtypes(s)
+		symbols = append(symbols, members...)
+		outside = outside || beyond
+	}
+	return symbols, outside
+}
+
+func (r *rules) overriddenHereOrInSubtypes(s core.Symbol) (symbols []core.Symbol, outside bool) {
+	members, outside := r.overridden(s)
+	for _, m := range members {
+		symbols = append(symbols, m.Symbol)
+	}
+	if !s.Has(mod.Public) || !isClass(s.Parent()) || !isImplementing(s) {
+		return symbols, outside
+	}
+	// A derived class may name an interface and leave its members to the base.
+	owner := r.canonical(s.Parent())
+	for _, subtype := range r.AllSubtypes(owner) {
+		subtype = r.canonical(subtype)
+		inherited := slices.IndexFunc(r.memberList(subtype, s.Name()), func(m member) bool { return m.Symbol == s })
+		if inherited < 0 {
+			continue
+		}
+		self, h := r.memberList(subtype, s.Name())[inherited], r.ancestors(subtype)
+		added := core.Keep(h.types[h.classes:], func(t *core.Type) bool {
+			return isOutside(t) || t.Is(core.Named) && !r.derives(owner, t.Symbol)
+		})
+		if len(r.matchingMembers(r.selfType(subtype), self)) == 0 {
+			members, beyond := r.implemented(subtype, added, self)
+			for _, m := range members {
+				symbols = append(symbols, m.Symbol)
+			}
+			outside = outside || beyond
+		}
+	}
+	return symbols, outside
+}
+
+func isClass(s core.Symbol) bool { return s.Kind() == tree.Class || s.Kind() == tree.Record }
+
+func isImplementing(s core.Symbol) bool {
+	return s.Kind() == tree.Method || s.Kind() == tree.Property || s.Kind() == tree.Event || s.Kind() == tree.Operator
+}
+
+func (r *rules) overridden(s core.Symbol) (members []member, outside bool) {
+	if !s.Parent().Kind().IsType() || !isImplementing(s) {
+		return nil, false
+	}
+	owner := r.canonical(s.Parent())
+	self, h := member{Symbol: s, in: r.selfType(owner)}, r.ancestors(owner)
+	if s.Has(cstree.OfInterface) {
+		members = r.matchingMembers(r.writtenType(s.Node().Child(role.Base)), self)
+		return members, len(members) == 0
+	}
+	if s.Has(mod.Override) && h.classes > 0 {
+		for _, class := range h.types[1:h.classes] {
+			members = r.matchingMembers(class, self)
+			if len(members) > 0 {
+				break
+			}
+		}
+		outside = len(members) == 0
+	}
+	if !s.Has(mod.Public) {
+		return members, outside
+	}
+	implemented, beyond := r.implemented(owner, slices.Concat(h.types[h.classes:], r.inactiveBases(owner)), self)
+	return append(members, implemented...), outside || beyond
+}
+
+// implemented returns the members of some interfaces of owner for which a public member stands, and whether one may lie
+// outside ("Interface mapping").
+func (r *rules) implemented(owner core.Symbol, interfaces []*core.Type, self member) (members []member, outside bool) {
+	for _, t := range interfaces {
+		// An interface with static members takes the type that implements it, as IParsable<T> does.
+		mayRequire := !self.Has(mod.Static) || t.Arg(0).Names(owner)
+		outside = outside || mayRequire && (isOutside(t) || t.Symbol.InModel() && r.realCounts(t.Symbol, self.Text()) != "")
+		isLeft := func(m member) bool { return !r.implementsExplicitly(owner, m) }
+		members = append(members, core.Keep(r.matchingMembers(t, self), isLeft)...)
+	}
+	return members, outside
+}
+
+// matchingMembers returns the members that t itself declares with the name and signature of model.
+func (r *rules) matchingMembers(t *core.Type, model member) (matching []member) {
+	if !t.Is(core.Named) {
+		return nil
+	}
+	for _, s := range core.PreferActive(r.declared(t.Symbol, model.Name())) {
+		m := member{Symbol: s, in: t}
+		if s.Kind() == model.Kind() && s.Has(mod.Static) == model.Has(mod.Static) && r.sameSignature(m, model) {
+			matching = append(matching, m)
+		}
+	}
+	return matching
+}
+
+func (r *rules) implementsExplicitly(owner core.Symbol, wanted member) bool {
+	for _, part := range r.parts(owner) {
+		for _, s := range part.Declared(wanted.Name()) {
+			if s.Has(cstree.OfInterface) && core.Equal(r.writtenType(s.Node().Child(role.Base)), wanted.in) &&
+				r.sameSignature(member{Symbol: s, in: r.selfType(owner)}, wanted) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// unmatchedBases returns the members that s was written to override or implement, if its signature no longer fits.
+func (r *rules) unmatchedBases(s core.Symbol) (unmatched []core.Symbol) {
+	if members, _ := r.overridden(s); len(members) > 0 || !s.Parent().Kind().IsType() || !isImplementing(s) {
+		return nil
+	}
+	owner := r.canonical(s.Parent())
+	h := r.ancestors(owner)
+	for _, t := range core.Keep(h.types[min(1, len(h.types)):], isOwn) {
+		for _, declared := range r.declared(t.Symbol, s.Name()) {
+			wanted := member{Symbol: declared, in: t}
+			isRequired := kindOf(t) == tree.Interface && declared.Has(mod.Forward) && owner.Kind() != tree.Interface
+			isOverridable := s.Has(mod.Override) && declared.Has(mod.Virtual|mod.Abstract)
+			if (isRequired || isOverridable) && !declared.Decl().Inactive && !r.provides(h, wanted) {
+				unmatched = append(unmatched, declared)
+			}
+		}
+	}
+	return unmatched
+}
+
+// provides reports whether some class of a hierarchy, other than its own, has a member in the place of wanted.
+func (r *rules) provides(h *ancestry, wanted member) bool {
+	return h.unseen || slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
+		return !class.Names(wanted.in.Symbol) &&
+			(len(r.matchingMembers(class, wanted)) > 0 || r.implementsExplicitly(class.Symbol, wanted))
+	})
+}
+
+// overridesNothing reports whether s is an override for whose parameters .NET has no method of that name.
+func (r *rules) overridesNothing(s core.Symbol) bool {
+	if s.Kind() != tree.Method || !s.Has(mod.Override) || !s.Parent().Kind().IsType() {
+		return false
+	}
+	self := r.selfType(s.Parent())
+	members, _ := r.overridden(s)
+	counts := r.inheritedCounts(self, s.Text())
+	return len(members) == 0 && !r.hasUnseenMembers(self) && counts != "" &&
+		overloadsTaking(counts, len(r.signature(s).params)) == 0
 }

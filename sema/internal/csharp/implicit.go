@@ -15,13 +15,13 @@ import (
 
 // operand is a value on which the language calls something: its type, or else what that can be made of.
 type operand struct {
-	typ     *core.Type
-	origins origins
+	typ      *core.Type
+	possible typeSet
 }
 
-func (f *finder) operandOf(n tree.Node) operand { return operand{f.typeOf(n), f.originsOf(n)} }
+func (f *finder) operandOf(n tree.Node) operand { return operand{f.typeOf(n), f.ownTypesOf(n)} }
 
-func (f *finder) operandOfType(t *core.Type) operand { return operand{t, f.originsIn(t)} }
+func (f *finder) operandOfType(t *core.Type) operand { return operand{t, f.ownTypesIn(t)} }
 
 // findImplicit reports the members that a statement or expression uses without naming them.
 func (f *finder) findImplicit(n tree.Node) {
@@ -41,7 +41,7 @@ func (f *finder) findImplicit(n tree.Node) {
 	case tree.Index:
 		f.index(n)
 	case tree.Comprehension:
-		f.query(n)
+		f.translateQuery(n)
 	case tree.Unary:
 		if n.Name() == wordAwait {
 			f.await(n)
@@ -51,11 +51,11 @@ func (f *finder) findImplicit(n tree.Node) {
 
 // use reports the member of a receiver that the language calls or reads, and returns what that gives.
 func (f *finder) use(at tree.Node, note string, receiver operand, name tree.Name, arguments ...argument) operand {
-	q := query{site: at, name: name}
-	result := operand{origins: f.through(receiver.origins, name)}
+	q := lookup{site: at, name: name}
+	result := operand{possible: f.through(receiver.possible, name)}
 	t := f.underlying(receiver.typ)
 	if t == nil || t.Is(core.Builtin) {
-		f.lead(at, note, receiver.origins, q)
+		f.lead(at, note, receiver.possible, q)
 		return result
 	}
 	m := f.instanceAccess(t, q, instanceMember)
@@ -75,7 +75,7 @@ func (f *finder) run(at tree.Node, note string, doubt core.Doubt, targets ...cor
 }
 
 // lead reports that the language runs a member of a type that is not known.
-func (f *finder) lead(at tree.Node, note string, o origins, q query) {
+func (f *finder) lead(at tree.Node, note string, o typeSet, q lookup) {
 	pattern := core.Pattern{Name: q.name, IsMember: true}
 	if o.known {
 		pattern.Among = slices.Concat(f.membersAmong(o, q, false), f.membersAmong(o, q, true))
@@ -156,7 +156,7 @@ func (f *finder) deconstruct(targets tree.Node) {
 	if !isPositional && outer.Role() != role.Target || !f.seeks(nameDeconstruct) {
 		return
 	}
-	value := operand{f.inputType(targets), f.originsOfMatched(targets)}
+	value := operand{f.inputType(targets), f.ownTypesOfMatched(targets)}
 	if !value.typ.Is(core.Tuple) {
 		parts := slices.Repeat([]argument{{passing: mod.Out}}, targets.Count(role.None))
 		f.use(targets, "a deconstruction runs it", value, nameDeconstruct, parts...)
@@ -170,7 +170,7 @@ func (f *finder) addEntries(initializer tree.Node) {
 	if !isCollection || !f.seeks(nameAdd) {
 		return
 	}
-	collection := operand{f.initializedType(initializer), f.originsOfInitialized(initializer)}
+	collection := operand{f.initializedType(initializer), f.ownTypesOfInitialized(initializer)}
 	for entry := range initializer.Children() {
 		if entry.Kind() != tree.Labeled && entry.Kind() != tree.Inactive {
 			f.use(entry, "a collection initializer runs it", collection, nameAdd, f.entryArguments(entry)...)
@@ -182,7 +182,7 @@ func (f *finder) addEntries(initializer tree.Node) {
 func (f *finder) addElements(list tree.Node) {
 	if list.Parent().Kind() == tree.Pattern {
 		if f.seeks(wordThis, nameLength, nameCount, nameSlice) {
-			f.count(list, operand{f.inputType(list), f.originsOfMatched(list)}, true)
+			f.count(list, operand{f.inputType(list), f.ownTypesOfMatched(list)}, true)
 		}
 		return
 	}
@@ -201,8 +201,8 @@ func (f *finder) addElements(list tree.Node) {
 }
 
 // runBest reports the overloads that a choice has left.
-func (f *finder) runBest(at tree.Node, note string, chosen []*overload) {
-	m := f.settle(chosen)
+func (f *finder) runBest(at tree.Node, note string, chosen []*candidate) {
+	m := f.bindChosen(chosen)
 	f.run(at, note, m.Doubt, m.Targets...)
 }
 
@@ -212,15 +212,15 @@ func (f *finder) index(n tree.Node) {
 	}
 	var receiver operand
 	if n.Role() == role.Label {
-		receiver = operand{f.initializedType(n.Parent().Parent()), f.originsOfInitialized(n.Parent().Parent())}
+		receiver = operand{f.initializedType(n.Parent().Parent()), f.ownTypesOfInitialized(n.Parent().Parent())}
 	} else {
 		receiver = f.operandOf(n.Child(role.Receiver))
 	}
 	const note = "an index runs it"
-	chosen := f.meaning(n).chosen
+	chosen := f.binding(n).chosen
 	switch {
 	case receiver.typ == nil || receiver.typ.Is(core.Builtin):
-		f.lead(n, note, receiver.origins, query{site: n, name: wordThis})
+		f.lead(n, note, receiver.possible, lookup{site: n, name: wordThis})
 	case len(chosen) == 0 && isOwn(receiver.typ) && !f.hasUnseenMembers(receiver.typ):
 		f.run(n, note, core.Misfit, symbolsOf(f.memberList(receiver.typ.Symbol, wordThis))...)
 	default:
@@ -256,90 +256,18 @@ var queryMethods = map[tree.Name][]tree.Name{
 	wordGroup:              namesOf("GroupBy"),
 }
 
-// query does not follow the types from clause to clause, so it takes each method that one of them may have.
-func (f *finder) query(n tree.Node) {
-	source := f.originsOf(n.First().Child(role.Value))
+// translateQuery does not follow the types from clause to clause, so it takes each method that one of them may have.
+func (f *finder) translateQuery(n tree.Node) {
+	source := f.ownTypesOf(n.First().Child(role.Value))
 	for clause := range n.Children() {
 		for _, name := range queryMethods[clause.Name()] {
-			q := query{site: clause, name: name}
+			q := lookup{site: clause, name: name}
 			if !source.known {
 				f.lead(clause, "a query may run it", source, q)
 				continue
 			}
 			f.run(clause, "a query may run it", core.NoDoubt, f.membersAmong(source, q, false)...)
 			source = f.through(source, name)
-		}
-	}
-}
-
-// findConstructors reports the constructors that run, or are meant to, where none is chosen by a written name.
-func (f *finder) findConstructors(n tree.Node) {
-	switch kind := n.Kind(); {
-	case kind == tree.Constructor && !n.Child(role.Init).Exists() && !n.Modifiers().Has(mod.Static):
-		f.constructBase(n.Child(role.Name), f.Enclosing(n).Parent())
-	case (kind == tree.Class || kind == tree.Record) && n.Child(role.Base).Exists():
-		class := f.SymbolOf(n)
-		isImplied := len(f.constructors(class)) == 0 || n.Child(role.Param).Exists()
-		if isImplied && n.Child(role.Base).Kind() != tree.BaseType {
-			f.constructBase(n.Child(role.Base), class)
-		}
-	case kind == tree.New && n.Op() == token.None, kind == tree.Attribute, kind == tree.BaseType,
-		kind == tree.Call && n.Role() == role.Init && n.First().Kind() == tree.Keyword:
-		if f.seeks(wordMaking) && f.mayConstructSought(n) {
-			f.constructOthers(n)
-		}
-	}
-}
-
-func (f *finder) mayConstructSought(n tree.Node) bool {
-	t := f.underlying(f.writtenType(n.Child(role.Type)))
-	return !n.Child(role.Type).Exists() || isOwn(t) && f.seeks(t.Symbol.Name())
-}
-
-// constructBase follows "Constructor initializers": with none written, base() is called.
-func (f *finder) constructBase(at tree.Node, class core.Symbol) {
-	if !f.seeks(wordMaking) || !isClass(class) {
-		return
-	}
-	base := f.baseClass(f.canonical(class))
-	if !isOwn(base) {
-		return
-	}
-	const note = "a derived class's constructor runs it"
-	if chosen := f.best(f.constructorsAt(at, base), nil, nil); len(chosen) > 0 {
-		f.runBest(at, note, chosen)
-	} else {
-		f.run(at, note, core.Misfit, f.constructors(base.Symbol)...)
-	}
-}
-
-// constructOthers reports what a creation may call besides its choice: in other builds, if nothing fits,
-// or if its type is not known.
-func (f *finder) constructOthers(n tree.Node) {
-	m := f.invocation(n)
-	at := cmp.Or(n.Child(role.Type).LastName(), n.First())
-	use := f.PatternOf(n.First())
-	use.Name, use.IsCall, use.Arguments = 0, true, core.Arguments{Positional: len(passedNodes(n))}
-	switch {
-	case m.typ == nil && isTargetTyped(n):
-		o := f.originsOfPlace(n)
-		for _, t := range core.Keep(o.types, isOwn) {
-			use.Among = append(use.Among, f.constructors(t.Symbol)...)
-		}
-		if !o.known || len(use.Among) > 0 {
-			f.report(core.Way{At: at, Doubt: core.UnknownReceiver, Pattern: use})
-		}
-	case isOwn(m.typ):
-		all := f.constructors(m.typ.Symbol)
-		inactive := core.Keep(all, func(s core.Symbol) bool { return s.Decl().Inactive && f.takes(s, &use) })
-		f.reach(core.Way{At: at, Doubt: core.InactiveCode}, inactive...)
-		isDefault := use.Positional == 0 && isStruct(m.typ.Symbol)
-		isCopy := use.Positional == 1 && kindOf(m.typ) == tree.Record && f.typeOf(n.Child(role.Argument)).Names(m.typ.Symbol)
-		if len(m.chosen) == 0 && len(inactive) == 0 && !isDefault && !isCopy {
-			f.reach(core.Way{At: at, Doubt: core.Misfit}, all...)
-		}
-		if f.build != nil {
-			f.reach(core.Way{At: at, Doubt: core.InactiveCode}, m.Invokes...)
 		}
 	}
 }

@@ -142,7 +142,8 @@ func (x *index) addNamespace(s core.Symbol) {
 		}
 	}
 	space = space.enter(s.Node().Child(role.Name), s.File)
-	if x.spaceOf[s] = space; !s.InModel() {
+	x.spaceOf[s] = space
+	if !s.InModel() {
 		space.parts = append(space.parts, s)
 	}
 }
@@ -168,7 +169,8 @@ func (n *namespace) enter(name tree.Node, file *core.File) *namespace {
 // find returns the namespace with the dotted name below n, or nil.
 func (n *namespace) find(dotted string) *namespace {
 	for part := range strings.SplitSeq(dotted, ".") {
-		if n = n.children[tree.NameOf(part)]; n == nil {
+		n = n.children[tree.NameOf(part)]
+		if n == nil {
 			break
 		}
 	}

@@ -17,7 +17,7 @@ type trial struct {
 	params   []*core.Type
 	outer    *trial
 	depth    int
-	meanings core.Memo[tree.Node, *meaning]
+	bindings core.Memo[tree.Node, *binding]
 }
 
 // maxTrials bounds trials within trials, whose cost multiplies.
@@ -46,17 +46,19 @@ func results(lambda tree.Node) (values []tree.Node) {
 		if n.Kind() == tree.Return && n.First().Exists() {
 			values = append(values, n.First())
 		}
-		return n.Kind() >= tree.Block && n.Kind() != tree.Inactive
+		return n.Kind().IsStatement()
 	})
 	return values
 }
 
 func (r *rules) try(lambda tree.Node, params []*core.Type) outcome {
-	known := r.meaning(lambda).trials
+	known := r.binding(lambda).trials
 	if known == nil {
 		return outcome{}
 	}
-	at := slices.IndexFunc(known.params, func(tried []*core.Type) bool { return slices.EqualFunc(tried, params, core.Equal) })
+	at := slices.IndexFunc(known.params, func(tried []*core.Type) bool {
+		return slices.EqualFunc(tried, params, core.Equal)
+	})
 	if at < 0 {
 		at, known.params = len(known.params), append(known.params, params)
 	}
@@ -70,7 +72,8 @@ func (r *rules) try(lambda tree.Node, params []*core.Type) outcome {
 		if next.outer != nil {
 			next.depth = next.outer.depth + 1
 		}
-		if r.trial = next; next.depth >= maxTrials {
+		r.trial = next
+		if next.depth >= maxTrials {
 			return outcome{}
 		}
 		return r.readBody(lambda)
@@ -90,14 +93,15 @@ func (r *rules) readBody(lambda tree.Node) outcome {
 	return found
 }
 
-// isMisused reports whether n names the parameter p, which lacks the member after it or fits no overload that it is passed to.
+// isMisused reports whether n names the parameter p, which lacks the member after it or fits no overload that it is
+// passed to.
 func (r *rules) isMisused(n, p tree.Node) bool {
 	switch parent := n.Parent(); {
 	case n.Role() == role.Receiver && parent.Kind() == tree.Member:
-		return r.meaning(n).Local == p && r.meaning(parent).Doubt == core.NotFound
+		return r.binding(n).Local == p && r.binding(parent).Doubt == core.NotFound
 	case n.Role() == role.Argument && parent.Kind() == tree.Call && functionAround(parent) == p.Parent():
-		m := r.meaning(n)
-		return m.Local == p && m.typ.Is(core.Named) && r.meaning(parent).refused
+		m := r.binding(n)
+		return m.Local == p && m.typ.Is(core.Named) && r.binding(parent).refused
 	}
 	return false
 }
@@ -108,7 +112,7 @@ func (r *rules) resultOf(function tree.Node, invoke *signature) *core.Type {
 	case invoke == nil:
 		return nil
 	case function.Kind() != tree.Lambda:
-		if methods := r.meaning(function).group; methods != nil {
+		if methods := r.binding(function).group; methods != nil {
 			return r.selectMethod(methods, invoke.arguments()).typ
 		}
 		return nil
@@ -130,6 +134,7 @@ func (r *rules) resultOf(function tree.Node, invoke *signature) *core.Type {
 	return core.NamedType(r.task, result)
 }
 
+// lambdaConverts follows "Anonymous function conversions".
 func (r *rules) lambdaConverts(lambda tree.Node, to *core.Type) core.Fit {
 	invoke := r.delegateSignature(to)
 	if invoke == nil {
@@ -153,7 +158,8 @@ func (r *rules) functionConverts(to *core.Type, hasNaturalType core.Fit) core.Fi
 	switch {
 	case isOutside(to), to.Names(r.expression):
 		return core.Maybe
-	case r.isObject(to), to.Names(r.delegate.Symbol), to.Names(r.multicastDelegate.Symbol), r.derives(r.expression, to.Symbol):
+	case r.isObject(to), to.Names(r.delegate.Symbol), to.Names(r.multicastDelegate.Symbol),
+		r.derives(r.expression, to.Symbol):
 		return hasNaturalType
 	}
 	return core.No
@@ -205,7 +211,8 @@ func (r *rules) asyncResult(t *core.Type) *core.Type {
 	return t.Arg(0)
 }
 
-// neverEnds tells whether the end of a statement cannot be reached. A block with no return may then stand for any function.
+// neverEnds tells whether the end of a statement cannot be reached ("End points and reachability"). A block with no
+// return may then stand for any function.
 func neverEnds(statement tree.Node) (never core.Fit) {
 	switch statement.Kind() {
 	case tree.Throw:
@@ -242,6 +249,7 @@ func isStatement(n tree.Node) bool {
 	return false
 }
 
+// groupConverts follows "Method group conversions".
 func (r *rules) groupConverts(methods *group, to *core.Type) core.Fit {
 	invoke := r.delegateSignature(to)
 	if invoke == nil {
@@ -305,7 +313,7 @@ func (r *rules) naturalType(n tree.Node) *core.Type {
 		}
 		return r.delegateOver(invoke.paramTypes(), r.resultOf(n, invoke))
 	}
-	if methods := r.meaning(n).group; methods != nil && len(methods.members) == 1 {
+	if methods := r.binding(n).group; methods != nil && len(methods.members) == 1 {
 		only := methods.members[0]
 		declared := r.signature(only.Symbol)
 		return within(r.delegateOver(declared.paramTypes(), declared.result), only.in)

@@ -12,7 +12,7 @@ import (
 
 // narrow tells what a name with no target can still mean. It is external only if that is nothing in the workspace.
 func (r *rules) narrow(name tree.Node, answer core.Answer) core.Answer {
-	receiver := r.meaning(receiverOf(name))
+	receiver := r.binding(receiverOf(name))
 	isLabel := name.Role() == role.Label || name.Is(cstree.MatchedMember)
 	switch {
 	case answer.Doubt == core.UnknownReceiver && (isLabel || name.Role() == role.Member):
@@ -24,8 +24,8 @@ func (r *rules) narrow(name tree.Node, answer core.Answer) core.Answer {
 	default:
 		return answer
 	}
-	o := r.originsOfReceiver(name)
-	q := query{site: name, name: name.Name()}
+	o := r.ownTypesOfReceiver(name)
+	q := lookup{site: name, name: name.Name()}
 	isArgument := name.Parent().Role() == role.Argument && isLabel
 	isElement := slices.ContainsFunc(o.types, func(t *core.Type) bool { return r.element(t, q) != nil })
 	if !o.known || isElement || isArgument && len(o.types) > 0 || r.projectOf(r.FileOf(name)).Unread != "" {
@@ -43,7 +43,7 @@ func (r *rules) narrow(name tree.Node, answer core.Answer) core.Answer {
 }
 
 // membersAmong returns the workspace's members and extensions that a name can mean in a type of known origins.
-func (r *rules) membersAmong(o origins, q query, static bool) (among []core.Symbol) {
+func (r *rules) membersAmong(o typeSet, q lookup, static bool) (among []core.Symbol) {
 	types := core.Keep(o.types, isOwn)
 	for _, t := range types {
 		among = append(among, core.Keep(symbolsOf(r.memberList(t.Symbol, q.name)), func(s core.Symbol) bool {
@@ -95,9 +95,8 @@ func (r *rules) isInSight(s, from core.Symbol) bool {
 	if !s.Has(mod.Private) || s.Has(mod.Protected|mod.Partial) {
 		return r.seesInSomeBuild(from.File, s.File)
 	}
-	return from.File == s.File || slices.ContainsFunc(r.in(from.File.Project()).parts(s.Parent()), func(part core.Symbol) bool {
-		return part.File == from.File
-	})
+	parts := r.in(from.File.Project()).parts(s.Parent())
+	return from.File == s.File || slices.ContainsFunc(parts, func(part core.Symbol) bool { return part.File == from.File })
 }
 
 // takes reports whether s can be used in the way that a name is: a call needs parameters for its arguments.
@@ -113,5 +112,6 @@ func (r *rules) takes(s core.Symbol, use *core.Pattern) bool {
 	for _, label := range use.Labels {
 		arguments = append(arguments, argument{label: label})
 	}
-	return declared.takes(arguments) || isExtension(s) && use.IsMember && declared.takes(append([]argument{{}}, arguments...))
+	withReceiver := append([]argument{{}}, arguments...)
+	return declared.takes(arguments) || isExtension(s) && use.IsMember && declared.takes(withReceiver)
 }

@@ -17,8 +17,8 @@ import (
 // member is a declaration as it is seen in one type.
 type member struct {
 	core.Symbol
-	in     *core.Type  // the type that declares it, with its arguments
-	origin core.Symbol // the type that first declares it: an override counts as a member of that one
+	in       *core.Type  // the type that declares it, with its arguments
+	declarer core.Symbol // the type that first declares it: an override counts as a member of that one
 }
 
 func symbolsOf(members []member) []core.Symbol {
@@ -40,7 +40,7 @@ const (
 
 // group is the members that a name may mean, before a call or a delegate type chooses among them.
 type group struct {
-	query
+	lookup
 	members  []member
 	filter   filter
 	receiver *argument    // nil where no extension can apply
@@ -48,8 +48,8 @@ type group struct {
 	imported []*core.Type // in place of all else: the types of the static usings that have the name
 }
 
-func groupMeaning(g *group) *meaning {
-	return &meaning{Answer: unknown.Answer, sort: aMethodGroup, group: g}
+func groupBinding(g *group) *binding {
+	return &binding{Answer: unknown.Answer, sort: aMethodGroup, group: g}
 }
 
 func (g *group) all() core.Answer {
@@ -77,17 +77,19 @@ func (r *rules) declaredInParts(s core.Symbol, name tree.Name) (found []core.Sym
 		found = append(found, part.Declared(name)...)
 		for _, block := range part.Declared(0) {
 			// The methods of an extension block can be called as static members of its class.
-			found = append(found, core.Keep(block.Declared(name), func(m core.Symbol) bool { return m.Kind() == tree.Method })...)
+			found = append(found, core.Keep(block.Declared(name), isMethod)...)
 		}
 	}
 	return found
 }
 
+func isMethod(s core.Symbol) bool { return s.Kind() == tree.Method }
+
 // memberList returns the members called name of a declared type and its bases, nearest first.
 // What is overridden is left out, and so is a positional parameter whose property is declared elsewhere.
 func (r *rules) memberList(s core.Symbol, name tree.Name) []member {
 	return r.memberLists.Get(r.Resolver, scopedName{s, name}, func() (list []member) {
-		h := r.hierarchy(s)
+		h := r.ancestors(s)
 		for _, t := range h.types[:h.classes] {
 			if !t.Is(core.Named) {
 				continue
@@ -96,7 +98,7 @@ func (r *rules) memberList(s core.Symbol, name tree.Name) []member {
 			for _, declared := range r.declared(t.Symbol, name) {
 				m := member{declared, t, t.Symbol}
 				if at := slices.IndexFunc(list[:nearer], func(derived member) bool { return r.overrides(derived, m) }); at >= 0 {
-					list[at].origin = t.Symbol
+					list[at].declarer = t.Symbol
 				} else {
 					list = append(list, m)
 				}
@@ -110,11 +112,12 @@ func (r *rules) memberList(s core.Symbol, name tree.Name) []member {
 }
 
 func (r *rules) overrides(derived, base member) bool {
-	return derived.Has(mod.Override) && !derived.Decl().Inactive && derived.Kind() == base.Kind() && r.sameSignature(derived, base)
+	return derived.Has(mod.Override) && !derived.Decl().Inactive && derived.Kind() == base.Kind() &&
+		r.sameSignature(derived, base)
 }
 
-// membersOf returns the members of t that a query can mean, nearest first.
-func (r *rules) membersOf(t *core.Type, q query) (members []member) {
+// membersOf returns the members of t that a query can mean, nearest first ("Member lookup").
+func (r *rules) membersOf(t *core.Type, q lookup) (members []member) {
 	if t.Is(core.Named) && len(t.Args) == 0 {
 		return slices.Clip(core.Keep(r.memberList(t.Symbol, q.name), func(m member) bool { return r.suits(m, q) }))
 	}
@@ -134,7 +137,7 @@ func (r *rules) membersOf(t *core.Type, q query) (members []member) {
 	return members
 }
 
-func (r *rules) suits(m member, q query) bool {
+func (r *rules) suits(m member, q lookup) bool {
 	arity := len(q.typeArgs)
 	switch kind := m.Kind(); {
 	case kind == tree.Method:
@@ -157,40 +160,41 @@ func (r *rules) isInvocable(t *core.Type) bool {
 
 // nestedType finds a type in t, its base classes or, for an interface, its base interfaces.
 // It asks for a base only when it must, as in "class A : B<A.C>" the base is known only once C is found.
-func (r *rules) nestedType(t *core.Type, q query) *meaning {
+func (r *rules) nestedType(t *core.Type, q lookup) *binding {
 	if !r.nestedNames[q.name] {
 		return nil
 	}
-	for steps, pending := 0, []*core.Type{t}; steps < min(len(pending), maxSupertypes); steps++ {
-		if t = pending[steps]; !t.Is(core.Named) {
+	for steps, pending := 0, []*core.Type{t}; steps < min(len(pending), maxAncestors); steps++ {
+		t = pending[steps]
+		if !t.Is(core.Named) {
 			continue
 		}
 		for _, s := range core.PreferActive(r.declared(t.Symbol, q.name)) {
 			if s.Kind().IsType() && arityOf(s) == len(q.typeArgs) && r.canSee(q.site, s) {
-				return nestedTypeMeaning(member{Symbol: s, in: t}, q)
+				return nestedTypeBinding(member{Symbol: s, in: t}, q)
 			}
 		}
 		if kindOf(t) != tree.Interface {
 			pending = append(pending, within(r.baseClass(t.Symbol), t))
 			continue
 		}
-		for _, base := range r.basesOf(t.Symbol) {
+		for _, base := range r.bases(t.Symbol) {
 			pending = append(pending, within(base, t))
 		}
 	}
 	return nil
 }
 
-func nestedTypeMeaning(m member, q query) *meaning {
-	named := &meaning{Answer: core.Found(m.Symbol), sort: aType}
+func nestedTypeBinding(m member, q lookup) *binding {
+	named := &binding{Answer: core.Found(m.Symbol), sort: aType}
 	if m.in != nil {
 		named.typ = core.NamedType(m.Symbol, slices.Concat(m.in.Args, q.typeArgs)...)
 	}
 	return named
 }
 
-// memberMeaning returns what a name means in t, or nil.
-func (r *rules) memberMeaning(t *core.Type, q query, only filter) *meaning {
+// bindMember returns what a name means in t, or nil.
+func (r *rules) bindMember(t *core.Type, q lookup, only filter) *binding {
 	if q.typesOnly {
 		return r.nestedType(t, q)
 	}
@@ -199,25 +203,26 @@ func (r *rules) memberMeaning(t *core.Type, q query, only filter) *meaning {
 		return nil
 	}
 	r.assumeActiveTwin(members[0])
-	return r.meaningOfMembers(group{query: q, members: members, filter: only, unseen: r.hasUnseenMembers(t)})
+	return r.bindMembers(group{lookup: q, members: members, filter: only, unseen: r.hasUnseenMembers(t)})
 }
 
-// meaningOfMembers lets the nearest member decide. Only methods gather with those further away.
-func (r *rules) meaningOfMembers(g group) *meaning {
+// bindMembers lets the nearest member decide. Only methods gather with those further away.
+func (r *rules) bindMembers(g group) *binding {
 	first := g.members[0]
 	for _, m := range g.members[1:] {
-		if first.Decl().Inactive && !m.Decl().Inactive || kindOf(m.in) == tree.Interface && m.origin != first.origin && r.derives(m.origin, first.origin) {
+		hides := kindOf(m.in) == tree.Interface && m.declarer != first.declarer && r.derives(m.declarer, first.declarer)
+		if hides || first.Decl().Inactive && !m.Decl().Inactive {
 			first = m
 		}
 	}
 	switch {
 	case first.Kind() == tree.Method:
 		g.members = core.Keep(g.members, func(m member) bool { return m.Kind() == tree.Method })
-		return groupMeaning(new(g))
+		return groupBinding(new(g))
 	case first.Kind().IsType():
-		return nestedTypeMeaning(first, g.query)
+		return nestedTypeBinding(first, g.lookup)
 	}
-	m := &meaning{Answer: core.Found(first.Symbol), typ: within(r.signature(first.Symbol).result, first.in)}
+	m := &binding{Answer: core.Found(first.Symbol), typ: within(r.signature(first.Symbol).result, first.in)}
 	if first.InModel() && g.unseen {
 		m.typ = nil
 	}
@@ -228,7 +233,7 @@ func (r *rules) meaningOfMembers(g group) *meaning {
 // and the build may generate another part of a partial type.
 func (r *rules) mayHaveMore(t *core.Type) bool {
 	return r.hasUnseenMembers(t) || slices.ContainsFunc(r.roots(t), func(root *core.Type) bool {
-		h := r.hierarchy(root.Symbol)
+		h := r.ancestors(root.Symbol)
 		return slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
 			return class.Is(core.Named) &&
 				(class.Symbol.Has(mod.Partial) || class.Symbol.InModel() && !r.isObject(class) && !class.Names(r.valueType.Symbol))
@@ -236,10 +241,10 @@ func (r *rules) mayHaveMore(t *core.Type) bool {
 	})
 }
 
-// memberAccess returns the meaning of "receiver.name".
-func (r *rules) memberAccess(n tree.Node, q query) *meaning {
+// memberAccess returns the binding of "receiver.name" ("Member access").
+func (r *rules) memberAccess(n tree.Node, q lookup) *binding {
 	left := n.Child(role.Receiver)
-	receiver := r.meaning(left)
+	receiver := r.binding(left)
 	switch receiver.sort {
 	case aNamespace:
 		return r.qualifiedName(receiver.space, q)
@@ -267,19 +272,20 @@ func (r *rules) memberAccess(n tree.Node, q query) *meaning {
 	return m
 }
 
-// afterOutsideName takes "A.B" for a type or namespace only where one may stand. Otherwise it is a value of unknown type.
-func (r *rules) afterOutsideName(n tree.Node, q query) *meaning {
+// afterOutsideName takes "A.B" for a type or namespace only where one may stand. Otherwise it is a value of unknown
+// type.
+func (r *rules) afterOutsideName(n tree.Node, q lookup) *binding {
 	if q.typesOnly || isPattern(n) {
 		return outsideName(q)
 	}
 	return external
 }
 
-func (r *rules) staticAccess(t *core.Type, q query) *meaning {
+func (r *rules) staticAccess(t *core.Type, q lookup) *binding {
 	if t == nil {
 		return unknown
 	}
-	if m := r.memberMeaning(t, q, staticMember); m != nil {
+	if m := r.bindMember(t, q, staticMember); m != nil {
 		if m.sort == aMethodGroup {
 			m.group.receiver = &argument{typ: t, isType: true}
 		}
@@ -294,12 +300,12 @@ func (r *rules) staticAccess(t *core.Type, q query) *meaning {
 	case q.typesOnly && r.mayHaveMore(t):
 		return outsideName(q)
 	case kindOf(t) == tree.Enum && t.Symbol.InModel():
-		return &meaning{Answer: external.Answer, typ: t}
+		return &binding{Answer: external.Answer, typ: t}
 	}
 	return r.missingMember(t)
 }
 
-func (r *rules) missingMember(t *core.Type) *meaning {
+func (r *rules) missingMember(t *core.Type) *binding {
 	if r.mayHaveMore(t) {
 		return external
 	}
@@ -307,7 +313,7 @@ func (r *rules) missingMember(t *core.Type) *meaning {
 }
 
 // staticExtension returns the static member that an extension block gives t, or nil.
-func (r *rules) staticExtension(t *core.Type, q query) *meaning {
+func (r *rules) staticExtension(t *core.Type, q lookup) *binding {
 	if q.typesOnly || !slices.ContainsFunc(slices.Concat(r.extensionsNamed(q)...), isStaticExtension) {
 		return nil
 	}
@@ -320,20 +326,20 @@ func isStaticExtension(s core.Symbol) bool {
 
 func (r *rules) extendsInstances(s core.Symbol) bool { return isExtension(s) && !isStaticExtension(s) }
 
-func (r *rules) instanceAccess(t *core.Type, q query, only filter) *meaning {
+func (r *rules) instanceAccess(t *core.Type, q lookup, only filter) *binding {
 	switch {
 	case t == nil:
 		return unknown
 	case t.Is(core.Builtin):
-		return &meaning{Answer: core.Unresolved(core.Dynamic), typ: t}
+		return &binding{Answer: core.Unresolved(core.Dynamic), typ: t}
 	case kindOf(t) == tree.Delegate && q.name == nameInvoke:
-		return &meaning{Answer: external.Answer, typ: t}
+		return &binding{Answer: external.Answer, typ: t}
 	}
 	if m := r.element(t, q); m != nil {
 		return m
 	}
 	receiver := &argument{typ: t}
-	m := r.memberMeaning(t, q, only)
+	m := r.bindMember(t, q, only)
 	if m == nil {
 		return r.extensionAccess(receiver, q)
 	}
@@ -343,25 +349,25 @@ func (r *rules) instanceAccess(t *core.Type, q query, only filter) *meaning {
 	return m
 }
 
-// extensionAccess returns the meaning of a name that the receiver's type does not declare.
-func (r *rules) extensionAccess(receiver *argument, q query) *meaning {
-	g := &group{query: q, receiver: receiver, unseen: r.hasUnseenMembers(receiver.typ)}
+// extensionAccess returns the binding of a name that the receiver's type does not declare.
+func (r *rules) extensionAccess(receiver *argument, q lookup) *binding {
+	g := &group{lookup: q, receiver: receiver, unseen: r.hasUnseenMembers(receiver.typ)}
 	if q.invoked {
-		return groupMeaning(g)
+		return groupBinding(g)
 	}
 	if property := r.selectExtension(g, nil, tree.Property); property != nil {
 		return property
 	}
 	for _, set := range r.extensionsNamed(q) {
-		if !g.unseen && slices.ContainsFunc(set, func(s core.Symbol) bool { return s.Kind() == tree.Method && !s.InModel() }) {
-			return groupMeaning(g)
+		if !g.unseen && slices.ContainsFunc(set, func(s core.Symbol) bool { return isMethod(s) && !s.InModel() }) {
+			return groupBinding(g)
 		}
 	}
 	return r.missingMember(receiver.typ)
 }
 
 // element returns the element of a tuple or anonymous type that a name means, or nil.
-func (r *rules) element(t *core.Type, q query) *meaning {
+func (r *rules) element(t *core.Type, q lookup) *binding {
 	if !t.Is(core.Tuple) && !t.Is(anonymous) {
 		return nil
 	}
@@ -369,11 +375,11 @@ func (r *rules) element(t *core.Type, q query) *meaning {
 		if known.name != q.name {
 			continue
 		}
-		return &meaning{Answer: r.labelAnswer(known, q.site), typ: t.Arg(i)}
+		return &binding{Answer: r.labelAnswer(known, q.site), typ: t.Arg(i)}
 	}
 	if number, found := strings.CutPrefix(q.site.Text(), "Item"); found && t.Is(core.Tuple) {
 		if index, err := strconv.Atoi(number); err == nil {
-			return &meaning{Answer: external.Answer, typ: t.Arg(index - 1)}
+			return &binding{Answer: external.Answer, typ: t.Arg(index - 1)}
 		}
 	}
 	return nil
@@ -406,8 +412,8 @@ func nameAt(file *tree.File, span tree.Span) (name tree.Node) {
 }
 
 // patternCall calls a method by which t takes part in a statement or expression that does not name it.
-func (r *rules) patternCall(t *core.Type, name tree.Name, site tree.Node, arguments ...argument) *meaning {
-	m := r.instanceAccess(t, query{site: site, name: name, invoked: true}, instanceMember)
+func (r *rules) patternCall(t *core.Type, name tree.Name, site tree.Node, arguments ...argument) *binding {
+	m := r.instanceAccess(t, lookup{site: site, name: name, invoked: true}, instanceMember)
 	if m.sort != aMethodGroup {
 		return unknown
 	}

@@ -64,7 +64,7 @@ func (f *finder) operate(n tree.Node, values ...tree.Node) {
 		passed.typ = f.underlying(passed.typ)
 		operands = append(operands, passed)
 	}
-	var chosen []*overload
+	var chosen []*candidate
 	for _, name := range names {
 		fitting := f.selectOperator(n, name, operands)
 		chosen = append(chosen, fitting...)
@@ -88,11 +88,11 @@ func (f *finder) operate(n tree.Node, values ...tree.Node) {
 // or with a type that is not known.
 func (f *finder) findOtherOperators(n, value tree.Node, t *core.Type, name tree.Name) {
 	const note = "an operator"
-	q := query{site: n, name: name}
+	q := lookup{site: n, name: name}
 	switch {
 	case !f.seeks(name):
 	case t.Is(core.Builtin), t == nil && !isTargetTyped(value):
-		f.lead(n, note, f.originsOf(value), q)
+		f.lead(n, note, f.ownTypesOf(value), q)
 	default:
 		extensions := slices.Concat(f.extensionsNamed(q)...)
 		f.run(n, note, core.NoDoubt, core.Keep(extensions, func(s core.Symbol) bool { return f.mayExtend(s, t) })...)
@@ -111,7 +111,7 @@ func (f *finder) test(value tree.Node, name tree.Name) {
 	}
 }
 
-func (f *finder) convertOperands(n tree.Node, operands []argument, chosen []*overload) {
+func (f *finder) convertOperands(n tree.Node, operands []argument, chosen []*candidate) {
 	isPlain := slices.ContainsFunc(operands, func(a argument) bool { return a.typ.Is(core.Null) })
 	for i, passed := range operands {
 		switch {
@@ -154,7 +154,7 @@ func isConverted(n tree.Node) bool {
 }
 
 func (f *finder) convertToPlace(n tree.Node) {
-	if f.meaning(n).sort != aValue || n.Kind() == tree.Lambda || n.Kind() == tree.List || isTargetTyped(n) {
+	if f.binding(n).sort != aValue || n.Kind() == tree.Lambda || n.Kind() == tree.List || isTargetTyped(n) {
 		return
 	}
 	from, place := f.typeOf(n), placeOf(n)

@@ -10,8 +10,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// overload is one member as a candidate for one list of arguments.
-type overload struct {
+// candidate is one member as a candidate for one list of arguments.
+type candidate struct {
 	member
 	*signature
 	arguments []argument
@@ -25,11 +25,11 @@ type overload struct {
 	defaults  bool // some parameter takes its default value
 }
 
-func (o *overload) isCertain() bool { return o.fit == core.Yes }
+func (o *candidate) isCertain() bool { return o.fit == core.Yes }
 
-// best returns the overloads that a call may select. An unknown argument leaves several.
-func (r *rules) best(members []member, arguments []argument, typeArgs []*core.Type) []*overload {
-	var applicable []*overload
+// best returns the overloads that a call may select ("Overload resolution"). An unknown argument leaves several.
+func (r *rules) best(members []member, arguments []argument, typeArgs []*core.Type) []*candidate {
+	var applicable []*candidate
 	for _, m := range members {
 		normal := r.apply(m, arguments, typeArgs, false)
 		if normal != nil {
@@ -45,31 +45,33 @@ func (r *rules) best(members []member, arguments []argument, typeArgs []*core.Ty
 		return applicable
 	}
 	// Uncertainty is weighed argument by argument in beats.
-	chosen := core.Choose(applicable, func(*overload) core.Fit { return core.Yes }, r.beats)
-	chosen = preferring(chosen, func(o *overload) bool { return !o.Decl().Inactive })
+	chosen := core.Choose(applicable, func(*candidate) core.Fit { return core.Yes }, r.beats)
+	chosen = preferring(chosen, func(o *candidate) bool { return !o.Decl().Inactive })
 	if len(chosen) == 2 && chosen[0].Symbol == chosen[1].Symbol {
 		return chosen[1:]
 	}
 	return chosen
 }
 
-// apply returns m as a candidate in its normal or expanded form, or nil if it does not fit.
-func (r *rules) apply(m member, arguments []argument, typeArgs []*core.Type, expanded bool) *overload {
+// apply returns m as a candidate in its normal or expanded form, or nil if it does not fit ("Applicable function
+// member").
+func (r *rules) apply(m member, arguments []argument, typeArgs []*core.Type, expanded bool) *candidate {
 	declared := r.signature(m.Symbol)
 	params := declared.params
-	if expanded && !declared.isVariadic() || !expanded && len(arguments) > len(params) || len(typeArgs) > len(declared.variables) {
+	if expanded && !declared.isVariadic() || !expanded && len(arguments) > len(params) {
 		return nil
 	}
-	if len(arguments) < declared.required {
+	if len(arguments) < declared.required || len(typeArgs) > len(declared.variables) {
 		return nil
 	}
-	o := &overload{member: m, signature: declared, arguments: arguments, expanded: expanded}
+	o := &candidate{member: m, signature: declared, arguments: arguments, expanded: expanded}
 	if !o.matchParams() {
 		return nil
 	}
 	o.types, o.fits = make([]*core.Type, len(arguments)), make([]core.Fit, len(arguments))
 	for i, target := range o.targets {
-		if o.types[i] = params[target].typ; expanded && target == len(params)-1 {
+		o.types[i] = params[target].typ
+		if expanded && target == len(params)-1 {
 			o.types[i] = r.collectedType(o.types[i])
 		}
 	}
@@ -90,8 +92,9 @@ func (r *rules) apply(m member, arguments []argument, typeArgs []*core.Type, exp
 	return o
 }
 
-// matchParams finds the parameter of each argument, and reports whether every parameter gets a value.
-func (o *overload) matchParams() bool {
+// matchParams finds the parameter of each argument, and reports whether every parameter gets a value ("Corresponding
+// parameters").
+func (o *candidate) matchParams() bool {
 	last := len(o.params) - 1
 	o.targets = make([]int, len(o.arguments))
 	given := make([]bool, len(o.params))
@@ -109,7 +112,8 @@ func (o *overload) matchParams() bool {
 		if given[i] || o.expanded && i == last {
 			continue
 		}
-		if o.defaults = true; !p.optional {
+		o.defaults = true
+		if !p.optional {
 			return false
 		}
 	}
@@ -153,22 +157,23 @@ func prefer(a, b bool) preference {
 }
 
 // beats reports whether b cannot be the choice because of a: wherever b fits, a fits too, and hides it or is better.
-func (r *rules) beats(a, b *overload) bool {
+func (r *rules) beats(a, b *candidate) bool {
 	if a == b || len(a.fits) != len(b.fits) {
 		return false
 	}
 	identical := true
 	for i := range a.fits {
 		same := r.sameTarget(a, b, i)
-		if identical = identical && same; a.fits[i] != core.Yes && !same && !a.takesAnything(i) {
+		identical = identical && same
+		if a.fits[i] != core.Yes && !same && !a.takesAnything(i) {
 			return false
 		}
 	}
-	if a.origin != b.origin && a.origin.Exists() && b.origin.Exists() {
-		if r.derives(a.origin, b.origin) {
+	if a.declarer != b.declarer && a.declarer.Exists() && b.declarer.Exists() {
+		if r.derives(a.declarer, b.declarer) {
 			return true
 		}
-		if r.derives(b.origin, a.origin) {
+		if r.derives(b.declarer, a.declarer) {
 			return false
 		}
 	}
@@ -179,13 +184,14 @@ func (r *rules) beats(a, b *overload) bool {
 }
 
 // sameTarget reports whether two overloads convert an argument to one type, even where that is not known.
-func (r *rules) sameTarget(a, b *overload, i int) bool {
-	return r.same(a.types[i], b.types[i]) == core.Yes || core.Equal(a.types[i], b.types[i]) &&
-		core.Equal(renumbered(a.params[a.targets[i]].typ, a.Symbol), renumbered(b.params[b.targets[i]].typ, a.Symbol)) && a.expanded == b.expanded
+func (r *rules) sameTarget(a, b *candidate, i int) bool {
+	declared := func(o *candidate) *core.Type { return renumbered(o.params[o.targets[i]].typ, a.Symbol) }
+	return r.same(a.types[i], b.types[i]) == core.Yes ||
+		core.Equal(a.types[i], b.types[i]) && core.Equal(declared(a), declared(b)) && a.expanded == b.expanded
 }
 
 // takesAnything reports whether an argument goes to a bare generic parameter with no constraints.
-func (o *overload) takesAnything(i int) bool {
+func (o *candidate) takesAnything(i int) bool {
 	t := o.params[o.targets[i]].typ
 	return o.types[i] == nil && t.Is(core.Parameter) && t.Symbol == o.Symbol && !o.Node().Child(role.Constraint).Exists()
 }
@@ -196,7 +202,7 @@ func (r *rules) priority(s core.Symbol) int64 {
 	return r.integerConstant(findAttribute(s.Node(), namePriority).Child(role.Argument)).value
 }
 
-func (r *rules) isBetter(a, b *overload, identical bool) bool {
+func (r *rules) isBetter(a, b *candidate, identical bool) bool {
 	better := false
 	for i, passed := range a.arguments {
 		if r.sameTarget(a, b, i) {
@@ -223,16 +229,17 @@ func (r *rules) isBetter(a, b *overload, identical bool) bool {
 }
 
 // filledParams counts the parameters that get a value, with each element of an expanded collection as one.
-func (o *overload) filledParams() int {
+func (o *candidate) filledParams() int {
 	if o.expanded {
 		return max(len(o.arguments), len(o.params)-1)
 	}
 	return len(o.params)
 }
 
-// breakTie orders overloads that take the same types.
-func (r *rules) breakTie(a, b *overload) preference {
+// breakTie orders overloads that take the same types ("Better function member").
+func (r *rules) breakTie(a, b *candidate) preference {
 	bothExpanded := a.expanded && b.expanded
+	collectsSpan := func(o *candidate) bool { return bothExpanded && r.isSpan(o.params[len(o.params)-1].typ) }
 	return cmp.Or(
 		prefer(len(a.variables) == 0, len(b.variables) == 0),
 		prefer(!a.expanded, !b.expanded),
@@ -240,11 +247,11 @@ func (r *rules) breakTie(a, b *overload) preference {
 		prefer(!a.defaults, !b.defaults),
 		moreSpecific(a.declaredTypes(), b.declaredTypes()),
 		prefer(!a.takesIn(), !b.takesIn()),
-		prefer(bothExpanded && r.isSpan(a.params[len(a.params)-1].typ), bothExpanded && r.isSpan(b.params[len(b.params)-1].typ)),
+		prefer(collectsSpan(a), collectsSpan(b)),
 	)
 }
 
-func (o *overload) declaredTypes() []*core.Type {
+func (o *candidate) declaredTypes() []*core.Type {
 	types := make([]*core.Type, len(o.targets))
 	for i, target := range o.targets {
 		types[i] = o.params[target].typ
@@ -252,7 +259,7 @@ func (o *overload) declaredTypes() []*core.Type {
 	return types
 }
 
-func (o *overload) takesIn() bool {
+func (o *candidate) takesIn() bool {
 	return slices.ContainsFunc(o.params, func(p param) bool { return p.modifiers.Has(mod.In) })
 }
 
@@ -269,7 +276,8 @@ func moreSpecific(a, b []*core.Type) preference {
 	return prefer(wins[first], wins[second])
 }
 
-// compareConversions tells which of two different types an argument converts to better.
+// compareConversions tells which of two different types an argument converts to better ("Better conversion from
+// expression").
 func (r *rules) compareConversions(a argument, t1, t2 *core.Type) preference {
 	if t1 == nil || t2 == nil {
 		return undecided
@@ -305,14 +313,20 @@ func (r *rules) compareFrom(from, t1, t2 *core.Type) preference {
 	case exact1 == core.Maybe || exact2 == core.Maybe:
 		return undecided
 	case from.Is(core.Array) || from.Names(r.str.Symbol) || r.isSpan(from):
-		if found := cmp.Or(prefer(t1.Names(r.readOnlySpan), t2.Names(r.readOnlySpan)), prefer(r.isSpan(t1), r.isSpan(t2))); found != neither {
+		if found := r.preferSpan(t1, t2); found != neither {
 			return found
 		}
 	}
 	return r.compareTargets(t1, t2)
 }
 
-// compareTargets prefers the type that converts to the other, and a signed integer to an unsigned one.
+// preferSpan puts a read-only span before a span, and that before any other type.
+func (r *rules) preferSpan(t1, t2 *core.Type) preference {
+	return cmp.Or(prefer(t1.Names(r.readOnlySpan), t2.Names(r.readOnlySpan)), prefer(r.isSpan(t1), r.isSpan(t2)))
+}
+
+// compareTargets prefers the type that converts to the other, and a signed integer to an unsigned one ("Better
+// conversion target").
 func (r *rules) compareTargets(t1, t2 *core.Type) preference {
 	forth, back := r.typeConverts(t1, t2), r.typeConverts(t2, t1)
 	n1, n2 := r.numberOf(r.underlying(t1)), r.numberOf(r.underlying(t2))
@@ -349,7 +363,7 @@ func (r *rules) compareDelegates(a argument, t1, t2 *core.Type) preference {
 func (r *rules) compareCollections(list tree.Node, t1, t2 *core.Type) preference {
 	e1, e2 := r.collectedType(t1), r.collectedType(t2)
 	if r.same(e1, e2) == core.Yes {
-		return cmp.Or(prefer(t1.Names(r.readOnlySpan), t2.Names(r.readOnlySpan)), prefer(r.isSpan(t1), r.isSpan(t2)), r.compareTargets(t1, t2))
+		return cmp.Or(r.preferSpan(t1, t2), r.compareTargets(t1, t2))
 	}
 	var wins [undecided + 1]bool
 	for element := range list.Children() {

@@ -32,7 +32,7 @@ func isPattern(n tree.Node) bool {
 func (r *rules) matchedType(pattern tree.Node) *core.Type {
 	switch {
 	case pattern.Kind() == tree.Local:
-		return r.meaning(pattern).typ
+		return r.binding(pattern).typ
 	case pattern.Kind() == tree.Pattern && pattern.Child(role.Type).Exists():
 		return r.writtenType(pattern.Child(role.Type))
 	}
@@ -74,7 +74,8 @@ func (r *rules) inputType(n tree.Node) *core.Type {
 
 // deconstructed returns the type of one of the parts into which a list of targets takes a value of type t.
 func (r *rules) deconstructed(t *core.Type, targets tree.Node, index int) *core.Type {
-	if t = r.underlying(t); t == nil || t.Is(core.Tuple) {
+	t = r.underlying(t)
+	if t == nil || t.Is(core.Tuple) {
 		return t.Arg(index)
 	}
 	count := targets.Count(role.None)

@@ -15,7 +15,7 @@ func (r *rules) queryType(n tree.Node) *core.Type {
 	case r.view(source, r.queryable) != nil:
 		return core.NamedType(r.queryable, selected)
 	case r.hasOwnClauses(source):
-		selector := r.delegateOver([]*core.Type{r.meaning(first.Child(role.Target)).typ}, selected)
+		selector := r.delegateOver([]*core.Type{r.binding(first.Child(role.Target)).typ}, selected)
 		return r.patternCall(source, nameSelect, n, argument{typ: selector}).typ
 	}
 	return core.NamedType(r.sequence, selected)
@@ -62,7 +62,7 @@ func (r *rules) continuationType(clause tree.Node) *core.Type {
 		previous = sibling
 	}
 	if previous.Name() == wordJoin {
-		return core.NamedType(r.sequence, r.meaning(previous.Child(role.Target)).typ)
+		return core.NamedType(r.sequence, r.binding(previous.Child(role.Target)).typ)
 	}
 	return r.selectedType(previous)
 }

@@ -1,7 +1,8 @@
 // Package csharp holds the resolver's rules for C#, and a model of the .NET class library.
 //
-// Every expression, name and written type has one meaning, which is worked out on demand. The model is not
-// complete, so a name that it lacks is external rather than missing.
+// Every expression, name and written type has one binding, which is worked out on demand. The model is not
+// complete, so a name that it lacks is external rather than missing. A title in quotes is that of a section
+// of the C# specification.
 package csharp
 
 import (
@@ -43,8 +44,8 @@ type rules struct {
 	build  *project.Project            // reads the files that it shares; nil leaves each to its first project
 	builds map[*project.Project]*rules // the same for all the rules of one Resolver
 
-	sources   core.NodeMemo[origins]
-	meanings  core.NodeMemo[*meaning]
+	typeSets  core.NodeMemo[typeSet]
+	bindings  core.NodeMemo[*binding]
 	locals    core.NodeMemo[*core.Locals]
 	constants core.NodeMemo[string]
 	integers  core.NodeMemo[integer]
@@ -52,7 +53,7 @@ type rules struct {
 	variances int // the comparisons of generic arguments that are under way
 
 	entities    core.Memo[core.Symbol, []core.Symbol]
-	hierarchies core.Memo[core.Symbol, *hierarchy]
+	ancestries  core.Memo[core.Symbol, *ancestry]
 	directBases core.Memo[core.Symbol, []*core.Type]
 	otherBases  core.Memo[core.Symbol, []*core.Type]
 	holders     core.Memo[core.Symbol, []core.Symbol]
@@ -63,8 +64,8 @@ type rules struct {
 	signatures  core.Memo[core.Symbol, *signature]
 	bounds      core.Memo[typeVariable, *bounds]
 	imports     core.Memo[core.Symbol, *imports]
-	globalNames core.Memo[lookup, *meaning]
-	sharedNames core.Memo[lookup, *meaning]
+	globalNames core.Memo[scopeKey, *binding]
+	sharedNames core.Memo[scopeKey, *binding]
 	selfTypes   core.Memo[core.Symbol, *core.Type]
 	memberLists core.Memo[scopedName, []member]
 	extensions  core.Memo[scopedName, [][]core.Symbol]
@@ -89,8 +90,8 @@ const (
 	anOutsideName // a namespace, type or static member that neither the workspace nor the model has
 )
 
-// meaning is what a node stands for. It never changes once it is returned.
-type meaning struct {
+// binding is what a node stands for. It never changes once it is returned.
+type binding struct {
 	core.Answer // what its name refers to
 	sort        sort
 	lifted      bool       // it follows a "?.", so its value may be null whatever its type
@@ -98,39 +99,39 @@ type meaning struct {
 	typ         *core.Type // of a value, or the type that is named
 	space       *namespace
 	group       *group
-	chosen      []*overload // by a call, creation or index
-	trials      *trials     // of a lambda
+	chosen      []*candidate // by a call, creation or index
+	trials      *trials      // of a lambda
 }
 
 var (
-	unknown  = &meaning{Answer: core.Unresolved(core.UnknownReceiver)}
-	external = &meaning{Answer: core.Unresolved(core.External)}
-	notFound = &meaning{Answer: core.Unresolved(core.NotFound)}
+	unknown  = &binding{Answer: core.Unresolved(core.UnknownReceiver)}
+	external = &binding{Answer: core.Unresolved(core.External)}
+	notFound = &binding{Answer: core.Unresolved(core.NotFound)}
 )
 
 // members returns the targets, or the methods of a group.
-func (m *meaning) members() []core.Symbol {
+func (m *binding) members() []core.Symbol {
 	if m.group != nil {
 		return symbolsOf(m.group.members)
 	}
 	return m.Targets
 }
 
-func valueOf(t *core.Type) *meaning { return &meaning{Answer: unknown.Answer, typ: t} }
+func valueOf(t *core.Type) *binding { return &binding{Answer: unknown.Answer, typ: t} }
 
-func typeNamed(t *core.Type) *meaning { return &meaning{Answer: external.Answer, sort: aType, typ: t} }
+func typeNamed(t *core.Type) *binding { return &binding{Answer: external.Answer, sort: aType, typ: t} }
 
-// meaning returns what n stands for; inside a lambda on trial, under the parameter types being tried.
-func (r *rules) meaning(n tree.Node) (m *meaning) {
+// binding returns what n stands for; inside a lambda on trial, under the parameter types being tried.
+func (r *rules) binding(n tree.Node) (m *binding) {
 	current := r.trial
 	for r.trial != nil && !r.trial.lambda.Holds(n) {
 		r.trial = r.trial.outer
 	}
-	work := func() *meaning { return r.evaluate(n) }
+	work := func() *binding { return r.evaluate(n) }
 	if r.trial != nil {
-		m = r.trial.meanings.Get(r.Resolver, n, work)
+		m = r.trial.bindings.Get(r.Resolver, n, work)
 	} else {
-		m = r.meanings.Get(r.Resolver, n, work)
+		m = r.bindings.Get(r.Resolver, n, work)
 	}
 	r.trial = current
 	return cmp.Or(m, unknown)
@@ -148,6 +149,7 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	if !answer.Exists() {
 		answer = home.narrow(name, answer)
 	}
+	// A base access binds to that implementation, with no virtual dispatch ("Base access").
 	answer.Direct = receiverOf(name).Name() == wordBase
 	answer.Inert = isOnlySpelled(name)
 	answer.Others = home.otherTargets(name, answer)
@@ -184,15 +186,15 @@ func (r *rules) resolve(name tree.Node) core.Answer {
 		return core.Found(r.invocation(name.Parent()).Invokes...)
 	}
 	whole := name.Whole()
-	m, holder := r.meaning(whole), whole.Parent()
+	m, holder := r.binding(whole), whole.Parent()
 	answer := m.Answer
 	switch {
 	case m.sort == aMethodGroup:
 		return r.methodUse(whole, m.group)
 	case holder.Kind() == tree.Error:
 		return answer.Doubting(core.DamagedFile)
-	case whole.Role() == role.Type && (holder.Kind() == tree.New || holder.Kind() == tree.Attribute || holder.Kind() == tree.BaseType):
-		answer.Invokes = r.meaning(holder).Invokes
+	case whole.Role() == role.Type && isCreation(holder):
+		answer.Invokes = r.binding(holder).Invokes
 	case whole.Role() == role.Receiver && name == whole && m.sort == aValue:
 		if named := r.typeOfSameName(name, m); named != nil {
 			switch r.selectsStatic(holder, m.typ) {
@@ -211,7 +213,7 @@ func (r *rules) methodUse(whole tree.Node, methods *group) core.Answer {
 	holder := whole.Parent()
 	switch {
 	case whole.Role() == role.Callee:
-		return r.meaning(holder).Answer
+		return r.binding(holder).Answer
 	case holder.Kind() == tree.Error:
 		return methods.all().Doubting(core.DamagedFile)
 	case holder.Kind() == tree.Expression && holder.Name() == wordNameof:
@@ -228,11 +230,11 @@ func (r *rules) selectsStatic(access tree.Node, t *core.Type) core.Fit {
 	if access.Kind() != tree.Member || access.Op() == token.QuestionDot {
 		return core.No
 	}
-	answer := r.meaning(access).Answer
+	answer := r.binding(access).Answer
 	if generic := access.Parent(); generic.Kind() == tree.Generic && access.Role() == role.Receiver {
 		access = generic
 	}
-	if m := r.meaning(access); m.sort == aMethodGroup {
+	if m := r.binding(access); m.sort == aMethodGroup {
 		answer = r.methodUse(access, m.group)
 		if !answer.Exists() && len(m.group.members) > 0 {
 			answer = m.group.all()
@@ -262,7 +264,7 @@ func (r *rules) TypeOf(name tree.Node) core.Symbol {
 		n = n.Parent()
 	}
 	r = r.in(r.FileOf(name).Project())
-	t := r.meaning(n).typ
+	t := r.binding(n).typ
 	if declared := r.SymbolOf(n); declared.Exists() {
 		t = r.signature(declared).result
 	}

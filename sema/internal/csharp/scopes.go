@@ -1,187 +1,178 @@
 package csharp
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cstree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
-// labelKey keeps jump labels apart from variables of the same name.
-func labelKey(name tree.Name) tree.Name { return ^name }
-
-// inactiveKey is that under which the code around an inactive branch finds the branch's variables.
-func inactiveKey(name tree.Name) tree.Name { return name + 1 }
-
-func activeScope(scopes []tree.Node) tree.Node {
-	for scopes[len(scopes)-1].Kind() == tree.Inactive {
-		scopes = scopes[:len(scopes)-1]
+// globalName searches the namespaces around a container and their usings ("Namespace and type names"). It returns nil
+// if none has the name.
+func (r *rules) globalName(container core.Symbol, q lookup) *binding {
+	key := scopeKey{scopedName: scopedName{container, q.name}, arity: len(q.typeArgs), typesOnly: q.typesOnly}
+	key.inUsings = isInUsing(q.site)
+	found := r.globalNames.Get(r.Resolver, key, func() *binding { return r.searchNamespaces(key) })
+	if found == nil && isInactive(q.site) {
+		key.inactive = true
+		found = r.globalNames.Get(r.Resolver, key, func() *binding { return r.searchNamespaces(key) })
 	}
-	return scopes[len(scopes)-1]
+	r.assumeActiveUsings(key, found)
+	if found != nil && found.sort == aMethodGroup {
+		return r.importedMembers(found.group.imported, q)
+	}
+	return instantiated(found, q.typeArgs)
 }
 
-// localsOf returns the parameters, variables, local functions and labels of the tree that holds n.
-func (r *rules) localsOf(n tree.Node) *core.Locals {
-	root := n.File().Root()
-	return r.locals.Get(r.Resolver, root, func() *core.Locals {
-		return core.NewLocals(func(bind func(tree.Name, tree.Node, core.Reach)) {
-			scopes := []tree.Node{root}
-			for n := range root.Subtree() {
-				kind := n.Kind()
-				if kind >= tree.Ident && kind < tree.Block {
-					continue
-				}
-				for !scopes[len(scopes)-1].Holds(n) {
-					scopes = scopes[:len(scopes)-1]
-				}
-				switch {
-				case kind == tree.Local && n.Role() == role.Label:
-					bind(labelKey(n.Name()), n, reachOf(n, scopes[len(scopes)-1]))
-				case kind == tree.Param, kind == tree.Property && n.Role() == role.Param:
-					bind(n.Name(), n, core.Throughout(n.Parent()))
-				case kind == tree.Function, kind == tree.Local && !n.Parent().Is(cstree.InType):
-					bind(n.Name(), n, reachOf(n, scopes[len(scopes)-1]))
-					if kind == tree.Local && scopes[len(scopes)-1].Kind() == tree.Inactive {
-						bind(inactiveKey(n.Name()), n, core.Throughout(activeScope(scopes)))
-					}
-				}
-				if opensScope(n) {
-					scopes = append(scopes, n)
-				}
-			}
-		})
-	})
+// isInUsing reports whether a name is part of a using directive, which the usings beside it do not affect.
+func isInUsing(name tree.Node) bool {
+	if !name.Is(cstree.InType) && name.Parent().Op() != token.ColonColon {
+		return false
+	}
+	for name.Exists() && !name.Kind().HasModifiers() || name.Kind() == tree.Local {
+		name = name.TopOfChain().Parent()
+	}
+	return name.Kind() == tree.Import || name.Kind() == tree.Alias
 }
 
-func opensScope(n tree.Node) bool {
-	switch n.Kind() {
-	case tree.Block:
-		// The top-level statements of a file share one scope.
-		return n.Parent().Kind() != tree.Root
-	case tree.Lambda, tree.Loop, tree.ForEach, tree.Catch, tree.Case, tree.Inactive:
-		return true
-	case tree.Statement:
-		return n.Child(role.Init).Exists()
+// instantiated gives a generic type its own arguments, after those of its outer types.
+func instantiated(m *binding, typeArgs []*core.Type) *binding {
+	if m == nil || len(typeArgs) == 0 || !m.typ.Is(core.Named) {
+		return m
 	}
-	return n.Kind().IsDeclaration()
+	with := *m
+	with.typ = core.NamedType(m.typ.Symbol, slices.Concat(m.typ.Args, typeArgs)...)
+	return &with
 }
 
-// reachOf returns where a local is seen, given the innermost scope around it.
-func reachOf(local, scope tree.Node) core.Reach {
-	parent := local.Parent()
-	if parent.Kind() == tree.Group {
-		parent = parent.Parent()
-	}
-	switch {
-	case parent.Kind() == tree.Expression && local.Role() == role.Target:
-		return core.After(cmp.Or(parent.Child(role.Value), local), parent.Parent())
-	case scope.Kind() == tree.ForEach && scope.Child(role.Target).Holds(local):
-		return core.After(scope.Child(role.Value), scope)
-	case scope.Kind() == tree.Case && scope.Parent().Op() != token.FatArrow && !isInLabel(local, scope):
-		// What a section's statements declare belongs to the whole switch block ("Declarations").
-		return core.Throughout(scope.Parent())
-	}
-	return core.Throughout(scope)
-}
-
-func isInLabel(n, section tree.Node) bool {
-	for label := range section.Children() {
-		if label.Holds(n) {
-			return label.Kind() == tree.Pair
+func (r *rules) searchNamespaces(key scopeKey) *binding {
+	for container := key.scope; container.Exists(); container = container.Parent() {
+		if !isContainer(container) {
+			continue
 		}
-	}
-	return false
-}
-
-// localName returns the meaning of a name that a local binding takes, or nil.
-func (r *rules) localName(q query) *meaning {
-	if !q.site.File().Detailed || r.FileOf(q.site).Model {
-		return nil
-	}
-	for binding := range r.localsOf(q.site).All(q.name, q.site) {
-		switch {
-		case binding.Kind() == tree.Function:
-			return groupMeaning(&group{query: q, members: []member{{Symbol: r.SymbolOf(binding)}}})
-		case len(q.typeArgs) > 0, isInHeader(binding, q.site), r.isOutOfReach(binding, q):
-		case binding.Kind() == tree.Property:
-			return &meaning{Answer: core.Found(r.SymbolOf(binding)), typ: r.meaning(binding).typ}
-		case r.meaning(binding) != unknown:
-			return r.meaning(binding)
-		default:
-			return &meaning{Answer: core.Answer{Local: binding}}
+		space := r.space(container)
+		if m := r.inNamespace(space, key); m != nil {
+			return m
+		}
+		if !key.inUsings || container != key.scope {
+			if m := r.imported(r.importsOf(container), key); m != nil {
+				return m
+			}
+		}
+		// "namespace A.B" opens A too.
+		for space = space.parent; space != nil && space != r.space(container.Parent()); space = space.parent {
+			if m := r.inNamespace(space, key); m != nil {
+				return m
+			}
 		}
 	}
 	return nil
 }
 
-// isInHeader reports whether site lies in an attribute or default value beside a parameter, where only nameof sees that.
-func isInHeader(binding, site tree.Node) bool {
-	if binding.Role() != role.Param {
-		return false
+// inNamespace returns the type or namespace that space holds under a name, or nil.
+func (r *rules) inNamespace(space *namespace, key scopeKey) *binding {
+	from := key.scope.File
+	if types := r.typesIn(space, key); len(types) > 0 {
+		return r.oneType(types, from)
 	}
-	for binding.Next().Role() == role.Param {
-		binding = binding.Next()
+	child := space.children[key.name]
+	if child == nil || key.arity > 0 || !r.seesNamespace(from, child) {
+		return nil
 	}
-	return site.Index() < binding.End() && site.TopOfChain().Parent().Name() != wordNameof
+	return namespaceBinding(child)
 }
 
-// isOutOfReach applies two rules. Top-level variables are not seen from types. And the members of a type hide
-// the parameters of its primary constructor, except in initializers and base arguments.
-func (r *rules) isOutOfReach(binding tree.Node, q query) bool {
-	owner := binding.Parent()
-	if !owner.Kind().IsType() {
-		return binding.Kind() == tree.Local && owner.Parent().Kind() == tree.Root && r.enclosingType(q.site).Exists()
-	}
-	around := r.Enclosing(q.site)
-	declared := r.SymbolOf(owner)
-	if around == declared || around.Parent() == declared && r.DetailNode(around).Child(role.Value).Holds(q.site) {
-		return false
-	}
-	return r.enclosingType(q.site) != declared || len(r.membersOf(r.selfType(declared), q)) > 0
+func (r *rules) seesNamespace(from *core.File, space *namespace) bool {
+	return space.inModel || slices.ContainsFunc(space.projects, func(owner *project.Project) bool {
+		return r.Sees(r.projectOf(from), owner)
+	})
 }
 
-// variableType returns the type of a parameter or local.
-func (r *rules) variableType(n tree.Node) *core.Type {
-	written := n.Shared(role.Type)
-	switch parent := n.Parent(); {
-	case written.Exists() && (written.Kind() != tree.Keyword || written.Name() != wordVar):
-		return r.writtenType(written)
-	case n.Kind() != tree.Param && n.Child(role.Value).Exists():
-		return r.naturalType(n.Child(role.Value))
-	case parent.Kind() == tree.Lambda:
-		return r.lambdaParamType(n)
-	case parent.Kind() == tree.Impl:
-		return r.writtenType(parent.Child(role.Qualifier))
-	case parent.Kind() == tree.Accessor:
-		return r.signature(r.Enclosing(parent)).result
-	case parent.Kind() == tree.Unary:
-		return r.expectedType(parent)
-	case parent.Kind() == tree.Expression:
-		return r.rangeVariableType(parent)
-	case parent.Kind() == tree.Pattern && parent.Name() == 0:
-		return r.underlying(r.matchedType(parent))
+// namespaceBinding makes no reference to a namespace that is only ever written as a prefix of others.
+func namespaceBinding(space *namespace) *binding {
+	m := &binding{sort: aNamespace, space: space}
+	switch {
+	case space.inModel:
+		m.Answer = external.Answer
+	case len(space.parts) == 0:
+		m.Use = core.NoUse
+	default:
+		m.Targets = space.parts[:1:1]
 	}
-	return r.inputType(n)
+	return m
 }
 
-// jumpTarget returns the label that a goto names.
-func (r *rules) jumpTarget(name tree.Node) *meaning {
-	if label := r.localsOf(name).Find(labelKey(name.Name()), name); label.Exists() {
-		return &meaning{Answer: core.Answer{Local: label}}
-	}
-	return notFound
+func (r *rules) typesIn(space *namespace, key scopeKey) []core.Symbol {
+	return core.Keep(space.types[key.name], func(s core.Symbol) bool {
+		isThere := (key.inactive || !s.Decl().Inactive) && (space.aliased || !r.needsAlias(key.scope.File, s))
+		return isThere && arityOf(s) == key.arity && r.canSeeType(key.scope.File, s)
+	})
 }
 
-// position returns how many earlier siblings of n play its role.
-func position(n tree.Node) (index int) {
-	for sibling := range n.Parent().All(n.Role()) {
-		if sibling == n {
-			break
+// oneType chooses among types of one name. The file's own comes first, then its project's, then the workspace's.
+func (r *rules) oneType(types []core.Symbol, from *core.File) *binding {
+	for _, preferred := range []func(core.Symbol) bool{
+		func(s core.Symbol) bool { return !s.Decl().Inactive },
+		func(s core.Symbol) bool { return s.File == from && isFileLocal(s) },
+		func(s core.Symbol) bool { return slices.Contains(s.File.Projects, r.projectOf(from)) },
+		func(s core.Symbol) bool { return r.build != nil && s.File.Project() == r.build },
+		func(s core.Symbol) bool { return !s.InModel() },
+	} {
+		types = preferring(types, preferred)
+	}
+	first := r.canonical(types[0])
+	if slices.ContainsFunc(types, func(s core.Symbol) bool { return r.canonical(s) != first }) {
+		return &binding{Answer: core.Found(types...), sort: aType}
+	}
+	return &binding{Answer: core.Found(first), sort: aType, typ: core.NamedType(first)}
+}
+
+// preferring returns the elements that pass a test, or all if none does.
+func preferring[T any](all []T, test func(T) bool) []T {
+	if kept := core.Keep(all, test); len(kept) > 0 {
+		return kept
+	}
+	return all
+}
+
+// qualifiedName returns what follows a namespace and a dot.
+func (r *rules) qualifiedName(space *namespace, q lookup) *binding {
+	key := scopeKey{scopedName: scopedName{r.FileOf(q.site).Top(), q.name}, arity: len(q.typeArgs)}
+	m := r.inNamespace(space, key)
+	key.inactive = true
+	if m == nil && isInactive(q.site) {
+		m = r.inNamespace(space, key)
+	}
+	if m == nil {
+		r.assumeUnreferenced(space.children[q.name], q.site)
+		return outsideName(q)
+	}
+	return instantiated(m, q.typeArgs)
+}
+
+// aliasQualifier returns the namespace before "::".
+func (r *rules) aliasQualifier(name tree.Node) *binding {
+	if name.Kind() == tree.Ident {
+		if m := r.simpleName(lookup{site: name, name: name.Name(), typesOnly: true}); m.sort == aNamespace {
+			return m
 		}
-		index++
 	}
-	return index
+	return &binding{Answer: external.Answer, sort: aNamespace, space: r.global}
+}
+
+// declaredQualifier returns the namespace that a part of the "A.B" of "namespace A.B.C" names, or nil for any other
+// name.
+func (r *rules) declaredQualifier(name tree.Node) *binding {
+	declared := r.Enclosing(name)
+	if declared.Kind() != tree.Namespace || !nodeIn(name.File(), declared).Child(role.Qualifier).Holds(name) {
+		return nil
+	}
+	if space := r.space(declared.Parent()).children[name.Name()]; space != nil {
+		return namespaceBinding(space)
+	}
+	return unknown
 }

@@ -83,7 +83,10 @@ func findAttribute(declaration tree.Node, name tree.Name) tree.Node {
 // sameSignature reports whether one member can override or implement the other.
 func (r *rules) sameSignature(a, b member) bool {
 	first, second := r.signature(a.Symbol), r.signature(b.Symbol)
-	return len(first.variables) == len(second.variables) && slices.EqualFunc(first.params, second.params, func(p, q param) bool {
+	if len(first.variables) != len(second.variables) {
+		return false
+	}
+	return slices.EqualFunc(first.params, second.params, func(p, q param) bool {
 		return p.modifiers.Has(passingModes) == q.modifiers.Has(passingModes) &&
 			r.same(renumbered(within(p.typ, a.in), a.Symbol), renumbered(within(q.typ, b.in), a.Symbol)) != core.No
 	})
@@ -123,7 +126,7 @@ func (s *signature) types() []*core.Type {
 
 // takes reports whether each of some arguments has a parameter, and each parameter a value, whatever their types.
 func (s *signature) takes(arguments []argument) bool {
-	o := &overload{signature: s, arguments: arguments, expanded: s.isVariadic()}
+	o := &candidate{signature: s, arguments: arguments, expanded: s.isVariadic()}
 	return (o.expanded || len(arguments) <= len(s.params)) && o.matchParams()
 }
 

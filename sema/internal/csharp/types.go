@@ -87,7 +87,7 @@ func (r *rules) writtenType(n tree.Node) *core.Type {
 	if n.Kind() == tree.Keyword {
 		return r.keywords[n.Name()]
 	}
-	if m := r.meaning(n); m.sort == aType || m.sort == anOutsideName {
+	if m := r.binding(n); m.sort == aType || m.sort == anOutsideName {
 		return m.typ
 	}
 	return nil
@@ -173,6 +173,10 @@ func (r *rules) same(a, b *core.Type) core.Fit {
 	return same
 }
 
+func containsType(types []*core.Type, t *core.Type) bool {
+	return slices.ContainsFunc(types, func(known *core.Type) bool { return core.Equal(known, t) })
+}
+
 func kindOf(t *core.Type) tree.Kind {
 	if !t.Is(core.Named) {
 		return tree.NoKind
@@ -248,7 +252,7 @@ func (r *rules) writtenBounds(v typeVariable) iter.Seq[tree.Node] {
 	}
 }
 
-// hasConstraint reads the written words alone, since the meaning of "T?" in a signature hangs on it.
+// hasConstraint reads the written words alone, since the binding of "T?" in a signature hangs on it.
 func (r *rules) hasConstraint(parameter *core.Type, words ...tree.Name) bool {
 	for bound := range r.writtenBounds(typeVariable{parameter.Symbol, parameter.Index}) {
 		if bound.Kind() == tree.Keyword && slices.Contains(words, bound.Name()) {
@@ -269,7 +273,10 @@ var unbounded = &bounds{}
 func (r *rules) boundsOf(parameter *core.Type) *bounds {
 	v := typeVariable{parameter.Symbol, parameter.Index}
 	return cmp.Or(r.bounds.Get(r.Resolver, v, func() *bounds {
-		found := &bounds{value: r.hasConstraint(parameter, wordStruct, wordUnmanaged), reference: r.hasConstraint(parameter, wordClass)}
+		found := &bounds{
+			value:     r.hasConstraint(parameter, wordStruct, wordUnmanaged),
+			reference: r.hasConstraint(parameter, wordClass),
+		}
 		for bound := range r.writtenBounds(v) {
 			if bound.Kind() != tree.Keyword {
 				found.types = append(found.types, r.writtenType(bound))

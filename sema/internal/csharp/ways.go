@@ -69,8 +69,8 @@ func (f *finder) reach(way core.Way, targets ...core.Symbol) {
 }
 
 // unnamedMembers are those that statements and expressions use without naming them, besides operators and indexers.
-var unnamedMembers = append(namesOf(`Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current
-	GetAwaiter GetResult IsCompleted OnCompleted UnsafeOnCompleted Deconstruct Add Slice Length Count
+var unnamedMembers = append(namesOf(`Dispose DisposeAsync GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync
+	Current GetAwaiter GetResult IsCompleted OnCompleted UnsafeOnCompleted Deconstruct Add Slice Length Count
 	GetPinnableReference this`), queryMembers...)
 
 var queryMembers = slices.Concat(slices.Collect(maps.Values(queryMethods))...)
@@ -131,7 +131,7 @@ func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
 // keysOfMaking returns the names of a class's ancestors, for which a scan finds it, and those of more types.
 func (r *rules) keysOfMaking(class core.Symbol, more ...[]core.Symbol) []tree.Name {
 	keys := []tree.Name{wordMaking, nameGetType}
-	for _, t := range core.Keep(r.hierarchy(class).types, isOwn) {
+	for _, t := range core.Keep(r.ancestors(class).types, isOwn) {
 		keys = append(keys, t.Symbol.Name())
 	}
 	for _, s := range slices.Concat(more...) {
@@ -153,72 +153,6 @@ func (r *rules) receiverOfUnnamed(s core.Symbol) (class core.Symbol, keys []tree
 		return core.Symbol{}, namesOf("from")
 	}
 	return core.Symbol{}, namesOf("foreach await fixed new var class struct record interface")
-}
-
-// typeMention is a declaration whose header names a type.
-type typeMention struct {
-	core.Symbol
-	// passesOn says that a value of the declared type, or of the member's owner, gives one of the named type
-	// with no other name written: as its subtype, or in a loop or an index.
-	passesOn bool
-}
-
-func indexTypeMentions(files []*core.File) map[tree.Name][]typeMention {
-	mentions := map[tree.Name][]typeMention{}
-	for _, file := range files {
-		for s := range file.Symbols() {
-			parts := slices.Collect(s.Node().Children())
-			if s.Node().Parent().Kind() == tree.Group {
-				parts = append(parts, s.Node().Shared(role.Type))
-			}
-			for _, part := range parts {
-				if part.Role() == role.Members || part.Role() == role.Body || part.Role() == role.Value {
-					continue
-				}
-				passesOn := part.Role() == role.Base || s.Kind() == tree.Delegate || s.Kind() == tree.Alias || isUsedUnnamed(s)
-				for n := range part.Subtree() {
-					if n.Kind() == tree.Ident && n.Role() != role.Name {
-						mentions[n.Name()] = append(mentions[n.Name()], typeMention{s, passesOn})
-					}
-				}
-			}
-		}
-	}
-	return mentions
-}
-
-// mentionsOf proposes the declarations that name a type, going by its name.
-func (r *rules) mentionsOf(class core.Symbol) []typeMention {
-	mentions := r.typeMentions()[class.Name()]
-	for _, alias := range r.aliases[class.Name()] {
-		mentions = slices.Concat(mentions, r.typeMentions()[alias])
-	}
-	return mentions
-}
-
-// keysOfValues returns the words of which a file has one if it can have a value of one of some types:
-// it names the type, or something whose header does.
-func (r *rules) keysOfValues(types ...core.Symbol) (keys []tree.Name) {
-	core.Closure(core.Symbol{}, func(s core.Symbol) (next []core.Symbol) {
-		if !s.Exists() {
-			return types
-		}
-		keys = append(keys, s.Name())
-		for _, mention := range r.mentionsOf(s) {
-			switch {
-			case !mention.passesOn:
-				keys = append(keys, mention.Name())
-			case mention.Kind().IsType():
-				next = append(next, mention.Symbol)
-			default:
-				receiver, words := r.receiverOfUnnamed(mention.Symbol)
-				next = append(next, receiver)
-				keys = append(keys, words...)
-			}
-		}
-		return next
-	})
-	return keys
 }
 
 // Proxies implements core.WayRules.

@@ -18,7 +18,7 @@ func (r *rules) Candidates(name tree.Node) []core.Candidate {
 	if name.Role() != role.Member {
 		return r.candidatesInScope(name)
 	}
-	switch receiver := r.meaning(name.Parent().Child(role.Receiver)); {
+	switch receiver := r.binding(name.Parent().Child(role.Receiver)); {
 	case receiver.sort == aNamespace:
 		return r.appendNamespace(nil, receiver.space, name)
 	case receiver.typ == nil:
@@ -60,9 +60,7 @@ func (r *rules) candidatesInScope(name tree.Node) []core.Candidate {
 		if !isContainer(scope) {
 			continue
 		}
-		candidates = core.AppendCandidates(candidates, slices.Values(core.Keep(slices.Collect(scope.Children()), func(s core.Symbol) bool {
-			return s.Kind() == tree.Alias
-		})))
+		candidates = appendChildren(candidates, scope, func(s core.Symbol) bool { return s.Kind() == tree.Alias })
 		for _, t := range r.importsOf(scope).statics {
 			candidates = r.appendMembers(candidates, t, name, staticMember)
 		}
@@ -92,7 +90,7 @@ func (r *rules) appendNamespace(candidates []core.Candidate, space *namespace, s
 	}
 	for _, child := range space.children {
 		if r.seesNamespace(r.FileOf(site), child) {
-			found = append(found, core.Candidate{Name: child.name, Symbol: namespaceMeaning(child).First()})
+			found = append(found, core.Candidate{Name: child.name, Symbol: namespaceBinding(child).First()})
 		}
 	}
 	return appendSorted(candidates, found)
@@ -105,22 +103,27 @@ func appendSorted(candidates, more []core.Candidate) []core.Candidate {
 
 func (r *rules) appendMembers(candidates []core.Candidate, t *core.Type, site tree.Node, only filter) []core.Candidate {
 	for _, root := range core.Keep(r.roots(t), func(root *core.Type) bool { return root.Is(core.Named) }) {
-		h := r.hierarchy(root.Symbol)
+		h := r.ancestors(root.Symbol)
 		for _, class := range h.types[:h.classes] {
 			for _, part := range r.parts(class.Symbol) {
-				candidates = core.AppendCandidates(candidates, slices.Values(core.Keep(slices.Collect(part.Children()), func(s core.Symbol) bool {
+				candidates = appendChildren(candidates, part, func(s core.Symbol) bool {
 					static := s.Has(mod.Static) || s.Kind().IsType()
 					return hasUsableName(s) && (only == anyMember || static == (only == staticMember)) && r.canSee(site, s)
-				})))
+				})
 			}
 		}
 	}
 	return candidates
 }
 
+func appendChildren(candidates []core.Candidate, owner core.Symbol, test func(core.Symbol) bool) []core.Candidate {
+	return core.AppendCandidates(candidates, slices.Values(core.Keep(slices.Collect(owner.Children()), test)))
+}
+
 func hasUsableName(s core.Symbol) bool {
 	kind := s.Kind()
-	return kind != tree.Constructor && kind != tree.Destructor && kind != tree.Operator && s.Name() != wordThis && !s.Has(cstree.OfInterface)
+	return kind != tree.Constructor && kind != tree.Destructor && kind != tree.Operator && s.Name() != wordThis &&
+		!s.Has(cstree.OfInterface)
 }
 
 func (r *rules) appendExtensions(candidates []core.Candidate, t *core.Type, site tree.Node) []core.Candidate {
@@ -149,7 +152,7 @@ func (r *rules) extensionFit(s core.Symbol, t *core.Type) core.Fit {
 	if len(declared.params) == 0 {
 		return core.No
 	}
-	in := &inference{r, &overload{signature: declared}, make([]slot, len(declared.variables))}
+	in := &inference{r, &candidate{signature: declared}, make([]slot, len(declared.variables))}
 	in.fromType(t, declared.params[0].typ, false)
 	if in.constraintsFit() == core.No {
 		return core.No

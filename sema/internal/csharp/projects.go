@@ -18,7 +18,7 @@ type externAlias struct {
 
 // externAlias returns the root namespace that a directive declares ("Extern alias directives").
 // Where no project file tells what is behind it, that may be anything.
-func (r *rules) externAlias(name tree.Node) *meaning {
+func (r *rules) externAlias(name tree.Node) *binding {
 	alias := externAlias{r.projectOf(r.FileOf(name)), name.Text()}
 	root := r.aliasRoots.Get(r.Resolver, alias, func() *namespace {
 		var named []*project.Project
@@ -32,7 +32,7 @@ func (r *rules) externAlias(name tree.Node) *meaning {
 		}
 		return r.global.only(named)
 	})
-	return &meaning{Answer: external.Answer, sort: aNamespace, space: root}
+	return &binding{Answer: external.Answer, sort: aNamespace, space: root}
 }
 
 // only returns a copy of a namespace with what some projects declare.
@@ -88,7 +88,8 @@ func (r *rules) spelledNamespace(path tree.Node) *namespace {
 	return space
 }
 
-// unreferencedHome returns the namespace that a name is, or in which a using would find it, if a project were referenced.
+// unreferencedHome returns the namespace that a name is, or in which a using would find it, if a project were
+// referenced.
 func (r *rules) unreferencedHome(scope core.Symbol, name tree.Name) *namespace {
 	for ; scope.Exists(); scope = scope.Parent() {
 		if !isContainer(scope) {

@@ -40,7 +40,7 @@ func (r *rules) expectedTypes(n tree.Node) []*core.Type {
 }
 
 // argumentTypes returns what each overload converts an argument to, counting from the last.
-func argumentTypes(chosen []*overload, fromEnd int) (types []*core.Type) {
+func argumentTypes(chosen []*candidate, fromEnd int) (types []*core.Type) {
 	for _, o := range chosen {
 		if at := len(o.types) - fromEnd; at >= 0 && at < len(o.types) {
 			types = append(types, o.types[at])
@@ -120,7 +120,8 @@ func functionAround(n tree.Node) tree.Node {
 // returnType returns what the function around n must return.
 func (r *rules) returnType(n tree.Node) (t *core.Type) {
 	function := functionAround(n)
-	if t = r.writtenType(function.Child(role.Type)); t == nil && function.Kind() == tree.Lambda {
+	t = r.writtenType(function.Child(role.Type))
+	if t == nil && function.Kind() == tree.Lambda {
 		if invoke := r.delegateSignature(r.expectedType(function)); invoke != nil {
 			t = invoke.result
 		}

@@ -17,7 +17,7 @@ import (
 type imports struct {
 	spaces  []*namespace
 	statics []*core.Type
-	aliases map[tree.Name]func() *meaning
+	aliases map[tree.Name]func() *binding
 
 	inactive     []*imports   // those of each branch that the configuration leaves out
 	unreferenced []*namespace // the workspace's namespaces that they name, but cannot see
@@ -49,7 +49,7 @@ func (r *rules) addGlobalUsings(to *imports, owner *project.Project, file core.S
 	}
 	for _, using := range owner.Usings {
 		if using.Alias != "" {
-			to.alias(tree.NameOf(using.Alias), func() *meaning { return r.dottedName(using.Name, file) })
+			to.alias(tree.NameOf(using.Alias), func() *binding { return r.dottedName(using.Name, file) })
 		} else {
 			to.add(r.dottedName(using.Name, file), using.Static)
 		}
@@ -67,19 +67,19 @@ func (r *rules) addUsing(to *imports, n tree.Node) {
 		to.inactive = append(append(to.inactive, branch), branch.inactive...)
 	case n.Kind() != tree.Import:
 	case first.Kind() == tree.Alias:
-		to.alias(first.Name(), func() *meaning { return r.meaning(first.Child(role.Type)) })
+		to.alias(first.Name(), func() *binding { return r.binding(first.Child(role.Type)) })
 	case first.Role() == role.Name:
-		to.alias(first.Name(), func() *meaning { return r.externAlias(first) })
+		to.alias(first.Name(), func() *binding { return r.externAlias(first) })
 	default:
 		path := n.Child(role.Path)
-		to.add(r.meaning(path), n.Modifiers().Has(mod.Static))
-		if space := r.spelledNamespace(path); space != nil && r.meaning(path).sort == anOutsideName {
+		to.add(r.binding(path), n.Modifiers().Has(mod.Static))
+		if space := r.spelledNamespace(path); space != nil && r.binding(path).sort == anOutsideName {
 			to.unreferenced = append(to.unreferenced, space)
 		}
 	}
 }
 
-func (i *imports) add(m *meaning, static bool) {
+func (i *imports) add(m *binding, static bool) {
 	if static {
 		i.statics = append(i.statics, cmp.Or(m.typ, unnamedOutside))
 	} else if m.sort == aNamespace && !slices.Contains(i.spaces, m.space) {
@@ -87,25 +87,25 @@ func (i *imports) add(m *meaning, static bool) {
 	}
 }
 
-func (i *imports) alias(name tree.Name, target func() *meaning) {
+func (i *imports) alias(name tree.Name, target func() *binding) {
 	if i.aliases == nil {
-		i.aliases = map[tree.Name]func() *meaning{}
+		i.aliases = map[tree.Name]func() *binding{}
 	}
 	i.aliases[name] = target
 }
 
 // dottedName looks up a name that a project file gives.
-func (r *rules) dottedName(dotted string, file core.Symbol) *meaning {
-	m := &meaning{sort: aNamespace, space: r.global}
+func (r *rules) dottedName(dotted string, file core.Symbol) *binding {
+	m := &binding{sort: aNamespace, space: r.global}
 	for part := range strings.SplitSeq(strings.TrimPrefix(dotted, "global::"), ".") {
 		name := tree.NameOf(part)
 		if m != nil && m.sort == aNamespace {
-			m = r.inNamespace(m.space, lookup{scopedName: scopedName{file, name}})
+			m = r.inNamespace(m.space, scopeKey{scopedName: scopedName{file, name}})
 		} else {
 			m = nil
 		}
 		if m == nil {
-			m = outsideName(query{name: name})
+			m = outsideName(lookup{name: name})
 		}
 	}
 	return m
@@ -113,7 +113,7 @@ func (r *rules) dottedName(dotted string, file core.Symbol) *meaning {
 
 // imported returns what usings give a name, or nil. The members of static usings come as a group,
 // whatever they are, since only the place of use tells which of them count.
-func (r *rules) imported(from *imports, key lookup) *meaning {
+func (r *rules) imported(from *imports, key scopeKey) *binding {
 	if target := from.aliases[key.name]; target != nil && key.arity == 0 {
 		return target()
 	}
@@ -130,7 +130,7 @@ func (r *rules) imported(from *imports, key lookup) *meaning {
 	case len(types) > 0 && (key.typesOnly || len(statics) == 0):
 		return r.oneType(types, key.scope.File)
 	case len(statics) > 0:
-		return groupMeaning(&group{imported: statics})
+		return groupBinding(&group{imported: statics})
 	case key.inactive:
 		for _, branch := range from.inactive {
 			if m := r.imported(branch, key); m != nil {
@@ -142,7 +142,7 @@ func (r *rules) imported(from *imports, key lookup) *meaning {
 }
 
 // importedMembers returns the static members of the given types that a simple name means, or nil.
-func (r *rules) importedMembers(types []*core.Type, q query) *meaning {
+func (r *rules) importedMembers(types []*core.Type, q lookup) *binding {
 	var members []member
 	for _, t := range types {
 		members = append(members, core.Keep(r.membersOf(t, q), func(m member) bool { return m.in.Names(t.Symbol) })...)
@@ -150,13 +150,13 @@ func (r *rules) importedMembers(types []*core.Type, q query) *meaning {
 	if len(members) == 0 {
 		return nil
 	}
-	return r.meaningOfMembers(group{query: q, members: members, filter: staticMember})
+	return r.bindMembers(group{lookup: q, members: members, filter: staticMember})
 }
 
 // importsOutsideMembers reports whether a static using may bring in members that we cannot see.
 func (r *rules) importsOutsideMembers(container core.Symbol) bool {
 	for ; container.Exists(); container = container.Parent() {
-		if slices.ContainsFunc(r.importsOf(container).statics, func(t *core.Type) bool { return !t.Is(core.Named) || t.Symbol.InModel() }) {
+		if slices.ContainsFunc(r.importsOf(container).statics, func(t *core.Type) bool { return !isOwn(t) }) {
 			return true
 		}
 	}
@@ -164,7 +164,7 @@ func (r *rules) importsOutsideMembers(container core.Symbol) bool {
 }
 
 // extensionsNamed returns the extension members that are in scope at a name, in sets from the nearest outwards.
-func (r *rules) extensionsNamed(q query) [][]core.Symbol {
+func (r *rules) extensionsNamed(q lookup) [][]core.Symbol {
 	container := r.Enclosing(q.site)
 	for !isContainer(container) {
 		container = container.Parent()
@@ -215,8 +215,8 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 		}
 		for path := range n.Subtree() {
 			if path.Kind() == tree.Member && r.leadsNowhere(path, file) {
-				name := path.Child(role.Member)
-				message := fmt.Sprintf("%s has no type or namespace %s that this file can see", path.First().LastName().Text(), name.Text())
+				before, name := path.First().LastName(), path.Child(role.Member)
+				message := fmt.Sprintf("%s has no type or namespace %s that this file can see", before.Text(), name.Text())
 				problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: name.Span(), Message: message})
 			}
 		}
@@ -229,7 +229,7 @@ func (r *rules) leadsNowhere(path tree.Node, file *core.File) bool {
 	if path.Role() == role.Receiver && path.Parent().Kind() == tree.Generic {
 		return false
 	}
-	before, after := r.meaning(path.First()), r.meaning(path)
+	before, after := r.binding(path.First()), r.binding(path)
 	if before.sort == aType {
 		return after.Doubt == core.NotFound
 	}
@@ -243,6 +243,8 @@ func (r *rules) mayComeFromPackage(space *namespace, from *project.Project) bool
 		space = space.parent
 	}
 	return from == nil || from.Kind == project.Workspace || slices.ContainsFunc(r.Projects, func(p *project.Project) bool {
-		return r.Sees(from, p) && slices.ContainsFunc(p.Packages, func(name string) bool { return strings.Contains(name, space.name) })
+		return r.Sees(from, p) && slices.ContainsFunc(p.Packages, func(name string) bool {
+			return strings.Contains(name, space.name)
+		})
 	})
 }

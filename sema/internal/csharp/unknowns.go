@@ -16,22 +16,22 @@ import (
 // Outside code cannot name the workspace's types. So a value whose type only outside code knows has a member of
 // the workspace only if one of those types went in: as a generic argument, or as the type of an argument.
 
-// origins are the workspace's types of which an unknown type can be made. The zero value allows any.
-type origins struct {
+// typeSet are the workspace's types of which an unknown type can be made. The zero value allows any.
+type typeSet struct {
 	types []*core.Type // declared and anonymous types, and tuples
 	known bool
 }
 
 var (
-	anyOrigin = origins{}
-	noOrigin  = origins{known: true}
+	anyType   = typeSet{}
+	noOwnType = typeSet{known: true}
 )
 
-const maxOrigins = 100
+const maxOwnTypes = 100
 
-func (o origins) with(other origins) origins {
-	if !o.known || !other.known || len(o.types) > maxOrigins {
-		return anyOrigin
+func (o typeSet) with(other typeSet) typeSet {
+	if !o.known || !other.known || len(o.types) > maxOwnTypes {
+		return anyType
 	}
 	for _, t := range other.types {
 		if !o.has(t) {
@@ -41,23 +41,24 @@ func (o origins) with(other origins) origins {
 	return o
 }
 
-func (o origins) has(t *core.Type) bool {
-	return slices.ContainsFunc(o.types, func(known *core.Type) bool { return known.Symbol == t.Symbol && known.Name == t.Name })
+func (o typeSet) has(t *core.Type) bool {
+	return slices.ContainsFunc(o.types, func(known *core.Type) bool {
+		return known.Symbol == t.Symbol && known.Name == t.Name
+	})
 }
 
-// originsIn returns the types that t holds, and those that generic inference can draw from these.
-func (r *rules) originsIn(t *core.Type) origins {
-	found := noOrigin
+// ownTypesIn returns the types that t holds, and those that generic inference can draw from these.
+func (r *rules) ownTypesIn(t *core.Type) typeSet {
+	found := noOwnType
 	var variables []*core.Type
 	for pending := []*core.Type{t}; len(pending) > 0; pending = pending[1:] {
 		t := pending[0]
-		if t == nil || t.Is(core.Builtin) || len(found.types) > maxOrigins {
-			return anyOrigin
+		if t == nil || t.Is(core.Builtin) || len(found.types) > maxOwnTypes {
+			return anyType
 		}
 		pending = append(pending, t.Args...)
-		isRepeated := func(known *core.Type) bool { return core.Equal(known, t) }
 		switch {
-		case t.Is(core.Parameter) && !slices.ContainsFunc(variables, isRepeated):
+		case t.Is(core.Parameter) && !containsType(variables, t):
 			variables = append(variables, t)
 			pending = append(pending, r.boundsOf(t).types...)
 		case (isOwn(t) || t.Is(core.Tuple) || t.Is(anonymous)) && !found.has(t):
@@ -75,7 +76,7 @@ func (r *rules) inferable(t *core.Type) (types []*core.Type) {
 	case kindOf(t) == tree.Delegate:
 		types = r.signature(t.Symbol).types()
 	default:
-		for _, base := range r.hierarchy(t.Symbol).types {
+		for _, base := range r.ancestors(t.Symbol).types {
 			if base != nil && !isOwn(base) {
 				types = append(types, base.Args...)
 			}
@@ -84,45 +85,45 @@ func (r *rules) inferable(t *core.Type) (types []*core.Type) {
 	return types
 }
 
-// originsOf returns what the type of an expression or variable is made of.
-func (r *rules) originsOf(n tree.Node) origins {
-	return r.sources.Get(r.Resolver, n, func() origins {
-		m := r.meaning(n)
+// ownTypesOf returns what the type of an expression or variable is made of.
+func (r *rules) ownTypesOf(n tree.Node) typeSet {
+	return r.typeSets.Get(r.Resolver, n, func() typeSet {
+		m := r.binding(n)
 		if m.sort == aNamespace {
-			return noOrigin
+			return noOwnType
 		}
-		found := r.originsIn(m.typ)
+		found := r.ownTypesIn(m.typ)
 		switch {
 		case m.sort == anOutsideName && n.Kind() == tree.Ident && r.mayBeValue(n):
-			return r.originsOfName(n, m)
+			return r.ownTypesOfName(n, m)
 		case found.known, m.typ.Is(core.Builtin):
 			return found
 		}
-		return r.originsOfParts(n, m)
+		return r.ownTypesOfParts(n, m)
 	})
 }
 
-func (r *rules) originsOfParts(n tree.Node, m *meaning) origins {
-	found := noOrigin
+func (r *rules) ownTypesOfParts(n tree.Node, m *binding) typeSet {
+	found := noOwnType
 	switch n.Kind() {
 	case tree.Ident:
-		return r.originsOfName(n, m)
+		return r.ownTypesOfName(n, m)
 	case tree.Member:
-		return r.originsOfMember(n, m)
+		return r.ownTypesOfMember(n, m)
 	case tree.Local, tree.Param:
-		return r.originsOfVariable(n)
+		return r.ownTypesOfVariable(n)
 	case tree.Call, tree.New, tree.Index:
 		return r.inputsOf(n, tree.Node{})
 	case tree.Lambda:
 		for _, value := range results(n) {
-			found = found.with(r.originsOf(value))
+			found = found.with(r.ownTypesOf(value))
 		}
 		return found
 	}
 	for part := range n.Children() {
 		isPart := part.Role() != role.Name && part.Role() != role.Label && part.Role() != role.Condition
 		if isPart && (n.Kind() != tree.Case || part.Role() == role.Then) {
-			found = found.with(r.originsOf(part))
+			found = found.with(r.ownTypesOf(part))
 		}
 	}
 	if n.Name() == wordAwait {
@@ -132,17 +133,17 @@ func (r *rules) originsOfParts(n tree.Node, m *meaning) origins {
 }
 
 // through adds the types in the signatures of some members, each of which is sought in all that is found so far.
-func (r *rules) through(o origins, names ...tree.Name) origins {
+func (r *rules) through(o typeSet, names ...tree.Name) typeSet {
 	for _, name := range names {
 		for _, t := range core.Keep(o.types, isOwn) {
-			o = o.with(r.originsOfSignatures(symbolsOf(r.memberList(t.Symbol, name))))
+			o = o.with(r.ownTypesOfSignatures(symbolsOf(r.memberList(t.Symbol, name))))
 		}
 	}
 	return o
 }
 
-func (r *rules) originsOfSignatures(symbols []core.Symbol) origins {
-	found := noOrigin
+func (r *rules) ownTypesOfSignatures(symbols []core.Symbol) typeSet {
+	found := noOwnType
 	for _, s := range symbols {
 		types := r.signature(s).types()
 		if s.Kind().IsType() {
@@ -150,27 +151,27 @@ func (r *rules) originsOfSignatures(symbols []core.Symbol) origins {
 		}
 		for _, t := range types {
 			if !s.InModel() {
-				found = found.with(r.originsIn(t))
+				found = found.with(r.ownTypesIn(t))
 			}
 		}
 	}
 	return found
 }
 
-func (r *rules) originsOfName(name tree.Node, m *meaning) origins {
+func (r *rules) ownTypesOfName(name tree.Node, m *binding) typeSet {
 	switch {
 	case m.Local.Kind() == tree.Local || m.Local.Kind() == tree.Param:
-		return r.originsOf(m.Local)
+		return r.ownTypesOf(m.Local)
 	case name.Role() == role.Label || name.Is(cstree.MatchedMember):
-		return r.through(r.originsOfReceiver(name), name.Name())
+		return r.through(r.ownTypesOfReceiver(name), name.Name())
 	case m.Doubt == core.NotFound, m.Local.Exists(), !m.Exists() && m.group == nil && r.mayBeGenerated(name):
-		return anyOrigin
+		return anyType
 	}
-	found := r.originsOfSignatures(m.members())
+	found := r.ownTypesOfSignatures(m.members())
 	for _, self := range r.searchedTypes(name) {
-		for _, base := range r.hierarchy(self.Symbol).types {
+		for _, base := range r.ancestors(self.Symbol).types {
 			for i := 0; base != nil && i < len(base.Args); i++ {
-				found = found.with(r.originsIn(base.Args[i]))
+				found = found.with(r.ownTypesIn(base.Args[i]))
 			}
 		}
 	}
@@ -199,81 +200,83 @@ func (r *rules) mayBeGenerated(name tree.Node) bool {
 	field := strings.ToLower(text[:1]) + text[1:]
 	return field == text ||
 		slices.ContainsFunc(r.parts(self), func(part core.Symbol) bool { return codeBehind.MatchString(part.File.Path) }) ||
-		slices.ContainsFunc(namesOf(field+" _"+field+" m_"+field), func(name tree.Name) bool { return len(r.declared(self, name)) > 0 })
+		slices.ContainsFunc(namesOf(field+" _"+field+" m_"+field), func(name tree.Name) bool {
+			return len(r.declared(self, name)) > 0
+		})
 }
 
 var codeBehind = regexp.MustCompile(`\.(a?xaml|razor|as[cp]x)\.cs$`)
 
-func (r *rules) originsOfMember(access tree.Node, m *meaning) origins {
+func (r *rules) ownTypesOfMember(access tree.Node, m *binding) typeSet {
 	name := access.Child(role.Member)
 	if name.Kind() != tree.Ident {
-		return anyOrigin
+		return anyType
 	}
 	receiver := access.Child(role.Receiver)
-	t := r.meaning(receiver).typ
+	t := r.binding(receiver).typ
 	if isOwn(t) && t.Symbol.Has(mod.Partial) && len(m.members()) == 0 && access.Role() != role.Callee {
-		return anyOrigin
+		return anyType
 	}
-	extensions := slices.Concat(r.extensionsNamed(query{site: name, name: name.Name()})...)
-	return r.through(r.originsOf(receiver), name.Name()).with(r.originsOfSignatures(append(extensions, m.members()...)))
+	extensions := slices.Concat(r.extensionsNamed(lookup{site: name, name: name.Name()})...)
+	return r.through(r.ownTypesOf(receiver), name.Name()).with(r.ownTypesOfSignatures(append(extensions, m.members()...)))
 }
 
-func (r *rules) originsOfVariable(n tree.Node) origins {
+func (r *rules) ownTypesOfVariable(n tree.Node) typeSet {
 	parent := n.Parent()
 	switch written := n.Shared(role.Type); {
 	case written.Exists() && !takesAnyType(written):
-		return r.originsOf(written)
+		return r.ownTypesOf(written)
 	case n.Child(role.Value).Exists():
-		return r.originsOf(n.Child(role.Value))
+		return r.ownTypesOf(n.Child(role.Value))
 	case parent.Kind() == tree.Lambda, parent.Kind() == tree.Unary:
-		return r.originsOfPlace(parent)
+		return r.ownTypesOfPlace(parent)
 	case parent.Kind() == tree.ForEach, parent.Kind() == tree.Expression:
-		source := r.originsOf(parent.Child(role.Value))
+		source := r.ownTypesOf(parent.Child(role.Value))
 		return r.through(source, nameGetEnumerator, nameGetAsyncEnumerator, nameCurrent, nameSelect)
 	}
-	return r.originsOfMatched(n)
+	return r.ownTypesOfMatched(n)
 }
 
-// originsOfMatched is originsOf for a part of a pattern or deconstruction, which may be any member of its source.
-func (r *rules) originsOfMatched(n tree.Node) origins {
+// ownTypesOfMatched is ownTypesOf for a part of a pattern or deconstruction, which may be any member of its source.
+func (r *rules) ownTypesOfMatched(n tree.Node) typeSet {
 	source := n.Ancestor(tree.TypeTest, tree.Switch, tree.Assign, tree.ForEach).Child(role.Value)
 	if source.Holds(n) {
-		return anyOrigin
+		return anyType
 	}
-	found := r.originsOf(source)
+	found := r.ownTypesOf(source)
 	for around := n.Parent(); around.Exists() && !around.Holds(source); around = around.Parent() {
 		if written := around.Child(role.Type); around.Kind() == tree.Pattern && written.Exists() {
-			found = found.with(r.originsOf(written))
+			found = found.with(r.ownTypesOf(written))
 		}
 	}
 	if slices.ContainsFunc(found.types, isOwn) {
-		return anyOrigin
+		return anyType
 	}
 	return found
 }
 
 // inputsOf returns what goes into a call, creation or index. Given an argument, it leaves out what depends on that.
-func (r *rules) inputsOf(call, wanted tree.Node) origins {
-	found := noOrigin
+func (r *rules) inputsOf(call, wanted tree.Node) typeSet {
+	found := noOwnType
 	for _, chosen := range r.invocation(call).chosen {
-		found = found.with(r.originsOfSignatures([]core.Symbol{chosen.Symbol}))
+		found = found.with(r.ownTypesOfSignatures([]core.Symbol{chosen.Symbol}))
 	}
 	if isTargetTyped(call) && wanted.Exists() {
-		found = found.with(r.originsOfPlace(call))
+		found = found.with(r.ownTypesOfPlace(call))
 	}
 	for part := range call.Children() {
 		value := r.argumentOf(part).node
 		isLater := wanted.Exists() && part.Index() > wanted.Index() && value.Kind() == tree.Lambda
 		isFilling := part.Role() == role.Value && call.Child(role.Type).Exists()
 		if part != wanted && !isLater && !isFilling && !takesAnyType(value) {
-			found = found.with(r.originsOf(value))
+			found = found.with(r.ownTypesOf(value))
 		}
 	}
 	if call.Kind() == tree.Index {
 		return r.through(found, wordThis, nameSlice)
 	}
 	if len(found.types) > 0 && len(r.invocation(call).chosen) == 0 && r.packageMayKnowWorkspace(r.FileOf(call)) {
-		return anyOrigin
+		return anyType
 	}
 	return found
 }
@@ -289,52 +292,52 @@ func (r *rules) packageMayKnowWorkspace(file *core.File) bool {
 	})
 }
 
-// originsOfPlace returns what the type is made of to which an expression is converted.
-func (r *rules) originsOfPlace(n tree.Node) origins {
-	if found := r.originsIn(r.expectedType(n)); found.known {
+// ownTypesOfPlace returns what the type is made of to which an expression is converted.
+func (r *rules) ownTypesOfPlace(n tree.Node) typeSet {
+	if found := r.ownTypesIn(r.expectedType(n)); found.known {
 		return found
 	}
 	n = placeOf(n)
-	return core.Deeper(r.Resolver, func() origins {
+	return core.Deeper(r.Resolver, func() typeSet {
 		switch parent := n.Parent(); {
 		case n.Role() == role.Argument:
 			return r.inputsOf(parent, n)
 		case parent.Kind() == tree.Assign:
-			return r.originsOf(parent.First())
+			return r.ownTypesOf(parent.First())
 		case parent.Kind() == tree.Labeled:
-			return r.originsOf(parent.Child(role.Label))
+			return r.ownTypesOf(parent.Child(role.Label))
 		case parent.Kind() == tree.List, parent.Kind() == tree.Tuple:
-			return r.originsOfPlace(parent)
+			return r.ownTypesOfPlace(parent)
 		case parent.Kind() == tree.Initializer:
-			return r.through(r.originsOfInitialized(parent), nameAdd)
+			return r.through(r.ownTypesOfInitialized(parent), nameAdd)
 		case functionAround(n).Kind() == tree.Lambda && (parent.Kind() == tree.Return || parent.Kind() == tree.Lambda):
-			return r.originsOfPlace(functionAround(n))
+			return r.ownTypesOfPlace(functionAround(n))
 		}
-		return anyOrigin
+		return anyType
 	})
 }
 
-func (r *rules) originsOfInitialized(initializer tree.Node) origins {
+func (r *rules) ownTypesOfInitialized(initializer tree.Node) typeSet {
 	switch parent := initializer.Parent(); {
 	case isTargetTyped(parent):
-		return r.originsOfPlace(parent)
+		return r.ownTypesOfPlace(parent)
 	case parent.Kind() == tree.With, parent.Kind() == tree.New && parent.Child(role.Type).Exists():
-		return r.originsOf(parent.First())
+		return r.ownTypesOf(parent.First())
 	case parent.Kind() == tree.New:
-		return anyOrigin
+		return anyType
 	}
-	return r.originsOfPlace(initializer)
+	return r.ownTypesOfPlace(initializer)
 }
 
-// originsOfReceiver returns what the type is made of whose member a name is, after a dot or as a label.
-func (r *rules) originsOfReceiver(name tree.Node) origins {
+// ownTypesOfReceiver returns what the type is made of whose member a name is, after a dot or as a label.
+func (r *rules) ownTypesOfReceiver(name tree.Node) typeSet {
 	switch {
 	case name.Role() == role.Member:
-		return r.originsOf(receiverOf(name))
+		return r.ownTypesOf(receiverOf(name))
 	case name.Is(cstree.MatchedMember):
-		return r.originsOfMatched(name)
+		return r.ownTypesOfMatched(name)
 	case name.Parent().Parent().Kind() == tree.Initializer:
-		return r.originsOfInitialized(name.Parent().Parent())
+		return r.ownTypesOfInitialized(name.Parent().Parent())
 	}
 	return r.inputsOf(name.Parent().Parent(), name.Parent())
 }

@@ -28,7 +28,8 @@ var methodsByType = sync.OnceValue(func() map[string]string {
 	return byType
 })
 
-// realCounts returns a digit, the number of its arguments, for each method of a name that .NET declares in one type of the model.
+// realCounts returns a digit, the number of its arguments, for each method of a name that .NET declares in one type of
+// the model.
 func (r *rules) realCounts(s core.Symbol, name string) string {
 	methods := r.realMethods.Get(r.Resolver, s, func() string { return methodsByType()[r.documentationID(s)] })
 	_, rest, _ := strings.Cut(methods, " "+name+"/")
@@ -50,15 +51,16 @@ func (r *rules) documentationID(s core.Symbol) string {
 	return id
 }
 
-// inheritedCounts is realCounts for all the types of the model that give t members. A class takes none from its interfaces.
+// inheritedCounts is realCounts for all the types of the model that give t members. A class takes none from its
+// interfaces.
 func (r *rules) inheritedCounts(t *core.Type, name string) (counts string) {
 	for _, root := range r.roots(t) {
 		if !root.Is(core.Named) {
 			continue
 		}
-		for _, supertype := range r.hierarchy(root.Symbol).types {
-			if supertype.Symbol.InModel() && (kindOf(supertype) != tree.Interface || kindOf(root) == tree.Interface) {
-				counts += r.realCounts(supertype.Symbol, name)
+		for _, ancestor := range r.ancestors(root.Symbol).types {
+			if ancestor.Symbol.InModel() && (kindOf(ancestor) != tree.Interface || kindOf(root) == tree.Interface) {
+				counts += r.realCounts(ancestor.Symbol, name)
 			}
 		}
 	}
@@ -75,16 +77,17 @@ func (r *rules) mayHideExtension(g *group, arguments []argument) bool {
 	isCustom := func(a argument) bool {
 		return a.node.Kind() == tree.Lambda || a.typ.Is(anonymous) || isOwn(a.typ)
 	}
-	listed := core.Keep(r.membersOf(g.receiver.typ, query{site: g.site, name: g.name, invoked: true}), member.InModel)
-	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isCustom)) {
+	listed := core.Keep(r.membersOf(g.receiver.typ, lookup{site: g.site, name: g.name, invoked: true}), member.InModel)
+	needsGeneric := len(g.typeArgs) > 0 || slices.ContainsFunc(arguments, isCustom)
+	if len(listed) > 0 && (!slices.ContainsFunc(listed, isInstance) || needsGeneric) {
 		return false
 	}
 	return r.lacksOverload(g.receiver.typ, g.site.Text(), listed, len(arguments))
 }
 
-// mayLoseToUnlisted reports whether an override must convert an argument that an overload outside the model may take as it is.
-// An override competes with all of its base's overloads, where a new method would hide them.
-func (r *rules) mayLoseToUnlisted(o *overload, listed []member) bool {
+// mayLoseToUnlisted reports whether an override must convert an argument that an overload outside the model may take as
+// it is. An override competes with all of its base's overloads, where a new method would hide them.
+func (r *rules) mayLoseToUnlisted(o *candidate, listed []member) bool {
 	if o.InModel() || !o.Has(mod.Override) {
 		return false
 	}
@@ -123,7 +126,8 @@ func overloadsTaking(counts string, arguments int) int {
 	return strings.Count(counts, strconv.Itoa(min(arguments, 9)))
 }
 
-// isOnlyExplicit reports whether the receiver has a method of the model only as an explicit implementation of an interface.
+// isOnlyExplicit reports whether the receiver has a method of the model only as an explicit implementation of an
+// interface.
 func (r *rules) isOnlyExplicit(g *group, method member) bool {
 	return kindOf(method.in) == tree.Interface && kindOf(g.receiver.typ) != tree.Interface &&
 		r.inheritedCounts(g.receiver.typ, method.Text()) == ""
@@ -132,5 +136,7 @@ func (r *rules) isOnlyExplicit(g *group, method member) bool {
 // targetsOldFramework reports whether a file may be built against a class library that lacks much of the model.
 func targetsOldFramework(file *core.File) bool {
 	owner := file.Project()
-	return owner == nil || !slices.ContainsFunc(owner.Defines, func(d frontend.Define) bool { return d.Name == "NETCOREAPP" })
+	return owner == nil || !slices.ContainsFunc(owner.Defines, func(d frontend.Define) bool {
+		return d.Name == "NETCOREAPP"
+	})
 }

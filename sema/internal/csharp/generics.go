@@ -13,8 +13,8 @@ import (
 // inference finds the generic arguments of one overload.
 type inference struct {
 	*rules
-	overload *overload
-	slots    []slot
+	candidate *candidate
+	slots     []slot
 }
 
 // slot is what is known of one generic argument.
@@ -24,8 +24,8 @@ type slot struct {
 	exact bool
 }
 
-// infer returns nil if some generic argument cannot be found.
-func (r *rules) infer(o *overload, typeArgs []*core.Type) *inference {
+// infer returns nil if some generic argument cannot be found ("Type inference").
+func (r *rules) infer(o *candidate, typeArgs []*core.Type) *inference {
 	in := &inference{r, o, make([]slot, len(o.variables))}
 	// Written arguments are the member's own, unless they cover those of its extension block too.
 	for i, written := range typeArgs {
@@ -55,7 +55,7 @@ func (r *rules) infer(o *overload, typeArgs []*core.Type) *inference {
 }
 
 func (in *inference) slotOf(t *core.Type) *slot {
-	if t.Is(core.Parameter) && int(t.Index) < len(in.slots) && in.overload.variables[t.Index].Symbol == t.Symbol {
+	if t.Is(core.Parameter) && int(t.Index) < len(in.slots) && in.candidate.variables[t.Index].Symbol == t.Symbol {
 		return &in.slots[t.Index]
 	}
 	return nil
@@ -67,7 +67,7 @@ func (in *inference) apply(t *core.Type) *core.Type {
 		if s := in.slotOf(parameter); s != nil {
 			return s.typ
 		}
-		return within(parameter, in.overload.in)
+		return within(parameter, in.candidate.in)
 	})
 }
 
@@ -140,7 +140,8 @@ func (in *inference) fromType(actual, pattern *core.Type, exact bool) {
 func (in *inference) fromArgs(actual, pattern *core.Type, exact bool) {
 	for i, arg := range pattern.Args {
 		invariant := pattern.Is(core.Named) && varianceOf(pattern.Symbol, i) == 0 && !in.isNullable(pattern)
-		if s := in.slotOf(arg); s != nil && s.typ != nil && pattern.Is(core.Named) && varianceOf(pattern.Symbol, i) == mod.In {
+		contravariant := pattern.Is(core.Named) && varianceOf(pattern.Symbol, i) == mod.In
+		if s := in.slotOf(arg); s != nil && s.typ != nil && contravariant {
 			// An upper bound yields to what is known already.
 			continue
 		}
@@ -150,7 +151,8 @@ func (in *inference) fromArgs(actual, pattern *core.Type, exact bool) {
 
 // addBound keeps the type that all others convert to, unless one is required exactly.
 func (in *inference) addBound(s *slot, t *core.Type, exact bool) {
-	if s.typ == nil || !s.exact && (exact || in.typeConverts(t, s.typ) == core.No && in.typeConverts(s.typ, t) != core.No) {
+	isWider := func() bool { return in.typeConverts(t, s.typ) == core.No && in.typeConverts(s.typ, t) != core.No }
+	if s.typ == nil || !s.exact && (exact || isWider()) {
 		s.typ, s.exact = t, exact
 	}
 	s.bound = true
@@ -180,10 +182,10 @@ func (in *inference) fromFunction(function tree.Node, pattern *core.Type) {
 	}
 }
 
-// constraintsFit tells whether the generic arguments satisfy their constraints.
+// constraintsFit tells whether the generic arguments satisfy their constraints ("Satisfying constraints").
 func (in *inference) constraintsFit() core.Fit {
 	fit := core.Yes
-	for i, variable := range in.overload.variables {
+	for i, variable := range in.candidate.variables {
 		required, t := in.boundsOf(variable), in.slots[i].typ
 		if in.isStackOnly(t) && !in.hasConstraint(variable, wordAllows) && !variable.Symbol.InModel() {
 			return core.No
