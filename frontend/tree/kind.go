@@ -150,6 +150,12 @@ func (k Kind) IsData() bool { return k >= Field && k <= EnumMember }
 // IsModule reports whether k declares a namespace or a module.
 func (k Kind) IsModule() bool { return k == Namespace || k == Module }
 
+// IsExpression reports whether k is a leaf, an expression or a written type.
+func (k Kind) IsExpression() bool { return k >= Ident && k <= OtherType }
+
+// IsStatement reports whether k is a statement, or a part of one that holds others.
+func (k Kind) IsStatement() bool { return k >= Block && k <= Statement }
+
 // CanOverride reports whether what k declares can take the place of a base's member.
 func (k Kind) CanOverride() bool {
 	return k.HasCode() || k == Alias || k == Field || k == Event || k == Constant

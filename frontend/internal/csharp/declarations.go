@@ -159,8 +159,8 @@ func (p *parser) accept(wanted bool, needed feature) bool {
 	return wanted
 }
 
-// Namespace = "namespace" Identifier { "." Identifier } ( "{" { NamespaceMember } "}" [ ";" ]
-// | ";" { NamespaceMember } ) .
+// Namespace = "namespace" Identifier { "." Identifier }
+// ( "{" { NamespaceMember } "}" [ ";" ] | ";" { NamespaceMember } ) .
 func (p *parser) namespace() {
 	if !p.Enter() {
 		return

@@ -9,8 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
-// Lambda = Attributes { "static" | "async" } ( Identifier | [ RefType ] "(" [ LambdaParams ] ")" ) "=>" ( Block
-// | Expr ) .
+// Lambda = Attributes { "static" | "async" } ( Identifier | [ RefType ] "(" [ LambdaParams ] ")" )
+// "=>" ( Block | Expr ) .
 func (p *parser) lambda() {
 	start := p.Mark()
 	if p.At(token.LBracket) {

@@ -383,7 +383,7 @@ func (r *rules) unmatchedBases(s core.Symbol) (unmatched []core.Symbol) {
 	return unmatched
 }
 
-// provides reports whether some class of a hierarchy, other than its own, has a member in the place of wanted.
+// provides reports whether some class of an ancestry, other than its own, has a member in the place of wanted.
 func (r *rules) provides(h *ancestry, wanted member) bool {
 	return h.unseen || slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
 		return !class.Names(wanted.in.Symbol) &&

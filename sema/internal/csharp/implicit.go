@@ -227,7 +227,7 @@ func (f *finder) index(n tree.Node) {
 		f.runBest(n, note, chosen)
 	}
 	t := f.typeOf(n.Child(role.Argument))
-	isTakenAsIs := len(chosen) > 0 && f.same(chosen[0].types[0], t) == core.Yes
+	isTakenAsIs := len(chosen) > 0 && containsType(chosen[0].types, t)
 	if (t.Names(f.fromEnd.Symbol) || t.Names(f.slice.Symbol)) && !isTakenAsIs {
 		f.count(n, receiver, false)
 	}

@@ -42,7 +42,7 @@ func (r *rules) narrow(name tree.Node, answer core.Answer) core.Answer {
 	return core.Answer{Doubt: core.UnknownReceiver, Among: among}
 }
 
-// membersAmong returns the workspace's members and extensions that a name can mean in a type of known origins.
+// membersAmong returns the workspace's members and extensions that a name can mean in one of some types.
 func (r *rules) membersAmong(o typeSet, q lookup, static bool) (among []core.Symbol) {
 	types := core.Keep(o.types, isOwn)
 	for _, t := range types {

@@ -96,7 +96,7 @@ func isInLabel(n, section tree.Node) bool {
 	return false
 }
 
-// localName returns the binding of a name that a local binding takes, or nil.
+// localName returns the binding of a name that a local takes, or nil.
 func (r *rules) localName(q lookup) *binding {
 	if !q.site.File().Detailed || r.FileOf(q.site).Model {
 		return nil

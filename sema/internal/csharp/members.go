@@ -116,7 +116,7 @@ func (r *rules) overrides(derived, base member) bool {
 		r.sameSignature(derived, base)
 }
 
-// membersOf returns the members of t that a query can mean, nearest first ("Member lookup").
+// membersOf returns the members of t that a lookup can mean, nearest first ("Member lookup").
 func (r *rules) membersOf(t *core.Type, q lookup) (members []member) {
 	if t.Is(core.Named) && len(t.Args) == 0 {
 		return slices.Clip(core.Keep(r.memberList(t.Symbol, q.name), func(m member) bool { return r.suits(m, q) }))

@@ -17,7 +17,7 @@ type lookup struct {
 	invoked   bool
 }
 
-// scopeKey is a query as far as namespaces and usings can tell it from others.
+// scopeKey is a lookup as far as namespaces and usings can tell it from others.
 type scopeKey struct {
 	scopedName
 	arity              int

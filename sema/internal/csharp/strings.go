@@ -98,13 +98,13 @@ func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []c
 	return append(meant, core.Keep(f.Named(tree.CSharp, name), kinds.has)...)
 }
 
-// blindKinds returns what the file looks up by names that are not known there, and may be any of its strings.
-func (f *finder) blindKinds() (kinds memberKinds) {
-	if !slices.Contains(f.reflecting(), f.FileOf(f.root)) {
+// kindsByUnknownName returns what a file looks up by names that are not known there, and may be any of its strings.
+func (r *rules) kindsByUnknownName(root tree.Node) (kinds memberKinds) {
+	if !slices.Contains(r.reflecting(), r.FileOf(root)) {
 		return 0
 	}
-	for n := range f.root.Subtree() {
-		if search, is := f.reflectionAt(n); is && search.isBlind() && search.name.Exists() {
+	for n := range root.Subtree() {
+		if search, is := r.reflectionAt(n); is && search.isBlind() && search.name.Exists() {
 			kinds |= search.kinds
 		}
 	}

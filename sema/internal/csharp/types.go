@@ -252,7 +252,7 @@ func (r *rules) writtenBounds(v typeVariable) iter.Seq[tree.Node] {
 	}
 }
 
-// hasConstraint reads the written words alone, since the binding of "T?" in a signature hangs on it.
+// hasConstraint reads the written words alone, since the meaning of "T?" in a signature hangs on it.
 func (r *rules) hasConstraint(parameter *core.Type, words ...tree.Name) bool {
 	for bound := range r.writtenBounds(typeVariable{parameter.Symbol, parameter.Index}) {
 		if bound.Kind() == tree.Keyword && slices.Contains(words, bound.Name()) {

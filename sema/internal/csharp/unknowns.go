@@ -16,7 +16,7 @@ import (
 // Outside code cannot name the workspace's types. So a value whose type only outside code knows has a member of
 // the workspace only if one of those types went in: as a generic argument, or as the type of an argument.
 
-// typeSet are the workspace's types of which an unknown type can be made. The zero value allows any.
+// typeSet has the workspace's types of which an unknown type can be made. The zero value allows any.
 type typeSet struct {
 	types []*core.Type // declared and anonymous types, and tuples
 	known bool

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -24,18 +25,24 @@ var (
 // finder reports the ways that one tree makes in one build.
 type finder struct {
 	*rules
-	root           tree.Node
 	wanted         func(tree.Name) bool
 	report         func(core.Way)
 	sought         map[tree.Name]bool
 	escaped        map[escaped]bool
 	reflectorKinds map[tree.Name]memberKinds
+	blindKinds     func() memberKinds
 }
 
 // Ways implements core.WayRules.
 func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
 	for _, build := range r.buildsOf(r.FileOf(root)) {
-		f := &finder{build, root, wanted, report, map[tree.Name]bool{}, map[escaped]bool{}, r.in(nil).blindLookups()}
+		f := &finder{
+			rules: build, wanted: wanted, report: report,
+			sought:         map[tree.Name]bool{},
+			escaped:        map[escaped]bool{},
+			reflectorKinds: r.in(nil).blindLookups(),
+			blindKinds:     sync.OnceValue(func() memberKinds { return build.kindsByUnknownName(root) }),
+		}
 		for n := range root.Subtree() {
 			f.findImplicit(n)
 			f.findConstructors(n)

@@ -6,7 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
-// The words that tell nodes apart, and the names that the language gives a binding.
+// The words that tell nodes apart, and the names that the language gives a meaning.
 var (
 	wordAllows    = tree.NameOf("allows")
 	wordAnd       = tree.NameOf("and")
