@@ -30,6 +30,8 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 		return decorated
 	case isFoundByTestRunner(s):
 		return byName(via.Framework, "a test runner finds it by its name")
+	case strings.Contains(s.File.Path, "benchmark") && isBenchmark(s):
+		return byName(via.Framework, "a benchmark runner finds it by its name")
 	case isClassSymbol(owner) && (isClassSymbol(s) && r.isConfiguration(owner) || r.isInnerConfiguration(owner)):
 		return byName(via.Outside, "an outside base may read it by its name")
 	case isClassSymbol(s) && r.registrar(s) != "":
@@ -190,6 +192,9 @@ func (r *rules) memberExposure(s core.Symbol) core.Exposure {
 	if decorator := r.outsideDecorator(owner); decorator != "" && !r.hasUnseenBase(owner) {
 		return byName(via.Outside, "its class is handed to "+decorator)
 	}
+	if decorator := r.reflectingDecorator(owner); decorator != "" {
+		return byName(via.String, decorator+" gets its class, and may take it by a computed name")
+	}
 	if isTestFile(s.File) && !isFoundByTestRunner(owner) && !r.hasUnseenBase(owner) && !r.isTestBase(owner) {
 		return byName(via.Value, "its class may stand in for another in tests")
 	}
@@ -208,6 +213,25 @@ func (r *rules) outsideDecorator(s core.Symbol) string {
 	for decorator := range s.Node().All(role.Attribute) {
 		name := decorator.LastName()
 		if name.Exists() && !passiveDecorators[name.Text()] && !r.isPassive(decorator.First()) && r.isOutsideCallee(name) {
+			return name.Text()
+		}
+	}
+	return ""
+}
+
+// reflectingDecorator returns the name of a decorator or metaclass of a class that comes from a file which reflects, or "".
+func (r *rules) reflectingDecorator(class core.Symbol) string {
+	for n := range class.Node().Children() {
+		name := n.LastName()
+		if n.Child(role.Label).Name() == nameMetaclass {
+			name = n.Last().LastName()
+		} else if n.Role() != role.Attribute {
+			continue
+		}
+		if !name.Exists() {
+			continue
+		}
+		if taker := r.Resolve(name).First(); taker.Exists() && !taker.InModel() && mayReflect(taker.File) {
 			return name.Text()
 		}
 	}
@@ -299,5 +323,19 @@ func isFoundByTestRunner(s core.Symbol) bool {
 	case s.Kind().IsData():
 		return strings.HasPrefix(name, "pytest") || strings.HasPrefix(name, "collect_ignore")
 	}
-	return slices.ContainsFunc(testHooks, func(start string) bool { return strings.HasPrefix(name, start) })
+	return startsWithAny(name, testHooks)
+}
+
+var benchmarkHooks = strings.Fields("time_ timeraw_ mem_ peakmem_ track_ setup teardown")
+
+// isBenchmark follows the conventions of airspeed velocity.
+func isBenchmark(s core.Symbol) bool {
+	if s.Kind() == tree.Class {
+		return slices.ContainsFunc(slices.Collect(s.Children()), isBenchmark)
+	}
+	return s.Kind().IsRoutine() && startsWithAny(s.Text(), benchmarkHooks)
+}
+
+func startsWithAny(name string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }

@@ -65,12 +65,13 @@ func (r *rules) hasUnseenBase(class core.Symbol) bool {
 	return slices.ContainsFunc(r.class(class).order, isUnseen)
 }
 
-// isOwnHelper takes a private member to override nothing unseen if its own file reads it, and never on super().
+// isOwnHelper takes a private member to override nothing unseen if its own class reads it, and never on super().
 func (r *rules) isOwnHelper(s core.Symbol) (isRead bool) {
 	if !strings.HasPrefix(s.Text(), "_") || isSpecialName(s.Text()) {
 		return false
 	}
-	for _, use := range r.table(r.DetailNode(s)).privateReads[s.Name()] {
+	class := r.DetailNode(s.Parent())
+	for _, use := range core.Keep(r.table(class).privateReads[s.Name()], class.Holds) {
 		receiver := use.Parent().First()
 		if receiver.Kind() == tree.Call && receiver.First().Name() == nameSuper {
 			return false
