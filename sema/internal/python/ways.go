@@ -232,7 +232,8 @@ func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 	case !s.Kind().IsRoutine() || !keepsSignature(s):
 		return true
 	case !use.IsCall:
-		return !use.IsData
+		// Who has the constructor of an unknown class was handed that class.
+		return !use.IsData && s.Kind() != tree.Constructor
 	}
 	isBound := isMember && !s.Has(mod.Static)
 	return slices.ContainsFunc(r.Entity(s), func(part core.Symbol) bool {
