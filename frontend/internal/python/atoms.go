@@ -92,7 +92,8 @@ func (p *parser) display(start syntax.Mark, kind tree.Kind, opener token.Kind, i
 		item()
 		if first && p.atComprehension() {
 			p.clauses()
-			if kind = tree.Comprehension; p.At(token.Comma) {
+			kind = tree.Comprehension
+			if p.At(token.Comma) {
 				p.Expect(opener + 1)
 			}
 		}
@@ -123,7 +124,8 @@ func (p *parser) dictOrSet(start syntax.Mark) {
 	entries, dict := 0, false
 	p.display(start, tree.Initializer, token.LBrace, func() {
 		isPair := p.dictEntryOrElement()
-		if entries++; entries == 1 {
+		entries++
+		if entries == 1 {
 			dict = isPair
 		} else if dict != isPair {
 			p.ErrorAt(p.Last().Span, "dict entries and set elements cannot be mixed")
@@ -138,7 +140,8 @@ func (p *parser) dictEntryOrElement() (isEntry bool) {
 		p.Finish(start, tree.Spread).Operator(token.StarStar)
 		return true
 	}
-	if p.element(); p.Last().Kind == tree.Spread || !p.Eat(token.Colon) {
+	p.element()
+	if p.Last().Kind == tree.Spread || !p.Eat(token.Colon) {
 		return false
 	}
 	p.expr()

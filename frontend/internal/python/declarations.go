@@ -169,7 +169,8 @@ func (p *parser) maybeTypeParams() {
 		return
 	}
 	p.Needs(typeParameters)
-	if p.Next(); p.At(token.RBracket) {
+	p.Next()
+	if p.At(token.RBracket) {
 		p.Expected("a type parameter")
 	}
 	p.List(token.RBracket, p.typeParam)
@@ -234,7 +235,8 @@ func (p *parser) param(order *paramOrder) {
 		p.Next()
 		order.slash = true
 	case p.At(token.Star) && p.Peek(1).Kind == token.Comma:
-		if p.Next(); p.Peek(1).Kind != token.Ident {
+		p.Next()
+		if p.Peek(1).Kind != token.Ident {
 			p.Error("a named parameter must follow a bare '*'")
 		}
 		order.star = true

@@ -35,7 +35,8 @@ var levels = [256]uint8{
 	token.Greater: comparisonLevel, token.GreaterEqual: comparisonLevel,
 	token.Pipe: bitOrLevel, token.Caret: bitXorLevel, token.Amp: bitAndLevel,
 	token.Shl: shiftLevel, token.Shr: shiftLevel, token.Plus: sumLevel, token.Minus: sumLevel,
-	token.Star: termLevel, token.Slash: termLevel, token.SlashSlash: termLevel, token.Percent: termLevel, token.At: termLevel,
+	token.Star: termLevel, token.Slash: termLevel, token.SlashSlash: termLevel, token.Percent: termLevel,
+	token.At:       termLevel,
 	token.StarStar: powerLevel,
 }
 
@@ -296,7 +297,8 @@ func (p *parser) call(start syntax.Mark) {
 		alone := p.Peek(-1).Kind == token.LParen
 		p.argument(&order)
 		if p.atComprehension() {
-			if p.comprehension(argument, token.LParen); !alone || !p.At(token.RParen) {
+			p.comprehension(argument, token.LParen)
+			if !alone || !p.At(token.RParen) {
 				p.ErrorAt(p.Last().Span, "a generator among other arguments needs its own parentheses")
 			}
 		}
@@ -356,7 +358,8 @@ func (p *parser) subscript(start syntax.Mark) {
 	defer p.Leave()
 	quoting, receiver := p.quoting, p.lastName()
 	p.quoting = receiver != "Literal" && (quoting || looksLikeType(receiver))
-	if p.Expect(token.LBracket); p.At(token.RBracket) {
+	p.Expect(token.LBracket)
+	if p.At(token.RBracket) {
 		p.Expected("a subscript")
 	}
 	p.List(token.RBracket, func() {
@@ -381,7 +384,8 @@ func (p *parser) slice() {
 		p.namedExpr()
 		return
 	case !p.At(token.Colon):
-		if p.expr(); !p.At(token.Colon) {
+		p.expr()
+		if !p.At(token.Colon) {
 			return
 		}
 	}

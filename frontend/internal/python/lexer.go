@@ -64,7 +64,8 @@ func (l *lexer) word() {
 		return
 	case c >= utf8.RuneSelf:
 		ascii := l.Pos
-		if l.SkipWord(); l.Pos > ascii {
+		l.SkipWord()
+		if l.Pos > ascii {
 			l.NeedsAt(unicodeName, l.SpanFrom(start))
 		}
 	}
@@ -101,7 +102,8 @@ func (l *lexer) atStatementWord() bool {
 	start := l.Pos
 	l.SkipWord()
 	switch l.Text[start:l.Pos] {
-	case "def", "class", "return", "import", "try", "except", "finally", "while", "with", "raise", "elif", "assert", "pass":
+	case "def", "class", "return", "import", "try", "except", "finally", "while", "with", "raise", "elif", "assert",
+		"pass":
 		l.Pos = lineStart
 		return true
 	}

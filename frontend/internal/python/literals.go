@@ -11,19 +11,26 @@ import (
 )
 
 var (
-	radixDigits = map[byte]*syntax.ByteSet{'x': syntax.HexDigits, 'o': syntax.Bytes("01234567"), 'b': syntax.Bytes("01")}
-	stringStops = syntax.Bytes("'\"\\\r\n")
-	formatStops = syntax.Bytes("'\"\\\r\n{}")
+	radixDigits = map[byte]*syntax.ByteSet{
+		'x': syntax.HexDigits, 'o': syntax.Bytes("01234567"), 'b': syntax.Bytes("01"),
+	}
+	wordsAfterNumber = strings.Fields("and else for if in is not or")
+	stringStops      = syntax.Bytes("'\"\\\r\n")
+	formatStops      = syntax.Bytes("'\"\\\r\n{}")
 )
 
 // Number = Integer [ "L" ] | ( Float | Digits ) [ "j" ] .
 func (l *lexer) number() {
 	start := l.Pos
 	integer, valid := true, true
-	if digits := radixDigits[l.Byte(1)|0x20]; l.Byte(0) == '0' && digits != nil {
+	radix := radixDigits[l.Byte(1)|0x20]
+	if l.Byte(0) == '0' && radix != nil {
 		l.Pos += 2
-		valid = l.digits(digits)
-	} else if integer = l.decimal(); integer && l.Text[start] == '0' && strings.Trim(l.Text[start:l.Pos], "0_") != "" {
+		valid = l.digits(radix)
+	} else {
+		integer = l.decimal()
+	}
+	if integer && l.Text[start] == '0' && radix == nil && strings.Trim(l.Text[start:l.Pos], "0_") != "" {
 		l.NeedsAt(oldOctal, l.SpanFrom(start))
 		valid = !strings.ContainsAny(l.Text[start:l.Pos], "89_")
 	}
@@ -31,7 +38,7 @@ func (l *lexer) number() {
 		l.NeedsAt(longSuffix, l.SpanFrom(start))
 	}
 	// "1if x else 2" is allowed.
-	if syntax.WordBytes[l.Byte(0)] && !slices.ContainsFunc([]string{"and", "else", "for", "if", "in", "is", "not", "or"}, l.Sees) {
+	if syntax.WordBytes[l.Byte(0)] && !slices.ContainsFunc(wordsAfterNumber, l.Sees) {
 		l.SkipWord()
 		valid = false
 	}
@@ -48,7 +55,8 @@ func (l *lexer) decimal() bool {
 	if l.Accept(".") && syntax.Digits[l.Byte(0)] {
 		l.digits(syntax.Digits)
 	}
-	if sign := l.Byte(1); l.Byte(0)|0x20 == 'e' && (syntax.Digits[sign] || (sign == '+' || sign == '-') && syntax.Digits[l.Byte(2)]) {
+	hasSign := l.Byte(1) == '+' || l.Byte(1) == '-'
+	if l.Byte(0)|0x20 == 'e' && (syntax.Digits[l.Byte(1)] || hasSign && syntax.Digits[l.Byte(2)]) {
 		l.Pos += 2
 		l.digits(syntax.Digits)
 	}
@@ -184,7 +192,10 @@ func (l *lexer) field(quote string, raw bool) (closed bool) {
 	start := l.Pos
 	l.punctuator()
 	depth := len(l.brackets)
-	for l.Pos < len(l.Text) && (len(l.brackets) > depth || len(l.brackets) == depth && l.Byte(0) != ':' && l.Byte(0) != '}') {
+	inField := func() bool {
+		return len(l.brackets) > depth || len(l.brackets) == depth && l.Byte(0) != ':' && l.Byte(0) != '}'
+	}
+	for l.Pos < len(l.Text) && inField() {
 		if c := l.Byte(0); c == '#' || syntax.LineEnds[c] && len(quote) == 1 {
 			l.NeedsAt(freeFormField, l.SpanFrom(start))
 		}
@@ -201,7 +212,8 @@ func (l *lexer) field(quote string, raw bool) (closed bool) {
 		l.formatText(quote, raw, true)
 	}
 	l.brackets = l.brackets[:min(depth-1, len(l.brackets))]
-	if closed = l.Accept("}"); closed {
+	closed = l.Accept("}")
+	if closed {
 		l.Emit(token.RBrace, l.Pos-1)
 	}
 	return closed

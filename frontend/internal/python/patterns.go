@@ -110,7 +110,8 @@ func (p *parser) literalPattern() {
 		p.atom()
 	case token.Number, token.Minus:
 		p.Eat(token.Minus)
-		if p.Expect(token.Number); p.Eat(token.Plus) || p.Eat(token.Minus) {
+		p.Expect(token.Number)
+		if p.Eat(token.Plus) || p.Eat(token.Minus) {
 			p.Expect(token.Number)
 		}
 		p.Finish(start, tree.Literal).Operator(token.Number)
@@ -125,7 +126,8 @@ func (p *parser) classPattern(start syntax.Mark) {
 	keywords := false
 	p.List(token.RParen, func() {
 		argument := p.Mark()
-		if keywords = keywords || p.Peek(1).Kind == token.Assign; !keywords {
+		keywords = keywords || p.Peek(1).Kind == token.Assign
+		if !keywords {
 			p.pattern()
 			return
 		}

@@ -239,7 +239,10 @@ func (p *parser) modulePath() {
 	}
 	if dots == 0 {
 		p.name()
-	} else if p.Finish(start, tree.Keyword).Word(p.Intern(strings.Repeat(".", dots))); !p.At(kwImport) {
+	} else {
+		p.Finish(start, tree.Keyword).Word(p.Intern(strings.Repeat(".", dots)))
+	}
+	if dots > 0 && !p.At(kwImport) {
 		p.member(start)
 	}
 	p.dottedTail(start)

@@ -74,7 +74,9 @@ var (
 	starredIndex         = feature{Name: "unpacking in a subscript or annotation", Since: py311}
 	typeParameters       = feature{Name: "a type parameter list", Since: py312}
 	typeStatement        = feature{Name: "the type statement", Since: py312}
-	freeFormField        = feature{Name: "a reused quote, backslash, comment or line break in an f-string field", Since: py312}
+	freeFormField        = feature{
+		Name: "a reused quote, backslash, comment or line break in an f-string field", Since: py312,
+	}
 	typeParameterDefault = feature{Name: "a default for a type parameter", Since: py313}
 	templateString       = feature{Name: "a t-string", Since: py314}
 	bareExceptTuple      = feature{Name: "several exception types without parentheses", Since: py314}

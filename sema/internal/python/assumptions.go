@@ -3,6 +3,7 @@ package python
 import (
 	"slices"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -30,7 +31,7 @@ func (r *rules) assumeUnlessOverridden(member core.Symbol) {
 		return
 	}
 	isOverridden := func() bool {
-		return slices.ContainsFunc(r.family(member.Parent()), func(class core.Symbol) bool {
+		return slices.ContainsFunc(r.withSubtypes(member.Parent()), func(class core.Symbol) bool {
 			other := r.search(r.class(class).order, member.Name()).symbol
 			return other != member && !r.isWithin(r.valueType(other), r.valueType(member))
 		})
@@ -51,22 +52,13 @@ func (r *rules) valueType(member core.Symbol) *core.Type {
 	return nil
 }
 
-// isWithin reports whether each value of type t is None, or else one of the other type.
-func (r *rules) isWithin(t, other *core.Type) bool {
-	return !slices.ContainsFunc(r.alternatives(t), func(part *core.Type) bool {
-		return !part.Is(core.Null) && !slices.ContainsFunc(r.alternatives(other), func(wider *core.Type) bool {
-			return core.Equal(part, wider) || !holdsObjects(part) && r.isSubtype(part, wider)
-		})
-	})
-}
-
-// withoutFallbacks returns the origins that a checker takes, and notes if another may have members of the workspace.
-func (r *rules) withoutFallbacks(origins []origin, use tree.Node) []origin {
-	return core.Keep(origins, func(o origin) bool {
-		if o.isFallback && o.doubt != core.External && !r.originType(o, use).Is(core.Null) {
+// withoutFallbacks returns the bindings that a checker takes, and notes if another may have members of the workspace.
+func (r *rules) withoutFallbacks(bindings []binding, use tree.Node) []binding {
+	return core.Keep(bindings, func(bound binding) bool {
+		if bound.isFallback && bound.doubt != core.External && !r.typeOfBinding(bound, use).Is(core.Null) {
 			r.Assume(core.OtherBuild)
 		}
-		return !o.isFallback
+		return !bound.isFallback
 	})
 }
 
@@ -75,7 +67,7 @@ func isBuiltin(t *core.Type) bool {
 	if t.Is(core.Union) {
 		return !slices.ContainsFunc(t.Args, func(part *core.Type) bool { return !isBuiltin(part) })
 	}
-	return t.Is(core.Null) || t.Is(core.Tuple) || t.Is(core.Named) && t.Symbol.InModel() && t.Symbol.File.Path == builtinsPath
+	return t.Is(core.Null) || t.Is(core.Tuple) || isInModel(t) && t.Symbol.File.Path == builtinsPath
 }
 
 // holdsObjects reports whether a type is a container of the library whose elements are known, and no mere builtins.
@@ -87,7 +79,7 @@ func holdsObjects(t *core.Type) bool {
 		return element != nil && !isBuiltin(element) || holdsObjects(element) ||
 			element.Is(core.Tuple) && slices.ContainsFunc(element.Args, func(t *core.Type) bool { return !isBuiltin(t) })
 	}
-	return t.Is(core.Named) && t.Symbol.InModel() && isMutable[t.Symbol.Text()] && slices.ContainsFunc(t.Args, isObject)
+	return isInModel(t) && isMutable[t.Symbol.Text()] && slices.ContainsFunc(t.Args, isObject)
 }
 
 var (
@@ -95,16 +87,14 @@ var (
 	onlyReads = setOf("get items keys values copy index count pop remove sort reverse clear")
 )
 
-// mayGrow reports whether a container can get more elements. Only a local that is merely read cannot.
-func mayGrow(binding tree.Node) bool {
-	scope := bindingScope(binding)
+// mayGrow reports whether a container can get more elements. Only a local that is merely read,
+// and never augmented, cannot.
+func mayGrow(binder tree.Node, binders []tree.Node) bool {
+	scope := boundScope(binder)
 	if !isFunction(scope) {
 		return true
 	}
-	for use := range scope.Subtree() {
-		if use.Kind() != tree.Ident || use.Name() != binding.Name() || use.Role() == role.Member || use == binding {
-			continue
-		}
+	for use := range readsOf(binder.Name(), scope) {
 		switch holder := use.Parent(); {
 		case holder.Kind() == tree.ForEach, use.Role() == role.Condition:
 		case holder.Kind() == tree.Index && holder.Role() != role.Target:
@@ -113,5 +103,5 @@ func mayGrow(binding tree.Node) bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(binders, func(other tree.Node) bool { return other.Parent().Op() != token.Assign })
 }

@@ -1,12 +1,11 @@
 package python
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -110,13 +109,14 @@ func (r *rules) constructed(instance *core.Type, site tree.Node) *core.Type {
 	return s.apply(open)
 }
 
-// madeInstead returns what a metaclass's __call__ or a __new__ declares that it gives, if that is no mere instance of the class.
+// madeInstead returns what a metaclass's __call__ or a __new__ declares that it gives,
+// if that is no mere instance of the class (Data model, "Basic customization").
 func (r *rules) madeInstead(instance *core.Type, site tree.Node) *core.Type {
 	if !instance.Is(core.Named) || instance.Symbol.InModel() {
 		return nil
 	}
 	order := r.class(instance.Symbol).order
-	for _, found := range [...]attributeOf{r.attributeIn(r.metaclass(order), nameCall), r.search(order, nameNew)} {
+	for _, found := range [...]memberBinding{r.attributeIn(r.metaclass(order), nameCall), r.search(order, nameNew)} {
 		if found.symbol.InModel() || !found.symbol.Node().Child(role.Type).Exists() {
 			continue
 		}
@@ -139,7 +139,10 @@ func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
 // isBound reports whether a call passes the receiver as the first argument.
 func isBound(routine *core.Type) bool {
 	receiver := routine.Arg(0)
-	return receiver != nil && !routine.Symbol.Has(mod.Static) && (!receiver.Is(core.Meta) || takesClass(routine.Symbol.Node()))
+	if receiver == nil || routine.Symbol.Has(mod.Static) {
+		return false
+	}
+	return !receiver.Is(core.Meta) || takesClass(routine.Symbol.Node())
 }
 
 // expectedCallable returns the Callable that is declared for the parameter to which a lambda is passed.
@@ -171,57 +174,6 @@ func (r *rules) expectedCallable(lambda tree.Node) (expected *core.Type) {
 	return r.instantiated(expected, routine, signature, site)
 }
 
-// instantiated gives the type variables in t, a part of signature, the values that a call implies.
-func (r *rules) instantiated(t, routine *core.Type, signature core.Symbol, site tree.Node) *core.Type {
-	if !t.IsGeneric() {
-		return t
-	}
-	receiver, bound := routine.Arg(0), isBound(routine)
-	// A variable that the receiver leaves open is still to be inferred.
-	s := core.Keep(r.bindings(attributeOf{receiver: receiver, owner: routine.Arg(1)}), func(b variableValue) bool {
-		return signature.Kind() != tree.Constructor || !core.Equal(b.variable, b.value)
-	})
-	if bound {
-		if self := r.annotation(signature.Node().Child(role.Param).Child(role.Type)); self.Is(core.Meta) && !receiver.Is(core.Meta) {
-			s = r.infer(s, self.Arg(0), receiver)
-		} else {
-			s = r.infer(s, self, receiver)
-		}
-	}
-	return r.inferFromArguments(s, signature, site, bound).apply(t)
-}
-
-// inferFromArguments gives each variable that s leaves open all that the arguments pass for it.
-func (r *rules) inferFromArguments(s substitution, signature core.Symbol, site tree.Node, bound bool) substitution {
-	settled := len(s)
-	matchArguments(signature.Node(), site, bound, func(parameter, value tree.Node) {
-		declared := r.annotation(parameter.Child(role.Type))
-		if !declared.IsGeneric() {
-			return
-		}
-		for _, passed := range r.infer(nil, declared, r.typeOf(value)) {
-			switch at := slices.IndexFunc(s, func(v variableValue) bool { return core.Equal(v.variable, passed.variable) }); {
-			case at < 0:
-				s = append(slices.Clip(s), passed)
-			case at >= settled:
-				s[at].value = r.joined(s[at].value, passed.value)
-			}
-		}
-	})
-	return s
-}
-
-// joined is the union of two types, or the one that is a base of the other.
-func (r *rules) joined(a, b *core.Type) *core.Type {
-	switch {
-	case r.isSubtype(b, a):
-		return a
-	case r.isSubtype(a, b):
-		return b
-	}
-	return unionOf(a, b)
-}
-
 // result is a function's declared result, else the union of what it returns.
 func (r *rules) result(s core.Symbol) *core.Type {
 	return r.results.Get(r.Resolver, s, func() *core.Type {
@@ -239,7 +191,7 @@ func (r *rules) result(s core.Symbol) *core.Type {
 
 // isAsyncIterator tells an asynchronous generator, whose call is not awaited, by its annotation.
 func isAsyncIterator(t *core.Type) bool {
-	return t.Is(core.Named) && t.Symbol.InModel() && strings.HasPrefix(t.Symbol.Text(), "Async")
+	return isInModel(t) && strings.HasPrefix(t.Symbol.Text(), "Async")
 }
 
 func (r *rules) inferredResult(s core.Symbol) *core.Type {
@@ -248,7 +200,7 @@ func (r *rules) inferredResult(s core.Symbol) *core.Type {
 		switch {
 		case n.Kind() == tree.Return && n.First().Exists():
 			returned = append(returned, r.typeOf(n.First()))
-		case n.Kind() == tree.Expression && n.Name() == nameYield && n.Op() == token.Star:
+		case pytree.IsYieldFrom(n):
 			yielded = append(yielded, r.element(r.typeOf(n.First()), false))
 		case n.Kind() == tree.Expression && n.Name() == nameYield:
 			yielded = append(yielded, r.typeOf(n.First()))
@@ -256,7 +208,7 @@ func (r *rules) inferredResult(s core.Symbol) *core.Type {
 		return !n.Kind().IsDeclaration() && n.Kind() != tree.Lambda
 	})
 	switch {
-	case len(returned)+len(yielded) > maxBindings:
+	case len(returned)+len(yielded) > maxBinders:
 		return nil
 	case len(yielded) > 0 && s.Has(mod.Async):
 		return r.modelType("typing", "AsyncGenerator", unionOf(yielded...))
@@ -284,7 +236,8 @@ func (r *rules) invoked(callee *core.Type) (routines []core.Symbol) {
 	return routines
 }
 
-// keyword answers for the name of a keyword argument: a parameter, or a field of a class that has no constructor of its own.
+// keyword answers for the name of a keyword argument: a parameter,
+// or a field of a class that has no constructor of its own.
 func (r *rules) keyword(label tree.Node) core.Answer {
 	site := label.Parent().Parent()
 	var callee *core.Type

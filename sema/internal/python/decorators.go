@@ -6,6 +6,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
 // decorated returns what a function's decorators make of it, or else function, which may be bound to a receiver.
@@ -16,9 +17,11 @@ func (r *rules) decorated(s core.Symbol, function *core.Type) *core.Type {
 	for decorator := range s.Node().All(role.Attribute) {
 		switch decorator.LastName().Text() {
 		case "contextmanager":
-			return core.TypeOf(core.Function, r.modelType("typing", "ContextManager", r.element(r.called(function, tree.Node{}), false)))
+			yielded := r.element(r.called(function, tree.Node{}), false)
+			return core.TypeOf(core.Function, r.modelType("typing", "ContextManager", yielded))
 		case "asynccontextmanager":
-			return core.TypeOf(core.Function, r.modelType("typing", "AsyncContextManager", r.element(r.called(function, tree.Node{}), true)))
+			yielded := r.element(r.called(function, tree.Node{}), true)
+			return core.TypeOf(core.Function, r.modelType("typing", "AsyncContextManager", yielded))
 		}
 	}
 	if replaced := r.replacement(s); replaced != nil {
@@ -68,7 +71,8 @@ func (r *rules) decoratorResult(decorator, argument *core.Type) *core.Type {
 		signature = r.attributeIn(result, nameInit).symbol
 	case decorator.Is(routineForm):
 		signature = r.signatures(decorator.Symbol)[0]
-		if result = r.result(signature); !isBound(decorator) {
+		result = r.result(signature)
+		if !isBound(decorator) {
 			skipped = 0
 		}
 	default:
@@ -88,4 +92,109 @@ func hasDecorator(definition tree.Node, name tree.Name) bool {
 		}
 	}
 	return false
+}
+
+// passiveDecorators change what a definition is, but hand it to nobody.
+var passiveDecorators = setOf(`staticmethod classmethod property cached_property abstractproperty setter getter deleter
+	overload abstractmethod final override wraps cache lru_cache contextmanager asynccontextmanager dataclass
+	total_ordering runtime_checkable unique deprecated no_type_check`)
+
+func (r *rules) decoratorExposure(s core.Symbol) core.Exposure {
+	var exposure core.Exposure
+	for decorator := range s.Node().All(role.Attribute) {
+		name := decorator.LastName()
+		switch {
+		case passiveDecorators[name.Text()]:
+		case s.Kind().HasCode() && r.onlyWraps(r.typeOf(decorator.First())):
+			// The wrapper takes its name, and so runs only for the uses of that.
+			exposure = core.Exposure{Via: via.Value, Note: "is wrapped by " + name.Text(), Holder: s}
+		default:
+			exposure = byName(via.Framework, "is decorated with "+name.Text())
+			exposure.Holder = r.registry(name)
+			return exposure
+		}
+	}
+	return exposure
+}
+
+var copiesMetadata = setOf("wraps update_wrapper cast")
+
+// onlyWraps reports whether a decorator is a function of the workspace that keeps nothing: it only calls what it gets,
+// from a function that it only returns.
+func (r *rules) onlyWraps(decorator *core.Type) bool {
+	if !decorator.Is(routineForm) || decorator.Symbol.InModel() || decorator.Symbol.Kind() != tree.Function {
+		return false
+	}
+	return r.wrappers.Get(r.Resolver, decorator.Symbol, func() bool {
+		function := r.DetailNode(decorator.Symbol)
+		held := []tree.Name{function.Child(role.Param).Name()}
+		for inner := range decorator.Symbol.Children() {
+			if inner.Kind() != tree.Function || r.decoratorExposure(inner).Exists() {
+				return false
+			}
+			held = append(held, inner.Name())
+		}
+		for _, name := range held {
+			for use := range readsOf(name, function.Child(role.Body)) {
+				if !isWrapped(use, function) {
+					return false
+				}
+			}
+		}
+		return len(held) > 1
+	})
+}
+
+// isWrapped reports whether a decorator's use of a function keeps it from all but the decorator's result.
+func isWrapped(use, decorator tree.Node) bool {
+	if use.Role() == role.Callee {
+		return scopeOf(use) != decorator
+	}
+	for use.Role() == role.Argument && copiesMetadata[use.Parent().LastName().Text()] {
+		use = use.Parent()
+	}
+	holder := use.Parent().Kind()
+	return holder == tree.Return || holder == tree.Attribute || holder == tree.Block || isOnlyNamed(use)
+}
+
+// registry returns the variable whose method a decorator is: the app of "@app.route".
+func (r *rules) registry(decorator tree.Node) core.Symbol {
+	receiver := decorator.Whole().Child(role.Receiver).LastName()
+	if !receiver.Exists() {
+		return core.Symbol{}
+	}
+	if holder := r.Resolve(receiver).First(); holder.Kind() == tree.Variable {
+		return holder
+	}
+	return core.Symbol{}
+}
+
+// outsideDecorator returns the name of an outside decorator that gets a definition, or "".
+func (r *rules) outsideDecorator(s core.Symbol) string {
+	for decorator := range s.Node().All(role.Attribute) {
+		name := decorator.LastName()
+		if name.Exists() && !passiveDecorators[name.Text()] && !r.isPassive(decorator.First()) && r.isOutsideCallee(name) {
+			return name.Text()
+		}
+	}
+	return ""
+}
+
+// reflectingDecorator returns the name of a class's decorator or metaclass whose file reflects, or "".
+func (r *rules) reflectingDecorator(class core.Symbol) string {
+	for n := range class.Node().Children() {
+		name := n.LastName()
+		if n.Child(role.Label).Name() == nameMetaclass {
+			name = n.Last().LastName()
+		} else if n.Role() != role.Attribute {
+			continue
+		}
+		if !name.Exists() {
+			continue
+		}
+		if taker := r.Resolve(name).First(); isOwn(taker) && mayReflect(taker.File) {
+			return name.Text()
+		}
+	}
+	return ""
 }

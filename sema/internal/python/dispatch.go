@@ -81,11 +81,12 @@ func (r *rules) dispatched(answer core.Answer, receiver *core.Type, name tree.No
 	return reached
 }
 
-// nextInSubtypes returns what super() finds when the receiver's class has more bases (Data model, "Invoking Descriptors").
+// nextInSubtypes returns what super() finds when the receiver's class has more bases
+// (Data model, "Invoking Descriptors").
 func (r *rules) nextInSubtypes(super *core.Type, name tree.Name) (reached []core.Symbol) {
 	own := super.Arg(0).Symbol
 	usual := r.searchAfter(super.Symbol, own, name).symbol
-	for _, class := range r.family(own) {
+	for _, class := range r.withSubtypes(own) {
 		next := r.searchAfter(super.Symbol, class, name).symbol
 		if next.Exists() && next != usual && !slices.Contains(reached, next) {
 			reached = append(reached, next)
@@ -101,7 +102,7 @@ func (r *rules) suppliedBySubtypes(class core.Symbol, name tree.Node) (supplied 
 	if isMangled(name.Text()) {
 		return nil, missing
 	}
-	for _, subtype := range r.family(class) {
+	for _, subtype := range r.withSubtypes(class) {
 		found := r.search(r.class(subtype).order, name.Name())
 		if found.doubt == core.External {
 			missing = core.External

@@ -11,19 +11,19 @@ import (
 // Entity joins a function with its @overload declarations, a property with its setter, and the definitions
 // of one name in the branches of a condition. One that plainly replaces an earlier one starts anew.
 func (r *rules) Entity(s core.Symbol) []core.Symbol {
-	namesakes := s.Parent().Declared(s.Name())
-	if len(namesakes) == 1 {
-		return namesakes
+	alike := s.Parent().Declared(s.Name())
+	if len(alike) == 1 {
+		return alike
 	}
-	at, _ := slices.BinarySearchFunc(namesakes, s, core.Symbol.Compare)
+	at, _ := slices.BinarySearchFunc(alike, s, core.Symbol.Compare)
 	first, end := at, at+1
-	for first > 0 && continues(namesakes[first-1], namesakes[first]) {
+	for first > 0 && continues(alike[first-1], alike[first]) {
 		first--
 	}
-	for end < len(namesakes) && continues(namesakes[end-1], namesakes[end]) {
+	for end < len(alike) && continues(alike[end-1], alike[end]) {
 		end++
 	}
-	return namesakes[first:end:end]
+	return alike[first:end:end]
 }
 
 func continues(earlier, later core.Symbol) bool {
@@ -31,12 +31,12 @@ func continues(earlier, later core.Symbol) bool {
 		later.Decl().InBody && later.Parent().Kind().IsRoutine() || !isUnconditional(later.Node())
 }
 
-// lastEntity returns the declaration that stands for what the last of a scope's namesakes declares.
-func (r *rules) lastEntity(namesakes []core.Symbol) core.Symbol {
-	if len(namesakes) == 0 {
+// lastEntity returns the declaration that stands for the last entity that a scope has of one name.
+func (r *rules) lastEntity(alike []core.Symbol) core.Symbol {
+	if len(alike) == 0 {
 		return core.Symbol{}
 	}
-	entity := r.Entity(namesakes[len(namesakes)-1])
+	entity := r.Entity(alike[len(alike)-1])
 	return entity[max(0, slices.IndexFunc(entity, func(s core.Symbol) bool { return !s.Has(mod.Forward) }))]
 }
 

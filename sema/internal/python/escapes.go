@@ -152,7 +152,8 @@ func (r *rules) returnsToOutside(function core.Symbol) bool {
 
 // standIn returns the recipient that uses a value as one of a declared class, whichever it really has.
 func standIn(declared *core.Type) recipient {
-	if declared == nil || isBuiltin(declared) || declared.IsGeneric() || declared.Is(core.Union) && slices.Contains(declared.Args, nil) {
+	isVague := declared == nil || declared.Is(core.Union) && slices.Contains(declared.Args, nil)
+	if isVague || isBuiltin(declared) || declared.IsGeneric() {
 		return recipient{}
 	}
 	return recipient{via: via.Outside, note: "its object stands in for another class", expects: declared}
@@ -221,10 +222,7 @@ func (r *rules) recipientOfParameter(function core.Symbol, argument, call tree.N
 
 // recipientIn returns the first recipient to which a function passes a parameter whose class it does not know.
 func (r *rules) recipientIn(function core.Symbol, parameter tree.Node) recipient {
-	for use := range r.DetailNode(function).Child(role.Body).Subtree() {
-		if use.Kind() != tree.Ident || use.Name() != parameter.Name() || use.Role() == role.Member || use.Role() == role.Label {
-			continue
-		}
+	for use := range readsOf(parameter.Name(), r.DetailNode(function).Child(role.Body)) {
 		if r.isReflectedOn(use) {
 			return recipient{via: via.String, note: function.Text() + " takes its attributes by computed names"}
 		}
@@ -241,7 +239,7 @@ func (r *rules) isReflectedOn(n tree.Node) bool {
 		return subjectOf(n.Parent()) == n
 	}
 	name := n.Next()
-	if !lookupBy(name).Exists() || n.Parent().LastName().Text() != "getattr" || r.isChosenAmongLiterals(name) {
+	if !accessBy(name).Exists() || n.Parent().LastName().Text() != "getattr" || r.isChosenAmongLiterals(name) {
 		return false
 	}
 	prefix, suffix := r.affixes(name)
@@ -258,7 +256,7 @@ func (r *rules) allMembers(value *core.Type) (members []core.Symbol) {
 		return nil
 	}
 	seen := map[core.Symbol]bool{}
-	for _, subtype := range r.family(class) {
+	for _, subtype := range r.withSubtypes(class) {
 		for _, ancestor := range r.class(subtype).order {
 			if owner := r.classOf(ancestor); !seen[owner] {
 				seen[owner] = true
@@ -290,97 +288,4 @@ func (r *rules) publicMembers(value *core.Type) (members []core.Symbol) {
 		}
 	}
 	return core.Keep(members, func(member core.Symbol) bool { return !strings.HasPrefix(member.Text(), "_") })
-}
-
-var (
-	// These functions make no instance of their first argument, or of their second.
-	testsFirst = setOf(`issubclass super cast raises warns suppress assertRaises assertRaisesRegex assertRaisesMessage
-		assertWarns getattr hasattr setattr object spy fields is_dataclass`)
-	testsSecond = setOf("isinstance issubclass assertIsInstance assertNotIsInstance assertIs TypeVar NewType suppress")
-)
-
-// handsOnClass reports whether a class is used as a value, which other code may call.
-func (r *rules) handsOnClass(n tree.Node) bool {
-	if isHint(n) {
-		// A library that validates or injects makes what a field is annotated with.
-		class := r.SymbolOf(scopeOf(n))
-		isField := n.Ancestor(tree.Assign, tree.Method, tree.Constructor, tree.Property).Kind() == tree.Assign
-		return isField && isClassSymbol(class) && r.registrar(class) != ""
-	}
-	// A generic class with arguments is an object of typing's, which calls the class.
-	if n.Role() == role.Receiver && n.Parent().Kind() == tree.Index {
-		n = n.Parent()
-		if n.Role() == role.Callee {
-			return true
-		}
-	}
-	value := containerOf(n)
-	switch holder := value.Parent(); {
-	case pytree.IsQuotedType(value):
-		return false
-	case holder.Kind() == tree.Call:
-		onlyTests := testsSecond
-		if value == holder.Child(role.Argument) {
-			onlyTests = testsFirst
-		}
-		return value.Role() == role.Argument && !onlyTests[holder.LastName().Text()]
-	case holder.Kind() == tree.Index:
-		return value.Role() == role.Argument && holder.Role() == role.Target
-	case holder.Kind() == tree.Comprehension:
-		return true
-	}
-	return value.Role() == role.Value || value.Role() == role.Argument || value.Role() == role.Body || isResult(value)
-}
-
-// wholeClass reports what a name gives away that stands for no one member: an enumeration's members,
-// the constructors behind cls, and a class's subclasses.
-func (f wayFinder) wholeClass(name tree.Node) {
-	if name.Role() == role.Name || name.Role() == role.Label || !f.wanted(name.Name()) {
-		return
-	}
-	whole := name.Whole()
-	switch name.Name() {
-	case nameSubclasses:
-		if base := f.classOf(f.typeOf(whole.First())); base.Exists() {
-			f.reach(core.Way{At: name, Via: via.Value, Note: "the subclasses are listed here"}, f.family(base)[1:]...)
-		}
-	case nameCls, nameClass, nameType:
-		if name.Name() == nameType && whole.Role() == role.Callee {
-			whole = whole.Parent()
-		}
-		if f.handsOnClass(whole) && !isHint(whole) && f.typeOf(whole).Is(core.Meta) {
-			f.reach(core.Way{At: name, Via: via.Value}, f.invoked(f.typeOf(whole))...)
-		}
-		f.wholeEnumeration(whole)
-	default:
-		if slices.ContainsFunc(f.Named(tree.Python, name.Name()), f.isEnumeration) && !importOf(name).Exists() {
-			f.wholeEnumeration(whole)
-		}
-	}
-}
-
-func (r *rules) isEnumeration(s core.Symbol) bool {
-	return isClassSymbol(s) && !s.InModel() && r.placeIn(s, r.modelType("enum", "Enum").Symbol) >= 0
-}
-
-// wholeEnumeration reports the members of an enumeration that is called, subscripted, looped over or handed on.
-func (f wayFinder) wholeEnumeration(n tree.Node) {
-	holder := n.Parent()
-	isTaken := n.Role() == role.Callee || n.Role() == role.Receiver && holder.Kind() == tree.Index ||
-		holder.Kind() == tree.Member && isSpecialName(holder.Last().Text()) || holder.Name() == nameIn
-	isDeclared := isHint(n) && f.outsideDecorator(f.Enclosing(n)) != ""
-	if !isTaken && !isDeclared && !f.handsOnClass(n) || !f.typeOf(n).Is(core.Meta) {
-		return
-	}
-	way := core.Way{At: n.LastName(), Via: via.Value, Note: "the enumeration is used as a whole"}
-	if holder.Kind() == tree.Index && !isHint(n) {
-		way.Via = via.String
-		if key, isWritten := strings.CutPrefix(literalText(holder.Last()), `"`); isWritten {
-			f.reach(way, f.attributeIn(f.typeOf(n), tree.NameOf(key)).symbol)
-			return
-		}
-	}
-	if class := f.classOf(f.typeOf(n)); f.isEnumeration(class) {
-		f.reach(way, core.Keep(f.allMembers(f.typeOf(n)), func(s core.Symbol) bool { return s.Kind().IsData() })...)
-	}
 }

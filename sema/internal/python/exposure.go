@@ -58,80 +58,6 @@ func (r *rules) constructorExposure(s core.Symbol) core.Exposure {
 	return r.decoratorExposure(s)
 }
 
-// passiveDecorators change what a definition is, but hand it to nobody.
-var passiveDecorators = setOf(`staticmethod classmethod property cached_property abstractproperty setter getter deleter
-	overload abstractmethod final override wraps cache lru_cache contextmanager asynccontextmanager dataclass
-	total_ordering runtime_checkable unique deprecated no_type_check`)
-
-func (r *rules) decoratorExposure(s core.Symbol) core.Exposure {
-	var exposure core.Exposure
-	for decorator := range s.Node().All(role.Attribute) {
-		name := decorator.LastName()
-		switch {
-		case passiveDecorators[name.Text()]:
-		case s.Kind().HasCode() && r.onlyWraps(r.typeOf(decorator.First())):
-			// The wrapper takes its name, and so runs only for the uses of that.
-			exposure = core.Exposure{Via: via.Value, Note: "is wrapped by " + name.Text(), Holder: s}
-		default:
-			exposure = byName(via.Framework, "is decorated with "+name.Text())
-			exposure.Holder = r.registry(name)
-			return exposure
-		}
-	}
-	return exposure
-}
-
-var copiesMetadata = setOf("wraps update_wrapper cast")
-
-// onlyWraps reports whether a decorator is a function of the workspace that keeps nothing: it only calls what it gets,
-// from a function that it only returns.
-func (r *rules) onlyWraps(decorator *core.Type) bool {
-	if !decorator.Is(routineForm) || decorator.Symbol.InModel() || decorator.Symbol.Kind() != tree.Function {
-		return false
-	}
-	return r.wrappers.Get(r.Resolver, decorator.Symbol, func() bool {
-		function := r.DetailNode(decorator.Symbol)
-		held := []tree.Name{function.Child(role.Param).Name()}
-		for inner := range decorator.Symbol.Children() {
-			if inner.Kind() != tree.Function || r.decoratorExposure(inner).Exists() {
-				return false
-			}
-			held = append(held, inner.Name())
-		}
-		for n := range function.Child(role.Body).Subtree() {
-			isUse := n.Kind() == tree.Ident && n.Role() != role.Name && n.Role() != role.Member
-			if isUse && slices.Contains(held, n.Name()) && !isWrapped(n, function) {
-				return false
-			}
-		}
-		return len(held) > 1
-	})
-}
-
-// isWrapped reports whether a decorator's use of a function keeps it from all but the decorator's result.
-func isWrapped(use, decorator tree.Node) bool {
-	if use.Role() == role.Callee {
-		return scopeOf(use) != decorator
-	}
-	for use.Role() == role.Argument && copiesMetadata[use.Parent().LastName().Text()] {
-		use = use.Parent()
-	}
-	holder := use.Parent().Kind()
-	return holder == tree.Return || holder == tree.Attribute || holder == tree.Block || isOnlyNamed(use)
-}
-
-// registry returns the variable whose method a decorator is: the app of "@app.route".
-func (r *rules) registry(decorator tree.Node) core.Symbol {
-	receiver := decorator.Whole().Child(role.Receiver).LastName()
-	if !receiver.Exists() {
-		return core.Symbol{}
-	}
-	if holder := r.Resolve(receiver).First(); holder.Kind() == tree.Variable {
-		return holder
-	}
-	return core.Symbol{}
-}
-
 // registrar returns the base or metaclass that can learn of a class as it is defined, or ""
 // (Data model, "Customizing class creation").
 func (r *rules) registrar(class core.Symbol) string {
@@ -203,39 +129,9 @@ func (r *rules) memberExposure(s core.Symbol) core.Exposure {
 
 // isTestBase reports whether tests inherit from a class.
 func (r *rules) isTestBase(class core.Symbol) bool {
-	return slices.ContainsFunc(r.family(class), func(subtype core.Symbol) bool {
+	return slices.ContainsFunc(r.withSubtypes(class), func(subtype core.Symbol) bool {
 		return isFoundByTestRunner(subtype) || r.hasUnseenBase(subtype)
 	})
-}
-
-// outsideDecorator returns the name of an outside decorator that gets a definition, or "".
-func (r *rules) outsideDecorator(s core.Symbol) string {
-	for decorator := range s.Node().All(role.Attribute) {
-		name := decorator.LastName()
-		if name.Exists() && !passiveDecorators[name.Text()] && !r.isPassive(decorator.First()) && r.isOutsideCallee(name) {
-			return name.Text()
-		}
-	}
-	return ""
-}
-
-// reflectingDecorator returns the name of a decorator or metaclass of a class that comes from a file which reflects, or "".
-func (r *rules) reflectingDecorator(class core.Symbol) string {
-	for n := range class.Node().Children() {
-		name := n.LastName()
-		if n.Child(role.Label).Name() == nameMetaclass {
-			name = n.Last().LastName()
-		} else if n.Role() != role.Attribute {
-			continue
-		}
-		if !name.Exists() {
-			continue
-		}
-		if taker := r.Resolve(name).First(); taker.Exists() && !taker.InModel() && mayReflect(taker.File) {
-			return name.Text()
-		}
-	}
-	return ""
 }
 
 // duckTypes are the interfaces that the standard library asks of objects, with no base to show for it.
@@ -258,7 +154,7 @@ var duckTypes = []struct {
 
 // duckTypeOf says as what outside code may use an object that has a member, or returns "".
 func (r *rules) duckTypeOf(s core.Symbol) string {
-	if name := s.Text(); strings.HasPrefix(name, "_repr_") || strings.HasPrefix(name, "_ipython_") || name == "_as_parameter_" {
+	if startsWithAny(s.Text(), []string{"_repr_", "_ipython_", "_as_parameter_"}) {
 		return "what it displays or converts"
 	}
 	for _, duck := range duckTypes {
@@ -268,7 +164,7 @@ func (r *rules) duckTypeOf(s core.Symbol) string {
 				return found.Kind().IsRoutine() && !found.InModel() && takesFew(found)
 			})
 		}
-		if duck.members[s.Text()] && slices.ContainsFunc(r.family(s.Parent()), hasMark) {
+		if duck.members[s.Text()] && slices.ContainsFunc(r.withSubtypes(s.Parent()), hasMark) {
 			return duck.use
 		}
 	}
@@ -319,7 +215,8 @@ func isFoundByTestRunner(s core.Symbol) bool {
 	case !isTestFile(s.File), !s.Parent().IsFile() && !isClassSymbol(s.Parent()):
 		return false
 	case s.Kind() == tree.Class:
-		return strings.HasPrefix(name, "Test") || s.Has(mod.Test) || slices.ContainsFunc(slices.Collect(s.Children()), isFoundByTestRunner)
+		hasTests := slices.ContainsFunc(slices.Collect(s.Children()), isFoundByTestRunner)
+		return hasTests || strings.HasPrefix(name, "Test") || s.Has(mod.Test)
 	case s.Kind().IsData():
 		return strings.HasPrefix(name, "pytest") || strings.HasPrefix(name, "collect_ignore")
 	}

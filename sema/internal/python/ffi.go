@@ -38,8 +38,8 @@ func (r *rules) libraryName(n tree.Node) string {
 	var last tree.Node
 	switch {
 	case n.Kind() == tree.Ident:
-		if origins := r.origins(n, r.sight(n)); len(origins) == 1 && origins[0].binding.Parent().Op() == token.Assign {
-			last = origins[0].binding.Parent().Child(role.Value)
+		if bindings := r.bindingsOf(n, r.lookUp(n)); len(bindings) == 1 && bindings[0].binder.Parent().Op() == token.Assign {
+			last = bindings[0].binder.Parent().Child(role.Value)
 		}
 	case n.Kind() == tree.Paren, n.Kind() == tree.Labeled, n.Kind() == tree.Binary && n.Op() == token.Slash:
 		last = n.Last()
@@ -64,7 +64,8 @@ func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 		if n.Role() != role.Member || strings.HasPrefix(n.Text(), "_") || n.Is(tree.Written) {
 			continue
 		}
-		loaded := core.Keep(r.alternatives(r.typeOf(n.Parent().First())), func(t *core.Type) bool { return t.Is(libraryForm) })
+		receiver := r.typeOf(n.Parent().First())
+		loaded := core.Keep(r.alternatives(receiver), func(t *core.Type) bool { return t.Is(libraryForm) })
 		if len(loaded) == 0 {
 			continue
 		}

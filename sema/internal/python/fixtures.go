@@ -29,12 +29,12 @@ func (r *rules) fixtureType(parameter tree.Node) *core.Type {
 		return nil
 	}
 	// The fixture is sought from the test that runs, which may be in a subclass, or nearer to another of the name.
-	isInherited := !function.Parent().IsFile() && len(r.family(function.Parent())) > 1
+	isInherited := !function.Parent().IsFile() && len(r.withSubtypes(function.Parent())) > 1
 	if (isFixture || isInherited) && r.hasRival(fixture, parameter.Name()) {
 		r.Assume(core.Inferred)
 	}
 	value := r.result(fixture)
-	if value.Is(core.Named) && value.Symbol.InModel() && isYielding[value.Symbol.Text()] {
+	if isInModel(value) && isYielding[value.Symbol.Text()] {
 		return value.Arg(0)
 	}
 	return value
@@ -101,7 +101,7 @@ func (r *rules) fixture(function core.Symbol, name tree.Name) core.Symbol {
 	return core.Symbol{}
 }
 
-// inheritsTestClient reports whether the attribute "client" of a value is the one that a web framework's TestCase makes.
+// inheritsTestClient reports whether a value has the "client" that a web framework's TestCase makes.
 func (r *rules) inheritsTestClient(value *core.Type) bool {
 	class := r.classOf(value)
 	return class.Exists() && r.attributeIn(value, nameClient).doubt == core.External &&

@@ -10,43 +10,43 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// maxBindings bounds how many assignments of one name are weighed for one use.
-const maxBindings = 64
+// maxBinders bounds how many assignments of one name are weighed for one use.
+const maxBinders = 64
 
-// takesEffect returns the Index from which a binding holds: "x = f(x)" reads the old x.
-func takesEffect(binding tree.Node) int {
-	switch statement := statementOf(binding); statement.Kind() {
+// takesEffect returns the Index from which a binder holds: "x = f(x)" reads the old x.
+func takesEffect(binder tree.Node) int {
+	switch statement := statementOf(binder); statement.Kind() {
 	case tree.ForEach:
 		if statement.Parent().Kind() == tree.Comprehension {
 			return statement.Parent().Index()
 		}
 		return statement.Child(role.Value).End()
 	case tree.Catch, tree.Case:
-		return binding.End()
+		return binder.End()
 	default:
 		return statement.End()
 	}
 }
 
-// statementOf returns the construct that performs a binding.
-func statementOf(binding tree.Node) tree.Node {
-	switch binding.Kind() {
+// statementOf returns the construct that performs a binder.
+func statementOf(binder tree.Node) tree.Node {
+	switch binder.Kind() {
 	case tree.ImportItem:
-		return binding.Parent()
+		return binder.Parent()
 	case tree.Ident:
-		for binding.Exists() && binding.Role() != role.Target {
-			binding = binding.Parent()
+		for binder.Exists() && binder.Role() != role.Target {
+			binder = binder.Parent()
 		}
-		return binding.Parent()
+		return binder.Parent()
 	}
-	return binding
+	return binder
 }
 
-func isBoundBefore(binding, use tree.Node) bool { return takesEffect(binding) <= use.Index() }
+func isBoundBefore(binder, use tree.Node) bool { return takesEffect(binder) <= use.Index() }
 
-// territory returns the node to whose end a binding is sure to hold once it has run.
-func territory(binding tree.Node) tree.Node {
-	statement := statementOf(binding)
+// extent returns the node to whose end a binder is sure to hold once it has run.
+func extent(binder tree.Node) tree.Node {
+	statement := statementOf(binder)
 	switch statement.Kind() {
 	case tree.Catch, tree.Case:
 		return statement
@@ -80,66 +80,67 @@ func enclosingBlock(statement tree.Node) tree.Node {
 	return block
 }
 
-func isUnconditional(binding tree.Node) bool { return spans(territory(binding), scopeOf(binding)) }
+func isUnconditional(binder tree.Node) bool { return spans(extent(binder), scopeOf(binder)) }
 
-// spans reports whether a territory is all of a scope.
-func spans(territory, scope tree.Node) bool {
-	return territory == scope || territory.Parent() == scope && (territory.Role() == role.Body || territory.Role() == role.Members)
+// spans reports whether a extent is all of a scope.
+func spans(extent, scope tree.Node) bool {
+	return extent == scope || extent.Parent() == scope && isSuite(extent)
 }
 
-// reaching returns the bindings, in written order, whose value a use may see. With no use it returns those
+// reaching returns the binders, in written order, whose value a use may see. With no use it returns those
 // that may hold when the scope has run, or at any call in between.
-func (r *rules) reaching(scope tree.Node, bindings []tree.Node, use tree.Node) []tree.Node {
-	if len(bindings) == 1 && (!use.Exists() || scope.Kind() != tree.Root) {
-		return bindings
+func (r *rules) reaching(scope tree.Node, binders []tree.Node, use tree.Node) []tree.Node {
+	if len(binders) == 1 && (!use.Exists() || scope.Kind() != tree.Root) {
+		return binders
 	}
-	before := len(bindings)
+	before := len(binders)
 	if use.Exists() {
-		before = sort.Search(before, func(i int) bool { return bindings[i].Index() >= use.Index() })
+		before = sort.Search(before, func(i int) bool { return binders[i].Index() >= use.Index() })
 	}
 	var reached []tree.Node
 	var surely tree.Node
-	for _, binding := range slices.Backward(bindings[max(0, before-maxBindings):before]) {
-		if use.Exists() && !isBoundBefore(binding, use) || isBareAnnotation(binding) || !r.canFlow(binding, scope, use) {
+	for _, binder := range slices.Backward(binders[max(0, before-maxBinders):before]) {
+		if use.Exists() && !isBoundBefore(binder, use) || isBareAnnotation(binder) || !r.canFlow(binder, scope, use) {
 			continue
 		}
-		reached = append(reached, binding)
-		if held := widened(territory(binding), reached, use); held.Holds(use) || spans(held, scope) && (use.Exists() || !isFunction(scope)) {
-			surely = binding
+		reached = append(reached, binder)
+		held := widened(extent(binder), reached, use)
+		if held.Holds(use) || spans(held, scope) && (use.Exists() || !isFunction(scope)) {
+			surely = binder
 			break
 		}
 	}
 	slices.Reverse(reached)
-	// A loop brings later bindings round, unless it also holds the one that is sure.
-	for _, binding := range bindings[max(0, before-1):min(len(bindings), before+maxBindings)] {
-		if loop := commonLoop(binding, use, scope); loop.Exists() && !loop.Holds(surely) && !slices.Contains(reached, binding) {
-			reached = append(reached, binding)
+	// A loop brings later binders round, unless it also holds the one that is sure.
+	for _, binder := range binders[max(0, before-1):min(len(binders), before+maxBinders)] {
+		if loop := commonLoop(binder, use, scope); loop.Exists() && !loop.Holds(surely) && !slices.Contains(reached, binder) {
+			reached = append(reached, binder)
 		}
 	}
 	// A function that rebinds the name may be called at any time.
 	if !use.Exists() && len(r.table(scope).redirects) > 0 {
-		for _, binding := range bindings[:min(len(bindings), maxBindings)] {
-			if binding.Kind() == tree.Ident && bindingScope(binding) != scope && !slices.Contains(reached, binding) {
-				reached = append(reached, binding)
+		for _, binder := range binders[:min(len(binders), maxBinders)] {
+			if binder.Kind() == tree.Ident && boundScope(binder) != scope && !slices.Contains(reached, binder) {
+				reached = append(reached, binder)
 			}
 		}
 	}
 	if len(reached) == 0 && (scope.Kind() != tree.Root || !use.Exists()) {
-		return bindings[:min(len(bindings), maxBindings)]
+		return binders[:min(len(binders), maxBinders)]
 	}
 	return reached
 }
 
 // widened returns the block around an "if" or "try" in place of one of its branches,
-// when every way through the statement passes one of the bindings.
-func widened(held tree.Node, bindings []tree.Node, use tree.Node) tree.Node {
-	for held.Kind() == tree.Block && !held.Holds(use) && alwaysBinds(held.Parent(), bindings) {
+// when every way through the statement passes one of the binders.
+func widened(held tree.Node, binders []tree.Node, use tree.Node) tree.Node {
+	for held.Kind() == tree.Block && !held.Holds(use) && alwaysBinds(held.Parent(), binders) {
 		held = enclosingBlock(held.Parent())
 	}
 	return held
 }
 
-func alwaysBinds(statement tree.Node, bindings []tree.Node) bool {
+func alwaysBinds(statement tree.Node, binders []tree.Node) bool {
 	if statement.Kind() != tree.Try && statement.Kind() != tree.If {
 		return false
 	}
@@ -150,19 +151,19 @@ func alwaysBinds(statement tree.Node, bindings []tree.Node) bool {
 		case branch.Kind() != tree.Block, statement.Kind() == tree.Try && branch.Role() != role.Then:
 			continue
 		}
-		if !leavesRoutine(branch) && !surelyBinds(branch, bindings) {
+		if !leavesRoutine(branch) && !surelyBinds(branch, binders) {
 			return false
 		}
 	}
 	return statement.Kind() == tree.Try || statement.Child(role.Else).Exists()
 }
 
-func surelyBinds(block tree.Node, bindings []tree.Node) bool {
-	inside := core.Keep(bindings, block.Holds)
+func surelyBinds(block tree.Node, binders []tree.Node) bool {
+	inside := core.Keep(binders, block.Holds)
 	if len(inside) == 0 {
 		return false
 	}
-	if slices.ContainsFunc(inside, func(binding tree.Node) bool { return territory(binding) == block }) {
+	if slices.ContainsFunc(inside, func(binder tree.Node) bool { return extent(binder) == block }) {
 		return true
 	}
 	for statement := range block.Children() {
@@ -173,12 +174,13 @@ func surelyBinds(block tree.Node, bindings []tree.Node) bool {
 	return false
 }
 
-func isBareAnnotation(binding tree.Node) bool {
-	return binding.Role() == role.Target && binding.Parent().Kind() == tree.Assign && !binding.Parent().Child(role.Value).Exists()
+func isBareAnnotation(binder tree.Node) bool {
+	statement := binder.Parent()
+	return binder.Role() == role.Target && statement.Kind() == tree.Assign && !statement.Child(role.Value).Exists()
 }
 
-func commonLoop(binding, use, scope tree.Node) tree.Node {
-	for n := binding.Parent(); use.Exists() && n.Exists() && n != scope; n = n.Parent() {
+func commonLoop(binder, use, scope tree.Node) tree.Node {
+	for n := binder.Parent(); use.Exists() && n.Exists() && n != scope; n = n.Parent() {
 		if (n.Kind() == tree.Loop || n.Kind() == tree.ForEach) && n.Holds(use) && !n.Child(role.Value).Holds(use) {
 			return n
 		}
@@ -186,18 +188,19 @@ func commonLoop(binding, use, scope tree.Node) tree.Node {
 	return tree.Node{}
 }
 
-// canFlow reports whether control can pass forward from a binding to a use, or to the end of the scope.
-func (r *rules) canFlow(binding, scope, use tree.Node) bool {
-	for block := binding.Parent(); block.Exists() && block != scope && !block.Holds(use); block = block.Parent() {
+// canFlow reports whether control can pass forward from a binder to a use, or to the end of the scope.
+func (r *rules) canFlow(binder, scope, use tree.Node) bool {
+	for block := binder.Parent(); block.Exists() && block != scope && !block.Holds(use); block = block.Parent() {
 		branches := block.Parent()
 		switch {
 		case block.Kind() == tree.Case && branches.Holds(use):
-			return commonLoop(binding, use, scope).Exists()
+			return commonLoop(binder, use, scope).Exists()
 		case block.Kind() != tree.Block:
-		case branches.Kind() == tree.If && (isNeverTaken(block) || !use.Exists() && !scope.File().Detailed && runsAsScriptOnly(block)):
+		case branches.Kind() == tree.If && isNeverTaken(block),
+			branches.Kind() == tree.If && !use.Exists() && !scope.File().Detailed && runsAsScriptOnly(block):
 			return false
 		case branches.Kind() == tree.If && branches.Holds(use):
-			return commonLoop(binding, use, scope).Exists()
+			return commonLoop(binder, use, scope).Exists()
 		case use.Exists() && block.Role() != role.Body && leavesRoutine(block) && !block.Ancestor(tree.Try).Holds(use):
 			return false
 		}
@@ -205,9 +208,9 @@ func (r *rules) canFlow(binding, scope, use tree.Node) bool {
 	return true
 }
 
-// isInUntakenBranch reports whether a binding stands right in a branch that isNeverTaken.
-func isInUntakenBranch(binding tree.Node) bool {
-	branch := statementOf(binding).Parent()
+// isInUntakenBranch reports whether a binder stands right in a branch that isNeverTaken.
+func isInUntakenBranch(binder tree.Node) bool {
+	branch := statementOf(binder).Parent()
 	return branch.Kind() == tree.Block && branch.Parent().Kind() == tree.If && isNeverTaken(branch)
 }
 
@@ -243,5 +246,6 @@ func leavesRoutine(block tree.Node) bool {
 // neverEnds reports whether control cannot run off the end of a block.
 func neverEnds(block tree.Node) bool {
 	last := block.Last()
-	return leavesRoutine(block) || last.Kind() == tree.Statement && (last.Name() == nameBreak || last.Name() == nameContinue)
+	jumps := last.Kind() == tree.Statement && (last.Name() == nameBreak || last.Name() == nameContinue)
+	return jumps || leavesRoutine(block)
 }

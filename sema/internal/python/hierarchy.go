@@ -9,6 +9,98 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
+// class is what a class's bases say about it.
+type class struct {
+	// order is the method resolution order, in terms of the class's own type variables.
+	// An unseen base stands in it as nil or as an Outside type.
+	order     []*core.Type
+	variables []*core.Type
+	protocol  bool // it is one of the workspace
+}
+
+var cyclicClass = &class{order: []*core.Type{nil}}
+
+func (r *rules) class(s core.Symbol) *class {
+	found := r.classes.Get(r.Resolver, s, func() *class {
+		c := &class{variables: r.typeVariables(s)}
+		var bases []*core.Type
+		var orders [][]*core.Type
+		for written := range s.Node().All(role.Base) {
+			if construct := r.typeOf(genericPart(written)); construct.Is(specialForm) && construct.Symbol.Text() != "Any" {
+				c.protocol = c.protocol || construct.Name == nameProtocol && !s.InModel()
+				continue
+			}
+			base := r.upperBound(r.annotation(written))
+			if !base.Is(core.Named) {
+				// Each unseen base needs an identity of its own in the merge.
+				base = core.NewType(core.Type{Form: core.Outside, Symbol: s, Index: int32(len(bases)) + 2})
+			}
+			bases, orders = append(bases, base), append(orders, r.resolutionOrder(base))
+		}
+		if len(bases) == 1 {
+			c.order = append([]*core.Type{core.NamedType(s, c.variables...)}, orders[0]...)
+			return c
+		}
+		if object := r.builtin("object"); s != object.Symbol {
+			orders = append(orders, append(bases, object))
+		}
+		c.order = append([]*core.Type{core.NamedType(s, c.variables...)}, linearize(orders)...)
+		return c
+	})
+	if found == nil {
+		return cyclicClass
+	}
+	return found
+}
+
+func genericPart(written tree.Node) tree.Node {
+	if written.Kind() == tree.Index {
+		return written.First()
+	}
+	return written
+}
+
+// resolutionOrder returns the order of an instance's class, with its type arguments carried through.
+func (r *rules) resolutionOrder(instance *core.Type) []*core.Type {
+	if !instance.Is(core.Named) {
+		return []*core.Type{instance, r.builtin("object")}
+	}
+	c := r.class(instance.Symbol)
+	if len(c.variables) == 0 {
+		return c.order
+	}
+	s := bindVariables(c.variables, instance.Args)
+	order := make([]*core.Type, len(c.order))
+	for i, ancestor := range c.order {
+		order[i] = s.apply(ancestor)
+	}
+	return order
+}
+
+// linearize is the C3 merge ("The Python 2.3 Method Resolution Order").
+// Where the bases allow no order, the first one's stands.
+func linearize(orders [][]*core.Type) (merged []*core.Type) {
+	same := func(a, b *core.Type) bool {
+		return a == b || a != nil && b != nil && a.Symbol == b.Symbol && a.Index == b.Index
+	}
+	for {
+		orders = slices.DeleteFunc(orders, func(order []*core.Type) bool { return len(order) == 0 })
+		if len(orders) == 0 {
+			return merged
+		}
+		free := slices.IndexFunc(orders, func(order []*core.Type) bool {
+			return !slices.ContainsFunc(orders, func(other []*core.Type) bool {
+				return slices.ContainsFunc(other[1:], func(t *core.Type) bool { return same(t, order[0]) })
+			})
+		})
+		next := orders[max(free, 0)][0]
+		merged = append(merged, next)
+		for i, order := range orders {
+			orders[i] = core.Keep(order, func(t *core.Type) bool { return !same(t, next) })
+		}
+	}
+}
+
 func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	for written := range s.Node().All(role.Base) {
 		if name := genericPart(written).LastName(); name.Exists() {
@@ -18,9 +110,9 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	return bases
 }
 
-// family returns a class and those that descend from it.
-func (r *rules) family(class core.Symbol) []core.Symbol {
-	return r.families.Get(r.Resolver, class, func() []core.Symbol {
+// withSubtypes returns a class and those that descend from it.
+func (r *rules) withSubtypes(class core.Symbol) []core.Symbol {
+	return r.subtypes.Get(r.Resolver, class, func() []core.Symbol {
 		return core.Keep(append([]core.Symbol{class}, r.AllSubtypes(class)...), func(subtype core.Symbol) bool {
 			return r.placeIn(subtype, class) >= 0
 		})
@@ -39,7 +131,7 @@ func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) 
 	if !isClass(owner.Node()) || isMangled(s.Text()) {
 		return nil, false
 	}
-	for _, class := range r.family(owner) {
+	for _, class := range r.withSubtypes(owner) {
 		if class != owner && class.Node().Count(role.Base) == 1 {
 			continue
 		}
@@ -88,7 +180,7 @@ func (r *rules) declaredBy(class *core.Type, name tree.Name) core.Symbol {
 	return r.lastEntity(class.Symbol.Declared(name))
 }
 
-// protocolMembers returns the namesakes of s in the protocols that its class fits without naming them.
+// protocolMembers returns the members named like s in the protocols that its class fits without naming them.
 func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	owner := s.Parent()
 	if r.class(owner).protocol || s.Kind() == tree.Constructor {
@@ -97,7 +189,7 @@ func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	for _, protocol := range r.NamingAsBase(tree.Python, nameProtocol) {
 		member := r.lastEntity(protocol.Declared(s.Name()))
 		if member.Exists() && r.placeIn(owner, protocol) < 0 &&
-			slices.ContainsFunc(r.family(owner), func(class core.Symbol) bool { return r.fits(class, protocol) }) {
+			slices.ContainsFunc(r.withSubtypes(owner), func(class core.Symbol) bool { return r.fits(class, protocol) }) {
 			members = append(members, member)
 		}
 	}
@@ -129,7 +221,7 @@ func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
 	case s.Name() != nameInit && s.Name() != nameNew || !isClass(s.Parent().Node()):
 		return nil
 	}
-	for _, class := range r.family(s.Parent()) {
+	for _, class := range r.withSubtypes(s.Parent()) {
 		keys = append(keys, class.Name())
 	}
 	return append(keys, nameCls, nameClass)

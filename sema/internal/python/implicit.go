@@ -27,9 +27,6 @@ var (
 	toCall         = specialNames("call")
 	toConstruct    = specialNames("init new post_init")
 
-	forUnary = map[token.Kind][]tree.Name{
-		token.Minus: specialNames("neg"), token.Plus: specialNames("pos"), token.Tilde: specialNames("invert"),
-	}
 	forBuiltin = map[string][]tree.Name{
 		"len": specialNames("len"), "repr": specialNames("repr"), "hash": specialNames("hash"),
 		"abs": specialNames("abs"), "int": specialNames("int"), "float": specialNames("float"),
@@ -160,7 +157,7 @@ func specialMethodsOfOperand(n tree.Node) []tree.Name {
 	case isLogical(holder):
 		return toTest
 	case holder.Kind() == tree.Unary:
-		return forUnary[holder.Op()]
+		return []tree.Name{tree.NameOf(unaryMethods[holder.Op()])}
 	case !isLeft && (word == nameIn || word == nameNotIn):
 		return toContain
 	case n.Role() == role.Value && holder.First().Kind() == tree.Tuple:

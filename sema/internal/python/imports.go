@@ -2,28 +2,14 @@ package python
 
 import (
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
-
-// origin is where a name leads once imports are followed: a binding, a module, or only a doubt.
-type origin struct {
-	binding tree.Node
-	module  *module
-	doubt   core.Doubt
-	// isFallback says that it holds only on another version, or where an import fails. A checker passes over it.
-	isFallback bool
-}
-
-var outside = []origin{{doubt: core.External}}
 
 type global struct {
 	module *module
@@ -46,7 +32,7 @@ func importOf(name tree.Node) tree.Node {
 }
 
 // modulePath follows a dotted path in an import statement.
-func (r *rules) modulePath(n tree.Node) origin {
+func (r *rules) modulePath(n tree.Node) binding {
 	file := r.FileOf(n)
 	switch n.Kind() {
 	case tree.Keyword:
@@ -57,19 +43,19 @@ func (r *rules) modulePath(n tree.Node) origin {
 			}
 			folder = path.Dir(folder)
 		}
-		return origin{module: r.byKey[folder]}
+		return binding{module: r.byKey[folder]}
 	case tree.Member:
-		parent := core.Deeper(r.Resolver, func() origin { return r.modulePath(n.First()) })
+		parent := core.Deeper(r.Resolver, func() binding { return r.modulePath(n.First()) })
 		if parent.module == nil {
 			return parent
 		}
 		if found := r.subModule(file, parent.module, n.Last().Text()); found != nil {
-			return origin{module: found}
+			return binding{module: found}
 		}
-		return origin{doubt: absentFrom(parent.module)}
+		return binding{doubt: absentFrom(parent.module)}
 	}
 	if found := r.topModule(file, n); found != nil {
-		return origin{module: found}
+		return binding{module: found}
 	}
 	return r.onChangedPath(file, n.Text())
 }
@@ -83,15 +69,15 @@ func absentFrom(m *module) core.Doubt {
 }
 
 // importedName answers for a name that is written in an import statement.
-func (r *rules) importedName(name tree.Node) []origin {
+func (r *rules) importedName(name tree.Node) []binding {
 	item := name.Parent()
 	switch {
 	case name.Role() == role.Alias && !item.Parent().Child(role.Path).Exists():
-		return []origin{r.modulePath(item.Child(role.Path))}
+		return []binding{r.modulePath(item.Child(role.Path))}
 	case item.Kind() == tree.ImportItem && item.Parent().Child(role.Path).Exists():
 		return r.imported(item)
 	}
-	return []origin{r.modulePath(name.Whole())}
+	return []binding{r.modulePath(name.Whole())}
 }
 
 // importedFrom returns the module whose names could stand in place of a name in an import statement.
@@ -106,19 +92,19 @@ func (r *rules) importedFrom(name tree.Node) *module {
 }
 
 // imported returns what an import item binds. With no alias, "import a.b" binds a.
-func (r *rules) imported(item tree.Node) []origin {
+func (r *rules) imported(item tree.Node) []binding {
 	written := item.Child(role.Path)
 	if from := item.Parent().Child(role.Path); from.Exists() {
 		source := r.modulePath(from)
 		if source.module == nil {
-			return []origin{source}
+			return []binding{source}
 		}
 		return r.attribute(r.FileOf(item), source.module, written)
 	}
 	if !item.Child(role.Alias).Exists() {
 		written = boundName(item)
 	}
-	return []origin{r.modulePath(written)}
+	return []binding{r.modulePath(written)}
 }
 
 // boundName returns the name that an import item binds.
@@ -134,36 +120,36 @@ func boundName(item tree.Node) tree.Node {
 }
 
 // attribute finds a name in a module: what the module binds, or else its submodule.
-func (r *rules) attribute(from *core.File, m *module, name tree.Node) []origin {
-	origins := r.global(m, name.Name())
-	if !slices.ContainsFunc(origins, func(o origin) bool { return o.binding.Exists() || o.module != nil }) {
+func (r *rules) attribute(from *core.File, m *module, name tree.Node) []binding {
+	bindings := r.global(m, name.Name())
+	if !slices.ContainsFunc(bindings, func(bound binding) bool { return bound.binder.Exists() || bound.module != nil }) {
 		if sub := r.subModule(from, m, name.Text()); sub != nil {
-			return []origin{{module: sub}}
+			return []binding{{module: sub}}
 		}
 	}
 	switch {
-	case len(origins) > 0:
-		return origins
+	case len(bindings) > 0:
+		return bindings
 	case m.file != nil && len(m.file.Top().Declared(nameGetAttr)) > 0:
-		return []origin{{doubt: core.Dynamic}}
+		return []binding{{doubt: core.Dynamic}}
 	case strings.HasPrefix(name.Text(), "__"):
 		return outside
 	}
-	return []origin{{doubt: absentFrom(m)}}
+	return []binding{{doubt: absentFrom(m)}}
 }
 
 // global returns what a module has bound to name when it has run to its end.
-func (r *rules) global(m *module, name tree.Name) []origin {
+func (r *rules) global(m *module, name tree.Name) []binding {
 	if m.file == nil {
 		return nil
 	}
-	return r.globals.Get(r.Resolver, global{m, name}, func() []origin {
+	return r.globals.Get(r.Resolver, global{m, name}, func() []binding {
 		return r.atModuleLevel(m.file.Outline.Root(), name, tree.Node{})
 	})
 }
 
-// atModuleLevel returns what name means at a place in a module, or at its end. A star import is a binding too.
-func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []origin {
+// atModuleLevel returns what name means at a place in a module, or at its end. A star import is a binder too.
+func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []binding {
 	table := r.table(root)
 	reached := r.reaching(root, table.in(root, name), at)
 	untaken := core.Keep(table.in(root, name), func(b tree.Node) bool {
@@ -179,10 +165,10 @@ func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []or
 		}
 		source := r.modulePath(star.Parent().Child(role.Path)).module
 		unseen = unseen || source == nil || source.file == nil || source.file.Model
-		if origins := r.starImported(source, name); len(origins) > 0 && origins[0] != outside[0] {
+		if bindings := r.starImported(source, name); len(bindings) > 0 && bindings[0] != outside[0] {
 			later := core.Keep(reached, func(b tree.Node) bool { return b.Index() > star.Index() || !isUnconditional(star) })
-			return append(r.follow(later), origins...)
-		} else if len(origins) > 0 {
+			return append(r.follow(later), bindings...)
+		} else if len(bindings) > 0 {
 			unseen = true
 		}
 	}
@@ -195,127 +181,32 @@ func (r *rules) atModuleLevel(root tree.Node, name tree.Name, at tree.Node) []or
 	return append(r.follow(reached), r.fallbacks(untaken)...)
 }
 
-// fallbacks returns what some bindings give that are not taken to hold.
-func (r *rules) fallbacks(bindings []tree.Node) []origin {
-	origins := r.follow(bindings)
-	for i := range origins {
-		origins[i].isFallback = true
+// fallbacks returns what some binders give that are not taken to hold.
+func (r *rules) fallbacks(binders []tree.Node) []binding {
+	bindings := r.follow(binders)
+	for i := range bindings {
+		bindings[i].isFallback = true
 	}
-	return origins
+	return bindings
 }
 
-// follow replaces the imports among bindings by what they import.
-func (r *rules) follow(bindings []tree.Node) []origin {
-	var origins []origin
-	for i, binding := range bindings {
-		if binding.Kind() != tree.ImportItem {
-			origins = append(origins, origin{binding: binding})
+// follow replaces the imports among binders by what they import.
+func (r *rules) follow(binders []tree.Node) []binding {
+	var bindings []binding
+	for i, binder := range binders {
+		if binder.Kind() != tree.ImportItem {
+			bindings = append(bindings, binding{binder: binder})
 			continue
 		}
-		imported := r.imported(binding)
-		origins = append(origins, imported...)
+		imported := r.imported(binder)
+		bindings = append(bindings, imported...)
 		// An import that finds its name is taken to succeed, though the module may fail as it runs.
-		attempt := binding.Parent().Parent().Parent()
-		if attempt.Kind() == tree.Try && imported[0].doubt == core.NoDoubt && attempt.Holds(bindings[len(bindings)-1]) {
-			return append(origins, r.fallbacks(bindings[i+1:])...)
+		attempt := binder.Parent().Parent().Parent()
+		if attempt.Kind() == tree.Try && imported[0].doubt == core.NoDoubt && attempt.Holds(binders[len(binders)-1]) {
+			return append(bindings, r.fallbacks(binders[i+1:])...)
 		}
 	}
-	return origins
-}
-
-// exportList is a module's __all__.
-type exportList struct {
-	names    map[tree.Name]bool // nil when it has none
-	computed bool               // it also holds names that are not written out
-}
-
-func (r *rules) starImported(source *module, name tree.Name) []origin {
-	if source == nil || source.file == nil {
-		return nil
-	}
-	exports := r.exportsOf(source)
-	if exports.names != nil && !exports.names[name] && !exports.computed {
-		return nil
-	}
-	origins := r.global(source, name)
-	// A module that imports the name back from its importer does not have it yet.
-	if len(origins) == 1 && origins[0].doubt == core.NotFound {
-		return nil
-	}
-	if exports.names[name] || len(origins) == 0 {
-		return origins
-	}
-	if written := r.table(source.file.Outline.Root()).in(source.file.Outline.Root(), name); len(written) > 0 &&
-		strings.HasPrefix(bindingText(written[0]), "_") {
-		return nil
-	}
-	if exports.computed && origins[0].doubt == core.NoDoubt {
-		origins = slices.Clone(origins)
-		origins[0].doubt = core.Dynamic
-	}
-	return origins
-}
-
-func (r *rules) exportsOf(m *module) exportList {
-	return r.exports.Get(r.Resolver, m, func() (exports exportList) {
-		if !m.file.Outline.MayMention(nameAll) {
-			return exports
-		}
-		r.Detail(m.file).Root().Walk(func(n tree.Node) bool {
-			if n.Kind() == tree.Ident && n.Name() == nameAll && n.Role() != role.Member {
-				r.addExports(&exports, n)
-			}
-			return n.Role() != role.Body
-		})
-		return exports
-	})
-}
-
-// addExports reads "__all__ = [...]", "__all__ += [...]", or a call of one of its methods.
-func (r *rules) addExports(e *exportList, use tree.Node) {
-	value := use.Parent().Child(role.Value)
-	if use.Role() == role.Receiver {
-		value = use.Parent().Parent().Child(role.Argument)
-	} else if use.Role() != role.Target {
-		return
-	}
-	if e.names == nil {
-		e.names = map[tree.Name]bool{}
-	}
-	add := func(n tree.Node) (descends bool) {
-		if text, ok := stringValue(n); ok {
-			e.names[tree.NameOf(text)] = true
-		} else if joined := r.exportsNamedBy(n); joined.names != nil {
-			maps.Copy(e.names, joined.names)
-			e.computed = e.computed || joined.computed
-			return false
-		} else if n.Kind() == tree.Ident {
-			e.computed = true
-		}
-		return true
-	}
-	if add(value) {
-		value.Walk(add)
-	}
-}
-
-// exportsNamedBy returns the list that an expression such as "other.__all__" stands for.
-func (r *rules) exportsNamedBy(n tree.Node) exportList {
-	if n.Kind() != tree.Member || n.Last().Name() != nameAll || n.First().Kind() != tree.Ident {
-		return exportList{}
-	}
-	// Star imports are left out, since those ask for the lists.
-	imports := r.table(n).in(n.File().Root(), n.First().Name())
-	var source *module
-	if len(imports) == 1 && imports[0].Kind() == tree.ImportItem {
-		source = r.importedModule(imports[0])
-	} else if file := r.FileOf(n); len(imports) == 0 && isPackageFile(file) {
-		source = r.child(r.byKey[moduleKey(file)], n.First().Text())
-	}
-	if source == nil || source.file == nil {
-		return exportList{}
-	}
-	return r.exportsOf(source)
+	return bindings
 }
 
 // importedModule returns the module that an import item names by its path, or nil.
@@ -328,14 +219,6 @@ func (r *rules) importedModule(item tree.Node) *module {
 		return r.subModule(r.FileOf(item), parent, item.Child(role.Path).Text())
 	}
 	return nil
-}
-
-// stringValue returns the text of a string literal that has no escapes.
-func stringValue(n tree.Node) (string, bool) {
-	if n.Kind() != tree.Literal || n.Op() != token.String || n.Text() == "" {
-		return "", false
-	}
-	return pytree.Unquoted(n.Text()), true
 }
 
 func (r *rules) Problems(file *core.File) (problems []core.Problem) {
@@ -371,7 +254,8 @@ func (r *rules) leadsNowhere(name tree.Node) bool {
 
 // mayAddSubmodules reports whether a module can have submodules that are no files of its folder.
 func mayAddSubmodules(outline *tree.File) bool {
-	return outline.MayMention(tree.NameOf("__path__")) || outline.MayMention(tree.NameOf("sys")) && outline.MayMention(tree.NameOf("modules"))
+	mentions := func(name string) bool { return outline.MayMention(tree.NameOf(name)) }
+	return mentions("__path__") || mentions("sys") && mentions("modules")
 }
 
 func (r *rules) moduleCandidates(m *module) (candidates []core.Candidate) {

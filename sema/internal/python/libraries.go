@@ -21,14 +21,14 @@ var (
 		signal threading types typing typing_extensions unittest warnings weakref`)
 )
 
-// libraryOf returns the top-level module from which the bindings of a name import it, or "".
-func libraryOf(bindings []tree.Node) string {
-	if len(bindings) != 1 || bindings[0].Kind() != tree.ImportItem {
+// libraryOf returns the top-level module from which the binders of a name import it, or "".
+func libraryOf(binders []tree.Node) string {
+	if len(binders) != 1 || binders[0].Kind() != tree.ImportItem {
 		return ""
 	}
-	written := bindings[0].Parent().Child(role.Path)
+	written := binders[0].Parent().Child(role.Path)
 	if !written.Exists() {
-		written = bindings[0].Child(role.Path)
+		written = binders[0].Child(role.Path)
 	}
 	return rootOf(written).Text()
 }
@@ -47,7 +47,7 @@ func (r *rules) isPassive(n tree.Node) bool {
 	if root.Kind() != tree.Ident {
 		return false
 	}
-	library := libraryOf(r.sight(root).bindings)
+	library := libraryOf(r.lookUp(root).binders)
 	return plainModules[library] || passiveModules[library]
 }
 
@@ -55,7 +55,8 @@ func (r *rules) isPassive(n tree.Node) bool {
 // and its instance is as much outside as it is, unless it stands for another object.
 func outsideResult(call tree.Node) *core.Type {
 	name := call.First().LastName().Text()
-	if name == "" || strings.ToUpper(name[:1]) != name[:1] || strings.Contains(name, "Proxy") || strings.Contains(name, "Lazy") {
+	isProxy := strings.Contains(name, "Proxy") || strings.Contains(name, "Lazy")
+	if name == "" || strings.ToUpper(name[:1]) != name[:1] || isProxy {
 		return nil
 	}
 	return outsideObject

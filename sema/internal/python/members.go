@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// attributeOf is one attribute, and how it was reached.
-type attributeOf struct {
+// memberBinding is one attribute, and how it was reached.
+type memberBinding struct {
 	symbol   core.Symbol
 	owner    *core.Type // the class that declares it, as the receiver sees it
 	receiver *core.Type // an instance, or a class as Meta
@@ -22,7 +21,7 @@ type attributeOf struct {
 
 // search looks for a name along a method resolution order. A base outside the workspace may define the name too,
 // so a match behind one is not proven.
-func (r *rules) search(order []*core.Type, name tree.Name) attributeOf {
+func (r *rules) search(order []*core.Type, name tree.Name) memberBinding {
 	doubt, missing := core.NoDoubt, core.NotFound
 	for i, owner := range order {
 		if !owner.Is(core.Named) {
@@ -31,18 +30,18 @@ func (r *rules) search(order []*core.Type, name tree.Name) attributeOf {
 		}
 		switch declared := r.lastEntity(owner.Symbol.Declared(name)); {
 		case declared.Exists() && !r.callsSetter(declared, order[i+1:]):
-			return attributeOf{symbol: declared, owner: owner, doubt: doubt}
+			return memberBinding{symbol: declared, owner: owner, doubt: doubt}
 		case isPartlyModelled(owner.Symbol):
 			doubt, missing = core.UnseenBase, core.External
 		case len(owner.Symbol.Declared(nameGetAttr)) > 0:
 			missing = core.Dynamic
 		}
 	}
-	return attributeOf{doubt: missing}
+	return memberBinding{doubt: missing}
 }
 
 // searchAfter looks for a name as super() does: past an ancestor, in the order of the receiver's class.
-func (r *rules) searchAfter(ancestor, class core.Symbol, name tree.Name) attributeOf {
+func (r *rules) searchAfter(ancestor, class core.Symbol, name tree.Name) memberBinding {
 	return r.search(r.class(class).order[r.placeIn(class, ancestor)+1:], name)
 }
 
@@ -67,7 +66,7 @@ func isDeclaredWithType(s core.Symbol) bool {
 }
 
 // attributeIn finds a name on one alternative of a receiver.
-func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found attributeOf) {
+func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found memberBinding) {
 	switch instance := r.upperBound(receiver); {
 	case receiver.Is(superForm):
 		found = r.searchAfter(receiver.Symbol, receiver.Arg(0).Symbol, name)
@@ -88,7 +87,8 @@ func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found attribut
 	return found
 }
 
-// isMangled reports whether a name is private to its class, which stores it under a name of its own.
+// isMangled reports whether a name is private to its class, which stores it under a name of its own
+// (Expressions, "Private name mangling").
 func isMangled(name string) bool {
 	return strings.HasPrefix(name, "__") && !strings.HasSuffix(name, "__")
 }
@@ -99,7 +99,7 @@ func mangled(class core.Symbol, name string) string {
 
 // writtenAttribute is attributeIn for a name in the text. A mangled one can only mean
 // what the class around it declares, whatever the receiver is.
-func (r *rules) writtenAttribute(receiver *core.Type, name tree.Node) attributeOf {
+func (r *rules) writtenAttribute(receiver *core.Type, name tree.Node) memberBinding {
 	text := name.Text()
 	if !isMangled(text) {
 		found := r.attributeIn(receiver, name.Name())
@@ -112,17 +112,17 @@ func (r *rules) writtenAttribute(receiver *core.Type, name tree.Node) attributeO
 	}
 	class := r.SymbolOf(name.Ancestor(tree.Class, tree.Enum))
 	if own := r.lastEntity(class.Declared(name.Name())); own.Exists() {
-		return attributeOf{symbol: own, owner: cmp.Or(r.viewAs(receiver, class), core.NamedType(class)), receiver: receiver}
+		return memberBinding{symbol: own, owner: cmp.Or(r.viewAs(receiver, class), core.NamedType(class)), receiver: receiver}
 	}
 	found := r.attributeIn(receiver, name.Name())
 	if found.symbol.Exists() && found.symbol.Parent().Name() != class.Name() {
-		return attributeOf{doubt: core.NotFound}
+		return memberBinding{doubt: core.NotFound}
 	}
 	return found
 }
 
 // classAttribute looks in a class, then in its metaclass.
-func (r *rules) classAttribute(instance *core.Type, name tree.Name) attributeOf {
+func (r *rules) classAttribute(instance *core.Type, name tree.Name) memberBinding {
 	if !instance.Is(core.Named) {
 		return r.attributeIn(instance, name)
 	}
@@ -175,7 +175,7 @@ func (r *rules) member(receiver *core.Type, name tree.Node) (answer core.Answer)
 		case found.doubt == core.NotFound && alternative.Is(core.Parameter) && alternative.Index == selfIndex:
 			var supplied []core.Symbol
 			supplied, missing = r.suppliedBySubtypes(alternative.Symbol, name)
-			if len(supplied) > 0 && len(r.family(alternative.Symbol)) <= maxBindings {
+			if len(supplied) > 0 && len(r.withSubtypes(alternative.Symbol)) <= maxBinders {
 				answer = answer.Doubting(core.Dynamic)
 				answer.Targets = append(answer.Targets, supplied...)
 			}
@@ -204,7 +204,7 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 		switch {
 		case alternative.Is(core.Null):
 		case alternative.Is(moduleForm):
-			types = append(types, r.originsType(r.attribute(r.FileOf(name), r.all[alternative.Index], name), name))
+			types = append(types, r.typeOfBindings(r.attribute(r.FileOf(name), r.all[alternative.Index], name), name))
 		case alternative == outsideName && r.isStored(name.Text()):
 			types = append(types, nil)
 		case alternative == outsideName:
@@ -225,7 +225,7 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 }
 
 // attributeType binds a method, and reads a property or another descriptor.
-func (r *rules) attributeType(found attributeOf) *core.Type {
+func (r *rules) attributeType(found memberBinding) *core.Type {
 	s := found.symbol
 	if s.Kind().HasCode() || s.Kind() == tree.Field {
 		r.assumeUnlessOverridden(s)
@@ -240,13 +240,13 @@ func (r *rules) attributeType(found attributeOf) *core.Type {
 	case s.Kind() == tree.Property && found.receiver.Is(core.Meta):
 		return outsideObject
 	case s.Kind() == tree.Property:
-		return r.bindings(found).apply(r.result(s))
+		return r.substitutionOf(found).apply(r.result(s))
 	case s.Kind().IsRoutine():
 		return r.methodType(found)
 	case s.Kind() != tree.Field:
 		return r.boundType(s.Node())
 	}
-	value := r.bindings(found).apply(r.fieldType(s))
+	value := r.substitutionOf(found).apply(r.fieldType(s))
 	read := value
 	if !pytree.IsLiftedAttribute(s.Node()) {
 		read = r.throughDescriptor(value, found)
@@ -258,8 +258,9 @@ func (r *rules) attributeType(found attributeOf) *core.Type {
 }
 
 // methodType takes a subclass of property to work as property does.
-func (r *rules) methodType(found attributeOf) *core.Type {
-	method := core.NewType(core.Type{Form: routineForm, Symbol: found.symbol, Args: []*core.Type{found.receiver, found.owner}})
+func (r *rules) methodType(found memberBinding) *core.Type {
+	views := []*core.Type{found.receiver, found.owner}
+	method := core.NewType(core.Type{Form: routineForm, Symbol: found.symbol, Args: views})
 	replaced := r.replacement(found.symbol)
 	switch {
 	case replaced == nil:
@@ -267,11 +268,11 @@ func (r *rules) methodType(found attributeOf) *core.Type {
 	case r.isSubtype(replaced, r.builtin("property")):
 		return r.called(method, tree.Node{})
 	}
-	return r.throughDescriptor(r.bindings(found).apply(replaced), found)
+	return r.throughDescriptor(r.substitutionOf(found).apply(replaced), found)
 }
 
-// throughDescriptor returns what reading a value that a class holds gives.
-func (r *rules) throughDescriptor(value *core.Type, found attributeOf) *core.Type {
+// throughDescriptor returns what reading a value that a class holds gives (Data model, "Invoking Descriptors").
+func (r *rules) throughDescriptor(value *core.Type, found memberBinding) *core.Type {
 	// An outside object may be a descriptor, as the columns of a database model are.
 	if value == outsideObject && !isDeclaredWithType(found.symbol) && found.symbol.Node().Parent().Kind() == tree.Assign {
 		return nil
@@ -285,92 +286,12 @@ func (r *rules) throughDescriptor(value *core.Type, found attributeOf) *core.Typ
 }
 
 // descriptorValue takes the last overload of __get__ for an instance, which is the convention.
-func (r *rules) descriptorValue(getter attributeOf, receiver *core.Type) *core.Type {
+func (r *rules) descriptorValue(getter memberBinding, receiver *core.Type) *core.Type {
 	signatures := r.signatures(getter.symbol)
 	if receiver.Is(core.Meta) && (len(signatures) > 1 || !getter.symbol.Node().Child(role.Type).Exists()) {
 		return getter.receiver
 	}
-	return r.bindings(getter).apply(r.result(signatures[len(signatures)-1]))
-}
-
-// bindings gives the type variables of the class that declares an attribute, and Self, their values.
-func (r *rules) bindings(found attributeOf) substitution {
-	if !found.owner.Is(core.Named) {
-		return nil
-	}
-	self := found.receiver
-	if self.Is(core.Meta) {
-		self = self.Arg(0)
-	}
-	return bindVariables(r.class(found.owner.Symbol).variables, found.owner.Args).
-		with(core.ParameterType(found.owner.Symbol, selfIndex), self)
-}
-
-// fieldType is the declared type of an attribute, in its class or a base, else the union of all that its class assigns to it.
-func (r *rules) fieldType(s core.Symbol) *core.Type {
-	return r.fields.Get(r.Resolver, s, func() *core.Type {
-		if isDeclaredWithType(s) {
-			return r.boundType(s.Node())
-		}
-		assignments := r.assignmentsTo(s)
-		for _, target := range assignments {
-			if annotation := target.Parent().Child(role.Type); annotation.Exists() {
-				return r.annotation(annotation)
-			}
-		}
-		for _, ancestor := range r.class(s.Parent()).order[1:] {
-			inherited := r.attributeIn(ancestor, s.Name())
-			if isDeclaredWithType(inherited.symbol) && !isPartlyModelled(inherited.symbol) {
-				return r.attributeType(inherited)
-			}
-		}
-		var types []*core.Type
-		for _, target := range assignments {
-			// "self.x = self.x.next" tells nothing new, and would be a cycle.
-			if !readsAttribute(statementOf(target.LastName()), target, s.Name()) && !r.copiesAttribute(target, s) {
-				types = append(types, r.assignedType(target))
-			}
-		}
-		if slices.ContainsFunc(types, holdsObjects) {
-			r.Assume(core.Inferred)
-		}
-		return unionOf(types...)
-	})
-}
-
-// copiesAttribute reports whether a target is given the same attribute of another instance.
-func (r *rules) copiesAttribute(target tree.Node, s core.Symbol) bool {
-	value := target.Parent().Child(role.Value)
-	return value.Kind() == tree.Member && value.Last().Name() == s.Name() && r.member(r.typeOf(value.First()), value.Last()).First() == s
-}
-
-// assignmentsTo returns the targets in a class that name one of its attributes.
-func (r *rules) assignmentsTo(s core.Symbol) (targets []tree.Node) {
-	class := r.DetailNode(s.Parent())
-	for _, name := range r.table(class).stores[s.Name()] {
-		if class.Holds(name) && name.Ancestor(tree.Class, tree.Enum) == class && isReceiverParameter(name.Parent().First()) {
-			targets = append(targets, name.Parent())
-		}
-	}
-	targets = append(targets, core.Keep(r.table(class).in(class, s.Name()), isVariable)...)
-	return targets[:min(len(targets), maxBindings)]
-}
-
-func isReceiverParameter(n tree.Node) bool {
-	method := n.Ancestor(tree.Method, tree.Constructor, tree.Property)
-	return n.Kind() == tree.Ident && n.Name() == method.Child(role.Param).Name()
-}
-
-func readsAttribute(statement, target tree.Node, name tree.Name) bool {
-	if statement.Kind() == tree.Assign && statement.Op() != token.Assign {
-		return true
-	}
-	for n := range statement.Child(role.Value).Subtree() {
-		if n.Role() == role.Member && n.Name() == name && sameReference(n.Parent(), target) {
-			return true
-		}
-	}
-	return false
+	return r.substitutionOf(getter).apply(r.result(signatures[len(signatures)-1]))
 }
 
 func (r *rules) memberCandidates(receiver *core.Type) (candidates []core.Candidate) {
@@ -387,5 +308,7 @@ func (r *rules) memberCandidates(receiver *core.Type) (candidates []core.Candida
 			}
 		}
 	}
-	return core.Keep(candidates, func(c core.Candidate) bool { return !c.Symbol.InModel() || !strings.HasPrefix(c.Name, "__") })
+	return core.Keep(candidates, func(c core.Candidate) bool {
+		return !c.Symbol.InModel() || !strings.HasPrefix(c.Name, "__")
+	})
 }

@@ -5,130 +5,17 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
-// module is a source file or a package folder that an import can name.
-type module struct {
-	key   string     // its path without extension or "/__init__"
-	file  *core.File // nil for a namespace package
-	index int32      // in modules.all, so that a Type can name it
-}
-
-// modelRoot is the import root of the library model. No path of the workspace can start with it.
-const modelRoot = "\x00"
-
-// modules holds every module of the workspace and of the model.
-type modules struct {
-	all          []*module
-	byKey        map[string]*module
-	builtins     *module
-	topNames     map[string]bool // of the workspace's modules and folders that lie in no package
-	mountedNames map[string]bool // the last parts of the names that projects give to folders
-
-	changes     sync.Map // *core.File -> []pathChange
-	vocabulary  func() core.Vocabulary
-	importItems func() map[tree.Name][]tree.Node // by the last name of their path
-}
-
-func indexModules(program *core.Program) *modules {
-	m := &modules{byKey: map[string]*module{}, topNames: map[string]bool{}, mountedNames: map[string]bool{}}
-	for _, file := range slices.Concat(program.Files(tree.Python), program.ModelFiles(tree.Python)) {
-		key := moduleKey(file)
-		if found := m.add(key); found.file == nil || precedence(file) > precedence(found.file) {
-			found.file = file
-		}
-		for folder := path.Dir(key); m.byKey[folder] == nil; folder = path.Dir(folder) {
-			m.add(folder)
-		}
-	}
-	m.vocabulary = sync.OnceValue(func() core.Vocabulary { return core.VocabularyOf(program.Files(tree.Python)) })
-	m.importItems = sync.OnceValue(func() map[tree.Name][]tree.Node { return indexImports(program) })
-	m.builtins = m.byKey[modelRoot+"/builtins"]
-	for _, found := range m.all {
-		if !strings.HasPrefix(found.key, modelRoot) && !m.isPackage(path.Dir(found.key)) {
-			m.topNames[path.Base(found.key)] = true
-		}
-	}
-	for _, p := range program.Projects {
-		m.mount(p)
-	}
-	return m
-}
-
-func indexImports(program *core.Program) map[tree.Name][]tree.Node {
-	items := map[tree.Name][]tree.Node{}
-	for _, file := range program.Files(tree.Python) {
-		for n := range file.Outline.Root().Subtree() {
-			if n.Kind() == tree.ImportItem {
-				name := n.First().LastName().Name()
-				items[name] = append(items[name], n)
-			}
-		}
-	}
-	return items
-}
-
-// mountRoot is the import root under which a project's Mounts have their names. No real path starts with it.
-func mountRoot(p *project.Project) string { return "\x01" + p.Path }
-
-func (m *modules) mount(p *project.Project) {
-	for _, name := range slices.Sorted(maps.Keys(p.Mounts)) {
-		target := m.byKey[p.Mounts[name]]
-		if target == nil {
-			continue
-		}
-		key := path.Join(mountRoot(p), strings.ReplaceAll(name, ".", "/"))
-		m.byKey[key] = target
-		m.mountedNames[path.Base(key)] = true
-		for outer := path.Dir(key); len(outer) > len(mountRoot(p)); outer = path.Dir(outer) {
-			m.add(outer)
-		}
-	}
-}
-
 func rootsOf(p *project.Project) []string {
 	if len(p.Mounts) == 0 {
 		return p.SearchPaths
 	}
 	return append([]string{mountRoot(p)}, p.SearchPaths...)
-}
-
-func (m *modules) add(key string) *module {
-	if m.byKey[key] == nil {
-		m.byKey[key] = &module{key: key, index: int32(len(m.all))}
-		m.all = append(m.all, m.byKey[key])
-	}
-	return m.byKey[key]
-}
-
-func moduleKey(file *core.File) string {
-	key := strings.TrimSuffix(file.Path, path.Ext(file.Path))
-	if file.Model {
-		// A name that starts with an underscore cannot be embedded by a pattern, so model packages say "init".
-		return path.Join(modelRoot, strings.TrimSuffix(key, "/init"))
-	}
-	if isPackageFile(file) {
-		return path.Dir(key)
-	}
-	return key
-}
-
-func isPackageFile(file *core.File) bool { return strings.HasPrefix(path.Base(file.Path), "__init__.") }
-
-// precedence ranks the files that claim one module: a package over a plain file, and code over its stub.
-func precedence(file *core.File) (rank int) {
-	if isPackageFile(file) {
-		rank += 2
-	}
-	if !strings.EqualFold(path.Ext(file.Path), ".pyi") {
-		rank++
-	}
-	return rank
 }
 
 func (m *modules) child(parent *module, name string) *module {
@@ -221,7 +108,7 @@ func (r *rules) topModule(file *core.File, name tree.Node) *module {
 	return r.moduleIn(r.importRoots(file), name.Text())
 }
 
-// moduleIn takes a namespace package as the last resort.
+// moduleIn takes a namespace package as the last resort (PEP 420).
 func (m *modules) moduleIn(roots []string, name string) (namespace *module) {
 	for _, root := range roots {
 		found := m.byKey[path.Join(root, name)]
@@ -258,7 +145,7 @@ func (r *rules) subModule(file *core.File, parent *module, name string) *module 
 	return nil
 }
 
-// extendsPath reports whether a package takes in its namesakes under the other roots, as those did before PEP 420.
+// extendsPath reports whether a package takes in those of its name under the other roots, as before PEP 420.
 func extendsPath(file *core.File) bool {
 	return file.Outline.MayMention(nameExtendPath) || file.Outline.MayMention(nameDeclareNamespace)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -19,11 +20,12 @@ func testedBy(n tree.Node) tree.Node {
 			return n.Child(role.Argument)
 		}
 	case tree.Binary:
-		if left := n.First(); left.Kind() == tree.Call && left.First().Name() == nameType && (n.Name() == nameIs || n.Op() == token.Equal) {
+		left, isEquality := n.First(), n.Name() == nameIs || n.Op() == token.Equal
+		if isEquality && left.Kind() == tree.Call && left.First().Name() == nameType {
 			return left.Child(role.Argument)
 		}
 	case tree.Case:
-		if n.First().Kind() == tree.Pattern && n.First().Name() == 0 {
+		if pytree.IsClassPattern(n.First()) {
 			return n.Parent().First()
 		}
 	}
@@ -36,31 +38,35 @@ func isClassTest(call tree.Node) bool {
 }
 
 func isLogical(n tree.Node) bool {
-	return (n.Kind() == tree.Unary || n.Kind() == tree.Binary) && (n.Name() == nameNot || n.Name() == nameAnd || n.Name() == nameOr)
+	isOperation := n.Kind() == tree.Unary || n.Kind() == tree.Binary
+	return isOperation && (n.Name() == nameNot || n.Name() == nameAnd || n.Name() == nameOr)
 }
 
-// narrowed applies to the type of a use the class tests that it has passed or failed since the binding ran.
-// It reports false if the binding's value cannot arrive there.
-func (r *rules) narrowed(t *core.Type, use, binding tree.Node, rebindings []tree.Node) (_ *core.Type, arrives bool) {
+// narrowed applies to the type of a use the class tests that it has passed or failed since the binder ran.
+// It reports false if the binder's value cannot arrive there.
+func (r *rules) narrowed(t *core.Type, use, binder tree.Node, rebinders []tree.Node) (_ *core.Type, arrives bool) {
 	since := 0
-	if binding.Exists() {
-		since = takesEffect(binding)
+	if binder.Exists() {
+		since = takesEffect(binder)
 	}
-	return r.narrowedSince(t, use, since, rebindings)
+	return r.narrowedSince(t, use, since, rebinders)
 }
 
 // narrowedSince weighs the tests from an Index on.
-func (r *rules) narrowedSince(t *core.Type, use tree.Node, since int, rebindings []tree.Node) (_ *core.Type, arrives bool) {
+func (r *rules) narrowedSince(
+	t *core.Type, use tree.Node, since int, rebinders []tree.Node,
+) (_ *core.Type, arrives bool) {
 	tests := r.table(use).tests[use.LastName().Name()]
 	// A test may stand after the use that it governs: "x.a if isinstance(x, A) else b".
 	const after = 2
 	end := min(len(tests), after+sort.Search(len(tests), func(i int) bool { return tests[i].Index() > use.Index() }))
-	for _, test := range tests[max(0, end-maxBindings):end] {
+	for _, test := range tests[max(0, end-maxBinders):end] {
 		if since > test.Index() || !sameReference(testedBy(test), use) {
 			continue
 		}
-		if outcome := outcomeAt(test, use, rebindings); outcome != core.Maybe {
-			if t, arrives = r.filter(t, test, outcome == core.Yes); !arrives {
+		if outcome := outcomeAt(test, use, rebinders); outcome != core.Maybe {
+			t, arrives = r.filter(t, test, outcome == core.Yes)
+			if !arrives {
 				return nil, false
 			}
 		}
@@ -79,7 +85,7 @@ func sameReference(a, b tree.Node) bool {
 type implication struct{ whenTrue, whenFalse core.Fit }
 
 // outcomeAt tells whether a test is known to have held or failed wherever use runs.
-func outcomeAt(test, use tree.Node, rebindings []tree.Node) core.Fit {
+func outcomeAt(test, use tree.Node, rebinders []tree.Node) core.Fit {
 	if test.Kind() == tree.Case {
 		if test.Holds(use) {
 			return core.Yes
@@ -92,27 +98,29 @@ func outcomeAt(test, use tree.Node, rebindings []tree.Node) core.Fit {
 		holder := condition.Parent()
 		later := holder.Holds(use) && use.Index() >= condition.End()
 		switch {
-		case steps > maxBindings:
+		case steps > maxBinders:
 			return core.Maybe
 		case holder.Kind() == tree.Paren:
 		case holder.Kind() == tree.Unary && holder.Name() == nameNot:
 			implies = implication{implies.whenFalse, implies.whenTrue}
 		case holder.Kind() == tree.Binary && holder.Name() == nameAnd:
-			if implies.whenFalse = core.Maybe; later {
+			implies.whenFalse = core.Maybe
+			if later {
 				return implies.whenTrue
 			}
 		case holder.Kind() == tree.Binary && holder.Name() == nameOr:
-			if implies.whenTrue = core.Maybe; later {
+			implies.whenTrue = core.Maybe
+			if later {
 				return implies.whenFalse
 			}
 		default:
 			return core.Maybe
 		}
 	}
-	return governs(condition, implies, use, rebindings)
+	return governs(condition, implies, use, rebinders)
 }
 
-func governs(condition tree.Node, implies implication, use tree.Node, rebindings []tree.Node) core.Fit {
+func governs(condition tree.Node, implies implication, use tree.Node, rebinders []tree.Node) core.Fit {
 	construct := condition.Parent()
 	follows := use.Index() >= condition.End()
 	switch kind := construct.Kind(); {
@@ -134,15 +142,15 @@ func governs(condition tree.Node, implies implication, use tree.Node, rebindings
 	case kind == tree.If && follows && construct.Holds(use):
 		return implies.whenFalse
 	case kind == tree.If && follows && construct.Parent().Holds(use):
-		return afterIf(condition, implies, rebindings)
+		return afterIf(condition, implies, rebinders)
 	}
 	return core.Maybe
 }
 
 // afterIf tells what is known past an if statement, from the branches that let the old value through.
-func afterIf(condition tree.Node, implies implication, rebindings []tree.Node) core.Fit {
+func afterIf(condition tree.Node, implies implication, rebinders []tree.Node) core.Fit {
 	stops := func(branch tree.Node) bool {
-		return neverEnds(branch) || slices.ContainsFunc(rebindings, func(b tree.Node) bool { return territory(b) == branch })
+		return neverEnds(branch) || slices.ContainsFunc(rebinders, func(b tree.Node) bool { return extent(b) == branch })
 	}
 	own, statement := condition.Next(), condition.Parent()
 	laterStop := statement.Child(role.Else).Exists()
@@ -203,7 +211,7 @@ func (r *rules) testedClasses(test tree.Node) (_ []*core.Type, exact bool) {
 	return r.alternatives(classes), true
 }
 
-// guardedClasses reads the result of a function that is declared with TypeGuard or TypeIs.
+// guardedClasses reads the result of a function that is declared with TypeGuard or TypeIs (PEP 647, PEP 742).
 func (r *rules) guardedClasses(guard *core.Type) (_ []*core.Type, exact bool) {
 	if !guard.Is(routineForm) {
 		return nil, false
@@ -215,7 +223,8 @@ func (r *rules) guardedClasses(guard *core.Type) (_ []*core.Type, exact bool) {
 	if written.Kind() != tree.Index {
 		return nil, false
 	}
-	if exact = r.isSpecial(written.First(), nameTypeIs); !exact && !r.isSpecial(written.First(), nameTypeGuard) {
+	exact = r.isSpecial(written.First(), nameTypeIs)
+	if !exact && !r.isSpecial(written.First(), nameTypeGuard) {
 		return nil, false
 	}
 	return r.alternatives(substitution(nil).apply(r.annotation(written.Last()))), exact
@@ -223,5 +232,8 @@ func (r *rules) guardedClasses(guard *core.Type) (_ []*core.Type, exact bool) {
 
 // mayOverlap reports whether a value of type t that is not surely of the class may still be.
 func (r *rules) mayOverlap(t, class *core.Type) bool {
-	return !t.Is(core.Null) && (!t.Is(core.Named) || !class.Is(core.Named) || r.isSubtype(class, t) || r.class(t.Symbol).protocol)
+	if !t.Is(core.Named) || !class.Is(core.Named) {
+		return !t.Is(core.Null)
+	}
+	return r.isSubtype(class, t) || r.class(t.Symbol).protocol
 }

@@ -3,7 +3,6 @@ package python
 import (
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -27,7 +26,8 @@ func matchArguments(function, site tree.Node, bound bool, pair func(parameter, v
 		if argument.Kind() == tree.Labeled {
 			argument = argument.Child(role.Value)
 		}
-		if pair(open[at], argument); !open[at].Modifiers().Has(mod.Variadic) {
+		pair(open[at], argument)
+		if !open[at].Modifiers().Has(mod.Variadic) {
 			open = slices.Delete(open, at, at+1)
 		}
 	}
@@ -49,7 +49,8 @@ func accepts(parameter, argument tree.Node) bool {
 
 // signatures returns a function's @overload declarations, or else the function.
 func (r *rules) signatures(s core.Symbol) []core.Symbol {
-	if overloads := core.Keep(r.Entity(s), func(part core.Symbol) bool { return part.Has(mod.Overload) }); len(overloads) > 0 {
+	overloads := core.Keep(r.Entity(s), func(part core.Symbol) bool { return part.Has(mod.Overload) })
+	if len(overloads) > 0 {
 		return overloads
 	}
 	return []core.Symbol{s}
@@ -62,13 +63,14 @@ func (r *rules) overloads(s core.Symbol, site tree.Node, bound bool) (possible [
 	if len(signatures) == 1 {
 		return signatures
 	}
-	for _, signature := range signatures {
+	for _, candidate := range signatures {
 		fit := core.Yes
-		counted := matchArguments(signature.Node(), site, bound, func(parameter, value tree.Node) {
+		counted := matchArguments(candidate.Node(), site, bound, func(parameter, value tree.Node) {
 			fit = min(fit, r.fit(parameter.Child(role.Type), value))
 		})
 		if counted && fit != core.No {
-			if possible = append(possible, signature); fit == core.Yes {
+			possible = append(possible, candidate)
+			if fit == core.Yes {
 				break
 			}
 		}
@@ -77,66 +79,4 @@ func (r *rules) overloads(s core.Symbol, site tree.Node, bound bool) (possible [
 		return signatures[len(signatures)-1:]
 	}
 	return possible
-}
-
-// fit tells whether a value suits an annotation. Only classes and literals are compared; all else is taken to suit.
-func (r *rules) fit(annotation, value tree.Node) core.Fit {
-	if annotation.Kind() == tree.Index && r.isSpecial(annotation.First(), nameLiteral) {
-		return literalFit(annotation, value)
-	}
-	declared := r.annotation(annotation)
-	switch {
-	case declared == nil:
-		return core.Yes
-	case value.Kind() == tree.Range:
-		return core.FitIf(r.mayAccept(declared, r.builtin("slice")))
-	}
-	actual := r.typeOf(value)
-	if (actual == nil || actual == plainValue) && !declared.Is(core.Parameter) {
-		return core.Maybe
-	}
-	return core.FitIf(r.mayAccept(declared, actual))
-}
-
-func (r *rules) mayAccept(declared, actual *core.Type) bool {
-	isCallable := actual.Is(core.Function) || actual.Is(routineForm)
-	if !actual.Is(core.Named) && !actual.Is(core.Null) && !isCallable {
-		return true
-	}
-	return slices.ContainsFunc(r.alternatives(declared), func(t *core.Type) bool {
-		switch {
-		case t.Is(core.Null), actual.Is(core.Null) && (t.Is(core.Named) || t.Is(core.Function) || t.Is(core.Meta)):
-			return t.Is(core.Null) == actual.Is(core.Null)
-		case t.Is(core.Function) && actual.Is(core.Named):
-			return r.attributeIn(actual, nameCall).doubt != core.NotFound
-		}
-		return !t.Is(core.Named) || t.Symbol.Name() == nameObject || r.class(t.Symbol).protocol || r.isSubtype(actual, t)
-	})
-}
-
-func literalFit(annotation, value tree.Node) (fit core.Fit) {
-	passed := literalText(value)
-	for allowed := range annotation.All(role.Argument) {
-		switch text := literalText(allowed); {
-		case text == "" || passed == "":
-			fit = core.Maybe
-		case text == passed:
-			return core.Yes
-		}
-	}
-	return fit
-}
-
-// literalText spells a constant, a string with one quote before it, or returns "".
-func literalText(n tree.Node) string {
-	if text, isString := stringValue(n); isString {
-		return `"` + text
-	}
-	switch {
-	case n.Kind() == tree.Paren && n.Op() == token.String && n.First().Kind() == tree.Ident:
-		return `"` + n.First().Text()
-	case n.Kind() == tree.Literal, n.Kind() == tree.Keyword:
-		return n.Text()
-	}
-	return ""
 }

@@ -47,8 +47,8 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 	case rootOf(statement.First()).Name() == nameAll:
 		way.Via, way.Use, way.Note = via.Name, core.Import, "__all__ lists it"
 		targets, _ = f.attributes(f.ownModule(literal), name)
-	case lookupBy(literal).Exists():
-		targets, isKnown = f.attributes(f.objectOf(lookupBy(literal)), name)
+	case accessBy(literal).Exists():
+		targets, isKnown = f.attributes(f.objectOf(accessBy(literal)), name)
 	case subject.Exists():
 		way.Use = core.Read
 		for _, alternative := range f.alternatives(f.typeOf(subject)) {
@@ -77,18 +77,21 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 
 // isOnlyAsked reports whether a string names an attribute that is tested for or replaced, and not taken.
 func isOnlyAsked(name tree.Node) bool {
-	taker := lookupBy(name).LastName().Text()
+	taker := accessBy(name).LastName().Text()
 	return taker == "hasattr" || taker == "object" || isPatch[taker]
 }
 
 // looselyNamed returns what a string may stand for that is not seen to be looked up. Besides a forward reference
 // to a class, that takes a computed lookup in the workspace, since outside code is only given objects that are exposed.
 func (r *rules) looselyNamed(literal tree.Node, name tree.Name) []core.Symbol {
-	namesakes := r.attributesNamed(name)
-	if len(namesakes) == 0 || !isSpecialName(namesakes[0].Text()) && r.vocabulary().MayHave(noteReflects) && !r.leavesWorkspace(literal) {
-		return namesakes
+	alike := r.attributesNamed(name)
+	if len(alike) == 0 {
+		return nil
 	}
-	return core.Keep(namesakes, isClassSymbol)
+	if !isSpecialName(alike[0].Text()) && r.vocabulary().MayHave(noteReflects) && !r.leavesWorkspace(literal) {
+		return alike
+	}
+	return core.Keep(alike, isClassSymbol)
 }
 
 // leavesWorkspace reports whether a value is an argument of outside code that does not give it back.
@@ -113,27 +116,6 @@ func (r *rules) attributesNamed(name tree.Name) []core.Symbol {
 		isGlobal := s.Parent().IsFile() && !isMainGuard(s.Node().Parent().Parent())
 		return !s.InModel() && (isGlobal || isClassSymbol(s.Parent()))
 	})
-}
-
-// containerOf returns the outermost expression that holds a value as it is: a display, a choice or a named argument.
-func containerOf(n tree.Node) tree.Node {
-	for {
-		switch holder := n.Parent(); holder.Kind() {
-		case tree.List, tree.Tuple, tree.Initializer, tree.Paren, tree.Labeled, tree.Spread:
-		case tree.Pair:
-			if holder.Parent().Kind() == tree.With {
-				return n
-			}
-		case tree.Conditional, tree.Binary:
-			isChoice := holder.Kind() == tree.Conditional || holder.Name() == nameOr
-			if n.Role() == role.Condition || !isChoice && (holder.Op() != token.Plus || n.Kind() != tree.List) {
-				return n
-			}
-		default:
-			return n
-		}
-		n = n.Parent()
-	}
 }
 
 var takesKey = setOf("get pop setdefault")
@@ -175,16 +157,13 @@ func (r *rules) mayBeLookedUp(literal tree.Node) bool {
 
 // staysInFunction reports whether a target is a local that is never passed on, stored or returned.
 func (r *rules) staysInFunction(target tree.Node) bool {
-	if target.Kind() != tree.Ident || !isFunction(scopeOf(target)) || r.sight(target).scope != scopeOf(target) {
+	if target.Kind() != tree.Ident || !isFunction(scopeOf(target)) || r.lookUp(target).scope != scopeOf(target) {
 		return false
 	}
-	for use := range scopeOf(target).Subtree() {
-		if use.Kind() != tree.Ident || use.Name() != target.Name() || use.Is(tree.Written) {
-			continue
-		}
+	for use := range readsOf(target.Name(), scopeOf(target)) {
 		value := containerOf(use)
 		isText := value.Parent().Kind() == tree.Call && r.takesOnlyText(value.Parent())
-		if !isText && !isComparison(value.Parent()) && value.Role() != role.Condition && value.Role() != role.Label &&
+		if !isText && !isComparison(value.Parent()) && value.Role() != role.Condition &&
 			(value.Parent().Kind() != tree.Interpolation || mayReflect(r.FileOf(use))) {
 			return false
 		}
@@ -196,7 +175,7 @@ func (r *rules) staysInFunction(target tree.Node) bool {
 func (r *rules) takesOnlyText(call tree.Node) bool {
 	callee := call.First()
 	name := callee.LastName().Text()
-	if isLookup[name] || isPatch[name] || name == "parametrize" {
+	if takesNamesAlone[name] || isPatch[name] || name == "parametrize" {
 		return false
 	}
 	t := r.typeOf(callee)
@@ -222,7 +201,7 @@ func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) 
 		start += uint32(len(part)) + 1
 		var targets []core.Symbol
 		switch {
-		case isLookup[taker]:
+		case takesNamesAlone[taker]:
 			targets, way.Doubt = f.attributesNamed(tree.NameOf(part)), core.NamedInString
 		case i == 0, value == nil && isDictKey(literal):
 			continue
@@ -290,7 +269,7 @@ func (r *rules) attributes(value *core.Type, name tree.Name) (targets []core.Sym
 			targets = slices.Concat(targets, answer.Targets, answer.Others)
 		case class.Exists():
 			before := len(targets)
-			for _, subtype := range r.family(class) {
+			for _, subtype := range r.withSubtypes(class) {
 				if found := r.search(r.class(subtype).order, name).symbol; found.Exists() {
 					targets = append(targets, found)
 				}
@@ -304,202 +283,10 @@ func (r *rules) attributes(value *core.Type, name tree.Name) (targets []core.Sym
 	return targets, isKnown
 }
 
-var (
-	// takesName holds the functions that take an object, and then the name of one of its attributes.
-	takesName = setOf("getattr setattr hasattr delattr getattr_static object spy")
-	// isLookup holds those that take names alone, for any object.
-	isLookup = setOf("attrgetter methodcaller")
-	isPatch  = setOf("patch setattr delattr")
-	isLoader = setOf("import_string import_attribute resolve_name locate")
-	listsAll = setOf("vars dir getmembers getmembers_static")
-)
-
-// lookupBy returns the call or subscript that takes an expression for the name of an attribute, or none.
-func lookupBy(name tree.Node) tree.Node {
-	holder := name.Parent()
-	if name.Role() != role.Argument {
-		return tree.Node{}
+// stringValue returns the text of a string literal that has no escapes.
+func stringValue(n tree.Node) (string, bool) {
+	if n.Kind() != tree.Literal || n.Op() != token.String || n.Text() == "" {
+		return "", false
 	}
-	if table := keyedBy(name); isNamespace(table) {
-		return table
-	}
-	callee, first := holder.First().LastName().Text(), holder.Child(role.Argument)
-	isSecond := takesName[callee] && first.Next() == name
-	isFirst := first == name && (isLookup[callee] || callee == "__getattribute__" && !name.Next().Exists())
-	if holder.Kind() == tree.Call && (isSecond || isFirst || callee == "__getattribute__" && first.Next() == name) {
-		return holder
-	}
-	return tree.Node{}
-}
-
-// isNamespace reports whether an expression gives the attributes of an object or of its own module, by their names.
-func isNamespace(n tree.Node) bool {
-	name := n.LastName().Text()
-	if n.Kind() == tree.Member {
-		return name == "__dict__"
-	}
-	isOwn := name == "globals" || name == "locals" && scopeOf(n).Kind() == tree.Root
-	return n.Kind() == tree.Call && (isOwn || listsAll[name] && n.Child(role.Argument).Exists())
-}
-
-// subjectOf returns the expression whose attributes a lookup or a namespace has, if it is written.
-func subjectOf(lookup tree.Node) tree.Node {
-	name := lookup.LastName().Text()
-	switch {
-	case lookup.Kind() == tree.Member:
-		return lookup.First()
-	case isLookup[name]:
-		return tree.Node{}
-	case name == "__getattribute__" && lookup.Count(role.Argument) == 1:
-		return lookup.First().First()
-	}
-	return lookup.Child(role.Argument)
-}
-
-// objectOf returns the type of the object whose attributes a lookup or a namespace has.
-func (r *rules) objectOf(lookup tree.Node) *core.Type {
-	subject := subjectOf(lookup)
-	isOwnEntry := subject.Kind() == tree.Index && subject.Last().Text() == "__name__"
-	if name := lookup.LastName().Text(); name == "globals" || name == "locals" || isOwnEntry {
-		return r.ownModule(lookup)
-	}
-	return r.typeOf(subject)
-}
-
-// reflection reports what can be taken by a name that is computed, or by none.
-func (f wayFinder) reflection(n tree.Node) {
-	if _, isWritten := stringValue(n); isWritten {
-		return
-	}
-	lookup := lookupBy(n)
-	taker := lookup.LastName().Text()
-	switch {
-	case isNamespace(n) && !lookupBy(keyOf(n)).Exists():
-		way := core.Way{At: n, Via: via.String, Doubt: core.Dynamic, Note: "all attributes are listed here"}
-		f.reach(way, f.reflected(n, "", "")...)
-	case lookup.Exists() && taker != "hasattr" && !f.isChosenAmongLiterals(n):
-		prefix, suffix := f.affixes(n)
-		way := core.Way{At: n, Via: via.String, Doubt: core.Dynamic, Note: "a computed name may be its"}
-		_, isKnown := f.attributes(f.objectOf(lookup), nameInit)
-		if !isKnown && strings.Trim(prefix+suffix, "_") != "" {
-			way.Pattern = core.Pattern{Prefix: prefix, Suffix: suffix, IsMember: true}
-			f.report(way)
-		} else {
-			f.reach(way, f.reflected(lookup, prefix, suffix)...)
-		}
-	}
-}
-
-// keyOf returns the key by which one entry is taken from a table, or none.
-func keyOf(table tree.Node) tree.Node {
-	holder := table.Parent()
-	if holder.Kind() == tree.Member {
-		holder = holder.Parent()
-	}
-	if key := holder.Child(role.Argument); keyedBy(key) == table {
-		return key
-	}
-	return tree.Node{}
-}
-
-// computedPath reports the end of a path that is patched or loaded, as in patch(f"{MODULE}.send").
-func (f wayFinder) computedPath(call tree.Node) {
-	n := call.Child(role.Argument)
-	if n.Kind() != tree.Interpolation && n.Kind() != tree.Binary && n.Kind() != tree.Call {
-		return
-	}
-	if taker := call.LastName().Text(); !isPatch[taker] && !isLoader[taker] {
-		return
-	}
-	_, last := f.affixes(n)
-	source := sourceOf(n)
-	if at := strings.LastIndex(source, "."+last); at >= 0 && last != "" {
-		way := core.Way{At: n, Span: spanOf(n.Span().Start+uint32(at)+1, last), Via: via.String, Doubt: core.NamedInString}
-		f.reach(way, f.attributesNamed(tree.NameOf(last))...)
-	}
-}
-
-func sourceOf(n tree.Node) string {
-	text := n.File().Text
-	return text[min(int(n.Span().Start), len(text)):min(int(n.Span().End), len(text))]
-}
-
-// reflected returns the members that a lookup or a namespace may give, of those whose names start and end so.
-func (r *rules) reflected(lookup tree.Node, prefix, suffix string) (targets []core.Symbol) {
-	taker := lookup.LastName().Text()
-	for _, object := range r.alternatives(r.objectOf(lookup)) {
-		// An instance holds only its data, and so does what setattr is given, as a rule.
-		onlyData := isPatch[taker] || (taker == "vars" || taker == "__dict__") && !object.Is(core.Meta) && !object.Is(moduleForm)
-		for _, member := range r.allMembers(object) {
-			name := member.Text()
-			fits := strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) && !isSpecialName(name)
-			if fits && (!onlyData || member.Kind().IsData() || member.Kind() == tree.Property && isPatch[taker]) {
-				targets = append(targets, member)
-			}
-		}
-	}
-	return targets
-}
-
-// isChosenAmongLiterals reports whether a name is the variable of a loop over written strings,
-// each of which makes its own way.
-func (r *rules) isChosenAmongLiterals(n tree.Node) bool {
-	loop := r.onlyBinding(n).Parent()
-	if loop.Kind() != tree.ForEach {
-		return false
-	}
-	display := loop.Child(role.Value)
-	for item := range display.Children() {
-		if item.Kind() != tree.Literal {
-			return false
-		}
-	}
-	return display.Kind() == tree.List || display.Kind() == tree.Tuple || display.Kind() == tree.Initializer
-}
-
-// onlyBinding returns the one binding in its own file that reaches a name, or none.
-func (r *rules) onlyBinding(n tree.Node) tree.Node {
-	if n.Kind() != tree.Ident {
-		return tree.Node{}
-	}
-	if origins := r.origins(n, r.sight(n)); len(origins) == 1 && origins[0].binding.File() == n.File() {
-		return origins[0].binding
-	}
-	return tree.Node{}
-}
-
-var (
-	leadingWord  = regexp.MustCompile(`^[\pL\w]*`)
-	trailingWord = regexp.MustCompile(`(?:%(?:\(\w+\))?\w)?([\pL\w]*)$`)
-)
-
-// affixes returns the parts of a name with which a computed string surely starts and ends.
-func (r *rules) affixes(n tree.Node) (prefix, suffix string) {
-	of := func(part tree.Node) [2]string {
-		return core.Deeper(r.Resolver, func() (both [2]string) {
-			both[0], both[1] = r.affixes(part)
-			return both
-		})
-	}
-	var first, last tree.Node
-	switch binding := r.onlyBinding(n); {
-	case n.Kind() == tree.Interpolation, n.Kind() == tree.Literal && n.Op() == token.String:
-		text := pytree.Unquoted(sourceOf(n))
-		return leadingWord.FindString(text), trailingWord.FindStringSubmatch(text)[1]
-	case n.Kind() == tree.Binary && n.Op() == token.Plus:
-		first, last = n.First(), n.Last()
-	case n.Kind() == tree.Paren, n.Kind() == tree.Binary && n.Op() == token.Percent:
-		first = n.First()
-	case n.Kind() == tree.Call && n.LastName().Text() == "format":
-		first = n.First().First()
-	case binding.Parent().Op() == token.Assign && isBoundBefore(binding, n):
-		first = binding.Parent().Child(role.Value)
-	default:
-		return "", ""
-	}
-	both := of(first)
-	if last.Exists() {
-		both[1] = of(last)[1]
-	}
-	return both[0], both[1]
+	return pytree.Unquoted(n.Text()), true
 }

@@ -125,7 +125,7 @@ func (r *rules) inheritedChanges(file *core.File) []pathChange {
 // onChangedPath seeks a module that no import root has, though some folder of the workspace could give it.
 // All of a program shares sys.path, so any file may have added that folder. One that did
 // proves the import if the importer's own folder is on the same path.
-func (r *rules) onChangedPath(file *core.File, name string) origin {
+func (r *rules) onChangedPath(file *core.File, name string) binding {
 	result := outside[0]
 	if !r.topNames[name] {
 		return result
@@ -145,7 +145,7 @@ func (r *rules) onChangedPath(file *core.File, name string) origin {
 			continue
 		}
 		if own == r.packageRoot(path.Dir(changer.Path)) || slices.Contains(folders, own) {
-			return origin{module: found}
+			return binding{module: found}
 		}
 		result.doubt = core.Dynamic
 	}

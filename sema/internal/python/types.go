@@ -3,8 +3,8 @@ package python
 import (
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -13,7 +13,7 @@ import (
 // and a core.Function is a Callable: a tuple of its parameters if they are known, then its result.
 const (
 	moduleForm  = core.FirstPrivateForm + iota // Index is its place in modules.all
-	routineForm                                // the function Symbol; as a method, Args are the receiver and its view as the class that has it
+	routineForm                                // the function Symbol; a method has the receiver and its owner in Args
 	superForm                                  // what super() gives in the class Symbol, for the receiver in Args
 	specialForm                                // one of typing's constructs, by Name
 	libraryForm                                // a loaded native library, by Name
@@ -59,7 +59,8 @@ func unionOf(types ...*core.Type) *core.Type {
 		}
 	}
 	distinct = core.Keep(distinct, func(t *core.Type) bool {
-		return !isEmptied(t) || !slices.ContainsFunc(distinct, func(other *core.Type) bool { return other != t && other.Names(t.Symbol) })
+		isRival := func(other *core.Type) bool { return other != t && other.Names(t.Symbol) }
+		return !isEmptied(t) || !slices.ContainsFunc(distinct, isRival)
 	})
 	switch len(distinct) {
 	case 0:
@@ -111,27 +112,11 @@ func (r *rules) upperBound(t *core.Type) *core.Type {
 		return core.NamedType(t.Symbol, r.typeVariables(t.Symbol)...)
 	}
 	bound := r.boundOf(t)
-	if bound.Is(core.Parameter) || bound.Is(core.Union) && slices.ContainsFunc(bound.Args, func(t *core.Type) bool { return t.Is(core.Parameter) }) {
+	isVariable := func(t *core.Type) bool { return t.Is(core.Parameter) }
+	if isVariable(bound) || bound.Is(core.Union) && slices.ContainsFunc(bound.Args, isVariable) {
 		return nil
 	}
 	return bound
-}
-
-// boundOf returns the bound of a type variable, or the union of its constraints: from its list, or the call of TypeVar.
-func (r *rules) boundOf(variable *core.Type) *core.Type {
-	declaration := variable.Symbol.Node()
-	if declaration.Kind() != tree.Ident {
-		return r.caught(slices.Collect(declaration.All(role.TypeParam))[variable.Index].Child(role.Constraint))
-	}
-	var constraints []*core.Type
-	for argument := declaration.Parent().Child(role.Value).Child(role.Argument).Next(); argument.Exists(); argument = argument.Next() {
-		if argument.Kind() != tree.Labeled {
-			constraints = append(constraints, r.annotation(argument))
-		} else if argument.Child(role.Label).Name() == nameBound {
-			return r.annotation(argument.Child(role.Value))
-		}
-	}
-	return unionOf(constraints...)
 }
 
 func (r *rules) builtin(name string, args ...*core.Type) *core.Type {
@@ -193,52 +178,6 @@ func (r *rules) isSpecial(n tree.Node, name tree.Name) bool {
 	return t.Is(specialForm) && t.Name == name
 }
 
-func (r *rules) isGenericClass(t *core.Type) bool {
-	if !t.Is(core.Meta) {
-		return false
-	}
-	instance := t.Arg(0)
-	return instance.IsGeneric() || instance.Is(core.Named) && (len(r.typeVariables(instance.Symbol)) > 0 || instance.Symbol.Name() == nameType)
-}
-
-// specialised returns the type that a subscript makes of a generic class, alias or typing construct.
-func (r *rules) specialised(generic *core.Type, subscript tree.Node) *core.Type {
-	var args []*core.Type
-	for argument := range subscript.All(role.Argument) {
-		args = append(args, r.typeArgument(argument))
-	}
-	if len(args) == 0 {
-		return nil
-	}
-	if generic.Is(specialForm) {
-		return specialType(generic.Symbol.Text(), args)
-	}
-	switch class := generic.Arg(0); {
-	case class.IsGeneric():
-		return bindVariables(freeVariables(nil, class), args).apply(class)
-	case !class.Is(core.Named):
-		return class
-	case class.Symbol.InModel() && class.Symbol.Name() == nameType:
-		return core.TypeOf(core.Meta, args[0])
-	case class.Symbol.InModel() && class.Symbol.Name() == nameTuple && subscript.Last().Op() != token.Ellipsis:
-		return core.TypeOf(core.Tuple, args...)
-	default:
-		return core.NamedType(class.Symbol, args...)
-	}
-}
-
-// typeArgument reads the parameter list of a Callable as a tuple.
-func (r *rules) typeArgument(n tree.Node) *core.Type {
-	if n.Kind() != tree.List {
-		return r.annotation(n)
-	}
-	var parameters []*core.Type
-	for parameter := range n.Children() {
-		parameters = append(parameters, r.annotation(parameter))
-	}
-	return core.TypeOf(core.Tuple, parameters...)
-}
-
 func specialType(construct string, args []*core.Type) *core.Type {
 	switch construct {
 	case "Optional":
@@ -255,85 +194,43 @@ func specialType(construct string, args []*core.Type) *core.Type {
 	return nil
 }
 
-// substitution gives type variables their values.
-type substitution []variableValue
-
-type variableValue struct{ variable, value *core.Type }
-
-func bindVariables(variables, values []*core.Type) (s substitution) {
-	for i, variable := range variables {
-		var value *core.Type
-		if i < len(values) {
-			value = values[i]
-		}
-		s = s.with(variable, value)
-	}
-	return s
-}
-
-func (s substitution) with(variable, value *core.Type) substitution {
-	return append(s, variableValue{variable, value})
-}
-
-func (s substitution) find(variable *core.Type) (value *core.Type, bound bool) {
-	for _, entry := range s {
-		if core.Equal(entry.variable, variable) || entry.variable.Index == selfIndex && variable.Index == selfIndex {
-			return entry.value, true
-		}
-	}
-	return nil, false
-}
-
-// apply makes a variable with no value unknown.
-func (s substitution) apply(t *core.Type) *core.Type {
-	t = t.Rewrite(func(variable *core.Type) *core.Type {
-		value, _ := s.find(variable)
-		return value
-	})
-	if t.Is(core.Union) {
-		return unionOf(t.Args...)
-	}
-	return t
-}
-
-func freeVariables(found []*core.Type, t *core.Type) []*core.Type {
-	t.Rewrite(func(variable *core.Type) *core.Type {
-		if !slices.ContainsFunc(found, func(other *core.Type) bool { return core.Equal(other, variable) }) {
-			found = append(found, variable)
-		}
-		return variable
-	})
-	return found
-}
-
-// infer extends s from passing actual where pattern is declared.
-func (r *rules) infer(s substitution, pattern, actual *core.Type) substitution {
-	switch {
-	case !pattern.IsGeneric() || actual == nil:
-		return s
-	case pattern.Is(core.Parameter):
-		if _, bound := s.find(pattern); !bound {
-			s = s.with(pattern, actual)
-		}
-		return s
-	case pattern.Is(core.Union):
-		present := r.overEach(actual, func(t *core.Type) *core.Type { return t })
-		for _, alternative := range pattern.Args {
-			s = r.infer(s, alternative, present)
-		}
-		return s
-	case pattern.Is(core.Function):
-		return r.infer(s, pattern.Result(), r.called(actual, tree.Node{}))
-	case pattern.Is(core.Named):
-		actual = r.overEach(actual, func(t *core.Type) *core.Type { return r.viewAs(t, pattern.Symbol) })
-	}
-	for i, arg := range pattern.Args {
-		s = r.infer(s, arg, r.overEach(actual, func(t *core.Type) *core.Type {
-			if t.Form != pattern.Form {
-				return nil
+// inOrdinaryString reports whether the frontend's guess that a string holds a type was wrong.
+func (r *rules) inOrdinaryString(name tree.Node) bool {
+	// A quoted type is short; the bound keeps a long chain of operators linear.
+	for n, steps := name.Parent(), 0; steps < 12; n, steps = n.Parent(), steps+1 {
+		switch n.Kind() {
+		case tree.Paren:
+			if pytree.IsQuotedType(n) && !r.holdsType(n) {
+				return true
 			}
-			return t.Arg(i)
-		}))
+		case tree.Member, tree.Index, tree.Binary, tree.List, tree.Tuple:
+		default:
+			return false
+		}
 	}
-	return s
+	return false
 }
+
+// holdsType reports whether a string stands where the language takes it for a type.
+func (r *rules) holdsType(quoted tree.Node) bool {
+	for n := quoted; n.Role() != role.Type && n.Role() != role.Constraint; n = n.Parent() {
+		switch holder := n.Parent(); holder.Kind() {
+		case tree.Index:
+			if generic := r.typeOf(holder.First()); generic.Is(specialForm) || r.isGenericClass(generic) {
+				return true
+			}
+		case tree.Call:
+			return r.isSpecial(holder.First(), nameCast) || r.isSpecial(holder.First(), nameTypeVar)
+		case tree.Binary, tree.List, tree.Tuple, tree.Paren, tree.Labeled:
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// isInModel reports whether a type is an instance of a class of the library model.
+func isInModel(t *core.Type) bool { return t.Is(core.Named) && t.Symbol.InModel() }
+
+// isOwn reports whether a symbol is one of the workspace.
+func isOwn(s core.Symbol) bool { return s.Exists() && !s.InModel() }

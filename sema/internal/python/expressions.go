@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -41,7 +42,7 @@ func (r *rules) typeOf(n tree.Node) *core.Type {
 func (r *rules) unionOver(n tree.Node, wanted func(tree.Node) bool) *core.Type {
 	var types []*core.Type
 	for child := range n.Children() {
-		if len(types) == maxBindings {
+		if len(types) == maxBinders {
 			return nil
 		}
 		if wanted(child) {
@@ -89,13 +90,14 @@ func (r *rules) literalType(n tree.Node) *core.Type {
 	return r.builtin("str")
 }
 
-// sentType is the value of a yield: what its generator is declared to be sent, or what the one that it yields from returns.
+// sentType is the value of a yield: what its generator is declared to be sent,
+// or what the one that it yields from returns (Expressions, "Yield expressions").
 func (r *rules) sentType(yield tree.Node) *core.Type {
 	generator, position := r.annotation(scopeOf(yield).Child(role.Type)), 1
-	if yield.Op() == token.Star {
+	if pytree.IsYieldFrom(yield) {
 		generator, position = r.typeOf(yield.First()), 2
 	}
-	if !generator.Is(core.Named) || !generator.Symbol.InModel() || !strings.HasSuffix(generator.Symbol.Text(), "Generator") {
+	if !isInModel(generator) || !strings.HasSuffix(generator.Symbol.Text(), "Generator") {
 		return nil
 	}
 	return generator.Arg(position)
@@ -104,7 +106,7 @@ func (r *rules) sentType(yield tree.Node) *core.Type {
 func (r *rules) tupleType(n tree.Node) *core.Type {
 	var items []*core.Type
 	for item := range n.Children() {
-		if item.Kind() == tree.Spread || len(items) == maxBindings {
+		if item.Kind() == tree.Spread || len(items) == maxBinders {
 			return r.builtin("tuple", r.unionOver(n, tree.Node.Exists))
 		}
 		items = append(items, r.typeOf(item))
@@ -122,7 +124,7 @@ func (r *rules) collectionType(n tree.Node) *core.Type {
 	case first.Kind() == tree.Pair || first.Op() == token.StarStar && first.Kind() == tree.Spread:
 		var keys, values []*core.Type
 		for entry := range n.Children() {
-			if entry.Kind() == tree.Spread || len(keys) == maxBindings {
+			if entry.Kind() == tree.Spread || len(keys) == maxBinders {
 				return r.builtin("dict")
 			} else if entry.Kind() == tree.Pair {
 				keys, values = append(keys, r.typeOf(entry.First())), append(values, r.typeOf(entry.Last()))
@@ -148,9 +150,9 @@ func (r *rules) storedOrMemberType(n tree.Node) *core.Type {
 		return t
 	}
 	stores := r.table(n).stores[name.Name()]
-	for _, store := range slices.Backward(stores[:min(len(stores), maxBindings)]) {
+	for _, store := range slices.Backward(stores[:min(len(stores), maxBinders)]) {
 		if sameReference(store.Parent(), n) && isBoundBefore(store, n) && scopeOf(store) == scopeOf(n) {
-			if territory(store).Holds(n) && store.Parent().Parent().Op() == token.Assign {
+			if extent(store).Holds(n) && store.Parent().Parent().Op() == token.Assign {
 				return r.narrowOnAssignment(t, r.assignedType(store.Parent()))
 			}
 			break
@@ -167,7 +169,8 @@ func (r *rules) subscriptType(n tree.Node) *core.Type {
 		return nil
 	case receiver == outsideName:
 		return outsideName
-	case receiver.Is(specialForm), r.isGenericClass(receiver), receiver.Is(core.Meta) && receiver.Arg(0).Is(core.Named) && receiver.Arg(0).Symbol.Kind() != tree.Enum:
+	case receiver.Is(specialForm), r.isGenericClass(receiver),
+		receiver.Is(core.Meta) && receiver.Arg(0).Is(core.Named) && receiver.Arg(0).Symbol.Kind() != tree.Enum:
 		return core.TypeOf(core.Meta, r.specialised(receiver, n))
 	}
 	return r.overEach(receiver, func(t *core.Type) *core.Type {
@@ -234,8 +237,8 @@ func (r *rules) binaryType(n tree.Node) *core.Type {
 	}
 	return r.overEach(left, func(t *core.Type) *core.Type {
 		forward := r.attributeIn(t, tree.NameOf("__"+method+"__"))
-		if reflected := r.attributeIn(right, tree.NameOf("__r"+method+"__")); reflected.symbol.Exists() && !reflected.symbol.InModel() &&
-			(!forward.symbol.Exists() || forward.symbol.InModel()) {
+		reflected := r.attributeIn(right, tree.NameOf("__r"+method+"__"))
+		if isOwn(reflected.symbol) && !isOwn(forward.symbol) {
 			forward = reflected
 		}
 		return r.called(r.attributeType(forward), tree.Node{})
@@ -246,6 +249,8 @@ func isTypeExpression(t *core.Type) bool {
 	return t.Is(core.Meta) || t.Is(core.Null) || t.Is(specialForm)
 }
 
+var unaryMethods = map[token.Kind]string{token.Minus: "__neg__", token.Plus: "__pos__", token.Tilde: "__invert__"}
+
 func (r *rules) unaryType(n tree.Node) *core.Type {
 	switch n.Name() {
 	case nameNot:
@@ -254,10 +259,10 @@ func (r *rules) unaryType(n tree.Node) *core.Type {
 		return r.awaited(r.typeOf(n.First()))
 	}
 	return r.overEach(r.typeOf(n.First()), func(t *core.Type) *core.Type {
-		if t.Is(core.Named) && t.Symbol.InModel() {
+		if isInModel(t) {
 			return t
 		}
-		return r.callMethod(t, map[token.Kind]string{token.Minus: "__neg__", token.Plus: "__pos__", token.Tilde: "__invert__"}[n.Op()])
+		return r.callMethod(t, unaryMethods[n.Op()])
 	})
 }
 

@@ -6,60 +6,62 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// nameType joins the values of the bindings that reach a use, each narrowed by the tests on its way.
+// nameType joins the values of the binders that reach a use, each narrowed by the tests on its way.
 func (r *rules) nameType(use tree.Node) *core.Type {
 	if use.Is(tree.Written) && use.Parent().Op() == token.Assign {
 		return r.boundType(use)
 	}
-	seen := r.sight(use)
-	origins := r.origins(use, seen)
+	seen := r.lookUp(use)
+	bindings := r.bindingsOf(use, seen)
 	var types []*core.Type
 	var steps []tree.Node
-	for _, o := range r.withoutFallbacks(origins, use) {
-		binding := o.binding
-		if isStep(binding, use) {
-			steps = append(steps, binding)
+	for _, bound := range r.withoutFallbacks(bindings, use) {
+		binder := bound.binder
+		if isLoopStep(binder, use) {
+			steps = append(steps, binder)
 			continue
 		}
-		if binding.File() != use.File() {
-			binding = tree.Node{}
+		if binder.File() != use.File() {
+			binder = tree.Node{}
 		}
-		rebindings := seen.bindings[:min(len(seen.bindings), maxBindings)]
-		t := r.originType(o, use)
-		if t == outsideName && plainModules[libraryOf(seen.bindings)] {
+		rebinders := seen.binders[:min(len(seen.binders), maxBinders)]
+		t := r.typeOfBinding(bound, use)
+		if t == outsideName && plainModules[libraryOf(seen.binders)] {
 			t = plainValue
 		}
-		if t, arrives := r.narrowed(t, use, binding, rebindings); arrives {
+		if t, arrives := r.narrowed(t, use, binder, rebinders); arrives {
 			types = append(types, t)
 		}
 	}
 	if len(steps) == 0 {
 		return unionOf(types...)
 	}
-	t, _ := r.narrowedSince(r.afterSteps(unionOf(types...), steps), use, commonLoop(steps[0], use, seen.scope).Index(), nil)
+	loop := commonLoop(steps[0], use, seen.scope)
+	t, _ := r.narrowedSince(r.afterLoopSteps(unionOf(types...), steps), use, loop.Index(), nil)
 	return t
 }
 
-// isStep reports whether a binding is a "node = node.next" that a loop brings round to a use.
-func isStep(binding, use tree.Node) bool {
-	statement := binding.Parent()
-	if binding.File() != use.File() || binding.Role() != role.Target || statement.Op() != token.Assign ||
-		isBoundBefore(binding, use) || !commonLoop(binding, use, scopeOf(use)).Exists() {
+// isLoopStep reports whether a binder is a "node = node.next" that a loop brings round to a use.
+func isLoopStep(binder, use tree.Node) bool {
+	statement := binder.Parent()
+	if binder.File() != use.File() || binder.Role() != role.Target || statement.Op() != token.Assign ||
+		isBoundBefore(binder, use) || !commonLoop(binder, use, scopeOf(use)).Exists() {
 		return false
 	}
 	root := statement.Child(role.Value)
-	for depth := 0; (root.Kind() == tree.Member || root.Kind() == tree.Call) && depth < maxBindings; depth++ {
+	for depth := 0; (root.Kind() == tree.Member || root.Kind() == tree.Call) && depth < maxBinders; depth++ {
 		root = root.First()
 	}
-	return root.Kind() == tree.Ident && root.Name() == binding.Name()
+	return root.Kind() == tree.Ident && root.Name() == binder.Name()
 }
 
-// afterSteps adds to t what any number of steps make of it. If that does not settle, the rest is unknown.
-func (r *rules) afterSteps(t *core.Type, steps []tree.Node) *core.Type {
+// afterLoopSteps adds to t what any number of steps make of it. If that does not settle, the rest is unknown.
+func (r *rules) afterLoopSteps(t *core.Type, steps []tree.Node) *core.Type {
 	const rounds = 4
 	for range rounds {
 		before := t
@@ -88,69 +90,69 @@ func (r *rules) chained(n tree.Node, root *core.Type) *core.Type {
 	return root
 }
 
-func (r *rules) originsType(origins []origin, use tree.Node) *core.Type {
+func (r *rules) typeOfBindings(bindings []binding, use tree.Node) *core.Type {
 	var types []*core.Type
-	for _, o := range r.withoutFallbacks(origins, use) {
-		types = append(types, r.originType(o, use))
+	for _, bound := range r.withoutFallbacks(bindings, use) {
+		types = append(types, r.typeOfBinding(bound, use))
 	}
 	return unionOf(types...)
 }
 
-// originType gives code that runs later the declared type of a variable, whatever was assigned last.
-func (r *rules) originType(o origin, use tree.Node) *core.Type {
+// typeOfBinding gives code that runs later the declared type of a variable, whatever was assigned last.
+func (r *rules) typeOfBinding(bound binding, use tree.Node) *core.Type {
 	switch {
-	case o.module != nil:
-		return core.NewType(core.Type{Form: moduleForm, Index: o.module.index})
-	case o.doubt == core.External:
+	case bound.module != nil:
+		return core.NewType(core.Type{Form: moduleForm, Index: bound.module.index})
+	case bound.doubt == core.External:
 		return outsideName
-	case o.binding.Kind() == tree.Ident && !r.isSpecialForm(o.binding) && (o.binding.File() != use.File() || scopeOf(o.binding) != scopeOf(use)):
-		if declared := r.declaredType(o.binding); declared != nil {
+	case bound.binder.Kind() == tree.Ident && !r.isSpecialForm(bound.binder) && !sharesScope(bound.binder, use):
+		if declared := r.declaredType(bound.binder); declared != nil {
 			return declared
 		}
-		r.assumeUnlessStored(o.binding)
+		r.assumeUnlessStored(bound.binder)
 	}
-	return r.boundType(o.binding)
+	return r.boundType(bound.binder)
 }
 
-// boundType returns the type that a binding gives its name.
-func (r *rules) boundType(binding tree.Node) *core.Type {
-	return r.boundTypes.Get(r.Resolver, binding, func() *core.Type {
-		s := r.SymbolOf(binding)
+// boundType returns the type that a binder gives its name.
+func (r *rules) boundType(binder tree.Node) *core.Type {
+	return r.boundTypes.Get(r.Resolver, binder, func() *core.Type {
+		s := r.SymbolOf(binder)
 		switch {
-		case binding.Kind() == tree.Param:
-			return r.parameterType(binding)
-		case binding.Kind() == tree.TypeParam:
-			index := slices.Index(slices.Collect(binding.Parent().All(role.TypeParam)), binding)
-			return core.TypeOf(core.Meta, core.ParameterType(r.SymbolOf(binding.Parent()), index))
-		case binding.Kind() == tree.Alias:
-			return core.TypeOf(core.Meta, r.annotation(binding.Child(role.Type)))
-		case isClass(binding):
+		case binder.Kind() == tree.Param:
+			return r.parameterType(binder)
+		case binder.Kind() == tree.TypeParam:
+			index := slices.Index(slices.Collect(binder.Parent().All(role.TypeParam)), binder)
+			return core.TypeOf(core.Meta, core.ParameterType(r.SymbolOf(binder.Parent()), index))
+		case binder.Kind() == tree.Alias:
+			return core.TypeOf(core.Meta, r.annotation(binder.Child(role.Type)))
+		case isClass(binder):
 			return core.TypeOf(core.Meta, core.NamedType(s))
-		case isFunction(binding):
+		case isFunction(binder):
 			return r.decorated(s, core.NewType(core.Type{Form: routineForm, Symbol: s}))
-		case r.isSpecialForm(binding):
+		case r.isSpecialForm(binder):
 			return core.NewType(core.Type{Form: specialForm, Symbol: s, Name: s.Name()})
 		}
-		return r.variableType(binding)
+		return r.variableType(binder)
 	})
 }
 
-func (r *rules) isSpecialForm(binding tree.Node) bool {
-	return binding.Next().Name() == nameSpecialForm && r.FileOf(binding).Model
+func (r *rules) isSpecialForm(binder tree.Node) bool {
+	return binder.Next().Name() == nameSpecialForm && r.FileOf(binder).Model
 }
 
 // variableType narrows a declared type to what is assigned, where that is known.
-func (r *rules) variableType(binding tree.Node) *core.Type {
-	declared := r.declaredType(binding)
-	if declared != nil && (isClass(scopeOf(binding)) || isBareAnnotation(binding)) {
+func (r *rules) variableType(binder tree.Node) *core.Type {
+	declared := r.declaredType(binder)
+	if declared != nil && (isClass(scopeOf(binder)) || isBareAnnotation(binder)) {
 		return declared
 	}
-	assigned := r.assignedType(binding)
+	assigned := r.assignedType(binder)
 	if declared == nil {
-		if annotation := r.annotationOf(binding); r.isSpecial(annotation, nameAny) {
+		if annotation := r.annotationOf(binder); r.isSpecial(annotation, nameAny) {
 			return nil
 		}
-		if holdsObjects(assigned) && mayGrow(binding) {
+		if holdsObjects(assigned) && mayGrow(binder, r.lookUp(binder).binders) {
 			r.Assume(core.Inferred)
 		}
 		return assigned
@@ -160,33 +162,34 @@ func (r *rules) variableType(binding tree.Node) *core.Type {
 
 func (r *rules) narrowOnAssignment(declared, assigned *core.Type) *core.Type {
 	vague := func(t *core.Type) bool {
-		return t == nil || t.Is(core.Outside) || t.Is(core.Named) && t.Symbol.InModel() && (len(t.Args) > 0 || isEmptied(t))
+		return t == nil || t.Is(core.Outside) || isInModel(t) && (len(t.Args) > 0 || isEmptied(t))
 	}
 	if assigned.Is(core.Null) || slices.ContainsFunc(r.alternatives(assigned), vague) || assigned.Is(core.Tuple) {
 		return declared
 	}
 	if assigned.Is(core.Named) {
 		// The declaration knows the type arguments better than a bare constructor does.
-		if same := slices.IndexFunc(r.alternatives(declared), func(t *core.Type) bool { return t.Names(assigned.Symbol) }); same >= 0 {
+		same := slices.IndexFunc(r.alternatives(declared), func(t *core.Type) bool { return t.Names(assigned.Symbol) })
+		if same >= 0 {
 			return r.alternatives(declared)[same]
 		}
 	}
 	return assigned
 }
 
-func (r *rules) declaredType(binding tree.Node) *core.Type {
-	annotation := r.annotationOf(binding)
+func (r *rules) declaredType(binder tree.Node) *core.Type {
+	annotation := r.annotationOf(binder)
 	if annotation.Parent().Kind() == tree.Param {
 		return r.boundType(annotation.Parent())
 	}
 	return r.annotation(annotation)
 }
 
-// annotationOf returns the annotation that a variable has at this or an earlier binding in its scope.
-func (r *rules) annotationOf(binding tree.Node) (annotation tree.Node) {
-	all := r.sight(binding).bindings
-	for _, other := range all[:min(len(all), maxBindings)] {
-		if other.Index() > binding.Index() {
+// annotationOf returns the annotation that a variable has at this or an earlier binder in its scope.
+func (r *rules) annotationOf(binder tree.Node) (annotation tree.Node) {
+	all := r.lookUp(binder).binders
+	for _, other := range all[:min(len(all), maxBinders)] {
+		if other.Index() > binder.Index() {
 			break
 		}
 		if other.Kind() == tree.Param && other.Child(role.Type).Exists() {
@@ -215,9 +218,9 @@ func (r *rules) assignedType(target tree.Node) *core.Type {
 		}
 		return r.typeOf(value)
 	case tree.ForEach:
-		return r.element(r.typeOf(value), holder.Name() != 0)
+		return r.element(r.typeOf(value), pytree.IsAsync(holder))
 	case tree.Pair:
-		return r.entered(r.typeOf(value), holder.Parent().Name() != 0)
+		return r.entered(r.typeOf(value), pytree.IsAsync(holder.Parent()))
 	case tree.Catch:
 		return r.caught(holder.Child(role.Type))
 	case tree.Paren:
@@ -227,7 +230,7 @@ func (r *rules) assignedType(target tree.Node) *core.Type {
 	case tree.Tuple, tree.List:
 		return r.unpacked(r.assignedType(holder), target)
 	case tree.Pattern:
-		if holder.Name() != 0 {
+		if !pytree.IsClassPattern(holder) {
 			return r.annotation(holder.First().Child(role.Type))
 		}
 	case tree.Labeled:
@@ -238,8 +241,8 @@ func (r *rules) assignedType(target tree.Node) *core.Type {
 
 // augmented takes "x += y" to keep the type that x had, as nearly every class has it.
 func (r *rules) augmented(target, statement tree.Node) *core.Type {
-	seen := r.sight(target)
-	plain := core.Keep(r.reaching(seen.scope, seen.bindings, statement), func(b tree.Node) bool {
+	seen := r.lookUp(target)
+	plain := core.Keep(r.reaching(seen.scope, seen.binders, statement), func(b tree.Node) bool {
 		return b.Index() < statement.Index() && b.Kind() != tree.ImportItem
 	})
 	if len(plain) == 0 {
@@ -265,7 +268,8 @@ func (r *rules) unpacked(whole *core.Type, target tree.Node) *core.Type {
 // itemAt returns an item of a tuple or named tuple. A negative position counts from the end.
 func (r *rules) itemAt(t *core.Type, position int) (_ *core.Type, ok bool) {
 	var items []*core.Type
-	if t = r.upperBoundOfVariable(t); t.Is(core.Tuple) {
+	t = r.upperBoundOfVariable(t)
+	if t.Is(core.Tuple) {
 		items = t.Args
 	} else if t.Is(core.Named) && t.Symbol.Node().Child(role.Base).LastName().Text() == "NamedTuple" {
 		for field := range t.Symbol.Children() {
@@ -302,7 +306,7 @@ func (r *rules) parameterType(parameter tree.Node) *core.Type {
 		return r.annotation(annotation)
 	case function.Kind() == tree.Lambda:
 		return r.expectedCallable(function).Arg(0).Arg(slices.Index(slices.Collect(function.All(role.Param)), parameter))
-	case function.Kind() == tree.Function || function.Child(role.Param) != parameter || function.Modifiers().Has(mod.Static):
+	case function.Kind() == tree.Function, function.Child(role.Param) != parameter, function.Modifiers().Has(mod.Static):
 		return r.unannotatedType(parameter)
 	}
 	self := core.ParameterType(r.SymbolOf(function).Parent(), selfIndex)
@@ -318,14 +322,14 @@ func (r *rules) unannotatedType(parameter tree.Node) *core.Type {
 	if method := r.SymbolOf(parameter.Parent()); method.Kind() == tree.Method {
 		inherited := r.search(r.class(method.Parent()).order[1:], method.Name())
 		if inherited.doubt == core.NoDoubt && !inherited.symbol.InModel() {
-			for namesake := range inherited.symbol.Node().All(role.Param) {
-				if namesake.Name() == parameter.Name() && namesake.Child(role.Type).Exists() {
-					return r.bindings(inherited).apply(r.parameterType(namesake))
+			for same := range inherited.symbol.Node().All(role.Param) {
+				if same.Name() == parameter.Name() && same.Child(role.Type).Exists() {
+					return r.substitutionOf(inherited).apply(r.parameterType(same))
 				}
 			}
 		}
 	}
-	if value := r.typeOf(parameter.Child(role.Value)); value.Is(core.Meta) || value.Is(core.Named) && !value.Symbol.InModel() {
+	if value := r.typeOf(parameter.Child(role.Value)); value.Is(core.Meta) || value.Is(core.Named) && !isInModel(value) {
 		return unionOf(value, nil)
 	}
 	return r.fixtureType(parameter)

@@ -1,0 +1,214 @@
+package python
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
+)
+
+var (
+	// takesName holds the functions that take an object, and then the name of one of its attributes.
+	takesName = setOf("getattr setattr hasattr delattr getattr_static object spy")
+	// takesNamesAlone holds those that take names alone, for any object.
+	takesNamesAlone = setOf("attrgetter methodcaller")
+	isPatch         = setOf("patch setattr delattr")
+	isLoader        = setOf("import_string import_attribute resolve_name locate")
+	listsAll        = setOf("vars dir getmembers getmembers_static")
+)
+
+// accessBy returns the call or subscript that takes an expression for the name of an attribute, or none.
+func accessBy(name tree.Node) tree.Node {
+	holder := name.Parent()
+	if name.Role() != role.Argument {
+		return tree.Node{}
+	}
+	if table := keyedBy(name); isNamespace(table) {
+		return table
+	}
+	callee, first := holder.First().LastName().Text(), holder.Child(role.Argument)
+	isSecond := takesName[callee] && first.Next() == name
+	isFirst := first == name && (takesNamesAlone[callee] || callee == "__getattribute__" && !name.Next().Exists())
+	if holder.Kind() == tree.Call && (isSecond || isFirst || callee == "__getattribute__" && first.Next() == name) {
+		return holder
+	}
+	return tree.Node{}
+}
+
+// isNamespace reports whether an expression gives the attributes of an object or of its own module, by their names.
+func isNamespace(n tree.Node) bool {
+	name := n.LastName().Text()
+	if n.Kind() == tree.Member {
+		return name == "__dict__"
+	}
+	isOwn := name == "globals" || name == "locals" && scopeOf(n).Kind() == tree.Root
+	return n.Kind() == tree.Call && (isOwn || listsAll[name] && n.Child(role.Argument).Exists())
+}
+
+// subjectOf returns the expression whose attributes a lookup or a namespace has, if it is written.
+func subjectOf(access tree.Node) tree.Node {
+	name := access.LastName().Text()
+	switch {
+	case access.Kind() == tree.Member:
+		return access.First()
+	case takesNamesAlone[name]:
+		return tree.Node{}
+	case name == "__getattribute__" && access.Count(role.Argument) == 1:
+		return access.First().First()
+	}
+	return access.Child(role.Argument)
+}
+
+// objectOf returns the type of the object whose attributes a lookup or a namespace has.
+func (r *rules) objectOf(access tree.Node) *core.Type {
+	subject := subjectOf(access)
+	isOwnEntry := subject.Kind() == tree.Index && subject.Last().Text() == "__name__"
+	if name := access.LastName().Text(); name == "globals" || name == "locals" || isOwnEntry {
+		return r.ownModule(access)
+	}
+	return r.typeOf(subject)
+}
+
+// reflection reports what can be taken by a name that is computed, or by none.
+func (f wayFinder) reflection(n tree.Node) {
+	if _, isWritten := stringValue(n); isWritten {
+		return
+	}
+	access := accessBy(n)
+	taker := access.LastName().Text()
+	switch {
+	case isNamespace(n) && !accessBy(keyOf(n)).Exists():
+		way := core.Way{At: n, Via: via.String, Doubt: core.Dynamic, Note: "all attributes are listed here"}
+		f.reach(way, f.reflected(n, "", "")...)
+	case access.Exists() && taker != "hasattr" && !f.isChosenAmongLiterals(n):
+		prefix, suffix := f.affixes(n)
+		way := core.Way{At: n, Via: via.String, Doubt: core.Dynamic, Note: "a computed name may be its"}
+		_, isKnown := f.attributes(f.objectOf(access), nameInit)
+		if !isKnown && strings.Trim(prefix+suffix, "_") != "" {
+			way.Pattern = core.Pattern{Prefix: prefix, Suffix: suffix, IsMember: true}
+			f.report(way)
+		} else {
+			f.reach(way, f.reflected(access, prefix, suffix)...)
+		}
+	}
+}
+
+// keyOf returns the key by which one entry is taken from a table, or none.
+func keyOf(table tree.Node) tree.Node {
+	holder := table.Parent()
+	if holder.Kind() == tree.Member {
+		holder = holder.Parent()
+	}
+	if key := holder.Child(role.Argument); keyedBy(key) == table {
+		return key
+	}
+	return tree.Node{}
+}
+
+// computedPath reports the end of a path that is patched or loaded, as in patch(f"{MODULE}.send").
+func (f wayFinder) computedPath(call tree.Node) {
+	n := call.Child(role.Argument)
+	if n.Kind() != tree.Interpolation && n.Kind() != tree.Binary && n.Kind() != tree.Call {
+		return
+	}
+	if taker := call.LastName().Text(); !isPatch[taker] && !isLoader[taker] {
+		return
+	}
+	_, last := f.affixes(n)
+	source := sourceOf(n)
+	if at := strings.LastIndex(source, "."+last); at >= 0 && last != "" {
+		way := core.Way{At: n, Span: spanOf(n.Span().Start+uint32(at)+1, last), Via: via.String, Doubt: core.NamedInString}
+		f.reach(way, f.attributesNamed(tree.NameOf(last))...)
+	}
+}
+
+func sourceOf(n tree.Node) string {
+	text := n.File().Text
+	return text[min(int(n.Span().Start), len(text)):min(int(n.Span().End), len(text))]
+}
+
+// reflected returns the members that a lookup or a namespace may give, of those whose names start and end so.
+func (r *rules) reflected(access tree.Node, prefix, suffix string) (targets []core.Symbol) {
+	taker := access.LastName().Text()
+	for _, object := range r.alternatives(r.objectOf(access)) {
+		// An instance holds only its data, and so does what setattr is given, as a rule.
+		isInstance := !object.Is(core.Meta) && !object.Is(moduleForm)
+		onlyData := isPatch[taker] || isInstance && (taker == "vars" || taker == "__dict__")
+		for _, member := range r.allMembers(object) {
+			name := member.Text()
+			fits := strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) && !isSpecialName(name)
+			if fits && (!onlyData || member.Kind().IsData() || member.Kind() == tree.Property && isPatch[taker]) {
+				targets = append(targets, member)
+			}
+		}
+	}
+	return targets
+}
+
+// isChosenAmongLiterals reports whether a name is the variable of a loop over written strings,
+// each of which makes its own way.
+func (r *rules) isChosenAmongLiterals(n tree.Node) bool {
+	loop := r.onlyBinder(n).Parent()
+	if loop.Kind() != tree.ForEach {
+		return false
+	}
+	display := loop.Child(role.Value)
+	for item := range display.Children() {
+		if item.Kind() != tree.Literal {
+			return false
+		}
+	}
+	return display.Kind() == tree.List || display.Kind() == tree.Tuple || display.Kind() == tree.Initializer
+}
+
+// onlyBinder returns the one binder in its own file that reaches a name, or none.
+func (r *rules) onlyBinder(n tree.Node) tree.Node {
+	if n.Kind() != tree.Ident {
+		return tree.Node{}
+	}
+	if bindings := r.bindingsOf(n, r.lookUp(n)); len(bindings) == 1 && bindings[0].binder.File() == n.File() {
+		return bindings[0].binder
+	}
+	return tree.Node{}
+}
+
+var (
+	leadingWord  = regexp.MustCompile(`^[\pL\w]*`)
+	trailingWord = regexp.MustCompile(`(?:%(?:\(\w+\))?\w)?([\pL\w]*)$`)
+)
+
+// affixes returns the parts of a name with which a computed string surely starts and ends.
+func (r *rules) affixes(n tree.Node) (prefix, suffix string) {
+	of := func(part tree.Node) [2]string {
+		return core.Deeper(r.Resolver, func() (both [2]string) {
+			both[0], both[1] = r.affixes(part)
+			return both
+		})
+	}
+	var first, last tree.Node
+	switch binder := r.onlyBinder(n); {
+	case n.Kind() == tree.Interpolation, n.Kind() == tree.Literal && n.Op() == token.String:
+		text := pytree.Unquoted(sourceOf(n))
+		return leadingWord.FindString(text), trailingWord.FindStringSubmatch(text)[1]
+	case n.Kind() == tree.Binary && n.Op() == token.Plus:
+		first, last = n.First(), n.Last()
+	case n.Kind() == tree.Paren, n.Kind() == tree.Binary && n.Op() == token.Percent:
+		first = n.First()
+	case n.Kind() == tree.Call && n.LastName().Text() == "format":
+		first = n.First().First()
+	case binder.Parent().Op() == token.Assign && isBoundBefore(binder, n):
+		first = binder.Parent().Child(role.Value)
+	default:
+		return "", ""
+	}
+	both := of(first)
+	if last.Exists() {
+		both[1] = of(last)[1]
+	}
+	return both[0], both[1]
+}

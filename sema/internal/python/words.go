@@ -1,0 +1,87 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
+
+// The names that rules single out.
+var (
+	nameAll          = tree.NameOf("__all__")
+	nameInit         = tree.NameOf("__init__")
+	nameNew          = tree.NameOf("__new__")
+	nameCall         = tree.NameOf("__call__")
+	nameClass        = tree.NameOf("__class__")
+	nameDict         = tree.NameOf("__dict__")
+	nameSubclasses   = tree.NameOf("__subclasses__")
+	nameGet          = tree.NameOf("__get__")
+	nameGetAttr      = tree.NameOf("__getattr__")
+	nameGetItem      = tree.NameOf("__getitem__")
+	nameInitSubclass = tree.NameOf("__init_subclass__")
+
+	nameAnd      = tree.NameOf("and")
+	nameOr       = tree.NameOf("or")
+	nameNot      = tree.NameOf("not")
+	nameIn       = tree.NameOf("in")
+	nameNotIn    = tree.NameOf("not in")
+	nameIs       = tree.NameOf("is")
+	nameAwait    = tree.NameOf("await")
+	nameAssert   = tree.NameOf("assert")
+	nameBreak    = tree.NameOf("break")
+	nameContinue = tree.NameOf("continue")
+	nameGlobal   = tree.NameOf("global")
+	nameYield    = tree.NameOf("yield")
+	nameNone     = tree.NameOf("None")
+
+	nameGlobals     = tree.NameOf("globals")
+	nameLocals      = tree.NameOf("locals")
+	nameCls         = tree.NameOf("cls")
+	nameObject      = tree.NameOf("object")
+	nameType        = tree.NameOf("type")
+	nameTuple       = tree.NameOf("tuple")
+	nameSuper       = tree.NameOf("super")
+	nameGetMethod   = tree.NameOf("get")
+	nameIsInstance  = tree.NameOf("isinstance")
+	nameIsSubclass  = tree.NameOf("issubclass")
+	nameClassMethod = tree.NameOf("classmethod")
+	nameMetaclass   = tree.NameOf("metaclass")
+	nameBound       = tree.NameOf("bound")
+
+	nameDataclass        = tree.NameOf("dataclass")
+	nameDownRevision     = tree.NameOf("down_revision")
+	nameFixture          = tree.NameOf("fixture")
+	namePytestMark       = tree.NameOf("pytestmark")
+	nameGenerateTests    = tree.NameOf("pytest_generate_tests")
+	nameClient           = tree.NameOf("client")
+	nameExtendPath       = tree.NameOf("extend_path")
+	nameDeclareNamespace = tree.NameOf("declare_namespace")
+
+	nameAny          = tree.NameOf("Any")
+	nameSelf         = tree.NameOf("Self")
+	nameSpecialForm  = tree.NameOf("_SpecialForm")
+	nameCast         = tree.NameOf("cast")
+	nameTypeVar      = tree.NameOf("TypeVar")
+	nameTypeIs       = tree.NameOf("TypeIs")
+	nameTypeGuard    = tree.NameOf("TypeGuard")
+	nameLiteral      = tree.NameOf("Literal")
+	nameNewType      = tree.NameOf("NewType")
+	nameTypeChecking = tree.NameOf("TYPE_CHECKING")
+	nameVersionInfo  = tree.NameOf("version_info")
+	nameGeneric      = tree.NameOf("Generic")
+	nameProtocol     = tree.NameOf("Protocol")
+)
+
+// setOf returns the set of the words in a text.
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// isSpecialName reports whether a name is one of the system's, such as __len__ (Lexical analysis, "Identifiers").
+func isSpecialName(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
