@@ -63,8 +63,6 @@ func (r *rules) constant(n tree.Node) *core.Type {
 	return nil
 }
 
-var nameValue = tree.NameOf("value")
-
 // namesOneType is false for a value, and for the pack of "sizeof...(T)".
 func (r *rules) namesOneType(n tree.Node) bool {
 	found := r.bindingOf(writtenName(n))

@@ -119,24 +119,6 @@ func (r *rules) functionExposure(s core.Symbol) core.Exposure {
 	return core.Exposure{}
 }
 
-// isExported reports whether a function with a C name is there for code outside the workspace.
-func (r *rules) isExported(s core.Symbol) bool {
-	isVisible := func(part core.Symbol) bool { return cpptree.Visible.On(part.Node()) }
-	replacesLibrary := slices.ContainsFunc(r.Named(tree.Cpp, s.Name()), func(other core.Symbol) bool {
-		return other.InModel() && other.Parent().IsFile()
-	})
-	// With no prototype in the workspace, only a caller outside it can need the C name.
-	isUndeclared := !isC(s.File) && isSource(s.File) && len(r.Entity(s)) <= 1
-	return isVisible(s) || slices.ContainsFunc(r.Entity(s), isVisible) || replacesLibrary || isUndeclared ||
-		strings.HasPrefix(s.Text(), "Java_") || strings.HasPrefix(s.Text(), "PyInit_")
-}
-
-func holdsWorkspaceType(t *core.Type) bool {
-	return t != nil && (t.Is(core.Named) && !t.Symbol.InModel() || slices.ContainsFunc(t.Args, holdsWorkspaceType))
-}
-
-var nameGet = tree.NameOf("get")
-
 // isTupleAccessor reports whether s has the shape of the get<I> that a structured binding calls ([dcl.struct.bind]).
 func (r *rules) isTupleAccessor(s core.Symbol) bool {
 	return s.Name() == nameGet && isRoutine(s) && s.Node().Child(role.TypeParam).Child(role.Type).Exists()

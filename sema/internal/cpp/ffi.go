@@ -2,8 +2,10 @@ package cpp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
@@ -30,4 +32,21 @@ func (r *rules) hasCLinkage(s core.Symbol) bool {
 	}
 	declarations := append([]core.Symbol{s}, r.Entity(s)...)
 	return (isC(s.File) || slices.ContainsFunc(declarations, isExported)) && !slices.ContainsFunc(declarations, isInternal)
+}
+
+// isExported reports whether a function with a C name is there for code outside the workspace.
+func (r *rules) isExported(s core.Symbol) bool {
+	isVisible := func(part core.Symbol) bool { return cpptree.Visible.On(part.Node()) }
+	replacesLibrary := slices.ContainsFunc(r.Named(tree.Cpp, s.Name()), func(other core.Symbol) bool {
+		return other.InModel() && other.Parent().IsFile()
+	})
+	// With no prototype in the workspace, only a caller outside it can need the C name.
+	isUndeclared := !isC(s.File) && isSource(s.File) && len(r.Entity(s)) <= 1
+	return isVisible(s) || slices.ContainsFunc(r.Entity(s), isVisible) || replacesLibrary || isUndeclared ||
+		strings.HasPrefix(s.Text(), "Java_") || strings.HasPrefix(s.Text(), "PyInit_")
+}
+
+// isLinked reports whether s is of a kind that the linker can know by a plain name.
+func isLinked(s core.Symbol) bool {
+	return s.Kind() == tree.Function || s.Kind() == tree.Variable || s.Kind() == tree.Constant
 }

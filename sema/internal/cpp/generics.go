@@ -3,7 +3,6 @@ package cpp
 import (
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -183,6 +182,100 @@ func (d *deduction) occursIn(t *core.Type) bool {
 	return t.IsGeneric() && (d.owns(t) || slices.ContainsFunc(t.Args, d.occursIn))
 }
 
-var nameInitializerList = tree.NameOf("initializer_list")
-
 func isInitializerList(t *core.Type) bool { return symbolOf(t).Name() == nameInitializerList }
+
+func (r *rules) substitute(t, instance *core.Type) *core.Type {
+	if !t.IsGeneric() || instance == nil {
+		return t
+	}
+	return r.instantiation().substitute(t, instance)
+}
+
+// argumentFor returns what an instance, or one that it is nested in, gives a parameter.
+func argumentFor(parameter, instance *core.Type) (arg *core.Type, bound bool) {
+	for ; instance != nil; instance = outerOf(instance) {
+		if instance.Symbol == parameter.Symbol {
+			return instance.Arg(int(parameter.Index)), true
+		}
+	}
+	return nil, false
+}
+
+// substitute returns t, which is written inside a template, as it is in an instance of that template.
+func (in *instantiation) substitute(t, instance *core.Type) *core.Type {
+	return in.substituteAt(t, instance, -1)
+}
+
+// substituteAt takes one element of each pack, unless that is negative.
+func (in *instantiation) substituteAt(t, instance *core.Type, element int) *core.Type {
+	if !t.IsGeneric() || instance == nil {
+		return t
+	}
+	switch t.Form {
+	case core.Parameter:
+		arg, bound := argumentFor(t, instance)
+		if !bound {
+			return t
+		}
+		if arg.Is(core.Tuple) {
+			if arg = arg.Arg(element); arg.Is(expansionForm) {
+				arg = arg.Arg(0)
+			}
+		}
+		return qualify(arg, t.Modifiers)
+	case core.Reference:
+		return referenceTo(in.substituteAt(t.Arg(0), instance, element), isRValueReference(t))
+	}
+	rewritten := *t
+	rewritten.Args = in.substituteList(t.Args, instance, element)
+	if t.Form == memberForm {
+		return qualify(in.evaluate(&rewritten), t.Modifiers)
+	}
+	return core.NewType(rewritten)
+}
+
+func (in *instantiation) substituteAll(list []*core.Type, instance *core.Type) []*core.Type {
+	if !slices.ContainsFunc(list, (*core.Type).IsGeneric) {
+		return list
+	}
+	return in.substituteList(list, instance, -1)
+}
+
+func (in *instantiation) substituteList(list []*core.Type, instance *core.Type, element int) []*core.Type {
+	result := make([]*core.Type, 0, len(list))
+	for _, t := range list {
+		if !t.Is(expansionForm) {
+			result = append(result, in.substituteAt(t, instance, element))
+			continue
+		}
+		pack := packIn(t.Arg(0), instance)
+		if pack == nil {
+			result = append(result, core.TypeOf(expansionForm, in.substituteAt(t.Arg(0), instance, -1)))
+			continue
+		}
+		for i, arg := range pack.Args {
+			expanded := in.substituteAt(t.Arg(0), instance, i)
+			if arg.Is(expansionForm) {
+				expanded = core.TypeOf(expansionForm, expanded)
+			}
+			result = append(result, expanded)
+		}
+	}
+	return result
+}
+
+// packIn returns the arguments of the first pack in a pattern, or nil.
+func packIn(pattern, instance *core.Type) *core.Type {
+	if !pattern.IsGeneric() || pattern.Is(expansionForm) {
+		return nil
+	}
+	if arg, _ := argumentFor(pattern, instance); pattern.Is(core.Parameter) && arg.Is(core.Tuple) {
+		return arg
+	}
+	for _, part := range pattern.Args {
+		if pack := packIn(part, instance); pack != nil {
+			return pack
+		}
+	}
+	return nil
+}

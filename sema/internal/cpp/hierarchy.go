@@ -108,3 +108,85 @@ func (r *rules) dispatchOf(name tree.Node) (receiver core.Symbol, direct bool) {
 	}
 	return object.Symbol, direct
 }
+
+// writtenBases returns the bases of a class in terms of its own template parameters.
+func (r *rules) writtenBases(class core.Symbol) []*core.Type {
+	return r.baseLists.Get(r.Resolver, class, func() (bases []*core.Type) {
+		for base := range class.Node().All(role.Base) {
+			t := r.typeOf(base.Child(role.Type))
+			if base.Modifiers().Has(mod.Variadic) {
+				t = core.TypeOf(expansionForm, t)
+			}
+			bases = append(bases, t)
+		}
+		return bases
+	})
+}
+
+func (in *instantiation) basesOf(body *core.Type) []*core.Type {
+	return in.substituteAll(in.writtenBases(body.Symbol), body)
+}
+
+// ancestor is a class as a base of another.
+type ancestor struct {
+	*core.Type
+	distance int
+	unseen   bool // it was not found, but some base is not known
+}
+
+// asBase returns t, or the nearest of its bases, that is an instance of class.
+func (in *instantiation) asBase(t *core.Type, class core.Symbol) (a ancestor) {
+	switch {
+	case !t.Is(core.Named) || !in.step():
+		// No class from outside derives from one in the workspace, but a template may derive from its argument.
+		return ancestor{unseen: !t.Is(core.Outside) || len(t.Args) > 0 || !class.Exists() || class.InModel()}
+	case t.Symbol == class:
+		return ancestor{Type: t}
+	}
+	body, doubt := in.body(t)
+	if body.Symbol == class {
+		return ancestor{Type: body}
+	}
+	a.unseen = doubt != core.NoDoubt
+	for _, base := range in.basesOf(body) {
+		further := in.asBase(base, class)
+		if further.Type != nil {
+			return ancestor{Type: further.Type, distance: further.distance + 1}
+		}
+		a.unseen = a.unseen || further.unseen
+	}
+	return a
+}
+
+// ancestors returns the definitions that t and all its known bases select.
+func (r *rules) ancestors(t *core.Type) (bodies []*core.Type) {
+	in := r.instantiation()
+	for pending := []*core.Type{t}; len(pending) > 0 && in.step(); pending = pending[1:] {
+		if pending[0].Is(core.Named) {
+			body, _ := in.body(pending[0])
+			bodies, pending = append(bodies, body), append(pending, in.basesOf(body)...)
+		}
+	}
+	return bodies
+}
+
+// outsideBases returns the bases of a class, direct or not, whose members are not known.
+func (r *rules) outsideBases(class *core.Type) (bases []*core.Type) {
+	for _, body := range r.ancestors(class) {
+		bases = append(bases, core.Keep(r.instantiation().basesOf(body), func(base *core.Type) bool {
+			return !base.Is(core.Named) || base.Symbol.Has(mod.Forward)
+		})...)
+	}
+	return bases
+}
+
+// isGivenToOutsideBase reports whether a class, or one that derives from it, is an argument of its own outside base.
+func (r *rules) isGivenToOutsideBase(class core.Symbol) bool {
+	return r.givenToBase.Get(r.Resolver, class, func() bool {
+		return slices.ContainsFunc(append(r.AllSubtypes(class), class), func(derived core.Symbol) bool {
+			return slices.ContainsFunc(r.outsideBases(r.self(derived)), func(base *core.Type) bool {
+				return base.Is(core.Outside) && slices.ContainsFunc(base.Args, func(t *core.Type) bool { return t.Names(derived) })
+			})
+		})
+	})
+}

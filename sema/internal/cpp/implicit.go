@@ -7,13 +7,10 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
-
-var nameEnd = tree.NameOf("end")
 
 // operatorNames holds the name of the function that each operator may call.
 var operatorNames = func() (names [token.FirstKeyword]tree.Name) {
@@ -120,7 +117,7 @@ func (w wayFinder) structuredBinding(local tree.Node) {
 		return
 	}
 	way := core.Way{At: local, Via: via.Implicit, Note: "a structured binding"}
-	way.Targets = w.instantiation().member(whole, memberLookup{name: nameGet}).symbols
+	way.Targets = w.memberNamed(whole, nameGet).symbols
 	way.Targets = append(slices.Clip(way.Targets), selection{overloads: w.associated(nil, nameGet, []value{{t: whole}}, nil)}.symbols()...)
 	way.Targets = core.Keep(way.Targets, w.isTupleAccessor)
 	if len(way.Targets) == 0 {
@@ -129,18 +126,6 @@ func (w wayFinder) structuredBinding(local tree.Node) {
 		}
 	}
 	w.add(way)
-}
-
-func isInstanceField(s core.Symbol) bool { return s.Kind() == tree.Field && !s.Has(mod.Static) }
-
-// fieldsOf returns the fields that each object of a class has, in their order.
-func fieldsOf(class core.Symbol) (fields []core.Symbol) {
-	for s := range class.Children() {
-		if isInstanceField(s) && s.Decl().Inactive == class.Decl().Inactive {
-			fields = append(fields, s)
-		}
-	}
-	return fields
 }
 
 // aggregate reports the fields that a list in braces initializes by position ([dcl.init.aggr]).

@@ -3,7 +3,6 @@ package cpp
 import (
 	"slices"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -21,11 +20,6 @@ func (r *rules) PatternOf(name tree.Node) core.Pattern {
 	return pattern
 }
 
-// isAccessed reports whether a name stands after "." or "->".
-func isAccessed(name tree.Node) bool {
-	return name.Role() == role.Member && name.Parent().Op() != token.ColonColon
-}
-
 func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 	declaration := r.declarationOf(s)
 	class := classOf(declaration)
@@ -38,18 +32,6 @@ func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 		return !use.IsMember && r.fitsShape(declaration, use) || qualifierOf(s).Exists()
 	}
 	return r.fitsShape(declaration, use) && r.mayAccess(use.From, declaration, class)
-}
-
-// classOf returns the class among whose members a declaration stands, or none.
-func classOf(s core.Symbol) core.Symbol {
-	owner := s.Parent()
-	if owner.Kind() == tree.Enum && lendsMembers(owner) {
-		owner = owner.Parent()
-	}
-	if !isClass(owner.Kind()) || s.Has(mod.Friend) {
-		return core.Symbol{}
-	}
-	return owner
 }
 
 // fitsShape reports whether a use is called, or not, in a way that s allows.
@@ -107,8 +89,6 @@ func (r *rules) hasOwnTwin(class core.Symbol, file *core.File) bool {
 	})
 }
 
-var namePrivate, nameProtected = tree.NameOf("private"), tree.NameOf("protected")
-
 // mayAccess reports whether code in from may name a member of a class ([class.access]).
 func (r *rules) mayAccess(from, member, class core.Symbol) bool {
 	isRedefined := len(r.Named(tree.Cpp, namePrivate))+len(r.Named(tree.Cpp, nameProtected)) > 0
@@ -139,8 +119,6 @@ func (r *rules) mayAccess(from, member, class core.Symbol) bool {
 	}
 	return false
 }
-
-var nameFriend = tree.NameOf("friend")
 
 // friendsOf returns the names of the classes and functions that a class befriends, in any build.
 func friendsOf(class core.Symbol) (names []tree.Node) {

@@ -132,67 +132,6 @@ func (in *instantiation) inheritedMember(body *core.Type, q memberLookup) (found
 	return found
 }
 
-// writtenBases returns the bases of a class in terms of its own template parameters.
-func (r *rules) writtenBases(class core.Symbol) []*core.Type {
-	return r.baseLists.Get(r.Resolver, class, func() (bases []*core.Type) {
-		for base := range class.Node().All(role.Base) {
-			t := r.typeOf(base.Child(role.Type))
-			if base.Modifiers().Has(mod.Variadic) {
-				t = core.TypeOf(expansionForm, t)
-			}
-			bases = append(bases, t)
-		}
-		return bases
-	})
-}
-
-func (in *instantiation) basesOf(body *core.Type) []*core.Type {
-	return in.substituteAll(in.writtenBases(body.Symbol), body)
-}
-
-// ancestor is a class as a base of another.
-type ancestor struct {
-	*core.Type
-	distance int
-	unseen   bool // it was not found, but some base is not known
-}
-
-// asBase returns t, or the nearest of its bases, that is an instance of class.
-func (in *instantiation) asBase(t *core.Type, class core.Symbol) (a ancestor) {
-	switch {
-	case !t.Is(core.Named) || !in.step():
-		// No class from outside derives from one in the workspace, but a template may derive from its argument.
-		return ancestor{unseen: !t.Is(core.Outside) || len(t.Args) > 0 || !class.Exists() || class.InModel()}
-	case t.Symbol == class:
-		return ancestor{Type: t}
-	}
-	body, doubt := in.body(t)
-	if body.Symbol == class {
-		return ancestor{Type: body}
-	}
-	a.unseen = doubt != core.NoDoubt
-	for _, base := range in.basesOf(body) {
-		further := in.asBase(base, class)
-		if further.Type != nil {
-			return ancestor{Type: further.Type, distance: further.distance + 1}
-		}
-		a.unseen = a.unseen || further.unseen
-	}
-	return a
-}
-
-// ancestors returns the definitions that t and all its known bases select.
-func (r *rules) ancestors(t *core.Type) (bodies []*core.Type) {
-	in := r.instantiation()
-	for pending := []*core.Type{t}; len(pending) > 0 && in.step(); pending = pending[1:] {
-		if pending[0].Is(core.Named) {
-			body, _ := in.body(pending[0])
-			bodies, pending = append(bodies, body), append(pending, in.basesOf(body)...)
-		}
-	}
-	return bodies
-}
-
 // holderOf returns the instance of the class that declares s, which was found in the class in or brought into it.
 func (r *rules) holderOf(s core.Symbol, in *core.Type) *core.Type {
 	class := s.Parent()
@@ -256,4 +195,32 @@ func (in *instantiation) constructorsOf(t *core.Type) (constructors []overload, 
 		constructors, unseen = append(constructors, inherited...), unseen || more
 	}
 	return constructors, unseen
+}
+
+func (r *rules) memberNamed(t *core.Type, name tree.Name) binding {
+	return r.instantiation().member(t, memberLookup{name: name})
+}
+
+func isInstanceField(s core.Symbol) bool { return s.Kind() == tree.Field && !s.Has(mod.Static) }
+
+// fieldsOf returns the fields that each object of a class has, in their order.
+func fieldsOf(class core.Symbol) (fields []core.Symbol) {
+	for s := range class.Children() {
+		if isInstanceField(s) && s.Decl().Inactive == class.Decl().Inactive {
+			fields = append(fields, s)
+		}
+	}
+	return fields
+}
+
+// classOf returns the class among whose members a declaration stands, or none.
+func classOf(s core.Symbol) core.Symbol {
+	owner := s.Parent()
+	if owner.Kind() == tree.Enum && lendsMembers(owner) {
+		owner = owner.Parent()
+	}
+	if !isClass(owner.Kind()) || s.Has(mod.Friend) {
+		return core.Symbol{}
+	}
+	return owner
 }

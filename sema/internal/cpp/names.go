@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -53,8 +54,6 @@ func (r *rules) search(name tree.Node, at *lookup) binding {
 	}
 	return r.unqualified(name.Name(), at)
 }
-
-var nameOffsetof, nameBuiltinOffsetof = tree.NameOf("offsetof"), tree.NameOf("__builtin_offsetof")
 
 // offsetHolder returns the T of "offsetof(T, name.rest)", or none if name stands elsewhere.
 func offsetHolder(name tree.Node) tree.Node {
@@ -201,103 +200,120 @@ func (r *rules) undeclaredTag(name tree.Node, at lookup) binding {
 	return binding{symbols: classes[:1]}
 }
 
-// designated returns the type that has the member named by ".x = 1".
-func (r *rules) designated(label tree.Node) *core.Type {
-	t := r.initialized(label.Parent().Parent())
-	for earlier := range label.Parent().Children() {
-		if earlier == label {
-			break
-		}
-		t = r.afterDesignator(t, earlier)
-	}
-	return t
+// isAccessed reports whether a name stands after "." or "->".
+func isAccessed(name tree.Node) bool {
+	return name.Role() == role.Member && name.Parent().Op() != token.ColonColon
 }
 
-func (r *rules) afterDesignator(t *core.Type, designator tree.Node) *core.Type {
-	if designator.Role() == role.Label {
-		return r.variableType(r.bindingOf(designator))
+func (r *rules) resolveName(name tree.Node) core.Answer {
+	answer := r.answer(name)
+	if !answer.Exists() && len(answer.Among) == 0 {
+		answer = r.explain(name, answer.Doubt)
 	}
-	return elementOf(t)
+	if name.Is(tree.Doubtful) && name.Role() != role.Label && answer.Exists() {
+		answer = answer.Doubting(core.UnknownMacro)
+	}
+	if answer.First().Kind().IsRoutine() {
+		answer.Receiver, answer.Direct = r.dispatchOf(name)
+		answer.Inert = name.Whole().Parent().Kind() == tree.OtherType
+	}
+	return r.inOtherBuilds(answer, name)
 }
 
-func elementOf(t *core.Type) *core.Type {
-	if t.Is(core.Array) || t.Is(core.Named) && t.Symbol.InModel() {
-		return t.Arg(0)
-	}
-	return nil
-}
-
-// initialized returns the type of what a list in braces initialises.
-func (r *rules) initialized(list tree.Node) *core.Type {
-	if list.Kind() == tree.Call && list.Op() == token.LBrace {
-		return r.typeOf(list.Child(role.Callee))
-	}
-	if list.Kind() == tree.New {
-		return r.typeOf(list.Child(role.Type))
-	}
-	return core.Deeper(r.Resolver, func() *core.Type { return withoutReference(r.expected(list)) })
-}
-
-// expected returns the type that the place of an expression asks for, or nil.
-func (r *rules) expected(n tree.Node) *core.Type {
-	switch holder := n.Parent(); holder.Kind() {
-	case tree.Local, tree.Variable, tree.Constant, tree.Field, tree.Param, tree.Cast:
-		return r.typeOf(holder.Child(role.Type))
-	case tree.Assign:
-		return r.valueOf(holder.Child(role.Target)).t
-	case tree.Return:
-		return r.typeOf(holder.Ancestor(tree.Lambda, tree.Function, tree.Method, tree.Operator).Child(role.Type))
-	case tree.Labeled:
-		t := r.initialized(holder.Parent())
-		for designator := range holder.Children() {
-			if designator != n {
-				t = r.afterDesignator(t, designator)
-			}
-		}
-		return t
-	case tree.Initializer:
-		return r.elementAt(holder, n)
-	case tree.Call:
-		if holder.Op() == token.LBrace && n.Kind() == tree.Initializer {
-			if t := r.elementAt(holder, n); t != nil {
-				return t
-			}
-		}
-		if name := writtenName(calleeOf(holder)); isAccessed(name) && inserters[name.Name()] {
-			if container := r.objectOf(name.Parent()).t; symbolOf(container).InModel() {
-				return elementOf(container)
-			}
-		}
-		return r.parameterFor(holder, n)
-	}
-	return nil
-}
-
-var nameValueType = tree.NameOf("value_type")
-
-// inserters are the members of the standard containers that take an element.
-var inserters = nameSet(`push_back push_front push`)
-
-// elementAt returns the type of the element or field that one entry of a list in braces initializes.
-func (r *rules) elementAt(list, entry tree.Node) *core.Type {
-	t := r.initialized(list)
+// answer narrows what lookup finds for a name to what its place selects.
+func (r *rules) answer(name tree.Node) core.Answer {
+	found, whole := r.bindingOf(name), name.Whole()
+	call := callOf(whole)
 	switch {
-	case symbolOf(t).InModel() && t.Symbol.Text() == "pair" && list.Child(role.Argument) != entry:
-		return t.Arg(1)
-	case symbolOf(t).InModel() && strings.HasSuffix(t.Symbol.Text(), "map"):
-		return r.instantiation().named(r.memberNamed(t, nameValueType), nil, false)
-	case !isDefinedClass(t):
-		return elementOf(t)
-	}
-	if len(r.specialMembersOf(t.Symbol).constructors) > 0 || t.Symbol.Node().Child(role.Base).Exists() {
-		return nil
-	}
-	entries := list.Child(role.Argument)
-	for _, field := range fieldsOf(t.Symbol) {
-		if entries == entry {
-			return r.variableType(binding{symbols: []core.Symbol{field}, in: t})
+	case call.Exists() && r.callsByName(whole, found):
+		chosen := r.specialized(r.selected(call), call)
+		if meant := (selection{overloads: chosen.misfits}).symbols(); slices.ContainsFunc(meant, inWorkspace) {
+			if len(chosen.overloads) == 0 {
+				return core.Answer{Doubt: core.Misfit, Among: meant}
+			}
+			return core.Answer{Targets: meant, Doubt: chosen.doubt}
 		}
-		entries = entries.Next()
+		return r.linked(core.Answer{Targets: chosen.symbols(), Doubt: chosen.doubt}, name)
+	case found.first().Kind().IsRoutine():
+		return r.linked(core.Answer{Targets: r.addressed(whole, found), Doubt: found.doubt}, name)
 	}
-	return nil
+	answer := core.Answer{Targets: found.symbols, Local: found.local, Doubt: found.doubt}
+	if answer.Exists() {
+		answer.Invokes = r.invoked(whole, found)
+		if whole.Role() == role.Callee && call.Role() == role.Init && !found.namesType() {
+			answer.Use = core.Write
+		}
+	}
+	return r.linked(answer, name)
+}
+
+// explain looks for a name that has no target in what the configuration leaves out or an include may mean,
+// and failing that tells a name from outside from one that is missing.
+func (r *rules) explain(name tree.Node, why core.Doubt) core.Answer {
+	if !slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), inWorkspace) {
+		if why == core.NoDoubt && !r.graph.sightOf(r.FileOf(name)).outside {
+			return core.Unresolved(core.NotFound)
+		}
+		if why == core.NoDoubt || why == core.UnseenBase || why == core.Misfit {
+			why = core.External
+		}
+		return core.Unresolved(why)
+	}
+	if why == core.Misfit {
+		// The model does not list every overload.
+		return core.Unresolved(core.External)
+	}
+	if r.bindingOf(name).exists() || why == core.Dependent && name.Role() == role.Member {
+		return core.Unresolved(why)
+	}
+	at := r.lookupAt(name)
+	at.reach = possibly
+	if found := r.lookUp(name, at); found.exists() {
+		return core.Answer{Targets: found.symbols, Local: found.local, Doubt: doubtAbout(found)}
+	}
+	if macros := r.possibleMacros(name, at); len(macros) > 0 {
+		return core.Answer{Targets: macros, Doubt: doubtAbout(binding{symbols: macros})}
+	}
+	if why == core.NoDoubt {
+		why = r.whyUndeclared(name, at)
+	}
+	at.reach = anywhere
+	if why == core.UnknownReceiver && !isAccessed(name) {
+		// The qualifier may be a class that is out of sight.
+		if found := r.lookUp(name, at); found.exists() && found.doubt == core.NoDoubt {
+			return core.Answer{Doubt: why, Among: found.symbols}
+		}
+	}
+	if why == core.External || why == core.UnknownReceiver {
+		return r.beyondOutsideCode(name, why)
+	}
+	return core.Unresolved(why)
+}
+
+// whyUndeclared tells whether a name that the workspace has, but not in sight, can only be meant for an outside one.
+func (r *rules) whyUndeclared(name tree.Node, at lookup) core.Doubt {
+	at.reach = anywhere
+	// A header may be included inside a namespace, and use what its includer declares there.
+	isIncluders := func(s core.Symbol) bool {
+		return !s.InModel() && s.Parent().Kind() == tree.Namespace && s.File != at.file && r.graph.mayInclude(s.File, at.file) &&
+			slices.ContainsFunc(s.File.Outline.Includes, func(i tree.Include) bool { return blockAround(s).Decl().Span.Contains(i.Span.Start) })
+	}
+	switch {
+	case !at.sight.outside, at.wanted != tags && r.lookUp(name, at).exists():
+		return core.NotFound
+	case name.Role() == role.Member:
+		return core.External
+	case name.Is(tree.Doubtful):
+		return core.UnknownMacro
+	case r.isLackingArguments(name, &at), !isSource(at.file) && slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isIncluders):
+		return core.NotFound
+	}
+	return core.External
+}
+
+func doubtAbout(found binding) core.Doubt {
+	if found.local.Exists() || found.first().Decl().Inactive {
+		return core.InactiveCode
+	}
+	return core.UnseenImport
 }

@@ -8,17 +8,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-var (
-	nameArrow     = tree.NameOf("operator->")
-	nameStar      = tree.NameOf("operator*")
-	nameSubscript = tree.NameOf("operator[]")
-	nameCall      = tree.NameOf("operator()")
-	nameBegin     = tree.NameOf("begin")
-)
-
 // memberCall selects among the members of an object's class that the language calls without their name being written.
 func (r *rules) memberCall(name tree.Name, call invocation) selection {
-	found := r.instantiation().member(call.object.t, memberLookup{name: name})
+	found := r.memberNamed(call.object.t, name)
 	if found.doubt != core.NoDoubt || !isRoutine(found.first()) {
 		return selection{doubt: found.doubt}
 	}

@@ -82,10 +82,6 @@ func pointeeOf(t *core.Type) *core.Type {
 	return nil
 }
 
-func (r *rules) memberNamed(t *core.Type, name tree.Name) binding {
-	return r.instantiation().member(t, memberLookup{name: name})
-}
-
 // mayBeGenerated reports whether the build may define a class that the workspace only declares, as it does Ui::Dialog.
 // The members of such a class can have any type. A library's classes are declared ahead in the global namespace.
 func (r *rules) mayBeGenerated(class core.Symbol) bool {
@@ -256,10 +252,6 @@ func (r *rules) isNamespace(qualifier tree.Node) bool {
 	return r.namespaceNamed(r.bindingOf(writtenName(qualifier)).first()) != nil || r.namespaceOpenedOutside(qualifier) != nil
 }
 
-func isDefinedClass(t *core.Type) bool {
-	return isClassType(t) && !t.Symbol.InModel() && !t.Symbol.Has(mod.Forward)
-}
-
 func isMacroLike(name tree.Node) bool { return strings.ToUpper(name.Text()) == name.Text() }
 
 // isStandard reports whether a name is the standard library's.
@@ -284,27 +276,6 @@ func (r *rules) inheritedOrigin(name tree.Node, class *core.Type) origin {
 		o.pointee = class.WithModifiers(0)
 	}
 	return o
-}
-
-// outsideBases returns the bases of a class, direct or not, whose members are not known.
-func (r *rules) outsideBases(class *core.Type) (bases []*core.Type) {
-	for _, body := range r.ancestors(class) {
-		bases = append(bases, core.Keep(r.instantiation().basesOf(body), func(base *core.Type) bool {
-			return !base.Is(core.Named) || base.Symbol.Has(mod.Forward)
-		})...)
-	}
-	return bases
-}
-
-// isGivenToOutsideBase reports whether a class, or one that derives from it, is an argument of its own outside base.
-func (r *rules) isGivenToOutsideBase(class core.Symbol) bool {
-	return r.givenToBase.Get(r.Resolver, class, func() bool {
-		return slices.ContainsFunc(append(r.AllSubtypes(class), class), func(derived core.Symbol) bool {
-			return slices.ContainsFunc(r.outsideBases(r.self(derived)), func(base *core.Type) bool {
-				return base.Is(core.Outside) && slices.ContainsFunc(base.Args, func(t *core.Type) bool { return t.Names(derived) })
-			})
-		})
-	})
 }
 
 // reachedMembers returns the workspace's members that a name may mean, though outside code typed what has it.

@@ -1,9 +1,11 @@
 package cpp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -79,4 +81,134 @@ func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) c
 		fit = min(fit, r.same(class, instance.WithModifiers(0)))
 	}
 	return fit
+}
+
+// specialization is a definition of a template for the arguments that match a pattern.
+type specialization struct {
+	core.Symbol
+	pattern *core.Type
+}
+
+// primaryOf returns the template that a specialisation belongs to.
+func (r *rules) primaryOf(s core.Symbol) core.Symbol {
+	owner, name := r.Owner(s), s.Node().Child(role.Name)
+	at := r.lookupAt(name)
+	var found binding
+	if space := r.scopeOf(owner); space.isNamespace() {
+		found = r.inNamespace(space, s.Name(), &at)
+	} else if b := r.indexOf(s.Name()).buckets[space]; b != nil {
+		found.symbols = b.symbols
+	}
+	if found.symbols = principal(found.symbols, &at); !found.exists() {
+		return core.Symbol{}
+	}
+	return r.definition(found.first())
+}
+
+func (r *rules) patternOf(s core.Symbol) *core.Type {
+	primary := r.primaryOf(s)
+	if !primary.Exists() {
+		return nil
+	}
+	return r.instantiation().instance(primary, r.templateArguments(s.Node()), r.outerInstance(primary))
+}
+
+func (r *rules) specializationsOf(template core.Symbol) []specialization {
+	return r.variants.Get(r.Resolver, template, func() (all []specialization) {
+		for _, s := range r.Named(tree.Cpp, template.Name()) {
+			if isRoutine(s) || !isSpecialization(s) || s.Decl().Inactive != template.Decl().Inactive || r.primaryOf(s) != template {
+				continue
+			}
+			if !s.Has(mod.Forward) {
+				all = append(all, specialization{Symbol: s})
+			}
+		}
+		return all
+	})
+}
+
+// body returns the definition that an instance selects, with the arguments for that definition's own parameters.
+// When that hangs on what is not known, it returns the primary template with a doubt.
+func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
+	if len(t.Args) == 0 || !t.Symbol.Node().Is(cpptree.Templated) {
+		return t, core.NoDoubt
+	}
+	variants := in.specializationsOf(t.Symbol)
+	if t = t.WithModifiers(0); len(variants) == 0 || core.Equal(t, in.self(t.Symbol)) {
+		return t, core.NoDoubt
+	}
+	type match struct {
+		specialization
+		body *core.Type
+		fit  core.Fit
+	}
+	var matches []match
+	for _, variant := range in.withPatterns(t.Symbol, variants) {
+		if core.Equal(t, variant.pattern) && (t.IsGeneric() || wellFormed(t) == core.Yes) {
+			return in.ownInstance(variant.Symbol), core.NoDoubt
+		}
+		if areDistinct(variant.pattern, t) {
+			continue
+		}
+		if body, fit := in.specialize(variant, t); fit != core.No {
+			matches = append(matches, match{variant, body, fit})
+		}
+	}
+	best := core.Choose(matches, func(m match) core.Fit { return m.fit }, func(a, b match) bool {
+		return in.covers(b.Symbol, []*core.Type{b.pattern}, []*core.Type{a.pattern}) && !in.covers(a.Symbol, []*core.Type{a.pattern}, []*core.Type{b.pattern})
+	})
+	switch {
+	case len(best) == 0:
+		return t, core.NoDoubt
+	case len(best) == 1 && (best[0].fit == core.Yes || t.Symbol.Has(mod.Forward)):
+		return cmp.Or(best[0].body, t), core.NoDoubt
+	}
+	return t, core.Dependent
+}
+
+// withPatterns is apart from specializationsOf because a pattern may itself need the template's specialisations.
+func (r *rules) withPatterns(template core.Symbol, variants []specialization) []specialization {
+	fill := func() []specialization {
+		filled := slices.Clone(variants)
+		for i := range filled {
+			filled[i].pattern = r.self(filled[i].Symbol)
+		}
+		return filled
+	}
+	if known := r.patterns.Get(r.Resolver, template, fill); known != nil {
+		return known
+	}
+	return fill()
+}
+
+// areDistinct is a quick test that the first arguments of two instances cannot match.
+func areDistinct(a, b *core.Type) bool {
+	isSettled := func(t *core.Type) bool { return t.Is(core.Named) || t.Is(core.Builtin) || t.Is(core.Pointer) }
+	x, y := a.Arg(0), b.Arg(0)
+	return isSettled(x) && isSettled(y) && (x.Form != y.Form || x.Symbol != y.Symbol || x.Name != y.Name)
+}
+
+// specialize tells whether a specialisation applies to t.
+func (in *instantiation) specialize(variant specialization, t *core.Type) (*core.Type, core.Fit) {
+	d := in.newDeduction(variant.Symbol, len(in.templateParameters(variant.Symbol)))
+	d.skipsWaiting = true
+	pattern := in.substitute(variant.pattern, outerOf(t))
+	fit := d.match(pattern, t)
+	if fit == core.No {
+		return nil, fit
+	}
+	body := nested(variant.Symbol, d.args, outerOf(t))
+	if d.skipped {
+		substituted := in.substitute(pattern, body)
+		fit = min(fit, wellFormed(substituted), in.same(substituted, t))
+	}
+	if isConstrained(variant.Node()) {
+		fit = min(fit, core.Maybe)
+	}
+	return body, fit
+}
+
+// isConstrained reports whether a template has a requires-clause. A noexcept condition looks the same, and is rare enough.
+func isConstrained(declaration tree.Node) bool {
+	return declaration.Is(cpptree.Templated) && declaration.Child(role.Constraint).Exists()
 }

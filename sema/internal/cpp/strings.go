@@ -49,11 +49,6 @@ func (w wayFinder) quotedName(literal tree.Node) {
 	w.add(core.Way{At: literal, Via: via.String, Targets: targets})
 }
 
-// isLinked reports whether s is of a kind that the linker can know by a plain name.
-func isLinked(s core.Symbol) bool {
-	return s.Kind() == tree.Function || s.Kind() == tree.Variable || s.Kind() == tree.Constant
-}
-
 // linkerNames reports what the strings of attributes such as alias("target") name.
 func (w wayFinder) linkerNames(root tree.Node) {
 	for _, span := range root.File().Embedded {

@@ -16,11 +16,6 @@ type intrinsic func(r *rules, t *core.Type, others []*core.Type) *core.Type
 
 var intrinsics map[tree.Name]intrinsic
 
-var (
-	nameSizeof  = tree.NameOf("sizeof")
-	nameGuarded = tree.NameOf("if well formed")
-)
-
 // The table is filled here because its questions lead back to it.
 func init() {
 	is := func(test func(*core.Type) bool) intrinsic {

@@ -67,10 +67,6 @@ var (
 
 	// placeholder is "auto", and the parameter of a generic lambda.
 	placeholder = core.ParameterType(core.Symbol{}, 0)
-
-	nameAuto     = tree.NameOf("auto")
-	nameDecltype = tree.NameOf("decltype")
-	nameUnnamed  = tree.NameOf("unnamed")
 )
 
 func symbolOf(t *core.Type) core.Symbol {
@@ -398,7 +394,7 @@ func (r *rules) boundPart(name tree.Node) *core.Type {
 		return qualify(whole.Arg(0).Arg(position), whole.Modifiers)
 	case whole.Symbol.InModel() && whole.Symbol.Text() == "array":
 		return qualify(whole.Arg(0), whole.Modifiers)
-	case r.instantiation().member(whole, memberLookup{name: tree.NameOf("get")}).exists():
+	case r.memberNamed(whole, nameGet).exists():
 		return nil
 	}
 	for _, body := range r.ancestors(whole) {
@@ -412,4 +408,12 @@ func (r *rules) boundPart(name tree.Node) *core.Type {
 		}
 	}
 	return nil
+}
+
+func isDefinedClass(t *core.Type) bool {
+	return isClassType(t) && !t.Symbol.InModel() && !t.Symbol.Has(mod.Forward)
+}
+
+func holdsWorkspaceType(t *core.Type) bool {
+	return t != nil && (t.Is(core.Named) && !t.Symbol.InModel() || slices.ContainsFunc(t.Args, holdsWorkspaceType))
 }

@@ -3,7 +3,6 @@ package cpp
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
@@ -151,15 +150,6 @@ func (r *rules) valueKeys(class core.Symbol) (keys []tree.Name) {
 	return keys
 }
 
-func holdsName(n tree.Node, name tree.Name) bool {
-	for part := range n.Subtree() {
-		if part.Kind() == tree.Ident && part.Name() == name {
-			return true
-		}
-	}
-	return false
-}
-
 // declarationsNaming yields the declarations of the files that mention a name.
 func (r *rules) declarationsNaming(name tree.Name) iter.Seq[core.Symbol] {
 	return func(yield func(core.Symbol) bool) {
@@ -216,12 +206,4 @@ func (r *rules) Entry(s core.Symbol) core.Entry {
 		return core.Main
 	}
 	return core.NoEntry
-}
-
-func nameSet(names string) map[tree.Name]bool {
-	set := map[tree.Name]bool{}
-	for name := range strings.FieldsSeq(names) {
-		set[tree.NameOf(name)] = true
-	}
-	return set
 }

@@ -13,8 +13,6 @@ import (
 // C++/WinRT generates a projection of each runtime class from its .idl file, under the name of the class that
 // implements it. A call on a projection, or on an interface, goes through a table to the member of that name.
 
-var nameWinRT = tree.NameOf("winrt")
-
 // isProjected reports whether a class implements a runtime class or an interface of the Windows Runtime.
 func (r *rules) isProjected(class core.Symbol) bool {
 	return class.File.Outline.MayMention(nameWinRT) && r.isGivenToOutsideBase(class)

@@ -1,0 +1,109 @@
+package cpp
+
+import (
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+)
+
+// designated returns the type that has the member named by ".x = 1".
+func (r *rules) designated(label tree.Node) *core.Type {
+	t := r.initialized(label.Parent().Parent())
+	for earlier := range label.Parent().Children() {
+		if earlier == label {
+			break
+		}
+		t = r.afterDesignator(t, earlier)
+	}
+	return t
+}
+
+func (r *rules) afterDesignator(t *core.Type, designator tree.Node) *core.Type {
+	if designator.Role() == role.Label {
+		return r.variableType(r.bindingOf(designator))
+	}
+	return elementOf(t)
+}
+
+func elementOf(t *core.Type) *core.Type {
+	if t.Is(core.Array) || t.Is(core.Named) && t.Symbol.InModel() {
+		return t.Arg(0)
+	}
+	return nil
+}
+
+// initialized returns the type of what a list in braces initialises.
+func (r *rules) initialized(list tree.Node) *core.Type {
+	if list.Kind() == tree.Call && list.Op() == token.LBrace {
+		return r.typeOf(list.Child(role.Callee))
+	}
+	if list.Kind() == tree.New {
+		return r.typeOf(list.Child(role.Type))
+	}
+	return core.Deeper(r.Resolver, func() *core.Type { return withoutReference(r.expected(list)) })
+}
+
+// expected returns the type that the place of an expression asks for, or nil.
+func (r *rules) expected(n tree.Node) *core.Type {
+	switch holder := n.Parent(); holder.Kind() {
+	case tree.Local, tree.Variable, tree.Constant, tree.Field, tree.Param, tree.Cast:
+		return r.typeOf(holder.Child(role.Type))
+	case tree.Assign:
+		return r.valueOf(holder.Child(role.Target)).t
+	case tree.Return:
+		return r.typeOf(holder.Ancestor(tree.Lambda, tree.Function, tree.Method, tree.Operator).Child(role.Type))
+	case tree.Labeled:
+		t := r.initialized(holder.Parent())
+		for designator := range holder.Children() {
+			if designator != n {
+				t = r.afterDesignator(t, designator)
+			}
+		}
+		return t
+	case tree.Initializer:
+		return r.elementAt(holder, n)
+	case tree.Call:
+		if holder.Op() == token.LBrace && n.Kind() == tree.Initializer {
+			if t := r.elementAt(holder, n); t != nil {
+				return t
+			}
+		}
+		if name := writtenName(calleeOf(holder)); isAccessed(name) && inserters[name.Name()] {
+			if container := r.objectOf(name.Parent()).t; symbolOf(container).InModel() {
+				return elementOf(container)
+			}
+		}
+		return r.parameterFor(holder, n)
+	}
+	return nil
+}
+
+// inserters are the members of the standard containers that take an element.
+var inserters = nameSet(`push_back push_front push`)
+
+// elementAt returns the type of the element or field that one entry of a list in braces initializes.
+func (r *rules) elementAt(list, entry tree.Node) *core.Type {
+	t := r.initialized(list)
+	switch {
+	case symbolOf(t).InModel() && t.Symbol.Text() == "pair" && list.Child(role.Argument) != entry:
+		return t.Arg(1)
+	case symbolOf(t).InModel() && strings.HasSuffix(t.Symbol.Text(), "map"):
+		return r.instantiation().named(r.memberNamed(t, nameValueType), nil, false)
+	case !isDefinedClass(t):
+		return elementOf(t)
+	}
+	if len(r.specialMembersOf(t.Symbol).constructors) > 0 || t.Symbol.Node().Child(role.Base).Exists() {
+		return nil
+	}
+	entries := list.Child(role.Argument)
+	for _, field := range fieldsOf(t.Symbol) {
+		if entries == entry {
+			return r.variableType(binding{symbols: []core.Symbol{field}, in: t})
+		}
+		entries = entries.Next()
+	}
+	return nil
+}
