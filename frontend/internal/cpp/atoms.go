@@ -66,7 +66,8 @@ func (p *parser) namedPrimary() {
 	switch next := p.kind(1); {
 	case p.atTextMacro(0) && (p.kind(p.after(1)) == token.String || p.atTextMacro(p.after(1))):
 		p.joinedTextMacros()
-	case (next == token.String || next == token.LParen && p.rank(0) > plainName && p.kind(p.after(1)) == token.String) && p.joinsStrings():
+	case (next == token.String || next == token.LParen && p.rank(0) > plainName && p.kind(p.after(1)) == token.String) &&
+		p.joinsStrings():
 		p.quotedLiteral()
 	case p.Tok.Soft == softRequires && p.atRequiresExpression():
 		p.requiresExpression()
@@ -167,7 +168,8 @@ func (p *parser) genericSelection() {
 	word := p.TakeWord()
 	p.parenthesized(func() {
 		for p.assignment(); p.Eat(token.Comma); p.assignment() {
-			if p.inGeneric = true; !p.Eat(kwDefault) {
+			p.inGeneric = true
+			if !p.Eat(kwDefault) {
 				p.typeID()
 			}
 			p.inGeneric = false
@@ -191,7 +193,8 @@ func (p *parser) bracedArguments() {
 
 // Element = [ { "." Name | "[" Expr [ "..." Expr ] "]" } [ "=" ] | Name ":" ] Argument .
 func (p *parser) element() {
-	for p.rank(0) >= capitalName && p.kind(1) == token.LParen && p.startsLine(p.after(1)) && elementStart[p.kind(p.after(1))] {
+	for p.rank(0) >= capitalName && p.kind(1) == token.LParen && p.startsLine(p.after(1)) &&
+		elementStart[p.kind(p.after(1))] {
 		p.skipMacro()
 	}
 	start := p.Mark()
@@ -240,7 +243,8 @@ func (p *parser) designators() {
 }
 
 var numberSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(0x[0-9a-f']*\.?[0-9a-f']*(p[-+]?[0-9']+)?|0b[01']+|[0-9']*\.?[0-9']*(e[-+]?[0-9']+)?)(\w*)$`)
+	return regexp.MustCompile(`^(0x[0-9a-f']*\.?[0-9a-f']*(p[-+]?[0-9']+)?|0b[01']+|` +
+		`[0-9']*\.?[0-9']*(e[-+]?[0-9']+)?)(\w*)$`)
 })
 
 func (p *parser) number() {
@@ -282,7 +286,9 @@ func (p *parser) quotedLiteral() {
 	}
 	joins := p.At(token.String)
 	p.Leaf(tree.Literal)
-	for joins && (p.At(token.String) || p.atTextMacro(0) || p.At(token.Ident) && (p.joinsStrings() || p.kind(p.afterParens(1)) == token.String)) {
+	for joins &&
+		(p.At(token.String) || p.atTextMacro(0) ||
+			p.At(token.Ident) && (p.joinsStrings() || p.kind(p.afterParens(1)) == token.String)) {
 		if !p.Eat(token.String) {
 			p.skipMacro()
 		}

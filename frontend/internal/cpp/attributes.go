@@ -17,7 +17,8 @@ func (p *parser) skipAttributes() (skipped bool) {
 			p.needsKeyword()
 			p.setAside(p.afterParens(1))
 		case kwAttribute:
-			if p.Next(); !p.At(token.LParen) || p.Partner(0) == 0 {
+			p.Next()
+			if !p.At(token.LParen) || p.Partner(0) == 0 {
 				p.Expected("an attribute in parentheses")
 				return true
 			}
@@ -26,7 +27,8 @@ func (p *parser) skipAttributes() (skipped bool) {
 			if !p.atAttributeList(0) || p.Partner(0) != p.Partner(1)+1 {
 				return skipped
 			}
-			if p.Needs(attribute); p.kind(2) == kwUsing {
+			p.Needs(attribute)
+			if p.kind(2) == kwUsing {
 				p.Needs(attributeUsing)
 			}
 			for at := range p.after(0) {

@@ -16,7 +16,8 @@ var classKinds = [256]tree.Kind{
 // ClassSpecifier = ClassKey ( Name | [ DeclaredName ] [ "final" ] [ Bases ] Members ) | Enum .
 func (p *parser) classSpecifier(s *specifiers) {
 	start, kind, modifiers := p.Mark(), classKinds[p.Tok.Kind], p.scope.access
-	if p.Next(); kind == tree.Enum && (p.At(kwClass) || p.At(kwStruct)) {
+	p.Next()
+	if kind == tree.Enum && (p.At(kwClass) || p.At(kwStruct)) {
 		p.Needs(scopedEnum)
 		p.Next()
 		modifiers |= mod.Scoped
@@ -26,7 +27,8 @@ func (p *parser) classSpecifier(s *specifiers) {
 	}
 	s.typed = true
 	standsAlone := s.place == inDeclaration
-	if !p.atClassBody(0) && (!standsAlone || p.kind(p.afterName(0)) != token.Semicolon || s.modifiers.Has(mod.Friend) || s.typedef) {
+	if !p.atClassBody(0) &&
+		(!standsAlone || p.kind(p.afterName(0)) != token.Semicolon || s.modifiers.Has(mod.Friend) || s.typedef) {
 		p.elaboratedName()
 		return
 	}
@@ -90,7 +92,8 @@ func (p *parser) atClassMacro(s *specifiers) bool {
 	case p.kind(1) == token.LParen:
 		return rank > plainName
 	case next == token.Semicolon:
-		return !s.typedef && rank >= capitalName && (p.kind(-1) == kwClass || rank >= macroName && isUpper(p.text(name)[0]) && p.source.dialect != cDialect)
+		return !s.typedef && rank >= capitalName &&
+			(p.kind(-1) == kwClass || rank >= macroName && isUpper(p.text(name)[0]) && p.source.dialect != cDialect)
 	case next == token.Ident || next == token.LParen && p.rank(name) >= macroName:
 		return rank >= capitalName && (p.Peek(end).Soft == softFinal || p.atClassBody(name) || p.rank(name) >= capitalName)
 	case next == token.LBrace || next == token.Colon && p.kind(end+1) != token.Number:
@@ -103,7 +106,7 @@ func (p *parser) atClassMacro(s *specifiers) bool {
 // atClassBody reports whether the name at ahead, if there is one, is followed by bases or members.
 func (p *parser) atClassBody(ahead int) bool {
 	at := p.afterAttributes(p.afterName(ahead))
-	for soft := p.Peek(at).Soft; soft == softFinal || soft == softOverride || p.rank(at) >= macroName; soft = p.Peek(at).Soft {
+	for p.Peek(at).Soft == softFinal || p.Peek(at).Soft == softOverride || p.rank(at) >= macroName {
 		at = p.afterAttributes(p.afterParens(at + 1))
 	}
 	return p.kind(at) == token.LBrace || p.kind(at) == token.Colon && p.kind(at+1) != token.Number && !p.inGeneric
@@ -115,7 +118,8 @@ func (p *parser) classBody(kind tree.Kind, name syntax.Word, flags *tree.Flags) 
 		return mod.Forward
 	}
 	for p.skipSuffixMacros(); p.AtSoft(softFinal) || p.AtSoft(softOverride); p.skipSuffixMacros() {
-		if p.Needs(virtSpecifier); p.AtSoft(softFinal) {
+		p.Needs(virtSpecifier)
+		if p.AtSoft(softFinal) {
 			modifiers |= mod.Sealed
 		}
 		p.Next()
@@ -201,11 +205,15 @@ func (p *parser) accessLabel() {
 	}
 	if p.scope.kind != tree.Class {
 		p.Error("an access label belongs in a class")
-	} else if p.scope.access = access; !p.Muted() {
-		p.scope.activeAccess = access
+	} else {
+		p.scope.access = access
+		if !p.Muted() {
+			p.scope.activeAccess = access
+		}
 	}
 	p.Next()
-	if p.scope.slots = p.AtSoft(softSlots); p.scope.slots || p.rank(0) >= macroName {
+	p.scope.slots = p.AtSoft(softSlots)
+	if p.scope.slots || p.rank(0) >= macroName {
 		p.Next()
 	}
 	p.Expect(token.Colon)
@@ -254,14 +262,16 @@ func (p *parser) enumBody() mod.Set {
 // EnumMember = Name [ "=" Conditional ] .
 func (p *parser) enumMember() {
 	for p.At(token.Ident) && p.kind(1) == token.LParen {
-		if p.skipMacro(); p.At(token.Comma) || p.At(token.RBrace) || p.At(token.EOF) {
+		p.skipMacro()
+		if p.At(token.Comma) || p.At(token.RBrace) || p.At(token.EOF) {
 			return
 		}
 	}
 	start := p.Mark()
 	p.declare(p.Tok.Word, isValue)
 	p.Ident().As(role.Name)
-	if p.skipSuffixMacros(); p.Eat(token.Assign) {
+	p.skipSuffixMacros()
+	if p.Eat(token.Assign) {
 		p.assignment()
 		p.As(role.Value)
 		p.skipSuffixMacros()

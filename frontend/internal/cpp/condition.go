@@ -34,7 +34,8 @@ func (u *unit) holds(d *directive, path string) bool {
 	for _, read := range v.reads {
 		u.undecided = u.undecided || u.macros.slot(read.name).undecided
 	}
-	if u.steps -= v.cost; u.steps < 0 {
+	u.steps -= v.cost
+	if u.steps < 0 {
 		u.exceed(expansionLimit)
 	}
 	return v.holds && u.limit == ""
@@ -48,8 +49,11 @@ func (u *unit) verdictOn(d *directive, path string) *verdict {
 		}
 	}
 	c := condition{unit: u, path: path, rest: u.expandOperand(d)}
-	fresh := &verdict{holds: c.conditional() != 0, malformed: c.malformed || len(c.rest) > 0, reads: slices.Clone(u.directives.reads)}
-	if fresh.cost = conditionBudget - u.directives.budget; u.directives.exhausted() {
+	fresh := &verdict{holds: c.conditional() != 0}
+	fresh.malformed = c.malformed || len(c.rest) > 0
+	fresh.reads = slices.Clone(u.directives.reads)
+	fresh.cost = conditionBudget - u.directives.budget
+	if u.directives.exhausted() {
 		fresh.cost, fresh.malformed = maxSteps+1, false
 	}
 	const maxVerdicts = 6
@@ -145,7 +149,8 @@ func (c *condition) binary(lowest uint8) int64 {
 		c.take()
 		leftUnsigned := c.unsigned
 		right := c.binary(levels[op] + 1)
-		if c.unsigned = leftUnsigned || c.unsigned && levels[op] != shiftLevel; c.unsigned {
+		c.unsigned = leftUnsigned || c.unsigned && levels[op] != shiftLevel
+		if c.unsigned {
 			value = int64(calculate(uint64(value), op, uint64(right)))
 		} else {
 			value = calculate(value, op, right)
@@ -204,13 +209,15 @@ func (c *condition) named(name piece) int64 {
 		return truth(len(c.find(c.path, header, angled)) > 0 || angled && isStandardHeader(header))
 	case "__has_cpp_attribute", "__has_c_attribute":
 		const newest = 202207
-		return newest * truth(len(operand) == 1 || len(operand) > 1 && operand[0].text != "msvc" && !c.config.MicrosoftCompiler)
+		isVendors := len(operand) > 1 && operand[0].text != "msvc" && !c.config.MicrosoftCompiler
+		return newest * truth(len(operand) == 1 || isVendors)
 	case "__has_attribute", "__has_builtin", "__has_warning":
 		return truth(!c.config.MicrosoftCompiler)
 	case "__has_feature", "__has_extension":
 		// The others are sanitizers, blocks and Objective-C, which take an option.
 		prefix, _, _ := strings.Cut(strings.TrimLeft(spell(operand), "_"), "_")
-		return truth(!c.config.MicrosoftCompiler && (prefix == "cxx" || prefix == "c" || prefix == "attribute" || prefix == "is"))
+		isStandard := prefix == "cxx" || prefix == "c" || prefix == "attribute" || prefix == "is"
+		return truth(isStandard && !c.config.MicrosoftCompiler)
 	}
 	return 0
 }
@@ -221,7 +228,8 @@ func (c *condition) maybeArguments() []piece {
 	}
 	all, depth := c.rest, 0
 	for i, p := range all {
-		if depth += parenthesisStep(p.kind); depth == 0 {
+		depth += parenthesisStep(p.kind)
+		if depth == 0 {
 			c.rest = all[i+1:]
 			return all[1:i]
 		}

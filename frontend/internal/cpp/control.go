@@ -16,7 +16,8 @@ func (pp *preprocessor) directive() {
 	var d directive
 	whole, operand := pp.readDirective(&d)
 	if d.verb > inertVerb && !pp.file.fragment {
-		pp.Directives = bits.RotateLeft64(pp.Directives, 7)*31 + uint64(tree.NameOf(d.word)) + 3*uint64(tree.NameOf(d.operand))
+		digest := uint64(tree.NameOf(d.word)) + 3*uint64(tree.NameOf(d.operand))
+		pp.Directives = bits.RotateLeft64(pp.Directives, 7)*31 + digest
 	}
 	pp.checkDirective(&d, whole)
 	switch d.verb {
@@ -56,7 +57,8 @@ func (pp *preprocessor) checkDirective(d *directive, whole tree.Span) {
 		pp.Report(tree.SyntaxError, whole, "#"+d.word+" needs the name of a macro")
 	case d.word == "embed":
 		pp.PreviewAt("#embed", whole)
-		pp.Tokens = append(pp.Tokens, syntax.Token{Kind: token.Number, Flags: syntax.Synthetic, Word: pp.Intern("0"), Span: whole})
+		data := syntax.Token{Kind: token.Number, Flags: syntax.Synthetic, Word: pp.Intern("0"), Span: whole}
+		pp.Tokens = append(pp.Tokens, data)
 	}
 }
 
@@ -100,23 +102,10 @@ func (pp *preprocessor) pragma(d *directive, operand tree.Span) {
 	}
 }
 
-func namesCode(pragma *directive) bool {
-	return slices.Contains([]string{"weak", "redefine_extname", "omp", "acc", "startup", "exit"}, leadingName(pragma.operand))
-}
+var pragmasOfNames = []string{"weak", "redefine_extname", "omp", "acc", "startup", "exit"}
 
-// markUndecided flags what is declared in the branches that another machine may not take.
-func (p *parser) markUndecided() {
-	spans := p.source.undecidedSpans
-	if len(spans) == 0 {
-		return
-	}
-	for i := range p.Nodes {
-		n := &p.Nodes[i]
-		declares := n.Kind.IsDeclaration() && n.Kind != tree.Namespace || n.Kind == tree.Local
-		if declares && slices.ContainsFunc(spans, func(span tree.Span) bool { return span.Contains(n.Start) }) {
-			n.Flags |= cpptree.Undecided
-		}
-	}
+func namesCode(pragma *directive) bool {
+	return slices.Contains(pragmasOfNames, leadingName(pragma.operand))
 }
 
 // openBranch is the current branch of a conditional.
@@ -171,7 +160,8 @@ func (pp *preprocessor) decide(d *directive, b *openBranch, operand tree.Span) b
 	pp.undecided = false
 	holds, reads := pp.holds(d, pp.file.path), []binding{{name: d.name, macro: pp.macros.find(d.name)}}
 	if v := d.verdict.Load(); v != nil {
-		if reads = v.reads; v.malformed {
+		reads = v.reads
+		if v.malformed {
 			pp.Report(tree.SyntaxError, operand, "this condition is not an integer expression")
 		}
 	}
@@ -265,7 +255,8 @@ func (pp *preprocessor) splice(h *header, directive tree.Span) {
 		return
 	}
 	text, ok := pp.text(h.path)
-	if pp.spliced += max(len(text), leastCost); pp.spliced > maxSpliced {
+	pp.spliced += max(len(text), leastCost)
+	if pp.spliced > maxSpliced {
 		pp.exceed(includeLimit)
 	}
 	if !ok || pp.limit != "" {
@@ -286,7 +277,8 @@ type nesting struct {
 	open []bool // for each bracket: whether it lies in a declaration, rather than holding some
 }
 
-// inDeclaration reports whether the end of tokens lies inside brackets other than those of namespaces and linkage blocks.
+// inDeclaration reports whether the end of tokens lies inside brackets other than
+// those of namespaces and linkage blocks.
 func (n *nesting) inDeclaration(tokens []syntax.Token) bool {
 	inside := func() bool { return len(n.open) > 0 && n.open[len(n.open)-1] }
 	for ; n.seen < len(tokens); n.seen++ {
@@ -309,4 +301,19 @@ func endsInScopeHead(tokens []syntax.Token) bool {
 		}
 	}
 	return false
+}
+
+// markUndecided flags what is declared in the branches that another machine may not take.
+func (p *parser) markUndecided() {
+	spans := p.source.undecidedSpans
+	if len(spans) == 0 {
+		return
+	}
+	for i := range p.Nodes {
+		n := &p.Nodes[i]
+		declares := n.Kind.IsDeclaration() && n.Kind != tree.Namespace || n.Kind == tree.Local
+		if declares && slices.ContainsFunc(spans, func(span tree.Span) bool { return span.Contains(n.Start) }) {
+			n.Flags |= cpptree.Undecided
+		}
+	}
 }

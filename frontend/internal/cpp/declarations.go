@@ -9,7 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
-// Declaration = ";" | Namespace | Linkage | Using | StaticAssert | Asm | Module | AccessLabel | Template | SimpleDeclaration .
+// Declaration = ";" | Namespace | Linkage | Using | StaticAssert | Asm | Module |
+// AccessLabel | Template | SimpleDeclaration .
 func (p *parser) declaration() {
 	start := p.Mark()
 	if !p.Muted() {
@@ -45,7 +46,8 @@ func (p *parser) declaration() {
 		p.export()
 	case kind == kwAccess || p.atQtSection(0):
 		p.accessLabel()
-	case kind == kwTemplate && p.kind(1) != token.Less, kind != kwTemplate && storageWords[kind] && p.kind(1) == kwTemplate && p.kind(2) != token.Less:
+	case kind == kwTemplate && p.kind(1) != token.Less,
+		kind != kwTemplate && storageWords[kind] && p.kind(1) == kwTemplate && p.kind(2) != token.Less:
 		p.explicitInstantiation(start)
 	case kind == token.Ident && p.namedDeclaration(start):
 	default:
@@ -155,7 +157,8 @@ func (p *parser) initDeclarators(s *specifiers) {
 	}
 	if !ended && s.place == inDeclaration {
 		last := len(p.Nodes) - 1
-		if p.semicolon(); !grouped {
+		p.semicolon()
+		if !grouped {
 			p.Nodes[last].End = max(p.Nodes[last].End, p.Peek(-1).End)
 		}
 	}
@@ -172,7 +175,8 @@ func (p *parser) repeatType(s *specifiers, base []tree.Raw, size int) {
 		return
 	}
 	for _, n := range base {
-		if n.Flags |= tree.Synthetic; n.Kind.IsDeclaration() {
+		n.Flags |= tree.Synthetic
+		if n.Kind.IsDeclaration() {
 			n.Kind = tree.Local
 		}
 		p.Nodes = append(p.Nodes, n)
@@ -234,7 +238,8 @@ func (p *parser) maybeInitializer(s *specifiers) bool {
 	if member && p.Eat(token.Colon) {
 		p.binary(orLevel)
 		p.As(role.Constraint)
-		if p.skipSuffixMacros(); p.At(token.Assign) || p.At(token.LBrace) {
+		p.skipSuffixMacros()
+		if p.At(token.Assign) || p.At(token.LBrace) {
 			p.Needs(bitFieldInitializer)
 		}
 	}
@@ -385,7 +390,8 @@ func (p *parser) functionValue() (modifiers mod.Set) {
 		modifiers = mod.Default
 	case p.At(kwDelete):
 		p.Needs(defaultedFunction)
-		if p.Leaf(tree.Keyword).As(role.Modifier); p.At(token.LParen) {
+		p.Leaf(tree.Keyword).As(role.Modifier)
+		if p.At(token.LParen) {
 			p.Preview("a reason for deleting a function")
 			p.advance(p.after(0))
 		}
@@ -403,7 +409,8 @@ func (p *parser) functionBody() {
 		p.memberInits()
 	}
 	start := p.Mark()
-	if p.body(); tried {
+	p.body()
+	if tried {
 		p.As(role.Then)
 		outer := p.scope
 		p.scope = scope{kind: tree.Block}

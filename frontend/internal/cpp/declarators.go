@@ -20,12 +20,14 @@ type declarator struct {
 	typeNode  int // the index of the declared or result type
 }
 
-// Declarator = Pointers [ "..." ] [ DeclaredName | "(" Declarator ")" ] { "[" [ Expr ] "]" | Params FunctionSuffixes } .
+// Declarator = Pointers [ "..." ] [ DeclaredName | "(" Declarator ")" ]
+// { "[" [ Expr ] "]" | Params FunctionSuffixes } .
 //
 // It wraps the type that was built last, so that the nodes read as the type does and not as it is written.
 func (p *parser) declarator(s *specifiers, d *declarator) {
 	p.pointers(s)
-	if s.place == inParam && p.At(token.Ellipsis) && (p.kind(1) == token.Ident || p.kind(1) == token.Assign || p.isPackType()) {
+	if s.place == inParam && p.At(token.Ellipsis) &&
+		(p.kind(1) == token.Ident || p.kind(1) == token.Assign || p.isPackType()) {
 		p.Needs(parameterPack)
 		p.Next()
 		d.modifiers |= mod.Variadic
@@ -34,7 +36,8 @@ func (p *parser) declarator(s *specifiers, d *declarator) {
 		p.declaratorGroup(s, d)
 		return
 	}
-	if d.typeNode = len(p.Nodes) - 1; s.typed {
+	d.typeNode = len(p.Nodes) - 1
+	if s.typed {
 		p.As(role.Type)
 		d.constant = p.Last().Kind == tree.QualifiedType && mod.Set(p.Last().Value).Has(mod.Const)
 	}
@@ -66,7 +69,8 @@ func (p *parser) atDeclaratorGroup(s *specifiers) bool {
 	case p.atPointerGroup(0):
 		return true
 	case s.place == inType || s.place == inParam:
-		return s.place == inParam && end == 2 && (next == token.LParen || next == token.LBracket) || p.kind(1) == kwIgnored && end == 2
+		return s.place == inParam && end == 2 && (next == token.LParen || next == token.LBracket) ||
+			p.kind(1) == kwIgnored && end == 2
 	}
 	return p.kind(1) != token.RParen
 }
@@ -150,8 +154,8 @@ func (p *parser) functionTypeSuffix(start syntax.Mark) {
 	p.Finish(start, tree.FunctionType).With(signature.modifiers)
 }
 
-var functionFollowers = token.SetOf(token.LBrace, kwConst, kwNoexcept, token.Arrow, kwThrow, kwTry, token.Assign, token.Ident,
-	kwAttribute, kwVolatile, token.Amp, token.AmpAmp, token.Colon)
+var functionFollowers = token.SetOf(token.LBrace, kwConst, kwNoexcept, token.Arrow, kwThrow, kwTry, token.Assign,
+	token.Ident, kwAttribute, kwVolatile, token.Amp, token.AmpAmp, token.Colon)
 
 // maybeFunction takes the parentheses after a declared name, unless they initialise a variable.
 func (p *parser) maybeFunction(s *specifiers, d *declarator) {
@@ -159,7 +163,8 @@ func (p *parser) maybeFunction(s *specifiers, d *declarator) {
 		likely, next := p.paramsAt(0), p.kind(p.after(0))
 		local := p.scope.kind == tree.Block && !s.modifiers.Has(mod.Extern)
 		if likely != certain && (local || !functionFollowers[next] && p.source.dialect != cDialect) {
-			if d.guessed = likely == possible; local || likely == impossible {
+			d.guessed = likely == possible
+			if local || likely == impossible {
 				return
 			}
 		}
@@ -187,7 +192,8 @@ func (p *parser) isVoid(d *declarator) bool {
 
 // Params = "(" [ "void" | Param { "," Param } ] ")" .
 func (p *parser) params() (count int) {
-	if p.Expect(token.LParen); p.kind(1) == token.RParen && p.At(kwBuiltin) && p.text(0) == "void" {
+	p.Expect(token.LParen)
+	if p.kind(1) == token.RParen && p.At(kwBuiltin) && p.text(0) == "void" {
 		p.Next()
 	}
 	p.nested(func() { count = p.StrictList(token.RParen, p.param) })
@@ -203,7 +209,8 @@ func (p *parser) param() {
 	}
 	if !p.At(token.Ellipsis) {
 		d, deduced := p.paramBody()
-		if modifiers |= d.modifiers; deduced {
+		modifiers |= d.modifiers
+		if deduced {
 			p.Needs(p.autoParam)
 		}
 		if d.named {
@@ -233,7 +240,8 @@ func (p *parser) paramBody() (d declarator, deduced bool) {
 	return d, s.deduced
 }
 
-// FunctionSuffixes = { Qualifier | "&" | "&&" | ExceptionSpec | Attribute | "->" Type | "override" | "final" | Requires } .
+// FunctionSuffixes = { Qualifier | "&" | "&&" | ExceptionSpec | Attribute | "->" Type |
+// "override" | "final" | Requires } .
 func (p *parser) functionSuffixes(d *declarator, typed bool) {
 	for {
 		switch kind := p.Tok.Kind; {
@@ -262,7 +270,9 @@ func (p *parser) functionSuffixes(d *declarator, typed bool) {
 	}
 }
 
-var virtualModifiers = bySpelling(map[mod.Set]string{mod.Override: "override", mod.Abstract: "abstract", mod.Sealed: softWords[softFinal]})
+var virtualModifiers = bySpelling(map[mod.Set]string{
+	mod.Override: "override", mod.Abstract: "abstract", mod.Sealed: softWords[softFinal],
+})
 
 func (p *parser) namedSuffix(d *declarator) bool {
 	switch soft := p.Tok.Soft; {
@@ -295,7 +305,8 @@ func (p *parser) exceptionSpec() {
 		}
 		return
 	}
-	if p.Next(); p.kind(1) != token.RParen && p.kind(1) != token.Ellipsis {
+	p.Next()
+	if p.kind(1) != token.RParen && p.kind(1) != token.Ellipsis {
 		p.Needs(dynamicException)
 	}
 	p.Expect(token.LParen)
@@ -333,7 +344,8 @@ func (p *parser) oldParams(d *declarator) {
 	p.scope = scope{kind: tree.Block}
 	for p.AtAny(typeWords) || p.At(token.Ident) || p.At(kwRegister) || p.At(kwConst) {
 		from := p.Position()
-		if p.nested(p.declaration); p.Position() == from {
+		p.nested(p.declaration)
+		if p.Position() == from {
 			break
 		}
 	}

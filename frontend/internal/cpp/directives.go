@@ -68,14 +68,16 @@ func (s *scanner) skipHeaderName() {
 	start := s.Pos
 	s.SkipLine()
 	name, _, closed := headerName(s.Text[start:s.Pos])
-	if s.Pos = start; closed {
+	s.Pos = start
+	if closed {
 		s.Pos += len(name) + len("<>")
 	}
 }
 
 func headerName(operand string) (name string, angled, ok bool) {
 	closer := `"`
-	if angled = strings.HasPrefix(operand, "<"); angled {
+	angled = strings.HasPrefix(operand, "<")
+	if angled {
 		closer = ">"
 	} else if !strings.HasPrefix(operand, closer) {
 		return "", false, false

@@ -10,7 +10,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 )
 
-// expander replaces macros as the standard says: arguments first, then the result again, and never a macro inside itself.
+// expander replaces macros as the standard says: arguments first, then the result
+// again, and never a macro inside itself.
 type expander struct {
 	language *syntax.Language
 	macros   *macroTable
@@ -61,7 +62,8 @@ func (e *expander) expand(input ...piece) []piece {
 			e.out = append(e.out, p)
 		}
 	}
-	if e.depth--; e.exhausted() {
+	e.depth--
+	if e.exhausted() {
 		e.out = e.out[:from]
 	}
 	start := len(e.arena)
@@ -81,7 +83,8 @@ func (e *expander) push(pieces []piece) {
 func (e *expander) pop() (piece, bool) {
 	for last := len(e.pending) - 1; last >= e.floor; last-- {
 		p := e.pending[last]
-		if e.pending = e.pending[:last]; p.kind != token.None {
+		e.pending = e.pending[:last]
+		if p.kind != token.None {
 			return p, true
 		}
 		e.open = e.open[:len(e.open)-1]
@@ -122,7 +125,8 @@ func (e *expander) replace(name *piece) bool {
 		return false
 	}
 	e.budget -= len(e.open) / 16
-	if name.painted = slices.Contains(e.open, m); name.painted {
+	name.painted = slices.Contains(e.open, m)
+	if name.painted {
 		return false
 	}
 	m.prepare(e.language)
@@ -218,7 +222,8 @@ func (e *expander) splitArguments(m *macro, list []piece) [][]piece {
 			e.arguments, start = append(e.arguments, list[start:i]), i+1
 		}
 	}
-	for e.arguments = append(e.arguments, list[start:]); len(e.arguments)-from < m.arity; {
+	e.arguments = append(e.arguments, list[start:])
+	for len(e.arguments)-from < m.arity {
 		e.arguments = append(e.arguments, nil)
 	}
 	return e.arguments[from:]
@@ -233,7 +238,8 @@ func (e *expander) substitute(use *invocation, body []piece) {
 		}
 		from := len(e.out)
 		last := e.operand(use, body, i, pasted)
-		if e.budget -= len(e.out) - from; len(e.out) == from {
+		e.budget -= len(e.out) - from
+		if len(e.out) == from {
 			e.out = append(e.out, piece{})
 		}
 		e.out[from].spaced, e.out[from].lineStart = body[i].spaced, false
@@ -303,7 +309,8 @@ func (e *expander) paste(at int, site tree.Span) {
 	case right.kind != token.None:
 		s := scanner{Lexer: &syntax.Lexer{Language: e.language, Text: left.text + right.text}}
 		e.budget -= len(s.Text) / 8
-		if joined = s.piece(0); s.Pos < len(s.Text) || joined.kind == token.Invalid {
+		joined = s.piece(0)
+		if s.Pos < len(s.Text) || joined.kind == token.Invalid {
 			return
 		}
 		joined.Span, joined.spaced = site, left.spaced

@@ -24,10 +24,13 @@ const (
 )
 
 var levels = [256]uint8{
-	token.PipePipe: orLevel, token.AmpAmp: andLevel, token.Pipe: bitOrLevel, token.Caret: bitXorLevel, token.Amp: bitAndLevel,
+	token.PipePipe: orLevel, token.AmpAmp: andLevel,
+	token.Pipe: bitOrLevel, token.Caret: bitXorLevel, token.Amp: bitAndLevel,
 	token.Equal: equalityLevel, token.NotEqual: equalityLevel,
-	token.Less: relationLevel, token.LessEqual: relationLevel, token.Greater: relationLevel, token.GreaterEqual: relationLevel,
-	token.Spaceship: threeWayLevel, token.Shl: shiftLevel, token.Shr: shiftLevel, token.Plus: sumLevel, token.Minus: sumLevel,
+	token.Less: relationLevel, token.LessEqual: relationLevel,
+	token.Greater: relationLevel, token.GreaterEqual: relationLevel,
+	token.Spaceship: threeWayLevel, token.Shl: shiftLevel, token.Shr: shiftLevel,
+	token.Plus: sumLevel, token.Minus: sumLevel,
 	token.Star: termLevel, token.Slash: termLevel, token.Percent: termLevel,
 	token.DotStar: memberPointerLevel, token.ArrowStar: memberPointerLevel,
 }
@@ -71,7 +74,8 @@ func (p *parser) typeOrValue() {
 // typeOrParam lets a name follow the type, as macros such as CATCH(Error e) do.
 func (p *parser) typeOrParam() {
 	start := p.Mark()
-	if p.typeID(); p.At(token.Ident) && argumentEnds[p.kind(1)] {
+	p.typeID()
+	if p.At(token.Ident) && argumentEnds[p.kind(1)] {
 		p.As(role.Type)
 		p.Leaf(tree.Ident).As(role.Name)
 		p.Finish(start, tree.Local)
@@ -126,7 +130,8 @@ func (p *parser) assignmentLink() bool {
 		p.Next()
 	case op == token.Question:
 		p.As(role.Condition)
-		if p.Next(); !p.At(token.Colon) {
+		p.Next()
+		if !p.At(token.Colon) {
 			p.nested(p.expr)
 			p.As(role.Then)
 		}
@@ -177,7 +182,8 @@ func (p *parser) unary() {
 	switch op := p.Tok.Kind; op {
 	case token.Plus, token.Minus, token.Bang, token.Tilde, token.Star, token.Amp, token.PlusPlus, token.MinusMinus:
 		p.Next()
-		if p.operand(p.unary); op == token.PlusPlus || op == token.MinusMinus {
+		p.operand(p.unary)
+		if op == token.PlusPlus || op == token.MinusMinus {
 			p.markWritten()
 		}
 		p.Finish(start, tree.Unary).Operator(op)
@@ -264,8 +270,9 @@ func (p *parser) allocation(start syntax.Mark) {
 		return
 	}
 	p.Next()
-	if next := p.after(0); p.At(token.LParen) && (nameStart[p.kind(next)] || typeWords[p.kind(next)] || qualifiers[p.kind(next)] ||
-		p.kind(next) == token.LParen && p.typeAt(1) != certain) {
+	if next := p.after(0); p.At(token.LParen) &&
+		(nameStart[p.kind(next)] || typeWords[p.kind(next)] || qualifiers[p.kind(next)] ||
+			p.kind(next) == token.LParen && p.typeAt(1) != certain) {
 		p.arguments(func() {
 			p.initializerClause()
 			p.As(role.Init)
@@ -305,7 +312,8 @@ func (p *parser) newType() {
 // maybeCast parses "(" Type ")" Unary, or a compound literal, if that is what stands here.
 func (p *parser) maybeCast() bool {
 	likely, end := p.typeAt(1), p.after(0)
-	if likely == impossible || p.kind(end-2) == token.Ellipsis && p.kind(end-1) == token.RParen || !p.atCastOperand(end, likely) {
+	if likely == impossible || p.kind(end-2) == token.Ellipsis && p.kind(end-1) == token.RParen ||
+		!p.atCastOperand(end, likely) {
 		return false
 	}
 	start := p.Mark()
@@ -317,7 +325,8 @@ func (p *parser) maybeCast() bool {
 	if !isType {
 		return false
 	}
-	if p.As(role.Type); !p.At(token.LBrace) {
+	p.As(role.Type)
+	if !p.At(token.LBrace) {
 		p.operand(p.unary)
 		p.Finish(start, tree.Cast)
 		return true

@@ -67,7 +67,8 @@ func (p *parser) wordSeemsType(word syntax.Word) bool {
 // seemsValue also trusts the conventions kLimit and g_limit.
 func (p *parser) seemsValue(ahead int) bool {
 	text := p.text(ahead)
-	return p.means(ahead, isValue|isValueParam) || len(text) > 2 && (text[0] == 'k' && isUpper(text[1]) || text[:2] == "g_")
+	return p.means(ahead, isValue|isValueParam) ||
+		len(text) > 2 && (text[0] == 'k' && isUpper(text[1]) || text[:2] == "g_")
 }
 
 func (p *parser) rank(ahead int) rank {
@@ -77,7 +78,8 @@ func (p *parser) rank(ahead int) rank {
 	}
 	h := p.hint(t.Word)
 	if !h.ranked {
-		if h.ranked, h.rank = true, rankOf(p.Spelling(t.Word)); t.Soft == softAnnotation {
+		h.ranked, h.rank = true, rankOf(p.Spelling(t.Word))
+		if t.Soft == softAnnotation {
 			h.rank = annotation
 		}
 	}

@@ -64,7 +64,8 @@ func (p *parser) matchAngles(from int) {
 		case kind == token.Less && p.mayOpenAngles(at):
 			open, p.Peek(at).Word = append(open, angleOpener{at: at}), searched
 		case kind == token.Greater:
-			if p.Peek(top.at).Word |= syntax.Word(at - top.at); top.logical {
+			p.Peek(top.at).Word |= syntax.Word(at - top.at)
+			if top.logical {
 				p.Peek(top.at).Word |= hasLogical
 			}
 			open = open[:len(open)-1]
@@ -106,7 +107,8 @@ func (p *parser) afterOperatorName(ahead int) int {
 		return ahead + 4
 	case next == token.String && !p.kind(ahead+2).IsPunctuator():
 		return ahead + 3
-	case next == kwNew, next == kwDelete, next == kwCoAwait, next == token.String, next.IsPunctuator() && next != token.ColonColon:
+	case next == kwNew, next == kwDelete, next == kwCoAwait, next == token.String,
+		next.IsPunctuator() && next != token.ColonColon:
 		return ahead + 2
 	}
 	return ahead + 1
@@ -167,7 +169,8 @@ func (p *parser) afterAttributes(ahead int) int {
 // afterSpecifiers passes over the specifiers that are no type.
 func (p *parser) afterSpecifiers(ahead int) int {
 	for ahead = p.afterAttributes(ahead); specifierWords[p.kind(ahead)]; ahead = p.afterAttributes(ahead) {
-		if ahead++; p.kind(ahead-1) == kwExplicit {
+		ahead++
+		if p.kind(ahead-1) == kwExplicit {
 			ahead = p.afterParens(ahead)
 		}
 	}
@@ -175,7 +178,8 @@ func (p *parser) afterSpecifiers(ahead int) int {
 }
 
 func (p *parser) afterPointers(ahead int) int {
-	for pointerOps[p.kind(ahead)] || qualifiers[p.kind(ahead)] || p.rank(ahead) == annotation && p.kind(ahead+1) != token.Comma {
+	for pointerOps[p.kind(ahead)] || qualifiers[p.kind(ahead)] ||
+		p.rank(ahead) == annotation && p.kind(ahead+1) != token.Comma {
 		ahead++
 	}
 	return ahead
@@ -209,13 +213,15 @@ const (
 	certain
 )
 
-var typeEnders = token.SetOf(token.RParen, token.Comma, token.Greater, token.Ellipsis, token.Assign, token.EOF, token.Colon)
+var typeEnders = token.SetOf(token.RParen, token.Comma, token.Greater, token.Ellipsis, token.Assign, token.EOF,
+	token.Colon)
 
 // typeAt tells whether a type or parameter that fills its place in a list starts at ahead.
 func (p *parser) typeAt(ahead int) likelihood {
 	kind := p.kind(ahead)
 	switch {
-	case qualifiers[kind], classKeys[kind], kind == kwAttribute, kind == kwRegister, kind == kwTypeof, p.atAttributeList(ahead):
+	case qualifiers[kind], classKeys[kind], kind == kwAttribute, kind == kwRegister, kind == kwTypeof,
+		p.atAttributeList(ahead):
 		return certain
 	case builtinTypes[kind]:
 		return p.typeAfterSpecifier(ahead+1, certain)
@@ -275,7 +281,8 @@ func (p *parser) typeBeforeParens(open int, alone likelihood) likelihood {
 	next := p.kind(p.after(open))
 	if p.atPointerGroup(open) {
 		abstract := p.kind(p.after(open)-2) != token.Ident && pointerOps[p.kind(p.after(open)-2)]
-		if abstract || p.kind(open+1) == token.Ident && next == token.LParen || alone == certain && (next == token.LParen || next == token.LBracket) {
+		if abstract || p.kind(open+1) == token.Ident && next == token.LParen ||
+			alone == certain && (next == token.LParen || next == token.LBracket) {
 			return certain
 		}
 		return impossible
@@ -284,7 +291,8 @@ func (p *parser) typeBeforeParens(open int, alone likelihood) likelihood {
 	if first == token.RParen && p.kind(open-1) == token.Star {
 		return alone
 	}
-	if qualifiers[first] || classKeys[first] || builtinTypes[first] && p.kind(open+2) != token.LParen && p.kind(open+2) != token.LBrace {
+	if qualifiers[first] || classKeys[first] ||
+		builtinTypes[first] && p.kind(open+2) != token.LParen && p.kind(open+2) != token.LBrace {
 		if alone == certain || p.rank(open-1) == plainName && typeEnders[next] {
 			return alone
 		}
@@ -323,18 +331,21 @@ func (p *parser) paramAt(ahead int) likelihood {
 		return certainIf(p.rank(ahead) < capitalName || p.kind(p.afterName(name)) != token.LParen)
 	case next == token.Ident && (p.kind(name+1) == token.Assign || name > end+1):
 		return certain
-	case next == token.Ident && (typeEnders[p.kind(name+1)] || p.kind(name+1) == token.LBracket || p.kind(name+1) == token.Ident),
+	case next == token.Ident &&
+		(typeEnders[p.kind(name+1)] || p.kind(name+1) == token.LBracket || p.kind(name+1) == token.Ident),
 		typeEnders[next], p.atPointerGroup(name) && p.kind(p.after(name)) == token.LParen:
 		return possible
 	case next == token.LParen && p.rank(ahead) > plainName:
-		return certainIf(nameStart[p.kind(p.after(name))] || typeWords[p.kind(p.after(name))] || p.kind(p.after(name)) == kwConst)
+		return certainIf(nameStart[p.kind(p.after(name))] || typeWords[p.kind(p.after(name))] ||
+			p.kind(p.after(name)) == kwConst)
 	}
 	return impossible
 }
 
 // atComparisons reports whether what would be a template's arguments reads better as "a < b && c > d".
 func (p *parser) atComparisons(ahead int) bool {
-	return p.kind(ahead+1) == token.Less && p.angleEnd(ahead+1) > 0 && p.Peek(ahead+1).Word&hasLogical != 0 && p.seemsValue(ahead)
+	return p.kind(ahead+1) == token.Less && p.angleEnd(ahead+1) > 0 && p.Peek(ahead+1).Word&hasLogical != 0 &&
+		p.seemsValue(ahead)
 }
 
 func certainIf(holds bool) likelihood {

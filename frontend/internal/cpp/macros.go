@@ -41,7 +41,8 @@ func (m *macro) prepare(language *syntax.Language) {
 	m.once.Do(func() {
 		name := leadingName(m.definition)
 		m.body = piecesOf(language, m.definition[len(name):])
-		if m.parameters = m.takesArguments(); m.parameters {
+		m.parameters = m.takesArguments()
+		if m.parameters {
 			m.bindParameters()
 		}
 	})
@@ -57,7 +58,8 @@ func (m *macro) bindParameters() {
 	for ; end < len(m.body) && m.body[end].kind != token.RParen && m.arity < math.MaxInt16; end++ {
 		p := m.body[end]
 		if p.kind == token.Ellipsis {
-			if m.variadic = true; m.body[end-1].kind != token.Ident {
+			m.variadic = true
+			if m.body[end-1].kind != token.Ident {
 				p.name = variadicName
 			}
 		}

@@ -21,7 +21,8 @@ func mockMacros() string {
 	return names
 }
 
-// MockMethod = "MOCK_METHOD" "(" Type "," Name "," Params [ "," "(" Specifiers ")" ] ")" | CountedMockMacro "(" Name "," Type Params ")" .
+// MockMethod = "MOCK_METHOD" "(" Type "," Name "," Params [ "," "(" Specifiers ")" ] ")" |
+// CountedMockMacro "(" Name "," Type Params ")" .
 func (p *parser) maybeMockMethod(start syntax.Mark) bool {
 	return p.kind(1) == token.LParen && p.Try(guessMock, func() bool {
 		macro, modifiers := p.text(0), p.scope.access
@@ -42,7 +43,8 @@ func (p *parser) maybeMockMethod(start syntax.Mark) bool {
 			p.Expect(token.Comma)
 			result()
 		}
-		if p.params(); p.Eat(token.Comma) {
+		p.params()
+		if p.Eat(token.Comma) {
 			modifiers |= p.mockSpecifiers()
 		}
 		p.Expect(token.RParen)
@@ -54,7 +56,8 @@ func (p *parser) maybeMockMethod(start syntax.Mark) bool {
 func (p *parser) mockSpecifiers() (modifiers mod.Set) {
 	end := p.after(0)
 	for at := range end {
-		if modifiers |= storageModifiers[p.kind(at)]; p.Peek(at).Soft == softOverride {
+		modifiers |= storageModifiers[p.kind(at)]
+		if p.Peek(at).Soft == softOverride {
 			modifiers |= mod.Override
 		}
 	}

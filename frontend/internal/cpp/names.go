@@ -109,7 +109,8 @@ func (p *parser) operatorName(keepType bool) syntax.Built {
 	start, first, flags := p.Mark(), p.Position(), tree.Flags(p.Tok.Flags&syntax.Synthetic)
 	p.Next()
 	p.nested(p.typeWithoutSuffixes)
-	if p.As(role.Type); !keepType {
+	p.As(role.Type)
+	if !keepType {
 		p.Drop()
 	}
 	return p.Named(p.spellTokens(first-p.Position(), 0), p.SpanSince(start)).Flag(flags)
@@ -121,7 +122,8 @@ func (p *parser) spellTokens(from, to int) string {
 	var text strings.Builder
 	for at := from; at < min(to, from+maxTokens); at++ {
 		t := *p.Peek(at)
-		if before := p.kind(at - 1); at > from && (before == token.Comma || !t.Kind.IsPunctuator() && !before.IsPunctuator() && before != token.String) {
+		if before := p.kind(at - 1); at > from &&
+			(before == token.Comma || !t.Kind.IsPunctuator() && !before.IsPunctuator() && before != token.String) {
 			text.WriteByte(' ')
 		}
 		text.WriteString(p.TokenText(t))
@@ -247,14 +249,16 @@ func (p *parser) atFunctionType() bool {
 	if end == 0 || p.kind(open) != token.LParen {
 		return false
 	}
-	if next := p.kind(p.afterPointers(p.after(open))); !typeEnders[next] && next != kwNoexcept && p.kind(p.after(open)) != token.Ident {
+	if next := p.kind(p.afterPointers(p.after(open))); !typeEnders[next] && next != kwNoexcept &&
+		p.kind(p.after(open)) != token.Ident {
 		return false
 	}
 	params := p.paramsAt(open)
 	if p.kind(open+1) == token.RParen {
 		return builtinTypes[p.Tok.Kind] || p.seemsType(end-1) || open > end || !typeEnders[p.kind(open+2)]
 	}
-	return params == certain && p.rank(0) < capitalName || params == possible && p.rank(0) < macroName && !p.seemsValue(end-1)
+	return params == certain && p.rank(0) < capitalName ||
+		params == possible && p.rank(0) < macroName && !p.seemsValue(end-1)
 }
 
 func (p *parser) maybeSpread(start syntax.Mark) {
@@ -300,7 +304,8 @@ func (p *parser) maybeQualifier(name *declaredName) {
 	start := p.Mark()
 	global := p.Eat(token.ColonColon)
 	for end := p.afterComponent(0); end > 0 && p.kind(end) == token.ColonColon; end = p.afterComponent(0) {
-		if name.owner = p.Tok.Word; name.qualified || global {
+		name.owner = p.Tok.Word
+		if name.qualified || global {
 			p.member(start, token.ColonColon, asType)
 		} else {
 			p.firstComponent(asType)
@@ -325,7 +330,8 @@ func (p *parser) atConstructor(ahead int) bool {
 	}
 	end := p.afterComponent(at)
 	for ; end > at && p.kind(end) == token.ColonColon; end = p.afterComponent(at) {
-		if previous = p.Peek(at).Word; p.kind(at) == kwTemplate {
+		previous = p.Peek(at).Word
+		if p.kind(at) == kwTemplate {
 			previous = p.Peek(at + 1).Word
 		}
 		at = end + 1

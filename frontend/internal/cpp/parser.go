@@ -66,11 +66,13 @@ func (project *project) parse(kit *syntax.Parser, path string) {
 		if !p.refuseDamagedBranch() {
 			break
 		}
-		if retried = true; read(false) {
+		retried = true
+		if read(false) {
 			return
 		}
 	}
-	if p.source.refused = nil; mayBeC && read(true) {
+	p.source.refused = nil
+	if mayBeC && read(true) {
 		return
 	}
 	if retried || mayBeC {
@@ -80,7 +82,8 @@ func (project *project) parse(kit *syntax.Parser, path string) {
 
 const maxRefusedBranches = 3
 
-// refuseDamagedBranch makes the branch with the first error inactive, if a missing include leaves its condition unknown.
+// refuseDamagedBranch makes the branch with the first error inactive, if a missing
+// include leaves its condition unknown.
 func (p *parser) refuseDamagedBranch() bool {
 	first, _ := p.FirstError()
 	at := slices.IndexFunc(p.source.uncertain, func(branch tree.Span) bool { return branch.Contains(first.Start) })
@@ -94,7 +97,8 @@ func (p *parser) refuseDamagedBranch() bool {
 func (p *parser) looksLikeCpp() bool {
 	for i := 1; i < len(p.Tokens); i++ {
 		before, t := p.Tokens[i-1].Kind, p.Tokens[i].Kind
-		if t == token.ColonColon || t == token.Ident && (before == kwClass || before == kwNamespace) || t == token.Less && before == kwTemplate {
+		if t == token.ColonColon || t == token.Ident && (before == kwClass || before == kwNamespace) ||
+			t == token.Less && before == kwTemplate {
 			return true
 		}
 	}
@@ -107,7 +111,8 @@ var endOfFile = token.SetOf(token.EOF)
 func (p *parser) file(project *project, path string, asC bool) {
 	pp := &p.source
 	pp.Lexer, pp.detailed = &p.Lexer, p.Detailed
-	if pp.dialect = pp.startAt(project, p.Language, path, asC); pp.dialect == cDialect {
+	pp.dialect = pp.startAt(project, p.Language, path, asC)
+	if pp.dialect == cDialect {
 		p.Version = 0
 	}
 	pp.run(path)

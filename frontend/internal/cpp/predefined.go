@@ -19,10 +19,14 @@ const (
 		__cpp_lambdas|__cpp_nsdmi|__cpp_raw_strings|__cpp_ref_qualifiers|__cpp_rvalue_references 200907L
 		__cpp_threadsafe_static_init|__cpp_unicode_characters|__cpp_unicode_literals|__cpp_user_defined_literals 200809L
 		__cpp_variadic_templates 200704L; __cpp_binary_literals|__cpp_decltype_auto|__cpp_variable_templates 201304L
-		__cpp_return_type_deduction|__cpp_sized_deallocation 201309L; __cpp_static_assert|__cpp_inheriting_constructors 201511L
-		__cpp_aligned_new|__cpp_fold_expressions|__cpp_guaranteed_copy_elision|__cpp_if_constexpr|__cpp_inline_variables 201606L
-		__cpp_noexcept_function_type|__cpp_range_based_for|__cpp_structured_bindings|__cpp_nontype_template_parameter_auto 201606L
-		__cpp_generic_lambdas|__cpp_designated_initializers|__cpp_init_captures|__cpp_conditional_explicit|__cpp_char8_t 201811L
+		__cpp_return_type_deduction|__cpp_sized_deallocation 201309L
+		__cpp_static_assert|__cpp_inheriting_constructors 201511L
+		__cpp_aligned_new|__cpp_fold_expressions|__cpp_guaranteed_copy_elision|__cpp_if_constexpr 201606L
+		__cpp_inline_variables 201606L
+		__cpp_noexcept_function_type|__cpp_range_based_for|__cpp_structured_bindings 201606L
+		__cpp_nontype_template_parameter_auto 201606L
+		__cpp_generic_lambdas|__cpp_designated_initializers|__cpp_init_captures|__cpp_conditional_explicit 201811L
+		__cpp_char8_t 201811L
 		__cpp_consteval|__cpp_constinit|__cpp_deduction_guides|__cpp_impl_coroutine|__cpp_impl_three_way_comparison 201907L
 		__cpp_constexpr_dynamic_alloc|__cpp_using_enum|__cpp_nontype_template_args 201911L; __cpp_concepts 202002L
 		__cpp_constexpr|__cpp_if_consteval|__cpp_explicit_this_parameter|__cpp_multidimensional_subscript 202110L`
@@ -30,8 +34,10 @@ const (
 	// gnuMacros are those of Clang 16, which passes for GCC 4.2.
 	gnuMacros = `__clang__ 1; __clang_major__ 16; __clang_minor__ 0; __clang_patchlevel__ 6
 		__has_feature __has_feature; __has_extension __has_extension; __has_warning __has_warning
-		__GNUC__ 4; __SIZEOF_PTRDIFF_T__ 8; __LONG_MAX__|__LONG_LONG_MAX__ 0x7fffffffffffffff; __GNUC_MINOR__ 2; __GNUC_PATCHLEVEL__ 1; __STDC__ 1; __EXCEPTIONS|__GXX_RTTI 1
-		__linux__|__linux|__gnu_linux__|__unix__|__unix|__ELF__|__x86_64__|__x86_64|__amd64__|__LP64__|_LP64|__SSE__|__SSE2__ 1
+		__GNUC__ 4; __SIZEOF_PTRDIFF_T__ 8; __LONG_MAX__|__LONG_LONG_MAX__ 0x7fffffffffffffff; __GNUC_MINOR__ 2
+		__GNUC_PATCHLEVEL__ 1; __STDC__ 1; __EXCEPTIONS|__GXX_RTTI 1
+		__linux__|__linux|__gnu_linux__|__unix__|__unix|__ELF__|__x86_64__|__x86_64|__amd64__|__LP64__|_LP64 1
+		__SSE__|__SSE2__ 1
 		__CHAR_BIT__|__SIZEOF_POINTER__|__SIZEOF_LONG__|__SIZEOF_LONG_LONG__|__SIZEOF_SIZE_T__|__SIZEOF_DOUBLE__ 8
 		__SIZEOF_INT__|__SIZEOF_WCHAR_T__|__SIZEOF_FLOAT__ 4; __SIZEOF_SHORT__ 2; __SIZEOF_INT128__|__SIZEOF_LONG_DOUBLE__ 16
 		__ORDER_LITTLE_ENDIAN__|__BYTE_ORDER__ 1234; __ORDER_BIG_ENDIAN__ 4321; __INT_MAX__ 0x7fffffff
@@ -44,37 +50,56 @@ const (
 	// A macro that stands for itself is defined, and is left for the condition to evaluate.
 	operatorMacros = `__has_include __has_include; __has_cpp_attribute __has_cpp_attribute`
 
-	// libraryMacros are those of the standard headers that conditions ask about. Most are only asked whether they are defined.
-	libraryMacros = `CHAR_BIT 8; SCHAR_MAX|CHAR_MAX|INT8_MAX 127; UCHAR_MAX|UINT8_MAX 255; SHRT_MAX|INT16_MAX 32767; USHRT_MAX|UINT16_MAX 65535
-		SCHAR_MIN|CHAR_MIN (-128); INT_MIN|INT32_MIN (-0x80000000); INT_MAX|INT32_MAX 0x7fffffff; UINT_MAX|UINT32_MAX 0xffffffffu
+	// libraryMacros are those of the standard headers that conditions ask about. Most are
+	// only asked whether they are defined.
+	libraryMacros = `CHAR_BIT 8; SCHAR_MAX|CHAR_MAX|INT8_MAX 127; UCHAR_MAX|UINT8_MAX 255; SHRT_MAX|INT16_MAX 32767
+		USHRT_MAX|UINT16_MAX 65535
+		SCHAR_MIN|CHAR_MIN (-128); INT_MIN|INT32_MIN (-0x80000000); INT_MAX|INT32_MAX 0x7fffffff
+		UINT_MAX|UINT32_MAX 0xffffffffu
 		LLONG_MAX|INT64_MAX|INTMAX_MAX|INTPTR_MAX|PTRDIFF_MAX 0x7fffffffffffffff; LLONG_MIN|INT64_MIN (-0x7fffffffffffffff-1)
 		ULLONG_MAX|UINT64_MAX|UINTMAX_MAX|UINTPTR_MAX|SIZE_MAX 0xffffffffffffffffu; EOF (-1); NULL 0; offsetof|va_copy 1
-		FLT_RADIX 2; FLT_MANT_DIG 24; DBL_MANT_DIG 53; FLT_DIG 6; DBL_DIG 15; INFINITY|NAN|HUGE_VAL|PRId64|PRIu64|INT64_C|UINT64_C 1
+		FLT_RADIX 2; FLT_MANT_DIG 24; DBL_MANT_DIG 53; FLT_DIG 6; DBL_DIG 15
+		INFINITY|NAN|HUGE_VAL|PRId64|PRIu64|INT64_C|UINT64_C 1
 		HUGE_VALF|DBL_MAX|FLT_MAX|DBL_EPSILON|FLT_EPSILON|SEEK_SET|EXIT_SUCCESS|EXIT_FAILURE|SIGABRT|SIGINT|SIGSEGV|SIGTERM 1
-		E2BIG|EACCES|EADDRINUSE|EADDRNOTAVAIL|EAFNOSUPPORT|EAGAIN|EWOULDBLOCK|EALREADY|EBADF|EBUSY|ECANCELED|ECONNABORTED|ECONNREFUSED 1
-		ECONNRESET|EDOM|EEXIST|EFAULT|EFBIG|EHOSTUNREACH|EILSEQ|EINPROGRESS|EINTR|EINVAL|EIO|EISCONN|EISDIR|ELOOP|EMFILE|EMSGSIZE 1
-		ENAMETOOLONG|ENETDOWN|ENETUNREACH|ENFILE|ENOBUFS|ENODEV|ENOENT|ENOMEM|ENOSPC|ENOSYS|ENOTCONN|ENOTDIR|ENOTEMPTY|ENOTSOCK 1
+		E2BIG|EACCES|EADDRINUSE|EADDRNOTAVAIL|EAFNOSUPPORT|EAGAIN|EWOULDBLOCK|EALREADY|EBADF|EBUSY|ECANCELED 1
+		ECONNABORTED|ECONNREFUSED 1
+		ECONNRESET|EDOM|EEXIST|EFAULT|EFBIG|EHOSTUNREACH|EILSEQ|EINPROGRESS|EINTR|EINVAL|EIO|EISCONN|EISDIR|ELOOP 1
+		EMFILE|EMSGSIZE 1
+		ENAMETOOLONG|ENETDOWN|ENETUNREACH|ENFILE|ENOBUFS|ENODEV|ENOENT|ENOMEM|ENOSPC|ENOSYS|ENOTCONN|ENOTDIR 1
+		ENOTEMPTY|ENOTSOCK 1
 		ENOTSUP|EOPNOTSUPP|EOVERFLOW|EPERM|EPIPE|EPROTO|ERANGE|EROFS|ESPIPE|ESRCH|ETIMEDOUT|EXDEV 1`
 
 	cLibraryMacros = `static_assert 1`
 
 	microsoftLibraryMacros = `LONG_MAX 0x7fffffff; ULONG_MAX 0xffffffffu; WCHAR_MAX 0xffff; LDBL_MANT_DIG 53`
 
-	linuxLibraryMacros = `LONG_MAX|SSIZE_MAX 0x7fffffffffffffff; ULONG_MAX 0xffffffffffffffffu; WCHAR_MAX 0x7fffffff; LDBL_MANT_DIG 64
-		__GLIBC__ 2; __GLIBC_MINOR__ 36; __WORDSIZE 64; _POSIX_VERSION|_POSIX_TIMERS|_POSIX_THREADS|_POSIX_MAPPED_FILES 200809L
+	linuxLibraryMacros = `LONG_MAX|SSIZE_MAX 0x7fffffffffffffff; ULONG_MAX 0xffffffffffffffffu; WCHAR_MAX 0x7fffffff
+		LDBL_MANT_DIG 64
+		__GLIBC__ 2; __GLIBC_MINOR__ 36; __WORDSIZE 64
+		_POSIX_VERSION|_POSIX_TIMERS|_POSIX_THREADS|_POSIX_MAPPED_FILES 200809L
 		__BYTE_ORDER|__LITTLE_ENDIAN|BYTE_ORDER|LITTLE_ENDIAN 1234; __BIG_ENDIAN|BIG_ENDIAN 4321; PATH_MAX 4096; M_PI 3
-		O_APPEND|O_CLOEXEC|O_CREAT|O_DIRECT|O_DIRECTORY|O_DSYNC|O_EXCL|O_NOATIME|O_NOCTTY|O_NOFOLLOW|O_NONBLOCK|O_RDONLY|O_RDWR|O_SYNC 1
-		O_TRUNC|O_WRONLY|FD_CLOEXEC|F_GETFD|F_SETFD|F_GETFL|F_SETFL|F_DUPFD_CLOEXEC|F_OK|R_OK|W_OK|X_OK|FIONBIO|FIONREAD|TIOCGWINSZ 1
-		S_IFMT|S_IFDIR|S_IFREG|S_IFLNK|S_ISDIR|S_ISREG|S_ISLNK|S_ISFIFO|S_ISSOCK|S_IRUSR|S_IWUSR|DT_DIR|DT_UNKNOWN|STDIN_FILENO|NAME_MAX|IOV_MAX 1
-		CLOCK_MONOTONIC|CLOCK_REALTIME|CLOCK_PROCESS_CPUTIME_ID|CLOCK_THREAD_CPUTIME_ID|RLIMIT_NOFILE|RLIMIT_STACK|RUSAGE_SELF|RTLD_LOCAL 1
-		MAP_ANONYMOUS|MAP_ANON|MAP_FAILED|MAP_NORESERVE|MADV_DONTNEED|POSIX_FADV_SEQUENTIAL|_SC_PAGESIZE|_SC_NPROCESSORS_ONLN|PTHREAD_STACK_MIN 1
-		AF_INET6|AF_UNIX|SOCK_CLOEXEC|SOCK_NONBLOCK|SO_REUSEADDR|SO_REUSEPORT|SO_KEEPALIVE|MSG_NOSIGNAL|MSG_DONTWAIT|IPV6_V6ONLY 1
+		O_APPEND|O_CLOEXEC|O_CREAT|O_DIRECT|O_DIRECTORY|O_DSYNC|O_EXCL|O_NOATIME|O_NOCTTY|O_NOFOLLOW|O_NONBLOCK 1
+		O_RDONLY|O_RDWR|O_SYNC 1
+		O_TRUNC|O_WRONLY|FD_CLOEXEC|F_GETFD|F_SETFD|F_GETFL|F_SETFL|F_DUPFD_CLOEXEC|F_OK|R_OK|W_OK|X_OK|FIONBIO 1
+		FIONREAD|TIOCGWINSZ 1
+		S_IFMT|S_IFDIR|S_IFREG|S_IFLNK|S_ISDIR|S_ISREG|S_ISLNK|S_ISFIFO|S_ISSOCK|S_IRUSR|S_IWUSR|DT_DIR|DT_UNKNOWN 1
+		STDIN_FILENO|NAME_MAX|IOV_MAX 1
+		CLOCK_MONOTONIC|CLOCK_REALTIME|CLOCK_PROCESS_CPUTIME_ID|CLOCK_THREAD_CPUTIME_ID|RLIMIT_NOFILE|RLIMIT_STACK 1
+		RUSAGE_SELF|RTLD_LOCAL 1
+		MAP_ANONYMOUS|MAP_ANON|MAP_FAILED|MAP_NORESERVE|MADV_DONTNEED|POSIX_FADV_SEQUENTIAL|_SC_PAGESIZE 1
+		_SC_NPROCESSORS_ONLN|PTHREAD_STACK_MIN 1
+		AF_INET6|AF_UNIX|SOCK_CLOEXEC|SOCK_NONBLOCK|SO_REUSEADDR|SO_REUSEPORT|SO_KEEPALIVE|MSG_NOSIGNAL 1
+		MSG_DONTWAIT|IPV6_V6ONLY 1
 		TCP_NODELAY|TCP_KEEPIDLE|TCP_KEEPINTVL|TCP_KEEPCNT|POLLIN|POLLPRI|POLLRDHUP|INET6_ADDRSTRLEN|WEXITSTATUS|WIFEXITED 1
-		SIGALRM|SIGBUS|SIGCHLD|SIGHUP|SIGKILL|SIGPIPE|SIGQUIT|SIGTRAP|SIGUSR1|SIGUSR2|SIGWINCH|SA_RESTART|SA_SIGINFO|SA_ONSTACK 1`
+		SIGALRM|SIGBUS|SIGCHLD|SIGHUP|SIGKILL|SIGPIPE|SIGQUIT|SIGTRAP|SIGUSR1|SIGUSR2|SIGWINCH|SA_RESTART 1
+		SA_SIGINFO|SA_ONSTACK 1`
 
-	cppLibraryMacros = `__cpp_lib_make_unique|__cpp_lib_integer_sequence|__cpp_lib_exchange_function|__cpp_lib_is_final 201304L
-		__cpp_lib_any|__cpp_lib_optional|__cpp_lib_variant|__cpp_lib_string_view|__cpp_lib_byte|__cpp_lib_apply|__cpp_lib_launder 201606L
-		__cpp_lib_void_t|__cpp_lib_invoke|__cpp_lib_uncaught_exceptions|__cpp_lib_logical_traits|__cpp_lib_bool_constant 201510L
+	cppLibraryMacros = `__cpp_lib_make_unique|__cpp_lib_integer_sequence|__cpp_lib_exchange_function 201304L
+		__cpp_lib_is_final 201304L
+		__cpp_lib_any|__cpp_lib_optional|__cpp_lib_variant|__cpp_lib_string_view|__cpp_lib_byte|__cpp_lib_apply 201606L
+		__cpp_lib_launder 201606L
+		__cpp_lib_void_t|__cpp_lib_invoke|__cpp_lib_uncaught_exceptions|__cpp_lib_logical_traits 201510L
+		__cpp_lib_bool_constant 201510L
 		__cpp_lib_filesystem|__cpp_lib_is_invocable|__cpp_lib_to_chars 201703L; __cpp_lib_chrono 201611L
 		__cpp_lib_as_const|__cpp_lib_clamp|__cpp_lib_scoped_lock|__cpp_lib_shared_mutex|__cpp_lib_memory_resource 201603L
 		__cpp_lib_nonmember_container_access|__cpp_lib_map_try_emplace|__cpp_lib_type_trait_variable_templates 201510L
@@ -100,7 +125,8 @@ const (
 	// assumedMacros belong to SDKs whose headers are seldom in a workspace. Each keeps only what shapes a declaration.
 	assumedMacros = `WINAPI|WINAPIV|APIENTRY|NTAPI|STDMETHODCALLTYPE|STDAPICALLTYPE|WSAAPI __stdcall
 		__RPC_FAR|__RPC_STUB|__RPC_USER|afx_msg|WrlSealed|WrlFinal; DEBUG_NEW new; ALT_MSG_MAP(id); END_MSG_MAP() }
-		BEGIN_MSG_MAP|BEGIN_MSG_MAP_EX(...) public: BOOL ProcessWindowMessage(HWND hWnd, UINT uMsg, WPARAM wParam, LPARAM lParam, LRESULT& lResult, DWORD) {
+		BEGIN_MSG_MAP|BEGIN_MSG_MAP_EX(...) public: BOOL ProcessWindowMessage` +
+		`(HWND hWnd, UINT uMsg, WPARAM wParam, LPARAM lParam, LRESULT& lResult, DWORD) {
 		EXTERN_C extern "C"; STDAPI extern "C" HRESULT; STDAPI_(type) extern "C" type
 		STDMETHOD(name) virtual HRESULT name; STDMETHOD_(type, name) virtual type name; THIS_
 		IFACEMETHOD(name) virtual HRESULT name; IFACEMETHOD_(type, name) virtual type name
@@ -111,7 +137,8 @@ const (
 		Q_OBJECT|Q_GADGET|Q_NAMESPACE|Q_SIGNAL|Q_EMIT|QT_BEGIN_NAMESPACE|QT_END_NAMESPACE
 		Q_PROPERTY|Q_PRIVATE_SLOT|Q_ENUM|Q_ENUMS|Q_ENUM_NS|Q_FLAG|Q_FLAGS|Q_INTERFACES|Q_CLASSINFO|Q_PLUGIN_METADATA(...)
 		Q_DISABLE_COPY|Q_DISABLE_COPY_MOVE|Q_DECLARE_METATYPE|Q_DECLARE_TYPEINFO|Q_DECLARE_OPERATORS_FOR_FLAGS(...)
-		Q_UNUSED(x) (void)(x)@; Q_DECLARE_FLAGS(flags, bits) typedef QFlags<bits> flags@; QT_FORWARD_DECLARE_CLASS(name) class name@
+		Q_UNUSED(x) (void)(x)@; Q_DECLARE_FLAGS(flags, bits) typedef QFlags<bits> flags@
+		QT_FORWARD_DECLARE_CLASS(name) class name@
 		Q_DECL_OVERRIDE override; Q_DECL_FINAL final; Q_DECL_NOEXCEPT|Q_DECL_NOTHROW|Q_DECL_CONSTEXPR; Q_FOREVER for (@@)
 		EXPECT_CALL|ON_CALL(mock, ...) __mocked((mock).__VA_ARGS__)
 		UCLASS|USTRUCT|UENUM|UINTERFACE|UPROPERTY|UFUNCTION|UDELEGATE|UMETA|UPARAM|GENERATED_BODY(...)
@@ -121,7 +148,8 @@ const (
 func initialMacros(config *syntax.Config, d dialect) *macroTable {
 	table := new(macroTable)
 	table.defineAll(assumedMacros, inCodeOnly)
-	library := []string{libraryMacros, [...]string{cppDialect: cppLibraryMacros, cDialect: cLibraryMacros}[d], linuxLibraryMacros}
+	ofDialect := [...]string{cppDialect: cppLibraryMacros, cDialect: cLibraryMacros}[d]
+	library := []string{libraryMacros, ofDialect, linuxLibraryMacros}
 	lists := []string{commonMacros, operatorMacros, [...]string{cppDialect: cppMacros, cDialect: cMacros}[d], gnuMacros}
 	if config.MicrosoftCompiler {
 		lists[len(lists)-1], library[len(library)-1] = microsoftMacros, microsoftLibraryMacros
@@ -169,9 +197,9 @@ func (t *macroTable) defineAll(list string, seen visibility) {
 
 func (t *macroTable) define(m *macro) { t.set(tree.NameOf(leadingName(m.definition)), m) }
 
-var systemHeaders = bySpelling(map[bool]string{true: `assert complex ctype errno fenv float inttypes iso646 limits locale math
-	setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath threads time uchar wchar
-	wctype cxxabi dirent dlfcn fcntl poll pthread sched strings unistd`})
+var systemHeaders = bySpelling(map[bool]string{true: `assert complex ctype errno fenv float inttypes iso646 limits
+	locale math setjmp signal stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath
+	threads time uchar wchar wctype cxxabi dirent dlfcn fcntl poll pthread sched strings unistd`})
 
 // isStandardHeader reports whether name looks like a header of the C++ or C library or of POSIX.
 func isStandardHeader(name string) bool {

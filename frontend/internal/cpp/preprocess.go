@@ -30,7 +30,7 @@ type preprocessor struct {
 	definitions []definition
 	uses        []use
 	invocations []writtenInvocation // in the current expansion
-	claimed     map[uint32]bool     // the starts of its written names that have found a place (true) or were pasted (false)
+	claimed     map[uint32]bool     // by start, its written names that were placed (true) or only pasted (false)
 	newLine     bool                // the next token starts a line, though a macro may have stood before it
 
 	branches       []openBranch
@@ -49,7 +49,8 @@ type openFile struct {
 
 func (pp *preprocessor) run(path string) {
 	const minBudget, budgetPerByte = 2 << 20, 64
-	pp.code.language, pp.code.macros, pp.code.source, pp.code.budget = pp.Language, &pp.macros, pp, minBudget+budgetPerByte*len(pp.Text)
+	pp.code.language, pp.code.macros, pp.code.source = pp.Language, &pp.macros, pp
+	pp.code.budget = minBudget + budgetPerByte*len(pp.Text)
 	pp.file, pp.nesting, pp.spliced, pp.newLine = openFile{path: path}, nesting{open: pp.nesting.open[:0]}, 0, false
 	pp.definitions, pp.uses, pp.uncertain = pp.definitions[:0], pp.uses[:0], pp.uncertain[:0]
 	pp.stoppedAt, pp.branches, pp.spareBudget = tree.Span{}, pp.branches[:0], pp.code.budget
@@ -61,7 +62,8 @@ func (pp *preprocessor) run(path string) {
 }
 
 func (pp *preprocessor) readText() {
-	for pp.lineStart = true; pp.skipSpace(); {
+	pp.lineStart = true
+	for pp.skipSpace() {
 		switch {
 		case pp.lineStart && pp.atDirective():
 			pp.directive()
@@ -115,7 +117,8 @@ func (pp *preprocessor) appendToken(tokens []syntax.Token, t syntax.Token) []syn
 }
 
 func endsInExpandedComma(tokens []syntax.Token) bool {
-	return len(tokens) > 0 && tokens[len(tokens)-1].Kind == token.Comma && tokens[len(tokens)-1].Flags&syntax.Synthetic != 0
+	return len(tokens) > 0 && tokens[len(tokens)-1].Kind == token.Comma &&
+		tokens[len(tokens)-1].Flags&syntax.Synthetic != 0
 }
 
 func describeInvalid(text string) string {

@@ -24,7 +24,8 @@ func (p *parser) reflection() {
 		return
 	}
 	p.Preview("reflection")
-	switch p.advance(2); {
+	p.advance(2)
+	switch {
 	case p.At(token.ColonColon) && p.kind(1) != token.Ident:
 		p.Next()
 	case p.AtAny(typeWords) || p.AtAny(qualifiers):

@@ -71,7 +71,8 @@ func (s *scanner) skipSpace() bool {
 func (s *scanner) skipSplice() bool {
 	start := s.Pos
 	s.Pos++
-	if s.SkipWhile(syntax.Blanks); s.AcceptLineEnd() {
+	s.SkipWhile(syntax.Blanks)
+	if s.AcceptLineEnd() {
 		return true
 	}
 	s.Pos = start
@@ -87,7 +88,8 @@ func (s *scanner) skipComment() bool {
 		}
 		return true
 	case '*':
-		if s.Pos += 2; s.SkipPast("*/") {
+		s.Pos += 2
+		if s.SkipPast("*/") {
 			return true
 		}
 		s.Pos = start
@@ -161,7 +163,8 @@ func (s *scanner) number() token.Kind {
 func (s *scanner) quoted() token.Kind {
 	quote := s.Text[s.Pos]
 	for s.Pos++; ; {
-		if s.SkipUntil(stringStops); s.atLineEnd() {
+		s.SkipUntil(stringStops)
+		if s.atLineEnd() {
 			return token.Invalid
 		}
 		c := s.Text[s.Pos]
@@ -184,7 +187,8 @@ func (s *scanner) rawString() token.Kind {
 	if open < 0 || strings.ContainsAny(rest[:open], " )\\\t\r\n") {
 		return s.quoted()
 	}
-	if s.Pos += open + 2; !s.SkipPast(")" + rest[:open] + `"`) {
+	s.Pos += open + 2
+	if !s.SkipPast(")" + rest[:open] + `"`) {
 		return token.Invalid
 	}
 	return s.suffix(token.String)
@@ -221,8 +225,10 @@ func (s *scanner) digraph() token.Kind {
 func (s *scanner) piece(from int) piece {
 	start := s.Pos
 	kind := s.scan()
-	p := piece{text: s.Text[start:s.Pos], Span: s.SpanFrom(start), kind: kind, spaced: start > from, lineStart: s.lineStart}
-	if s.lineStart = false; kind == token.Ident {
+	p := piece{text: s.Text[start:s.Pos], Span: s.SpanFrom(start), kind: kind}
+	p.spaced, p.lineStart = start > from, s.lineStart
+	s.lineStart = false
+	if kind == token.Ident {
 		p.name = tree.NameOf(p.text)
 	}
 	return p
@@ -232,7 +238,8 @@ func (s *scanner) piece(from int) piece {
 func (s *scanner) restOfLine(pieces []piece) []piece {
 	for {
 		from := s.Pos
-		if s.skipBlanks(); s.atLineEnd() {
+		s.skipBlanks()
+		if s.atLineEnd() {
 			return pieces
 		}
 		pieces = append(pieces, s.piece(from))
@@ -243,7 +250,8 @@ func (s *scanner) restOfLine(pieces []piece) []piece {
 func (s *scanner) skipRestOfLine() (end int) {
 	for {
 		end = s.Pos
-		if s.skipBlanks(); s.atLineEnd() {
+		s.skipBlanks()
+		if s.atLineEnd() {
 			return end
 		}
 		s.scan()
@@ -255,7 +263,8 @@ func (s *scanner) skipRestOfLine() (end int) {
 func (s *scanner) skipToDirective() bool {
 	for {
 		from := s.Pos
-		if s.SkipUntil(notable); s.Pos == len(s.Text) {
+		s.SkipUntil(notable)
+		if s.Pos == len(s.Text) {
 			return false
 		}
 		before := strings.TrimRight(s.Text[from:s.Pos], " \t\f\v")
@@ -316,7 +325,8 @@ func scanLexemes(l *syntax.Lexer) []syntax.Lexeme {
 	return l.Lexemes()
 }
 
-// endOfProse returns where the words end that name no code in a directive whose "#" is at start: its verb, or all of it.
+// endOfProse returns where the words end that name no code in a directive whose "#" is
+// at start: its verb, or all of it.
 func (s *scanner) endOfProse(start int) int {
 	if before := strings.TrimRight(s.Text[:start], " \t"); before != "" && !strings.HasSuffix(before, "\n") {
 		return start
@@ -337,5 +347,6 @@ func (s *scanner) atLabel() bool {
 	}
 	before, rest := s.Tokens[len(s.Tokens)-1], s.Text[s.Pos:]
 	startsStatement := before.Kind == token.Semicolon || before.Kind == token.LBrace || before.Kind == token.RBrace
-	return s.Text[before.Start:before.End] == "goto" || startsStatement && strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
+	return s.Text[before.Start:before.End] == "goto" ||
+		startsStatement && strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "::")
 }

@@ -21,11 +21,13 @@ func (p *parser) declarationBlock(r role.Role) {
 	p.Finish(start, tree.Block).As(r)
 }
 
-// Namespace = [ "inline" ] "namespace" [ Name { "::" [ "inline" ] Name } ] DeclarationBlock | "namespace" Name "=" Name ";" .
+// Namespace = [ "inline" ] "namespace" [ Name { "::" [ "inline" ] Name } ] DeclarationBlock |
+// "namespace" Name "=" Name ";" .
 func (p *parser) namespace(start syntax.Mark) {
 	inline := p.eatIf(kwInline, inlineNamespace)
 	p.Next()
-	if p.skipAttributes(); p.rank(0) >= macroName && p.kind(1) == token.Ident && p.rank(1) < macroName {
+	p.skipAttributes()
+	if p.rank(0) >= macroName && p.kind(1) == token.Ident && p.rank(1) < macroName {
 		p.skipMacro()
 	}
 	if p.kind(1) != token.Assign {
@@ -106,7 +108,8 @@ func (p *parser) using(s *specifiers) {
 			p.Eat(kwTypename)
 			p.qualifiedName()
 			p.eatIf(token.Ellipsis, severalUsings)
-			if p.skipSuffixMacros(); !p.At(token.Comma) {
+			p.skipSuffixMacros()
+			if !p.At(token.Comma) {
 				p.finishImport(start, cpptree.UsingDeclaration)
 				return
 			}
@@ -138,7 +141,8 @@ func (p *parser) alias(s *specifiers) {
 }
 
 func (p *parser) declareType(word syntax.Word, s *specifiers) {
-	if p.declare(word, isType); s.flags == cpptree.Templated {
+	p.declare(word, isType)
+	if s.flags == cpptree.Templated {
 		p.hint(word).is |= isTemplate
 	}
 }
@@ -160,7 +164,8 @@ func (p *parser) export() {
 		p.Needs(modules)
 	}
 	start := p.Mark()
-	if p.Next(); !p.At(token.LBrace) {
+	p.Next()
+	if !p.At(token.LBrace) {
 		p.nested(p.declaration)
 		return
 	}
@@ -169,7 +174,8 @@ func (p *parser) export() {
 }
 
 func (p *parser) atModuleLine() bool {
-	if !p.AtSoft(softModule) && !p.AtSoft(softImport) || p.scope.kind != tree.Namespace || p.means(0, isType) || p.source.dialect == cDialect {
+	if !p.AtSoft(softModule) && !p.AtSoft(softImport) || p.scope.kind != tree.Namespace || p.means(0, isType) ||
+		p.source.dialect == cDialect {
 		return false
 	}
 	switch p.kind(1) {

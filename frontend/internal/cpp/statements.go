@@ -8,8 +8,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
-var statementWords = token.SetOf(kwIf, kwElse, kwFor, kwWhile, kwDo, kwSwitch, kwCase, kwDefault, kwReturn, kwCoReturn, kwBreak,
-	kwContinue, kwGoto, kwTry, kwThrow, kwUsing, kwStaticAssert, kwAsm)
+var statementWords = token.SetOf(kwIf, kwElse, kwFor, kwWhile, kwDo, kwSwitch, kwCase, kwDefault, kwReturn, kwCoReturn,
+	kwBreak, kwContinue, kwGoto, kwTry, kwThrow, kwUsing, kwStaticAssert, kwAsm)
 
 // Block = "{" { Statement } "}" .
 func (p *parser) block() syntax.Built {
@@ -69,14 +69,16 @@ func (p *parser) atStatementAttributes() bool {
 func (p *parser) namedStatement() {
 	switch soft := p.Tok.Soft; {
 	case p.kind(1) == token.Colon:
-		if p.advance(2); p.At(token.RBrace) {
+		p.advance(2)
+		if p.At(token.RBrace) {
 			p.Needs(trailingLabel)
 		}
 	case soft == softTry && p.kind(1) == token.LBrace:
 		p.tryStatement()
 	case soft == softForEach && p.kind(1) == token.LParen && p.kind(p.after(1)) != token.Semicolon:
 		p.forEachMacro()
-	case soft == softEmit && (p.kind(1) == token.Ident || p.kind(1) == kwThis || p.kind(1) == kwCast) && !p.means(0, isType):
+	case soft == softEmit && (p.kind(1) == token.Ident || p.kind(1) == kwThis || p.kind(1) == kwCast) &&
+		!p.means(0, isType):
 		p.Next()
 	case p.atStatementMacro():
 		p.statementMacro()
@@ -99,7 +101,8 @@ func (p *parser) simpleStatement() {
 		return
 	}
 	from := len(p.Nodes)
-	if p.declaration(); likely == possible && len(p.Nodes) > from {
+	p.declaration()
+	if likely == possible && len(p.Nodes) > from {
 		p.Last().Flag(cpptree.Guessed)
 	}
 }
@@ -156,9 +159,11 @@ func (p *parser) declarationAfterName(first, end int, where place) likelihood {
 		return impossible
 	}
 	switch after := p.kind(name + 1); {
-	case after == token.Assign, after == token.LBrace, after == token.Colon, after == token.Ident, after == kwAttribute, p.kind(name) == kwAttribute:
+	case after == token.Assign, after == token.LBrace, after == token.Colon, after == token.Ident, after == kwAttribute,
+		p.kind(name) == kwAttribute:
 		return certain
-	case where == inCondition || !declaratorEnders[after] || after == token.Greater || after == token.RParen && !p.inMacroArgument:
+	case where == inCondition || !declaratorEnders[after] || after == token.Greater ||
+		after == token.RParen && !p.inMacroArgument:
 		return impossible
 	case p.seemsType(end-1) || p.kind(end-1) == token.Greater || name > end+1:
 		return certain
@@ -192,7 +197,8 @@ func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 	}
 	switch p.kind(end) {
 	case token.LParen:
-		return certainIf(typed || p.paramsAt(end) == certain && p.kind(end+1) != token.RParen || p.kind(p.after(end)) == token.Assign)
+		return certainIf(typed || p.paramsAt(end) == certain && p.kind(end+1) != token.RParen ||
+			p.kind(p.after(end)) == token.Assign)
 	case token.LBracket:
 		return certainIf(typed)
 	}
@@ -209,7 +215,8 @@ func (p *parser) substatement(r role.Role) {
 	p.nested(func() {
 		for more := true; more; {
 			from := p.Position()
-			more = p.At(kwCase) || p.At(kwDefault) || p.At(token.Ident) && p.kind(1) == token.Colon || p.afterAttributes(0) > 0 || p.AtSoft(softEmit)
+			more = p.At(kwCase) || p.At(kwDefault) || p.At(token.Ident) && p.kind(1) == token.Colon ||
+				p.afterAttributes(0) > 0 || p.AtSoft(softEmit)
 			p.statement()
 			more = more && p.Position() > from && p.kind(-1) != token.Semicolon && p.kind(-1) != token.RBrace
 		}
@@ -295,7 +302,8 @@ func (p *parser) initStatement() {
 		p.Needs(aliasInInit)
 	}
 	from := len(p.Nodes)
-	if p.nested(p.simpleStatement); len(p.Nodes) > from {
+	p.nested(p.simpleStatement)
+	if len(p.Nodes) > from {
 		p.As(role.Init)
 	}
 }
@@ -342,7 +350,8 @@ func (p *parser) doStatement() {
 	p.Finish(start, tree.Loop)
 }
 
-// For = "for" "(" ( InitStatement [ Condition ] ";" [ Expr ] | [ InitStatement ] Declaration ":" InitializerClause ) ")" Statement .
+// For = "for" "(" ( InitStatement [ Condition ] ";" [ Expr ] |
+// [ InitStatement ] Declaration ":" InitializerClause ) ")" Statement .
 func (p *parser) forStatement() {
 	start, kind := p.Mark(), tree.Loop
 	p.Next()
@@ -373,7 +382,8 @@ func (p *parser) loopClauses() {
 	if !p.At(token.Semicolon) {
 		p.condition()
 	}
-	if p.close(token.Semicolon); !p.At(token.RParen) {
+	p.close(token.Semicolon)
+	if !p.At(token.RParen) {
 		p.nested(p.expr)
 		p.As(role.Value)
 	}
@@ -411,7 +421,8 @@ func (p *parser) caseLabel() {
 			p.As(role.Value)
 		}
 	}
-	if p.Expect(token.Colon); p.At(token.RBrace) {
+	p.Expect(token.Colon)
+	if p.At(token.RBrace) {
 		p.Needs(trailingLabel)
 	}
 	p.Finish(start, tree.Case)
@@ -492,7 +503,8 @@ func (p *parser) asm(start syntax.Mark) {
 	p.Finish(start, tree.Statement).Word(p.Intern("asm"))
 }
 
-var asmTokens = token.SetOf(token.String, token.Ident, token.Colon, token.ColonColon, token.Comma, token.LBracket, token.RBracket)
+var asmTokens = token.SetOf(token.String, token.Ident, token.Colon, token.ColonColon, token.Comma, token.LBracket,
+	token.RBracket)
 
 func (p *parser) asmOperands() {
 	for p.AtAny(asmTokens) {

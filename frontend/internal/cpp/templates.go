@@ -23,7 +23,8 @@ func (p *parser) templateParam() syntax.Built {
 	start, as := p.Mark(), isType
 	if p.Eat(kwTemplate) {
 		p.templateParams()
-		if as |= isTemplate; p.At(kwTypename) {
+		as |= isTemplate
+		if p.At(kwTypename) {
 			p.Needs(typenameTemplate)
 		}
 	}
@@ -155,7 +156,8 @@ func (p *parser) requirement() {
 	case p.Eat(token.LBrace):
 		p.nested(p.expr)
 		p.close(token.RBrace)
-		if p.Eat(kwNoexcept); p.Eat(token.Arrow) {
+		p.Eat(kwNoexcept)
+		if p.Eat(token.Arrow) {
 			p.qualifiedName()
 		}
 	case p.At(kwTypename) && p.kind(p.afterName(1)) != token.LParen && p.kind(p.afterName(1)) != token.LBrace:
@@ -202,7 +204,8 @@ func (p *parser) demote(start syntax.Mark) {
 	if qualifier >= 0 && qualifier == name-1 {
 		p.Nodes[name].Role, p.Nodes[qualifier].Role = role.Member, role.Receiver
 		span := tree.Span{Start: p.Nodes[qualifier].Start, End: p.Nodes[name].End}
-		p.Nodes = append(p.Nodes, tree.Raw{Kind: tree.Member, Op: token.ColonColon, Size: p.Nodes[qualifier].Size + 2, Span: span})
+		p.Nodes = append(p.Nodes, tree.Raw{Kind: tree.Member, Op: token.ColonColon, Size: p.Nodes[qualifier].Size + 2,
+			Span: span})
 		p.moveBefore(name+1, len(p.Nodes)-1)
 	}
 	p.Finish(start, tree.Statement).Word(p.Intern("template"))

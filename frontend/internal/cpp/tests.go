@@ -15,9 +15,9 @@ const (
 	testMacros = `TEST GTEST_TEST TEST_CASE SCENARIO TEMPLATE_TEST_CASE TEMPLATE_LIST_TEST_CASE TEMPLATE_PRODUCT_TEST_CASE
 		TEST_CASE_TEMPLATE CATCH_TEST_CASE DOCTEST_TEST_CASE BOOST_AUTO_TEST_CASE BOOST_AUTO_TEST_CASE_TEMPLATE
 		BOOST_DATA_TEST_CASE IGNORE_TEST TEST_METHOD TEMPLATE_TEST_CASE_SIG CATCH_SCENARIO DOCTEST_SCENARIO`
-	fixtureTestMacros = `TEST_F TEST_P TYPED_TEST TYPED_TEST_P GTEST_TEST_F TEST_CASE_METHOD SCENARIO_METHOD TEST_CASE_FIXTURE
-		BOOST_FIXTURE_TEST_CASE BOOST_DATA_TEST_CASE_F CATCH_TEST_CASE_METHOD DOCTEST_TEST_CASE_FIXTURE
-		TEMPLATE_TEST_CASE_METHOD TEST_CASE_PERSISTENT_FIXTURE`
+	fixtureTestMacros = `TEST_F TEST_P TYPED_TEST TYPED_TEST_P GTEST_TEST_F TEST_CASE_METHOD SCENARIO_METHOD
+		TEST_CASE_FIXTURE BOOST_FIXTURE_TEST_CASE BOOST_DATA_TEST_CASE_F CATCH_TEST_CASE_METHOD
+		DOCTEST_TEST_CASE_FIXTURE TEMPLATE_TEST_CASE_METHOD TEST_CASE_PERSISTENT_FIXTURE`
 )
 
 func isTestMacro(language *syntax.Language, name string) bool {
@@ -26,7 +26,8 @@ func isTestMacro(language *syntax.Language, name string) bool {
 
 // atMacroHead reports whether a macro heads a function here: "TEST(Suite, Name) {".
 func (p *parser) atMacroHead() bool {
-	if p.kind(1) != token.LParen || p.kind(p.after(1)) != token.LBrace || p.scope.kind == tree.Class && p.Tok.Word == p.scope.class {
+	if p.kind(1) != token.LParen || p.kind(p.after(1)) != token.LBrace ||
+		p.scope.kind == tree.Class && p.Tok.Word == p.scope.class {
 		return false
 	}
 	return p.Tok.Soft >= softTest || p.rank(0) >= capitalName

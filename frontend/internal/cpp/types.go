@@ -39,7 +39,8 @@ var storageModifiers = [256]mod.Set{
 	kwFriend: mod.Friend, kwMutable: mod.Mutable, kwConst: mod.Const, kwVolatile: mod.Volatile,
 }
 
-// Specifiers = { Storage | Qualifier | Attribute | TypeSpecifier } . It leaves one node if s.typed, after the class if s.defined.
+// Specifiers = { Storage | Qualifier | Attribute | TypeSpecifier } .
+// It leaves one node if s.typed, after the class if s.defined.
 func (p *parser) specifiers(s *specifiers) {
 	s.typeStart = p.Mark()
 	var builtin builtinType
@@ -83,7 +84,8 @@ func (p *parser) storageSpecifier(s *specifiers) {
 	kind := p.Tok.Kind
 	s.modifiers |= storageModifiers[kind]
 	s.typedef, s.constexpr = s.typedef || kind == kwTypedef, s.constexpr || kind == kwConstexpr
-	switch p.needsKeyword(); {
+	p.needsKeyword()
+	switch {
 	case kind == kwRegister:
 		p.Needs(registerStorage)
 	case kind == kwExplicit && p.kind(1) == token.LParen:
@@ -108,7 +110,8 @@ func (p *parser) namedSpecifier(s *specifiers) bool {
 		return false
 	}
 	p.namedType()
-	if s.typed = true; p.At(kwAuto) || p.At(kwDecltype) && p.kind(2) == kwAuto {
+	s.typed = true
+	if p.At(kwAuto) || p.At(kwDecltype) && p.kind(2) == kwAuto {
 		p.Needs(concepts)
 		p.As(role.Constraint)
 		if !p.Eat(kwAuto) {
@@ -125,10 +128,12 @@ func (p *parser) atImplicitInt(s *specifiers) bool {
 		return false
 	}
 	if p.kind(1) == token.LParen {
-		return p.scope.kind == tree.Namespace && !p.atPointerGroup(1) && !p.atTypeMacro() && p.kind(p.after(1)) != token.LParen &&
+		return p.scope.kind == tree.Namespace && !p.atPointerGroup(1) && !p.atTypeMacro() &&
+			p.kind(p.after(1)) != token.LParen &&
 			p.kind(p.after(1)) != token.LBracket
 	}
-	return p.Mark().Start > s.start.Start && (p.kind(1) == token.Assign || p.kind(1) == token.Semicolon || p.kind(1) == token.Comma)
+	return p.Mark().Start > s.start.Start &&
+		(p.kind(1) == token.Assign || p.kind(1) == token.Semicolon || p.kind(1) == token.Comma)
 }
 
 // NamedType = [ "typename" ] Name | ( "decltype" | "typeof" | "_Atomic" ) "(" ( Expr | Type ) ")" .
@@ -150,7 +155,8 @@ func (p *parser) namedType() {
 func (p *parser) typeOfExpression() {
 	start := p.Mark()
 	p.needsKeyword()
-	if p.Next(); p.kind(1) == kwAuto && p.kind(2) == token.RParen {
+	p.Next()
+	if p.kind(1) == kwAuto && p.kind(2) == token.RParen {
 		p.Needs(decltypeAuto)
 	}
 	p.parenthesized(p.typeOrExpr)
@@ -188,7 +194,8 @@ func (p *parser) builtinSpecifier(s *specifiers, b *builtinType) bool {
 	case kwShort:
 		b.short = true
 	case kwLong:
-		if b.longs++; b.longs > 1 {
+		b.longs++
+		if b.longs > 1 {
 			p.Needs(longLong)
 		}
 	default:
@@ -200,7 +207,8 @@ func (p *parser) builtinSpecifier(s *specifiers, b *builtinType) bool {
 }
 
 func (p *parser) baseType(s *specifiers, b *builtinType) {
-	switch p.needsKeyword(); {
+	p.needsKeyword()
+	switch {
 	case p.At(kwAuto) && builtinTypes[p.kind(1)]:
 		p.Needs(autoStorage)
 		return
@@ -246,7 +254,8 @@ func (p *parser) wrapType(start syntax.Mark, kind tree.Kind) syntax.Built {
 
 // requiredType parses specifiers that must hold a type.
 func (p *parser) requiredType(s *specifiers) {
-	if p.specifiers(s); !s.typed {
+	p.specifiers(s)
+	if !s.typed {
 		s.typed = true
 		p.Missing("a type")
 	}

@@ -67,7 +67,8 @@ func (p *parser) atItemMacro() bool {
 		next = kwNamespace
 	}
 	switch {
-	case rank == macroName && p.startsLine(end) && p.inactiveBefore(end) && !p.atTypeMacro() && !declaratorEnders[p.kind(end+1)]:
+	case rank == macroName && p.startsLine(end) && p.inactiveBefore(end) && !p.atTypeMacro() &&
+		!declaratorEnders[p.kind(end+1)]:
 		return true
 	case end == 1:
 		return rank > plainName && (itemStarts[next] || next == token.Semicolon || p.atQtSection(1) ||
@@ -75,7 +76,8 @@ func (p *parser) atItemMacro() bool {
 	case p.Tok.Word == p.scope.class && p.scope.kind == tree.Class:
 		return false
 	case next == token.Semicolon:
-		return rank > plainName || !p.seemsType(0) && (p.scope.kind == tree.Class || p.source.dialect != cDialect || p.paramsAt(1) != certain)
+		return rank > plainName ||
+			!p.seemsType(0) && (p.scope.kind == tree.Class || p.source.dialect != cDialect || p.paramsAt(1) != certain)
 	case itemStarts[next]:
 		return rank > plainName || p.startsLine(end)
 	}
@@ -86,7 +88,8 @@ func (p *parser) atItemMacro() bool {
 		(nameStart[next] || headWords[next] || specifierWords[next] && !qualifiers[next] || next == token.LBracket)
 }
 
-// atOldDefinition reports whether the first name in the parentheses that end at end is declared after them, as K&R C does.
+// atOldDefinition reports whether the first name in the parentheses that end at end is
+// declared after them, as K&R C does.
 func (p *parser) atOldDefinition(end int) bool {
 	const horizon = 60
 	for at := end; at < end+horizon && p.source.dialect == cDialect && p.kind(at) != token.LBrace; at++ {
@@ -122,12 +125,14 @@ func (p *parser) atTypeMacro() bool {
 		return false
 	}
 	end := p.after(1)
-	if converts := p.kind(-1) == kwOperator || p.kind(-2) == kwOperator && qualifiers[p.kind(-1)]; converts && p.kind(end) != token.LParen {
+	converts := p.kind(-1) == kwOperator || p.kind(-2) == kwOperator && qualifiers[p.kind(-1)]
+	if converts && p.kind(end) != token.LParen {
 		return false
 	}
 	if p.rank(0) == plainName {
 		name := p.afterPointers(end)
-		return end == len("T(x)") && !p.seemsType(0) && p.kind(name) == token.Ident && p.rank(name) < capitalName && p.Peek(name).Soft == 0
+		return end == len("T(x)") && !p.seemsType(0) && p.kind(name) == token.Ident && p.rank(name) < capitalName &&
+			p.Peek(name).Soft == 0
 	}
 	switch next := p.kind(end); {
 	case next == token.Ident:
@@ -136,7 +141,8 @@ func (p *parser) atTypeMacro() bool {
 	case qualifiers[next]:
 		return pointerOps[p.kind(end+1)] || p.typeAt(2) == certain
 	default:
-		return pointerOps[next] || next == kwOperator && p.afterOperatorName(end) > end+1 || next == token.ColonColon && !p.startsLine(end) ||
+		return pointerOps[next] || next == kwOperator && p.afterOperatorName(end) > end+1 ||
+			next == token.ColonColon && !p.startsLine(end) ||
 			typeEnders[next] && next != token.Colon || next == token.Semicolon || p.atPointerGroup(end)
 	}
 }
@@ -144,8 +150,8 @@ func (p *parser) atTypeMacro() bool {
 // headWords show that the type of a declaration has not come before them.
 var headWords = typeWords.With(token.Tilde, kwTemplate)
 
-var declaratorEnders = token.SetOf(token.LParen, token.Semicolon, token.Assign, token.Comma, token.LBracket, token.RParen,
-	token.LBrace, token.Colon, token.Greater)
+var declaratorEnders = token.SetOf(token.LParen, token.Semicolon, token.Assign, token.Comma, token.LBracket,
+	token.RParen, token.LBrace, token.Colon, token.Greater)
 
 func (p *parser) atMacroSpecifier(s *specifiers) bool {
 	switch {
@@ -191,15 +197,19 @@ func (p *parser) atLoneWordBeforeType() bool {
 	if p.scope.kind == tree.Block || p.startsLine(1) || p.seemsType(0) {
 		return false
 	}
-	return builtinTypes[next] && next != kwAuto || classKeys[next] || p.rank(at) < capitalName && next == token.Ident && !p.startsLine(name) &&
-		(p.kind(name) == token.Ident && p.rank(name) == plainName && p.Peek(name).Soft == 0 || builtinTypes[p.kind(name)])
+	return builtinTypes[next] && next != kwAuto || classKeys[next] ||
+		p.rank(at) < capitalName && next == token.Ident && !p.startsLine(name) &&
+			(p.kind(name) == token.Ident && p.rank(name) == plainName && p.Peek(name).Soft == 0 || builtinTypes[p.kind(name)])
 }
 
 // atLowerCaseSuffix reports whether only names such as lib_nothrow stand between a function's parameters and its end.
 func (p *parser) atLowerCaseSuffix() bool {
 	const most = 4
 	at := 0
-	for count := 0; count < most && p.kind(at) == token.Ident && strings.Contains(p.text(at), "_") && !p.seemsType(at); count++ {
+	for range most {
+		if p.kind(at) != token.Ident || !strings.Contains(p.text(at), "_") || p.seemsType(at) {
+			break
+		}
 		at = p.afterParens(at + 1)
 	}
 	return at > 0 && (p.kind(at) == token.Semicolon || p.kind(at) == token.LBrace)
@@ -233,14 +243,17 @@ func (p *parser) isTypeBeforeDeclarator(ahead int, before rank) bool {
 	case pointerOps[kind], kind == kwOperator, kind == token.Ellipsis:
 		return own != annotation
 	case kind == token.LParen:
-		return p.kind(p.after(next)) == token.LParen || p.kind(p.after(next)) == token.LBracket && !p.atAttributeList(p.after(next))
+		return p.kind(p.after(next)) == token.LParen ||
+			p.kind(p.after(next)) == token.LBracket && !p.atAttributeList(p.after(next))
 	case kind != token.Ident:
 		return p.kind(end-1) == token.Greater && (typeEnders[kind] || kind == token.Semicolon && p.scope.kind == tree.Block)
 	case own > before && own > reservedName:
-		return p.kind(p.afterName(next)) != token.LParen && !declaratorEnders[p.kind(p.afterName(next))] && own != annotation && before >= capitalName
+		return p.kind(p.afterName(next)) != token.LParen && !declaratorEnders[p.kind(p.afterName(next))] &&
+			own != annotation && before >= capitalName
 	}
 	// In "HANDLE h GUARDED_BY(m);" the last name is the macro.
-	return before >= macroName || end > ahead+1 || p.rank(next) < macroName || own > reservedName || !declaratorEnders[p.kind(next+1)]
+	return before >= macroName || end > ahead+1 || p.rank(next) < macroName || own > reservedName ||
+		!declaratorEnders[p.kind(next+1)]
 }
 
 // atInfixMacro reports whether the name here is a macro between a type and the declared name.
@@ -302,7 +315,8 @@ func (p *parser) statementsInArgument() {
 	p.scope, p.inMacroArgument = scope{kind: tree.Block}, true
 	for !p.AtAny(argumentEnds) && !p.FailedSince(before) {
 		from := p.Position()
-		if p.statement(); p.Position() == from {
+		p.statement()
+		if p.Position() == from {
 			break
 		}
 	}
@@ -316,7 +330,8 @@ func (p *parser) looseTokens() {
 		if p.At(token.LParen) && p.Partner(0) == 0 || depth == 0 && p.At(token.RBrace) && p.startsLine(0) {
 			break
 		}
-		if depth += parenthesisStep(p.Tok.Kind); p.At(token.Ident) {
+		depth += parenthesisStep(p.Tok.Kind)
+		if p.At(token.Ident) {
 			p.Leaf(tree.Ident).Flag(tree.Doubtful)
 		} else {
 			p.Next()
@@ -330,7 +345,8 @@ func (p *parser) atStatementMacro() bool {
 	rank, end := p.rank(0), p.afterParens(1)
 	switch next := p.kind(end); {
 	case next == token.LBrace:
-		return end > 1 || statementWords[p.kind(end+1)] || p.semicolonAfter(end+1, p.Partner(end)) > 0 || rank > plainName && p.holdsStatements(end)
+		return end > 1 || statementWords[p.kind(end+1)] || p.semicolonAfter(end+1, p.Partner(end)) > 0 ||
+			rank > plainName && p.holdsStatements(end)
 	case rank == plainName && end == 1:
 		// The counterpart of a macro that opened a block: "TryExcept { } EndExcept".
 		return p.kind(-1) == token.RBrace && p.startsLine(1) && (next == token.RBrace || statementWords[next])
@@ -342,10 +358,13 @@ func (p *parser) atStatementMacro() bool {
 	case statementWords[next], next == token.RBrace, next == token.EOF:
 		return end > 1 || rank >= capitalName
 	case end > 1:
-		return (nameStart[next] || typeWords[next] || specifierWords[next] || next == kwThis || next == kwDelete || next == kwCast ||
-			next == kwNew || p.startsLine(end) && (next == token.PlusPlus || next == token.MinusMinus)) && (p.startsLine(end) || !p.atTypeMacro())
+		return (nameStart[next] || typeWords[next] || specifierWords[next] || next == kwThis || next == kwDelete ||
+			next == kwCast ||
+			next == kwNew || p.startsLine(end) && (next == token.PlusPlus || next == token.MinusMinus)) &&
+			(p.startsLine(end) || !p.atTypeMacro())
 	}
-	return rank == macroName && p.startsLine(1) && p.kind(1) == token.Ident && (!declaratorEnders[p.kind(2)] || p.kind(2) == token.LParen)
+	return rank == macroName && p.startsLine(1) && p.kind(1) == token.Ident &&
+		(!declaratorEnders[p.kind(2)] || p.kind(2) == token.LParen)
 }
 
 // holdsStatements tells the block of "TRY { f(); }" from the braces of "RECT{1, 2}.width();".
@@ -369,5 +388,6 @@ func (p *parser) statementMacro() {
 // atQualifierMacro reports whether a macro stands before an operand, like the "_STD" of "_STD move(x)".
 func (p *parser) atQualifierMacro() bool {
 	next := p.kind(1)
-	return (next == token.Ident && p.Peek(1).Soft != softRequires || next == kwNew || next == kwOperator) && p.rank(0) >= capitalName
+	return (next == token.Ident && p.Peek(1).Soft != softRequires || next == kwNew || next == kwOperator) &&
+		p.rank(0) >= capitalName
 }

@@ -41,7 +41,8 @@ func (pp *preprocessor) noteUse(name piece, in invocation) {
 		return
 	}
 	pp.invocations = append(pp.invocations, writtenInvocation{len(pp.uses), in.written})
-	pp.uses = append(pp.uses, use{name: pp.WordToken(name.text, name.Span), macro: in.macro, end: in.site.End, guard: pp.Guard()})
+	pp.uses = append(pp.uses, use{name: pp.WordToken(name.text, name.Span), macro: in.macro, end: in.site.End,
+		guard: pp.Guard()})
 }
 
 // keepDroppedArguments saves the arguments of which no name reached the expansion.
@@ -59,7 +60,8 @@ func (pp *preprocessor) keepDroppedArguments() {
 			}
 			expansion := slices.DeleteFunc(pp.code.expand(argument...), func(p piece) bool { return p.kind == token.Invalid })
 			kept := &pp.uses[in.use].arguments
-			*kept = append(pp.appendPieces(*kept, expansion), syntax.Token{Kind: token.Comma, Span: argument[len(argument)-1].Span})
+			*kept = append(pp.appendPieces(*kept, expansion),
+				syntax.Token{Kind: token.Comma, Span: argument[len(argument)-1].Span})
 		}
 	}
 	pp.code.depth--
@@ -196,7 +198,11 @@ func (u *use) anchor() uint32 {
 }
 
 func holdsUses(kind tree.Kind) bool {
-	return kind >= tree.Block && kind <= tree.Switch || kind.IsDeclaration() && kind != tree.Macro
+	switch kind {
+	case tree.Block, tree.If, tree.Loop, tree.ForEach, tree.Switch:
+		return true
+	}
+	return kind.IsDeclaration() && kind != tree.Macro
 }
 
 // liesIn is false for a node that the macro itself made.
@@ -211,8 +217,8 @@ func (p *parser) macroCalls(uses []use) {
 			p.Named(p.Spelling(u.name.Word), u.name.Span).As(role.Callee)
 		}
 		if m := u.macro; m != nil && m.path != "" {
-			p.finishAt(p.Mark(), tree.Literal, u.name.Span).Word(p.Intern(m.path)).As(role.Path).Flag(tree.Synthetic)
-			p.finishAt(p.Mark(), tree.Literal, u.name.Span).Word(p.Intern(strconv.Itoa(m.ordinal))).As(role.Label).Flag(tree.Synthetic)
+			p.impliedLiteral(m.path, u.name.Span).As(role.Path)
+			p.impliedLiteral(strconv.Itoa(m.ordinal), u.name.Span).As(role.Label)
 		}
 		p.droppedArguments(u)
 		for _, span := range u.pasted {
@@ -221,6 +227,10 @@ func (p *parser) macroCalls(uses []use) {
 		p.finishAt(start, tree.MacroCall, tree.Span{Start: u.name.Start, End: u.end})
 		p.wrapInactive(start, u.guard)
 	}
+}
+
+func (p *parser) impliedLiteral(text string, span tree.Span) syntax.Built {
+	return p.finishAt(p.Mark(), tree.Literal, span).Word(p.Intern(text)).Flag(tree.Synthetic)
 }
 
 func (p *parser) droppedArguments(u use) {

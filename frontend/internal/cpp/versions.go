@@ -1,8 +1,6 @@
 package cpp
 
-import (
-	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
-)
+import "github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 
 const (
 	_ syntax.Version = iota + 1

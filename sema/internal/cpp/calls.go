@@ -31,7 +31,8 @@ func calleeOf(call tree.Node) tree.Node {
 	return callee
 }
 
-// callsByName reports whether a callee, for which lookup gave found, names functions or may do so through its arguments.
+// callsByName reports whether a callee, for which lookup gave found, names functions
+// or may do so through its arguments.
 func (r *rules) callsByName(callee tree.Node, found binding) bool {
 	if found.exists() {
 		return isRoutine(found.first()) && !r.isVariable(found.first())
@@ -40,7 +41,8 @@ func (r *rules) callsByName(callee tree.Node, found binding) bool {
 }
 
 func isUnqualified(callee tree.Node) bool {
-	return callee.Role() == role.Callee && (callee.Kind() == tree.Ident || callee.Kind() == tree.Generic && callee.First().Kind() == tree.Ident)
+	return callee.Role() == role.Callee &&
+		(callee.Kind() == tree.Ident || callee.Kind() == tree.Generic && callee.First().Kind() == tree.Ident)
 }
 
 func (r *rules) argumentsOf(call tree.Node) (args []value) {
@@ -87,9 +89,7 @@ func (r *rules) chooseFor(call tree.Node, overloads []overload) selection {
 	}
 	chosen := r.choose(overloads, r.invocationOf(call))
 	// The model's C library is in view whether or not its header is included.
-	if own := core.Keep(chosen.overloads, func(o overload) bool { return !o.InModel() || !o.Parent().IsFile() }); len(own) > 0 {
-		chosen.overloads = own
-	}
+	chosen.overloads = prefer(chosen.overloads, func(o overload) bool { return !o.InModel() || !o.Parent().IsFile() })
 	if len(chosen.overloads) == 1 && r.isFallback(chosen.overloads[0], call) {
 		return chosen.doubting(core.ExternalOverload)
 	}
@@ -104,7 +104,8 @@ func (r *rules) isFallback(o overload, call tree.Node) bool {
 	}
 	return slices.ContainsFunc(r.argumentsOf(call), func(v value) bool {
 		pointee := v.t.Arg(0)
-		return v.t.Is(core.Pointer) && (pointee.Is(core.Outside) || symbolOf(pointee).InModel() && pointee.Symbol.Parent().IsFile())
+		return v.t.Is(core.Pointer) &&
+			(pointee.Is(core.Outside) || symbolOf(pointee).InModel() && pointee.Symbol.Parent().IsFile())
 	})
 }
 
@@ -117,7 +118,8 @@ func (r *rules) hasOtherOverloads(name tree.Node, found binding) bool {
 	return len(all.namespaces) > 1 || !found.exists() || len(all.buckets[all.namespaces[0]].friends) > 0
 }
 
-// selectedWithArguments adds the functions of the arguments' namespaces to those that lookup found.
+// selectedWithArguments adds the functions of the arguments' namespaces to those that
+// lookup found ([basic.lookup.argdep]).
 func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doubt core.Doubt) selection {
 	name, args := calleeOf(call).LastName(), r.argumentsOf(call)
 	at := r.lookupAt(name)
@@ -128,7 +130,8 @@ func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doub
 		if len(overloads) == 0 || r.mayBeAssociated(name, overloads, len(args), &at) {
 			return chosen.doubting(core.Dependent)
 		}
-	case slices.ContainsFunc(args, func(v value) bool { return v.t == nil }) && r.mayBeAssociated(name, overloads, len(args), &at):
+	case slices.ContainsFunc(args, func(v value) bool { return v.t == nil }) &&
+		r.mayBeAssociated(name, overloads, len(args), &at):
 		return chosen.doubting(core.UnknownArgument)
 	}
 	return chosen
@@ -168,11 +171,14 @@ func (r *rules) associated(overloads []overload, name tree.Name, args []value, a
 		}
 		if !slices.Contains(searched, space) {
 			searched = append(searched, space)
-			visible := core.Keep(b.symbols, func(s core.Symbol) bool { return at == nil && !s.Decl().Inactive || at != nil && r.sees(at, s) })
+			visible := core.Keep(b.symbols, func(s core.Symbol) bool {
+				return at == nil && !s.Decl().Inactive || at != nil && r.sees(at, s)
+			})
 			overloads = r.overloadsIn(overloads, binding{symbols: visible})
 		}
 		for _, friend := range b.friends {
-			if friend.Parent() == class.Symbol && friend.Decl().Inactive == class.Symbol.Decl().Inactive && !r.isAmong(overloads, friend) {
+			if friend.Parent() == class.Symbol && friend.Decl().Inactive == class.Symbol.Decl().Inactive &&
+				!r.isAmong(overloads, friend) {
 				overloads = append(overloads, overload{friend, class})
 			}
 		}
@@ -220,7 +226,8 @@ func (r *rules) resultOfCall(chosen selection, invocation func() invocation) (re
 	if chosen.doubt == core.Dependent {
 		return value{t: placeholder}
 	}
-	if chosen.doubt != core.NoDoubt && chosen.doubt != core.UnknownArgument || len(chosen.overloads) == 1 && chosen.doubt != core.NoDoubt {
+	if chosen.doubt != core.NoDoubt && chosen.doubt != core.UnknownArgument ||
+		len(chosen.overloads) == 1 && chosen.doubt != core.NoDoubt {
 		return value{}
 	}
 	for i, o := range chosen.overloads {
@@ -252,7 +259,8 @@ func (r *rules) resultOf(s core.Symbol) *core.Type {
 	})
 }
 
-// parameterFor returns the type of the parameter that an argument is passed for, if the call has one function to choose.
+// parameterFor returns the type of the parameter that an argument is passed for, if
+// the call has one function to choose.
 func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
 	found := r.bindingOf(writtenName(calleeOf(call)))
 	overloads := r.overloadsIn(nil, found)
@@ -267,13 +275,15 @@ func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
 		return nil
 	}
 	params := r.signatureOf(overloads[0].Symbol).params
-	if position := slices.Index(slices.Collect(call.All(role.Argument)), argument); position >= 0 && position < len(params) {
+	position := slices.Index(slices.Collect(call.All(role.Argument)), argument)
+	if position >= 0 && position < len(params) {
 		return r.substitute(params[position], overloads[0].in)
 	}
 	return nil
 }
 
-// addressed returns the functions that a name which is not called may mean: the one whose type its place asks for.
+// addressed returns the functions that a name which is not called may mean: the one whose
+// type its place asks for ([over.over]).
 func (r *rules) addressed(name tree.Node, found binding) []core.Symbol {
 	overloads := r.overloadsIn(nil, found)
 	if len(overloads) > 1 {
@@ -286,7 +296,9 @@ func (r *rules) addressed(name tree.Node, found binding) []core.Symbol {
 		}
 		overloads = prefer(overloads, func(o overload) bool {
 			return wanted.Is(core.Function) && o.Decl().Modifiers&qualifiers == wanted.Modifiers &&
-				slices.EqualFunc(r.signatureOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], func(a, b *core.Type) bool { return r.same(a, b) != core.No })
+				slices.EqualFunc(r.signatureOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], func(a, b *core.Type) bool {
+					return r.same(a, b) != core.No
+				})
 		})
 	}
 	return selection{overloads: overloads}.symbols()
@@ -326,11 +338,13 @@ func (r *rules) constructionAt(name tree.Node) (arguments tree.Node, constructs 
 		return holder, name.Role() == role.Type
 	case tree.Generic:
 		factory := r.bindingOf(holder.LastName()).first()
-		return holder.Parent(), holder.Role() == role.Callee && factory.InModel() && slices.Contains(factories, factory.Text())
+		isFactory := factory.InModel() && slices.Contains(factories, factory.Text())
+		return holder.Parent(), isFactory && holder.Role() == role.Callee
 	case tree.Local, tree.Variable, tree.Constant:
 		initializer := holder.Child(role.Value)
 		listed := !initializer.Exists() || initializer.Kind() == tree.Tuple || initializer.Kind() == tree.Initializer
-		return initializer, listed && name.Role() == role.Type && holder.Role() != role.Target && !holder.Modifiers().Has(mod.Extern|mod.Forward)
+		defines := holder.Role() != role.Target && !holder.Modifiers().Has(mod.Extern|mod.Forward)
+		return initializer, listed && defines && name.Role() == role.Type
 	}
 	return tree.Node{}, false
 }
@@ -367,7 +381,8 @@ func (r *rules) construct(t *core.Type, arguments tree.Node) selection {
 // isLackingArguments reports whether a call with no arguments names a function in sight that only arguments can find.
 func (r *rules) isLackingArguments(name tree.Node, at *lookup) bool {
 	call := callOf(name.Whole())
-	return call.Exists() && !call.Child(role.Argument).Exists() && slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), func(s core.Symbol) bool {
-		return s.Kind() == tree.Function && !s.InModel() && r.graph.includes(at.file, s.File)
-	})
+	return call.Exists() && !call.Child(role.Argument).Exists() &&
+		slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), func(s core.Symbol) bool {
+			return s.Kind() == tree.Function && !s.InModel() && r.graph.includes(at.file, s.File)
+		})
 }

@@ -52,7 +52,8 @@ func (r *rules) constant(n tree.Node) *core.Type {
 		}
 	case tree.Call:
 		// "trait<T>()" and "trait<T>{}" convert to their value.
-		if callee := calleeOf(n); callee.Kind() == tree.Generic && !n.Child(role.Argument).Exists() && r.typeOf(callee).IsGeneric() && isClassType(r.typeOf(callee)) {
+		if callee := calleeOf(n); callee.Kind() == tree.Generic && !n.Child(role.Argument).Exists() &&
+			r.typeOf(callee).IsGeneric() && isClassType(r.typeOf(callee)) {
 			return core.NewType(core.Type{Form: memberForm, Name: nameValue, Args: []*core.Type{r.typeOf(callee)}})
 		}
 	case tree.Unary:
@@ -66,7 +67,8 @@ func (r *rules) constant(n tree.Node) *core.Type {
 // namesOneType is false for a value, and for the pack of "sizeof...(T)".
 func (r *rules) namesOneType(n tree.Node) bool {
 	found := r.bindingOf(writtenName(n))
-	return found.namesType() && !isPack(found.local) || n.Kind() == tree.Keyword && builtins[n.Name()] != nil || n.Kind() == tree.PointerType
+	return found.namesType() && !isPack(found.local) || n.Kind() == tree.Keyword && builtins[n.Name()] != nil ||
+		n.Kind() == tree.PointerType
 }
 
 // operation applies an operator now, or keeps it for when a template has its arguments.
@@ -75,7 +77,8 @@ func operation(op token.Kind, left, right *core.Type) *core.Type {
 		return core.NewType(core.Type{Form: memberForm, Index: int32(op), Args: []*core.Type{left, right}})
 	}
 	for _, operand := range []*core.Type{left, right} {
-		if operand.Is(constantForm) && (op == token.AmpAmp && operand.Index == 0 || op == token.PipePipe && operand.Index != 0) {
+		if operand.Is(constantForm) &&
+			(op == token.AmpAmp && operand.Index == 0 || op == token.PipePipe && operand.Index != 0) {
 			return truthOf(operand.Index != 0)
 		}
 	}

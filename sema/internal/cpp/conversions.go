@@ -66,7 +66,8 @@ func compare(a, b conversion) verdict {
 	return worse
 }
 
-// compareBindings ranks two ways to take one type: an rvalue prefers "&&", and any value the fewest qualifiers.
+// compareBindings ranks two ways to take one type: an rvalue prefers "&&", and any value
+// the fewest qualifiers ([over.ics.rank]).
 func compareBindings(a, b conversion) verdict {
 	x, y := qualifiersOf(a.to.Arg(0)), qualifiersOf(b.to.Arg(0))
 	switch {
@@ -80,7 +81,8 @@ func compareBindings(a, b conversion) verdict {
 	return worse
 }
 
-// objectConversion passes the object of a call to a member function. Its type is the same for every overload.
+// objectConversion passes the object of a call to a member function. Its type is the same
+// for every overload ([over.match.funcs]).
 func objectConversion(object value, member overload) conversion {
 	if object.t == nil || member.in == nil || member.Has(mod.Static|mod.Friend) || member.Kind() == tree.Constructor {
 		return costing(exact)
@@ -89,13 +91,15 @@ func objectConversion(object value, member overload) conversion {
 	if member.Node().Child(role.Param).Modifiers().Has(mod.This) {
 		return atBest(exact)
 	}
-	if qualifiersOf(object.t)&^allowed != 0 || member.Has(mod.RValue) && object.lvalue || member.Has(mod.Ref) && !object.lvalue && allowed == 0 {
+	if qualifiersOf(object.t)&^allowed != 0 || member.Has(mod.RValue) && object.lvalue ||
+		member.Has(mod.Ref) && !object.lvalue && allowed == 0 {
 		return costing(impossible)
 	}
 	return conversion{to: referenceTo(voidType.WithModifiers(allowed), member.Has(mod.RValue)), from: object}
 }
 
-// convert ranks the passing of a value for a parameter. Constructors and conversion functions count only if user is set.
+// convert ranks the passing of a value for a parameter. Constructors and conversion
+// functions count only if user is set.
 func (r *rules) convert(v value, param *core.Type, user bool) conversion {
 	c := r.convertValue(v, withoutReference(param), user)
 	c.to, c.from = param, v
@@ -106,7 +110,8 @@ func (r *rules) convert(v value, param *core.Type, user bool) conversion {
 	direct := r.same(v.t.WithModifiers(0), to.WithModifiers(0)) == core.Yes || v.t.Is(core.Array) && to.Is(core.Array) ||
 		isClassType(v.t) && c.worst <= derivedToBase
 	switch {
-	case direct && qualifiersOf(v.t)&^qualifiersOf(to) != 0, direct && isRValueReference(param) && v.lvalue && !v.t.Is(core.Function):
+	case direct && qualifiersOf(v.t)&^qualifiersOf(to) != 0,
+		direct && isRValueReference(param) && v.lvalue && !v.t.Is(core.Function):
 		return costing(impossible)
 	case isRValueReference(param) || qualifiersOf(to).Has(mod.Const) || direct && v.lvalue:
 		return c
@@ -152,7 +157,7 @@ func (r *rules) convertValue(v value, to *core.Type, user bool) conversion {
 	return c
 }
 
-// convertList ranks a list in braces. Whether it fits a class is not worked out.
+// convertList ranks a list in braces. Whether it fits a class is not worked out ([over.ics.list]).
 func (r *rules) convertList(list, to *core.Type) conversion {
 	switch {
 	case isInitializerList(to) || to.Is(core.Array):
@@ -247,14 +252,16 @@ func (r *rules) baseConversion(from, to *core.Type) conversion {
 	return costing(impossible)
 }
 
-// userConversion tells whether a constructor of to, or a conversion function of from, leads from one to the other.
+// userConversion tells whether a constructor of to, or a conversion function of from, leads
+// from one to the other ([over.ics.user]).
 func (r *rules) userConversion(v value, from, to *core.Type) core.Fit {
 	switch {
 	case to.Is(core.Outside), from.Is(core.Outside) && !isClassType(to), from.Is(closureForm) && to.Is(core.Pointer):
 		return core.Maybe
 	case isSmartPointer(from) && isSmartPointer(to):
 		c := r.pointerConversion(from.Arg(0), to.Arg(0))
-		return min(fitOf(c), core.FitIf(from.Symbol == to.Symbol || from.Symbol.Text() != "weak_ptr" && to.Symbol.Text() != "unique_ptr"))
+		converts := from.Symbol == to.Symbol || from.Symbol.Text() != "weak_ptr" && to.Symbol.Text() != "unique_ptr"
+		return min(fitOf(c), core.FitIf(converts))
 	}
 	fit := core.No
 	if isClassType(to) {
@@ -333,7 +340,8 @@ func (r *rules) isInvocable(function, signature *core.Type) core.Fit {
 
 // isCallable reports whether a value may be stored in a std::function.
 func isCallable(t *core.Type) bool {
-	return !t.Is(core.Builtin) && !t.Is(core.Array) && !isEnum(t) && !isString(t) && (!t.Is(core.Pointer) || t.Arg(0) == nil || t.Arg(0).Is(core.Function))
+	return !t.Is(core.Builtin) && !t.Is(core.Array) && !isEnum(t) && !isString(t) &&
+		(!t.Is(core.Pointer) || t.Arg(0) == nil || t.Arg(0).Is(core.Function))
 }
 
 func (r *rules) convertible(class, to *core.Type) core.Fit {

@@ -34,7 +34,8 @@ func (r *rules) isDependentExpression(n tree.Node) bool {
 func (r *rules) waitingDecltype(operand tree.Node) *core.Type {
 	owner := r.Enclosing(operand)
 	return core.NewType(core.Type{
-		Form: memberForm, Name: nameDecltype, Symbol: owner, Index: int32(operand.Index()), Args: []*core.Type{r.ownInstance(owner)},
+		Form: memberForm, Name: nameDecltype, Symbol: owner, Index: int32(operand.Index()),
+		Args: []*core.Type{r.ownInstance(owner)},
 	})
 }
 
@@ -66,7 +67,8 @@ func unsettled(values ...value) value {
 }
 
 func (s substitution) typed(t *core.Type) value {
-	if t = s.substitute(t, s.of); wellFormed(t) == core.No {
+	t = s.substitute(t, s.of)
+	if wellFormed(t) == core.No {
 		return failed
 	}
 	return resultValue(t)
@@ -119,7 +121,10 @@ func (s substitution) operation(n tree.Node) value {
 func (s substitution) members(access tree.Node) (found binding, object, outcome value) {
 	if receiver := access.Child(role.Receiver); access.Op() == token.ColonColon {
 		object = s.typed(s.typeOf(receiver))
-	} else if object = s.value(receiver); isSettled(object) && access.Op() == token.Arrow {
+	} else {
+		object = s.value(receiver)
+	}
+	if isSettled(object) && access.Op() == token.Arrow {
 		object = value{t: s.arrowTarget(object), lvalue: true}
 	}
 	switch {
@@ -128,7 +133,8 @@ func (s substitution) members(access tree.Node) (found binding, object, outcome 
 	case !object.t.Is(core.Named):
 		return found, object, failed
 	}
-	switch found = s.member(object.t, memberLookup{name: access.LastName().Name()}); {
+	found = s.member(object.t, memberLookup{name: access.LastName().Name()})
+	switch {
 	case found.doubt != core.NoDoubt, found.first().Has(mod.Private|mod.Protected) && !found.first().InModel():
 		return binding{}, object, value{}
 	case !found.exists():
@@ -166,11 +172,13 @@ func (s substitution) call(n tree.Node) value {
 	}
 	if name.Kind() == tree.Member && (name.Op() != token.ColonColon || found.doubt == core.Dependent) {
 		var outcome value
-		if found, call.object, outcome = s.members(name); !found.exists() {
+		found, call.object, outcome = s.members(name)
+		if !found.exists() {
 			return outcome
 		}
 	}
-	if found.in = s.substitute(found.in, s.of); found.doubt != core.NoDoubt || found.exists() && !isRoutine(found.first()) || !writtenName(callee).Exists() {
+	found.in = s.substitute(found.in, s.of)
+	if found.doubt != core.NoDoubt || found.exists() && !isRoutine(found.first()) || !writtenName(callee).Exists() {
 		return value{}
 	}
 	return s.callAmong(found, callee, call)
@@ -182,7 +190,9 @@ func (s substitution) callAmong(found binding, callee tree.Node, call invocation
 	open := slices.ContainsFunc(overloads, overload.InModel)
 	if isUnqualified(callee) && found.in == nil {
 		overloads = s.associated(overloads, callee.LastName().Name(), call.args, nil)
-		open = open || slices.ContainsFunc(call.args, func(v value) bool { return v.t.Is(core.Outside) || symbolOf(v.t).InModel() })
+		open = open || slices.ContainsFunc(call.args, func(v value) bool {
+			return v.t.Is(core.Outside) || symbolOf(v.t).InModel()
+		})
 	}
 	viable := s.rank(overloads, call)
 	switch fit := viability(viable); {

@@ -65,7 +65,8 @@ func (r *rules) definition(s core.Symbol) core.Symbol {
 	if s.InModel() {
 		declarations = core.Keep(s.Parent().Declared(s.Name()), introducesName)
 	}
-	if declarations = core.PreferActive(declarations); len(declarations) == 0 {
+	declarations = core.PreferActive(declarations)
+	if len(declarations) == 0 {
 		return s
 	}
 	return declarations[max(0, slices.IndexFunc(declarations, func(d core.Symbol) bool { return !d.Has(mod.Forward) }))]
@@ -101,7 +102,8 @@ func (r *rules) declarationOf(s core.Symbol) core.Symbol {
 }
 
 func (r *rules) family(key familyKey) []core.Symbol {
-	return r.families.Get(r.Resolver, familyKey{name: key.name, category: key.category}, func() map[tree.Name][]core.Symbol {
+	anyOwner := familyKey{name: key.name, category: key.category}
+	return r.families.Get(r.Resolver, anyOwner, func() map[tree.Name][]core.Symbol {
 		byOwner := map[tree.Name][]core.Symbol{}
 		for _, s := range r.Named(tree.Cpp, key.name) {
 			if categoryOf(s) == key.category {
@@ -179,7 +181,8 @@ func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 		return r.definition(binding{symbols: inner}.first())
 	}
 	at := r.lookupAt(qualifier)
-	if t = r.completed(t, &at); len(r.templateParameters(t.Symbol)) == 0 {
+	t = r.completed(t, &at)
+	if len(r.templateParameters(t.Symbol)) == 0 {
 		return t.Symbol
 	}
 	if !t.IsGeneric() {
@@ -304,7 +307,8 @@ func (r *rules) affinity(s, other core.Symbol) int {
 		affinity = included
 	case isInternal(s) || isInternal(other) || !r.mayLink(s.File, other):
 		return 0
-	case isClass(s.Kind()) && s.Node().Is(cpptree.Templated) && other.Has(mod.Forward) && !r.graph.mayMeet(s.File, other.File):
+	case isClass(s.Kind()) && s.Node().Is(cpptree.Templated) && other.Has(mod.Forward) &&
+		!r.graph.mayMeet(s.File, other.File):
 		// A template that is never defined means something only where its specializations are in sight.
 		return 0
 	default:
@@ -332,7 +336,7 @@ func isUnnamed(s core.Symbol) bool {
 	return false
 }
 
-// isInternal reports whether only the translation unit of s can name it.
+// isInternal reports whether only the translation unit of s can name it ([basic.link]).
 func isInternal(s core.Symbol) bool {
 	if isUnnamed(s) {
 		return true

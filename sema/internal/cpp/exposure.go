@@ -45,7 +45,8 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	switch kind := s.Kind(); {
 	case kind == tree.Macro:
 		return r.macroExposure(s)
-	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor, isRoutine(s) && coroutineHooks[s.Name()]:
+	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor,
+		isRoutine(s) && coroutineHooks[s.Name()]:
 		return core.Unlisted
 	case isRoutine(s) && s.Has(mod.Test):
 		return core.Exposure{Via: via.Framework}
@@ -136,7 +137,8 @@ func (r *rules) specializesOutside(s core.Symbol) bool {
 	return !primary.Exists() || primary.InModel()
 }
 
-// runsAtStart reports whether s is a variable of a namespace that a constructor of the workspace makes ([basic.start.dynamic]).
+// runsAtStart reports whether s is a variable of a namespace that a constructor of the
+// workspace makes ([basic.start.dynamic]).
 func (r *rules) runsAtStart(s core.Symbol) bool {
 	if s.Kind() != tree.Variable || s.Has(mod.Forward) {
 		return false

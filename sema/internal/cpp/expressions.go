@@ -75,7 +75,9 @@ func (r *rules) evaluate(n tree.Node) value {
 	return value{}
 }
 
-var wordOperators = map[string]*core.Type{"sizeof": sizeType, "alignof": sizeType, "noexcept": boolType, "requires": boolType, "delete": voidType}
+var wordOperators = map[string]*core.Type{
+	"sizeof": sizeType, "alignof": sizeType, "noexcept": boolType, "requires": boolType, "delete": voidType,
+}
 
 func (r *rules) braces(list tree.Node) value {
 	const longest = 32
@@ -106,10 +108,12 @@ func (r *rules) namedValue(n tree.Node) value {
 	if found.local.Exists() {
 		r.assumeLocalBuild(found.local, name)
 	}
-	v := value{t: withoutReference(r.variableType(found)), lvalue: s.Kind() != tree.EnumMember && found.local.Kind() != tree.TypeParam}
+	v := value{t: withoutReference(r.variableType(found))}
+	v.lvalue = s.Kind() != tree.EnumMember && found.local.Kind() != tree.TypeParam
 	if s.Kind() == tree.Field && !s.Has(mod.Static) && !r.variableType(found).Is(core.Reference) {
 		object := r.objectFor(name)
-		if v.lvalue = object.lvalue || object.t == nil; !s.Has(mod.Mutable) {
+		v.lvalue = object.lvalue || object.t == nil
+		if !s.Has(mod.Mutable) {
 			v.t = qualify(v.t, qualifiersOf(object.t))
 		}
 	}
@@ -212,8 +216,9 @@ func literal(n tree.Node) value {
 
 var (
 	integerSuffixes = map[string]string{
-		"": "int", "u": "unsigned int", "l": "long", "ul": "unsigned long", "lu": "unsigned long", "z": "long", "uz": "unsigned long",
-		"zu": "unsigned long", "ll": "long long", "ull": "unsigned long long", "llu": "unsigned long long",
+		"": "int", "u": "unsigned int", "l": "long", "ul": "unsigned long", "lu": "unsigned long",
+		"z": "long", "uz": "unsigned long", "zu": "unsigned long",
+		"ll": "long long", "ull": "unsigned long long", "llu": "unsigned long long",
 	}
 	floatSuffixes = map[string]string{"": "double", "f": "float", "l": "long double"}
 )
@@ -221,7 +226,8 @@ var (
 func number(text string) value {
 	digits := strings.TrimRight(text, "ulz")
 	if magnitude, err := strconv.ParseUint(digits, 0, 64); err == nil {
-		return value{t: widened(builtin(integerSuffixes[text[len(digits):]]), magnitude, text[0] != '0'), zero: magnitude == 0}
+		written := builtin(integerSuffixes[text[len(digits):]])
+		return value{t: widened(written, magnitude, text[0] != '0'), zero: magnitude == 0}
 	}
 	digits = strings.TrimRight(text, "fl")
 	if _, err := strconv.ParseFloat(digits, 64); err != nil {
@@ -230,7 +236,7 @@ func number(text string) value {
 	return value{t: builtin(floatSuffixes[text[len(digits):]])}
 }
 
-// widened returns the first type from t on that holds a literal. A decimal one does not turn unsigned.
+// widened returns the first type from t on that holds a literal. A decimal one does not turn unsigned ([lex.icon]).
 func widened(t *core.Type, magnitude uint64, decimal bool) *core.Type {
 	unsigned := builtin("unsigned int")
 	switch {
@@ -268,7 +274,8 @@ func (r *rules) conditional(n tree.Node) value {
 	return value{}
 }
 
-// returned returns the result type of a routine or lambda, from its first return if it is not written.
+// returned returns the result type of a routine or lambda, from its first return if it
+// is not written ([dcl.spec.auto]).
 func (r *rules) returned(routine tree.Node) *core.Type {
 	written := routine.Child(role.Type)
 	pattern := r.typeOf(written)

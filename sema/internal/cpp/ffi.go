@@ -24,7 +24,7 @@ func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 	return endpoints
 }
 
-// hasCLinkage takes extern "C" from any declaration of the entity, and so too "static".
+// hasCLinkage takes extern "C" from any declaration of the entity, and so too "static" ([dcl.link]).
 func (r *rules) hasCLinkage(s core.Symbol) bool {
 	isExported := func(declaration core.Symbol) bool { return declaration.Has(mod.Exported) }
 	if !isC(s.File) && !slices.ContainsFunc(r.Named(tree.Cpp, s.Name()), isExported) {

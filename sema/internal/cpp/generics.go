@@ -27,7 +27,7 @@ func (r *rules) same(a, b *core.Type) core.Fit {
 	return d.match(a, b)
 }
 
-// covers reports whether the patterns of a template accept whatever the others do.
+// covers reports whether the patterns of a template accept whatever the others do ([temp.deduct.partial]).
 func (r *rules) covers(template core.Symbol, patterns, others []*core.Type) bool {
 	d := r.newDeduction(template, len(r.templateParameters(template)))
 	d.rigid, d.skipsWaiting = true, true
@@ -55,12 +55,14 @@ func (d *deduction) match(pattern, actual *core.Type) core.Fit {
 		return core.Yes
 	case pattern == nil || actual == nil:
 		return core.Maybe
-	case pattern.Form == actual.Form && pattern.Symbol == actual.Symbol && pattern.Name == actual.Name && pattern.Index == actual.Index:
+	case pattern.Form == actual.Form && pattern.Symbol == actual.Symbol && pattern.Name == actual.Name &&
+		pattern.Index == actual.Index:
 		if pattern.Modifiers != actual.Modifiers {
 			return core.No
 		}
 		if pattern.Is(core.Function) && len(pattern.Args) > 0 && len(actual.Args) > 0 {
-			return min(d.match(pattern.Result(), actual.Result()), d.matchAll(pattern.Args[:len(pattern.Args)-1], actual.Args[:len(actual.Args)-1]))
+			return min(d.match(pattern.Result(), actual.Result()),
+				d.matchAll(pattern.Args[:len(pattern.Args)-1], actual.Args[:len(actual.Args)-1]))
 		}
 		return d.matchAll(pattern.Args, actual.Args)
 	case d.isOpaque(pattern, actual) || d.isOpaque(actual, pattern):
@@ -94,15 +96,19 @@ func (d *deduction) matchAll(patterns, actuals []*core.Type) core.Fit {
 		switch {
 		case pattern.Is(expansionForm) && d.packOf(pattern.Arg(0)) >= 0:
 			rest := actuals[min(i, len(actuals)):]
-			return min(fit, d.expand(pattern.Arg(0), len(rest), func(j int) core.Fit { return d.match(pattern.Arg(0), rest[j]) }))
+			return min(fit, d.expand(pattern.Arg(0), len(rest), func(j int) core.Fit {
+				return d.match(pattern.Arg(0), rest[j])
+			}))
 		case i < len(actuals) && pattern.Is(expansionForm) != actuals[i].Is(expansionForm) && d.rigid:
 			return core.No
-		case i < len(actuals) && pattern.Is(expansionForm) != actuals[i].Is(expansionForm), i >= len(actuals) && pattern.Is(expansionForm):
+		case i < len(actuals) && pattern.Is(expansionForm) != actuals[i].Is(expansionForm),
+			i >= len(actuals) && pattern.Is(expansionForm):
 			return min(fit, core.Maybe)
 		case i >= len(actuals):
 			return core.No
 		}
-		if fit = min(fit, d.match(pattern, actuals[i])); fit == core.No {
+		fit = min(fit, d.match(pattern, actuals[i]))
+		if fit == core.No {
 			return fit
 		}
 	}
@@ -120,7 +126,8 @@ func (d *deduction) packOf(pattern *core.Type) int {
 	if !pattern.IsGeneric() {
 		return -1
 	}
-	if params := d.templateParameters(d.owner); d.owns(pattern) && int(pattern.Index) < len(params) && isPack(params[pattern.Index]) {
+	if params := d.templateParameters(d.owner); d.owns(pattern) && int(pattern.Index) < len(params) &&
+		isPack(params[pattern.Index]) {
 		return int(pattern.Index)
 	}
 	for _, part := range pattern.Args {
@@ -144,7 +151,7 @@ func (d *deduction) expand(pattern *core.Type, count int, deduce func(element in
 	return fit
 }
 
-// argument deduces from passing a value for a parameter of a function.
+// argument deduces from passing a value for a parameter of a function ([temp.deduct.call]).
 func (d *deduction) argument(parameter *core.Type, argument value) core.Fit {
 	pattern, actual := withoutReference(parameter), argument.t
 	switch {
@@ -218,7 +225,8 @@ func (in *instantiation) substituteAt(t, instance *core.Type, element int) *core
 			return t
 		}
 		if arg.Is(core.Tuple) {
-			if arg = arg.Arg(element); arg.Is(expansionForm) {
+			arg = arg.Arg(element)
+			if arg.Is(expansionForm) {
 				arg = arg.Arg(0)
 			}
 		}

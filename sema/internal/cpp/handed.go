@@ -14,11 +14,12 @@ import (
 )
 
 var (
-	// standardRequirements are the members that the standard library's named requirements ask for ([utility.requirements]).
-	standardRequirements = nameSet(`lock unlock try_lock try_lock_for try_lock_until lock_shared unlock_shared try_lock_shared
-		allocate deallocate construct destroy max_size select_on_container_copy_construction push_back push_front pop_back
-		pop_front emplace_back insert front back size empty data cbegin cend rbegin rend swap min max generate now
-		eq lt compare length find move copy assign pointer_to value`)
+	// standardRequirements are the members that the standard library's named requirements
+	// ask for ([utility.requirements]).
+	standardRequirements = nameSet(`lock unlock try_lock try_lock_for try_lock_until lock_shared unlock_shared
+		try_lock_shared allocate deallocate construct destroy max_size select_on_container_copy_construction push_back
+		push_front pop_back pop_front emplace_back insert front back size empty data cbegin cend rbegin rend swap min
+		max generate now eq lt compare length find move copy assign pointer_to value`)
 
 	// intrusiveMembers are those that other libraries' smart pointers and factories call.
 	intrusiveMembers = nameSet(`AddRef Release QueryInterface RuntimeClassInitialize final_release ref deref unref`)
@@ -28,8 +29,8 @@ var (
 )
 
 // holderName matches the names that libraries give to containers, pointers and casts.
-var holderName = regexp.MustCompile(`(?i)ptr|pointer|ref$|list|vector|map|hash|set$|array|span|queue|stack|optional|variant|` +
-	`pair|tuple|cast|function|future|value|self|null|child|^(try_)?as$|^make|^move$`)
+var holderName = regexp.MustCompile(`(?i)ptr|pointer|ref$|list|vector|map|hash|set$|array|span|queue|stack|` +
+	`optional|variant|pair|tuple|cast|function|future|value|self|null|child|^(try_)?as$|^make|^move$`)
 
 // handedAsType reports the members that an outside template may use of the classes that are its arguments.
 func (w wayFinder) handedAsType(instance tree.Node) {
@@ -51,7 +52,8 @@ func (w wayFinder) handedAsType(instance tree.Node) {
 func (w wayFinder) handedAsArgument(callee, arguments tree.Node) {
 	name := callee.LastName()
 	for argument := range arguments.All(role.Argument) {
-		if !name.Exists() || !w.mayHaveWantedType(argument) || !isDefinedClass(w.valueOf(argument).t) || !w.isOutsideName(name) {
+		if !name.Exists() || !w.mayHaveWantedType(argument) || !isDefinedClass(w.valueOf(argument).t) ||
+			!w.isOutsideName(name) {
 			continue
 		}
 		// What a template's member takes has been handed over as a type.

@@ -21,10 +21,12 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	return bases
 }
 
-// Overridden returns the nearest virtual functions of the bases that have the name and the parameters of s.
+// Overridden returns the nearest virtual functions of the bases that have the name and
+// the parameters of s ([class.virtual]).
 func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) {
 	s = r.declarationOf(s)
-	if !isRoutine(s) || s.Kind() == tree.Constructor || s.Has(mod.Static|mod.Friend) || !isClass(s.Parent().Kind()) || s.Node().Is(cpptree.Templated) {
+	if !isRoutine(s) || s.Kind() == tree.Constructor || s.Has(mod.Static|mod.Friend) || !isClass(s.Parent().Kind()) ||
+		s.Node().Is(cpptree.Templated) {
 		return nil, false
 	}
 	search := overrideSearch{instantiation: r.instantiation(), function: s}
@@ -98,7 +100,8 @@ func (r *rules) dispatchOf(name tree.Node) (receiver core.Symbol, direct bool) {
 		return receiver, true
 	}
 	object := r.objectFor(name).t
-	if !isDefinedClass(object) || len(object.Args) > 0 || r.instantiation().asBase(object, symbolOf(r.bindingOf(name).in)).Type == nil {
+	if !isDefinedClass(object) || len(object.Args) > 0 ||
+		r.instantiation().asBase(object, symbolOf(r.bindingOf(name).in)).Type == nil {
 		return receiver, false
 	}
 	if isAccessed(name) && access.Op() == token.Dot {

@@ -95,13 +95,9 @@ func (w wayFinder) rangeFor(loop tree.Node) {
 			}
 			way.Targets, way.Doubt = chosen.symbols(), chosen.doubt
 			w.add(way)
-		case isDependent(v.t):
-			way.Doubt = core.Dependent
-			way.Pattern = core.Pattern{Name: name, IsMember: true, IsCall: true}
-			w.report(way)
-		case v.t == nil && !w.originOf(written).isOutside:
-			way.Doubt = core.UnknownReceiver
-			way.Pattern = core.Pattern{Name: name, IsMember: true, IsCall: true}
+		case isDependent(v.t), v.t == nil && !w.originOf(written).isOutside:
+			way.Doubt = w.memberNamed(v.t, name).doubt
+			way.Pattern = core.Pattern{Name: name, IsMember: true, IsCall: true, Reason: way.Doubt}
 			w.report(way)
 		}
 	}
@@ -117,9 +113,8 @@ func (w wayFinder) structuredBinding(local tree.Node) {
 		return
 	}
 	way := core.Way{At: local, Via: via.Implicit, Note: "a structured binding"}
-	way.Targets = w.memberNamed(whole, nameGet).symbols
-	way.Targets = append(slices.Clip(way.Targets), selection{overloads: w.associated(nil, nameGet, []value{{t: whole}}, nil)}.symbols()...)
-	way.Targets = core.Keep(way.Targets, w.isTupleAccessor)
+	free := selection{overloads: w.associated(nil, nameGet, []value{{t: whole}}, nil)}
+	way.Targets = core.Keep(slices.Concat(w.memberNamed(whole, nameGet).symbols, free.symbols()), w.isTupleAccessor)
 	if len(way.Targets) == 0 {
 		for _, body := range w.ancestors(whole) {
 			way.Targets = append(way.Targets, fieldsOf(body.Symbol)...)

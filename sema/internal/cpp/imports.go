@@ -312,7 +312,8 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 			message := fmt.Sprintf("%s may be any of %d files; declare an include path", include.Name, len(include.Candidates))
 			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: include.Span, Message: message})
 		case relative && r.holdsSources(path.Dir(path.Join(path.Dir(file.Path), name))):
-			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: include.Span, Message: "there is no file " + include.Name})
+			message := "there is no file " + include.Name
+			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: include.Span, Message: message})
 		}
 	}
 	return problems
@@ -320,7 +321,9 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 
 func (r *rules) holdsSources(folder string) bool {
 	files := r.Files(tree.Cpp)
-	at, _ := slices.BinarySearchFunc(files, folder+"/", func(f *core.File, prefix string) int { return strings.Compare(f.Path, prefix) })
+	at, _ := slices.BinarySearchFunc(files, folder+"/", func(f *core.File, prefix string) int {
+		return strings.Compare(f.Path, prefix)
+	})
 	return folder == "." || at < len(files) && strings.HasPrefix(files[at].Path, folder+"/")
 }
 
@@ -349,7 +352,9 @@ func moduleInterfaces(program *core.Program, from *core.File, name string) []cor
 			}
 		}
 	}
-	units := core.Keep(program.Named(tree.Cpp, tree.NameOf(name)), func(s core.Symbol) bool { return s.Kind() == tree.Module })
+	units := core.Keep(program.Named(tree.Cpp, tree.NameOf(name)), func(s core.Symbol) bool {
+		return s.Kind() == tree.Module
+	})
 	if interfaces := core.Keep(units, isInterfaceUnit); len(interfaces) > 0 {
 		return interfaces
 	}

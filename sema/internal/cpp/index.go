@@ -78,7 +78,8 @@ type sightKey struct {
 
 func newScopeTables() scopeTables {
 	return scopeTables{
-		global: &scope{}, scopes: map[core.Symbol]*scope{}, names: map[tree.Name]*nameIndex{}, inSight: map[sightKey]*bucket{},
+		global: &scope{}, scopes: map[core.Symbol]*scope{}, names: map[tree.Name]*nameIndex{},
+		inSight: map[sightKey]*bucket{},
 	}
 }
 
@@ -159,7 +160,8 @@ func (r *rules) namespaceOf(block core.Symbol) *scope {
 
 // blockAround returns the innermost namespace block, or else the file, in which s is written.
 func blockAround(s core.Symbol) core.Symbol {
-	for s = s.Parent(); s.Exists() && !s.IsFile() && s.Kind() != tree.Namespace; {
+	s = s.Parent()
+	for s.Exists() && !s.IsFile() && s.Kind() != tree.Namespace {
 		s = s.Parent()
 	}
 	return s
@@ -168,7 +170,7 @@ func blockAround(s core.Symbol) core.Symbol {
 func (r *rules) namespaceAround(s core.Symbol) *scope { return r.scopeOf(blockAround(s)) }
 
 // lendsMembers reports whether the members of s can be named in the scope around it:
-// those of a plain enum, and of a struct or union that has neither a name nor a variable.
+// those of a plain enum, and of a struct or union that has neither a name nor a variable ([class.union.anon]).
 func lendsMembers(s core.Symbol) bool {
 	if s.Kind() == tree.Enum {
 		return !s.Has(mod.Scoped)
@@ -224,7 +226,8 @@ func (r *rules) file(all *nameIndex, s core.Symbol) {
 	}
 	for owner := s.Parent(); opensScope(owner); owner = owner.Parent() {
 		b := all.bucket(r.scopeOf(owner))
-		if b.symbols = append(b.symbols, s); s.Kind() == tree.Namespace {
+		b.symbols = append(b.symbols, s)
+		if s.Kind() == tree.Namespace {
 			b.blocks++
 		}
 		if !lendsMembers(owner) {

@@ -36,8 +36,8 @@ func (q memberLookup) admits(s core.Symbol, class core.Symbol) bool {
 func isInCode(at *lookup) bool {
 	for part := range declarationIn(at.node.File(), at.inside).Children() {
 		if part.Holds(at.node) {
-			return at.inside.Decl().InBody || part.Role() == role.Body || part.Role() == role.Init || part.Role() == role.Value ||
-				part.Child(role.Value).Holds(at.node)
+			isCode := part.Role() == role.Body || part.Role() == role.Init || part.Role() == role.Value
+			return at.inside.Decl().InBody || isCode || part.Child(role.Value).Holds(at.node)
 		}
 	}
 	return false
@@ -82,7 +82,9 @@ func (in *instantiation) member(t *core.Type, q memberLookup) binding {
 
 // hasMember reports whether a class has a field of its own name, as C allows.
 func (r *rules) hasMember(class core.Symbol, q memberLookup) bool {
-	return slices.ContainsFunc(class.Declared(q.name), func(s core.Symbol) bool { return s.Kind() == tree.Field && q.admits(s, class) })
+	return slices.ContainsFunc(class.Declared(q.name), func(s core.Symbol) bool {
+		return s.Kind() == tree.Field && q.admits(s, class)
+	})
 }
 
 func (in *instantiation) ownMember(body *core.Type, q memberLookup) binding {
@@ -99,7 +101,8 @@ func (in *instantiation) ownMember(body *core.Type, q memberLookup) binding {
 	}
 	found.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return q.admits(s, class) })
 	for _, u := range b.usings {
-		if u.inactive && !class.Decl().Inactive || q.at != nil && q.at.file == class.File && u.Span().Contains(q.at.node.Span().Start) {
+		if u.inactive && !class.Decl().Inactive ||
+			q.at != nil && q.at.file == class.File && u.Span().Contains(q.at.node.Span().Start) {
 			continue
 		}
 		base := in.substitute(in.typeOf(u.Child(role.Path).Child(role.Receiver)), body)
@@ -113,7 +116,7 @@ func (in *instantiation) ownMember(body *core.Type, q memberLookup) binding {
 }
 
 // inheritedMember takes the one base that has the name. Were there two, the code would not compile,
-// unless one derives from the other and so dominates it.
+// unless one derives from the other and so dominates it ([class.member.lookup]).
 func (in *instantiation) inheritedMember(body *core.Type, q memberLookup) (found binding) {
 	for _, base := range in.basesOf(body) {
 		if q.unqualified && base.IsGeneric() {
@@ -179,7 +182,8 @@ func isConversion(s core.Symbol) bool {
 		!s.Node().Child(role.Param).Exists()
 }
 
-// constructorsOf returns the constructors of t, inherited ones too, and whether it may have others that are not seen.
+// constructorsOf returns the constructors of t, inherited ones too, and whether it may have
+// others that are not seen ([namespace.udecl]).
 func (in *instantiation) constructorsOf(t *core.Type) (constructors []overload, unseen bool) {
 	if !t.Is(core.Named) || !in.step() {
 		return nil, true

@@ -22,7 +22,8 @@ func (r *rules) lookUp(name tree.Node, at lookup) binding {
 	if !found.exists() && at.wanted == tags {
 		found = r.undeclaredTag(name, at)
 	}
-	if found.symbols = principal(found.symbols, &at); found.exists() && found.doubt == core.External {
+	found.symbols = principal(found.symbols, &at)
+	if found.exists() && found.doubt == core.External {
 		found.doubt = core.ExternalOverload
 	}
 	return found
@@ -37,7 +38,8 @@ func (r *rules) search(name tree.Node, at *lookup) binding {
 		return r.qualified(holder.Child(role.Receiver), name, at)
 	case name.Role() == role.Member:
 		return r.accessed(holder, name, at)
-	case whole.Role() == role.Callee && whole.Parent().Role() == role.Init && whole.Parent().Parent().Kind() == tree.Constructor:
+	case whole.Role() == role.Callee && whole.Parent().Role() == role.Init &&
+		whole.Parent().Parent().Kind() == tree.Constructor:
 		// In "x(x)" the first x is the member, whatever the parameters are called.
 		if found := r.inEnclosingClass(r.Owner(at.inside), name.Name(), at); found.exists() {
 			return found
@@ -67,7 +69,8 @@ func offsetHolder(name tree.Node) tree.Node {
 		return tree.Node{}
 	}
 	call := name.Parent()
-	if callee := call.First().Name(); callee != nameOffsetof && callee != nameBuiltinOffsetof || call.Child(role.Argument) == name {
+	if callee := call.First().Name(); callee != nameOffsetof && callee != nameBuiltinOffsetof ||
+		call.Child(role.Argument) == name {
 		return tree.Node{}
 	}
 	return call.Child(role.Argument)
@@ -87,7 +90,7 @@ func (r *rules) loose(name tree.Node, at *lookup) binding {
 	return found
 }
 
-// qualified is the lookup of "qualifier::name".
+// qualified is the lookup of "qualifier::name" ([basic.lookup.qual]).
 func (r *rules) qualified(qualifier, name tree.Node, at *lookup) binding {
 	if !qualifier.Exists() {
 		return r.inNamespace(r.global, name.Name(), at)
@@ -96,7 +99,8 @@ func (r *rules) qualified(qualifier, name tree.Node, at *lookup) binding {
 	if !outer.exists() && at.reach != surely && writtenName(qualifier).Exists() {
 		from := *at
 		from.node, from.wanted = writtenName(qualifier), typesAndNamespaces
-		if outer = core.Deeper(r.Resolver, func() binding { return r.lookUp(from.node, from) }); outer.namesType() {
+		outer = core.Deeper(r.Resolver, func() binding { return r.lookUp(from.node, from) })
+		if outer.namesType() {
 			return r.memberOf(r.typeNamed(outer, qualifier), name, at)
 		}
 	}
@@ -167,10 +171,12 @@ func (r *rules) completed(t *core.Type, at *lookup) *core.Type {
 	return t
 }
 
-// undeclaredTag finds the class that "struct S *p;" declares by naming it: one that is defined later, or elsewhere.
+// undeclaredTag finds the class that "struct S *p;" declares by naming it: one that is defined
+// later, or elsewhere ([basic.lookup.elab]).
 func (r *rules) undeclaredTag(name tree.Node, at lookup) binding {
 	at.wanted = typesAndNamespaces
-	if found := r.search(name, &at); found.exists() && !isC(at.file) && name.Parent().Kind() == tree.Statement || name.Role() == role.Member {
+	if found := r.search(name, &at); found.exists() && !isC(at.file) && name.Parent().Kind() == tree.Statement ||
+		name.Role() == role.Member {
 		return found
 	}
 	space := r.scopeOf(at.inside)
@@ -183,7 +189,8 @@ func (r *rules) undeclaredTag(name tree.Node, at lookup) binding {
 		}
 		// C has no nested scopes for tags.
 		nested := isClass(s.Parent().Kind())
-		return r.namespaceAround(s) == space && (!nested || isC(at.file) && r.graph.includes(at.file, s.File)) && r.mayLink(at.file, s)
+		return r.namespaceAround(s) == space && (!nested || isC(at.file) && r.graph.includes(at.file, s.File)) &&
+			r.mayLink(at.file, s)
 	})
 	classes = prefer(classes, func(s core.Symbol) bool { return !s.Has(mod.Forward) })
 	classes = prefer(preferFile(classes, at.file), func(s core.Symbol) bool { return r.graph.includes(s.File, at.file) })
@@ -293,11 +300,7 @@ func (r *rules) explain(name tree.Node, why core.Doubt) core.Answer {
 // whyUndeclared tells whether a name that the workspace has, but not in sight, can only be meant for an outside one.
 func (r *rules) whyUndeclared(name tree.Node, at lookup) core.Doubt {
 	at.reach = anywhere
-	// A header may be included inside a namespace, and use what its includer declares there.
-	isIncluders := func(s core.Symbol) bool {
-		return !s.InModel() && s.Parent().Kind() == tree.Namespace && s.File != at.file && r.graph.mayInclude(s.File, at.file) &&
-			slices.ContainsFunc(s.File.Outline.Includes, func(i tree.Include) bool { return blockAround(s).Decl().Span.Contains(i.Span.Start) })
-	}
+	isIncluders := func(s core.Symbol) bool { return r.isInNamespaceAround(s, at.file) }
 	switch {
 	case !at.sight.outside, at.wanted != tags && r.lookUp(name, at).exists():
 		return core.NotFound
@@ -305,10 +308,22 @@ func (r *rules) whyUndeclared(name tree.Node, at lookup) core.Doubt {
 		return core.External
 	case name.Is(tree.Doubtful):
 		return core.UnknownMacro
-	case r.isLackingArguments(name, &at), !isSource(at.file) && slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isIncluders):
+	case r.isLackingArguments(name, &at),
+		!isSource(at.file) && slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isIncluders):
 		return core.NotFound
 	}
 	return core.External
+}
+
+// isInNamespaceAround reports whether s is declared in a block of a namespace that may have an include of header in it.
+func (r *rules) isInNamespaceAround(s core.Symbol, header *core.File) bool {
+	block := s.Parent()
+	if s.InModel() || block.Kind() != tree.Namespace || s.File == header || !r.graph.mayInclude(s.File, header) {
+		return false
+	}
+	return slices.ContainsFunc(s.File.Outline.Includes, func(include tree.Include) bool {
+		return block.Decl().Span.Contains(include.Span.Start)
+	})
 }
 
 func doubtAbout(found binding) core.Doubt {

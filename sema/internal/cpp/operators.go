@@ -25,7 +25,7 @@ func (r *rules) memberResult(name tree.Name, object value, args ...value) value 
 	return r.resultOfCall(r.memberCall(name, call), func() invocation { return call })
 }
 
-// arrowTarget follows operator-> until it gives a pointer, and returns what that points to.
+// arrowTarget follows operator-> until it gives a pointer, and returns what that points to ([over.ref]).
 func (r *rules) arrowTarget(v value) *core.Type {
 	const longestChain = 8
 	for range longestChain {
@@ -56,7 +56,7 @@ func (r *rules) subscript(v value, args []value) value {
 	return r.memberResult(nameSubscript, v, args...)
 }
 
-// rangeElement returns what a range-based for takes from v.
+// rangeElement returns what a range-based for takes from v ([stmt.ranged]).
 func (r *rules) rangeElement(v value) value {
 	switch {
 	case v.t.Is(core.Array):
@@ -68,7 +68,8 @@ func (r *rules) rangeElement(v value) value {
 	iterator := r.memberResult(nameBegin, v)
 	if iterator.t == nil && isClassType(v.t) {
 		call := invocation{args: []value{v}}
-		iterator = r.resultOfCall(r.choose(r.associated(nil, nameBegin, call.args, nil), call), func() invocation { return call })
+		chosen := r.choose(r.associated(nil, nameBegin, call.args, nil), call)
+		iterator = r.resultOfCall(chosen, func() invocation { return call })
 	}
 	return r.dereference(value{t: decay(iterator.t), lvalue: true})
 }
@@ -110,7 +111,8 @@ func (r *rules) address(operand tree.Node, v value) value {
 
 func (r *rules) binary(n tree.Node) value {
 	switch n.Op() {
-	case token.AmpAmp, token.PipePipe, token.Equal, token.NotEqual, token.Less, token.LessEqual, token.Greater, token.GreaterEqual:
+	case token.AmpAmp, token.PipePipe, token.Equal, token.NotEqual, token.Less, token.LessEqual, token.Greater,
+		token.GreaterEqual:
 		// A class may give these another result, as those that build expressions do.
 		if left := r.valueOf(n.First()); !isClassType(left.t) || left.t.Symbol.InModel() {
 			return value{t: boolType}
@@ -145,7 +147,8 @@ func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type 
 		return placeholder
 	case left.Is(core.Pointer) && right.Is(core.Pointer):
 		return builtin("long")
-	case left.Is(core.Pointer) && (r.promoted(right) != nil || op == token.Plus && right == nil && !isArithmetic(left.Arg(0))):
+	case left.Is(core.Pointer) &&
+		(r.promoted(right) != nil || op == token.Plus && right == nil && !isArithmetic(left.Arg(0))):
 		return left
 	case right.Is(core.Pointer) && r.promoted(left) != nil:
 		return right
@@ -165,7 +168,9 @@ func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) 
 }
 
 // operatorCandidates returns the best of the functions called name for the operands of n ([over.match.oper]).
-func (r *rules) operatorCandidates(n tree.Node, name tree.Name, operand value, others []value) ([]candidate, invocation) {
+func (r *rules) operatorCandidates(
+	n tree.Node, name tree.Name, operand value, others []value,
+) ([]candidate, invocation) {
 	overloads := r.overloadsIn(nil, r.memberNamed(operand.t, name))
 	at := r.lookupAt(n)
 	at.wanted = anything
@@ -189,10 +194,11 @@ func (r *rules) enclosingNamespace(s core.Symbol) *scope {
 	return r.scopeOf(s)
 }
 
-// promoted returns the type in which arithmetic on t is done, or nil if there is none.
+// promoted returns the type in which arithmetic on t is done, or nil if there is none ([conv.prom]).
 func (r *rules) promoted(t *core.Type) *core.Type {
 	if isEnum(t) && !t.Symbol.Has(mod.Scoped) {
-		if t = r.typeOf(t.Symbol.Node().Child(role.Type)); t == nil {
+		t = r.typeOf(t.Symbol.Node().Child(role.Type))
+		if t == nil {
 			return intType
 		}
 	}
@@ -203,7 +209,8 @@ func (r *rules) promoted(t *core.Type) *core.Type {
 }
 
 func (r *rules) common(a, b *core.Type) *core.Type {
-	if a, b = r.promoted(a), r.promoted(b); a == nil || b == nil {
+	a, b = r.promoted(a), r.promoted(b)
+	if a == nil || b == nil {
 		return nil
 	}
 	return arithmetic[max(a.Index, b.Index)-1]

@@ -169,7 +169,8 @@ func (r *rules) originOfCall(call tree.Node) origin {
 	provider := r.providerOf(name)
 	if callee.Kind() == tree.Generic && provider.isOutside {
 		// "make<T>(...)" and "cast<T*>(...)" give a T or a pointer to one, whatever they are passed.
-		if t := pointeeOf(r.typeOf(callee.Child(role.Argument))); t != nil && callee.Count(role.Argument) == 1 && holderName.MatchString(name.Text()) {
+		if t := pointeeOf(r.typeOf(callee.Child(role.Argument))); t != nil && callee.Count(role.Argument) == 1 &&
+			holderName.MatchString(name.Text()) {
 			o := r.originOfType(t)
 			o.named, o.pointee = t, t
 			return o
@@ -177,7 +178,8 @@ func (r *rules) originOfCall(call tree.Node) origin {
 		return provider.with(r.originOfType(core.TypeOf(core.Tuple, r.templateArguments(callee)...))).
 			with(r.originOfAll(call.All(role.Argument)))
 	}
-	if provider.pointee != nil && pointerGetters[name.Name()] && !call.Child(role.Argument).Exists() && r.isOutsideName(name) {
+	if provider.pointee != nil && pointerGetters[name.Name()] && !call.Child(role.Argument).Exists() &&
+		r.isOutsideName(name) {
 		provider.named = provider.pointee
 		return provider
 	}
@@ -249,7 +251,8 @@ func (r *rules) providerOf(name tree.Node) origin {
 }
 
 func (r *rules) isNamespace(qualifier tree.Node) bool {
-	return r.namespaceNamed(r.bindingOf(writtenName(qualifier)).first()) != nil || r.namespaceOpenedOutside(qualifier) != nil
+	return r.namespaceNamed(r.bindingOf(writtenName(qualifier)).first()) != nil ||
+		r.namespaceOpenedOutside(qualifier) != nil
 }
 
 func isMacroLike(name tree.Node) bool { return strings.ToUpper(name.Text()) == name.Text() }

@@ -74,7 +74,8 @@ func (r *rules) signatureOf(s core.Symbol) *signature {
 	return known
 }
 
-// deducesNothing reports whether a type holds template parameters only within names such as "X<T>::name".
+// deducesNothing reports whether a type holds template parameters only within names such
+// as "X<T>::name" ([temp.deduct.type]).
 func (r *rules) deducesNothing(written tree.Node, aliases int) bool {
 	const mostAliases = 8
 	if written.Kind() == tree.Spread {
@@ -140,7 +141,9 @@ func (r *rules) isAmong(overloads []overload, s core.Symbol) bool {
 		return false
 	}
 	entity := r.Entity(s)
-	return slices.ContainsFunc(overloads, func(o overload) bool { return o.Symbol == s || slices.Contains(entity, o.Symbol) })
+	return slices.ContainsFunc(overloads, func(o overload) bool {
+		return o.Symbol == s || slices.Contains(entity, o.Symbol)
+	})
 }
 
 // candidate is the outcome of trying one overload.
@@ -221,7 +224,8 @@ func (r *rules) try(o overload, call invocation) candidate {
 	written := in.substituteAll(r.signatureOf(o.Symbol).params, o.in)
 	params := written
 	if isTemplate {
-		if a.instance, a.fit = in.deduce(o, written, args, call.explicit); a.fit == core.No {
+		a.instance, a.fit = in.deduce(o, written, args, call.explicit)
+		if a.fit == core.No {
 			return a
 		}
 		params = in.substituteAll(written, a.instance)
@@ -231,7 +235,8 @@ func (r *rules) try(o overload, call invocation) candidate {
 		switch {
 		case expands:
 			c = unknownConversion
-		case i < len(written) && takesAnything(written[i], o.Symbol, len(call.explicit)) && !slices.Contains(r.signatureOf(o.Symbol).passive, i) && (arg.t == nil || isDependent(arg.t)):
+		case i < len(written) && takesAnything(written[i], o.Symbol, len(call.explicit)) &&
+			!slices.Contains(r.signatureOf(o.Symbol).passive, i) && (arg.t == nil || isDependent(arg.t)):
 			c = conversion{best: exact, worst: exact}
 		case i < len(params):
 			c = r.convert(arg, params[i], !call.standardOnly)
@@ -262,11 +267,14 @@ func takesConstrainedAuto(function core.Symbol) bool {
 // takesAnything reports whether a parameter's type is just one that is deduced for it.
 func takesAnything(param *core.Type, function core.Symbol, explicit int) bool {
 	t := withoutReference(param)
-	return hasPlaceholder(t) && t.Is(core.Parameter) || t.Is(core.Parameter) && t.Symbol == function && int(t.Index) >= explicit
+	return hasPlaceholder(t) && t.Is(core.Parameter) ||
+		t.Is(core.Parameter) && t.Symbol == function && int(t.Index) >= explicit
 }
 
 // deduce finds the template arguments of a function for a call, and tells whether substituting them succeeds.
-func (in *instantiation) deduce(o overload, params []*core.Type, args []value, explicit []*core.Type) (*core.Type, core.Fit) {
+func (in *instantiation) deduce(
+	o overload, params []*core.Type, args []value, explicit []*core.Type,
+) (*core.Type, core.Fit) {
 	declared := in.templateParameters(o.Symbol)
 	if len(explicit) > len(declared) && !slices.ContainsFunc(declared, isPack) {
 		return nil, core.No
@@ -323,13 +331,14 @@ func (r *rules) partialInstance(function core.Symbol, explicit []*core.Type) *co
 // accepts tells whether a written template argument is a type where a type is wanted, and a value where a value is.
 func (r *rules) accepts(param tree.Node, arg *core.Type) core.Fit {
 	wantsType := !param.Child(role.Type).Exists()
-	if wantsType && arg.Is(constantForm) || isArithmetic(r.typeOf(param.Child(role.Type))) && (arg.Is(core.Named) || arg.Is(core.Builtin)) {
+	if wantsType && arg.Is(constantForm) ||
+		isArithmetic(r.typeOf(param.Child(role.Type))) && (arg.Is(core.Named) || arg.Is(core.Builtin)) {
 		return core.No
 	}
 	return core.Yes
 }
 
-// enabled tells whether the conditions in the head of a function template hold in an instance.
+// enabled tells whether the conditions in the head of a function template hold in an instance ([temp.deduct.general]).
 func (in *instantiation) enabled(function core.Symbol, instance *core.Type) core.Fit {
 	fit := core.Yes
 	if isConstrained(function.Node()) {
@@ -354,7 +363,7 @@ func (in *instantiation) enabled(function core.Symbol, instance *core.Type) core
 	return fit
 }
 
-// better reports whether a call certainly prefers a to b.
+// better reports whether a call certainly prefers a to b ([over.match.best]).
 func (r *rules) better(a, b candidate) bool {
 	if a.Symbol == b.Symbol || len(a.conversions) != len(b.conversions) {
 		return false

@@ -150,7 +150,7 @@ func (r *rules) seesUsing(at *lookup, u using) bool {
 	return r.reaches(at, u.owner.File, u.Span().Start)
 }
 
-// unqualified searches the blocks, classes and namespaces around a place, from the inside out.
+// unqualified searches the blocks, classes and namespaces around a place, from the inside out ([basic.lookup.unqual]).
 func (r *rules) unqualified(name tree.Name, at *lookup) binding {
 	local, t := r.local(name, at), at.node.File()
 	doubt := core.NoDoubt
@@ -232,15 +232,16 @@ func (r *rules) mayHave(class core.Symbol, name tree.Name, all *nameIndex) bool 
 }
 
 // inEnclosingNamespaces counts the names that a using-directive brings in as members of
-// the nearest namespace that holds both the directive and the namespace that it names.
+// the nearest namespace that holds both the directive and the namespace that it names ([namespace.udir]).
 func (r *rules) inEnclosingNamespaces(innermost *scope, name tree.Name, at *lookup) (found binding) {
 	all := r.indexOf(name)
 	if len(all.buckets) == 0 {
 		return found
 	}
 	// A directive adds nothing if every namespace that has the name is searched anyway.
-	directed := !at.noDirectives && (r.graph.usings().usesEnums || all.inClass && at.blocks.Find(directiveName, at.node).Exists() ||
-		slices.ContainsFunc(all.namespaces, func(space *scope) bool { return !space.encloses(innermost) }))
+	isElsewhere := func(space *scope) bool { return !space.encloses(innermost) }
+	directed := !at.noDirectives && (r.graph.usings().usesEnums || slices.ContainsFunc(all.namespaces, isElsewhere) ||
+		all.inClass && at.blocks.Find(directiveName, at.node).Exists())
 	var room [8]*scope
 	nominated := room[:0]
 	if directed {
@@ -336,7 +337,7 @@ func isNamespaceAlias(s core.Symbol) bool {
 	return s.Kind() == tree.Alias && s.Node().Op() == cpptree.NamespaceAlias
 }
 
-// inNamespace is the lookup of "space::name": directives count only if space itself lacks the name.
+// inNamespace is the lookup of "space::name": directives count only if space itself lacks the name ([namespace.qual]).
 func (r *rules) inNamespace(space *scope, name tree.Name, at *lookup) binding {
 	all := r.indexOf(name)
 	found := r.declaredIn(space, all, name, at)
@@ -344,7 +345,8 @@ func (r *rules) inNamespace(space *scope, name tree.Name, at *lookup) binding {
 		return found
 	}
 	for _, other := range r.nominateFrom(nil, space, at) {
-		if found.add(r.declaredIn(other, all, name, at)); found.exists() && !found.first().Kind().IsRoutine() {
+		found.add(r.declaredIn(other, all, name, at))
+		if found.exists() && !found.first().Kind().IsRoutine() {
 			break
 		}
 	}
@@ -381,7 +383,9 @@ func (r *rules) imported(declaration tree.Node, at *lookup) binding {
 	if !found.exists() {
 		return binding{doubt: cmp.Or(found.doubt, core.External)}
 	}
-	found.symbols = core.Keep(found.symbols, func(s core.Symbol) bool { return at.wanted == tags || at.wanted.admits(s.Kind()) })
+	found.symbols = core.Keep(found.symbols, func(s core.Symbol) bool {
+		return at.wanted == tags || at.wanted.admits(s.Kind())
+	})
 	return found
 }
 
@@ -414,7 +418,8 @@ func principal(symbols []core.Symbol, at *lookup) []core.Symbol {
 	return symbols[:1]
 }
 
-// replacesModel reports whether s declares for the workspace a name that the model, standing in for absent headers, may have too.
+// replacesModel reports whether s declares for the workspace a name that the model,
+// standing in for absent headers, may have too.
 func replacesModel(s core.Symbol) bool {
 	return !s.InModel() && !isRoutine(s) && (!isClassOrEnum(s.Kind()) || !s.Has(mod.Forward))
 }

@@ -42,7 +42,8 @@ func hashOf(t *core.Type, own func(core.Symbol) bool) (d digest) {
 
 func (r *rules) digestOf(s core.Symbol) (d digest) {
 	declared := r.signatureOf(s)
-	d = d.with(uint64(s.Decl().Modifiers & objectQualifiers)).with(uint64(len(r.templateParameters(s)))).with(uint64(core.FitIf(declared.open)))
+	d = d.with(uint64(s.Decl().Modifiers & objectQualifiers))
+	d = d.with(uint64(len(r.templateParameters(s)))).with(uint64(core.FitIf(declared.open)))
 	for _, param := range declared.params {
 		d = d.with(uint64(hashOf(param, func(owner core.Symbol) bool { return owner == s })))
 	}
@@ -52,14 +53,16 @@ func (r *rules) digestOf(s core.Symbol) (d digest) {
 	return d
 }
 
-// spellingOf digests the words in the parts of a declaration that play a role, apart from the names and defaults of parameters.
+// spellingOf digests the words in the parts of a declaration that play a role, apart from
+// the names and defaults of parameters.
 func spellingOf(declaration tree.Node, part role.Role) (d digest) {
 	for written := range declaration.All(part) {
 		if part == role.Param || part == role.TypeParam {
 			written = written.Child(role.Type)
 		}
 		for n := range written.Subtree() {
-			if d = d.with(uint64(n.Kind())).with(uint64(n.Op())); !n.Kind().HasModifiers() {
+			d = d.with(uint64(n.Kind())).with(uint64(n.Op()))
+			if !n.Kind().HasModifiers() {
 				d = d.with(uint64(n.Name()))
 			}
 		}

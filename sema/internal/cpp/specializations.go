@@ -11,7 +11,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// specialized replaces the template that a call selects with its explicit specialisation for that call, if it has one.
+// specialized replaces the template that a call selects with its explicit specialisation for
+// that call, if it has one ([temp.expl.spec]).
 func (r *rules) specialized(chosen selection, call tree.Node) selection {
 	if len(chosen.overloads) != 1 || chosen.overloads[0].InModel() {
 		return chosen
@@ -55,7 +56,8 @@ func (r *rules) lateSpecializations(call tree.Node) (late []core.Symbol) {
 	return late
 }
 
-// specializes reports whether s, which starts with "template <>", may stand for a function template or a member of a class template.
+// specializes reports whether s, which starts with "template <>", may stand for a function
+// template or a member of a class template.
 func (r *rules) specializes(s core.Symbol, o overload) bool {
 	return r.home(s) == r.home(o.Symbol) && s.Node().Count(role.Param) == o.Node().Count(role.Param) &&
 		s.Decl().Modifiers&objectQualifiers == o.Decl().Modifiers&objectQualifiers &&
@@ -71,7 +73,8 @@ func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) c
 	for i, written := range r.templateArguments(s.Node()) {
 		fit = min(fit, r.same(written, instance.Arg(i)))
 	}
-	if result := r.typeOf(template.Node().Child(role.Type)); result.IsGeneric() && !hasPlaceholder(result) && !s.Node().Child(role.Argument).Exists() {
+	if result := r.typeOf(template.Node().Child(role.Type)); result.IsGeneric() && !hasPlaceholder(result) &&
+		!s.Node().Child(role.Argument).Exists() {
 		fit = min(fit, r.same(r.typeOf(s.Node().Child(role.Type)), r.substitute(result, instance)))
 	}
 	if instance.Symbol == template {
@@ -99,7 +102,8 @@ func (r *rules) primaryOf(s core.Symbol) core.Symbol {
 	} else if b := r.indexOf(s.Name()).buckets[space]; b != nil {
 		found.symbols = b.symbols
 	}
-	if found.symbols = principal(found.symbols, &at); !found.exists() {
+	found.symbols = principal(found.symbols, &at)
+	if !found.exists() {
 		return core.Symbol{}
 	}
 	return r.definition(found.first())
@@ -116,7 +120,8 @@ func (r *rules) patternOf(s core.Symbol) *core.Type {
 func (r *rules) specializationsOf(template core.Symbol) []specialization {
 	return r.variants.Get(r.Resolver, template, func() (all []specialization) {
 		for _, s := range r.Named(tree.Cpp, template.Name()) {
-			if isRoutine(s) || !isSpecialization(s) || s.Decl().Inactive != template.Decl().Inactive || r.primaryOf(s) != template {
+			if isRoutine(s) || !isSpecialization(s) || s.Decl().Inactive != template.Decl().Inactive ||
+				r.primaryOf(s) != template {
 				continue
 			}
 			if !s.Has(mod.Forward) {
@@ -134,7 +139,8 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 		return t, core.NoDoubt
 	}
 	variants := in.specializationsOf(t.Symbol)
-	if t = t.WithModifiers(0); len(variants) == 0 || core.Equal(t, in.self(t.Symbol)) {
+	t = t.WithModifiers(0)
+	if len(variants) == 0 || core.Equal(t, in.self(t.Symbol)) {
 		return t, core.NoDoubt
 	}
 	type match struct {
@@ -155,7 +161,8 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 		}
 	}
 	best := core.Choose(matches, func(m match) core.Fit { return m.fit }, func(a, b match) bool {
-		return in.covers(b.Symbol, []*core.Type{b.pattern}, []*core.Type{a.pattern}) && !in.covers(a.Symbol, []*core.Type{a.pattern}, []*core.Type{b.pattern})
+		return in.covers(b.Symbol, []*core.Type{b.pattern}, []*core.Type{a.pattern}) &&
+			!in.covers(a.Symbol, []*core.Type{a.pattern}, []*core.Type{b.pattern})
 	})
 	switch {
 	case len(best) == 0:
@@ -188,7 +195,7 @@ func areDistinct(a, b *core.Type) bool {
 	return isSettled(x) && isSettled(y) && (x.Form != y.Form || x.Symbol != y.Symbol || x.Name != y.Name)
 }
 
-// specialize tells whether a specialisation applies to t.
+// specialize tells whether a specialisation applies to t ([temp.spec.partial.match]).
 func (in *instantiation) specialize(variant specialization, t *core.Type) (*core.Type, core.Fit) {
 	d := in.newDeduction(variant.Symbol, len(in.templateParameters(variant.Symbol)))
 	d.skipsWaiting = true
@@ -208,7 +215,8 @@ func (in *instantiation) specialize(variant specialization, t *core.Type) (*core
 	return body, fit
 }
 
-// isConstrained reports whether a template has a requires-clause. A noexcept condition looks the same, and is rare enough.
+// isConstrained reports whether a template has a requires-clause. A noexcept condition
+// looks the same, and is rare enough.
 func isConstrained(declaration tree.Node) bool {
 	return declaration.Is(cpptree.Templated) && declaration.Child(role.Constraint).Exists()
 }

@@ -78,7 +78,8 @@ func (r *rules) parameterType(param, use tree.Node) *core.Type {
 	}
 	header, index := -1, 0
 	for earlier := range declaration.All(role.TypeParam) {
-		if index++; earlier.Op() == cpptree.OpensHeader {
+		index++
+		if earlier.Op() == cpptree.OpensHeader {
 			header, index = header+1, 0
 		}
 		if earlier == param {
@@ -160,7 +161,8 @@ func (in *instantiation) named(found binding, args []*core.Type, hasArgs bool) *
 	case s.Kind() == tree.Interface:
 		return nil
 	case s.Kind() != tree.Alias:
-		if s = in.definition(s); !hasArgs {
+		s = in.definition(s)
+		if !hasArgs {
 			return nested(s, make([]*core.Type, len(in.templateParameters(s))), outer)
 		}
 		return in.instance(s, args, outer)
@@ -196,7 +198,9 @@ func (in *instantiation) instance(template core.Symbol, written []*core.Type, ou
 }
 
 // defaultArgument finds the default on whichever declaration of the template has it.
-func (in *instantiation) defaultArgument(template core.Symbol, index int, earlier []*core.Type, outer *core.Type) *core.Type {
+func (in *instantiation) defaultArgument(
+	template core.Symbol, index int, earlier []*core.Type, outer *core.Type,
+) *core.Type {
 	written := func(declaration core.Symbol) tree.Node {
 		if params := in.templateParameters(declaration); index < len(params) {
 			return params[index].Child(role.Value)
@@ -204,7 +208,8 @@ func (in *instantiation) defaultArgument(template core.Symbol, index int, earlie
 		return tree.Node{}
 	}
 	if !written(template).Exists() && isClass(template.Kind()) {
-		if entity := core.Keep(in.Entity(template), func(s core.Symbol) bool { return written(s).Exists() }); len(entity) > 0 {
+		entity := core.Keep(in.Entity(template), func(s core.Symbol) bool { return written(s).Exists() })
+		if len(entity) > 0 {
 			template = entity[0]
 		}
 	}
@@ -253,11 +258,11 @@ func (in *instantiation) evaluate(t *core.Type) *core.Type {
 var illFormed = core.NewType(core.Type{Form: core.Union})
 
 // listedMembers are those that every class of the model declares if the real one has them.
-var listedMembers = []tree.Name{tree.NameOf("key_type"), tree.NameOf("mapped_type"), tree.NameOf("first_type"), tree.NameOf("second_type")}
+var listedMembers = nameSet(`key_type mapped_type first_type second_type`)
 
 // lacks reports whether a member that was not found in t is surely not there. The model does not list every member.
 func lacks(t *core.Type, member tree.Name) bool {
-	return t.Symbol.InModel() && slices.Contains(listedMembers, member) ||
+	return t.Symbol.InModel() && listedMembers[member] ||
 		t.Symbol.Text() == "enable_if" && t.Arg(0).Is(constantForm) && t.Arg(0).Index == 0
 }
 

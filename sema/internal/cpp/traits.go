@@ -27,10 +27,12 @@ func init() {
 		}
 	}
 	intrinsics = map[tree.Name]intrinsic{
-		nameGuarded:                        func(_ *rules, t *core.Type, _ []*core.Type) *core.Type { return t },
-		nameSizeof:                         func(_ *rules, t *core.Type, _ []*core.Type) *core.Type { return sizeOf(t) },
-		tree.NameOf("__is_enum"):           is(isEnum),
-		tree.NameOf("__is_class"):          is(func(t *core.Type) bool { return isClassType(t) && t.Symbol.Kind() != tree.Union || t.Is(closureForm) }),
+		nameGuarded:              func(_ *rules, t *core.Type, _ []*core.Type) *core.Type { return t },
+		nameSizeof:               func(_ *rules, t *core.Type, _ []*core.Type) *core.Type { return sizeOf(t) },
+		tree.NameOf("__is_enum"): is(isEnum),
+		tree.NameOf("__is_class"): is(func(t *core.Type) bool {
+			return isClassType(t) && t.Symbol.Kind() != tree.Union || t.Is(closureForm)
+		}),
 		tree.NameOf("__is_function"):       is(func(t *core.Type) bool { return t.Is(core.Function) }),
 		tree.NameOf("__is_member_pointer"): is(func(t *core.Type) bool { return t.Is(memberPointerForm) }),
 		tree.NameOf("__is_base_of"):        (*rules).isBaseOf,
@@ -90,7 +92,8 @@ func truthOfFit(fit core.Fit) *core.Type {
 var arithmeticSizes = []int64{1, 1, 1, 1, 1, 2, 2, 2, 4, 4, 4, 4, 8, 8, 8, 8, 16, 16, 4, 8, 16}
 
 func sizeOf(t *core.Type) *core.Type {
-	switch t = withoutReference(t); {
+	t = withoutReference(t)
+	switch {
 	case isArithmetic(t):
 		return constantOf(arithmeticSizes[t.Index-1])
 	case t.Is(core.Pointer):
@@ -149,7 +152,8 @@ func (r *rules) constructs(t *core.Type, args []value) core.Fit {
 		// The copy constructor may be deleted, or be so through a member.
 		return core.Maybe
 	case t.Symbol.InModel():
-		// The model lists only the constructors that convert. All of a string's others take a string, a view or more arguments.
+		// The model lists only the constructors that convert. All of a string's others take a
+		// string, a view or more arguments.
 		if len(args) == 1 && isString(t) && !isClassType(args[0].t) {
 			return fit
 		}
@@ -163,21 +167,28 @@ func (r *rules) constructs(t *core.Type, args []value) core.Fit {
 }
 
 func isString(t *core.Type) bool {
-	return symbolOf(t).InModel() && strings.HasPrefix(t.Symbol.Text(), "basic_string") && !strings.HasSuffix(t.Symbol.Text(), "stream")
+	return symbolOf(t).InModel() && strings.HasPrefix(t.Symbol.Text(), "basic_string") &&
+		!strings.HasSuffix(t.Symbol.Text(), "stream")
 }
 
 func (r *rules) convertsExplicitly(class *core.Type) bool {
-	return class.Symbol.InModel() && !isString(class) || slices.ContainsFunc(r.ancestors(class), func(body *core.Type) bool {
-		return slices.ContainsFunc(r.specialMembersOf(body.Symbol).conversions, func(s core.Symbol) bool { return s.Has(mod.Explicit) })
+	if class.Symbol.InModel() && !isString(class) {
+		return true
+	}
+	isExplicit := func(s core.Symbol) bool { return s.Has(mod.Explicit) }
+	return slices.ContainsFunc(r.ancestors(class), func(body *core.Type) bool {
+		return slices.ContainsFunc(r.specialMembersOf(body.Symbol).conversions, isExplicit)
 	})
 }
 
 // viability tells whether a call that has these overloads left is well formed.
 func viability(candidates []candidate) core.Fit {
 	switch {
-	case len(candidates) == 0, len(candidates) == 1 && candidates[0].fit == core.Yes && candidates[0].isExact() && isDeleted(candidates[0].Symbol):
+	case len(candidates) == 0,
+		len(candidates) == 1 && candidates[0].fit == core.Yes && candidates[0].isExact() && isDeleted(candidates[0].Symbol):
 		return core.No
-	case len(candidates) > 1, candidates[0].Has(mod.Private|mod.Protected) && candidates[0].Kind() == tree.Constructor, isDeleted(candidates[0].Symbol):
+	case len(candidates) > 1, candidates[0].Has(mod.Private|mod.Protected) && candidates[0].Kind() == tree.Constructor,
+		isDeleted(candidates[0].Symbol):
 		return core.Maybe
 	}
 	fit := candidates[0].fit

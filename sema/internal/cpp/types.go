@@ -32,10 +32,12 @@ const qualifiers = mod.Const | mod.Volatile
 
 // arithmetic lists the arithmetic types. Each has its place here as its Index, and two meet in the later one.
 var arithmetic = func() (types []*core.Type) {
-	const names = "bool,char,signed char,unsigned char,char8_t,short,unsigned short,char16_t,wchar_t,char32_t,int,unsigned int," +
-		"long,unsigned long,long long,unsigned long long,__int128,unsigned __int128,float,double,long double"
+	const names = "bool,char,signed char,unsigned char,char8_t,short,unsigned short,char16_t,wchar_t,char32_t," +
+		"int,unsigned int,long,unsigned long,long long,unsigned long long,__int128,unsigned __int128," +
+		"float,double,long double"
 	for name := range strings.SplitSeq(names, ",") {
-		types = append(types, core.NewType(core.Type{Form: core.Builtin, Name: tree.NameOf(name), Index: int32(len(types) + 1)}))
+		rank := int32(len(types) + 1)
+		types = append(types, core.NewType(core.Type{Form: core.Builtin, Name: tree.NameOf(name), Index: rank}))
 	}
 	return types
 }()
@@ -46,7 +48,8 @@ var builtins = func() map[tree.Name]*core.Type {
 		byName[t.Name] = t
 	}
 	for synonym, name := range map[string]string{
-		"_Bool": "bool", "__int8": "char", "__int16": "short", "__int32": "int", "__int64": "long long", "__wchar_t": "wchar_t",
+		"_Bool": "bool", "__wchar_t": "wchar_t",
+		"__int8": "char", "__int16": "short", "__int32": "int", "__int64": "long long",
 		"unsigned __int32": "unsigned int", "unsigned __int64": "unsigned long long",
 	} {
 		byName[tree.NameOf(synonym)] = byName[tree.NameOf(name)]
@@ -170,7 +173,8 @@ func (r *rules) spelledType(n tree.Node) *core.Type {
 	case tree.ArrayType:
 		return core.TypeOf(core.Array, r.typeOf(inner))
 	case tree.FunctionType:
-		return core.TypeOf(core.Function, append(r.parameterTypes(n), r.typeOf(inner))...).WithModifiers(n.Modifiers() & qualifiers)
+		function := core.TypeOf(core.Function, append(r.parameterTypes(n), r.typeOf(inner))...)
+		return function.WithModifiers(n.Modifiers() & qualifiers)
 	case tree.Spread:
 		return core.TypeOf(expansionForm, r.typeOf(n.Child(role.Value)))
 	case tree.OtherType:
@@ -194,7 +198,8 @@ func (r *rules) otherType(n tree.Node) *core.Type {
 	case nameDecltype:
 		found := r.bindingOf(writtenName(operand))
 		switch {
-		case found.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto || operand.Kind() >= tree.PointerType:
+		case found.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto ||
+			isTypeSyntax(operand):
 			return r.typeOf(operand)
 		case found.exists() && !isRoutine(found.first()):
 			return r.variableType(found)
@@ -207,6 +212,14 @@ func (r *rules) otherType(n tree.Node) *core.Type {
 		return r.valueOf(operand).t
 	}
 	return nil
+}
+
+func isTypeSyntax(n tree.Node) bool {
+	switch n.Kind() {
+	case tree.PointerType, tree.ReferenceType, tree.ArrayType, tree.OtherType:
+		return true
+	}
+	return false
 }
 
 // parameterTypes returns the types of the parameters of a routine, lambda or function type, without a C ellipsis.
@@ -234,19 +247,21 @@ func (r *rules) typeNamed(found binding, written tree.Node) *core.Type {
 	}
 	switch {
 	case found.local.Kind() == tree.TypeParam && hasArgs:
-		return core.NewType(core.Type{Form: memberForm, Args: append([]*core.Type{r.parameterType(found.local, written)}, args...)})
+		return core.TypeOf(memberForm, slices.Insert(args, 0, r.parameterType(found.local, written))...)
 	case found.local.Kind() == tree.TypeParam:
 		return r.parameterType(found.local, written)
-	case name.Kind() == tree.Member && (found.doubt == core.Dependent || found.doubt == core.External && r.isOutsideInstance(name.Child(role.Receiver))):
+	case name.Kind() == tree.Member &&
+		(found.doubt == core.Dependent || found.doubt == core.External && r.isOutsideInstance(name.Child(role.Receiver))):
 		owner := r.typeOf(name.Child(role.Receiver))
-		return core.NewType(core.Type{Form: memberForm, Name: name.LastName().Name(), Args: append([]*core.Type{owner}, args...)})
+		return core.NewType(core.Type{Form: memberForm, Name: name.LastName().Name(), Args: slices.Insert(args, 0, owner)})
 	case !found.exists() && (found.doubt == core.NoDoubt || found.doubt == core.External):
 		return r.outsideType(name.LastName(), args)
 	case found.doubt != core.NoDoubt:
 		return nil
 	case !found.namesType():
 		return r.instantiation().constantNamed(found, args)
-	case !hasArgs && written.Role() == role.Argument && !found.in.Names(found.first()) && len(r.templateParameters(found.first())) > 0:
+	case !hasArgs && written.Role() == role.Argument && !found.in.Names(found.first()) &&
+		len(r.templateParameters(found.first())) > 0:
 		return core.NewType(core.Type{Form: templateForm, Symbol: r.definition(found.first())})
 	}
 	return r.instantiation().named(found, args, hasArgs)
@@ -261,7 +276,8 @@ func (r *rules) isOutsideInstance(qualifier tree.Node) bool {
 func (r *rules) outsideType(name tree.Node, args []*core.Type) *core.Type {
 	if len(r.indexOf(name.Name()).namespaces) > 0 {
 		at := r.lookupAt(name)
-		if at.reach = anywhere; r.lookUp(name, at).exists() {
+		at.reach = anywhere
+		if r.lookUp(name, at).exists() {
 			return nil
 		}
 	}
@@ -334,7 +350,9 @@ func (r *rules) declaredType(declaration tree.Node) *core.Type {
 	case isClassOrEnum(declaration.Kind()):
 		return r.self(r.SymbolOf(declaration))
 	default:
-		return r.types.Get(r.Resolver, declaration, func() *core.Type { return r.deducedType(declaration, cmp.Or(t, placeholder)) })
+		return r.types.Get(r.Resolver, declaration, func() *core.Type {
+			return r.deducedType(declaration, cmp.Or(t, placeholder))
+		})
 	}
 }
 
@@ -355,7 +373,8 @@ func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Typ
 	case initializer.Is(tree.Pruned):
 		initializer = r.DetailNode(r.SymbolOf(declaration)).Child(role.Value)
 	}
-	if initializer.Kind() == tree.Tuple || initializer.Kind() == tree.Initializer && initializer.Count(role.Argument) == 1 {
+	if initializer.Kind() == tree.Tuple ||
+		initializer.Kind() == tree.Initializer && initializer.Count(role.Argument) == 1 {
 		initializer = initializer.First()
 	}
 	if written := declaration.Child(role.Type); written.Kind() == tree.OtherType && written.Name() == nameDecltype {
@@ -364,19 +383,20 @@ func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Typ
 	return r.deduceAuto(pattern, r.valueOf(initializer))
 }
 
-// deduceAuto returns what a type with "auto" in it becomes for an initialiser.
+// deduceAuto returns what a type with "auto" in it becomes for an initialiser ([dcl.type.auto.deduct]).
 func (r *rules) deduceAuto(pattern *core.Type, initializer value) *core.Type {
 	if initializer.t.Is(bracesForm) {
 		return nil
 	}
 	d := r.newDeduction(core.Symbol{}, 1)
-	if d.argument(pattern, initializer); d.args[0] == nil {
+	d.argument(pattern, initializer)
+	if d.args[0] == nil {
 		return nil
 	}
 	return r.substitute(pattern, core.NewType(core.Type{Form: core.Named, Args: d.args}))
 }
 
-// boundPart returns the type of one name in a structured binding.
+// boundPart returns the type of one name in a structured binding ([dcl.struct.bind]).
 func (r *rules) boundPart(name tree.Node) *core.Type {
 	whole, position := withoutReference(r.declaredType(name.Parent())), 0
 	for earlier := range name.Parent().All(role.Target) {
@@ -402,7 +422,8 @@ func (r *rules) boundPart(name tree.Node) *core.Type {
 			if field.Kind() != tree.Field || field.Has(mod.Static) || field.Decl().Inactive {
 				continue
 			}
-			if position--; position < 0 {
+			position--
+			if position < 0 {
 				return qualify(r.variableType(binding{symbols: []core.Symbol{field}, in: body}), whole.Modifiers)
 			}
 		}
