@@ -80,13 +80,14 @@ func isLanguage(written ast.Expr, in string) bool {
 		written, in = selector.Sel, types.ExprString(selector.X)
 	}
 	word, ok := written.(*ast.Ident)
-	return ok && (in == "tree" || in == "workspace") && slices.Contains(strings.Fields("Python Rust CSharp Delphi Cpp"), word.Name)
+	languages := []string{"Python", "Rust", "CSharp", "Delphi", "Cpp"}
+	return ok && (in == "tree" || in == "workspace") && slices.Contains(languages, word.Name)
 }
 
 func TestOnlySomePackagesNameALanguage(t *testing.T) {
 	for name, file := range parseModule(t, 0) {
-		isAllowed := slices.ContainsFunc(mayNameLanguages, func(start string) bool { return strings.HasPrefix(name, start) })
-		if isAllowed || strings.HasSuffix(name, "_test.go") {
+		holds := func(start string) bool { return strings.HasPrefix(name, start) }
+		if slices.ContainsFunc(mayNameLanguages, holds) || strings.HasSuffix(name, "_test.go") {
 			continue
 		}
 		var named []string
