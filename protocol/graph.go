@@ -70,6 +70,11 @@ func graph(ctx context.Context, c *call) (answer, error) {
 	return sliced(Result{}, modules...), err
 }
 
+func unused(ctx context.Context, c *call) (answer, error) {
+	found, err := c.view.Unused(ctx, c.Public, c.filter())
+	return listed(Result{Doubts: found.Doubts}, found.Items), err
+}
+
 // lookUpAll returns the IDs of all the request's targets, but leaves as they are those that keep accepts.
 // The filter narrows the answer, and is used here only to choose among several things of one name.
 func (c *call) lookUpAll(ctx context.Context, keep func(string) bool) ([]string, error) {

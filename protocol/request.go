@@ -42,6 +42,7 @@ const (
 	ActionMap    Action = "map"    // list the landmarks of the workspace, or those around Targets
 	ActionPath   Action = "path"   // list the shortest chains of calls between two Targets
 	ActionGraph  Action = "graph"  // list the modules of a Level, with their dependencies
+	ActionUnused Action = "unused" // list the symbols that no live code can reach
 )
 
 // Detail is the layer of a target that ActionInspect gives.
@@ -78,6 +79,7 @@ type AgentRequest struct {
 	Relation  workspace.RelationKind `json:"relation,omitempty"`
 
 	ProvenOnly bool `json:"proven_only,omitempty"` // leaves the leads out of a trace
+	Public     bool `json:"public,omitempty"`      // lets ActionUnused list a library's public API
 
 	Operation Operation `json:"operation,omitempty"`
 	Write     bool      `json:"write,omitempty"`   // lets OperationApply change files

@@ -28,6 +28,7 @@ var handlers = map[Action]handler{
 	ActionMap:        landmarks,
 	ActionPath:       callChains,
 	ActionGraph:      graph,
+	ActionUnused:     unused,
 }
 
 // call is one valid request, and the one View from which it is answered.

@@ -151,6 +151,17 @@ var verbs = []Verb{{
 		paths, tests,
 	),
 }, {
+	Name: "unused", Action: protocol.ActionUnused, text: (*renderer).unused,
+	Description: "Dead code that is safe to delete.",
+	Summary:     "List the types, routines and constants that no live code can reach",
+	Details:     "Entry points, tests and whatever may be reached unseen are live. Each PATH narrows the list.",
+	Example:     "unused\nunused ledger --public",
+	Parameters: paged(
+		operand("paths", "[PATH...]"),
+		Parameter{Name: "public", Flag: "public", Help: "also list a library's public API"},
+		kinds, tests,
+	),
+}, {
 	Name: "guidelines", Action: protocol.ActionGuidelines, text: (*renderer).guidelines,
 	Description: "Formatting rules, findings, or a fix as a diff.",
 	Parameters:  []Parameter{operand("operation", "OPERATION", "detect", "audit", "patch"), paths, cursor},

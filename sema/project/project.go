@@ -5,6 +5,8 @@
 package project
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
@@ -56,6 +58,12 @@ type Project struct {
 
 	// Exceptions has, by path, the C++ sources that are not compiled as the others are.
 	Exceptions map[string]Compilation
+}
+
+// CanBeLinked reports whether other code may build on the project, even if it has a program too.
+func (p *Project) CanBeLinked() bool {
+	hasLibrary := slices.ContainsFunc(p.Crates, func(crate Crate) bool { return crate.Kind == Lib })
+	return hasLibrary || p.Library != "" || slices.Contains([]Kind{Workspace, Python, CompileCommands}, p.Kind)
 }
 
 // Compilation is the settings of a Project that a single C++ source can have its own of.

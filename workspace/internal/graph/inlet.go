@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
@@ -14,6 +15,8 @@ type inlet struct {
 	target  *uses.Target // nil for a file, and for a test that a class inherits
 	holders []Edge       // from the types and variables whose users may run it
 	doubts  []Doubt      // about its ways that lie in no tree
+	// isReachedUnseen says that one of those can be taken though no code in the workspace uses its type.
+	isReachedUnseen bool
 }
 
 func (g *Graph) inletOf(n Node) *inlet {
@@ -37,12 +40,16 @@ func (g *Graph) describe(n Node, in *inlet) {
 	}
 	if err != nil {
 		in.doubts = append(in.doubts, Doubt{Reason: sema.DamagedFile, At: g.Decl(n).NamePlace()})
+		in.isReachedUnseen = true
 		return
 	}
 	if g.cases[n] {
 		return
 	}
 	for _, way := range ways {
+		needsInstance := way.IsDeclared && g.nodes[n].owner != None && !g.symbol(n).Has(mod.Static) &&
+			(way.Via == via.Outside || way.Via == via.Implicit)
+		in.isReachedUnseen = in.isReachedUnseen || !needsInstance
 		// An import is an edge, and what a test framework runs around a test is one too.
 		if way.Via != via.FFI && (way.Via != via.Framework || !g.isTestCode(n)) {
 			in.doubts = append(in.doubts, doubtOf(way))
