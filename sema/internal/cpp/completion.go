@@ -88,7 +88,7 @@ func appendNamed(candidates []core.Candidate, owner core.Symbol, visible func(co
 		}
 		isHelper := s.InModel() && (s.Kind() == tree.Macro || strings.HasPrefix(s.Text(), "__"))
 		if s.Name() != 0 && !isHelper && (introducesName(s) || s.Kind() == tree.Macro) && s.Kind() != tree.Operator &&
-			s.Kind() != tree.Destructor && !s.Has(mod.Friend) && (!isRoutine(s) || !s.Has(mod.Test)) && visible(s) {
+			s.Kind() != tree.Destructor && !s.Has(mod.Friend) && !isTestCase(s) && visible(s) {
 			candidates = append(candidates, core.Candidate{Name: s.Text(), Symbol: s})
 		}
 	}

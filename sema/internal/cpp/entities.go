@@ -54,6 +54,9 @@ func categoryOf(s core.Symbol) category {
 	return declaredOnce
 }
 
+// isTestCase tells a test from the other members of a fixture, which are test code too.
+func isTestCase(s core.Symbol) bool { return isRoutine(s) && s.Node().Modifiers().Has(mod.Test) }
+
 func (r *rules) Entity(s core.Symbol) []core.Symbol { return r.linkage(s).entity }
 
 // definition returns the declaration that stands for the entity of s in types.

@@ -48,7 +48,7 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	case kind == tree.Operator, kind == tree.Destructor, kind == tree.Constructor,
 		isRoutine(s) && coroutineHooks[s.Name()]:
 		return core.Unlisted
-	case isRoutine(s) && s.Has(mod.Test):
+	case isTestCase(s):
 		return core.Exposure{Via: via.Framework}
 	case cpptree.Slot.On(s.Node()):
 		return core.Exposure{Via: via.Framework, Note: "Qt can call it by its name"}

@@ -140,6 +140,10 @@ func (g *Graph) standsAlone(n Node) bool {
 	if s.Decl().InBody || s.Has(mod.Abstract) && !kind.IsType() || around == tree.Interface || around == tree.Trait {
 		return false
 	}
+	// A use of an alias may resolve to what that stands for, and a name that a macro makes has no text to delete.
+	if kind == tree.Alias || g.Decl(n).NamePlace().Text() != s.Text() {
+		return false
+	}
 	return kind.IsType() || kind == tree.Function || kind == tree.Method || kind == tree.Constant
 }
 
