@@ -36,6 +36,7 @@ await call("map", {}, /class PaymentService/);
 await call("path", { from: "PaymentService.Split", to: "Model" }, /^2 shortest chains, proven/);
 await call("graph", {}, /ledger \(rust\) -> risk \[ffi\]/);
 await call("graph", { level: "folders", format: "mermaid" }, /^flowchart LR/);
+await call("unused", {}, /^unused: /);
 
 appendFileSync(join(root, "review/src/review/risk.py"), "\n\ndef rescore(): ... \n");
 await call("find", { query: "rescore" }, /risk.py:11 /);
