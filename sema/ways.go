@@ -51,6 +51,8 @@ type Way struct {
 	Direct    bool   // it gets to To, and to no override of that
 	inert     bool
 	Unnamed   bool // the name is that of something else, as a class's is for its constructor
+
+	NeedsName, IgnoresName bool // whatever Via suggests, it breaks, or does not, if To is renamed
 }
 
 // Ways visits the ways that a file makes. Unless wanted is nil, it may leave out those that have none of its keys.
@@ -201,6 +203,7 @@ func (r *Resolver) visitUnnamed(file *File, found core.Way, visit func(*Way)) {
 	way := Way{Via: found.Via, Note: found.Note, Holder: r.core.Enclosing(found.At), Unnamed: true}
 	way.Reference = Reference{Source: r.sourceOf(found.At), Use: Call, Reason: found.Doubt}
 	way.Span = cmp.Or(found.Span, found.At.Span())
+	way.NeedsName, way.IgnoresName = found.NeedsName, found.IgnoresName
 	way.Phase = r.ask(file).Phase(found.At)
 	if found.Via.IsOpen() {
 		way.Use = Read

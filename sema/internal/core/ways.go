@@ -52,6 +52,8 @@ type Way struct {
 	Note    string
 	Targets []Symbol
 	Pattern Pattern
+	// Whether it would break if its targets were renamed follows from Via, unless one of these says otherwise.
+	NeedsName, IgnoresName bool
 }
 
 // Pattern is what is known of a use whose target is not.

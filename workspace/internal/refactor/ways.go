@@ -51,6 +51,9 @@ func goesByName(way uses.Way, symbol sema.Symbol) bool {
 		// A serializer, for one, gets to the members of a type by their names.
 		return !way.IsDeclared && way.Via.IsOpen() && way.To.Kind().IsType() && isMember
 	}
+	if way.NeedsName || way.IgnoresName {
+		return way.NeedsName
+	}
 	switch way.Via {
 	case via.String, via.Markup, via.FFI:
 		return true
@@ -77,7 +80,7 @@ func obstacleIn(way uses.Way) string {
 	switch {
 	case way.IsLead():
 		return cmp.Or(way.Reason.Meaning(), way.Note)
-	case way.Via == via.Implicit && !way.Unnamed:
+	case way.NeedsName, way.Via == via.Implicit && !way.Unnamed:
 		return cmp.Or(way.Note, obstacles[way.Via])
 	}
 	return cmp.Or(obstacles[way.Via], obstacles[via.Outside])
