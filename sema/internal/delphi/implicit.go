@@ -54,10 +54,15 @@ func (f finder) typeUse(name tree.Node, t *typ) {
 	switch kind := t.Symbol.Kind(); {
 	case kind == tree.Enum && f.takesAllValues(whole):
 		values := core.Keep(slices.Collect(t.Symbol.Children()), func(s symbol) bool { return f.wanted(s.Name()) })
-		f.reach(core.Way{At: name, Via: via.Implicit, Note: "takes in every value of " + t.Symbol.Text()}, values)
+		way := core.Way{At: name, Via: via.Implicit, Note: "takes in every value of " + t.Symbol.Text()}
+		if f.asksForNames(whole) {
+			way.NeedsName = true
+			way.Note = "RTTI knows the values of " + t.Symbol.Text() + " by name"
+		}
+		f.reach(way, values)
 	case kind != tree.Class:
 	case isTypeArgument && f.mayConstruct(whole):
-		way := core.Way{At: name, Via: via.Value, Note: "the generic can construct " + t.Symbol.Text()}
+		way := core.Way{At: name, Via: via.Value, Note: "the generic can construct " + t.Symbol.Text(), NeedsName: true}
 		f.reach(way, symbolsOf(membersOf(f.best(f.memberOf(name, t, nameCreate), nil, nil))))
 	case f.isValue(whole) && name.Name() != t.Symbol.Name():
 		f.reach(core.Way{At: name, Via: via.Value}, []symbol{t.Symbol})
@@ -90,6 +95,11 @@ func (r *rules) takesAllValues(written tree.Node) bool {
 	return false
 }
 
+// asksForNames reports whether an enumeration is given to RTTI, which knows its values by their names.
+func (r *rules) asksForNames(written tree.Node) bool {
+	return written.Parent().Kind() == tree.Generic || r.intrinsicTaking(written) == nameTypeInfo
+}
+
 // mayConstruct reports whether a type argument is for a parameter that has, or may have,
 // the constraint "constructor" ("Constraints in Generics").
 func (r *rules) mayConstruct(argument tree.Node) bool {
@@ -116,7 +126,7 @@ func (f finder) loop(collection tree.Node) {
 	way := core.Way{At: collection, Via: via.Implicit, Note: "a for-in loop uses it"}
 	element, called := f.enumeration(collection)
 	for _, m := range called {
-		f.reach(way, append(f.accessors(m, nameRead), m.symbol))
+		f.reachMember(way, m, nameRead)
 	}
 	if _, isContainer := f.elementOf(f.typeOf(collection)); element != nil || isContainer {
 		return
@@ -138,6 +148,7 @@ func (f finder) loop(collection tree.Node) {
 // index reports the default property behind "X[I]", and its accessor.
 func (f finder) index(n tree.Node) {
 	way := core.Way{At: n.Child(role.Argument), Via: via.Implicit, Note: "indexing uses the default property"}
+	way.IgnoresName = true
 	if !way.At.Exists() {
 		return
 	}
@@ -150,6 +161,6 @@ func (f finder) index(n tree.Node) {
 		way.Doubt = core.Overloaded
 	}
 	for _, property := range properties {
-		f.reach(way, append(f.accessors(property, specifiersAt(n)...), property.symbol))
+		f.reachMember(way, property, specifiersAt(n)...)
 	}
 }

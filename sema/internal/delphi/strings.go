@@ -385,7 +385,7 @@ func (f finder) literal(n tree.Node) {
 
 func (f finder) reachReflected(way core.Way, found []symbol) {
 	for _, s := range found {
-		f.reach(way, append(f.accessors(member{symbol: s}, nameRead, nameWrite), s))
+		f.reachMember(way, member{symbol: s}, nameRead, nameWrite)
 	}
 }
 

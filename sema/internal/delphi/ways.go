@@ -76,19 +76,21 @@ func (f finder) reach(way core.Way, targets []symbol) {
 	}
 }
 
+// reachMember reports a way to a member, and if that is a property, to its accessors for some specifiers.
+func (f finder) reachMember(way core.Way, m member, specifiers ...tree.Name) {
+	f.reach(way, []symbol{m.symbol})
+	way.IgnoresName = true
+	f.reach(way, f.accessors(m, specifiers...))
+}
+
 // lead reports a lead to those of some members that a value of an unknown type may have there.
 func (f finder) lead(way core.Way, members []symbol, specifiers ...tree.Name) {
-	if f.build > 0 {
-		return
-	}
-	var targets []symbol
+	way.Doubt = core.UnknownReceiver
 	for _, s := range members {
-		if !s.InModel() && f.mayReach(f.FileOf(way.At), s) {
-			targets = append(append(targets, s), f.accessors(member{symbol: s}, specifiers...)...)
+		if f.build == 0 && f.mayReach(f.FileOf(way.At), s) {
+			f.reachMember(way, member{symbol: s}, specifiers...)
 		}
 	}
-	way.Doubt = core.UnknownReceiver
-	f.reach(way, targets)
 }
 
 // WayKeys returns the words of the files that can run s without its name.
