@@ -78,6 +78,8 @@ var obstacles = map[via.Kind]string{
 
 func obstacleIn(way uses.Way) string {
 	switch {
+	case way.IsGap():
+		return cmp.Or(way.Note, way.Reason.Meaning())
 	case way.IsLead():
 		return cmp.Or(way.Reason.Meaning(), way.Note)
 	case way.NeedsName, way.Via == via.Implicit && !way.Unnamed:
