@@ -301,9 +301,9 @@ func (r *rules) powersOfCall(call tree.Node) (can powers) {
 	}
 	library := r.binding(receiverOf(name)).typ
 	switch {
-	case r.callsOwn(call), m.Doubt == core.Misfit, locators.MatchString(name.Text()):
+	case r.callsOwn(call), m.Doubt == core.Misfit, r.fits(locators, name.Text()):
 		return can
-	case factories.MatchString(name.Text()):
+	case r.fits(factories, name.Text()):
 		return constructs
 	case len(m.chosen) > 0:
 		return r.powersOfLibrary(cmp.Or(declaringType(m.chosen[0].Symbol), m.chosen[0].Symbol))
@@ -353,7 +353,19 @@ func (r *rules) powersOfLibrary(class core.Symbol) powers {
 // powersOfGeneric returns what the code of a generic type or method, or what stands in for that, does with
 // its type parameters.
 func (r *rules) powersOfGeneric(s core.Symbol) powers {
-	return r.powers.Get(r.Resolver, s, func() (can powers) {
+	if r.inGeneric {
+		return r.powersInBodies(s)
+	}
+	// Generic code is full of cycles. What is worked out from the outermost question can be kept in spite of them.
+	return r.powers.Get(r.Resolver, s, func() powers {
+		r.inGeneric = true
+		defer func() { r.inGeneric = false }()
+		return core.Apart(r.Resolver, func() powers { return r.powersInBodies(s) })
+	})
+}
+
+func (r *rules) powersInBodies(s core.Symbol) powers {
+	return r.bodyPowers.Get(r.Resolver, s, func() (can powers) {
 		for i := range arityOf(s) {
 			if r.hasConstraint(core.ParameterType(r.canonical(s), outerArity(s)+i), wordNew) {
 				can |= constructs

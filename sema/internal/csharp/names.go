@@ -184,7 +184,9 @@ func (r *rules) undeclaredName(around core.Symbol, q lookup) *binding {
 	case r.keywords[q.name] != nil:
 		return &binding{Answer: core.Answer{Use: core.NoUse}, sort: aType, typ: r.keywords[q.name]}
 	}
-	r.assumeUnreferenced(r.unreferencedHome(around, q.name), q.site)
+	if !isInUsing(q.site) {
+		r.assumeUnreferenced(r.unreferencedHome(around, q.name), q.site)
+	}
 	whole := q.site.Whole()
 	if q.typesOnly || whole.Role() == role.Receiver || isPattern(whole) || whole.Parent().Name() == wordNameof {
 		return outsideName(q)

@@ -50,7 +50,8 @@ type rules struct {
 	constants core.NodeMemo[string]
 	integers  core.NodeMemo[integer]
 	trial     *trial
-	variances int // the comparisons of generic arguments that are under way
+	inGeneric bool // the powers of some generic code are being worked out
+	variances int  // the comparisons of generic arguments that are under way
 
 	entities    core.Memo[core.Symbol, []core.Symbol]
 	ancestries  core.Memo[core.Symbol, *ancestry]
@@ -59,6 +60,8 @@ type rules struct {
 	holders     core.Memo[core.Symbol, []core.Symbol]
 	contents    core.Memo[core.Symbol, []core.Symbol]
 	powers      core.Memo[core.Symbol, powers]
+	bodyPowers  core.Memo[core.Symbol, powers]
+	matches     core.Memo[match, bool]
 	reflectors  core.Memo[struct{}, map[tree.Name]memberKinds]
 	aliasRoots  core.Memo[externAlias, *namespace]
 	signatures  core.Memo[core.Symbol, *signature]

@@ -16,12 +16,15 @@ import (
 func (r *rules) globalName(container core.Symbol, q lookup) *binding {
 	key := scopeKey{scopedName: scopedName{container, q.name}, arity: len(q.typeArgs), typesOnly: q.typesOnly}
 	key.inUsings = isInUsing(q.site)
-	found := r.globalNames.Get(r.Resolver, key, func() *binding { return r.searchNamespaces(key) })
+	found := r.globalNames.Get(r.Resolver, key, func() *binding {
+		active := r.searchNamespaces(key)
+		r.assumeActiveUsings(key, active)
+		return active
+	})
 	if found == nil && isInactive(q.site) {
 		key.inactive = true
 		found = r.globalNames.Get(r.Resolver, key, func() *binding { return r.searchNamespaces(key) })
 	}
-	r.assumeActiveUsings(key, found)
 	if found != nil && found.sort == aMethodGroup {
 		return r.importedMembers(found.group.imported, q)
 	}

@@ -32,6 +32,9 @@ var (
 // findInString reports what the words of a string may be looked up as, given the place where it stands.
 func (f *finder) findInString(literal tree.Node) {
 	text, _ := stringValue(literal)
+	if !f.seeksWordOf(text) {
+		return
+	}
 	place := placeOf(literal)
 	holder := place.Parent()
 	isPath := dottedPath.MatchString(text)
@@ -49,7 +52,7 @@ func (f *finder) findInString(literal tree.Node) {
 		if f.seeks(name) {
 			named := f.Named(tree.CSharp, name)
 			f.reachTypes(way, core.Keep(named, func(s core.Symbol) bool {
-				return qualifier != "" && f.qualifierOf(s) == qualifier || qualifier == "" && typeFinders.MatchString(taker)
+				return qualifier != "" && f.qualifierOf(s) == qualifier || qualifier == "" && f.fits(typeFinders, taker)
 			}))
 			for _, s := range f.membersMeant(place, taker, name) {
 				f.reach(way, s)
@@ -57,6 +60,15 @@ func (f *finder) findInString(literal tree.Node) {
 		}
 		qualifier = word
 	}
+}
+
+func (f *finder) seeksWordOf(text string) bool {
+	for _, word := range tree.Words(text) {
+		if f.seeks(tree.NameOf(word)) {
+			return true
+		}
+	}
+	return false
 }
 
 // qualifierOf returns the name of the namespace or type that s is directly in.
@@ -75,7 +87,7 @@ func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []c
 	isArgument := place.Role() == role.Argument
 	var meant []core.Symbol
 	switch {
-	case holder.Kind() == tree.Attribute && textAttributes.MatchString(strings.TrimSuffix(taker, "Attribute")):
+	case holder.Kind() == tree.Attribute && f.fits(textAttributes, strings.TrimSuffix(taker, "Attribute")):
 	case holder.Kind() == tree.Attribute:
 		meant = f.membersNamed(self, name)
 		for n := range holder.Parent().Children() {
@@ -84,9 +96,9 @@ func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []c
 			}
 		}
 		meant = core.Keep(meant, func(s core.Symbol) bool { return s != f.Enclosing(holder) })
-	case binders.MatchString(taker), binders.MatchString(receiverOf(holder.First().LastName()).Text() + "." + taker):
+	case f.fits(binders, taker), f.fits(binders, receiverOf(holder.First().LastName()).Text()+"."+taker):
 		kinds = allKinds &^ nestedTypes
-	case isArgument && notifiers.MatchString(taker):
+	case isArgument && f.fits(notifiers, taker):
 		meant = f.membersNamed(self, name)
 	case !isArgument, holder.Kind() == tree.Index, lookupKinds[tree.NameOf(taker)] != 0:
 	case f.powersOfCall(holder)&inspects != 0:

@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -77,4 +78,15 @@ func namesOf(text string) (names []tree.Name) {
 		names = append(names, tree.NameOf(word))
 	}
 	return names
+}
+
+// match is a word that is tried against a pattern.
+type match struct {
+	pattern *regexp.Regexp
+	word    string
+}
+
+// fits is pattern.MatchString for words that come up again and again.
+func (r *rules) fits(pattern *regexp.Regexp, word string) bool {
+	return r.matches.Get(r.Resolver, match{pattern, word}, func() bool { return pattern.MatchString(word) })
 }
