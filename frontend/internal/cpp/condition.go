@@ -13,6 +13,7 @@ import (
 type verdict struct {
 	holds     bool
 	malformed bool
+	varies    bool // it is another under the standard that the project asks for
 	cost      int
 	reads     []binding
 	older     *verdict // under other macros
@@ -31,6 +32,7 @@ func (u *unit) holds(d *directive, path string) bool {
 	}
 	// A verdict costs what it did the first time, so that limits do not depend on who came before.
 	v := u.verdictOn(d, path)
+	u.undecided = u.undecided || v.varies
 	for _, read := range v.reads {
 		u.undecided = u.undecided || u.macros.slot(read.name).undecided
 	}
@@ -48,10 +50,15 @@ func (u *unit) verdictOn(d *directive, path string) *verdict {
 			return known
 		}
 	}
-	c := condition{unit: u, path: path, rest: u.expandOperand(d)}
+	operand := u.expandOperand(d)
+	c := condition{unit: u, path: path, rest: operand}
 	fresh := &verdict{holds: c.conditional() != 0}
 	fresh.malformed = c.malformed || len(c.rest) > 0
 	fresh.reads = slices.Clone(u.directives.reads)
+	if older := u.underDeclaredStandard(operand); older != nil {
+		c.rest = older
+		fresh.varies = fresh.holds != (c.conditional() != 0)
+	}
 	fresh.cost = conditionBudget - u.directives.budget
 	if u.directives.exhausted() {
 		fresh.cost, fresh.malformed = maxSteps+1, false
@@ -62,6 +69,26 @@ func (u *unit) verdictOn(d *directive, path string) *verdict {
 	}
 	d.verdict.Store(fresh)
 	return fresh
+}
+
+// standardValues are what __cplusplus is under the older standards ([cpp.predefined]).
+var standardValues = map[string]string{
+	"98": "199711L", "03": "199711L", "11": "201103L", "14": "201402L", "17": "201703L", "20": "202002L",
+}
+
+// underDeclaredStandard returns an operand as it is under the standard that the project asks for, or nil if it is
+// the same. A build may choose any later one, so a file is read under the latest.
+func (u *unit) underDeclaredStandard(operand []piece) (older []piece) {
+	value := standardValues[strings.TrimPrefix(u.config.Version, "c++")]
+	for i, p := range operand {
+		if value != "" && p.synthetic && p.text == latestStandard {
+			if older == nil {
+				older = slices.Clone(operand)
+			}
+			older[i].text = value
+		}
+	}
+	return older
 }
 
 func (u *unit) agrees(reads []binding) bool {

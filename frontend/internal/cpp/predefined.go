@@ -14,6 +14,8 @@ const (
 
 	cMacros = `__STDC__ 1; __STDC_VERSION__ 201710L`
 
+	latestStandard = "202302L"
+
 	cppMacros = `__cplusplus 202302L; __cpp_exceptions|__cpp_rtti 199711L; __STDCPP_THREADS__ 1
 		__cpp_alias_templates|__cpp_attributes|__cpp_decltype|__cpp_delegating_constructors|__cpp_initializer_lists 200809L
 		__cpp_lambdas|__cpp_nsdmi|__cpp_raw_strings|__cpp_ref_qualifiers|__cpp_rvalue_references 200907L

@@ -231,6 +231,7 @@ func (r *rules) resultOfCall(chosen selection, invocation func() invocation) (re
 		return value{}
 	}
 	for i, o := range chosen.overloads {
+		r.assumeBuild(o.Symbol)
 		t, instance := r.resultOf(o.Symbol), o.in
 		if t.IsGeneric() && len(r.templateParameters(o.Symbol)) > 0 {
 			instance = r.try(o, invocation()).instance
@@ -306,21 +307,26 @@ func (r *rules) addressed(name tree.Node, found binding) []core.Symbol {
 
 // invoked returns the constructor or operator() that the use of a name calls, if that is certain.
 func (r *rules) invoked(name tree.Node, found binding) []core.Symbol {
-	var chosen selection
-	switch call := callOf(name); {
-	case found.namesType():
-		if arguments, constructs := r.constructionAt(name); constructs {
-			chosen = r.construct(r.typeOf(name), arguments)
-		}
-	case call.Role() == role.Init && call.Parent().Kind() == tree.Constructor:
-		chosen = r.construct(r.variableType(found), call)
-	case call.Exists() && isClassType(r.valueOf(name).t):
-		chosen = r.memberCall(nameCall, invocation{object: r.valueOf(name), args: r.argumentsOf(call)})
-	}
+	chosen := r.invocable(name, found)
 	if len(chosen.overloads) != 1 || chosen.doubt != core.NoDoubt {
 		return nil
 	}
 	return chosen.symbols()
+}
+
+// invocable returns the constructors or call operators among which the use of a name chooses.
+func (r *rules) invocable(name tree.Node, found binding) selection {
+	switch call := callOf(name); {
+	case found.namesType():
+		if arguments, constructs := r.constructionAt(name); constructs {
+			return r.construct(r.typeOf(name), arguments)
+		}
+	case call.Role() == role.Init && call.Parent().Kind() == tree.Constructor:
+		return r.construct(r.variableType(found), call)
+	case call.Exists() && isClassType(r.valueOf(name).t):
+		return r.memberCall(nameCall, invocation{object: r.valueOf(name), args: r.argumentsOf(call)})
+	}
+	return selection{}
 }
 
 var factories = []string{"make_unique", "make_shared", "make_optional"}
@@ -371,9 +377,13 @@ func (r *rules) construct(t *core.Type, arguments tree.Node) selection {
 	}
 	viable := r.rank(constructors, call)
 	// One argument may go to the copy constructor, which need not be written.
-	if len(viable) == 1 && len(call.args) == 1 && viable[0].conversions[1].worst > derivedToBase &&
-		(!call.args[0].t.Is(core.Builtin) && r.same(call.args[0].t.WithModifiers(0), t.WithModifiers(0)) != core.No) {
-		return selection{}
+	mayCopy := len(call.args) == 1 && !call.args[0].t.Is(core.Builtin) &&
+		r.same(call.args[0].t.WithModifiers(0), t.WithModifiers(0)) != core.No
+	switch {
+	case len(viable) == 0 && !mayCopy:
+		return selection{doubt: core.Misfit, misfits: constructors}
+	case len(viable) == 1 && mayCopy && viable[0].conversions[1].worst > derivedToBase:
+		return selection{doubt: core.UnknownArgument, misfits: []overload{viable[0].overload}}
 	}
 	return selectionOf(viable)
 }

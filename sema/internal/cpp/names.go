@@ -308,6 +308,10 @@ func (r *rules) whyUndeclared(name tree.Node, at lookup) core.Doubt {
 		return core.External
 	case name.Is(tree.Doubtful):
 		return core.UnknownMacro
+	case at.file.Project() != nil && at.file.Project().MicrosoftCompiler &&
+		slices.ContainsFunc(r.outsideBases(r.thisObject(name).t), isDependent):
+		// Microsoft's compiler may look into a base that depends on a template's argument.
+		return core.Dependent
 	case r.isLackingArguments(name, &at),
 		!isSource(at.file) && slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isIncluders):
 		return core.NotFound

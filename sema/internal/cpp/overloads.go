@@ -32,7 +32,7 @@ type invocation struct {
 type selection struct {
 	overloads []overload
 	doubt     core.Doubt
-	misfits   []overload // all that it may have been meant for, if it fits none
+	misfits   []overload // all that it may have been meant for, if none is sure to fit
 }
 
 func (s selection) symbols() []core.Symbol {

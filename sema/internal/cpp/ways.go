@@ -16,6 +16,8 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 	w := wayFinder{r, r.FileOf(root), wanted, report}
 	for n := range root.Subtree() {
 		switch n.Kind() {
+		case tree.Ident:
+			w.undecidedConstruction(n)
 		case tree.Call:
 			w.lateOverloads(n)
 			w.forwarding(n)
@@ -80,6 +82,18 @@ func (w wayFinder) lateOverloads(call tree.Node) {
 		}
 	}
 	w.add(core.Way{At: name, Doubt: core.Dependent, Targets: late})
+}
+
+// undecidedConstruction reports a construction for which no one constructor is sure.
+func (w wayFinder) undecidedConstruction(name tree.Node) {
+	if name.Role() == role.Name || !w.wanted(name.Name()) || name.Parent().Kind() == tree.MacroCall {
+		return
+	}
+	chosen := w.invocable(name.Whole(), w.bindingOf(name))
+	among := selection{overloads: slices.Concat(chosen.overloads, chosen.misfits)}.symbols()
+	if chosen.doubt != core.NoDoubt && len(among) > 0 && among[0].Kind() == tree.Constructor {
+		w.report(core.Way{At: name, Doubt: chosen.doubt, Pattern: core.Pattern{Name: among[0].Name(), Among: among}})
+	}
 }
 
 // externVariable reports the variable that "extern int x;" in a block declares ([basic.link]).
