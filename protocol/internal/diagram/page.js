@@ -6,7 +6,11 @@ const levels = ["projects", "folders", "files"];
 const mostBoxes = 300;
 const mostOuterBoxes = 24;
 const mostListed = 100;
-const box = { height: 40, gapAcross: 64, gapDown: 14, margin: 24, mostInColumn: 16 };
+const box = { height: 40, gapAcross: 16, gapDown: 30, gapInLayer: 12, margin: 24 };
+
+const drawing = document.getElementById("drawing");
+const withTests = document.getElementById("tests");
+const withImplied = document.getElementById("implied");
 
 const modules = Object.fromEntries(levels.map((level) => [level, new Map(data.modules[level].map((m) => [m.id, m]))]));
 for (const level of levels) {
@@ -52,20 +56,42 @@ function place() {
 
 // An open project or folder shows what it holds and what that touches; an open file shows its neighbours.
 function shownAt({ level, opened }) {
-  const all = !opened ? [...modules[level].values()] : opened.level === "files" ? [opened] : [...opened.children];
+  const held = !opened ? [...modules[level].values()] : opened.level === "files" ? [opened] : [...opened.children];
+  const showsTests = withTests.checked || held.every((m) => m.test);
+  const isWanted = (m) => showsTests || !m.test;
+  const all = held.filter(isWanted);
   const inner = new Set(all.sort((a, b) => weightOf(b) - weightOf(a)).slice(0, mostBoxes));
   const touches = new Map();
   for (const edge of opened ? [...inner].flatMap((m) => [...m.uses, ...m.usedBy]) : []) {
-    for (const end of [edge.from, edge.to]) if (!inner.has(end)) touches.set(end, (touches.get(end) ?? 0) + edge.uses);
+    for (const end of [edge.from, edge.to]) if (!inner.has(end) && isWanted(end)) touches.set(end, (touches.get(end) ?? 0) + edge.uses);
   }
   const outer = [...touches.keys()].sort((a, b) => touches.get(b) - touches.get(a)).slice(0, mostOuterBoxes);
   const nodes = new Set([...inner, ...outer]);
   const edges = [...nodes].flatMap((m) => m.uses).filter((e) => nodes.has(e.to) && (inner.has(e.from) || inner.has(e.to)));
-  return { inner, nodes: [...nodes], edges, hidden: all.length - inner.size + touches.size - outer.length };
+  const implied = withImplied.checked ? new Set() : impliedAmong(edges);
+  const hidden = all.length - inner.size + touches.size - outer.length;
+  return { inner, nodes: [...nodes], edges, implied, hidden, tests: held.length - all.length };
 }
 
-// Users stand left of what they use. In a cycle, the order that turns the fewest uses backward decides.
-function columnsOf(nodes, edges) {
+// An edge is implied if the others still lead from its start to its end. The weakest go first, and no FFI link does.
+function impliedAmong(edges) {
+  const implied = new Set();
+  const groups = Map.groupBy(edges, (e) => e.from);
+  for (const edge of edges.filter((e) => !e.ffi).sort((a, b) => a.uses - b.uses)) {
+    const reached = new Set([edge.from]);
+    // An edge that is not proven implies none that is.
+    const leads = (e) => e !== edge && !implied.has(e) && (e.resolution === "complete" || edge.resolution !== "complete");
+    for (const m of reached) {
+      for (const e of groups.get(m) ?? []) if (leads(e)) reached.add(e.to);
+      if (reached.has(edge.to)) break;
+    }
+    if (reached.has(edge.to)) implied.add(edge);
+  }
+  return implied;
+}
+
+// Users stand above what they use. In a cycle, the order that turns the fewest uses backward decides.
+function layersOf(nodes, edges) {
   const groups = Map.groupBy(edges, (e) => e.from);
   const balance = new Map(nodes.map((m) => [m, 0]));
   for (const e of edges.filter((e) => e.cycle)) {
@@ -78,56 +104,110 @@ function columnsOf(nodes, edges) {
     if (!heights.has(m)) heights.set(m, Math.max(0, ...(groups.get(m) ?? []).filter(isForward).map((e) => 1 + heightOf(e.to))));
     return heights.get(m);
   };
-  const mostColumns = Math.max(7, Math.ceil(nodes.length / 8));
-  const squeeze = Math.min(1, mostColumns / (1 + Math.max(0, ...nodes.map(heightOf))));
-  const layers = [...Map.groupBy(nodes, (m) => Math.floor(heightOf(m) * squeeze))].sort((a, b) => a[0] - b[0]);
-  const rows = new Map();
-  const pull = (m) => {
-    const known = (groups.get(m) ?? []).map((e) => rows.get(e.to)).filter((row) => row !== undefined);
-    return known.reduce((sum, row) => sum + row, 0) / (known.length || 1);
-  };
-  const columns = [];
-  for (const [, layer] of layers) {
-    layer.sort((a, b) => pull(a) - pull(b) || a.path.localeCompare(b.path));
-    const size = Math.ceil(layer.length / Math.ceil(layer.length / box.mostInColumn));
-    for (let i = 0; i < layer.length; i += size) columns.unshift(layer.slice(i, i + size));
-    layer.forEach((m, i) => rows.set(m, (i % size) - size / 2));
-  }
-  return columns;
+  const mostLayers = Math.max(14, Math.ceil(Math.sqrt(nodes.length)));
+  const squeeze = Math.min(1, mostLayers / (1 + Math.max(0, ...nodes.map(heightOf))));
+  return [...Map.groupBy(nodes, (m) => Math.floor(heightOf(m) * squeeze))].sort((a, b) => b[0] - a[0]).map(([, layer]) => layer);
 }
+
+// A layer that is too wide goes on in further rows. Each box moves towards those that it is tied to.
+function spotsOf(layers, edges, widthOf, mostAcross) {
+  const ties = new Map(layers.flat().map((m) => [m, []]));
+  for (const e of edges) {
+    ties.get(e.from).push(e.to);
+    ties.get(e.to).push(e.from);
+  }
+  const spots = new Map();
+  const pull = (m) => {
+    const known = ties.get(m).filter((other) => spots.has(other));
+    return known.reduce((sum, other) => sum + spots.get(other).x + widthOf(other) / 2, 0) / (known.length || 1);
+  };
+  const across = (row) => row.reduce((sum, m) => sum + widthOf(m) + box.gapAcross, -box.gapAcross);
+  for (let round = 0; round < 4; round++) {
+    let y = 0;
+    for (const layer of layers) {
+      const pulls = new Map(layer.map((m) => [m, pull(m)]));
+      layer.sort((a, b) => pulls.get(a) - pulls.get(b) || a.path.localeCompare(b.path));
+      const count = Math.min(layer.length, Math.ceil(across(layer) / mostAcross));
+      for (const row of Map.groupBy(layer, (_, i) => i % count).values()) {
+        const room = (mostAcross - across(row)) / 2;
+        const middle = row.reduce((sum, m) => sum + pulls.get(m), 0) / row.length;
+        let x = Math.max(-Math.abs(room), Math.min(Math.abs(room), middle)) - across(row) / 2;
+        for (const m of row) {
+          spots.set(m, { x, y, width: widthOf(m) });
+          x += widthOf(m) + box.gapAcross;
+        }
+        y += box.height + box.gapInLayer;
+      }
+      y += box.gapDown - box.gapInLayer;
+    }
+  }
+  return spots;
+}
+
+function boundsOf(spots) {
+  const all = spots.size ? [...spots.values()] : [{ x: 0, y: 0, width: 0 }];
+  const x = Math.min(...all.map((s) => s.x)) - box.margin;
+  const width = Math.max(...all.map((s) => s.x + s.width)) + box.margin - x;
+  return { x, y: -box.margin, width, height: Math.max(...all.map((s) => s.y)) + box.height + 2 * box.margin };
+}
+
+const scaleToFit = ({ width, height }) => Math.min(1, drawing.clientWidth / width, drawing.clientHeight / height);
 
 function curve(from, to) {
-  const [y1, y2] = [from.y + box.height / 2, to.y + box.height / 2];
-  if (from.x === to.x) {
-    const x = from.x + from.width;
-    const bulge = y1 < y2 ? 44 : 28;
-    return `M${x},${y1} C${x + bulge},${y1} ${x + bulge},${y2} ${x},${y2}`;
+  const within = (spot, x) => Math.max(spot.x + spot.width / 4, Math.min(spot.x + spot.width * 0.75, x));
+  const [x1, x2] = [within(from, to.x + to.width / 2), within(to, from.x + from.width / 2)];
+  if (from.y === to.y) {
+    const y = from.y + box.height;
+    const bulge = x1 < x2 ? 30 : 18;
+    return `M${x1},${y} C${x1},${y + bulge} ${x2},${y + bulge} ${x2},${y}`;
   }
-  const [x1, x2, shift] = from.x < to.x ? [from.x + from.width, to.x, 0] : [from.x, to.x + to.width, 10];
-  // A level line across several columns would vanish behind the boxes between, so it arches over them.
-  const arch = Math.abs(y1 - y2) < box.height && Math.abs(x2 - x1) > 2 * box.gapAcross ? 24 + Math.abs(x2 - x1) / 9 : 0;
-  const lead = arch ? (x2 - x1) / 8 : (x2 - x1) / 2;
-  return `M${x1},${y1 + shift} C${x1 + lead},${y1 + shift - arch} ${x2 - lead},${y2 + shift - arch} ${x2},${y2 + shift}`;
+  const [y1, y2, shift] = from.y < to.y ? [from.y + box.height, to.y, 0] : [from.y, to.y + box.height, 10];
+  const lead = (y2 - y1) / 2;
+  return `M${x1 + shift},${y1} C${x1 + shift},${y1 + lead} ${x2 + shift},${y2 - lead} ${x2 + shift},${y2}`;
 }
 
-function draw({ inner, nodes, edges }, opened) {
+// The camera looks at a point of the drawing, at a scale.
+const camera = { x: 0, y: 0, scale: 1, bounds: null };
+
+function look(x, y, scale) {
+  Object.assign(camera, { x, y, scale });
+  const [width, height] = [drawing.clientWidth / scale, drawing.clientHeight / scale];
+  drawing.setAttribute("viewBox", `${x - width / 2} ${y - height / 2} ${width} ${height}`);
+}
+
+function fit() {
+  const { x, y, width, height } = camera.bounds;
+  look(x + width / 2, y + height / 2, scaleToFit(camera.bounds));
+}
+
+// The point at (dx, dy) from the middle of the window stays where it is.
+function zoom(factor, dx = 0, dy = 0) {
+  const scale = Math.max(scaleToFit(camera.bounds) / 2, Math.min(3, camera.scale * factor));
+  look(camera.x + dx / camera.scale - dx / scale, camera.y + dy / camera.scale - dy / scale, scale);
+}
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+function widthOfText(text, size) {
+  ruler.font = `${size}px system-ui, sans-serif`;
+  return ruler.measureText(text).width;
+}
+
+function draw({ inner, nodes, edges, implied }, opened) {
   const labelOf = (m) => {
     const name = opened?.level === "folders" && inner.has(m) ? m.name.slice(m.name.lastIndexOf("/") + 1) : m.name;
     return name.length > 34 ? "…" + name.slice(-33) : name;
   };
-  const columns = columnsOf(nodes, edges);
-  const pitch = box.height + box.gapDown;
-  const tallest = Math.max(1, ...columns.map((column) => column.length));
-  const spots = new Map();
-  let x = box.margin;
-  for (const column of columns) {
-    const width = 26 + Math.max(...column.map((m) => Math.max(labelOf(m).length * 7.2, factsOf(m).length * 5.8)));
-    column.forEach((m, i) => spots.set(m, { x, width, y: box.margin + (i + (tallest - column.length) / 2) * pitch }));
-    x += width + box.gapAcross;
-  }
+  const widths = new Map(nodes.map((m) => [m, 26 + Math.max(widthOfText(labelOf(m), 13), widthOfText(factsOf(m), 11))]));
+  const layers = layersOf(nodes, edges);
+  const drawn = edges.filter((e) => !implied.has(e));
+  // Of several widths, the one that shows the boxes largest is taken.
+  const spots = [1, 1.3, 1.7, 2.2, 3, 4]
+    .map((factor) => spotsOf(layers, drawn, (m) => widths.get(m), factor * Math.max(drawing.clientWidth, 600)))
+    .reduce((best, next) => (scaleToFit(boundsOf(next)) > scaleToFit(boundsOf(best)) ? next : best));
   const lines = edges.map((e) =>
     make("path", {
-      class: ["edge", ...marksOf(e)].join(" "), d: curve(spots.get(e.from), spots.get(e.to)),
+      class: ["edge", ...marksOf(e), ...(implied.has(e) ? ["implied"] : [])].join(" "), d: curve(spots.get(e.from), spots.get(e.to)),
       "stroke-width": 1 + Math.log10(1 + e.uses) / 2, "marker-end": "url(#tip)",
     }, make("title", {}, `${e.from.name} → ${e.to.name}: ${counted(e.uses, "use")}`)));
   const boxes = nodes.map((m) => {
@@ -142,7 +222,11 @@ function draw({ inner, nodes, edges }, opened) {
   });
   const highlight = (m) => {
     const near = new Set(m ? [m, ...m.uses.map((e) => e.to), ...m.usedBy.map((e) => e.from)] : nodes);
-    lines.forEach((line, i) => line.classList.toggle("dim", !!m && edges[i].from !== m && edges[i].to !== m));
+    lines.forEach((line, i) => {
+      const isOwn = edges[i].from === m || edges[i].to === m;
+      line.classList.toggle("dim", !!m && !isOwn);
+      line.classList.toggle("own", isOwn);
+    });
     boxes.forEach((element, i) => element.classList.toggle("dim", !near.has(nodes[i])));
   };
   boxes.forEach((element, i) => {
@@ -151,12 +235,9 @@ function draw({ inner, nodes, edges }, opened) {
   });
   const tip = make("marker", { id: "tip", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 8, markerHeight: 8, markerUnits: "userSpaceOnUse", orient: "auto" },
     make("path", { d: "M0,0 L8,4 L0,8 z", fill: "context-stroke" }));
-  const drawing = document.getElementById("drawing");
-  const [width, height] = [x, tallest * pitch + 2 * box.margin];
-  drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  // It shrinks to fit for as long as it stays legible, and then it scrolls.
-  drawing.style.width = `clamp(${width * 0.7}px, 100%, ${width}px)`;
   drawing.replaceChildren(tip, ...lines, ...boxes);
+  camera.bounds = boundsOf(spots);
+  fit();
 }
 
 function section(title, items) {
@@ -167,7 +248,11 @@ function section(title, items) {
 
 function describe({ level, opened }, shown) {
   const evidence = (e) => make("small", {}, [e.uses ? counted(e.uses, "use") : "declared", ...marksOf(e), e.citation].filter(Boolean).join(" · "));
-  const hidden = shown.hidden ? [make("small", {}, `${shown.hidden} more, with fewer ties, are not drawn. Search finds them.`)] : [];
+  const hidden = [
+    shown.tests && `Hidden as tests: ${shown.tests}.`,
+    shown.implied.size && `Hidden as implied: ${counted(shown.implied.size, "edge")}. Hover over a box to see its own.`,
+    shown.hidden && `${shown.hidden} more, with fewer ties, are not drawn. Search finds them.`,
+  ].filter(Boolean).map((note) => make("small", {}, note));
   if (opened) {
     return [
       make("h1", {}, opened.name), make("small", {}, factsOf(opened) + (opened.level === "projects" ? " · " + opened.path : "")), ...hidden,
@@ -214,5 +299,27 @@ search.addEventListener("input", () => {
 search.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && search.value) panel.querySelector("a")?.click();
 });
+drawing.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const { left, top, width, height } = drawing.getBoundingClientRect();
+  const steps = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY / 100 : Math.sign(event.deltaY);
+  zoom(1.2 ** -steps, event.clientX - left - width / 2, event.clientY - top - height / 2);
+}, { passive: false });
+let dragged = 0;
+drawing.addEventListener("pointerdown", () => (dragged = 0));
+drawing.addEventListener("pointermove", (event) => {
+  if (event.buttons !== 1) return;
+  dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
+  look(camera.x - event.movementX / camera.scale, camera.y - event.movementY / camera.scale, camera.scale);
+});
+// A drag that ends on a box does not open it.
+drawing.addEventListener("click", (event) => event.detail > 0 && dragged > 4 && event.preventDefault());
+drawing.addEventListener("dragstart", (event) => event.preventDefault());
+document.getElementById("closer").addEventListener("click", () => zoom(1.4));
+document.getElementById("further").addEventListener("click", () => zoom(1 / 1.4));
+document.getElementById("fit").addEventListener("click", fit);
+withTests.addEventListener("change", show);
+withImplied.addEventListener("change", show);
+addEventListener("resize", fit);
 addEventListener("hashchange", show);
 show();
