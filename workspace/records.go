@@ -165,6 +165,7 @@ const (
 	Callees    RelationKind = "callees"
 	Uses       RelationKind = "uses"
 	UsedBy     RelationKind = "used_by"
+	Writes     RelationKind = "writes"
 	Inherits   RelationKind = "inherits"
 	Implements RelationKind = "implements"
 	FFI        RelationKind = "ffi"
@@ -172,7 +173,7 @@ const (
 
 // RelationKinds returns every relation.
 func RelationKinds() []RelationKind {
-	return []RelationKind{References, Callers, Callees, Uses, UsedBy, Inherits, Implements, FFI}
+	return []RelationKind{References, Callers, Callees, Uses, UsedBy, Writes, Inherits, Implements, FFI}
 }
 
 // Relation is one piece of evidence in a trace.

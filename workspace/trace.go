@@ -31,6 +31,7 @@ type Trace struct {
 //
 // References, UsedBy (which leaves out imports) and Callers list the written uses, then the other ways in by their Via,
 // then the leads. Uses and Callees list what the entity and its members name.
+// Writes lists the References that assign to it or to a part of it, or through which other code can.
 // Inherits and Implements point to its bases. FFI lists the links to or from native libraries of which it is one end.
 func (v *View) Trace(ctx context.Context, id string, relation RelationKind, filter Filter) (Trace, error) {
 	s, err := v.compile(filter)
@@ -111,6 +112,8 @@ func (v *View) follow(
 		return trace.Incoming(ctx, v.state, d, trace.NoImports)
 	case Callers:
 		return trace.Incoming(ctx, v.state, d, trace.OnlyCalls)
+	case Writes:
+		return trace.Writes(ctx, v.state, d)
 	case Uses:
 		items, err = trace.Outgoing(ctx, v.state, d, trace.AllUses)
 	case Callees:
