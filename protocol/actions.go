@@ -131,6 +131,12 @@ func (c *call) target(ctx context.Context, filter workspace.Filter) (workspace.S
 		return workspace.Symbol{}, nil
 	}
 	target, err := c.lookUp(ctx, filter)
+	if errors.Is(err, workspace.ErrAmbiguousTarget) && c.Tests == workspace.ExcludeTests {
+		filter.Tests = c.Tests
+		if chosen, failure := c.view.Lookup(ctx, c.Target, filter); !errors.Is(failure, workspace.ErrTargetNotFound) {
+			target, err = chosen, failure
+		}
+	}
 	if err != nil {
 		return workspace.Symbol{}, err
 	}

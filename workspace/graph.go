@@ -145,27 +145,32 @@ const (
 	LandmarkProject LandmarkKind = "project"
 	LandmarkEntry   LandmarkKind = "entry" // a program starts here, or another language calls in
 	LandmarkSymbol  LandmarkKind = "symbol"
+	LandmarkUnread  LandmarkKind = "unread" // a language that is not parsed
 )
 
 // Landmark is something by which to find one's way in a workspace. A project is cited by its file.
 type Landmark struct {
 	Landmark LandmarkKind `json:"landmark"`
 	Mention
-	Files     int      `json:"files,omitempty"` // of a project
+	Files     int      `json:"files,omitempty"` // of a project or language
 	Lines     int      `json:"lines,omitempty"`
+	Percent   int      `json:"percent,omitempty"`    // a language's share of the lines of the repository's own code
+	Entry     string   `json:"entry,omitempty"`      // program, export or script
+	Bundled   bool     `json:"bundled,omitempty"`    // the project or entry point belongs to someone else's component
 	DependsOn []string `json:"depends_on,omitempty"` // the names of the projects that it uses
 	Users     int      `json:"users,omitempty"`      // the other types, functions and files that use a symbol
 	Members   []string `json:"members,omitempty"`    // the names of those that they use most
 }
 
 // Map lists the landmarks that filter keeps, so that any beginning of the list gives a fair picture: the largest
-// projects, the chief entry points, the types and functions on which most of the code rests, and last the other
-// projects and entry points. Tests and examples count for less, and vendored and generated code for next to nothing.
+// projects, the languages that are not read, the chief entry points, the types and functions on which most of the code
+// rests, and last the other projects and entry points. Tests and examples count for less, and bundled and generated
+// code for next to nothing.
 //
 // Each of centre is a folder, a file or a symbol's ID.
 // With any, the list has only the symbols, those most closely tied to them first.
 func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[Landmark], error) {
-	const leadingProjects, leadingEntries = 8, 5
+	const leadingProjects = 8
 	s, err := v.compile(filter)
 	if err != nil {
 		return List[Landmark]{}, err
@@ -178,23 +183,19 @@ func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[La
 	if err != nil {
 		return List[Landmark]{}, err
 	}
-	var projects, entries, symbols []func() Landmark
+	var projects, unread, entries, otherEntries, symbols []func() Landmark
 	if len(centre) == 0 {
 		projects = v.projectLandmarks(g, s)
-		for _, n := range g.EntryPoints() {
-			if s.keepsDecl(g.Decl(n)) {
-				entry := func() Landmark { return Landmark{Landmark: LandmarkEntry, Mention: nodeMention(g, n)} }
-				entries = append(entries, entry)
-			}
-		}
+		unread = unreadLandmarks(s)
+		entries, otherEntries = entryLandmarks(g, s)
 	}
 	for _, ranked := range g.Rank(central) {
 		if s.keepsDecl(g.Decl(ranked.Node)) {
 			symbols = append(symbols, func() Landmark { return symbolLandmark(g, ranked) })
 		}
 	}
-	p, e := min(len(projects), leadingProjects), min(len(entries), leadingEntries)
-	ordered := slices.Concat(projects[:p], entries[:e], symbols, projects[p:], entries[e:])
+	p := min(len(projects), leadingProjects)
+	ordered := slices.Concat(projects[:p], unread, entries, symbols, projects[p:], otherEntries)
 	return listOf(ordered, func(record func() Landmark) Landmark { return record() }), nil
 }
 
@@ -248,6 +249,7 @@ func (v *View) projectLandmarks(g *graph.Graph, s *selection) (landmarks []func(
 	slices.SortStableFunc(modules, func(a, b Module) int { return int(weights[b.ID] - weights[a.ID]) })
 	for _, m := range modules {
 		landmark := Landmark{Landmark: LandmarkProject, Files: m.Files, Lines: m.Lines}
+		landmark.Bundled = v.state.Layout.IsBundled(m.Path)
 		landmark.Mention = Mention{Name: m.Name, Language: m.Languages[0], Citation: m.Path}
 		for _, dependency := range m.Dependencies {
 			landmark.DependsOn = append(landmark.DependsOn, names[dependency.On])

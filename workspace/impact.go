@@ -24,15 +24,15 @@ type Change struct {
 // EffectKind is how a change bears on something.
 type EffectKind string
 
-// The kinds of effect, in the order in which an Impact lists them. The first four come mixed, by path.
+// The kinds of effect, in the order in which an Impact lists them. The four after the first come mixed, by path.
 const (
+	EffectDangling  EffectKind = "dangling" // a use whose target has gone
 	EffectChanged   EffectKind = "changed"
 	EffectAdded     EffectKind = "added"
 	EffectDeleted   EffectKind = "deleted" // it is cited where it stood
 	EffectMoved     EffectKind = "moved"   // it came from another file
 	EffectUnmapped  EffectKind = "unmapped"
-	EffectDangling  EffectKind = "dangling" // a use whose target has gone
-	EffectRebound   EffectKind = "rebound"  // a use that now has another target
+	EffectRebound   EffectKind = "rebound" // a use that now has another target
 	EffectDependent EffectKind = "dependent"
 	EffectCommand   EffectKind = "command"
 	EffectTest      EffectKind = "test"
@@ -64,7 +64,7 @@ type Impact struct {
 	Counts     map[EffectKind]int // of the Items
 }
 
-// Impact lists what a change changes, the uses that it leaves dangling, and all that depends on either:
+// Impact lists the uses that a change leaves dangling, what it changes, and all that depends on either:
 // the proven dependents nearest first, then the less and less sure ones. It follows overrides, interfaces and FFI.
 // With OnlyTests it lists instead the commands that run the tests among the dependents, and then those tests.
 //
@@ -101,8 +101,12 @@ func (a *assessment) list(kind EffectKind, record func() Effect) {
 	if isAboutTests != (a.Tests == OnlyTests) {
 		return
 	}
+	at := len(a.effects)
+	if kind == EffectDangling {
+		at = a.counts[kind] // What is broken must not fall to a later page.
+	}
 	a.counts[kind]++
-	a.effects = append(a.effects, func() Effect {
+	a.effects = slices.Insert(a.effects, at, func() Effect {
 		effect := record()
 		effect.Effect = kind
 		return effect

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/protocol/render"
 	"github.com/codinglanguage-mapper/mapper/workspace"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // verbCommand makes the command of one entry in the table of verbs.
@@ -80,6 +82,13 @@ func addParameterFlags(c *cobra.Command, args *render.Arguments, parameters []re
 func readArguments(c *cobra.Command, args *render.Arguments, parameters []render.Parameter, operands []string) error {
 	for _, p := range parameters {
 		switch field := args.Field(p.Name); {
+		case p.FromFile && p.Operand != "" && slices.Equal(operands, []string{"-"}):
+			content, err := readInput("-")
+			if err != nil {
+				return fmt.Errorf("cannot read the %s: %w", p.Name, err)
+			}
+			decoded, _, _ := text.Decode([]byte(content), text.Hints{})
+			set(field, decoded)
 		case strings.Contains(p.Operand, "..."):
 			set(field, operands...)
 		case p.Operand != "" && len(operands) > 0:

@@ -61,6 +61,12 @@ func (e excerpt) dedent(indent, passedOver int) {
 	}
 }
 
+// between numbers those of the lines from first to last that the excerpt has.
+func (e excerpt) between(first, last int) string {
+	first = min(max(first, e.first), e.first+len(e.lines))
+	return e.from(first).numbered(max(0, last-first+1))
+}
+
 // find returns the index of the first line that holds some words, or -1.
 func (e excerpt) find(words string) int {
 	words = strings.TrimSpace(words)
@@ -86,7 +92,7 @@ var docMarkup = sync.OnceValue(func() *regexp.Regexp {
 
 // withoutMarkup drops the XML tags of a doc comment, and keeps the names that they refer to.
 func withoutMarkup(doc string) string {
-	if !strings.Contains(doc, "<summary>") {
+	if !strings.Contains(doc, "<summary>") && !strings.Contains(doc, "<remarks>") {
 		return doc
 	}
 	return docMarkup().ReplaceAllStringFunc(doc, func(tag string) string {

@@ -17,6 +17,7 @@ func (r *renderer) landmarks(ctx context.Context, args Arguments) (string, error
 	const shortestLine = 30
 	headings := map[workspace.LandmarkKind]string{
 		workspace.LandmarkProject: "projects:\n", workspace.LandmarkEntry: "entry points:\n",
+		workspace.LandmarkUnread: "not read, but searched:\n",
 		workspace.LandmarkSymbol: "most relied on (users: most used members):\n",
 	}
 	if len(args.Targets) > 0 {
@@ -49,12 +50,18 @@ func landmarkLine(l workspace.Landmark) string {
 		if l.ID != "" {
 			line += " " + bareName(l.Name)
 		}
+		line += " (" + l.Entry + ")"
+	case workspace.LandmarkUnread:
+		line = fmt.Sprintf("%s (%s, %d%% of the lines)", l.Name, plain.Count(l.Files, "file"), l.Percent)
 	default:
 		uses := fmt.Sprint(l.Users)
 		if len(l.Members) > 0 {
 			uses += ": " + oneLine(strings.Join(l.Members, " "), lineChars)
 		}
 		line += fmt.Sprintf(" %s %s (%s)", l.Kind, bareName(l.Name), uses)
+	}
+	if l.Bundled {
+		line += " [bundled]"
 	}
 	return line
 }

@@ -20,12 +20,20 @@ func (r *renderer) outline(ctx context.Context, args Arguments) (string, error) 
 		return "", r.noSuchFile(args.FileID)
 	}
 	args.FileID = file.ID
-	all, err := protocol.List[workspace.Symbol](ctx, r.session, args.AgentRequest, cmp.Or(args.MaxItems, mostSymbols))
+	heading := fmt.Sprintf("%s (%s, %d lines)\n", plain.Line(file.Path), file.Language, file.Lines)
+	room, limit := budgetOf(args), cmp.Or(args.MaxItems, mostSymbols)
+	all, err := protocol.List[workspace.Symbol](ctx, r.session, args.AgentRequest, limit)
+	// A file that takes several pages is outlined without its data, and so its cursors are those of that request.
+	isLong := err == nil && args.Cursor == "" && !room.holds(heading+outlineOf(all.Items, false))
+	isContinued := err != nil && protocol.ErrorOf(err).Code == protocol.CodeCursorMismatch
+	if len(args.Kinds) == 0 && (isContinued || isLong && isMixed(all.Items)) {
+		args.Kinds = slices.DeleteFunc(workspace.Kinds(), isData)
+		heading += "fields, constants and variables are left out: ask for their kind\n"
+		all, err = protocol.List[workspace.Symbol](ctx, r.session, args.AgentRequest, limit)
+	}
 	if err != nil {
 		return "", err
 	}
-	heading := fmt.Sprintf("%s (%s, %d lines)\n", plain.Line(file.Path), file.Language, file.Lines)
-	room := budgetOf(args)
 	args.MaxChars = cmp.Or(args.MaxChars, charsForSignatures)
 	if text := heading + outlineOf(all.Items, true); left(all) == 0 && budgetOf(args).holds(text) {
 		return text, nil
@@ -33,6 +41,16 @@ func (r *renderer) outline(ctx context.Context, args Arguments) (string, error) 
 	return fit(r, all, room, func(shown protocol.Listing[workspace.Symbol]) string {
 		return heading + outlineOf(shown.Items, false)
 	}), nil
+}
+
+func isData(kind workspace.Kind) bool {
+	return isOneOf(kind, workspace.KindField, workspace.KindConstant, workspace.KindVariable, workspace.KindEnumMember)
+}
+
+// isMixed reports whether there are both routines and data.
+func isMixed(symbols []workspace.Symbol) bool {
+	return slices.ContainsFunc(symbols, func(s workspace.Symbol) bool { return isRoutine(s.Kind) }) &&
+		slices.ContainsFunc(symbols, func(s workspace.Symbol) bool { return isData(s.Kind) })
 }
 
 // entry is a name in an outline: all its overloads and declarations, and what they hold.

@@ -18,9 +18,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// show gives a symbol's doc comment, numbered source, and who uses it and what it calls. A long type has its members
+// showSymbol gives a doc comment, numbered source, and who uses it and what it calls. A long type has its members
 // in place of its source. With args.FromLine it gives only the source from there on. For a file it gives the outline.
-func (r *renderer) show(ctx context.Context, args Arguments) (string, error) {
+func (r *renderer) showSymbol(ctx context.Context, args Arguments) (string, error) {
 	target, err := r.target(ctx, args.AgentRequest)
 	if errors.Is(err, workspace.ErrTargetNotFound) {
 		if file, found := r.file(args.Target); found {
@@ -121,7 +121,7 @@ func isDeclaration(symbol workspace.Symbol) bool { return symbol.Role == workspa
 // It takes a fifteenth of the default budget, and half of what the reader adds to that.
 func (s showing) doc(body excerpt) string {
 	const share = 15
-	doc := oneLine(withoutMarkup(s.target.Doc), math.MaxInt)
+	doc := indented(withoutMarkup(s.target.Doc))
 	isLicence := isNamespace(s.target.Kind) && strings.Contains(strings.ToLower(doc), "copyright")
 	if doc == "" || isLicence || s.docstringIn(body) >= 0 && !s.listsMembers(body) {
 		return ""
@@ -134,6 +134,17 @@ func (s showing) doc(body excerpt) string {
 		line += fmt.Sprintf(" (%d more characters: %s)", length-limit+1, s.option("max_chars", enough))
 	}
 	return line + "\n"
+}
+
+// indented keeps the lines of a doc comment that have words, and sets them off from the answer's own.
+func indented(doc string) string {
+	var lines []string
+	for line := range strings.Lines(doc) {
+		if line = oneLine(line, math.MaxInt); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n     ")
 }
 
 func (s showing) docLines() []string { return strings.Split(strings.TrimSpace(s.target.Doc), "\n") }
@@ -252,8 +263,8 @@ func (s showing) withMembers(
 	return s.room.force(s.room.longest(count, func(n int) string { return heading + listing(n, false) + ending }), "")
 }
 
-// showJSON gives the responses that hold what show does, by their detail or relation. They share the budget.
-func (r *renderer) showJSON(ctx context.Context, args Arguments) (any, error) {
+// symbolJSON gives the responses that hold what showSymbol does, by their detail or relation. They share the budget.
+func (r *renderer) symbolJSON(ctx context.Context, args Arguments) (any, error) {
 	target, err := r.target(ctx, args.AgentRequest)
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -27,7 +28,12 @@ func prepareTrace(args *Arguments) {
 
 // trace lists the evidence for a relation. A line that is not proven begins with "?" and ends with the reason.
 func (r *renderer) trace(ctx context.Context, args Arguments) (string, error) {
-	target, err := r.target(ctx, protocol.AgentRequest{Target: args.Target, Relation: args.Relation})
+	request := protocol.AgentRequest{Target: args.Target, Relation: args.Relation}
+	target, err := r.target(ctx, request)
+	if errors.Is(err, workspace.ErrAmbiguousTarget) && args.Tests == workspace.ExcludeTests {
+		request.Tests = args.Tests
+		target, err = r.target(ctx, request)
+	}
 	if err != nil {
 		return "", err
 	}

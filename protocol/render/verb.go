@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/format"
@@ -35,16 +36,17 @@ type Verb struct {
 
 // Parameter is an argument of a tool. On the command line it is an operand, a flag, or absent.
 type Parameter struct {
-	Name     string // of a field of Arguments, in JSON; that field gives it its type
-	Choices  []string
-	Unlisted bool // a tool takes it, but saves tokens by not saying so
+	Name      string // of a field of Arguments, in JSON; that field gives it its type
+	Choices   []string
+	InPlaceOf string // the required parameter that it can stand for
+	Unlisted  bool   // a tool takes it, but saves tokens by not saying so
 
 	Operand  string // as help shows it: "A" is required, "[A]" is not, and "A..." takes all that are left
 	Flag     string
 	Help     string
 	Implied  string // the value of a flag that takes none
 	IfEmpty  string // the advice for an empty flag, if that is an error
-	FromFile bool   // the flag names a file that holds the value
+	FromFile bool   // the flag names a file that holds the value; the operand "-" stands for standard input
 }
 
 func operand(name, usage string, choices ...string) Parameter {
@@ -113,7 +115,8 @@ func (v Verb) Schema() Schema {
 		if !p.Unlisted {
 			schema.Properties[p.Name] = p.Schema()
 		}
-		if p.Operand != "" && !strings.HasPrefix(p.Operand, "[") {
+		hasStandIn := slices.ContainsFunc(v.Parameters, func(other Parameter) bool { return other.InPlaceOf == p.Name })
+		if p.Operand != "" && !strings.HasPrefix(p.Operand, "[") && !hasStandIn {
 			schema.Required = append(schema.Required, p.Name)
 		}
 	}

@@ -63,12 +63,14 @@ var verbs = []Verb{{
 	Parameters: paged(operand("query", "WORDS..."), kinds, paths, tests.listed()),
 }, {
 	Name: "show", Action: protocol.ActionInspect, text: (*renderer).show, json: (*renderer).showJSON,
-	Description: "A symbol's doc, source, callers and callees.",
-	Summary:     "Show a symbol's doc comment, source, callers and callees",
-	Details:     TargetHelp,
-	Example:     "show PaymentService.Charge\nshow src/payment.py:42",
+	Description: "Symbols' doc, source, callers and callees. A target may also be path:10-40 or a pasted stack trace.",
+	Summary:     "Show the doc comment, source, callers and callees of symbols",
+	Details: TargetHelp + "\nIt may also be a range of lines, as path:10-40, or a stack trace. " +
+		"With - it is read from standard input.",
+	Example: "show PaymentService.Charge Risk.Score\nshow src/payment.py:42\nshow - < traceback.txt",
 	Parameters: []Parameter{
-		operand("target", "TARGET"),
+		{Name: "targets", Operand: "TARGET...", FromFile: true},
+		{Name: "target", InPlaceOf: "targets"},
 		{Name: "from_line", Flag: "from-line", Help: "give only the source, from line `N` on"},
 		kinds, paths, tests, maxChars,
 	},

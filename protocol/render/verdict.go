@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,7 +34,12 @@ func verdict(request protocol.AgentRequest, traced evidence) string {
 		counts = append(counts, plain.Count(result.Leads, "lead"))
 		written -= result.Leads
 	}
+	targets := len(grouped(traced.Items, func(item workspace.Relation) string {
+		return cmp.Or(item.EntityID, item.Target, item.Name)
+	}))
 	switch {
+	case counts == nil && isOutgoing(request.Relation) && len(traced.Items) == written && targets < written:
+		counts = []string{fmt.Sprintf("%s, %d times", plain.Count(targets, "target"), written)}
 	case counts == nil:
 		counts = []string{countOf(written)}
 	case request.Relation == workspace.Callers || request.Relation == workspace.Callees:

@@ -268,7 +268,7 @@ const TOOLS: Record<string, Tool> = {
       target_id: text(),
       target: text("in place of target_id: Type.member or path:line"),
       detail: oneOf("summary declaration members context body implementations", "for inspect"),
-      relation: oneOf("references callers callees uses used_by inherits implements ffi", "for trace"),
+      relation: oneOf("references callers callees uses used_by writes inherits implements ffi", "for trace"),
       kinds: listOf(text(), "such as class or method"),
       ...SCOPE,
       ...FILES,

@@ -140,18 +140,18 @@ func spread(leans []lean, start []float64, bothWays bool) []float64 {
 
 const (
 	peripheral = 0.2  // tests, examples and benchmarks
-	foreign    = 0.02 // vendored and generated code
+	foreign    = 0.02 // bundled and generated code
 )
 
 var (
-	exampleFolder = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|demos?|bench(es|marks?)?|docs?)/`)
-	foreignPath   = regexp.MustCompile(`(?i)(^|/)(_?vendor(ed)?|third[_-]?party|3rd[_-]?party|extern(als?)?|deps|generated)/`)
+	exampleFolder   = regexp.MustCompile(`(?i)(^|/)(examples?|samples?|demos?|bench(es|marks?)?|docs?)/`)
+	generatedFolder = regexp.MustCompile(`(?i)(^|/)generated/`)
 )
 
 // WeightOf says how much a file counts beside the product's own code.
 func WeightOf(f *index.File) float64 {
 	switch {
-	case foreignPath.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text()):
+	case f.IsBundled() || generatedFolder.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text()):
 		return foreign
 	case f.Test || exampleFolder.MatchString(f.Path):
 		return peripheral

@@ -110,7 +110,7 @@ func (g *Graph) programs() map[*project.Project]bool {
 	for _, f := range g.State.Files {
 		for _, entry := range g.entriesIn(f) {
 			for _, p := range f.Sema.Projects {
-				programs[p] = programs[p] || entry == sema.Main && !p.CanBeLinked()
+				programs[p] = programs[p] || entry.Kind != Script && !p.CanBeLinked()
 			}
 		}
 	}

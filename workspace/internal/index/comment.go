@@ -1,11 +1,14 @@
 package index
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
@@ -34,10 +37,35 @@ func (d Decl) EntityDoc() (string, error) {
 	}
 	for _, part := range slices.Concat([]Decl{d}, entity) {
 		if doc := part.Doc(); doc != "" {
-			return doc, nil
+			return d.withInherited(doc), nil
 		}
 	}
 	return "", err
+}
+
+var inheritTag = regexp.MustCompile(`<inheritdoc\s*(?:cref="([^"]*)")?[^>]*>(\s*</inheritdoc>)?`)
+
+// withInherited puts in the doc comment of what the declaration overrides or derives from, where a tag asks for that.
+func (d Decl) withInherited(doc string) string {
+	tag := inheritTag.FindStringSubmatch(doc)
+	switch {
+	case tag == nil:
+		return doc
+	case tag[1] != "":
+		return strings.Replace(doc, tag[0], "See "+tag[1]+".", 1)
+	}
+	var sources []sema.Symbol
+	_ = d.File.Ask(func(r *sema.Resolver) {
+		sources, _ = r.Overridden(d.Symbol())
+		for _, base := range r.Bases(d.Symbol()) {
+			sources = append(sources, base.Target)
+		}
+	})
+	inherited := ""
+	for _, source := range d.File.state.DeclsOf(sources) {
+		inherited = cmp.Or(inherited, strings.TrimSpace(inheritTag.ReplaceAllString(source.Doc(), "")))
+	}
+	return strings.TrimSpace(strings.Replace(doc, tag[0], inherited, 1))
 }
 
 func (d Decl) docstring() tree.Node {

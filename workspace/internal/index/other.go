@@ -22,3 +22,6 @@ func (s *State) ReadOther(path string, limit int64) *File {
 	source.textOnce.Do(func() { source.text = content })
 	return &File{Source: source, Test: scan.IsTestPath(path), state: s}
 }
+
+// IsBundled reports whether the file belongs to someone else's component.
+func (f *File) IsBundled() bool { return f.state.Layout.IsBundled(f.Path) }

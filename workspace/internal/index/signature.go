@@ -1,12 +1,14 @@
 package index
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
@@ -78,6 +80,9 @@ func (d Decl) Signature() (signature string, truncated bool) {
 	}
 	signature = oneLine(withoutComments(d.File.Language, withoutDirectives(d.File.Language, strings.Join(written, ""))))
 	signature = strings.TrimLeft(signature, "], ")
+	if d.Kind().IsRoutine() && d.sharesMacroCall() {
+		return d.madeSignature(), false
+	}
 	if d.Kind() == tree.Module {
 		signature, _, _ = strings.Cut(signature, ";")
 	}
@@ -90,21 +95,48 @@ func (d Decl) Signature() (signature string, truncated bool) {
 	return signature, false
 }
 
+// sharesMacroCall reports whether one call of a macro makes the declaration and a neighbour, so that its text says
+// nothing of either.
+func (d Decl) sharesMacroCall() bool {
+	decls := d.File.Outline.Decls
+	neighbours := slices.Concat(decls[max(d.Index-1, 0):d.Index], decls[d.Index+1:min(int(d.Index)+2, len(decls))])
+	isMadeAlong := func(other tree.Decl) bool { return other.Span == d.Raw().Span }
+	return d.File.Language.Syntax().HasHeaders && slices.ContainsFunc(neighbours, isMadeAlong) &&
+		d.Node().Span() == d.Raw().Span
+}
+
+// madeSignature words a routine by its parameters' names, or else their types, which is how a target chooses it.
+func (d Decl) madeSignature() string {
+	var params []string
+	for param := range d.Node().All(role.Param) {
+		params = append(params, cmp.Or(param.Text(), param.Child(role.Type).LastName().Text(), "_"))
+	}
+	signature := d.Name() + "(" + strings.Join(params, ", ") + ")"
+	if d.Is(mod.Const) {
+		signature += " const"
+	}
+	macro, _, _ := strings.Cut(d.Place().Text(), "(")
+	return signature + " from " + oneLine(macro)
+}
+
 var (
 	// directives are by the text that opens them.
 	directives = map[string]*regexp.Regexp{
 		"#":  regexp.MustCompile(`[\r\n][ \t]*#[^\r\n]*`),
 		"{$": regexp.MustCompile(`\{\$[^}]*\}`),
 	}
-	alternative = regexp.MustCompile(`(?i)(#[ \t]*|\{\$)el(se|if)`)
+	alternative = regexp.MustCompile(`(?i)\s*([\r\n][ \t]*#[ \t]*el(se|if)[^\r\n]*|\{\$else[^}]*\})\s*`)
+	// passedOver is a branch that ends where the signature does, since the body stands in the next.
+	passedOver = regexp.MustCompile(`(?is)(\{\$if.*)?\{\$else[^}]*\}\s*$`)
 )
 
-// withoutDirectives takes out directives, unless they choose between two texts, which make no sense side by side.
+// withoutDirectives takes out directives, and puts a bar between the texts that they choose from.
 func withoutDirectives(language tree.Language, source string) string {
 	mark := language.Syntax().Directive
-	if mark == "" || !strings.Contains(source, mark) || alternative.MatchString(source) {
+	if mark == "" || !strings.Contains(source, mark) {
 		return source
 	}
+	source = alternative.ReplaceAllLiteralString(passedOver.ReplaceAllString(source, ""), " | ")
 	return directives[mark].ReplaceAllString(source, " ")
 }
 

@@ -12,7 +12,7 @@ import (
 const gap = "\x00"
 
 // unspelled matches placeholders, as in {name}, {{ name }}, %-5d, %(name)s, %0:s and %1, and then escapes.
-var unspelled = regexp.MustCompile(`\{\{ [^{}]*\}\}|\{\{|\}\}|\$?\{([^{}\s"'][^{}]*)?\}|` +
+var unspelled = regexp.MustCompile(`\{\{ [^{}]*\}\}|\{\{|\}\}|\$?\{([^{}\s"'][^{}]*|["'][^{}:]*)?\}|` +
 	`%(\(\w+\)|\d+[:$])?[-+#]?[\d*]*(\.[\d*]*)?(hh|ll|[hlzjw]|I64)?[a-zA-Z%]|%\d+|` +
 	`\\(x[[:xdigit:]]{2}|u\{\w+\}|u[[:xdigit:]]{4}|.|$)|''|""|&\w+;`)
 

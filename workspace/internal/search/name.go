@@ -115,12 +115,15 @@ func keep(all []index.Decl, test func(index.Decl) bool) []index.Decl {
 	return slices.DeleteFunc(slices.Clone(all), func(d index.Decl) bool { return !test(d) })
 }
 
-// withoutOwnMembers drops the constructors and destructors that only repeat the name of a type which is there too.
+// withoutOwnMembers drops the constructors, destructors, properties and fields that only repeat the name of a type
+// which is there too.
 func withoutOwnMembers(found []index.Decl) []index.Decl {
 	if !slices.ContainsFunc(found, func(d index.Decl) bool { return d.Kind().IsType() }) {
 		return found
 	}
-	return keep(found, func(d index.Decl) bool { return d.Kind() != tree.Constructor && d.Kind() != tree.Destructor })
+	return keep(found, func(d index.Decl) bool {
+		return !slices.Contains([]tree.Kind{tree.Constructor, tree.Destructor, tree.Property, tree.Field}, d.Kind())
+	})
 }
 
 // Entities returns the Definitions of symbols, once each.

@@ -72,6 +72,19 @@ func (p Place) Symbols(state *index.State, preferred func(index.Decl) bool) (fou
 	return found, nil
 }
 
+// firstNamed chooses among the symbols of one line. Of those that a macro makes, it takes the ones whose name is
+// written in the call, which may be overloads.
+func firstNamed(named []index.Decl) []index.Decl {
+	first := prefer(named, func(d index.Decl) bool { return !d.Raw().Synthetic })[0]
+	same := keep(named, func(d index.Decl) bool {
+		return d.Kind().IsRoutine() && d.Name() == first.Name() && d.Place() == first.Place()
+	})
+	if entities := Entities(same); len(entities) > 1 {
+		return entities
+	}
+	return []index.Decl{first}
+}
+
 func (p Place) in(state *index.State, f *index.File, preferred func(index.Decl) bool) ([]index.Decl, error) {
 	lines := f.Lines()
 	if p.Line < 1 || p.Line > f.LineCount {
@@ -98,8 +111,7 @@ func (p Place) in(state *index.State, f *index.File, preferred func(index.Decl) 
 		}
 	}
 	if len(named) > 0 {
-		first := max(0, slices.IndexFunc(named, preferred))
-		return named[first : first+1], nil
+		return firstNamed(prefer(named, preferred)), nil
 	}
 	if around := f.SymbolAround(span); around.Exists() {
 		return []index.Decl{around}, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
 
 // Match is the way in which a Hit answers a question.
@@ -50,8 +51,9 @@ func (h Hit) Surroundings() index.Place {
 // LinesOf returns the place of those lines from first to last, counting from zero, that a file has.
 func LinesOf(f *index.File, first, last int) index.Place {
 	lines := f.Lines()
-	start := lines.Start(min(max(first, 0), lines.Len()))
-	end := max(start, lines.End(min(max(last, 0), lines.Len()-1)))
+	final := max(0, text.CountLines(f.Text())-1)
+	start := lines.Start(min(max(first, 0), final))
+	end := max(start, lines.End(min(max(last, 0), final)))
 	return index.Place{File: f, Span: tree.Span{Start: uint32(start), End: uint32(end)}}
 }
 

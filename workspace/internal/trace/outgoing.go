@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
@@ -29,7 +30,7 @@ func Outgoing(ctx context.Context, state *index.State, d index.Decl, wanted Uses
 	}
 	files := slices.SortedFunc(maps.Keys(parts), func(f, g *index.File) int { return cmp.Compare(f.Number, g.Number) })
 	found, err := parallel.Gather(ctx, state.Layout.Threads(), files, func(f *index.File) ([]index.Use, error) {
-		return usesWithin(f, parts[f])
+		return usesWithin(f, parts[f], wanted)
 	})
 	if err != nil {
 		return nil, err
@@ -71,7 +72,18 @@ func partsOf(r *sema.Resolver, start sema.Symbol) map[sema.Symbol]bool {
 	return parts
 }
 
-func usesWithin(f *index.File, parts []index.Decl) ([]index.Use, error) {
+// isInAttribute reports whether a name stands in an attribute or decorator of one of some declarations,
+// which their own code does not run.
+func isInAttribute(name tree.Node, declarations map[int32]bool) bool {
+	for n := name; n.Exists(); n = n.Parent() {
+		if n.Role() == role.Attribute {
+			return declarations[int32(n.File().DeclAround(n))]
+		}
+	}
+	return false
+}
+
+func usesWithin(f *index.File, parts []index.Decl, wanted Uses) ([]index.Use, error) {
 	inside := make(map[int32]bool, len(parts))
 	var shared []tree.Span // the groups and assignments, which lie around the nodes of what they declare
 	for _, part := range parts {
@@ -80,6 +92,9 @@ func usesWithin(f *index.File, parts []index.Decl) ([]index.Use, error) {
 		}
 	}
 	found, err := f.Uses(func(name tree.Node) bool {
+		if wanted == OnlyCalls && isInAttribute(name, inside) {
+			return false
+		}
 		detail := name.File()
 		for at := int32(detail.DeclAround(name)); at != tree.NoDecl; at = detail.Decls[at].Owner {
 			if inside[at] {
