@@ -65,11 +65,9 @@ func (r *rules) addUsing(to *imports, n tree.Node) {
 			r.addUsing(branch, inner)
 		}
 		to.inactive = append(append(to.inactive, branch), branch.inactive...)
-	case n.Kind() != tree.Import:
+	case n.Kind() != tree.Import, first.Role() == role.Name:
 	case first.Kind() == tree.Alias:
 		to.alias(first.Name(), func() *binding { return r.binding(first.Child(role.Type)) })
-	case first.Role() == role.Name:
-		to.alias(first.Name(), func() *binding { return r.externAlias(first) })
 	default:
 		path := n.Child(role.Path)
 		to.add(r.binding(path), n.Modifiers().Has(mod.Static))

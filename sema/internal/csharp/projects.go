@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
@@ -14,6 +16,21 @@ import (
 type externAlias struct {
 	user *project.Project
 	name string
+}
+
+// externAliasIn returns the binding of a name that a container declares as an extern alias, or nil.
+// Those directives come first, and hold in the usings beside them too.
+func (r *rules) externAliasIn(container core.Symbol, name tree.Name) *binding {
+	list := container.Node()
+	if !container.IsFile() {
+		list = list.Child(role.Members)
+	}
+	for n := list.First(); n.Kind() == tree.Import && n.Modifiers().Has(mod.Extern); n = n.Next() {
+		if n.Name() == name {
+			return r.externAlias(n.First())
+		}
+	}
+	return nil
 }
 
 // externAlias returns the root namespace that a directive declares ("Extern alias directives").

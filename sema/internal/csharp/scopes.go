@@ -61,6 +61,9 @@ func (r *rules) searchNamespaces(key scopeKey) *binding {
 		if m := r.inNamespace(space, key); m != nil {
 			return m
 		}
+		if m := r.externAliasIn(container, key.name); m != nil {
+			return m
+		}
 		if !key.inUsings || container != key.scope {
 			if m := r.imported(r.importsOf(container), key); m != nil {
 				return m
