@@ -35,6 +35,7 @@ const (
 	CodeWriteRequired      Code = "write_required"
 	CodeStalePlan          Code = "stale_plan"
 	CodeUnsafePath         Code = "unsafe_path"
+	CodeRefused            Code = "refused"
 	CodeUnreadableChange   Code = "unreadable_change"
 	CodeInternalError      Code = "internal_error"
 )
@@ -74,6 +75,8 @@ func ErrorOf(err error) *Error {
 		failure.Code = CodeInvalidRequest
 	case errors.Is(err, workspace.ErrUnreadableChange):
 		failure.Code = CodeUnreadableChange
+	case errors.Is(err, workspace.ErrRefused):
+		failure.Code = CodeRefused
 	case errors.Is(err, workspace.ErrAmbiguousTarget):
 		failure.Code = CodeAmbiguousTarget
 	case errors.Is(err, workspace.ErrTargetNotFound):

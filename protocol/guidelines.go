@@ -115,8 +115,11 @@ func patch(plan *format.GuidelineReport) answer {
 	for _, change := range plan.Changes {
 		diff.WriteString(change.Diff())
 	}
-	chunk := func(p piece) any { return PatchChunk{p.text, p.number, p.count} }
-	return answer{head: headOf(plan), text: diff.String(), chunk: chunk}
+	return patchOf(headOf(plan), diff.String())
+}
+
+func patchOf(head Result, diff string) answer {
+	return answer{head: head, text: diff, chunk: func(p piece) any { return PatchChunk{p.text, p.number, p.count} }}
 }
 
 func (c *call) applyPlan(ctx context.Context, g *format.CodingGuidelines) (answer, error) {
@@ -140,12 +143,15 @@ func (c *call) applyPlan(ctx context.Context, g *format.CodingGuidelines) (answe
 	case err != nil:
 		return answer{}, err
 	}
-	// The files are written, so nothing may fail from here on.
+	return c.written(ctx, sliced(headOf(plan), plan.Changes...)), nil
+}
+
+// written makes an answer that of a call which has changed files, so that nothing may fail any more.
+func (c *call) written(ctx context.Context, files answer) answer {
 	if view, err := c.session.workspace.View(ctx); err == nil {
 		c.view = view
 	}
 	c.focused = c.focused.keptIn(c.view)
-	written := sliced(headOf(plan), plan.Changes...)
-	written.wrote = true
-	return written, nil
+	files.wrote = true
+	return files
 }

@@ -43,6 +43,7 @@ const (
 	ActionPath   Action = "path"   // list the shortest chains of calls between two Targets
 	ActionGraph  Action = "graph"  // list the modules of a Level, with their dependencies
 	ActionUnused Action = "unused" // list the symbols that no live code can reach
+	ActionRename Action = "rename" // give a target a new Name: PatchChunks, or with Write the RenamedFiles
 )
 
 // Detail is the layer of a target that ActionInspect gives.
@@ -82,8 +83,9 @@ type AgentRequest struct {
 	Public     bool `json:"public,omitempty"`      // lets ActionUnused list a library's public API
 
 	Operation Operation `json:"operation,omitempty"`
-	Write     bool      `json:"write,omitempty"`   // lets OperationApply change files
-	PlanID    string    `json:"plan_id,omitempty"` // makes OperationApply refuse any other plan
+	Write     bool      `json:"write,omitempty"`   // lets OperationApply or ActionRename change files
+	PlanID    string    `json:"plan_id,omitempty"` // makes them refuse any other plan
+	Name      string    `json:"name,omitempty"`    // the new one
 
 	Targets []string        `json:"targets,omitempty"` // each like Target; ActionMap also takes files and folders
 	Base    string          `json:"base,omitempty"`    // as in workspace.Change

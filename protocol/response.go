@@ -60,6 +60,9 @@ type Result struct {
 	Others     int                  `json:"other_uses,omitempty"`
 
 	PlanID string `json:"plan_id,omitempty"` // of a patch
+	// Left cites some of the LeftCount lines of comments, strings and documents in which a rename leaves the old name.
+	Left      []string `json:"left,omitempty"`
+	LeftCount int      `json:"left_count,omitempty"`
 
 	Counts map[workspace.EffectKind]int `json:"counts,omitempty"` // of an impact
 }

@@ -29,6 +29,7 @@ var handlers = map[Action]handler{
 	ActionPath:       callChains,
 	ActionGraph:      graph,
 	ActionUnused:     unused,
+	ActionRename:     rename,
 }
 
 // call is one valid request, and the one View from which it is answered.
@@ -53,6 +54,7 @@ type Session struct {
 	formatOptions format.Options
 	kept          keptReport
 	impact        keptImpact
+	rename        keptRename
 }
 
 // NewSession starts a session with no focus. It notices changes on disk before each request.

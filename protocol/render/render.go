@@ -122,11 +122,13 @@ func refusal(code protocol.Code, format string, args ...any) *protocol.Error {
 	return &protocol.Error{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// missText words an error that says that nothing, or more than one thing, matched. For any other it returns "".
+// missText words an error that says that nothing or more than one thing matched, or that a rename was refused.
+// For any other it returns "".
 func missText(failure *protocol.Error, room budget) string {
 	heading, total := plain.Line(failure.Message), len(failure.Candidates)
 	target, isAboutTarget := errors.AsType[*workspace.TargetError](failure)
 	switch failure.Code {
+	case protocol.CodeRefused:
 	case protocol.CodeAmbiguousTarget:
 		if isAboutTarget {
 			total = target.Total

@@ -164,6 +164,20 @@ var verbs = []Verb{{
 		kinds, tests,
 	),
 }, {
+	Name: "rename", Action: protocol.ActionRename, text: (*renderer).rename, Writes: true,
+	Description: "Rename a symbol everywhere, if proven safe. Gives a diff unless write=true.",
+	Summary:     "Rename a symbol in every file, if that is proven safe",
+	Details: "It prints a unified diff, and changes files only with --write. " +
+		"A refusal cites the places, and has status 1.\n" + TargetHelp,
+	Example: "rename PaymentService.Split Divide",
+	Parameters: []Parameter{
+		operand("target", "TARGET"),
+		operand("name", "NEW"),
+		{Name: "write", Flag: "write", Help: "change the files"},
+		{Name: "plan_id", Flag: "plan-id", Help: "refuse any plan but the one with this `ID`"},
+		{Name: "cursor", Unlisted: true},
+	},
+}, {
 	Name: "guidelines", Action: protocol.ActionGuidelines, text: (*renderer).guidelines,
 	Description: "Formatting rules, findings, or a fix as a diff.",
 	Parameters:  []Parameter{operand("operation", "OPERATION", "detect", "audit", "patch"), paths, cursor},

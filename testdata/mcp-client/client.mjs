@@ -36,6 +36,7 @@ await call("map", {}, /class PaymentService/);
 await call("path", { from: "PaymentService.Split", to: "Model" }, /^2 shortest chains, proven/);
 await call("graph", {}, /ledger \(rust\) -> risk \[ffi\]/);
 await call("graph", { level: "folders", format: "mermaid" }, /^flowchart LR/);
+await call("rename", { target: "PaymentService.Split", name: "Divide" }, /^\+ +public List<Receipt> Divide/m);
 await call("unused", {}, /^unused: /);
 
 appendFileSync(join(root, "review/src/review/risk.py"), "\n\ndef rescore(): ... \n");
@@ -50,5 +51,5 @@ await call("guidelines_apply", { plan_id, paths, write: true }, /^Files formatte
 await call("guidelines", { operation: "audit", paths }, /^No findings/);
 
 assert.deepEqual([...called].sort(), tools.map((tool) => tool.name).sort(), "every tool must be called above");
-assert.deepEqual(tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name), ["guidelines_apply"]);
+assert.deepEqual(tools.filter((tool) => !tool.annotations.readOnlyHint).map((tool) => tool.name), ["guidelines_apply", "rename"]);
 await client.close();

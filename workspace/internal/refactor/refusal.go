@@ -1,6 +1,7 @@
 package refactor
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,12 @@ type Refusal struct {
 	Name      string // what was to be renamed
 	Obstacles []Obstacle
 }
+
+// ErrRefused is what every Refusal is.
+var ErrRefused = errors.New("the change is not proven safe")
+
+// Is makes the Refusal an ErrRefused.
+func (r *Refusal) Is(target error) bool { return target == ErrRefused }
 
 // Obstacle is one reason for a Refusal.
 type Obstacle struct {

@@ -118,3 +118,23 @@ func (p Place) in(state *index.State, f *index.File, preferred func(index.Decl) 
 	}
 	return nil, nil
 }
+
+// HasName reports whether the place is where a symbol is declared, or with a column, where its name is written.
+func (p Place) HasName(state *index.State, d index.Decl) bool {
+	return slices.ContainsFunc(filesAt(state, p.Path), func(f *index.File) bool {
+		if p.Line < 1 || p.Line > f.LineCount {
+			return false
+		}
+		if name := d.NamePlace(); p.Column == 0 {
+			return name.File == f && name.Line() == p.Line-1
+		}
+		lines := f.Lines()
+		cursor := lines.Offset(p.Line-1, p.Column-1, text.CodePoints) - lines.Start(p.Line-1)
+		for start, word := range tree.Words(lines.Line(p.Line - 1)) {
+			if start <= cursor && cursor <= start+len(word) {
+				return f.Language.NameOf(word) == d.Key()
+			}
+		}
+		return false
+	})
+}
