@@ -26,6 +26,8 @@ type (
 	Define = syntax.Define
 	// Macros are the defines and undefines of one source.
 	Macros = syntax.Macros
+	// Library is a project whose macros can be called.
+	Library = syntax.Library
 	// Includer finds included files.
 	Includer = syntax.Includer
 	// Lexeme is a token as it is written.

@@ -48,6 +48,7 @@ type Way struct {
 	Note      string
 	Holder    Symbol // the innermost declaration around it, which may have no name
 	Receiver  Symbol // the type through which it names a member, if that is sure
+	Macro     Symbol // whose body has the name, if it is not written there
 	Direct    bool   // it gets to To, and to no override of that
 	inert     bool
 	Unnamed   bool // the name is that of something else, as a class's is for its constructor
@@ -84,14 +85,18 @@ func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(
 
 // isExpansion reports whether a macro's body put a name here.
 func isExpansion(n tree.Node) bool {
-	return n.Kind() == tree.Ident && n.Is(tree.Synthetic) && !n.Is(tree.Declares) && n.Role() != role.Name
+	if n.Kind() != tree.Ident || !n.Is(tree.Synthetic) || n.Is(tree.Declares) || n.Role() == role.Name {
+		return false
+	}
+	// The label that "Point { x }" implies is written after all.
+	return n.Role() != role.Label || n.Next().Span() != n.Span() || n.Next().Is(tree.Synthetic)
 }
 
 func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit func(*Way)) {
 	answer := r.ask(file).Resolve(name)
 	assumed := r.core.Assumed()
 	reference, uses := r.reference(answer, name, inactive)
-	if !uses {
+	if !uses || answer.IsTemplate {
 		return
 	}
 	if len(answer.Dispatched) > 0 && reference.Resolution != Complete {
@@ -112,6 +117,7 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 	}
 	if name.Is(tree.Synthetic) {
 		way.Via, way.Note = via.Implicit, "a macro's body uses it"
+		way.Macro = answer.Macro
 	}
 	if reference.Target.Exists() && reference.Reason != Dispatch {
 		way.reach(reference.Target, visit)

@@ -35,7 +35,7 @@ type File struct {
 	Problems  []Problem
 
 	// Directives digests what this file can change in the parse of a file that includes it without
-	// splicing it: a C++ header's directives, without their positions. It is zero elsewhere.
+	// splicing it: a C++ header's directives or a Rust file's macros, without their positions. It is zero elsewhere.
 	Directives uint64
 
 	sideTables

@@ -24,6 +24,10 @@ type Syntax struct {
 	Splices    bool   // an included file is only a part of the text that includes it
 	Indents    bool   // indentation makes blocks, and a backslash joins lines
 
+	// A file has the first of these words if it defines macros that other files may call without including it,
+	// and the second too if other projects may.
+	MacroWord, ExportWord string
+
 	SectionWords []string // may stand before a declaration on its line
 	// LineEndings are what an unfinished line may lack, the likeliest first. A semicolon comes before nothing,
 	// because "a.b" and the line after it could pass for a declaration.
@@ -52,6 +56,8 @@ var syntaxes = [LanguageCount]Syntax{
 		Restricted: strings.Fields(`async await dyn try gen Self abstract become box do final macro override priv
 			typeof unsized virtual yield`),
 		Escape:        "r#",
+		MacroWord:     "macro_rules",
+		ExportWord:    "macro_export",
 		LineComment:   "//",
 		DocMarks:      "/",
 		OuterComment:  "//!",

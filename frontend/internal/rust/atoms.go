@@ -76,7 +76,7 @@ func (p *parser) pathExpr() {
 	p.path(inExpr)
 	switch {
 	case p.At(token.Bang) && p.next().Opens():
-		p.macroCall(start)
+		p.macroCall(start, p.writtenCode)
 	case p.At(token.LBrace) && !p.noStruct:
 		p.As(role.Type)
 		p.list(token.LBrace, func() { p.element(p.fieldInit) })
@@ -147,7 +147,7 @@ func (p *parser) fieldInit() {
 		p.Next()
 		p.expr()
 	default:
-		p.shorthandLabel(&p.Tok).Flag(tree.Written | tree.Synthetic)
+		p.shorthandLabel(&p.Tok).Flag(tree.Written | tree.Synthetic | rusttree.Shorthand)
 		p.name()
 	}
 	p.As(role.Value)

@@ -37,7 +37,7 @@ func wordSet(words string) map[string]bool {
 
 // attributed parses outer attributes and then rule, and marks both as inactive if cfg leaves them out.
 func (p *parser) attributed(rule func(start syntax.Mark, modifiers mod.Set)) {
-	start := p.Mark()
+	start, from := p.Mark(), p.Position()
 	var marked marking
 	for p.At(token.Hash) {
 		if p.next() == token.Bang {
@@ -45,8 +45,8 @@ func (p *parser) attributed(rule func(start syntax.Mark, modifiers mod.Set)) {
 		}
 		p.attribute(&marked)
 	}
-	rule(start, marked.modifiers)
-	p.exclude(start, marked.excluded)
+	p.attributesFrom = from
+	p.under(marked.excluded, start, func() { rule(start, marked.modifiers) })
 }
 
 // element is attributed for a rule whose node does not hold its attributes.
@@ -64,9 +64,18 @@ func (p *parser) afterInnerAttributes(rule func()) {
 	for p.At(token.Hash) && p.next() == token.Bang {
 		p.attribute(&marked)
 	}
-	start := p.Mark()
+	p.under(marked.excluded, p.Mark(), rule)
+}
+
+// under parses rule, and makes all since start inactive if there is a condition that leaves it out.
+func (p *parser) under(condition syntax.Word, start syntax.Mark, rule func()) {
+	outer := p.excluded
+	if condition != 0 {
+		p.excluded++
+	}
 	rule()
-	p.exclude(start, marked.excluded)
+	p.excluded = outer
+	p.exclude(start, condition)
 }
 
 func (p *parser) exclude(start syntax.Mark, condition syntax.Word) {
@@ -114,6 +123,8 @@ func (p *parser) meta(marked *marking, unsafe bool) {
 		p.directive()
 	case keptAttributes[name], name == "default" && p.next() == token.RBracket:
 		p.directive()
+	case name == "doc" && p.Spelling(p.Peek(2).Word) == "include_str" && p.Peek(3).Kind == token.Bang:
+		p.includedDocs()
 	case inertAttributes[name] || strings.HasPrefix(name, "rustc_"):
 		p.skipMeta()
 	default:
@@ -174,14 +185,14 @@ func (p *parser) skipMetaInput() {
 
 // Cfg = "cfg" "(" Predicate ")" .
 func (p *parser) cfg(marked *marking) {
-	start := p.Mark()
+	start, from := p.Mark(), p.Position()
 	p.Next()
 	if p.atTestPredicate() {
 		marked.modifiers |= mod.Test
 	}
 	condition := allOf(p.predicates())
 	if !condition.holds {
-		marked.excluded = p.Intern(p.Source(p.SpanSince(start)))
+		marked.excluded = p.Intern(p.textSince(from))
 	} else if condition.features == nil {
 		return
 	}
@@ -199,11 +210,11 @@ func (p *parser) atTestPredicate() bool {
 
 // CfgAttr = "cfg_attr" "(" Predicate "," [ Meta { "," Meta } ] ")" .
 func (p *parser) cfgAttr(marked *marking) {
-	start := p.Mark()
+	start, from := p.Mark(), p.Position()
 	p.Next()
 	p.delimited(func() {
 		holds := p.predicate().holds
-		condition := p.SpanSince(start)
+		condition := p.textSince(from)
 		if !holds {
 			marked = &marking{}
 		}
@@ -212,7 +223,7 @@ func (p *parser) cfgAttr(marked *marking) {
 			p.meta(marked, false)
 		}
 		if !holds && len(p.Nodes) > start.Node {
-			p.exclude(start, p.Intern(p.Source(condition)+")"))
+			p.exclude(start, p.Intern(condition+")"))
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -126,26 +127,25 @@ type branches struct {
 	taken bool
 }
 
-func (b *branches) parse(start syntax.Mark, holds bool, rule func()) {
+func (b *branches) parse(start syntax.Mark, from int, holds bool, rule func()) {
 	var excluded syntax.Word
 	if b.taken || !holds {
-		excluded = b.Intern(b.Source(b.SpanSince(start)))
+		excluded = b.Intern(cmp.Or(b.textSince(from), "else"))
 	}
 	b.taken = b.taken || holds
-	rule()
-	b.exclude(start, excluded)
+	b.under(excluded, start, rule)
 }
 
 // CfgIf = "if" "#" "[" "cfg" Predicates "]" Branch [ "else" ( CfgIf | Branch ) ] .
 func (p *parser) cfgIf() {
 	chosen := branches{parser: p}
 	for more := true; more; more = p.Eat(kwElse) {
-		start := p.Mark()
+		start, from := p.Mark(), p.Position()
 		var marked marking
 		if p.Eat(kwIf) {
 			p.attribute(&marked)
 		}
-		chosen.parse(start, marked.excluded == 0, p.branch)
+		chosen.parse(start, from, marked.excluded == 0, p.branch)
 	}
 }
 
@@ -153,10 +153,10 @@ func (p *parser) cfgIf() {
 func (p *parser) cfgSelect() {
 	chosen := branches{parser: p}
 	for !p.AtAny(closers) && !p.Recovering() {
-		start := p.Mark()
+		start, from := p.Mark(), p.Position()
 		holds := p.Eat(kwWildcard) || p.predicate().holds
 		p.Expect(token.FatArrow)
-		chosen.parse(start, holds, func() {
+		chosen.parse(start, from, holds, func() {
 			if p.At(token.LBrace) {
 				p.branch()
 			} else {

@@ -181,10 +181,14 @@ func (p *parser) endItem() {
 
 // Module = "mod" Name ( ";" | Members ) .
 func (p *parser) module(start syntax.Mark, modifiers mod.Set) {
+	keepsMacros, defined := p.attributeWords()["macro_use"], len(p.defined)
 	p.Expect(kwMod)
 	p.declaredName()
 	if p.At(token.LBrace) {
 		p.members(inModule)
+		if !keepsMacros {
+			p.defined = p.defined[:defined]
+		}
 	} else {
 		p.endItem()
 		modifiers |= mod.Forward

@@ -9,10 +9,8 @@
 //	Impl                 Attribute* TypeParam* Base? Qualifier Constraint* Members; a negative one has the operator "!"
 //	Alias                Attribute* Name TypeParam* Constraint* Type?
 //	Module               Attribute* Name Members?; it is Forward when its items are in another file
-//	Macro                Attribute* Name Body, then Keywords: a Member for each item and a Base for each trait that it writes,
-//	                     and a Param for each argument, whose operator is a treatment. The Body has a Case for each rule
-//	Case                 of a macro, Param* and then the code that it writes: a Block as Then if that parses, or loose tokens.
-//	                     A Param is a metavariable that takes one whole argument; metavariables are Synthetic
+//	Macro                Attribute* Name Body, then the Keywords that rusttree describes. The Body has a Case for each
+//	                     rule, with the Doubtful paths among the tokens that it writes
 //	Section              with the word extern, Attribute* Members; with no word, the Doubtful paths among loose tokens
 //	Attribute            Directive*, one for each attribute that bears on names, linking or tests;
 //	                     those of a cfg_attr that does not hold stand under an Inactive node
@@ -33,8 +31,9 @@
 //	Switch               Value Case*; a Case is Target Condition? Then
 //	List                 an array; with the operator ";", an element and a count
 //	Pattern              alternatives with the operator "|", or Local and subpattern with "@"
-//	MacroCall            Callee, then Members if it holds items, or else a Body with Argument*, whose operator is their separator;
-//	                     among items it ends with a Keyword Param for each name that starts an argument, whose operator is its position
+//	MacroCall            Callee Members Path if it is expanded: the Members are what the macro writes, in which its own
+//	                     tokens are Synthetic. Otherwise Callee, then Members if it holds items, or else a Body with
+//	                     Argument*, whose operator is their separator
 //
 // Other patterns have the shapes of the expressions that they mirror. A name that starts with a capital
 // is a path there, and any other is a Local, whose Ident is a use in all alternatives but the first.

@@ -107,7 +107,7 @@ func (l lexer) token() {
 	case c >= utf8.RuneSelf:
 		l.beyondASCII()
 	case c == '$' && syntax.Letters[l.Byte(1)]:
-		l.metavariable()
+		l.dollarWord()
 	default:
 		l.EmitPunctuator()
 		if c == '#' && (l.Byte(0) == '"' || l.Byte(0) == '#') {
@@ -158,8 +158,11 @@ func (l lexer) word() {
 	l.EmitWord(start)
 }
 
-// metavariable makes $name one name, which no reference comes from, and $crate the keyword.
-func (l lexer) metavariable() {
+// metavariable marks a word that is written after "$".
+const metavariable = syntax.TokenB
+
+// dollarWord makes $name one name, which no reference comes from, and $crate the keyword.
+func (l lexer) dollarWord() {
 	start := l.Pos
 	l.Pos++
 	l.SkipWord()
@@ -168,12 +171,12 @@ func (l lexer) metavariable() {
 		spelling = "crate"
 	}
 	t := l.WordToken(spelling, l.SpanFrom(start))
-	t.Flags |= syntax.Synthetic
+	t.Flags |= metavariable
 	l.Tokens = append(l.Tokens, t)
 }
 
 func isMetavariable(t *syntax.Token) bool {
-	return t.Flags&syntax.Synthetic != 0 && t.Kind == token.Ident
+	return t.Flags&metavariable != 0 && t.Kind == token.Ident
 }
 
 // maybePrefixed takes the literal or raw name that the word just passed introduces.

@@ -8,6 +8,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 var argumentEnd = treeEnd.With(token.Comma, token.Semicolon, token.FatArrow, token.Colon)
@@ -50,22 +51,53 @@ func (p *parser) atMacroCall() bool { return p.macroPathEnd() > 0 }
 func (p *parser) macroItem(start syntax.Mark) {
 	p.simplePath()
 	braced := p.next() == token.LBrace
-	p.macroCall(start)
+	p.macroCall(start, func() { p.items(fileEnd) })
 	if !braced {
 		p.endItem()
 	}
 }
 
-// MacroCall = SimplePath "!" TokenTree . The tokens are parsed as whatever they look like, and are never an error.
-func (p *parser) macroCall(start syntax.Mark) {
+// MacroCall = SimplePath "!" TokenTree . What the macro writes is parsed by grammar. If it cannot be expanded,
+// the tokens are parsed as whatever they look like, and are never an error.
+func (p *parser) macroCall(start syntax.Mark, grammar func()) {
 	p.As(role.Callee)
 	name := p.Spelling(p.Peek(-1).Word)
+	var twins []*definition
+	if !p.isMatching && !modelledMacros[name] {
+		twins = p.macroNamed()
+	}
 	p.Expect(token.Bang)
+	var flags tree.Flags
+	switch {
+	case p.isMatching:
+		p.skipTokenTree()
+	case p.maybeExpansion(twins, grammar):
+		p.noteCall(name, rusttree.Expanded)
+	case name == "include" && p.maybeInclude(grammar):
+	default:
+		p.noteCall(name, rusttree.Unexpanded)
+		flags = p.unexpanded(name)
+	}
+	p.Finish(start, tree.MacroCall).Flag(flags)
+}
+
+// modelledMacros are read by their well-known grammar even where the workspace defines them, and their rules,
+// which are long, tell no more.
+var modelledMacros = wordSet("select select_biased cfg_if quote quote_spanned parse_quote parse_quote_spanned")
+
+// writtenCode is the grammar of a call among statements or in an expression.
+func (p *parser) writtenCode() {
+	p.place = inBlock
+	p.statements(fileEnd)
+}
+
+func (p *parser) unexpanded(name string) (flags tree.Flags) {
 	body, from, as := p.Mark(), p.Position(), role.Body
 	var separator token.Kind
 	p.delimited(func() {
 		switch {
 		case p.maybeKnownMacro(name, &as):
+			flags = rusttree.Modelled
 		case p.atWrappedItem() && p.tryWhole(guessItems, func() { p.items(closers) }):
 			as = role.Members
 		case (p.holdsLet() || p.atWrappedItem()) && p.tryWhole(guessStatements, p.wrappedStatements):
@@ -75,10 +107,9 @@ func (p *parser) macroCall(start syntax.Mark) {
 	})
 	p.Finish(body, tree.Block).As(as).Operator(separator)
 	if as == role.Body && p.place != inBlock {
-		p.summarizeArguments(from)
 		p.noteTestAttribute(from)
 	}
-	p.Finish(start, tree.MacroCall)
+	return flags
 }
 
 func (p *parser) tryWhole(guess syntax.Guess, rule func()) bool {
@@ -115,7 +146,7 @@ func (p *parser) wrappedStatements() {
 func (p *parser) maybeKnownMacro(name string, as *role.Role) bool {
 	switch name {
 	case "stringify", "cfg", "env", "option_env":
-		p.skipTokens()
+		p.spelledTokens()
 	case "quote", "quote_spanned", "parse_quote", "parse_quote_spanned":
 		p.quotation()
 	case "matches", "assert_matches", "debug_assert_matches":
@@ -137,6 +168,19 @@ func (p *parser) maybeKnownMacro(name string, as *role.Role) bool {
 	return true
 }
 
+// spelledTokens passes over tokens of which only the spelling counts.
+func (p *parser) spelledTokens() {
+	var names []int
+	from := p.Position()
+	p.skipTokens()
+	for at := from; at < p.Position(); at++ {
+		if p.tokenAt(at).Kind == token.Ident {
+			names = append(names, at)
+		}
+	}
+	p.explain(names)
+}
+
 // quotation keeps the #name by which quoted code uses a variable.
 func (p *parser) quotation() {
 	for !p.AtAny(treeEnd) {
@@ -144,7 +188,7 @@ func (p *parser) quotation() {
 		case p.Tok.Kind.Opens():
 			p.delimited(p.quotation)
 		case p.At(token.Ident) && p.Peek(-1).Kind == token.Hash:
-			p.Leaf(tree.Ident)
+			p.name()
 		default:
 			p.Next()
 		}
@@ -204,17 +248,17 @@ func (p *parser) awaited() {
 // macroArguments parses each piece between separators by itself, so that one odd piece spoils no other.
 // It returns the last separator.
 func (p *parser) macroArguments(macro string) (separator token.Kind) {
-	var format tree.Span
+	format := -1
 	var labels []syntax.Word
 	wanted, isKnown := formatPositions[macro]
 	outer := p.place
 	p.place = inBlock
 	for position := 0; !p.AtAny(treeEnd); position++ {
 		isInPlace := wanted == position || wanted == anyPosition && p.Peek(-1).Kind != token.Colon
-		if isInPlace && p.At(token.String) && format.End == 0 && argumentEnd[p.next()] {
-			format = p.Tok.Span
+		if isInPlace && p.At(token.String) && format < 0 && argumentEnd[p.next()] {
+			format = p.Position()
 		}
-		if p.At(token.Ident) && p.next() == token.Assign && (format.End != 0 || wanted == anyPosition) {
+		if p.At(token.Ident) && p.next() == token.Assign && (format >= 0 || wanted == anyPosition) {
 			labels = append(labels, p.Tok.Word)
 			p.label(isKnown)
 		}
@@ -228,7 +272,9 @@ func (p *parser) macroArguments(macro string) (separator token.Kind) {
 		}
 	}
 	p.place = outer
-	p.formatArguments(format, labels)
+	if format >= 0 {
+		p.formatArguments(format, labels)
+	}
 	return separator
 }
 
@@ -288,8 +334,8 @@ func (p *parser) looseGroup() {
 }
 
 // formatArguments builds the variables that a format string captures: {name}, {name:?} and {:width$}.
-func (p *parser) formatArguments(literal tree.Span, labels []syntax.Word) {
-	text := p.Source(literal)
+func (p *parser) formatArguments(literal int, labels []syntax.Word) {
+	text := p.TokenText(*p.tokenAt(literal))
 	for at := 0; at < len(text); at++ {
 		switch {
 		case text[at] == '\\' && text[0] == '"':
@@ -303,14 +349,14 @@ func (p *parser) formatArguments(literal tree.Span, labels []syntax.Word) {
 		default:
 			length := strings.IndexAny(text[at+1:], "{}")
 			if length >= 0 && text[at+1+length] == '}' {
-				p.formatField(text[at+1:at+2+length], literal.Start+uint32(at+1), labels)
+				p.formatField(text[at+1:at+2+length], literal, at+1, labels)
 			}
 		}
 	}
 }
 
 // formatField takes the text between the braces, and the closing one.
-func (p *parser) formatField(field string, offset uint32, labels []syntax.Word) {
+func (p *parser) formatField(field string, literal, offset int, labels []syntax.Word) {
 	for start := 0; start < len(field); start++ {
 		if !isNameByte(field[start]) || syntax.Digits[field[start]] {
 			continue
@@ -321,7 +367,7 @@ func (p *parser) formatField(field string, offset uint32, labels []syntax.Word) 
 		}
 		name, captured := field[start:end], field[end] == '$' || start == 0 && (field[end] == ':' || field[end] == '}')
 		if captured && name != "self" && !slices.Contains(labels, p.Intern(name)) {
-			p.Named(name, tree.Span{Start: offset + uint32(start), End: offset + uint32(end)})
+			p.nameIn(literal, offset+start, name)
 		}
 		start = end
 	}

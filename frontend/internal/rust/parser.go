@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -9,12 +11,21 @@ import (
 
 type parser struct {
 	*syntax.Parser
-	options   options
+	surroundings
+	expander
+	file           string
+	options        options
+	excluded       int // the number of cfgs around the current token that do not hold
+	blocks         int // and that of blocks
+	attributesFrom int // the position of the attributes that were read last
+}
+
+// surroundings are what the grammar takes from the code around the current token.
+type surroundings struct {
 	place     place
 	noStruct  bool // "{" starts the block of an if, while, for or match, and not a struct literal
 	inMacro   bool // the tokens are a macro's arguments, which need not be Rust
 	repeating bool // the pattern is a further alternative, which binds the names of the first again
-	inRule    bool // they are what a macro writes, and may hold metavariables
 }
 
 // place is what holds the items being parsed.
@@ -36,7 +47,6 @@ const (
 	guessArgument
 	guessType
 	guessKnownMacro
-	guessTranscriber
 )
 
 var (
@@ -45,14 +55,57 @@ var (
 )
 
 func configure(config *syntax.Config) syntax.ParseFunc {
-	options := optionsOf(config)
-	return func(kit *syntax.Parser, _ string) {
-		examples := lex(&kit.Lexer)
-		kit.Begin()
-		p := parser{Parser: kit, options: options}
-		p.items(fileEnd)
-		p.docTests(examples)
+	options, libraries := optionsOf(config), librariesOf(config)
+	return func(kit *syntax.Parser, path string) { parse(kit, path, options, libraries, rounds) }
+}
+
+func parse(kit *syntax.Parser, path string, options options, libraries *libraries, round int) *parser {
+	examples := lex(&kit.Lexer)
+	kit.Begin()
+	p := &parser{Parser: kit, file: path, options: options}
+	p.expander = expander{libraries: libraries, round: round, including: path}
+	// The index tells by these words which files to hand to the libraries, even if they stand in a comment.
+	for _, word := range []string{tree.Rust.Syntax().MacroWord, tree.Rust.Syntax().ExportWord} {
+		if !strings.Contains(p.Text, word) {
+			break
+		}
+		p.Intern(word)
+		p.digest(word)
 	}
+	p.items(fileEnd)
+	p.listCalls()
+	p.docTests(examples)
+	return p
+}
+
+// textSince returns the text of the tokens from a position to the current one.
+func (p *parser) textSince(from int) string {
+	if p.origins == nil {
+		return p.Source(tree.Span{Start: p.tokenAt(from).Start, End: p.Peek(-1).End})
+	}
+	var text strings.Builder
+	for at := from; at < p.Position(); at++ {
+		t := p.tokenAt(at)
+		if t.Kind == token.Assign {
+			text.WriteString(" = ")
+			continue
+		}
+		text.WriteString(p.TokenText(*t))
+		if t.Kind == token.Comma {
+			text.WriteByte(' ')
+		}
+	}
+	return text.String()
+}
+
+// nameIn builds an Ident for a name at an offset in the token at a position.
+func (p *parser) nameIn(position, offset int, name string) syntax.Built {
+	t := p.tokenAt(position)
+	span := tree.Span{Start: t.Start + uint32(offset), End: t.Start + uint32(offset+len(name))}
+	if t.Flags&syntax.Synthetic != 0 {
+		span = t.Span
+	}
+	return p.Named(name, span).Flag(tree.Flags(t.Flags & syntax.Synthetic)).Operator(p.originAt(position).hygiene)
 }
 
 // enclosed runs rule one level deeper, where struct literals are allowed again.
@@ -133,7 +186,7 @@ func (p *parser) closeAngle() {
 // name builds an Ident, which only an older edition may spell like a newer keyword.
 func (p *parser) name() syntax.Built {
 	switch soft := p.Tok.Soft; {
-	case isMetavariable(&p.Tok) && !p.inRule:
+	case isMetavariable(&p.Tok):
 		p.Error("a metavariable may stand only in a macro's rules")
 	case soft == 0:
 	case soft == softGen:
@@ -141,7 +194,8 @@ func (p *parser) name() syntax.Built {
 	case soft < softGen:
 		p.needs(keywordAsName)
 	}
-	return p.Ident()
+	hygiene := p.originAt(p.Position()).hygiene
+	return p.Ident().Operator(hygiene)
 }
 
 func (p *parser) declaredName() { p.name().As(role.Name) }

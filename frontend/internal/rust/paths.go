@@ -27,10 +27,13 @@ const (
 // Segment = Name | "self" | "Self" | "super" | "crate" .
 func (p *parser) segment() syntax.Built {
 	if p.AtAny(pathWords) {
-		if p.Tok.Flags&syntax.Synthetic != 0 && !p.inMacro {
+		if p.Tok.Flags&metavariable == 0 {
+			return p.Leaf(tree.Keyword)
+		}
+		if !p.inMacro && p.origins == nil {
 			p.Error("$crate may stand only in a macro's rules")
 		}
-		return p.Leaf(tree.Keyword)
+		return p.Leaf(tree.Keyword).Flag(tree.Synthetic)
 	}
 	return p.name()
 }

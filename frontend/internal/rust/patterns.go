@@ -128,7 +128,7 @@ func (p *parser) valuePattern() {
 		p.list(token.LBrace, func() { p.element(p.fieldPattern) })
 		p.Finish(start, tree.New)
 	case p.At(token.Bang):
-		p.macroCall(start)
+		p.macroCall(start, p.pattern)
 	}
 }
 
@@ -190,7 +190,7 @@ func (p *parser) shorthandLabel(name *syntax.Token) syntax.Built {
 	if name.Kind != token.Ident {
 		return p.Missing("a field")
 	}
-	return p.Named(p.Spelling(name.Word), name.Span).As(role.Label)
+	return p.Named(p.Spelling(name.Word), name.Span).As(role.Label).Flag(tree.Flags(name.Flags & syntax.Synthetic))
 }
 
 func (p *parser) fieldName() syntax.Built {

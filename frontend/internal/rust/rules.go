@@ -9,124 +9,177 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
+// definition is a macro_rules macro. It does not depend on the parser that read it.
+type definition struct {
+	name       string
+	file       string
+	rules      []rule
+	isExported bool
+	isActive   bool
+	isLocal    bool // it stands in a block
+}
+
+type rule struct{ matcher, transcriber []piece }
+
+// piece is a token of a rule, a metavariable or a repetition. Brackets are tokens like the others.
+type piece struct {
+	syntax.Token        // without its Word; of a repetition, its operator
+	text         string // of a token that is no punctuator
+	fragment     string // the specifier of a metavariable in a matcher
+
+	isRepetition bool
+	repeated     []piece
+	separator    []piece // none or one
+}
+
 // MacroDefinition = "macro_rules" "!" Name ( "{" Rules "}" | TokenTree ";" ) | "macro" Name [ Matcher ] TokenTree .
 func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	modern := p.eatUnstable(p.At(kwMacro), "a macro item")
+	attributes := p.attributeWords()
 	if modern {
 		modifiers |= mod.Scoped
 	} else {
 		p.Next()
 		p.Expect(token.Bang)
 	}
+	macro := &definition{
+		name: p.Spelling(p.Tok.Word), file: p.file,
+		isExported: attributes["macro_export"], isActive: p.excluded == 0, isLocal: p.blocks > 0,
+	}
 	p.declaredName()
 	body, from, braced := p.Mark(), p.Position(), p.At(token.LBrace)
-	var macro summary
 	if modern && !braced {
-		p.rule(&macro, token.None)
+		p.rule(macro, token.None)
 	} else {
-		p.delimited(func() { p.macroRules(&macro) })
+		p.delimited(func() { p.macroRules(macro) })
 	}
 	p.Finish(body, tree.Section).As(role.Body)
-	p.summarizeItems(&macro, from)
-	p.buildTreatments(&macro)
+	p.summarize(from)
 	p.noteTestAttribute(from)
+	if !modern && !attributes["rustc_builtin_macro"] && !p.isMatching {
+		p.define(macro, from)
+	}
 	if !modern && !braced {
 		p.endItem()
 	}
-	p.Finish(start, tree.Macro).With(modifiers).Flag(macro.flags)
+	p.Finish(start, tree.Macro).With(modifiers)
 }
 
+// attributeWords returns the words in the attributes of the item that is being parsed.
+func (p *parser) attributeWords() map[string]bool {
+	var found map[string]bool
+	for at := p.attributesFrom; at < p.Position(); at++ {
+		if t := p.tokenAt(at); t.Kind == token.Ident {
+			if found == nil {
+				found = map[string]bool{}
+			}
+			found[p.Spelling(t.Word)] = true
+		}
+	}
+	return found
+}
+
+func (p *parser) tokenAt(position int) *syntax.Token { return p.Peek(position - p.Position()) }
+
 // Rules = { Rule [ ";" | "," ] } .
-func (p *parser) macroRules(macro *summary) {
-	rules := 0
-	for ; !p.AtAny(treeEnd) && !p.Recovering(); rules++ {
+func (p *parser) macroRules(macro *definition) {
+	for !p.AtAny(treeEnd) && !p.Recovering() {
 		// Nightly has rules for attributes and derives: attr(...) (...) => ...
 		p.Eat(kwUnsafe)
+		owner := macro
 		if p.Eat(token.Ident) {
 			p.skipTokenTree()
+			owner = &definition{}
 		}
-		p.rule(macro, token.FatArrow)
+		p.rule(owner, token.FatArrow)
 		if !p.Eat(token.Comma) && !p.AtAny(treeEnd) {
 			p.Expect(token.Semicolon)
 		}
 	}
-	if rules > 1 {
-		macro.flags &^= rusttree.DropsItems
-	}
 }
 
 // Rule = Matcher "=>" Transcriber , each a TokenTree.
-func (p *parser) rule(macro *summary, arrow token.Kind) {
+func (p *parser) rule(macro *definition, arrow token.Kind) {
 	start, from := p.Mark(), p.Position()
-	shape := p.matcher()
-	matcher := p.tokensSince(from)
+	p.skipTokenTree()
+	matcher := p.pieces(from+1, p.Position()-1, true)
 	if arrow != token.None {
 		p.Expect(arrow)
 	}
 	from = p.Position()
-	p.transcriber(macro)
-	macro.addRule(matcher, p.tokensSince(from))
-	p.Finish(start, tree.Case).Flag(shape)
+	p.tokenTree()
+	macro.rules = append(macro.rules, rule{matcher, p.pieces(from+1, p.Position()-1, false)})
+	p.Finish(start, tree.Case)
 }
 
-// matcher builds a Param for each leading metavariable that takes a whole argument, and returns the rule's flags.
-func (p *parser) matcher() (shape tree.Flags) {
-	p.delimited(func() {
-		for p.atWholeArgument() {
-			if p.Spelling(p.Peek(2).Word) != "expr" {
-				shape |= rusttree.Unspecified
+var repetitionOperators = token.SetOf(token.Star, token.Plus, token.Question)
+
+// pieces reads the tokens between two positions (the Reference, "Macros by example").
+// Their brackets have been parsed, which bounds the nesting.
+func (p *parser) pieces(from, to int, isMatcher bool) (all []piece) {
+	for at := from; at < to && !p.Recovering(); at++ {
+		next := p.pieceAt(at)
+		switch closer := p.Position() + p.Partner(at+1-p.Position()); {
+		case next.Kind == token.Dollar && p.tokenAt(at+1).Kind == token.LParen && at < closer && closer < to:
+			next = piece{isRepetition: true, repeated: p.pieces(at+2, closer, isMatcher)}
+			at = closer + 1
+			if !repetitionOperators[p.tokenAt(at).Kind] {
+				next.separator = []piece{p.pieceAt(at)}
+				at++
 			}
-			p.Leaf(tree.Ident).As(role.Param)
-			p.Next()
-			p.Next()
-			p.Eat(token.Comma)
+			next.Kind = p.tokenAt(at).Kind
+		case isMatcher && isMetavariable(&next.Token) && p.tokenAt(at+1).Kind == token.Colon:
+			at += 2
+			next.fragment = p.Spelling(p.tokenAt(at).Word)
 		}
-		// The $(,)? of a trailing comma takes no argument.
-		optionalComma := p.At(token.Dollar) && p.Peek(2).Kind == token.Comma && p.Peek(3).Kind == token.RParen && treeEnd[p.Peek(5).Kind]
-		if !p.AtAny(treeEnd) && !optionalComma {
-			shape |= rusttree.TakesMore | rusttree.Unspecified
+		all = append(all, next)
+	}
+	return all
+}
+
+func (p *parser) pieceAt(position int) piece {
+	t := p.tokenAt(position)
+	found := piece{Token: syntax.Token{Kind: t.Kind, Soft: t.Soft, Flags: t.Flags}}
+	if !t.Kind.IsPunctuator() {
+		found.text = p.TokenText(*t)
+	}
+	return found
+}
+
+// summarize builds a Keyword for each item that the rules since from name, each trait that they implement
+// and each macro that they call. That tells what a call which is not expanded may declare.
+func (p *parser) summarize(from int) {
+	add := func(name *syntax.Token, as role.Role) {
+		if name.Kind == token.Ident && !isMetavariable(name) {
+			p.Implied(p.Spelling(name.Word)).As(as)
 		}
-		p.skipTokens()
-	})
-	return shape
-}
-
-func (p *parser) atWholeArgument() bool {
-	if !isMetavariable(&p.Tok) || p.next() != token.Colon || p.Peek(2).Kind != token.Ident {
-		return false
 	}
-	after := p.Peek(3).Kind
-	return elementEnd[after] || after == token.Dollar && p.Peek(5).Kind == token.Comma
-}
-
-// maxTranscriber is the number of tokens up to which what a rule writes is read as code, again at every call.
-const maxTranscriber = 120
-
-// transcriber reads as code what may be an expression, and else keeps the paths among the tokens.
-func (p *parser) transcriber(macro *summary) {
-	length := p.Partner(0)
-	mayBeValue := length > 1 && length <= maxTranscriber
-	for ahead := 1; mayBeValue && ahead < length; ahead++ {
-		mayBeValue = !startsItem(p.Peek(ahead)) && p.Peek(ahead).Soft != softMacroRules && p.Peek(ahead).Soft != softUnion
-	}
-	if mayBeValue {
-		macro.flags |= rusttree.YieldsValue
-	}
-	if !mayBeValue || !p.Detailed || !p.Try(guessTranscriber, p.writtenCode) {
-		p.tokenTree()
+	for back := from - p.Position(); back < 0; back++ {
+		switch t, next := p.Peek(back), p.Peek(back+1); {
+		case t.Kind == kwFor && next.Kind != token.Less:
+			add(p.nameBeforeArguments(back-1), rusttree.WritesImpl)
+		case (t.Kind == kwType || t.Kind == kwAs) && isMetavariable(next):
+			p.Implied(rusttree.AnyAlias).As(rusttree.WritesItem)
+		case itemWords[t.Kind] || t.Kind == kwConst || t.Kind == kwStatic:
+			add(next, rusttree.WritesItem)
+		case next.Kind == token.Bang:
+			add(t, rusttree.CallsMacro)
+		}
 	}
 }
 
-func (p *parser) writtenCode() bool {
-	start := p.Mark()
-	p.inRule = true
-	p.delimited(p.wrappedStatements)
-	p.inRule = false
-	p.doubtSince(start)
-	p.Finish(start, tree.Block).As(role.Then)
-	return true
-}
-
-func startsItem(t *syntax.Token) bool {
-	return itemWords[t.Kind] || t.Kind == kwConst || t.Kind == kwStatic || t.Kind == kwUse
+// nameBeforeArguments returns the token at back or, if that closes generic arguments, the one before they open.
+func (p *parser) nameBeforeArguments(back int) *syntax.Token {
+	const longestArguments = 100
+	for depth, limit := 0, back-longestArguments; back > limit; back-- {
+		switch kind := p.Peek(back).Kind; {
+		case kind == token.Greater || kind == token.Shr:
+			depth += len(kind.String())
+		case depth <= 0:
+			return p.Peek(back)
+		case angleStart[kind]:
+			depth -= len(kind.String())
+		}
+	}
+	return &syntax.Token{}
 }

@@ -124,9 +124,8 @@ func takesQuotedCode(key string) bool {
 
 // quotedCode builds the paths in the current string. They are Doubtful unless the string is just one.
 func (p *parser) quotedCode() {
-	start, literal := p.Mark(), p.Tok.Span
+	start, literal, text := p.Mark(), p.Position(), p.TokenText(p.Tok)
 	p.Next()
-	text := p.Source(literal)
 	opening := strings.IndexByte(text, '"') + 1
 	text = strings.TrimRight(text[opening:], `"#`)
 	if strings.Contains(text, " ") && !strings.ContainsAny(text, "(<:") {
@@ -141,9 +140,9 @@ func (p *parser) quotedCode() {
 			path = p.Mark()
 			paths++
 		}
-		from := literal.Start + uint32(opening+offset)
-		span := tree.Span{Start: from, End: from + uint32(len(word))}
-		if name := p.Named(word, span); p.WordToken(word, span).Kind != token.Ident {
+		name := p.nameIn(literal, opening+offset, word)
+		span := name.Span
+		if p.WordToken(word, span).Kind != token.Ident {
 			name.Kind = tree.Keyword
 		}
 		if continues {

@@ -20,10 +20,12 @@ var (
 func (p *parser) block() syntax.Built { return p.blockFrom(p.Mark()) }
 
 func (p *parser) blockFrom(start syntax.Mark) syntax.Built {
-	outer := p.place
+	outer, defined := p.place, len(p.defined)
 	p.place = inBlock
+	p.blocks++
 	p.bracketed(token.LBrace, func() { p.statements(braceEnd) })
-	p.place = outer
+	p.blocks--
+	p.place, p.defined = outer, p.defined[:defined]
 	return p.Finish(start, tree.Block)
 }
 
@@ -46,7 +48,7 @@ func (p *parser) statement(start syntax.Mark, modifiers mod.Set) {
 		closed := p.statementExpr()
 		switch {
 		case p.Eat(token.Semicolon):
-		case closed || p.At(token.RBrace) || p.inMacro && p.AtAny(closers):
+		case closed || p.At(token.RBrace) || p.inMacro && p.AtAny(closers) || p.origins != nil && p.At(token.EOF):
 			p.As(role.Value)
 		default:
 			p.endStatement()
@@ -91,15 +93,20 @@ func (p *parser) atBlockExpr() bool {
 
 // Let = "let" Pattern [ ":" Type ] [ "=" Expr [ "else" Block ] ] ";" .
 func (p *parser) let(start syntax.Mark) {
-	word := p.TakeWord()
+	word := p.Tok.Word
+	p.letHead()
+	p.endStatement()
+	p.Finish(start, tree.Statement).Word(word)
+}
+
+func (p *parser) letHead() {
+	p.Expect(kwLet)
 	p.pattern()
 	p.As(role.Target)
 	p.maybeAnnotation()
 	if p.maybeValue() && p.Eat(kwElse) {
 		p.block().As(role.Else)
 	}
-	p.endStatement()
-	p.Finish(start, tree.Statement).Word(word)
 }
 
 // header parses the expression between a keyword and its block.

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 // isTestAttribute goes by the last name of an attribute: test, tokio::test, rstest, test_case.
@@ -20,16 +21,15 @@ func isTestAttribute(name string) bool {
 
 // noteTestAttribute builds the Modifier "test" if the tokens since from hold an attribute that makes a test.
 func (p *parser) noteTestAttribute(from int) {
-	written := p.tokensSince(from)
 	for at := from; at < p.Position(); at++ {
-		if written.at(at).Kind != token.Hash || written.at(at+1).Kind != token.LBracket {
+		if p.tokenAt(at).Kind != token.Hash || p.tokenAt(at+1).Kind != token.LBracket {
 			continue
 		}
 		name := at + 2
-		for written.at(name+1).Kind == token.ColonColon {
+		for p.tokenAt(name+1).Kind == token.ColonColon {
 			name += 2
 		}
-		if isTestAttribute(written.spelling(name)) {
+		if isTestAttribute(p.Spelling(p.tokenAt(name).Word)) {
 			p.Implied("test").As(role.Modifier)
 			return
 		}
@@ -53,5 +53,5 @@ func (p *parser) docTests(code []tree.Span) {
 	for _, name := range slices.Compact(names) {
 		p.Implied(name)
 	}
-	p.Finish(start, tree.Section).Word(p.Intern("doctest")).Flag(tree.Synthetic).Span = p.Tok.Span
+	p.Finish(start, tree.Section).Word(p.Intern(rusttree.DocTests)).Flag(tree.Synthetic).Span = p.Tok.Span
 }

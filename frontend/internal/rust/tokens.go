@@ -104,7 +104,10 @@ func (p *parser) loosePath(start syntax.Mark) {
 	p.doubtSince(start)
 	if p.At(token.Bang) && p.next().Opens() {
 		p.As(role.Callee)
-		p.Finish(start, tree.MacroCall)
+		p.Finish(start, tree.MacroCall).Flag(tree.Doubtful)
+	} else if p.At(token.LParen) && p.Last().Kind != tree.Missing && p.Last().Kind != tree.Keyword {
+		p.As(role.Callee)
+		p.Finish(start, tree.Call).Flag(tree.Doubtful)
 	}
 }
 

@@ -72,7 +72,7 @@ func (p *parser) namedType(severalBounds bool) {
 	case p.AtAny(pathStart):
 		p.path(inType)
 		if p.At(token.Bang) && p.next().Opens() {
-			p.macroCall(start)
+			p.macroCall(start, p.typ)
 		}
 	default:
 		p.Missing("a type")

@@ -59,6 +59,15 @@ type Config struct {
 	ForcedIncludes    []string          // C++: paths of the headers that come before every source
 	Undecided         []string          // C++: the macros that the build defines on some machines only
 	MicrosoftCompiler bool
+	Libraries         []Library // Rust
+	Packages          []string  // Rust: the names of the outside ones
+}
+
+// Library is a project whose macros can be called. The first of a Config is the project itself.
+type Library struct {
+	Name  string   // by which the code knows it; "" for one that is only a dependency of another
+	Files []string // those that define its macros
+	Macros
 }
 
 // Macros are the Defines and Undefines of one source.

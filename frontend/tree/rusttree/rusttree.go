@@ -5,6 +5,7 @@ package rusttree
 import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
 
 // Mutable marks a ReferenceType, a PointerType or a borrow that is written with mut.
@@ -13,42 +14,51 @@ const Mutable = tree.FlagA
 // ToLabel marks a break or continue that names a label.
 const ToLabel = tree.FlagA
 
-// The flags of a Macro.
+// Shorthand marks the label that a field without a value implies, as in Point { x }.
+const Shorthand = tree.FlagA
+
+// Modelled marks a MacroCall that is not expanded, but whose arguments were read by the grammar of a well-known macro.
+const Modelled = tree.FlagA
+
+// Hygiene tells apart the variables of different expansions. It is zero for a name that is written in the file.
+func Hygiene(name tree.Node) token.Kind { return name.Op() }
+
+// IsExpanded reports whether the Members of a MacroCall are what its macro writes.
+func IsExpanded(call tree.Node) bool { return call.Child(role.Path).Exists() }
+
+// Definer returns the path of the file whose macro a call was expanded by.
+func Definer(call tree.Node) string { return call.Child(role.Path).Text() }
+
+// Wrote reports whether the macro of an expanded call wrote a name itself.
+func Wrote(call, name tree.Node) bool {
+	return IsExpanded(call) && call.Child(role.Path).Op() == Hygiene(name)
+}
+
+// DollarCrate, and then the path of the file that defines the macro, is the word of an expanded $crate.
+const DollarCrate = "$crate "
+
+// Words is the word of a Section that stands for the code in another file, which is not parsed.
+// It has a Keyword for each name there, whose operator is the "." or "::" before that.
+const Words = "included words"
+
+// The words of the Sections that may end a file.
 const (
-	PassesItems = tree.FlagA // a rule matches an item fragment, or writes a declaration
-	DropsItems  = tree.FlagB // it puts the items that it is given under a cfg that does not hold
-	YieldsValue = tree.FlagC // a rule may write an expression
+	Calls    = "macro calls" // has a Keyword for each macro that the file calls, in one or both of the roles below
+	DocTests = "doctest"
 )
 
-// The flags of the Case for a macro's rule. With neither, it matches one argument for each Param.
+// The roles of the Keywords in the Section of Calls.
 const (
-	TakesMore   = tree.FlagA // further tokens may follow those
-	Unspecified = tree.FlagB // it may fail to match, however many arguments there are
+	Expanded   = role.Then
+	Unexpanded = role.Else
 )
 
-// CountedArguments is how many arguments of a macro are told apart. The last stands for all further ones.
-const CountedArguments = 8
-
-// Treatment is what a macro may do with the names in an argument, other than use them.
-type Treatment uint8
-
-// The treatments. All but the last are about the name that starts the argument.
+// The roles of the Keywords that end a Macro, and sum up its rules for the calls that are not expanded.
 const (
-	AsWord     Treatment = 1 << iota // alone, it may be a member's name or a mere word
-	AsHead                           // so it may with brackets or "=" after it
-	AsVariable                       // it is bound
-	AsItem                           // it is declared
-	AsParts                          // a name after "." may be put after another receiver
+	WritesItem = role.Member
+	WritesImpl = role.Base // of this trait
+	CallsMacro = role.Argument
 )
 
-// TreatmentOf reads a Param of a Macro.
-func TreatmentOf(param tree.Node) Treatment { return Treatment(param.Op()) }
-
-// Operator returns the operator of the Param that stands for t.
-func (t Treatment) Operator() token.Kind { return token.Kind(t) }
-
-// PositionOf returns which argument of a MacroCall the name in one of its Params starts.
-func PositionOf(param tree.Node) int { return int(param.Op()) }
-
-// AtPosition returns the operator of the Param for the argument at a position.
-func AtPosition(position int) token.Kind { return token.Kind(position) }
+// AnyAlias is the item that a Macro writes if it may give a type a name that it is handed.
+const AnyAlias = "$alias"

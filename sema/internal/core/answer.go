@@ -48,6 +48,10 @@ type Answer struct {
 	HandedOn bool
 	// Inert says that a routine is only named there, and neither called nor handed on.
 	Inert bool
+	// IsTemplate says that the name stands in a macro's body and makes no way: each expansion has its own.
+	IsTemplate bool
+	// Macro is the one whose body put the name there, if that is known.
+	Macro Symbol
 }
 
 // Found returns the proven answer with these targets.

@@ -10,6 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/rust"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
@@ -70,7 +71,7 @@ func (t target) written(s core.Symbol) (Test, bool) {
 	}
 	call, isBuilt := t.invocation(s.Node(), t.targetOptions())
 	name := t.pathOf(s)
-	if s.Node().Ancestor(tree.MacroCall).Exists() || t.crate.Testing.Target == "" {
+	if isInUnknownMacro(s.Node()) || t.crate.Testing.Target == "" {
 		// The modules around it are not known.
 		name, isExact = s.Text(), false
 	}
@@ -83,6 +84,11 @@ func (t target) written(s core.Symbol) (Test, bool) {
 	return Test{Symbol: s, Disabled: isIgnored || !isBuilt, Invocation: call}, true
 }
 
+func isInUnknownMacro(n tree.Node) bool {
+	call := n.Ancestor(tree.MacroCall)
+	return call.Exists() && (!rusttree.IsExpanded(call) || isInUnknownMacro(call))
+}
+
 func (t target) isOwnHarness() bool {
 	return t.crate.Testing.NoHarness && t.crate.Kind == project.Test && t.crate.Root == t.file.Path
 }
@@ -92,7 +98,7 @@ func (t target) madeByMacros() (Test, bool) {
 	test := Test{Symbol: t.file.Top()}
 	var calls []tree.Node
 	t.file.Outline.Root().Walk(func(n tree.Node) bool {
-		if n.Kind() == tree.MacroCall && (t.isOwnHarness() || t.makesTests(n)) {
+		if n.Kind() == tree.MacroCall && !rusttree.IsExpanded(n) && (t.isOwnHarness() || t.makesTests(n)) {
 			calls = append(calls, n)
 		}
 		return !n.Kind().IsDeclaration() || n.Kind() == tree.Module
@@ -168,7 +174,7 @@ func (t target) isTestCode(module core.Symbol) bool {
 // documentation takes the examples in a library's file for one test. rustdoc names each after its file.
 func (t target) documentation() (Test, bool) {
 	isLibrary := t.crate.Kind == project.Lib || t.crate.Kind == project.ProcMacro
-	if !isLibrary || t.crate.Testing.NoDocTests || t.file.Outline.Root().Last().Text() != "doctest" ||
+	if !isLibrary || t.crate.Testing.NoDocTests || t.file.Outline.Root().Last().Text() != rusttree.DocTests ||
 		t.isTestCode(t.file.Top()) {
 		return Test{}, false
 	}

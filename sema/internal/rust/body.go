@@ -53,9 +53,7 @@ type memberUse struct {
 }
 
 func (b *body) useMember(name tree.Node, receiver *core.Type) {
-	if !b.expanding.call.Exists() {
-		b.memberUses = append(b.memberUses, memberUse{name, receiver})
-	}
+	b.memberUses = append(b.memberUses, memberUse{name, receiver})
 }
 
 func (b *body) note(name tree.Node, answer core.Answer) { b.answers[name.Index()] = answer }

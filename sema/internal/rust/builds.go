@@ -89,8 +89,10 @@ func (r *rules) alternativeRoots(path usePath, ns namespace) (all []alternative)
 			all = appendAlternatives(all, []alternative{{binding: binding{symbol: at.crate.root.Top()}}}, i > 0)
 		}
 		return all
-	case first.Kind() == tree.Keyword && first.Name() != words.selfType:
+	case first.Kind() == tree.Keyword && first.Name() == words.super:
 		return r.alternativeSteps([]alternative{{binding: binding{symbol: moduleOf(from)}}}, first, ns)
+	case first.Kind() == tree.Keyword:
+		return appendAlternatives(nil, []alternative{{binding: r.moduleByKeyword(first)}}, false)
 	case first.Kind() != tree.Ident:
 		return nil
 	}
@@ -174,7 +176,7 @@ func (r *rules) gatherAlternatives(q lookup, importer core.Symbol, seen map[core
 	seen[q.scope] = true
 	for _, s := range q.scope.Declared(q.name) {
 		if q.ns.holds(s) && (importer == q.scope || r.canSee(moduleOf(importer), s)) {
-			all = append(all, alternative{binding{symbol: s}, r.isExcluded(s)})
+			all = append(all, alternative{binding{symbol: s}, isExcluded(s)})
 		}
 	}
 	if !holdsItems(q.scope) {

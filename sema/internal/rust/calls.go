@@ -10,9 +10,6 @@ import (
 
 // pathValue returns the type of the variable, constant, function or constructor that a path names.
 func (b *body) pathValue(n tree.Node) *core.Type {
-	if n.Kind() == tree.Ident && n.Is(tree.Synthetic) {
-		return b.expanding.arguments[n.Name()]
-	}
 	if n.Kind() == tree.Ident {
 		if local := b.localNamed(n); local.Exists() {
 			return b.bindings[local.Index()]
@@ -146,7 +143,7 @@ func (b *body) staticValue(s core.Symbol) *core.Type {
 		return b.stdType("LazyLock", t, nil)
 	case s.Node().Parent().Parent().Child(role.Callee).LastName().Name() == words.threadLocal:
 		return b.stdType("LocalKey", t)
-	case b.isRewritten(s):
+	case unknownMacroAround(s).Exists():
 		return nil
 	}
 	return t
@@ -160,10 +157,6 @@ func (b *body) methodCall(n tree.Node, receiver, expected *core.Type) *core.Type
 		if projection := b.projected(receiver, name.Name()); projection != nil {
 			b.note(name, core.Unresolved(core.External))
 			return projection
-		}
-		if generated := b.generatedMember(receiver, name.Name()); generated.Exists() {
-			b.note(name, generated)
-			return b.apply(n, nil, nil, nil)
 		}
 	}
 	in := b.instanceFor(found, name)

@@ -55,7 +55,7 @@ func (r *rules) offeredBy(
 	}
 	seen[owner] = true
 	for s := range owner.Children() {
-		if s.Name() != 0 && s.Kind() != tree.Field && !r.isExcluded(s) && (s.Kind() == tree.Macro || r.canSee(viewer, s)) {
+		if s.Name() != 0 && s.Kind() != tree.Field && !isExcluded(s) && (s.Kind() == tree.Macro || r.canSee(viewer, s)) {
 			candidates = append(candidates, core.Candidate{Name: s.Text(), Symbol: s})
 		}
 	}

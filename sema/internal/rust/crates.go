@@ -38,15 +38,14 @@ type crateGraph struct {
 	libraries    map[*project.Project]*crate
 	libraryNames map[tree.Name]bool
 	adopted      map[lookup]*core.File // the modules whose "mod" a macro writes
-	dropped      droppedItems
-	postponed    []func() // mountings under a cfg that does not hold, which yield to all others
+	postponed    []func()              // mountings under a cfg that does not hold, which yield to all others
 }
 
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {
 	return &crateGraph{
 		find: find, places: make(map[*core.File]*placement, len(files)),
 		mounted: map[core.Symbol]*core.File{}, libraries: map[*project.Project]*crate{}, adopted: map[lookup]*core.File{},
-		dropped: findDroppedItems(files), libraryNames: map[tree.Name]bool{},
+		libraryNames: map[tree.Name]bool{},
 	}
 }
 
@@ -113,7 +112,7 @@ func (g *crateGraph) mount(declaration core.Symbol, at *placement) {
 	chosen := attribute(declaration.Node(), words.path)
 	if child, folder := g.locate(declaration, at.folder, chosen); child != nil {
 		g.mounted[declaration] = cmp.Or(g.mounted[declaration], child)
-		placeBelow(child, folder, at.inactive || g.dropped.excludes(declaration))
+		placeBelow(child, folder, at.inactive || declaration.Decl().Inactive)
 	}
 	for _, directive := range everyDirective(declaration.Node()) {
 		if directive.Name() != words.path || directive == chosen {
@@ -294,11 +293,11 @@ func (r *rules) contents(s core.Symbol) core.Symbol {
 
 // isInactive reports whether cfg leaves out s or the module that it is in.
 func (r *rules) isInactive(s core.Symbol) bool {
-	return s.Exists() && !s.InModel() && (r.isExcluded(s) || r.placeOf(s.File).inactive)
+	return s.Exists() && !s.InModel() && (isExcluded(s) || r.placeOf(s.File).inactive)
 }
 
 // isExcluded is isInactive as the code in the same file sees it.
-func (r *rules) isExcluded(s core.Symbol) bool { return r.graph.dropped.excludes(s) }
+func isExcluded(s core.Symbol) bool { return s.Decl().Inactive }
 
 // isWithin reports whether module is outer or lies below it.
 func (r *rules) isWithin(module, outer core.Symbol) bool {

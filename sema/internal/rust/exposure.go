@@ -56,7 +56,7 @@ func (r *rules) itemExposure(s core.Symbol) core.Exposure {
 	if s.Kind() == tree.Function && (s.Name() == words.serialize || s.Name() == words.deserialize) {
 		return core.Exposure{Via: via.Framework, Note: "serde calls it if with = names its module", ByName: true}
 	}
-	return r.macroExposure(s)
+	return macroExposure(s)
 }
 
 // partExposure is for a field or a variant, which the macros on its type may name.
@@ -78,7 +78,7 @@ func (r *rules) partExposure(s core.Symbol) core.Exposure {
 	if macro := r.exposingMacro(whole); macro.Exists() {
 		return core.Exposure{Via: via.Framework, Note: "its type has the attribute " + macro.Text(), ByName: true}
 	}
-	return r.macroExposure(whole)
+	return macroExposure(whole)
 }
 
 // usesPart reports whether a derive may do more with a field or variant than to pass over it, as the standard ones do.
@@ -112,11 +112,9 @@ func (r *rules) exposingMacro(s core.Symbol) tree.Node {
 }
 
 // macroExposure is for an item in the arguments of a macro that may do more than to write it out.
-func (r *rules) macroExposure(s core.Symbol) core.Exposure {
-	call := s.Node().Parent().Parent()
-	macro := call.Child(role.Callee).LastName()
-	if call.Kind() != tree.MacroCall || itemMacros[macro.Name()] || len(r.macrosCalledBy(call)) > 0 && !r.isRewritten(s) {
-		return core.Exposure{}
+func macroExposure(s core.Symbol) core.Exposure {
+	if macro := unknownMacroAround(s); macro.Exists() {
+		return core.Exposure{Via: via.Framework, Note: "is handed to the macro " + macro.Text()}
 	}
-	return core.Exposure{Via: via.Framework, Note: "is handed to the macro " + macro.Text()}
+	return core.Exposure{}
 }

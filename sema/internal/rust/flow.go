@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -31,7 +32,7 @@ const (
 )
 
 func (b *body) record(n tree.Node, t *core.Type, kind recordKind) {
-	if n.Exists() && !b.expanding.call.Exists() {
+	if n.Exists() {
 		b.records = append(b.records, record{n, t, kind})
 	}
 }
@@ -126,7 +127,7 @@ func takersOf(n tree.Node) (takers []tree.Node) {
 	holder := n.Parent()
 	switch {
 	case n.Role() == role.Condition:
-	case holder.Kind() == tree.Block && n.Role() == role.None && holder.Parent().Kind() != tree.MacroCall:
+	case holder.Kind() == tree.Block && n.Role() == role.None && !isArgumentList(holder):
 	case holder.Kind() == tree.Return || holder.Kind() == tree.Statement && holder.Name() != words.let:
 		for ; holder.Exists() && !holder.Kind().IsDeclaration(); holder = holder.TopOfChain().Parent() {
 			if holder.Kind() == tree.Lambda || holder.Kind() == tree.Loop || holder.Kind() == tree.Block {
@@ -137,6 +138,10 @@ func takersOf(n tree.Node) (takers []tree.Node) {
 		return []tree.Node{holder}
 	}
 	return takers
+}
+
+func isArgumentList(block tree.Node) bool {
+	return block.Role() == role.Body && block.Parent().Kind() == tree.MacroCall
 }
 
 // addNamed adds what the names in a node bring: variables, declarations and generic arguments.
@@ -164,7 +169,7 @@ func (f *flow) addNamed(n tree.Node, isKnown bool) {
 			f.addDeclaration(own, f.answers[argument.Child(role.Label).Index()].First())
 		}
 	case tree.MacroCall:
-		own.unknown = own.unknown || !isKnown && len(f.macrosCalledBy(n)) > 0
+		own.unknown = own.unknown || !isKnown && !rusttree.IsExpanded(n) && len(f.macrosCalledBy(n)) > 0
 	case tree.Keyword:
 		own.unknown = own.unknown || !isKnown && n.Name() == words.self
 	}
@@ -172,7 +177,7 @@ func (f *flow) addNamed(n tree.Node, isKnown bool) {
 
 func (f *flow) addPath(n tree.Node, isKnown bool) {
 	own := f.around(n)
-	if n.Op() == token.Dot {
+	if n.Kind() == tree.Member && n.Op() == token.Dot {
 		return
 	}
 	if local := f.localNamed(n); n.Kind() == tree.Ident && local.Exists() {
@@ -192,7 +197,7 @@ func (f *flow) addAnswer(g *group, member tree.Node, answer core.Answer) {
 		f.addDeclaration(g, target)
 	}
 	if len(answer.Targets) == 0 && answer.Doubt != core.External {
-		g.unknown = g.unknown || !member.Exists() || answer.Local.Exists() || f.macros().items[member.Name()]
+		g.unknown = g.unknown || !member.Exists() || f.macros().items[member.Name()]
 	}
 }
 
@@ -200,7 +205,7 @@ func (f *flow) addAnswer(g *group, member tree.Node, answer core.Answer) {
 func (f *flow) addDeclaration(g *group, s core.Symbol) {
 	switch {
 	case !s.Exists() || s.InModel():
-	case s.Kind() == tree.Variable && f.isRewritten(s):
+	case s.Kind() == tree.Variable && unknownMacroAround(s).Exists():
 		g.root().unknown = true
 	case s.Kind().IsData() && s.Kind() != tree.EnumMember:
 		f.addDeclared(g, f.declaredType(s))
@@ -473,5 +478,5 @@ func (r *rules) hasUnknownMacro(s core.Symbol) bool {
 			return true
 		}
 	}
-	return r.exposingMacro(s).Exists() || r.macroExposure(s).Exists()
+	return r.exposingMacro(s).Exists() || unknownMacroAround(s).Exists()
 }

@@ -130,7 +130,7 @@ func isPrimitiveOperation(operands []*core.Type) bool {
 }
 
 func (b *body) implyHook(n tree.Node, h hook, args ...*core.Type) {
-	if !b.expanding.call.Exists() && len(b.catalog().byMember[nameOf(h.member)]) > 0 {
+	if len(b.catalog().byMember[nameOf(h.member)]) > 0 {
 		b.impliedCalls = append(b.impliedCalls, impliedCall{n, h, args})
 	}
 }
@@ -183,17 +183,14 @@ func (b *body) formatted(call tree.Node, macro tree.Name) {
 		}
 	}
 	at, formats := formatMacros[macro]
-	if !formats || at >= len(arguments) || b.expanding.call.Exists() {
+	if !formats || at >= len(arguments) {
 		return
 	}
 	if at > 0 {
 		b.implyWrite(call, types[0])
 	}
-	span, next := arguments[at].Span(), at+1
-	if arguments[at].Kind() != tree.Literal || span.End > call.File().Size {
-		return
-	}
-	for _, parts := range placeholder.FindAllStringSubmatch(call.File().Text[span.Start:span.End], -1) {
+	next := at + 1
+	for _, parts := range placeholder.FindAllStringSubmatch(stringAt(arguments[at]), -1) {
 		position, isKnown := positions[parts[1]]
 		if number, err := strconv.Atoi(parts[1]); err == nil {
 			position, isKnown = at+1+number, true

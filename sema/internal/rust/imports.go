@@ -1,12 +1,15 @@
 package rust
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -94,7 +97,7 @@ func (r *rules) useRoot(path usePath, ns namespace, leaf *imported) binding {
 func (r *rules) isBoundBesides(leaf *imported, from core.Symbol, name tree.Name) bool {
 	for ; from.Exists(); from = around(from) {
 		for _, declared := range from.Declared(name) {
-			if types.holds(declared) && !r.isExcluded(declared) {
+			if types.holds(declared) && !isExcluded(declared) {
 				return true
 			}
 		}
@@ -140,6 +143,9 @@ func (r *rules) hasModuleNamed(name tree.Name) bool {
 // moduleByKeyword returns what crate, self or super means at the start of a path.
 func (r *rules) moduleByKeyword(keyword tree.Node) binding {
 	module := moduleOf(r.Enclosing(keyword))
+	if path, isExpanded := strings.CutPrefix(keyword.Text(), rusttree.DollarCrate); isExpanded {
+		return binding{symbol: r.crateOf(cmp.Or(r.File(path), module.File).Top()).root.Top()}
+	}
 	switch keyword.Name() {
 	case words.crate:
 		return binding{symbol: r.crateOf(module).root.Top()}
@@ -193,7 +199,7 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 		return nil
 	}
 	check := func(owner core.Symbol) {
-		if !holdsItems(owner) || r.isExcluded(owner) {
+		if !holdsItems(owner) || isExcluded(owner) {
 			return
 		}
 		for _, leaf := range r.scopeOf(owner).imports {
@@ -206,7 +212,7 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 	check(file.Top())
 	for s := range file.Symbols() {
 		check(s)
-		if isMounting(s) && !r.isExcluded(s) && !r.contents(s).Exists() && r.doubtOf(s) == core.NoDoubt {
+		if isMounting(s) && !isExcluded(s) && !r.contents(s).Exists() && r.doubtOf(s) == core.NoDoubt {
 			message := fmt.Sprintf("no file in the workspace holds the module %s", s.Text())
 			problems = append(problems, core.Problem{Code: core.UnresolvedImport, Span: s.Decl().NameSpan, Message: message})
 		}

@@ -19,7 +19,7 @@ type catalog struct {
 	members      map[tree.Name][]core.Symbol // of the workspace's types, traits and impls
 	derived      map[tree.Name]bool          // the names in derives that are not the standard ones
 	aliases      map[tree.Name][]tree.Name   // the last names of what each may stand for; zero for any type
-	given        map[tree.Name]bool          // the names that start an argument of a macro among items
+	renamed      map[tree.Name]bool          // the names that an import gives another
 }
 
 var standardDerives = nameSet("Clone Copy Debug Default PartialEq Eq PartialOrd Ord Hash")
@@ -28,44 +28,43 @@ func newCatalog(p *core.Program) *catalog {
 	c := &catalog{
 		bySelf: map[tree.Name][]core.Symbol{}, byMember: map[tree.Name][]core.Symbol{},
 		traitMembers: map[tree.Name][]core.Symbol{}, members: map[tree.Name][]core.Symbol{},
-		derived: map[tree.Name]bool{}, aliases: map[tree.Name][]tree.Name{}, given: map[tree.Name]bool{},
+		derived: map[tree.Name]bool{}, aliases: map[tree.Name][]tree.Name{}, renamed: map[tree.Name]bool{},
 	}
 	files := slices.Concat(p.Files(tree.Rust), p.ModelFiles(tree.Rust))
-	renamed := map[tree.Name]bool{}
+	isAlias := map[tree.Name]bool{}
 	for _, file := range files {
-		c.addAliases(file, renamed)
+		c.addAliases(file, isAlias)
 	}
 	for _, file := range files {
 		for s := range file.Symbols() {
-			c.add(s, renamed)
+			c.add(s, isAlias)
 		}
 	}
 	return c
 }
 
-// addAliases also notes in renamed those that can stand alone, as an associated type cannot.
-func (c *catalog) addAliases(file *core.File, renamed map[tree.Name]bool) {
+// addAliases also notes in isAlias those that can stand alone, as an associated type cannot.
+func (c *catalog) addAliases(file *core.File, isAlias map[tree.Name]bool) {
 	for i := range file.Outline.Nodes {
-		switch raw, n := &file.Outline.Nodes[i], file.Outline.Node(i); {
-		case raw.Role == role.Alias:
-			renamed[n.Name()] = true
-			enlist(&c.aliases, n.Name(), n.Parent().Child(role.Path).LastName().Name())
-		case raw.Role == role.Param && raw.Kind == tree.Keyword:
-			c.given[n.Name()] = true
+		if n := file.Outline.Node(i); n.Role() == role.Alias {
+			original := n.Parent().Child(role.Path).LastName().Name()
+			isAlias[n.Name()] = true
+			c.renamed[original] = true
+			enlist(&c.aliases, n.Name(), original)
 		}
 	}
 	for s := range file.Symbols() {
 		if s.Kind() != tree.Alias || s.InModel() && !holdsItems(s.Parent()) {
 			continue
 		}
-		renamed[s.Name()] = renamed[s.Name()] || holdsItems(s.Parent())
+		isAlias[s.Name()] = isAlias[s.Name()] || holdsItems(s.Parent())
 		if written := s.Node().Child(role.Type); written.Exists() {
 			enlist(&c.aliases, s.Name(), nameOfType(s, written))
 		}
 	}
 }
 
-func (c *catalog) add(s core.Symbol, renamed map[tree.Name]bool) {
+func (c *catalog) add(s core.Symbol, isAlias map[tree.Name]bool) {
 	owner := s.Parent()
 	isMember := owner.Kind() == tree.Impl || owner.Kind().IsType() || s.Kind() == tree.Field || takesReceiver(s)
 	if isMember && !s.InModel() {
@@ -74,7 +73,7 @@ func (c *catalog) add(s core.Symbol, renamed map[tree.Name]bool) {
 	switch s.Kind() {
 	case tree.Impl:
 		name := writtenSelf(s)
-		if renamed[name] {
+		if isAlias[name] {
 			name = 0
 		}
 		enlist(&c.bySelf, name, s)

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
@@ -50,23 +51,19 @@ func shapeOf(name tree.Node) shape {
 		s.isLoose = !name.Parent().Child(role.Receiver).Exists()
 	case name.Role() == role.Member:
 		s.form = qualified
-		s.qualifier = qualifierIn(name.Parent().Child(role.Receiver))
+		s.qualifier = name.Parent().Child(role.Receiver).LastName().Name()
 		s.isLoose = name.Is(tree.Doubtful)
 	case whole.Role() == role.Label:
 		s.form = label
-		s.qualifier = qualifierIn(holderOf(whole.Parent()).Child(role.Type))
+		s.qualifier = holderOf(whole.Parent()).Child(role.Type).LastName().Name()
 	}
 	s.isCall = whole.Role() == role.Callee && whole.Parent().Kind() == tree.Call
 	s.arguments = countOf(whole.Parent(), role.Argument)
+	if name.Is(tree.Doubtful) {
+		s.arguments = -1
+	}
 	s.isLoose = s.isLoose || importItemAround(whole).Exists()
 	return s
-}
-
-func qualifierIn(path tree.Node) tree.Name {
-	if last := path.LastName(); !last.Is(tree.Synthetic) {
-		return last.Name()
-	}
-	return 0
 }
 
 // countOf returns the number of arguments or parameters, or -1 if cfg or "..." makes it vary.
@@ -115,14 +112,14 @@ func (s shape) fitsCall(routine core.Symbol, receivers int) bool {
 
 func (r *rules) PatternOf(name tree.Node) core.Pattern {
 	known := &clues{shape: shapeOf(name)}
-	isMoved := r.mayBeMoved(name) || r.isAmongTokens(name) || r.mayNotBeAUse(name)
+	isMoved := r.mayBeMoved(name) || r.mayNotBeAUse(name)
 	switch {
 	case isMoved && known.form == bare && known.ns != macros && !isPrefix(name.Whole()):
 		known.form = anyForm
 	case isMoved:
 		known.arguments = -1
 		known.isLoose = known.isLoose || known.form == qualified
-	case known.form == bare && name.Parent().First().Is(tree.Synthetic):
+	case known.form == bare && name.Parent().Kind() == tree.Labeled && name.Parent().First().Is(rusttree.Shorthand):
 		// The name in Point { x } stands for a field too.
 		known.form = anyForm
 	case known.form == dotted || known.form == qualified:
@@ -163,7 +160,7 @@ func (r *rules) admitsWord(s core.Symbol, use *core.Pattern) bool {
 		word.form = dotted
 	case before[2] == "::":
 		word.form = qualified
-		if use.IsEmbedded && r.isOwnName(nameOf(before[1]), use.From.File) {
+		if use.IsEmbedded && before[1] != "" && r.isOwnName(nameOf(before[1]), use.From.File) {
 			word.qualifier = nameOf(before[1])
 		}
 	case declaringWord[nameOf(before[1])]:
@@ -218,7 +215,7 @@ func (r *rules) mayQualify(use shape, s core.Symbol) bool {
 const maxAliases = 4
 
 func (r *rules) mayStandFor(name tree.Name, names []tree.Name, depth int) bool {
-	mayBeMade := !isPrimitive(name) && (r.macros().items[name] || r.catalog().given[name])
+	mayBeMade := !isPrimitive(name) && (r.macros().items[name] || r.macros().items[nameOf(rusttree.AnyAlias)])
 	if name == 0 || depth == 0 || slices.Contains(names, name) || mayBeMade {
 		return true
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -20,8 +21,6 @@ func (r *rules) localsOf(n tree.Node) *core.Locals {
 					if call := leakingCall(n); call.Exists() {
 						r.bindAll(target, core.After(n.Parent(), call.Ancestor(tree.Block)), bind)
 					}
-				} else if n.Kind() == tree.MacroCall {
-					r.bindArguments(n, bind)
 				} else if n.Kind() == tree.Directive && macroOf(n).Name() == words.instrument {
 					r.bindParams(n, bind)
 				}
@@ -42,11 +41,36 @@ func (r *rules) localNamed(name tree.Node) tree.Node {
 	if !name.File().Detailed {
 		return tree.Node{}
 	}
-	local := r.localsOf(name).Find(name.Name(), name)
+	local := r.hygienicLocal(name)
 	if local.Exists() && len(r.Enclosing(name).Declared(name.Name())) > 0 && r.isHiddenByItem(local, name) {
 		return tree.Node{}
 	}
 	return local
+}
+
+// hygienicLocal finds a variable that the same expansion wrote, or else one that the macro's definition sees
+// (the Reference, "Hygiene").
+func (r *rules) hygienicLocal(name tree.Node) tree.Node {
+	find := func(at tree.Node, hygiene token.Kind) tree.Node {
+		for local := range r.localsOf(name).All(name.Name(), at) {
+			if rusttree.Hygiene(cmp.Or(local.Child(role.Name), local)) == hygiene {
+				return local
+			}
+		}
+		return tree.Node{}
+	}
+	local := find(name, rusttree.Hygiene(name))
+	if local.Exists() || rusttree.Hygiene(name) == 0 {
+		return local
+	}
+	for call := name.Ancestor(tree.MacroCall); call.Exists(); call = call.Ancestor(tree.MacroCall) {
+		for _, macro := range r.Enclosing(name).Declared(call.Child(role.Callee).Name()) {
+			if macro.Kind() == tree.Macro && macro.Decl().InBody {
+				return find(r.DetailNode(macro), 0)
+			}
+		}
+	}
+	return tree.Node{}
 }
 
 // isHiddenByItem reports whether a block around a name declares an item of that name, and the variable lies outside it.
@@ -70,7 +94,7 @@ func bindingsOf(n tree.Node) (tree.Node, core.Reach) {
 		}
 		return target, core.Throughout(holderOf(n).Child(role.Body))
 	case tree.Statement:
-		// The bindings of a branch of cfg_if! outlive it.
+		// The bindings of an expansion, or of a branch of cfg_if!, outlive it.
 		block := n.Parent()
 		for block.Role() == role.Members || block.Kind() == tree.MacroCall {
 			block = block.Parent()
@@ -136,6 +160,8 @@ func (r *rules) bindAll(pattern tree.Node, reach core.Reach, bind func(tree.Name
 				bind(n.Name(), n, core.After(pattern.First(), pattern))
 			}
 		}
+	case pattern.Kind() == tree.MacroCall:
+		r.bindAll(pattern.Child(role.Members).First(), reach, bind)
 	case patternKinds[pattern.Kind()]:
 		for part := range pattern.Children() {
 			r.bindAll(part, reach, bind)

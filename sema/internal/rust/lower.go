@@ -52,6 +52,8 @@ func (l lowering) typ(n tree.Node) *core.Type {
 		return sliceOf(l.typ(n.First()))
 	case tree.Paren:
 		return l.typ(n.First())
+	case tree.MacroCall:
+		return l.typ(n.Child(role.Members).First())
 	case tree.Tuple:
 		var parts []*core.Type
 		for part := range n.Children() {

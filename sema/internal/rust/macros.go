@@ -10,42 +10,82 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// macroIndex is what the workspace's macros are called, and what they write.
+// macroIndex is what the workspace's macros are called, and what those write whose calls are not all expanded.
 type macroIndex struct {
 	named      map[tree.Name][]core.Symbol // macro_rules macros, and procedural derives under the name that they derive
+	expanded   map[tree.Name]bool
+	unexpanded map[tree.Name]bool
 	items      map[tree.Name]bool
 	implements map[tree.Name]bool // by the trait's name
-	binding    map[tree.Name]bool // the macros that bind a variable whose name they are given
 }
 
 func newMacroIndex(p *core.Program) *macroIndex {
-	index := &macroIndex{map[tree.Name][]core.Symbol{}, map[tree.Name]bool{}, map[tree.Name]bool{}, map[tree.Name]bool{}}
+	index := &macroIndex{
+		named: map[tree.Name][]core.Symbol{}, expanded: map[tree.Name]bool{}, unexpanded: map[tree.Name]bool{},
+		items: map[tree.Name]bool{}, implements: map[tree.Name]bool{},
+	}
+	var unexpanded []tree.Name
 	for _, file := range p.Files(tree.Rust) {
-		derives := file.Outline.MayMention(words.procMacroDerive)
-		for s := range file.Symbols() {
-			if s.Kind() == tree.Macro {
-				index.add(s)
-			} else if derives && derivedName(s) != 0 {
-				index.named[derivedName(s)] = append(index.named[derivedName(s)], s)
+		index.addMacros(file)
+		for section := range file.Outline.Root().Children() {
+			if section.Kind() != tree.Section || section.Text() != rusttree.Calls {
+				continue
+			}
+			for called := range section.Children() {
+				if called.Role() == rusttree.Expanded {
+					index.expanded[called.Name()] = true
+				} else {
+					unexpanded = append(unexpanded, called.Name())
+				}
 			}
 		}
+	}
+	for i := 0; i < len(unexpanded); i++ {
+		unexpanded = index.addUnexpanded(unexpanded, unexpanded[i])
 	}
 	return index
 }
 
-func (index *macroIndex) add(macro core.Symbol) {
-	if !macro.Has(mod.Scoped) {
-		index.named[macro.Name()] = append(index.named[macro.Name()], macro)
+func (index *macroIndex) addMacros(file *core.File) {
+	derives := file.Outline.MayMention(words.procMacroDerive)
+	for s := range file.Symbols() {
+		if s.Kind() == tree.Macro && !s.Has(mod.Scoped) {
+			enlist(&index.named, s.Name(), s)
+		} else if derives && derivedName(s) != 0 {
+			enlist(&index.named, derivedName(s), s)
+		}
 	}
-	for written := range macro.Node().All(role.Member) {
-		index.items[written.Name()] = true
+}
+
+// addUnexpanded notes what the macros of a name write, and appends those that they call to pending.
+func (index *macroIndex) addUnexpanded(pending []tree.Name, name tree.Name) []tree.Name {
+	if index.unexpanded[name] {
+		return pending
 	}
-	if treatmentAt(macro, anyArgument)&rusttree.AsVariable != 0 {
-		index.binding[macro.Name()] = true
+	index.unexpanded[name] = true
+	for _, macro := range index.named[name] {
+		for word := range macro.Node().Children() {
+			switch word.Role() {
+			case rusttree.WritesItem:
+				index.items[word.Name()] = true
+			case rusttree.WritesImpl:
+				index.implements[word.Name()] = true
+			case rusttree.CallsMacro:
+				pending = append(pending, word.Name())
+			}
+		}
 	}
-	for trait := range macro.Node().All(role.Base) {
-		index.implements[trait.Name()] = true
+	return pending
+}
+
+// isTemplate reports whether a name stands in the rules of a macro that is called, and expanded wherever it is.
+// A macro that is imported under another name may be called by that.
+func (r *rules) isTemplate(name tree.Node) bool {
+	macro, index := r.Enclosing(name), r.macros()
+	if macro.Kind() != tree.Macro || macro.Has(mod.Scoped) {
+		return false
 	}
+	return index.expanded[macro.Name()] && !index.unexpanded[macro.Name()] && !r.catalog().renamed[macro.Name()]
 }
 
 func derivedName(function core.Symbol) tree.Name {
@@ -82,8 +122,8 @@ func (r *rules) textualMacro(at tree.Node, from core.Symbol, name tree.Name, ina
 				continue
 			}
 			offset, reaches := r.startOfReach(macro, use.scope)
-			if reaches && latest <= offset && offset < use.offset &&
-				(isModule(use.scope) || r.seesItem(at, use.scope, macro.Decl().Span)) {
+			if reaches && latest <= offset && offset <= use.offset &&
+				(isModule(use.scope) || r.seesItem(at, use.scope, macro.Node())) {
 				latest, found = offset, binding{symbol: macro, doubt: r.doubtOf(macro)}
 			}
 		}
@@ -132,4 +172,18 @@ func (r *rules) importedMacro(own *crate, name tree.Name) binding {
 		}
 	}
 	return binding{}
+}
+
+// writerOf returns the macro whose rules have a name that stands in an expansion.
+func (r *rules) writerOf(name tree.Node) core.Symbol {
+	call := name.Ancestor(tree.MacroCall)
+	for call.Exists() && !rusttree.Wrote(call, name) {
+		call = call.Ancestor(tree.MacroCall)
+	}
+	isDefiner := func(macro core.Symbol) bool { return macro.File.Path == rusttree.Definer(call) }
+	namesakes := core.Keep(r.macrosCalledBy(call), isDefiner)
+	if len(namesakes) > 1 {
+		return r.path(call.Child(role.Callee), macros).symbol
+	}
+	return first(namesakes)
 }

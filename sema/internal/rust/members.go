@@ -149,7 +149,7 @@ func (p *probe) inTraits(t *core.Type) candidate {
 	var bound, found candidate
 	for _, member := range p.traits {
 		self, fits := p.selfFor(member, t)
-		if !fits || p.isExcluded(member) && !p.inactive {
+		if !fits || isExcluded(member) && !p.inactive {
 			continue
 		}
 		trait := member.Parent()

@@ -128,7 +128,7 @@ type search struct {
 func (s *search) in(owner, importer core.Symbol) (found binding) {
 	hidden := false
 	for _, declared := range owner.Declared(s.name) {
-		if s.ns.holds(declared) && (s.inactive || !s.isExcluded(declared)) && s.covers(owner, isInCode(declared)) {
+		if s.ns.holds(declared) && (s.inactive || !isExcluded(declared)) && s.covers(owner, isInCode(declared)) {
 			hidden = hidden || isModule(owner) && !s.at.Exists()
 			if s.reaches(declared.Node(), declared.Decl().Modifiers, owner, importer) {
 				found = found.or(binding{symbol: declared, doubt: s.doubtOf(declared)})
@@ -158,7 +158,7 @@ func (s *search) in(owner, importer core.Symbol) (found binding) {
 	for _, glob := range scope.globs {
 		found = found.or(s.throughGlob(glob, owner, importer))
 	}
-	if found.symbol.Exists() && s.ns != macros && s.mayDeclare(owner, s.name) {
+	if found.symbol.Exists() && s.ns != macros && s.mayGenerate(owner, s.name) {
 		return found.doubting(core.UnknownMacro)
 	}
 	return found
@@ -208,7 +208,7 @@ func isInCode(s core.Symbol) bool { return s.Decl().InBody && !s.Parent().Decl()
 // reaches reports whether an item or import of owner is visible to the importer and to the scope that asks.
 func (s *search) reaches(n tree.Node, modifiers mod.Set, owner, importer core.Symbol) bool {
 	if owner == s.scope {
-		return !s.at.Exists() || s.seesItem(s.at, owner, n.Span())
+		return !s.at.Exists() || s.seesItem(s.at, owner, n)
 	}
 	return s.isVisible(n, modifiers, owner, moduleOf(importer)) && s.isVisible(n, modifiers, owner, moduleOf(s.scope))
 }

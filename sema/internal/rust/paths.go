@@ -19,13 +19,6 @@ func (r *rules) path(n tree.Node, ns namespace) binding {
 	n = withoutArguments(n)
 	switch n.Kind() {
 	case tree.Ident:
-		switch {
-		case n.Is(tree.Synthetic):
-			return binding{doubt: core.UnknownMacro}
-		case n.Is(tree.Doubtful) && r.expanding.call.Exists():
-			// Only variables are hygienic: items are looked up where the macro is called.
-			return r.lexical(r.expanding.call, n.Name(), ns)
-		}
 		return r.lexical(n, n.Name(), ns)
 	case tree.Keyword:
 		if n.Name() == words.selfType {
@@ -76,7 +69,7 @@ func (r *rules) qualified(prefix, name tree.Node, ns namespace) binding {
 
 // container returns what the part of a path before "::" means.
 func (r *rules) container(prefix tree.Node) binding {
-	if prefix.Kind() == tree.Member && !r.expanding.call.Exists() {
+	if prefix.Kind() == tree.Member {
 		return r.prefixes.Get(r.Resolver, prefix, func() binding { return r.path(prefix, types) })
 	}
 	found := r.path(prefix, types)
@@ -102,7 +95,7 @@ func (r *rules) resolvePath(name tree.Node) core.Answer {
 	ns := namespaceOf(whole)
 	if ns == values && name.Role() != role.Member {
 		if local := r.localNamed(name); local.Exists() {
-			return r.localAnswer(name, local)
+			return core.Answer{Local: local}
 		}
 		if field := r.fieldInAttribute(name); field.Exists() {
 			return core.Found(field)

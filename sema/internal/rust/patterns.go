@@ -5,6 +5,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -42,7 +43,13 @@ func (b *body) pattern(n tree.Node, t *core.Type, mode mod.Set) {
 			}
 		}
 		b.destructure(n, t, mode)
-	case tree.Range, tree.MacroCall:
+	case tree.MacroCall:
+		if rusttree.IsExpanded(n) {
+			b.pattern(n.Child(role.Members).First(), t, mode)
+		} else {
+			b.expr(n, nil)
+		}
+	case tree.Range:
 		b.expr(n, nil)
 	}
 }

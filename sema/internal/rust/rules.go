@@ -2,7 +2,8 @@
 //
 // Paths are resolved through the module tree of each crate, which is made from outlines alone. What depends on types
 // (methods, fields, associated items) is found by inferring one whole body at a time, with trait selection.
-// Macros are not expanded: their arguments are read as code, and what their rules may write becomes doubt.
+// The frontend expands macro_rules macros. Of the others the arguments are read as code, and what they may write
+// becomes doubt.
 package rust
 
 import (
@@ -11,11 +12,12 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // Language describes the rules to the resolver.
-var Language = &core.Language{ID: tree.Rust, Model: modelFiles, Prepare: prepare}
+var Language = &core.Language{ID: tree.Rust, Model: modelFiles, Prepare: prepare, Traits: core.Traits{ExpandsMacros: true}}
 
 // shared is what all goroutines know of one Program.
 type shared struct {
@@ -59,6 +61,7 @@ type rules struct {
 	imports       core.Memo[importKey, binding]
 	macroUses     core.Memo[core.Symbol, bool]
 	prefixes      core.NodeMemo[binding]
+	doubtedCalls  core.NodeMemo[[]tree.Node]
 	locals        core.NodeMemo[*core.Locals]
 	selfTypes     core.Memo[core.Symbol, *core.Type]
 	declaredTypes core.Memo[core.Symbol, *core.Type]
@@ -70,7 +73,6 @@ type rules struct {
 	remounted     core.Memo[*core.File, []head]
 	standIns      core.Memo[struct{}, map[head][]head]
 
-	expanding   expanding
 	importDepth int // the number of imports that are being resolved
 
 	// Scratch space for the next body.
@@ -80,27 +82,23 @@ type rules struct {
 
 func (r *rules) Resolve(name tree.Node) core.Answer {
 	answer := r.resolve(name)
-	switch file := r.FileOf(name); {
+	switch {
 	case r.mayBeMoved(name):
+		answer.IsTemplate = r.isTemplate(name)
 		r.Assume(core.UnknownMacro)
 		if answer.Exists() || answer.Doubt != core.External {
 			answer.Doubt = core.UnknownMacro
 		}
-	case answer.Exists() && (r.placeOf(file).inactive || r.graph.dropped.holds(file, name.Span().Start)):
+	case answer.Exists() && r.placeOf(r.FileOf(name)).inactive:
 		answer.Doubt = core.InactiveCode
 	}
-	if r.isAmongTokens(name) {
-		r.Assume(core.UnknownMacro)
+	if name.Is(tree.Synthetic) && !answer.Local.Exists() {
+		answer.Macro = r.writerOf(name)
 	}
 	if answer.Exists() && answer.Doubt != core.NoDoubt && answer.Doubt != core.InactiveCode && name.Role() == role.Member {
 		r.Assume(answer.Doubt)
 	}
 	return answer
-}
-
-// mayBeMoved reports whether a macro may put a name where it means something else.
-func (r *rules) mayBeMoved(name tree.Node) bool {
-	return name.Is(tree.Doubtful) && !r.startsAtCrate(name) || r.mayChangeReceiver(name)
 }
 
 // startsAtCrate reports whether a name is in a path that means the same wherever a macro puts it.
@@ -135,7 +133,7 @@ func (r *rules) resolve(name tree.Node) core.Answer {
 		return r.withOthers(r.resolveImported(name, item), name)
 	}
 	answer := r.withOthers(r.resolvePath(name), name)
-	if label := holder.First(); label.Role() == role.Label && label.Is(tree.Synthetic) {
+	if label := holder.First(); label.Role() == role.Label && label.Is(rusttree.Shorthand) && label != name {
 		// The name in Point { x } also sets the field.
 		field := r.resolveLabel(label, holderOf(holder))
 		answer.Invokes = field.Targets

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -16,10 +17,7 @@ type scope struct {
 	named   map[tree.Name][]*imported
 	globs   []*imported
 
-	calls     []tree.Node             // of macros whose arguments are not items, and that may declare some
-	generated map[tree.Name]tree.Node // the names that those are given to declare
-
-	hasMacros    bool // some call stands among its items
+	hasMacros    bool // some call that is not expanded stands among its items
 	hasCodeItems bool // some items stand in code; in a module, that is in a macro's arguments
 }
 
@@ -46,17 +44,6 @@ func (r *rules) scopeOf(owner core.Symbol) *scope {
 	if found == nil {
 		found = &scope{}
 		found.collect(imported{owner: owner, inCode: !isModule(owner)}, owner.Node())
-		for _, leaf := range found.imports {
-			leaf.inactive = leaf.inactive || r.graph.dropped.holds(owner.File, leaf.item.Span().Start)
-		}
-		for _, call := range found.calls {
-			for word := range r.declaredBy(call) {
-				if found.generated == nil {
-					found.generated = map[tree.Name]tree.Node{}
-				}
-				found.generated[word.Name()] = word
-			}
-		}
 		r.scopes[owner] = found
 	}
 	return found
@@ -76,12 +63,7 @@ func (s *scope) collect(around imported, holder tree.Node) {
 			inner.inactive, inner.inCode = around.inactive || kind == tree.Inactive, around.inCode || n.Role() == role.Body
 			s.collect(inner, n)
 		default:
-			if kind == tree.MacroCall && !around.inactive {
-				s.hasMacros = true
-				if n.Child(role.Body).Exists() {
-					s.calls = append(s.calls, n)
-				}
-			}
+			s.hasMacros = s.hasMacros || kind == tree.MacroCall && !around.inactive && !rusttree.IsExpanded(n)
 			return true
 		}
 		return false
@@ -160,21 +142,31 @@ func around(s core.Symbol) core.Symbol {
 	return s.Parent()
 }
 
-// seesItem reports whether code at a node sees the item that is written at span in the code of owner.
+// seesItem reports whether code at a node sees a declaration or an import, of an outline, in the code of owner.
 // An outline has no inner blocks, so there a whole body is one.
-func (r *rules) seesItem(at tree.Node, owner core.Symbol, span tree.Span) bool {
-	block := owner.Node()
-	if at.File() != block.File() {
-		block = r.DetailNode(owner)
+func (r *rules) seesItem(at tree.Node, owner core.Symbol, item tree.Node) (sees bool) {
+	if at.File() == item.File() && !at.File().Detailed {
+		return owner.Node().Holds(at)
 	}
-	block.Walk(func(n tree.Node) bool {
-		holds := n.Span().Start <= span.Start && span.End <= n.Span().End && n.Span() != span
-		if holds && n.Kind() == tree.Block && n.Role() != role.Members {
-			block = n
-		}
-		return holds
+	if declared := r.SymbolOf(item); declared.Exists() {
+		return blockAround(r.DetailNode(declared)).Holds(at)
+	}
+	span := item.Span()
+	r.DetailNode(owner).Walk(func(n tree.Node) bool {
+		sees = sees || n.Kind() == tree.Import && n.Span() == span && blockAround(n).Holds(at)
+		return n.Span().Start <= span.Start && span.End <= n.Span().End
 	})
-	return block.Holds(at)
+	return sees
+}
+
+// blockAround returns the block, or else the declaration or file, throughout which an item is seen.
+func blockAround(item tree.Node) tree.Node {
+	for holder := item.Parent(); ; holder = holder.Parent() {
+		isBlock := holder.Kind() == tree.Block && holder.Role() != role.Members
+		if isBlock || holder.Kind().IsDeclaration() || !holder.Parent().Exists() {
+			return holder
+		}
+	}
 }
 
 // isVisible reports whether code in the module viewer may name the item or import at n, which stands in owner

@@ -120,22 +120,20 @@ type pairing struct {
 }
 
 func (p *pairing) addFile(file *core.File) {
-	forks := len(p.graph.dropped[file]) > 0 ||
-		slices.ContainsFunc(file.Outline.Nodes, func(n tree.Raw) bool { return n.Kind == tree.Inactive })
-	if !forks {
+	if !slices.ContainsFunc(file.Outline.Nodes, func(n tree.Raw) bool { return n.Kind == tree.Inactive }) {
 		return
 	}
 	p.addImports(file.Top())
 	for s := range file.Symbols() {
 		switch {
-		case s.Kind() == tree.Field && p.isExcluded(s):
+		case s.Kind() == tree.Field && isExcluded(s):
 			for _, twin := range s.Parent().Declared(s.Name()) {
 				p.addTypes(p.declaredType(s), p.declaredType(twin))
 			}
-		case s.Name() != 0 && (p.isExcluded(s) && !p.isExcluded(s.Parent()) || len(p.graph.swapped[s]) > 0):
+		case s.Name() != 0 && (isExcluded(s) && !isExcluded(s.Parent()) || len(p.graph.swapped[s]) > 0):
 			p.addName(s.Parent(), s.Name())
 		}
-		if s.Kind() == tree.Module && !p.isExcluded(s) {
+		if s.Kind() == tree.Module && !isExcluded(s) {
 			p.addImports(s)
 		}
 	}

@@ -18,16 +18,28 @@ func (r *rules) generatedWays(root tree.Node, wanted func(tree.Name) bool, repor
 		return
 	}
 	for n := range root.Subtree() {
-		if n.Kind() != tree.Literal || n.Op() != token.String || n.Span().End > root.File().Size {
+		text := stringAt(n)
+		if text == "" || n.Is(tree.Synthetic) {
 			continue
 		}
-		text := root.File().Text[n.Span().Start:n.Span().End]
 		if call := n.Parent().Parent(); keyOf(call) == nameOf("format_ident") {
 			reportPieces(n, n.Span(), holes.Split(strings.Trim(text, `"`), -1), report)
 		}
 		if mayBeCode(text) {
 			reportWords(n, text, wanted, report)
 		}
+	}
+}
+
+// stringAt returns how a node of a detail is spelled if it is a string, however long.
+func stringAt(n tree.Node) string {
+	switch span := n.Span(); {
+	case n.Kind() != tree.Literal || n.Op() != token.String:
+		return ""
+	case n.Text() != "" || span.End > n.File().Size:
+		return n.Text()
+	default:
+		return n.File().Text[span.Start:span.End]
 	}
 }
 

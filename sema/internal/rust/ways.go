@@ -5,9 +5,11 @@ import (
 	"path"
 	"slices"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
@@ -22,6 +24,8 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 			r.entryWay(n, wanted, report)
 		case tree.MacroCall:
 			r.includeWay(n, wanted, report)
+		case tree.Section:
+			includedWays(n, wanted, report)
 		}
 	}
 	r.generatedWays(root, wanted, report)
@@ -63,9 +67,10 @@ func (r *rules) entryWay(item tree.Node, wanted func(tree.Name) bool, report fun
 	}
 }
 
-// includeWay reports the items that the code which include! brings into their module may use.
+// includeWay reports the items that a file may use which include! brings into their module, and which was not read.
 func (r *rules) includeWay(call tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
-	if keyOf(call) != words.include || !wanted(words.include) {
+	isRead := rusttree.IsExpanded(call) || call.First().Next().Text() == rusttree.Words
+	if keyOf(call) != words.include || isRead || !wanted(words.include) {
 		return
 	}
 	module := moduleOf(r.Enclosing(call))
@@ -73,6 +78,22 @@ func (r *rules) includeWay(call tree.Node, wanted func(tree.Name) bool, report f
 	if len(items) > 0 {
 		note := "the code that is included here may use it"
 		report(core.Way{At: call.Child(role.Callee), Doubt: core.UnknownMacro, Note: note, Targets: items})
+	}
+}
+
+// includedWays reports the names in a file that is taken for code or for documentation, and is not parsed.
+func includedWays(section tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
+	if section.Text() != rusttree.Words {
+		return
+	}
+	for word := range section.Children() {
+		if wanted(word.Name()) {
+			pattern := core.Pattern{Name: word.Name(), Unparsed: true, IsEmbedded: section.Parent().Kind() == tree.Directive}
+			if word.Op() != token.None {
+				pattern.Before = word.Op().String()
+			}
+			report(core.Way{At: word, Doubt: core.Unparsed, Note: "that file has the name", Pattern: pattern})
+		}
 	}
 }
 

@@ -21,7 +21,8 @@ type assembler struct {
 	before   past
 	progress Progress
 
-	owners map[ownership]*unit
+	owners     map[ownership]*unit
+	macroFiles map[wordIn][]string
 	// inherited has the units whose earlier parses are taken to hold, with the files that were edited since they read them.
 	inherited   map[*unit][]string
 	done, total int
@@ -37,6 +38,7 @@ func newAssembler(files *store, before past, progress Progress) *assembler {
 	return &assembler{
 		State:  &State{Layout: files.layout, store: files, units: map[uint64]*unit{}},
 		before: before, progress: progress, owners: map[ownership]*unit{}, inherited: map[*unit][]string{},
+		macroFiles: map[wordIn][]string{},
 	}
 }
 
@@ -164,6 +166,7 @@ func (a *assembler) unitOf(f *File) *unit {
 	}
 	if a.owners[owner] == nil {
 		r := recipeOf(a.Layout, owner)
+		a.addLibraries(&r, owner.project)
 		key := r.key()
 		if a.units[key] == nil {
 			a.units[key] = a.succeed(a.before.units[key], r, key)
@@ -215,7 +218,8 @@ func (a *assembler) changedDirectives(path string) bool {
 	if old == nil || now == nil || old.failure != "" || now.failure != "" {
 		return true
 	}
-	return !now.Tree.Language.Syntax().HasHeaders || old.Tree.Directives != now.Tree.Directives
+	syntax := now.Tree.Language.Syntax()
+	return !syntax.HasHeaders && syntax.MacroWord == "" || old.Tree.Directives != now.Tree.Directives
 }
 
 func byPath(f, g *File) int { return strings.Compare(f.Path, g.Path) }

@@ -54,6 +54,9 @@ func (a *assembler) revise(last *State, edited []string) *State {
 
 // includeAlike reports whether two outlines of a file bring in the same other files, in the same way.
 func includeAlike(a, b *tree.File) bool {
+	if a.Language.Syntax().MacroWord != "" && a.Directives != b.Directives {
+		return false
+	}
 	return slices.EqualFunc(a.Fragments, b.Fragments, func(f, g tree.Fragment) bool { return f.Path == g.Path }) &&
 		slices.EqualFunc(a.Includes, b.Includes, func(i, j tree.Include) bool { return i.Path == j.Path && i.Inactive == j.Inactive })
 }

@@ -130,6 +130,7 @@ func (t *Target) Ways(ctx context.Context) ([]Way, error) {
 	if err != nil {
 		return nil, err
 	}
+	found = append(found, t.inMacros(found)...)
 	unparsed, err := t.UnparsedWays()
 	return ordered(append(found, unparsed...)), err
 }

@@ -1,0 +1,307 @@
+package rust
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
+)
+
+// The budget of expansion: calls within expansions, as rustc allows by default, and the tokens that one file's
+// calls may match and write.
+const (
+	maxExpansionDepth = 128
+	expansionBudget   = 2_000_000
+)
+
+// expander is the parser's state for macros.
+type expander struct {
+	libraries *libraries
+	round     int // the libraries' files have been read in this many rounds
+
+	defined     []*definition // those in textual scope
+	everDefined []*definition
+	roots       map[string]string
+	including   string // the file whose text is being parsed
+	calls       []call
+
+	origins    []origin  // of the tokens of the expansion being parsed; nil for the file's own, none for an included one's
+	site       tree.Span // the name of the outermost macro being expanded
+	expansions int
+	depth      int
+	spent      int
+	isMatching bool // the tree being built will be dropped
+}
+
+// call is a macro that the file calls, in the role rusttree.Expanded or Unexpanded.
+type call struct {
+	name string
+	as   role.Role
+}
+
+// origin is where a token of an expansion came from.
+type origin struct {
+	hygiene token.Kind // tells the expansions apart whose macros wrote tokens
+	length  int32      // of the opaque fragment that starts here, which a further macro cannot take apart
+}
+
+func (p *parser) originAt(position int) origin {
+	if position < len(p.origins) {
+		return p.origins[position]
+	}
+	return origin{}
+}
+
+func (p *parser) spend(tokens int) bool {
+	p.spent += tokens
+	return p.spent <= expansionBudget
+}
+
+func (p *parser) noteCall(name string, as role.Role) {
+	if next := (call{name, as}); !slices.Contains(p.calls, next) {
+		p.calls = append(p.calls, next)
+	}
+}
+
+// listCalls builds the Section of rusttree.Calls. The parser is at its end.
+func (p *parser) listCalls() {
+	if len(p.calls) == 0 {
+		return
+	}
+	start := p.Mark()
+	for _, called := range p.calls {
+		p.Implied(called.name).As(called.as)
+	}
+	p.Finish(start, tree.Section).Word(p.Intern(rusttree.Calls)).Flag(tree.Synthetic).Span = p.Tok.Span
+}
+
+// maybeExpansion parses, by grammar, what the first of some twin macros writes for the tokens in the brackets ahead.
+// It leaves the parser as it is if it cannot.
+func (p *parser) maybeExpansion(twins []*definition, grammar func()) bool {
+	length := p.Partner(0)
+	if len(twins) == 0 || length == 0 || p.spent > expansionBudget {
+		return false
+	}
+	if len(p.origins) == 0 {
+		p.site = p.Peek(-2).Span
+		defer p.reportLimit()
+	}
+	before, start := p.Checkpoint(), p.Mark()
+	hygiene := p.nextHygiene()
+	words, isExpanded := p.expand(twins[0], hygiene, grammar)
+	if !isExpanded || p.spent > expansionBudget {
+		p.Rewind(before)
+		return false
+	}
+	p.expandTwins(twins[1:], grammar)
+	p.Seek(p.Position() + length + 1)
+	p.Finish(start, tree.Block).As(role.Members)
+	p.Implied(twins[0].file).As(role.Path).Operator(hygiene)
+	p.explain(words)
+	return true
+}
+
+// nextHygiene comes round again only long after the variables of an expansion have gone out of scope.
+func (p *parser) nextHygiene() token.Kind {
+	p.expansions++
+	return token.Kind(p.expansions%math.MaxUint8 + 1)
+}
+
+func (p *parser) reportLimit() {
+	if p.spent > expansionBudget {
+		p.Report(tree.LimitReached, p.site, "this macro expands too far; it and the later ones are not expanded")
+	}
+}
+
+// expandTwins adds what other builds write.
+func (p *parser) expandTwins(twins []*definition, grammar func()) {
+	for _, twin := range twins {
+		start := p.Mark()
+		p.excluded++
+		if _, isExpanded := p.expand(twin, p.nextHygiene(), grammar); isExpanded && len(p.Nodes) > start.Node {
+			p.exclude(start, p.Intern("another definition of "+twin.name+"!"))
+		}
+		p.excluded--
+	}
+}
+
+// explain builds a Keyword for each name at some positions, which is thereby known to be no use.
+func (p *parser) explain(positions []int) {
+	if !p.Detailed || len(positions) == 0 {
+		return
+	}
+	start := p.Mark()
+	for _, position := range positions {
+		word := p.tokenAt(position)
+		p.Named(p.Spelling(word.Word), word.Span).Flag(tree.Flags(word.Flags & syntax.Synthetic)).Kind = tree.Keyword
+	}
+	p.Finish(start, tree.Section)
+}
+
+// expand parses what one macro writes, and returns where the names stand that its rule spells out.
+func (p *parser) expand(macro *definition, hygiene token.Kind, grammar func()) (words []int, isExpanded bool) {
+	if p.depth >= maxExpansionDepth {
+		p.spend(expansionBudget)
+		return nil, false
+	}
+	chosen, found, words := p.matchingRule(macro)
+	w := writer{parser: p, macro: macro, hygiene: hygiene}
+	if chosen == nil || !w.write(chosen.transcriber, found) {
+		return nil, false
+	}
+	w.tokens = append(w.tokens, syntax.Token{Kind: token.EOF, Span: p.site})
+	return words, p.parseTokens(w.tokens, append(w.origins, origin{}), grammar)
+}
+
+// parseTokens parses other tokens in the place of a call, or else builds nothing.
+func (p *parser) parseTokens(tokens []syntax.Token, theirs []origin, grammar func()) bool {
+	before, outer, defined := p.Checkpoint(), p.surroundings, len(p.defined)
+	origins := p.origins
+	p.origins, p.surroundings = theirs, surroundings{place: p.place, repeating: p.repeating}
+	p.depth++
+	isParsed := p.Within(syntax.Stream{Tokens: tokens}, func() { p.nested(grammar) })
+	p.depth--
+	p.origins, p.surroundings = origins, outer
+	if !isParsed {
+		p.Rewind(before)
+		p.defined = p.defined[:defined]
+	}
+	return isParsed
+}
+
+// matchingRule returns the first rule that matches the tokens in the brackets ahead.
+func (p *parser) matchingRule(macro *definition) (_ *rule, _ captures, words []int) {
+	before, outer := p.Checkpoint(), p.surroundings
+	defer func() {
+		p.Rewind(before)
+		p.surroundings, p.isMatching = outer, false
+	}()
+	p.surroundings, p.isMatching = surroundings{place: outer.place, inMacro: true}, true
+	for i := range macro.rules {
+		p.Rewind(before)
+		m, found := matcher{parser: p, end: p.Position() + p.Partner(0)}, captures{}
+		p.Next()
+		if m.sequence(macro.rules[i].matcher, found) && p.Position() == m.end {
+			return &macro.rules[i], found, m.words
+		}
+	}
+	return nil, nil, nil
+}
+
+// writer transcribes a rule. The tokens of the rule itself are Synthetic, and lie at the outermost call.
+type writer struct {
+	*parser
+	macro   *definition
+	hygiene token.Kind
+	tokens  []syntax.Token
+	origins []origin
+}
+
+func (w *writer) write(pieces []piece, found captures) bool {
+	for i := range pieces {
+		next, captured := &pieces[i], found[pieces[i].text]
+		switch {
+		case !w.spend(1):
+			return false
+		case next.isRepetition:
+			if !w.repeat(next, found) {
+				return false
+			}
+		case captured == nil || !isMetavariable(&next.Token):
+			w.own(next)
+		case captured.isRepeated:
+			return false
+		default:
+			w.fragment(captured)
+		}
+	}
+	return true
+}
+
+func (w *writer) repeat(repetition *piece, found captures) bool {
+	count := -1
+	names := slices.DeleteFunc(slices.Collect(metavariables(repetition.repeated)), func(name string) bool {
+		return found[name] == nil || !found[name].isRepeated
+	})
+	for _, name := range names {
+		if count >= 0 && count != len(found[name].rounds) {
+			return false
+		}
+		count = len(found[name].rounds)
+	}
+	inner := maps.Clone(found)
+	for round := range count {
+		for _, name := range names {
+			inner[name] = found[name].rounds[round]
+		}
+		if round > 0 && !w.write(repetition.separator, nil) || !w.write(repetition.repeated, inner) {
+			return false
+		}
+	}
+	return count >= 0
+}
+
+func (w *writer) own(written *piece) {
+	t := written.Token
+	text := written.text
+	if t.Kind == kwCrate && t.Flags&metavariable != 0 && text == "crate" {
+		text = rusttree.DollarCrate + w.macro.file
+	}
+	t.Word, t.Span = w.Intern(text), w.site
+	t.Flags |= syntax.Synthetic
+	w.tokens = append(w.tokens, t)
+	w.origins = append(w.origins, origin{hygiene: w.hygiene})
+}
+
+// fragment writes what was captured, in brackets where rustc's invisible ones matter.
+func (w *writer) fragment(captured *capture) {
+	if captured.from == captured.to || !w.spend(captured.to-captured.from) {
+		return
+	}
+	w.moveAttributes(w.tokenAt(captured.from))
+	first := len(w.tokens)
+	if captured.isLoose {
+		w.own(&piece{Token: syntax.Token{Kind: token.LParen}})
+	}
+	for at := captured.from; at < captured.to; at++ {
+		t := w.tokenAt(at)
+		w.tokens = append(w.tokens, syntax.Token{Kind: t.Kind, Soft: t.Soft, Flags: t.Flags, Word: t.Word, Span: t.Span})
+		w.origins = append(w.origins, w.originAt(at))
+	}
+	for range captured.closers {
+		w.tokens = append(w.tokens, syntax.Token{Kind: token.Greater, Span: w.tokenAt(captured.to).Span})
+		w.origins = append(w.origins, origin{})
+	}
+	if captured.isLoose {
+		w.own(&piece{Token: syntax.Token{Kind: token.RParen}})
+	}
+	if captured.fragment != "tt" && captured.fragment != "ident" && captured.fragment != "lifetime" {
+		w.origins[first].length = int32(len(w.tokens) - first)
+	}
+}
+
+// moveAttributes lays the attributes that the macro has just written at the token that they stand before,
+// so that an item which is only handed through keeps its own span.
+func (w *writer) moveAttributes(next *syntax.Token) {
+	depth := 0
+	end := len(w.tokens)
+	for i := end - 1; i >= 0 && w.tokens[i].Flags&syntax.Synthetic != 0; i-- {
+		switch kind := w.tokens[i].Kind; {
+		case kind == token.RBracket:
+			depth++
+		case kind == token.LBracket && depth > 0:
+			depth--
+		case depth == 0 && kind != token.Hash:
+			return
+		case depth == 0:
+			for ; end > i; end-- {
+				w.tokens[end-1].Span = tree.Span{Start: next.Start, End: next.Start}
+			}
+		}
+	}
+}
