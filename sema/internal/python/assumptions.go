@@ -89,12 +89,12 @@ var (
 
 // mayGrow reports whether a container can get more elements. Only a local that is merely read,
 // and never augmented, cannot.
-func mayGrow(binder tree.Node, binders []tree.Node) bool {
+func (r *rules) mayGrow(binder tree.Node) bool {
 	scope := boundScope(binder)
 	if !isFunction(scope) {
 		return true
 	}
-	for use := range readsOf(binder.Name(), scope) {
+	for _, use := range r.readsOf(binder.Name(), scope) {
 		switch holder := use.Parent(); {
 		case holder.Kind() == tree.ForEach, use.Role() == role.Condition:
 		case holder.Kind() == tree.Index && holder.Role() != role.Target:
@@ -103,5 +103,6 @@ func mayGrow(binder tree.Node, binders []tree.Node) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(binders, func(other tree.Node) bool { return other.Parent().Op() != token.Assign })
+	isAugmented := func(other tree.Node) bool { return other.Parent().Op() != token.Assign }
+	return slices.ContainsFunc(r.lookUp(binder).binders, isAugmented)
 }

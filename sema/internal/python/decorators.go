@@ -135,7 +135,7 @@ func (r *rules) onlyWraps(decorator *core.Type) bool {
 			held = append(held, inner.Name())
 		}
 		for _, name := range held {
-			for use := range readsOf(name, function.Child(role.Body)) {
+			for _, use := range r.readsOf(name, function.Child(role.Body)) {
 				if !isWrapped(use, function) {
 					return false
 				}

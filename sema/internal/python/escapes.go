@@ -204,25 +204,29 @@ func (r *rules) isOutsideCallee(name tree.Node) bool {
 }
 
 // recipientOfParameter follows an argument into a function of the workspace.
-func (r *rules) recipientOfParameter(function core.Symbol, argument, call tree.Node, isBound bool) (found recipient) {
-	matchArguments(function.Node(), call, isBound, func(parameter, value tree.Node) {
-		if !value.Holds(argument) {
-			return
-		}
-		declared := r.annotation(parameter.Child(role.Type))
-		if value == argument {
-			found = standIn(declared)
-		}
-		if found.via == via.Name && len(r.classesIn(declared)) == 0 {
-			found = r.recipients.Get(r.Resolver, parameter, func() recipient { return r.recipientIn(function, parameter) })
-		}
-	})
-	return found
+func (r *rules) recipientOfParameter(function core.Symbol, argument, call tree.Node, isBound bool) recipient {
+	value := containerOf(argument)
+	if value.Kind() == tree.Labeled {
+		value = value.Last()
+	}
+	parameter := r.parameters.Get(r.Resolver, call, func() map[tree.Node]tree.Node {
+		byValue := map[tree.Node]tree.Node{}
+		matchArguments(function.Node(), call, isBound, func(parameter, value tree.Node) { byValue[value] = parameter })
+		return byValue
+	})[value]
+	declared := r.annotation(parameter.Child(role.Type))
+	if found := standIn(declared); value == argument && found.via != via.Name {
+		return found
+	}
+	if len(r.classesIn(declared)) > 0 {
+		return recipient{}
+	}
+	return r.recipients.Get(r.Resolver, parameter, func() recipient { return r.recipientIn(function, parameter) })
 }
 
 // recipientIn returns the first recipient to which a function passes a parameter whose class it does not know.
 func (r *rules) recipientIn(function core.Symbol, parameter tree.Node) recipient {
-	for use := range readsOf(parameter.Name(), r.DetailNode(function).Child(role.Body)) {
+	for _, use := range r.readsOf(parameter.Name(), r.DetailNode(function).Child(role.Body)) {
 		if r.isReflectedOn(use) {
 			return recipient{via: via.String, note: function.Text() + " takes its attributes by computed names"}
 		}

@@ -162,8 +162,7 @@ func (r *rules) isOwnHelper(s core.Symbol) (isRead bool) {
 	if !strings.HasPrefix(s.Text(), "_") || isSpecialName(s.Text()) {
 		return false
 	}
-	class := r.DetailNode(s.Parent())
-	for _, use := range core.Keep(r.table(class).privateReads[s.Name()], class.Holds) {
+	for _, use := range r.readings(reading{s.Name(), true}, r.DetailNode(s.Parent())) {
 		receiver := use.Parent().First()
 		if receiver.Kind() == tree.Call && receiver.First().Name() == nameSuper {
 			return false

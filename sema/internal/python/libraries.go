@@ -35,7 +35,10 @@ func libraryOf(binders []tree.Node) string {
 
 // rootOf returns what a chain of attributes, calls and subscripts starts with.
 func rootOf(n tree.Node) tree.Node {
-	for n.Kind() == tree.Member || n.Kind() == tree.Call || n.Kind() == tree.Index {
+	for range maxLinks {
+		if n.Kind() != tree.Member && n.Kind() != tree.Call && n.Kind() != tree.Index {
+			break
+		}
 		n = n.First()
 	}
 	return n

@@ -152,7 +152,7 @@ func (r *rules) variableType(binder tree.Node) *core.Type {
 		if annotation := r.annotationOf(binder); r.isSpecial(annotation, nameAny) {
 			return nil
 		}
-		if holdsObjects(assigned) && mayGrow(binder, r.lookUp(binder).binders) {
+		if holdsObjects(assigned) && r.mayGrow(binder) {
 			r.Assume(core.Inferred)
 		}
 		return assigned

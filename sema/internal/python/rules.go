@@ -48,6 +48,8 @@ type rules struct {
 	registrars   core.Memo[core.Symbol, string]
 	sources      core.Memo[core.Symbol, []tree.Name]
 	wrappers     core.Memo[core.Symbol, bool]
+	reads        core.NodeMemo[map[reading][]tree.Node]
+	parameters   core.NodeMemo[map[tree.Node]tree.Node]
 	asObject     core.Memo[*core.File, bool]
 	recipients   core.NodeMemo[recipient]
 	modelTypes   map[modelName]*core.Type

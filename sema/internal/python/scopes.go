@@ -1,9 +1,8 @@
 package python
 
 import (
-	"iter"
 	"slices"
-	"strings"
+	"sort"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -15,12 +14,11 @@ import (
 // scopeTable lists what each scope of one tree binds. A binder is a Written Ident, a Param,
 // a TypeParam, an ImportItem, or a definition.
 type scopeTable struct {
-	byScope      map[scoped][]tree.Node    // in written order
-	redirects    map[scoped]tree.Name      // "global" or "nonlocal"
-	stars        []tree.Node               // the module's "import *" items
-	stores       map[tree.Name][]tree.Node // the x of each "a.x = ..."
-	privateReads map[tree.Name][]tree.Node // the _x of each "a._x" that is read
-	tests        map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
+	byScope   map[scoped][]tree.Node    // in written order
+	redirects map[scoped]tree.Name      // "global" or "nonlocal"
+	stars     []tree.Node               // the module's "import *" items
+	stores    map[tree.Name][]tree.Node // the x of each "a.x = ..."
+	tests     map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
 
 	firsts []tree.Node // most names are bound once, and those share one backing array
 }
@@ -43,7 +41,6 @@ func (r *rules) table(n tree.Node) *scopeTable {
 		table := &scopeTable{
 			byScope: make(map[scoped][]tree.Node, root.End()/nodesPerBinder), redirects: map[scoped]tree.Name{},
 			stores: map[tree.Name][]tree.Node{}, tests: map[tree.Name][]tree.Node{},
-			privateReads: map[tree.Name][]tree.Node{},
 		}
 		for n := range root.Subtree() {
 			table.note(n)
@@ -61,8 +58,6 @@ func (b *scopeTable) note(n tree.Node) {
 			b.stores[n.Name()] = append(b.stores[n.Name()], n)
 		} else if n.Is(tree.Written) && !pytree.IsLiftedAttribute(n) {
 			b.bind(boundScope(n), n.Name(), n)
-		} else if n.Role() == role.Member && strings.HasPrefix(n.Text(), "_") {
-			b.privateReads[n.Name()] = append(b.privateReads[n.Name()], n)
 		}
 	case kind == tree.Param, kind == tree.TypeParam:
 		b.bind(n.Parent(), n.Name(), n)
@@ -140,16 +135,34 @@ func isSuite(n tree.Node) bool { return n.Role() == role.Body || n.Role() == rol
 
 func sharesScope(a, b tree.Node) bool { return a.File() == b.File() && scopeOf(a) == scopeOf(b) }
 
-// readsOf yields the places below a node at which a plain name is read.
-func readsOf(name tree.Name, around tree.Node) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		for n := range around.Subtree() {
-			isPlain := n.Role() != role.Member && n.Role() != role.Label && n.Role() != role.Name
-			if n.Kind() == tree.Ident && n.Name() == name && isPlain && !n.Is(tree.Written) && !yield(n) {
-				return
+// reading is a name as it is read: by itself, or after a dot.
+type reading struct {
+	name     tree.Name
+	isMember bool
+}
+
+// readsOf returns the places below a node at which a plain name is read.
+func (r *rules) readsOf(name tree.Name, around tree.Node) []tree.Node {
+	return r.readings(reading{name: name}, around)
+}
+
+func (r *rules) readings(key reading, around tree.Node) []tree.Node {
+	if !around.Exists() {
+		return nil
+	}
+	root := around.File().Root()
+	all := r.reads.Get(r.Resolver, root, func() map[reading][]tree.Node {
+		reads := map[reading][]tree.Node{}
+		for n := range root.Subtree() {
+			if n.Kind() == tree.Ident && n.Role() != role.Label && n.Role() != role.Name && !n.Is(tree.Written) {
+				read := reading{n.Name(), n.Role() == role.Member}
+				reads[read] = append(reads[read], n)
 			}
 		}
-	}
+		return reads
+	})[key]
+	from := func(index int) int { return sort.Search(len(all), func(i int) bool { return all[i].Index() >= index }) }
+	return all[from(around.Index()):from(around.End())]
 }
 
 // boundScope is scopeOf, except that ":=" binds outside a comprehension (PEP 572).

@@ -160,7 +160,7 @@ func (r *rules) staysInFunction(target tree.Node) bool {
 	if target.Kind() != tree.Ident || !isFunction(scopeOf(target)) || r.lookUp(target).scope != scopeOf(target) {
 		return false
 	}
-	for use := range readsOf(target.Name(), scopeOf(target)) {
+	for _, use := range r.readsOf(target.Name(), scopeOf(target)) {
 		value := containerOf(use)
 		isText := value.Parent().Kind() == tree.Call && r.takesOnlyText(value.Parent())
 		if !isText && !isComparison(value.Parent()) && value.Role() != role.Condition &&

@@ -58,7 +58,7 @@ func (r *rules) isOnlyCalledAsLocal(value tree.Node) (isCalled bool) {
 	if !isFunction(scope) || r.lookUp(local).scope != scope {
 		return false
 	}
-	for use := range readsOf(local.Name(), scope) {
+	for _, use := range r.readsOf(local.Name(), scope) {
 		if use.Role() != role.Callee || scopeOf(use) != scope {
 			return false
 		}
@@ -76,7 +76,7 @@ func isComparison(n tree.Node) bool {
 
 // containerOf returns the outermost expression that holds a value as it is: a display, a choice or a named argument.
 func containerOf(n tree.Node) tree.Node {
-	for {
+	for range maxLinks {
 		switch holder := n.Parent(); holder.Kind() {
 		case tree.List, tree.Tuple, tree.Initializer, tree.Paren, tree.Labeled, tree.Spread:
 		case tree.Pair:
@@ -93,7 +93,11 @@ func containerOf(n tree.Node) tree.Node {
 		}
 		n = n.Parent()
 	}
+	return n
 }
+
+// maxLinks bounds a walk along one chain of operators or attributes, which keeps a long one linear.
+const maxLinks = 64
 
 var (
 	// These functions make no instance of their first argument, or of their second.
