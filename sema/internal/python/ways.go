@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -141,7 +142,7 @@ func (r *rules) objectKeys(class core.Symbol) []tree.Name {
 		}
 		for _, file := range r.Files(tree.Python) {
 			if slices.ContainsFunc(names, file.Outline.MayMention) {
-				keys = append(keys, sourcesIn(file, names)...)
+				keys = append(keys, r.sourcesIn(file, names)...)
 			}
 		}
 		keys = append(keys, names...)
@@ -151,17 +152,28 @@ func (r *rules) objectKeys(class core.Symbol) []tree.Name {
 }
 
 // sourcesIn returns the names of the declarations whose annotation or constructor has one of some names.
-func sourcesIn(file *core.File, names []tree.Name) (sources []tree.Name) {
+func (r *rules) sourcesIn(file *core.File, names []tree.Name) (sources []tree.Name) {
 	for s := range file.Symbols() {
+		if s.Decl().InBody || isSpecialName(s.Text()) {
+			continue
+		}
 		holder := s.Node()
-		if holder.Kind() == tree.Ident {
+		if pytree.IsLiftedAttribute(holder) {
+			holder = r.DetailNode(s).Parent().Parent()
+		} else if holder.Kind() == tree.Ident {
 			holder = holder.Parent()
 		}
-		gives := slices.Contains(names, holder.Child(role.Value).LastName().Name())
-		for n := range holder.Child(role.Type).Subtree() {
+		value, annotation := holder.Child(role.Value), holder.Child(role.Type)
+		for parameter := range holder.Ancestor(tree.Method, tree.Constructor).All(role.Param) {
+			if value.Kind() == tree.Ident && parameter.Name() == value.Name() {
+				annotation = cmp.Or(annotation, parameter.Child(role.Type))
+			}
+		}
+		gives := slices.Contains(names, value.LastName().Name())
+		for n := range annotation.Subtree() {
 			gives = gives || slices.Contains(names, n.Name())
 		}
-		if gives && !s.Decl().InBody && !isSpecialName(s.Text()) {
+		if gives {
 			sources = append(sources, s.Name())
 		}
 	}
