@@ -106,3 +106,26 @@ func (r *rules) mayGrow(binder tree.Node) bool {
 	isAugmented := func(other tree.Node) bool { return other.Parent().Op() != token.Assign }
 	return slices.ContainsFunc(r.lookUp(binder).binders, isAugmented)
 }
+
+// mayChangeResult reports whether a decorator of the workspace declares no result,
+// and has a wrapper that returns the call of something other than what it wraps.
+func (r *rules) mayChangeResult(decorator tree.Node) bool {
+	written := decorator.First()
+	if written.Kind() == tree.Call {
+		written = written.First()
+	}
+	function := r.typeOf(written)
+	if !function.Is(routineForm) || function.Symbol.InModel() || function.Symbol.Node().Child(role.Type).Exists() {
+		return false
+	}
+	for n := range r.DetailNode(function.Symbol).Subtree() {
+		callee := n.First().Child(role.Callee)
+		if n.Kind() != tree.Return || !callee.Exists() || copiesMetadata[callee.LastName().Text()] {
+			continue
+		}
+		if r.onlyBinder(callee).Kind() != tree.Param {
+			return true
+		}
+	}
+	return false
+}

@@ -41,6 +41,8 @@ func (r *rules) replacement(s core.Symbol) *core.Type {
 		for _, decorator := range slices.Backward(slices.Collect(s.Node().All(role.Attribute))) {
 			if made := r.decoratorResult(r.typeOf(decorator.First()), value); r.isReplacement(made, value) {
 				value = made
+			} else if r.mayChangeResult(decorator) {
+				r.Assume(core.Inferred)
 			}
 		}
 		if value == function {

@@ -87,7 +87,7 @@ func (f wayFinder) reflection(n tree.Node) {
 		f.reach(way, f.reflected(n, "", "")...)
 	case access.Exists() && taker != "hasattr" && !f.isChosenAmongLiterals(n):
 		prefix, suffix := f.affixes(n)
-		way := core.Way{At: n, Via: via.String, Doubt: core.Dynamic, Note: "a computed name may be its"}
+		way := core.Way{At: n, Via: via.String, Doubt: core.Dynamic, Note: "the name is computed, and may be this one"}
 		_, isKnown := f.attributes(f.objectOf(access), nameInit)
 		if !isKnown && strings.Trim(prefix+suffix, "_") != "" {
 			way.Pattern = core.Pattern{Prefix: prefix, Suffix: suffix, IsMember: true}
