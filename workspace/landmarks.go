@@ -19,8 +19,10 @@ func entryLandmarks(g *graph.Graph, s *selection) (leading, rest []func() Landma
 	byKind := map[graph.EntryKind][]func() Landmark{}
 	for _, e := range entries {
 		entry := func() Landmark {
-			isBundled := g.Decl(e.Node).File.IsBundled()
-			return Landmark{Landmark: LandmarkEntry, Mention: nodeMention(g, e.Node), Entry: e.Kind.String(), Bundled: isBundled}
+			return Landmark{
+				Landmark: LandmarkEntry, Mention: nodeMention(g, e.Node),
+				Entry: e.Kind.String(), Bundled: g.Decl(e.Node).File.IsBundled(),
+			}
 		}
 		if len(byKind[e.Kind]) < mostOfAKind && e.Standing == entries[0].Standing {
 			byKind[e.Kind] = append(byKind[e.Kind], entry)

@@ -35,7 +35,8 @@ var frameForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
 		`^\d+: +(?:0x\w+ - )?(?P<name>.+)$`,
 		`^at ` + path + `:` + line + `(?::\d+)?$`,
 		// .NET, whose words are translated
-		`^(?:at|bei|à|en|em|in|w|v|в|在|場所) (?P<name>[^\s(]+) ?\(.*?\)(?: \[0x\w+\])?(?: \S+ ` + path + `:(?:\D+ )?` + line + `)?`,
+		`^(?:at|bei|à|en|em|in|w|v|в|在|場所) (?P<name>[^\s(]+) ?\(.*?\)(?: \[0x\w+\])?` +
+			`(?: \S+ ` + path + `:(?:\D+ )?` + line + `)?`,
 		// gdb and the sanitizers, lldb, Visual Studio and WinDbg
 		`^#\d+ +(?:0x\w+ in )?(?P<name>.+?) ?(?:\(.*\)(?: const)?)? (?:at )?(?P<path>\S+?):` + line + `(?::\d+)?$`,
 		`^#\d+ +(?:0x\w+ in )?(?P<name>[^(]+)`,
@@ -55,8 +56,9 @@ var frameForms = sync.OnceValue(func() (forms []*regexp.Regexp) {
 
 // parseStack returns the frames of a stack trace, the innermost first.
 func parseStack(text string) (frames []frame) {
+	const longestLine = 4000
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(line[:min(len(line), longestLine)])
 		f, isFrame := parseFrame(line)
 		switch last := len(frames) - 1; {
 		case !isFrame:
@@ -158,8 +160,11 @@ func (r *renderer) siteOf(ctx context.Context, f frame, paths []string) (_ site,
 			here.Name, here.from, here.end = ownName(symbol), symbol.Range.Start.Line+1, symbol.Range.End.Line+1
 		}
 		file, _ := r.view.File(path)
-		isNamed := strings.Contains(strings.ToLower(symbol.QualifiedName), strings.ToLower(bareName(f.name)))
-		if f.line <= file.Lines && (f.name == "" && isSure || f.name != "" && isNamed) {
+		name := strings.ToLower(bareName(f.name))
+		// Compilers call the statements of a program "main".
+		isNameless := name == "" || name == "main" && !isRoutine(symbol.Kind)
+		isNamed := name != "" && strings.Contains(strings.ToLower(symbol.QualifiedName), name)
+		if f.line <= file.Lines && (isNamed || isNameless && isSure) {
 			return here, true
 		}
 	}
@@ -194,18 +199,21 @@ func endingLike(paths []string, written string) (found []string, isSure bool) {
 	for rest, more := whole, true; more; _, rest, more = strings.Cut(rest, "/") {
 		found = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
 			path = "/" + layout.FoldCase(path)
-			stem := path[:max(0, strings.LastIndex(path, "."))]
-			return !strings.HasSuffix(path, "/"+rest) && !strings.HasSuffix(strings.ToLower(stem), "/"+strings.ToLower(rest))
+			stem := strings.ToLower(path[:max(0, strings.LastIndex(path, "."))])
+			return !strings.HasSuffix(path, "/"+rest) && !strings.HasSuffix(stem, "/"+strings.ToLower(rest))
 		})
 		if len(found) > 0 {
-			isLibrary := slices.ContainsFunc(libraryFolders, func(folder string) bool { return strings.Contains(whole, folder) })
-			return found, len(found) == 1 && !isLibrary && (rest == whole || rest == layout.FoldCase(found[0]) || strings.Contains(rest, "/"))
+			isTelling := rest == whole || rest == layout.FoldCase(found[0]) || strings.Contains(rest, "/")
+			return found, len(found) == 1 && isTelling && !isLibraryPath(whole)
 		}
 	}
 	return nil, false
 }
 
-var libraryFolders = []string{"site-packages/", "dist-packages/", "lib/python", ".cargo/", "rustc/", "usr/include/"}
+func isLibraryPath(path string) bool {
+	folders := []string{"site-packages/", "dist-packages/", "lib/python", ".cargo/", "rustc/", "usr/include/"}
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.Contains(path, folder) })
+}
 
 // stack shows the lines around each frame that is the workspace's, and more of the innermost.
 func (r *renderer) stack(ctx context.Context, frames []frame, room budget) (string, error) {
@@ -223,8 +231,9 @@ func (r *renderer) stack(ctx context.Context, frames []frame, room budget) (stri
 		}
 		sources[i] = linesOf(lines.Text, lines.Range.Start.Line+1)
 	}
+	heading := fmt.Sprintf("stack: %d of %s in the workspace", count, plain.Count(len(frames), "frame"))
 	page := func(shown, around int) string {
-		text := fmt.Sprintf("stack: %d of %s in the workspace, innermost first\n", count, plain.Count(len(frames), "frame"))
+		text := heading + ", innermost first\n"
 		for i, at := range sites[:shown] {
 			text += strings.TrimSpace(plain.Line(at.Citation) + " " + oneLine(at.Name, lineChars))
 			if at.IsMoved {
@@ -244,5 +253,6 @@ func (r *renderer) stack(ctx context.Context, frames []frame, room budget) (stri
 }
 
 func noFrames(frames []frame) error {
-	return refusal(protocol.CodeTargetNotFound, "The workspace has none of this stack's %s.", plain.Count(len(frames), "frame"))
+	count := plain.Count(len(frames), "frame")
+	return refusal(protocol.CodeTargetNotFound, "The workspace has none of this stack's %s.", count)
 }

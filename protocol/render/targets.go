@@ -141,7 +141,8 @@ func (r *renderer) showJSON(ctx context.Context, args Arguments) (any, error) {
 		var answer any
 		source, isRange, err := r.linesAt(target)
 		if isRange {
-			answer = map[string]any{"path": source.Symbol.Path, "start_line": source.Range.Start.Line + 1, "text": source.Text}
+			first := source.Range.Start.Line + 1
+			answer = map[string]any{"path": source.Symbol.Path, "start_line": first, "text": source.Text}
 		} else {
 			answer, err = r.symbolJSON(ctx, args.about(target))
 		}

@@ -85,7 +85,9 @@ func messagesIn(view *workspace.View) (literals, formats []string, _ error) {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(literals))), slices.Compact(slices.Sorted(slices.Values(formats))), nil
+	slices.Sort(literals)
+	slices.Sort(formats)
+	return slices.Compact(literals), slices.Compact(formats), nil
 }
 
 // shareFoundFirst fills messages in, and counts those whose first hit is a line that has them.

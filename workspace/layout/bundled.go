@@ -51,7 +51,8 @@ func (l *Layout) findBundled() map[string]bool {
 		hasOwnLicence := licensed[folder] && !published[folder]
 		isComponent := described[folder] && packaged[folder]
 		// A folder at the top that has either is more often the product itself.
-		if (hasOwnLicence || isComponent) && strings.Contains(folder, "/") || vendorFolder.MatchString(path.Base(folder)) {
+		isNested := strings.Contains(folder, "/")
+		if isNested && (hasOwnLicence || isComponent) || vendorFolder.MatchString(path.Base(folder)) {
 			bundled[folder] = true
 		}
 	}

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"bytes"
+
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 	"github.com/codinglanguage-mapper/mapper/workspace/text"
 )
@@ -11,6 +13,10 @@ func (s *State) ReadOther(path string, limit int64) *File {
 	content, overlaid := s.store.overlays[path]
 	if !overlaid {
 		data, err := s.Layout.Root.Read(path, limit)
+		// No encoding has four zero bytes in a row, and this spares a binary file the guessing of one.
+		if bytes.Contains(data[:min(len(data), 4096)], []byte{0, 0, 0, 0}) {
+			return nil
+		}
 		if err == nil {
 			content, _, err = text.Decode(data, s.Layout.Hints(path))
 		}

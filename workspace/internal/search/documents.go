@@ -97,7 +97,7 @@ func (q *question) read(f *index.File, kind genre) *document {
 		d.occurrences = q.scan(text)
 		d.inPath = q.scan(f.Path)
 	}
-	if q.words > 2 && len(d.exact) == 0 {
+	if q.words > 2 && len(q.written) <= maxMessageSize && len(d.exact) == 0 {
 		d.printers = q.printers(text, d.occurrences)
 	}
 	if kind != source && d.hasNothing() {

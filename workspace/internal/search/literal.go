@@ -8,6 +8,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
+// maxMessageSize is the size in bytes of the longest question whose format string is looked for.
+const maxMessageSize = 4096
+
 // gap stands for what a literal does not spell out.
 const gap = "\x00"
 

@@ -73,6 +73,11 @@ func (s Scope) Search(ctx context.Context, written string) ([]Hit, error) {
 	}
 	r := newRanking(q, documents)
 	documents = slices.DeleteFunc(documents, (*document).hasNothing)
+	for _, d := range documents {
+		if err := d.Check(); err != nil {
+			return nil, err
+		}
+	}
 	r.sortRoughly(documents)
 	best, err := s.weighBest(ctx, r, documents)
 	if err != nil {
@@ -89,7 +94,7 @@ func (s Scope) Search(ctx context.Context, written string) ([]Hit, error) {
 	if !q.isExact {
 		hits = slices.Concat(hits, s.quotedHits(documents), wordHits(best))
 	}
-	return distinct(hits)
+	return distinct(hits), nil
 }
 
 func (s Scope) readAll(ctx context.Context, q *question) ([]*document, error) {
@@ -233,18 +238,13 @@ func wordHits(documents []*document) (hits []Hit) {
 	return hits
 }
 
-// distinct keeps the first hit of each line. It fails if a source has changed since it was indexed.
-func distinct(hits []Hit) (kept []Hit, _ error) {
+// distinct keeps the first hit of each line.
+func distinct(hits []Hit) []Hit {
 	seen := map[index.Place]bool{}
-	for _, hit := range hits {
-		if err := hit.File.Check(); err != nil {
-			return nil, err
-		}
+	return slices.DeleteFunc(hits, func(hit Hit) bool {
 		line := index.Place{File: hit.File, Span: lineAround(hit.File.Text(), hit.Start)}
-		if !seen[line] {
-			seen[line] = true
-			kept = append(kept, hit)
-		}
-	}
-	return kept, nil
+		repeats := seen[line]
+		seen[line] = true
+		return repeats
+	})
 }

@@ -48,7 +48,8 @@ func (i *Item) rankAsWrite() int {
 func changesOf(items []Item) (map[*index.File]map[tree.Span]sema.Change, error) {
 	spans := map[*index.File]map[tree.Span]bool{}
 	for _, item := range items {
-		if item.Use == sema.Write || item.Host == nil || item.Host.Sema == nil || item.Pattern != nil && item.Pattern.Unparsed {
+		isInTree := item.Host != nil && item.Host.Sema != nil && (item.Pattern == nil || !item.Pattern.Unparsed)
+		if item.Use == sema.Write || !isInTree {
 			continue
 		}
 		if spans[item.Host] == nil {
