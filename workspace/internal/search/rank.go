@@ -12,7 +12,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 )
 
-// The weights were fitted to the commits of two applications, and checked on three others: see docs/accuracy.md.
+// The weights were fitted to the commits of real applications: see docs/accuracy.md.
 const (
 	taskWordWeight = 0.3
 
