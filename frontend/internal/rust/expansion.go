@@ -30,8 +30,7 @@ type expander struct {
 	including   string // the file whose text is being parsed
 	calls       []call
 
-	origins    []origin  // of the tokens of the expansion being parsed; nil for the file's own, none for an included one's
-	site       tree.Span // the name of the outermost macro being expanded
+	origins    []origin // of the tokens of the expansion being parsed; nil for the file's own, none for an included one's
 	expansions int
 	depth      int
 	spent      int
@@ -88,8 +87,7 @@ func (p *parser) maybeExpansion(twins []*definition, grammar func()) bool {
 		return false
 	}
 	if len(p.origins) == 0 {
-		p.site = p.Peek(-2).Span
-		defer p.reportLimit()
+		defer p.reportLimit(p.Peek(-2).Span)
 	}
 	before, start := p.Checkpoint(), p.Mark()
 	hygiene := p.nextHygiene()
@@ -112,9 +110,9 @@ func (p *parser) nextHygiene() token.Kind {
 	return token.Kind(p.expansions%math.MaxUint8 + 1)
 }
 
-func (p *parser) reportLimit() {
+func (p *parser) reportLimit(name tree.Span) {
 	if p.spent > expansionBudget {
-		p.Report(tree.LimitReached, p.site, "this macro expands too far; it and the later ones are not expanded")
+		p.Report(tree.LimitReached, name, "this macro expands too far; it and the later ones are not expanded")
 	}
 }
 
@@ -150,11 +148,11 @@ func (p *parser) expand(macro *definition, hygiene token.Kind, grammar func()) (
 		return nil, false
 	}
 	chosen, found, words := p.matchingRule(macro)
-	w := writer{parser: p, macro: macro, hygiene: hygiene}
+	w := writer{parser: p, macro: macro, hygiene: hygiene, site: p.Peek(-2).Span}
 	if chosen == nil || !w.write(chosen.transcriber, found) {
 		return nil, false
 	}
-	w.tokens = append(w.tokens, syntax.Token{Kind: token.EOF, Span: p.site})
+	w.tokens = append(w.tokens, syntax.Token{Kind: token.EOF, Span: w.site})
 	return words, p.parseTokens(w.tokens, append(w.origins, origin{}), grammar)
 }
 
@@ -193,11 +191,13 @@ func (p *parser) matchingRule(macro *definition) (_ *rule, _ captures, words []i
 	return nil, nil, nil
 }
 
-// writer transcribes a rule. The tokens of the rule itself are Synthetic, and lie at the outermost call.
+// writer transcribes a rule. The tokens of the rule itself are Synthetic, and lie at a site:
+// the name in the call or, in a repetition, the start of what it repeats for. So each item has a span of its own.
 type writer struct {
 	*parser
 	macro   *definition
 	hygiene token.Kind
+	site    tree.Span
 	tokens  []syntax.Token
 	origins []origin
 }
@@ -234,10 +234,15 @@ func (w *writer) repeat(repetition *piece, found captures) bool {
 		}
 		count = len(found[name].rounds)
 	}
-	inner := maps.Clone(found)
+	inner, site := maps.Clone(found), w.site
+	defer func() { w.site = site }()
 	for round := range count {
 		for _, name := range names {
 			inner[name] = found[name].rounds[round]
+		}
+		if at := slices.IndexFunc(names, func(name string) bool { return inner[name].from < inner[name].to }); at >= 0 {
+			start := w.tokenAt(inner[names[at]].from).Start
+			w.site = tree.Span{Start: start, End: start}
 		}
 		if round > 0 && !w.write(repetition.separator, nil) || !w.write(repetition.repeated, inner) {
 			return false

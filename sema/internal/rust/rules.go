@@ -17,7 +17,9 @@ import (
 )
 
 // Language describes the rules to the resolver.
-var Language = &core.Language{ID: tree.Rust, Model: modelFiles, Prepare: prepare, Traits: core.Traits{ExpandsMacros: true}}
+var Language = &core.Language{
+	ID: tree.Rust, Model: modelFiles, Prepare: prepare, Traits: core.Traits{ExpandsMacros: true},
+}
 
 // shared is what all goroutines know of one Program.
 type shared struct {

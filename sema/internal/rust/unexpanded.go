@@ -78,7 +78,7 @@ func (r *rules) findDoubtedCalls(root tree.Node) (doubted []tree.Node) {
 	return doubted
 }
 
-// mayNotBeAUse reports whether a name starts an argument of an unknown macro, which may declare it or take it as a word.
+// mayNotBeAUse reports whether a name starts an argument of an unknown macro, which may take it for a mere word.
 func (r *rules) mayNotBeAUse(name tree.Node) bool {
 	argument := name
 	if holder := name.Parent(); holder.First() == name && holder.Kind() == tree.Assign {
