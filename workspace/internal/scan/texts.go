@@ -29,6 +29,8 @@ type TextKind struct {
 	Role       TextRole
 	Languages  []tree.Language // whose code it can name
 	IgnoreCase bool
+
+	isProse func(text string, start, end int) bool // tells the words that name no code, if there are any
 }
 
 var (
@@ -39,25 +41,26 @@ var (
 	reflective = []tree.Language{tree.Python, tree.CSharp}
 
 	textKinds = byExtension(map[*TextKind]string{
-		{Role: Foreign, Languages: python}:                                 ".ipynb .ipy .sage .spec .bzl .rpy",
-		{Role: Foreign, Languages: []tree.Language{tree.Python, tree.Cpp}}: ".pyx .pxd .pxi",
-		{Role: Foreign, Languages: dotNet}:                                 ".csx .cake .fs .fsx .tt .ttinclude .linq",
-		{Role: Foreign, Languages: dotNet, IgnoreCase: true}:               ".vb .ps1 .psm1",
+		{Role: Foreign, Languages: python}:                                          ".ipynb .ipy .sage .spec .bzl .rpy",
+		{Role: Foreign, Languages: []tree.Language{tree.Python, tree.Cpp}}:          ".pyx .pxd .pxi",
+		{Role: Foreign, Languages: dotNet}:                                          ".csx .cake .fs .fsx .tt .ttinclude .linq",
+		{Role: Foreign, Languages: dotNet, IgnoreCase: true}:                        ".vb",
+		{Role: Foreign, Languages: dotNet, IgnoreCase: true, isProse: isHyphenated}: ".ps1 .psm1",
 		{Role: Foreign, Languages: native}: ".cu .cuh .hip .m .mm .ino .s .asm .y .yy .l .re .rl .i .swg .def .ld .lds " +
 			".swift .zig .cl .in",
 		{Role: Foreign, Languages: []tree.Language{tree.Cpp, tree.Delphi}, IgnoreCase: true}: ".inc",
 		{Role: Foreign, Languages: []tree.Language{tree.Rust}}:                               ".lalrpop .udl",
 
-		{Role: Markup, Languages: pascal, IgnoreCase: true}:               ".dfm .fmx .lfm",
-		{Role: Markup, Languages: []tree.Language{tree.CSharp, tree.Cpp}}: ".xaml",
-		{Role: Markup, Languages: dotNet}:                                 ".axaml .razor .cshtml .aspx .ascx .asax .ashx .master .tscn .uxml",
-		{Role: Markup, Languages: native}:                                 ".idl",
-		{Role: Markup, Languages: []tree.Language{tree.Cpp, tree.Python}}: ".ui .qml .glade",
-		{Role: Markup, Languages: python}:                                 ".kv .mako",
+		{Role: Markup, Languages: pascal, IgnoreCase: true, isProse: isQuoted}: ".dfm .fmx .lfm",
+		{Role: Markup, Languages: []tree.Language{tree.CSharp, tree.Cpp}}:      ".xaml",
+		{Role: Markup, Languages: dotNet}:                                      ".axaml .razor .cshtml .aspx .ascx .asax .ashx .master .tscn .uxml",
+		{Role: Markup, Languages: native}:                                      ".idl",
+		{Role: Markup, Languages: []tree.Language{tree.Cpp, tree.Python}}:      ".ui .qml .glade",
+		{Role: Markup, Languages: python}:                                      ".kv .mako",
 
 		{Role: Template, Languages: []tree.Language{tree.Python, tree.Rust}}: ".html .htm .jinja .jinja2 .j2 .tmpl .tpl",
-		{Role: Settings, Languages: reflective}: ".toml .cfg .ini .conf .config .yaml .yml .json .xml .env .sh .service " +
-			".csproj .props .targets",
+		{Role: Settings, Languages: reflective, isProse: isUnqualified}: ".toml .cfg .ini .conf .config .yaml .yml " +
+			".json .xml .env .sh .service .csproj .props .targets",
 		{Role: DocTests, Languages: python}: ".rst .txt .md .doctest",
 	})
 )
@@ -96,13 +99,28 @@ func (k *TextKind) Words(text string) iter.Seq2[int, string] {
 		for _, stretch := range stretches {
 			for offset, word := range tree.Words(text[stretch[0]:stretch[1]]) {
 				at := stretch[0] + offset
-				if (k.Role != Settings || Qualifier(text, at) != "") && !yield(at, word) {
+				if (k.isProse == nil || !k.isProse(text, at, at+len(word))) && !yield(at, word) {
 					return
 				}
 			}
 		}
 	}
 }
+
+// isHyphenated tells the parts of a PowerShell command's name, such as Write-Output, unless it follows a dot.
+func isHyphenated(text string, start, end int) bool {
+	isJoined := strings.HasSuffix(text[:start], "-") || strings.HasPrefix(text[end:], "-")
+	return isJoined && !strings.HasSuffix(text[:start], ".") && !strings.HasSuffix(text[:start], "::")
+}
+
+// isQuoted tells the words of a form's captions. A string there ends on its line.
+func isQuoted(text string, start, _ int) bool {
+	const longestLine = 4096
+	before := text[max(0, start-longestLine):start]
+	return strings.Count(before[strings.LastIndexByte(before, '\n')+1:], "'")%2 == 1
+}
+
+func isUnqualified(text string, start, _ int) bool { return Qualifier(text, start) == "" }
 
 // Qualifier returns the name that stands before a word and a ".", ":" or "+", or "".
 func Qualifier(text string, word int) string {
