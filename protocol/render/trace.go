@@ -119,6 +119,9 @@ func incomingLine(item workspace.Relation, count int) string {
 	if item.Note != "" {
 		way += ": " + oneLine(item.Note, lineChars)
 	}
+	if item.Reason == item.Via {
+		return "  " + line + " (" + way + ")\n"
+	}
 	return doubtful(item, line+" ("+way+")")
 }
 

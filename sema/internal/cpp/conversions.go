@@ -302,9 +302,15 @@ func (r *rules) constructible(class *core.Type, v value) core.Fit {
 		if constructor.Has(mod.Explicit) {
 			continue
 		}
-		if a := r.try(constructor, invocation{args: []value{v}, standardOnly: true}); a.fit != core.No {
-			fit = max(fit, min(a.fit, fitOf(a.conversions[1])))
+		a := r.try(constructor, invocation{args: []value{v}, standardOnly: true})
+		if a.fit == core.No {
+			continue
 		}
+		// A deleted one takes part in the choice of an overload, and yet makes no object ([dcl.fct.def.delete]).
+		if isDeleted(constructor.Symbol) {
+			a.fit = min(a.fit, core.Maybe)
+		}
+		fit = max(fit, min(a.fit, fitOf(a.conversions[1])))
 	}
 	return fit
 }

@@ -114,10 +114,12 @@ func (r *rules) binary(n tree.Node) value {
 	case token.AmpAmp, token.PipePipe, token.Equal, token.NotEqual, token.Less, token.LessEqual, token.Greater,
 		token.GreaterEqual:
 		// A class may give these another result, as those that build expressions do.
-		if left := r.valueOf(n.First()); !isClassType(left.t) || left.t.Symbol.InModel() {
+		left, right := r.valueOf(n.First()), r.valueOf(n.First().Next())
+		isOwnClass := func(v value) bool { return isClassType(v.t) && !v.t.Symbol.InModel() }
+		if !isOwnClass(left) && !isOwnClass(right) {
 			return value{t: boolType}
 		}
-		if v, overloaded := r.overloadedOperator(n, r.valueOf(n.First()), r.valueOf(n.First().Next())); overloaded {
+		if v, overloaded := r.overloadedOperator(n, left, right); overloaded {
 			return v
 		}
 		return value{t: boolType}

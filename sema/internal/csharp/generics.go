@@ -19,9 +19,10 @@ type inference struct {
 
 // slot is what is known of one generic argument.
 type slot struct {
-	typ   *core.Type
-	bound bool // some argument speaks of it, if only with an unknown type
-	exact bool
+	typ    *core.Type
+	bound  bool // some argument speaks of it, if only with an unknown type
+	exact  bool
+	capped bool // typ is an upper bound
 }
 
 // infer returns nil if some generic argument cannot be found ("Type inference").
@@ -29,7 +30,7 @@ func (r *rules) infer(o *candidate, typeArgs []*core.Type) *inference {
 	in := &inference{r, o, make([]slot, len(o.variables))}
 	// Written arguments are the member's own, unless they cover those of its extension block too.
 	for i, written := range typeArgs {
-		in.slots[len(in.slots)-len(typeArgs)+i] = slot{written, true, true}
+		in.slots[len(in.slots)-len(typeArgs)+i] = slot{typ: written, bound: true, exact: true}
 	}
 	if len(typeArgs) == len(in.slots) {
 		return in
@@ -141,12 +142,20 @@ func (in *inference) fromArgs(actual, pattern *core.Type, exact bool) {
 	for i, arg := range pattern.Args {
 		invariant := pattern.Is(core.Named) && varianceOf(pattern.Symbol, i) == 0 && !in.isNullable(pattern)
 		contravariant := pattern.Is(core.Named) && varianceOf(pattern.Symbol, i) == mod.In
-		if s := in.slotOf(arg); s != nil && s.typ != nil && contravariant {
-			// An upper bound yields to what is known already.
+		if s := in.slotOf(arg); s != nil && contravariant && !exact && actual.Arg(i) != nil {
+			in.addUpperBound(s, actual.Arg(i))
 			continue
 		}
 		in.fromType(actual.Arg(i), arg, exact || invariant)
 	}
+}
+
+// addUpperBound keeps the least upper bound, which is the widest type that meets all the bounds ("Fixing").
+func (in *inference) addUpperBound(s *slot, t *core.Type) {
+	if !s.exact && (s.typ == nil || !s.capped || in.typeConverts(t, s.typ) == core.Yes) {
+		s.typ = t
+	}
+	s.bound, s.capped = true, true
 }
 
 // addBound keeps the type that all others convert to, unless one is required exactly.

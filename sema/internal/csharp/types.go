@@ -204,6 +204,9 @@ func (r *rules) isReferenceType(t *core.Type) core.Fit {
 	if !t.Is(core.Parameter) {
 		return core.Yes - r.isValueType(t)
 	}
+	if r.isValueType(t) == core.Yes {
+		return core.No
+	}
 	reference := core.FitIf(r.hasConstraint(t, wordClass))
 	for _, root := range r.roots(t) {
 		if root.Is(core.Outside) {

@@ -37,10 +37,13 @@ func (a *assembler) readTexts(ctx context.Context) (err error) {
 	a.Texts, err = parallel.Map(ctx, a.Layout.Threads(), paths, func(path string) *File {
 		return &File{Source: a.store.get(path), Test: scan.IsTestPath(path), state: a.State}
 	})
+	if err != nil {
+		return err
+	}
 	for i, f := range a.Texts {
 		f.Number = len(a.Files) + i
 	}
-	return err
+	return nil
 }
 
 // wordKey is the same for a name in any letter case.
