@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -148,12 +149,17 @@ func (p *parser) expand(macro *definition, hygiene token.Kind, grammar func()) (
 		return nil, false
 	}
 	chosen, found, words := p.matchingRule(macro)
-	w := writer{parser: p, macro: macro, hygiene: hygiene, site: p.Peek(-2).Span}
-	if chosen == nil || !w.write(chosen.transcriber, found) {
+	if chosen == nil {
 		return nil, false
 	}
-	w.tokens = append(w.tokens, syntax.Token{Kind: token.EOF, Span: w.site})
-	return words, p.parseTokens(w.tokens, append(w.origins, origin{}), grammar)
+	w := writers.Get().(*writer)
+	defer w.release()
+	w.parser, w.macro, w.hygiene, w.site = p, macro, hygiene, p.Peek(-2).Span
+	if !w.write(chosen.transcriber, found) {
+		return nil, false
+	}
+	w.own(&piece{Token: syntax.Token{Kind: token.EOF}})
+	return words, p.parseTokens(w.tokens, w.origins, grammar)
 }
 
 // parseTokens parses other tokens in the place of a call, or else builds nothing.
@@ -202,9 +208,21 @@ type writer struct {
 	origins []origin
 }
 
+// writers keep their room for tokens, which would otherwise cost more than the rest of an expansion.
+var writers = sync.Pool{New: func() any { return new(writer) }}
+
+func (w *writer) release() {
+	*w = writer{tokens: w.tokens[:0], origins: w.origins[:0]}
+	writers.Put(w)
+}
+
 func (w *writer) write(pieces []piece, found captures) bool {
 	for i := range pieces {
-		next, captured := &pieces[i], found[pieces[i].text]
+		next := &pieces[i]
+		var captured *capture
+		if isMetavariable(&next.Token) {
+			captured = found[next.text]
+		}
 		switch {
 		case !w.spend(1):
 			return false
@@ -212,7 +230,7 @@ func (w *writer) write(pieces []piece, found captures) bool {
 			if !w.repeat(next, found) {
 				return false
 			}
-		case captured == nil || !isMetavariable(&next.Token):
+		case captured == nil:
 			w.own(next)
 		case captured.isRepeated:
 			return false
