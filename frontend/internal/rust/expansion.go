@@ -226,8 +226,8 @@ func (w *writer) write(pieces []piece, found captures) bool {
 		switch {
 		case !w.spend(1):
 			return false
-		case next.isRepetition:
-			if !w.repeat(next, found) {
+		case next.repetition != nil:
+			if !w.repeat(next.repetition, found) {
 				return false
 			}
 		case captured == nil:
@@ -241,9 +241,9 @@ func (w *writer) write(pieces []piece, found captures) bool {
 	return true
 }
 
-func (w *writer) repeat(repetition *piece, found captures) bool {
+func (w *writer) repeat(repetition *repetition, found captures) bool {
 	count := -1
-	names := slices.DeleteFunc(slices.Collect(metavariables(repetition.repeated)), func(name string) bool {
+	names := slices.DeleteFunc(slices.Clone(repetition.names), func(name string) bool {
 		return found[name] == nil || !found[name].isRepeated
 	})
 	for _, name := range names {
@@ -254,11 +254,12 @@ func (w *writer) repeat(repetition *piece, found captures) bool {
 	}
 	inner, site := maps.Clone(found), w.site
 	defer func() { w.site = site }()
+	hasTokens := func(name string) bool { return inner[name] != nil && inner[name].from < inner[name].to }
 	for round := range count {
 		for _, name := range names {
 			inner[name] = found[name].rounds[round]
 		}
-		if at := slices.IndexFunc(names, func(name string) bool { return inner[name].from < inner[name].to }); at >= 0 {
+		if at := slices.IndexFunc(names, hasTokens); at >= 0 {
 			start := w.tokenAt(inner[names[at]].from).Start
 			w.site = tree.Span{Start: start, End: start}
 		}

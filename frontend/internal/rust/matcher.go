@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
@@ -37,8 +36,8 @@ func (m *matcher) sequence(pieces []piece, found captures) bool {
 		next, matches := &pieces[i], false
 		switch {
 		case !m.spend(1):
-		case next.isRepetition:
-			matches = m.repetition(next, found)
+		case next.repetition != nil:
+			matches = m.repeat(next.repetition, found)
 		case next.fragment != "":
 			found[next.text], matches = m.fragment(next.fragment)
 		default:
@@ -66,45 +65,27 @@ func (m *matcher) token(wanted *piece) bool {
 	return true
 }
 
-func (m *matcher) repetition(repetition *piece, found captures) bool {
-	var rounds []captures
-	for len(rounds) == 0 || repetition.Kind != token.Question {
+func (m *matcher) repeat(repetition *repetition, found captures) bool {
+	all, rounds := make([]capture, len(repetition.names)), 0
+	for ; rounds == 0 || repetition.operator != token.Question; rounds++ {
 		before, from, words := m.Checkpoint(), m.Position(), len(m.words)
-		round := captures{}
-		isSeparated := len(rounds) == 0 || m.sequence(repetition.separator, round)
-		if !isSeparated || !m.sequence(repetition.repeated, round) || m.Position() == from {
+		isSeparated := rounds == 0 || m.sequence(repetition.separator, found)
+		if !isSeparated || !m.sequence(repetition.repeated, found) || m.Position() == from {
 			m.Rewind(before)
 			m.words = m.words[:words]
 			break
 		}
-		rounds = append(rounds, round)
-	}
-	for name := range metavariables(repetition.repeated) {
-		all := &capture{isRepeated: true}
-		for _, round := range rounds {
-			all.rounds = append(all.rounds, round[name])
+		for i, name := range repetition.names {
+			all[i].rounds = append(all[i].rounds, found[name])
 		}
-		found[name] = all
+	}
+	for i, name := range repetition.names {
+		all[i].isRepeated = true
+		found[name] = &all[i]
 	}
 	// A doc comment is an attribute too, but we have no tokens for it.
 	mayBeDocs := len(repetition.repeated) > 0 && repetition.repeated[0].Kind == token.Hash
-	return len(rounds) > 0 || repetition.Kind != token.Plus || mayBeDocs
-}
-
-// metavariables yields the names of those among some pieces, at any depth.
-func metavariables(pieces []piece) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for i := range pieces {
-			if isMetavariable(&pieces[i].Token) && !yield(pieces[i].text) {
-				return
-			}
-			for name := range metavariables(pieces[i].repeated) {
-				if !yield(name) {
-					return
-				}
-			}
-		}
-	}
+	return rounds > 0 || repetition.operator != token.Plus || mayBeDocs
 }
 
 var tightKinds = []tree.Kind{

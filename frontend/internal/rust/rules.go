@@ -1,6 +1,8 @@
 package rust
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -23,13 +25,17 @@ type rule struct{ matcher, transcriber []piece }
 
 // piece is a token of a rule, a metavariable or a repetition. Brackets are tokens like the others.
 type piece struct {
-	syntax.Token        // without its Word; of a repetition, its operator
+	syntax.Token        // without its Word
 	text         string // of a token that is no punctuator
 	fragment     string // the specifier of a metavariable in a matcher
+	repetition   *repetition
+}
 
-	isRepetition bool
-	repeated     []piece
-	separator    []piece // none or one
+// repetition is $( ... ), with its separator if it has one, and its operator.
+type repetition struct {
+	repeated, separator []piece
+	operator            token.Kind
+	names               []string // of the metavariables in it, at any depth
 }
 
 // MacroDefinition = "macro_rules" "!" Name ( "{" Rules "}" | TokenTree ";" ) | "macro" Name [ Matcher ] TokenTree .
@@ -119,22 +125,47 @@ var repetitionOperators = token.SetOf(token.Star, token.Plus, token.Question)
 func (p *parser) pieces(from, to int, isMatcher bool) (all []piece) {
 	for at := from; at < to && !p.Recovering(); at++ {
 		next := p.pieceAt(at)
-		switch closer := p.Position() + p.Partner(at+1-p.Position()); {
-		case next.Kind == token.Dollar && p.tokenAt(at+1).Kind == token.LParen && at < closer && closer < to:
-			next = piece{isRepetition: true, repeated: p.pieces(at+2, closer, isMatcher)}
-			at = closer + 1
-			if !repetitionOperators[p.tokenAt(at).Kind] {
-				next.separator = []piece{p.pieceAt(at)}
-				at++
+		switch {
+		case next.Kind == token.Dollar && p.tokenAt(at+1).Kind == token.LParen:
+			if closer := p.Position() + p.Partner(at+1-p.Position()); at < closer && closer < to {
+				next.repetition, at = p.repetition(p.pieces(at+2, closer, isMatcher), closer+1)
 			}
-			next.Kind = p.tokenAt(at).Kind
 		case isMatcher && isMetavariable(&next.Token) && p.tokenAt(at+1).Kind == token.Colon:
 			at += 2
 			next.fragment = p.Spelling(p.tokenAt(at).Word)
 		}
-		all = append(all, next)
+		all = append(slices.Grow(all, max(0, to-at)), next)
 	}
 	return all
+}
+
+// repetition reads what stands at a position after the pieces that are repeated, and returns that of the operator.
+func (p *parser) repetition(repeated []piece, at int) (_ *repetition, last int) {
+	found := &repetition{repeated: repeated}
+	if !repetitionOperators[p.tokenAt(at).Kind] {
+		found.separator = []piece{p.pieceAt(at)}
+		at++
+	}
+	found.operator = p.tokenAt(at).Kind
+	for i := range repeated {
+		if inner := repeated[i].repetition; inner != nil {
+			found.names = append(found.names, inner.names...)
+		} else if isMetavariable(&repeated[i].Token) {
+			found.names = append(found.names, repeated[i].text)
+		}
+	}
+	found.names = distinct(found.names)
+	return found, at
+}
+
+// distinct keeps the first of equal names.
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeats := seen[name]
+		seen[name] = true
+		return repeats
+	})
 }
 
 func (p *parser) pieceAt(position int) piece {
