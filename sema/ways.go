@@ -60,6 +60,7 @@ type Way struct {
 // What visit is given is good only until it returns.
 func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(*Way)) {
 	defer r.core.Forget()
+	r.core.Forget() // What was worked out for plain references lacks the other builds.
 	r.core.SeeksWays = true
 	defer func() { r.core.SeeksWays = false }()
 	if wanted == nil {

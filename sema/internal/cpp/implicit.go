@@ -130,6 +130,18 @@ func (w wayFinder) aggregate(list tree.Node) {
 		return
 	}
 	t := w.initialized(list)
+	if t == nil {
+		return
+	}
+	const mostEntries = 32 // a long table repeats the shape of its start
+	entries := slices.Collect(list.All(role.Argument))
+	for _, entry := range entries[:min(len(entries), mostEntries)] {
+		if (t.Is(core.Array) || w.isAggregate(t)) && w.elidesBraces(list, entry) {
+			note := "initialized by position, without its own braces"
+			w.add(core.Way{At: entry, Via: via.Implicit, Note: note, Targets: w.fieldsWithin(t)})
+			return
+		}
+	}
 	if !isClassType(t) || t.Symbol.InModel() || symbolOf(w.valueOf(first).t) == t.Symbol {
 		return
 	}

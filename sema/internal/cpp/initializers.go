@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -95,15 +96,71 @@ func (r *rules) elementAt(list, entry tree.Node) *core.Type {
 	case !isDefinedClass(t):
 		return elementOf(t)
 	}
-	if len(r.specialMembersOf(t.Symbol).constructors) > 0 || t.Symbol.Node().Child(role.Base).Exists() {
-		return nil
+	parts := r.partsOf(t)
+	if !r.isAggregate(t) {
+		parts = r.constructorParameters(t, list.Count(role.Argument))
 	}
-	entries := list.Child(role.Argument)
-	for _, field := range fieldsOf(t.Symbol) {
-		if entries == entry {
-			return r.variableType(binding{symbols: []core.Symbol{field}, in: t})
-		}
-		entries = entries.Next()
+	if position := slices.Index(slices.Collect(list.All(role.Argument)), entry); position >= 0 && position < len(parts) {
+		return parts[position]
 	}
 	return nil
+}
+
+func (r *rules) isAggregate(t *core.Type) bool {
+	return isDefinedClass(t) && !t.Symbol.InModel() && len(r.specialMembersOf(t.Symbol).constructors) == 0
+}
+
+// partsOf returns the types of an aggregate's elements: its bases, and then its fields ([dcl.init.aggr]).
+func (r *rules) partsOf(t *core.Type) []*core.Type {
+	parts := slices.Clone(r.instantiation().basesOf(t))
+	for _, field := range fieldsOf(t.Symbol) {
+		parts = append(parts, r.variableType(binding{symbols: []core.Symbol{field}, in: t}))
+	}
+	return parts
+}
+
+// constructorParameters returns the parameters' types, if just one constructor takes so many arguments.
+func (r *rules) constructorParameters(t *core.Type, count int) (types []*core.Type) {
+	constructors, _ := r.instantiation().constructorsOf(t)
+	constructors = core.Keep(constructors, func(o overload) bool { return r.takes(o.Symbol, count) })
+	if len(constructors) != 1 {
+		return nil
+	}
+	for _, param := range r.signatureOf(constructors[0].Symbol).params {
+		types = append(types, r.substitute(param, constructors[0].in))
+	}
+	return types
+}
+
+// elidesBraces reports whether an entry is only the first of the values for an aggregate, as in "Line l{1, 2, 3, 4}".
+func (r *rules) elidesBraces(list, entry tree.Node) bool {
+	if entry.Kind() == tree.Initializer || entry.Kind() == tree.Labeled {
+		return false
+	}
+	wanted := r.elementAt(list, entry)
+	if wanted.Is(core.Array) {
+		return entry.Op() != token.String
+	}
+	if !r.isAggregate(wanted) {
+		return false
+	}
+	given := r.valueOf(entry).t
+	return given != nil && !isClassType(given) && !isDependent(given)
+}
+
+// fieldsWithin returns the fields of an aggregate, and those of the aggregates that it is made of.
+func (r *rules) fieldsWithin(t *core.Type) []core.Symbol {
+	for t.Is(core.Array) {
+		t = t.Arg(0)
+	}
+	if !r.isAggregate(t) {
+		return nil
+	}
+	fields := fieldsOf(t.Symbol)
+	for _, part := range r.partsOf(t) {
+		if symbolOf(part) != t.Symbol {
+			fields = append(fields, core.Deeper(r.Resolver, func() []core.Symbol { return r.fieldsWithin(part) })...)
+		}
+	}
+	return fields
 }

@@ -99,7 +99,7 @@ func (r *rules) local(l *lookup) tree.Node {
 	case l.site.inactive[l.at.Index()]:
 		found, other = other, found
 	}
-	if !found.Exists() || !other.Exists() {
+	if !other.Exists() {
 		return found
 	}
 	return r.alternativeTo(found, []tree.Node{other})

@@ -17,7 +17,7 @@ func (r *rules) attributeUse(name tree.Node) core.Answer {
 	}
 	return core.Regardless(r.Resolver, func() core.Answer {
 		answer := r.member(receiver, name)
-		if receiver.Is(moduleForm) {
+		if receiver.Is(moduleForm) || !r.SeeksWays {
 			return answer
 		}
 		answer.Direct = receiver.Is(superForm) || receiver.Is(core.Meta) && r.namesClass(written)

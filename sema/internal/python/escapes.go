@@ -197,10 +197,21 @@ func (r *rules) recipientOfArgument(argument, call tree.Node) recipient {
 // isOutsideCallee reports whether a called name is shown to be outside, or is one that no known class has.
 func (r *rules) isOutsideCallee(name tree.Node) bool {
 	answer := r.Resolve(name)
-	if answer.Exists() {
-		return answer.First().Kind().IsData() && !answer.First().InModel() && r.typeOf(name.Whole()).Is(core.Outside)
+	switch variable := answer.First(); {
+	case answer.Local.Exists():
+		return r.isOutsideResult(answer.Local)
+	case variable.Kind().IsData() && !variable.InModel():
+		return r.typeOf(name.Whole()).Is(core.Outside) || r.isOutsideResult(r.DetailNode(variable))
+	case answer.Exists():
+		return false
 	}
 	return answer.Doubt == core.External || len(r.Named(tree.Python, name.Name())) == 0
+}
+
+// isOutsideResult reports whether a target is given what a call of outside code returns.
+func (r *rules) isOutsideResult(target tree.Node) bool {
+	value := target.Parent().Child(role.Value)
+	return target.Role() == role.Target && value.Kind() == tree.Call && r.typeOf(value.First()).Is(core.Outside)
 }
 
 // recipientOfParameter follows an argument into a function of the workspace.

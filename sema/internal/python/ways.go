@@ -86,7 +86,7 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 	case owner.IsFile():
 		return append(keys, r.moduleKeys(s.File)...)
 	case s.Kind() == tree.Constructor:
-		return keys
+		return append(keys, nameType, nameClass)
 	case !isClassSymbol(owner):
 		return nil
 	case isSpecialName(s.Text()) && s.Kind().IsRoutine():

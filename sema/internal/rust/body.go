@@ -90,7 +90,9 @@ func (r *rules) infer(owner core.Symbol, read func(*body)) findings {
 			b.note(use.name, b.target(use))
 		}
 		b.selectImplied()
-		b.addOtherBuilds()
+		if b.SeeksWays {
+			b.addOtherBuilds()
+		}
 		b.narrow()
 		for index, t := range b.bindings {
 			b.bindings[index] = b.deep(t)

@@ -29,6 +29,9 @@ func appendAlternatives(list, more []alternative, isOther bool) []alternative {
 
 // withOthers adds what a segment of a path means in other builds.
 func (r *rules) withOthers(answer core.Answer, name tree.Node) core.Answer {
+	if !r.SeeksWays {
+		return answer
+	}
 	namesakes := core.Keep(r.Named(tree.Rust, name.Name()), func(s core.Symbol) bool { return !s.InModel() })
 	isAlone := len(namesakes) == 0 || len(namesakes) == 1 && namesakes[0] == answer.First()
 	if answer.Local.Exists() || name.Role() == role.Alias || isAlone && len(r.catalog().aliases[name.Name()]) == 0 {
