@@ -54,7 +54,7 @@ const leastPrecision = 99.8
 var bars = map[workspace.Language]bar{
 	"csharp": {95, 92, 97, 99.5},
 	"delphi": {95, 92, 97, 99.5},
-	"cpp":    {92, 85, 90, 99},
+	"cpp":    {92, 90, 95, 99},
 	"python": {92, 90, 93, 99},
 	"rust":   {92, 88, 92, 99},
 }
