@@ -88,7 +88,7 @@ func (r *rules) memberExposure(s, class core.Symbol) core.Exposure {
 		return outsideBy("the standard library looks it up by this name")
 	case isPublic && r.isTupleAccessor(s):
 		return outsideBy("is part of the tuple protocol")
-	case isPublic && s.Kind() == tree.Field && r.isProjected(class):
+	case isPublic && s.Kind() == tree.Field && (r.isProjected(class) || r.isGivenToOutsideBase(class)):
 		return outsideBy("an outside base is given its class, and may use it")
 	case !isRoutine(s):
 	case isPublic && r.isGivenToOutsideBase(class):

@@ -56,6 +56,11 @@ var operatorPairs = map[string]string{
 // Exposure implements core.WayRules.
 func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	r = r.in(s.File.Project())
+	if s.Kind() == tree.Alias {
+		exposure := core.Unlisted
+		exposure.Note = "its uses are listed under what it stands for"
+		return exposure
+	}
 	if r.overridesNothing(s) {
 		return core.Exposure{Via: via.Dispatch, Doubt: core.Misfit, Note: "it fits no method that it could override"}
 	}
