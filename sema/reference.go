@@ -155,11 +155,24 @@ func (r *Resolver) mayBeLostByProject(name tree.Node) bool {
 
 // definitions adds the distinct entities of the workspace among symbols, and reports whether any lay outside it.
 func (r *Resolver) definitions(distinct, symbols []Symbol) (_ []Symbol, outside bool) {
+	// Reflection can reach thousands of members at once.
+	const mostToScan = 16
+	var seen map[Symbol]bool
+	if len(symbols) > mostToScan {
+		seen = make(map[Symbol]bool, len(symbols))
+	}
 	for _, symbol := range symbols {
 		if symbol.InModel() {
 			outside = true
-		} else if definition := r.Definition(symbol); !slices.Contains(distinct, definition) {
-			distinct = append(distinct, definition)
+			continue
+		}
+		definition := r.Definition(symbol)
+		if seen[definition] || seen == nil && slices.Contains(distinct, definition) {
+			continue
+		}
+		distinct = append(distinct, definition)
+		if seen != nil {
+			seen[definition] = true
 		}
 	}
 	return distinct, outside
