@@ -130,17 +130,8 @@ func (w wayFinder) aggregate(list tree.Node) {
 		return
 	}
 	t := w.initialized(list)
-	if t == nil {
+	if w.elidedFields(list, t) == core.Yes {
 		return
-	}
-	const mostEntries = 32 // a long table repeats the shape of its start
-	entries := slices.Collect(list.All(role.Argument))
-	for _, entry := range entries[:min(len(entries), mostEntries)] {
-		if (t.Is(core.Array) || w.isAggregate(t)) && w.elidesBraces(list, entry) {
-			note := "initialized by position, without its own braces"
-			w.add(core.Way{At: entry, Via: via.Implicit, Note: note, Targets: w.fieldsWithin(t)})
-			return
-		}
 	}
 	if !isClassType(t) || t.Symbol.InModel() || symbolOf(w.valueOf(first).t) == t.Symbol {
 		return
@@ -152,6 +143,28 @@ func (w wayFinder) aggregate(list tree.Node) {
 			w.positionalFields(list, variant.Symbol, doubt)
 		}
 	}
+}
+
+// elidedFields reports the fields within an aggregate whose list leaves out inner braces, or may.
+func (w wayFinder) elidedFields(list tree.Node, t *core.Type) core.Fit {
+	if !t.Is(core.Array) && !w.isAggregate(t) {
+		return core.No
+	}
+	way := core.Way{Via: via.Implicit, Note: "initialized by position, without its own braces"}
+	elides := core.No
+	for entry := range list.All(role.Argument) {
+		if fit := w.elidesBraces(list, entry); fit > elides {
+			elides, way.At = fit, entry
+		}
+	}
+	if elides == core.Maybe {
+		way.Doubt = core.UnknownArgument
+	}
+	if elides != core.No {
+		way.Targets = w.fieldsWithin(t)
+		w.add(way)
+	}
+	return elides
 }
 
 func (w wayFinder) positionalFields(list tree.Node, class core.Symbol, doubt core.Doubt) {

@@ -96,8 +96,10 @@ func (r *rules) elementAt(list, entry tree.Node) *core.Type {
 	case !isDefinedClass(t):
 		return elementOf(t)
 	}
-	parts := r.partsOf(t)
-	if !r.isAggregate(t) {
+	var parts []*core.Type
+	if r.isAggregate(t) {
+		parts = r.partsOf(t)
+	} else {
 		parts = r.constructorParameters(t, list.Count(role.Argument))
 	}
 	if position := slices.Index(slices.Collect(list.All(role.Argument)), entry); position >= 0 && position < len(parts) {
@@ -132,20 +134,23 @@ func (r *rules) constructorParameters(t *core.Type, count int) (types []*core.Ty
 	return types
 }
 
-// elidesBraces reports whether an entry is only the first of the values for an aggregate, as in "Line l{1, 2, 3, 4}".
-func (r *rules) elidesBraces(list, entry tree.Node) bool {
+// elidesBraces tells whether an entry is only the first of the values for an aggregate, as in "Line l{1, 2, 3, 4}".
+func (r *rules) elidesBraces(list, entry tree.Node) core.Fit {
 	if entry.Kind() == tree.Initializer || entry.Kind() == tree.Labeled {
-		return false
+		return core.No
 	}
 	wanted := r.elementAt(list, entry)
 	if wanted.Is(core.Array) {
-		return entry.Op() != token.String
+		return core.FitIf(entry.Op() != token.String)
 	}
 	if !r.isAggregate(wanted) {
-		return false
+		return core.No
 	}
 	given := r.valueOf(entry).t
-	return given != nil && !isClassType(given) && !isDependent(given)
+	if given == nil || isDependent(given) {
+		return core.Maybe
+	}
+	return core.FitIf(!isClassType(given))
 }
 
 // fieldsWithin returns the fields of an aggregate, and those of the aggregates that it is made of.

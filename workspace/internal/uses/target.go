@@ -26,15 +26,15 @@ type Target struct {
 	parts     []index.Place // the names of its declarations
 	importers []sema.Link
 	bases     map[sema.Symbol]bool // the types that declare what it overrides
-	receivers func() map[sema.Symbol]bool
+	receivers func() (map[sema.Symbol]bool, error)
 }
 
 // TargetOf returns the Target of the entity that d declares.
 func TargetOf(state *index.State, d index.Decl) (*Target, error) {
 	t := &Target{state: state, file: d.File, bases: map[sema.Symbol]bool{}}
-	t.receivers = sync.OnceValue(func() (receivers map[sema.Symbol]bool) {
-		_ = t.file.Ask(func(r *sema.Resolver) { receivers = r.Receivers(t.Symbol) })
-		return receivers
+	t.receivers = sync.OnceValues(func() (receivers map[sema.Symbol]bool, _ error) {
+		err := t.file.Ask(func(r *sema.Resolver) { receivers = r.Receivers(t.Symbol) })
+		return receivers, err
 	})
 	return t, d.File.Ask(func(r *sema.Resolver) { t.describe(r, d) })
 }
@@ -68,7 +68,15 @@ func (t *Target) describe(r *sema.Resolver, d index.Decl) {
 
 // Dispatches reports whether a call of a member that the entity overrides can arrive at it.
 func (t *Target) Dispatches(direct bool, receiver sema.Symbol) bool {
-	return !direct && (!receiver.Exists() || t.bases[receiver] || t.receivers()[receiver])
+	if direct {
+		return false
+	}
+	if !receiver.Exists() || t.bases[receiver] {
+		return true
+	}
+	// A resolver that fails rules no call out.
+	receivers, err := t.receivers()
+	return err != nil || receivers[receiver]
 }
 
 // Admits reports whether a use that is known only by a pattern could mean the entity or one of its proxies.
