@@ -7,6 +7,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 )
 
@@ -122,10 +123,11 @@ func endsWith(file, name string, same func(a, b string) bool) bool {
 	return start >= 0 && (start == 0 || file[start-1] == '/') && same(file[start:], name)
 }
 
+func sourceByPath(s projects.Source, path string) int { return strings.Compare(s.Path, path) }
+
 // Has reports whether a path is among the Sources, the Others or the ProjectFiles.
 func (l *Layout) Has(path string) bool {
-	byPath := func(s projects.Source, path string) int { return strings.Compare(s.Path, path) }
-	_, found := slices.BinarySearchFunc(l.Sources, path, byPath)
+	_, found := slices.BinarySearchFunc(l.Sources, path, sourceByPath)
 	if !found {
 		_, found = slices.BinarySearch(l.Others, path)
 	}
@@ -133,4 +135,11 @@ func (l *Layout) Has(path string) bool {
 		_, found = slices.BinarySearch(l.ProjectFiles(), path)
 	}
 	return found
+}
+
+// HasBelow reports whether a folder has any of the Sources, at any depth.
+func (l *Layout) HasBelow(folder string) bool {
+	prefix := disk.Join(folder, "")
+	at, _ := slices.BinarySearchFunc(l.Sources, prefix, sourceByPath)
+	return at < len(l.Sources) && strings.HasPrefix(l.Sources[at].Path, prefix)
 }

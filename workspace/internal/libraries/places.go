@@ -162,7 +162,7 @@ func stampOf(path string) disk.Stamp {
 
 func (s *Set) watch(path string) {
 	if _, known := s.stamps.Load(path); !known {
-		s.stamps.LoadOrStore(path, stampOf(path))
+		s.stamps.LoadOrStore(path, disk.StampNative(filepath.FromSlash(path)))
 	}
 }
 

@@ -68,7 +68,9 @@ func (s *Set) For(l *layout.Layout) *Set {
 func (s *Set) Current(l *layout.Layout) *Set {
 	isStale, changes := l != s.layout, s.changes
 	for path, stamp := range s.stamps.Range {
-		if stampOf(path.(string)) == stamp.(disk.Stamp) {
+		first := stamp.(disk.Stamp)
+		first.Recent = false
+		if stampOf(path.(string)) == first {
 			continue
 		}
 		isStale = true
