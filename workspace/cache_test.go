@@ -23,6 +23,14 @@ func TestCacheSparesParsing(t *testing.T) {
 	expect(t, append(got, parses(), parses()), "6", "0", "1", "0")
 }
 
+func TestTheSecondRunParsesNothingWhereACommentSpeaksOfMacros(t *testing.T) {
+	parsed := 0
+	root, options := folder(t, "-- lib.rs --\n// no macro_rules! here\nfn f() {}\n"), counting(t.TempDir(), &parsed)
+	first := must(workspace.Open(ctx, root, options)).Latest().Revision()
+	second := must(workspace.Open(ctx, root, options)).Latest().Revision()
+	expect(t, []string{second, fmt.Sprint(parsed)}, first, "1")
+}
+
 func TestOneCacheServesManyWorktreesAndConfigurations(t *testing.T) {
 	const branches = "-- a.cpp --\n#ifdef WIDE\nvoid wide();\n#else\nvoid thin();\n#endif\n"
 	cache, first, second := t.TempDir(), folder(t, branches), folder(t, strings.ReplaceAll(branches, "thin", "slim"))
@@ -70,10 +78,11 @@ func TestDamagedCacheChangesNoAnswer(t *testing.T) {
 		"all ones":  func(data []byte) []byte { return []byte(strings.Repeat("\xff", len(data))) },
 		"prepended": func(data []byte) []byte { return append([]byte("junk"), data...) },
 	} {
-		for _, suffix := range []string{".outlines", ".journal"} {
+		for i, suffix := range []string{".outlines", ".journal", ".outlines", ".journal"} {
 			t.Run(name+suffix, func(t *testing.T) {
 				parsed := 0
 				options := counting(t.TempDir(), &parsed)
+				options.OneShot = i >= 2
 				must(workspace.Open(ctx, root, options))
 				path := must(filepath.Glob(filepath.Join(options.Cache, "*"+suffix)))[0]
 				check(os.WriteFile(path, damage(must(os.ReadFile(path))), 0o666))

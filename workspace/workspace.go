@@ -43,6 +43,10 @@ type Options struct {
 	Libraries      string
 	LibraryFolders []string // further places of libraries, such as an environment or a folder of headers
 
+	// OneShot says that the process ends after one question. The cache is then mapped into memory and never
+	// unmapped, and every text is read when it is needed, as View describes for those of the cache.
+	OneShot bool
+
 	// Progress is told how many files have been parsed. Its calls do not overlap.
 	Progress func(done, total int)
 }
@@ -50,7 +54,7 @@ type Options struct {
 func (o Options) layout() (layout.Options, error) {
 	converted := layout.Options{
 		Excludes: slices.Clone(o.Excludes), Defines: slices.Clone(o.Defines), Undefines: slices.Clone(o.Undefines),
-		Versions: map[string]string{}, Threads: o.Threads, Libraries: o.Libraries,
+		Versions: map[string]string{}, Threads: o.Threads, OneShot: o.OneShot, Libraries: o.Libraries,
 	}
 	for _, folder := range o.LibraryFolders {
 		absolute, err := filepath.Abs(folder)
@@ -92,6 +96,9 @@ func Open(ctx context.Context, root string, options Options) (*Workspace, error)
 	w := &Workspace{
 		progress: options.Progress, cache: cache.Open(options.Cache, l.Root, l.Key()),
 		refreshing: semaphore.NewWeighted(1), overlays: map[string]string{},
+	}
+	if options.OneShot {
+		w.cache.Map()
 	}
 	savedLayout, rest := w.cache.Load(ctx, l.Threads())
 	l, err = l.Restore(ctx, savedLayout)

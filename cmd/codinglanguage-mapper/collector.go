@@ -19,6 +19,7 @@ func tuneCollector() {
 		return
 	}
 	debug.SetGCPercent(-1)
+	preferHugePages()
 	debug.SetMemoryLimit(firstCollection)
 	// The garbage holds a pointer so that it is not batched with small objects that live on.
 	runtime.AddCleanup(new(*byte), func(percent int) {

@@ -105,7 +105,7 @@ func readOnce[T any](
 	tuneCollector()
 	progress := newProgress()
 	options := w.options
-	options.Progress = progress.report
+	options.Progress, options.OneShot = progress.report, true
 	options.Excludes = w.locate(ctx).Patterns(options.Excludes)
 	defer progress.clear()
 	return read(ctx, w.located, options)

@@ -40,6 +40,7 @@ type Options struct {
 	Undefines []string
 	Versions  map[string]string
 	Threads   int
+	OneShot   bool
 
 	Libraries      string
 	LibraryFolders []string // absolute
@@ -218,7 +219,7 @@ func (l *Layout) Hints(path string) text.Hints {
 // Key tells apart the ways in which one root can be read.
 func (l *Layout) Key() string {
 	options := l.options
-	options.Threads = 0
+	options.Threads, options.OneShot = 0, false
 	return fmt.Sprintf("%q %q %#v", l.Root.Prefix, l.only, options)
 }
 
@@ -242,6 +243,9 @@ func (l *Layout) digestProjects() uint64 {
 
 // Threads returns the number of goroutines that the options allow.
 func (l *Layout) Threads() parallel.Threads { return parallel.Threads(l.options.Threads) }
+
+// IsOneShot reports whether the process ends after one question.
+func (l *Layout) IsOneShot() bool { return l.options.OneShot }
 
 // Holds reports whether reading the layout again would give the same. Calls must not overlap.
 func (l *Layout) Holds(ctx context.Context) (bool, error) { return l.ledger.Holds(ctx, l.Threads()) }

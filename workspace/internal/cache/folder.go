@@ -74,7 +74,7 @@ func OpenShared(chosen string, root disk.Root, name string) *Store {
 		return nil
 	}
 	key := xxh3.HashString(build() + "\x00" + name)
-	return &Store{folder, filepath.Join(folder, fmt.Sprintf("%016x", key))}
+	return &Store{folder: folder, stem: filepath.Join(folder, fmt.Sprintf("%016x", key))}
 }
 
 // Keep puts C# text into the cache for an editor to open, and returns its path, or "" if that cannot be done.

@@ -31,6 +31,9 @@ type Content struct {
 	IsLegacy  bool   // the bytes did not show their encoding
 	IsGuessed bool   // and no setting names it
 	Words     string // of a file that is not parsed, those that can name code
+
+	HasMacros  bool // it has its language's MacroWord
+	HasExports bool // and also its ExportWord
 }
 
 // Outline is the outline of a file, and what it was made from.
@@ -40,6 +43,7 @@ type Outline struct {
 	Text      uint64 // the digest of the file
 	Fragments uint64 // and of those spliced into it
 	Tree      *tree.File
+	Letters   []uint64 // for each Decl, a digest of its name that rules out most searches
 
 	blob blob
 }
@@ -63,14 +67,14 @@ type blob struct {
 	Checksum       uint64
 }
 
+// pack stores all but the Layout and the trees.
 func (c *codec) pack(p *Pack) {
-	flat(c, &p.Layout)
 	list(c, &p.Sources, func(s *Source) {
 		c.strings(&s.Path, &s.Encoding, &s.Legacy, &s.Words)
 		plain(c, &s.Stamp)
 		plain(c, &s.Digest)
 		plain(c, &s.LineCount)
-		plain(c, &s.IsLegacy, &s.IsGuessed)
+		plain(c, &s.IsLegacy, &s.IsGuessed, &s.HasMacros, &s.HasExports)
 	})
 	list(c, &p.Outlines, func(o **Outline) {
 		if *o == nil {
@@ -87,7 +91,9 @@ func (c *codec) pack(p *Pack) {
 	})
 }
 
-func (c *codec) tree(t *tree.File) {
+func (c *codec) outline(o *Outline) {
+	t := o.Tree
+	flat(c, &o.Letters)
 	plain(c, &t.Language)
 	plain(c, &t.Size)
 	plain(c, &t.Directives)

@@ -19,7 +19,7 @@ func (s *Store) LoadGraph(into any) bool {
 	if s == nil {
 		return false
 	}
-	file := openPart(s.stem + graphSuffix)
+	file := s.open(graphSuffix)
 	defer file.Close()
 	data, intact := file.table()
 	if intact {

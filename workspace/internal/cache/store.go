@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"io"
 	"os"
 	"slices"
@@ -18,9 +17,9 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
-// A workspace has two files. The base holds trees. The journal holds the trees that are newer than the base,
-// then the rest of the Pack, then a footer with that part's length and checksum; so an edit rewrites only a small file.
-// Both are replaced whole. Each tree has its own checksum, so a journal that meets another process's base loses only time.
+// A workspace has two files. The base holds trees. The journal holds the trees that are newer than the base, then the
+// rest of the Pack, then a footer with that part's length and checksum; so an edit rewrites only a small file. Both
+// are replaced whole. Each tree has its own checksum, so a journal that meets another process's base loses only time.
 const (
 	baseSuffix    = ".outlines"
 	journalSuffix = ".journal"
@@ -34,6 +33,15 @@ const (
 type Store struct {
 	folder string
 	stem   string // the path of its files, less their suffixes
+	mapped bool
+}
+
+// Map makes the Store map its files into memory for good, which is many times faster than copying them.
+// That suits only a process that ends soon: a mapped file must not be overwritten in place, which we never do.
+func (s *Store) Map() {
+	if s != nil {
+		s.mapped = true
+	}
 }
 
 // Load returns the saved Layout at once, so that the caller can check it while the trees are being read.
@@ -48,13 +56,19 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) (layout []by
 	if s == nil {
 		return nil, rest
 	}
-	journal, base := openPart(s.stem+journalSuffix), openPart(s.stem+baseSuffix)
-	if table, intact := journal.table(); intact {
-		(&codec{data: table, reading: true}).pack(&p)
+	journal := s.open(journalSuffix)
+	table, intact := journal.table()
+	if !intact {
+		journal.Close()
+		return nil, rest
 	}
+	c := codec{data: table, reading: true}
+	flat(&c, &p.Layout)
 	loading.Go(func() {
-		defer journal.Close()
+		base := s.open(baseSuffix)
 		defer base.Close()
+		defer journal.Close()
+		c.pack(&p)
 		p.Outlines = readTrees(ctx, threads, p.Outlines, journal, base)
 		_ = os.Chtimes(s.stem+journalSuffix, time.Time{}, time.Now())
 	})
@@ -62,62 +76,17 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) (layout []by
 }
 
 func readTrees(ctx context.Context, threads parallel.Threads, outlines []*Outline, journal, base part) []*Outline {
-	rooms := allot(outlines)
 	_ = threads.For(ctx, len(outlines), func(i int) {
 		o, from := outlines[i], journal
 		if o.blob.InBase {
 			from = base
 		}
-		if from.read(o.blob, rooms[i]) {
+		if data, intact := from.read(o.blob); intact {
 			o.Tree = new(tree.File)
-			(&codec{data: rooms[i], reading: true}).tree(o.Tree)
+			(&codec{data: data, reading: true}).outline(o)
 		}
 	})
 	return slices.DeleteFunc(outlines, func(o *Outline) bool { return o.Tree == nil })
-}
-
-// allot returns room for the blob of each outline, all in one allocation.
-func allot(outlines []*Outline) [][]byte {
-	padded := func(o *Outline) int64 { return (o.blob.Length + alignment - 1) &^ (alignment - 1) }
-	var total int64
-	for _, o := range outlines {
-		total += padded(o)
-	}
-	memory, rooms := aligned(total), make([][]byte, len(outlines))
-	preferHugePages(memory)
-	for i, o := range outlines {
-		rooms[i], memory = memory[:o.blob.Length], memory[padded(o):]
-	}
-	return rooms
-}
-
-// part is one of a Store's files. One that cannot be opened is empty.
-type part struct {
-	*os.File
-	size int64
-}
-
-func openPart(path string) part {
-	file, size, _ := disk.OpenNative(path)
-	return part{file, size}
-}
-
-func (p part) read(b blob, room []byte) (intact bool) {
-	_, err := p.ReadAt(room, b.Offset)
-	return err == nil && xxh3.Hash(room) == b.Checksum
-}
-
-func (p part) table() (data []byte, intact bool) {
-	var footer [footerSize]byte
-	if _, err := p.ReadAt(footer[:], p.size-footerSize); err != nil {
-		return nil, false
-	}
-	length := int64(binary.LittleEndian.Uint64(footer[:]))
-	if length <= 0 || length > p.size-footerSize {
-		return nil, false
-	}
-	data = aligned(length)
-	return data, p.read(blob{Offset: p.size - footerSize - length, Checksum: binary.LittleEndian.Uint64(footer[8:])}, data)
 }
 
 // Save replaces what the Store holds.
@@ -143,6 +112,7 @@ func (s *Store) Save(p Pack) {
 			return err
 		}
 		var table codec
+		flat(&table, &p.Layout)
 		table.pack(&p)
 		return writeTable(out, table.data)
 	})
@@ -160,7 +130,8 @@ func writeTrees(out io.Writer, outlines []*Outline, inBase bool) error {
 	var offset int64
 	for _, o := range outlines {
 		c.data = c.data[:0]
-		c.tree(o.Tree)
+		c.outline(o)
+		c.data = append(c.data, make([]byte, -len(c.data)&(alignment-1))...)
 		o.blob = blob{inBase, offset, int64(len(c.data)), xxh3.Hash(c.data)}
 		offset += o.blob.Length
 		if _, err := out.Write(c.data); err != nil {

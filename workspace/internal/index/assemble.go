@@ -22,7 +22,7 @@ type assembler struct {
 	progress Progress
 
 	owners     map[ownership]*unit
-	macroFiles map[wordIn][]string
+	macroFiles map[macrosIn][]string
 	// inherited has the units whose earlier parses are taken to hold, with the files that were edited since they read them.
 	inherited   map[*unit][]string
 	done, total int
@@ -39,7 +39,7 @@ func newAssembler(files *store, before past, progress Progress) *assembler {
 	return &assembler{
 		State:  &State{Layout: files.layout, Libraries: files.libraries, store: files, units: map[uint64]*unit{}},
 		before: before, progress: progress, owners: map[ownership]*unit{}, inherited: map[*unit][]string{},
-		macroFiles: map[wordIn][]string{},
+		macroFiles: map[macrosIn][]string{},
 	}
 }
 
@@ -131,6 +131,10 @@ func (a *assembler) parseWave(ctx context.Context, wave []*File) error {
 	var counting sync.Mutex
 	err := a.Layout.Threads().For(ctx, len(stale), func(i int) {
 		stale[i].parse = stale[i].unit.outline(stale[i].Source)
+		// A header's text is asked for again by what includes it.
+		if a.before.sparesTexts && !stale[i].Language.Syntax().HasHeaders {
+			stale[i].release()
+		}
 		counting.Lock()
 		defer counting.Unlock()
 		if a.done++; a.progress != nil {

@@ -3,6 +3,8 @@ package index
 import (
 	"iter"
 	"math/bits"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
 // Letters is a set of the letters a to z, in either case, and a digest of the pairs in which they stand.
@@ -50,20 +52,19 @@ func (f *File) SymbolsWith(wanted Letters, missing int) iter.Seq[Decl] {
 			}
 			return
 		}
-		for i, set := range f.parse.nameLetters() {
-			if d := (Decl{f, int32(i)}); suffices(set) && d.isSymbolOf(f) && !yield(d) {
+		for i, set := range f.parse.Letters {
+			if d := (Decl{f, int32(i)}); suffices(Letters(set)) && d.isSymbolOf(f) && !yield(d) {
 				return
 			}
 		}
 	}
 }
 
-func (p *parse) nameLetters() []Letters {
-	p.lettersOnce.Do(func() {
-		p.letters = make([]Letters, len(p.Tree.Decls))
-		for i := range p.letters {
-			p.letters[i] = LettersOf(p.Tree.Spelling(p.Tree.Decls[i].Word))
-		}
-	})
-	return p.letters
+// nameLetters returns the Letters of each Decl's name.
+func nameLetters(outline *tree.File) []uint64 {
+	letters := make([]uint64, len(outline.Decls))
+	for i := range letters {
+		letters[i] = uint64(LettersOf(outline.Spelling(outline.Decls[i].Word)))
+	}
+	return letters
 }

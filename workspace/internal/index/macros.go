@@ -7,22 +7,22 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
 )
 
-// wordIn asks for the files of a project that have a word.
-type wordIn struct {
-	project *project.Project
-	word    string
+// macrosIn asks for the files of a project that may define macros.
+type macrosIn struct {
+	project  *project.Project
+	exported bool
 }
 
 // addLibraries tells a recipe where the macros are defined that its files can call without including them.
 func (a *assembler) addLibraries(r *recipe, p *project.Project) {
-	syntax := r.language.Syntax()
-	if syntax.MacroWord == "" {
+	if r.language.Syntax().MacroWord == "" {
 		return
 	}
-	add := func(of *project.Project, name, word string) {
-		files := a.filesWith(wordIn{of, word}, r.language)
+	add := func(of *project.Project, name string) {
+		files := a.filesWith(macrosIn{of, of != p}, r.language)
 		if len(files) > 0 || name != "" || of == p {
 			settings := a.Layout.SourceSettings(of, r.language, "")
 			macros := frontend.Macros{Defines: settings.Defines, Undefines: settings.Undefines}
@@ -33,7 +33,7 @@ func (a *assembler) addLibraries(r *recipe, p *project.Project) {
 	if at := slices.IndexFunc(p.Crates, func(c project.Crate) bool { return c.Kind == project.Lib }); at >= 0 {
 		name = p.Crates[at].Name
 	}
-	add(p, name, syntax.MacroWord)
+	add(p, name)
 	seen := map[*project.Project]bool{p: true}
 	for pending := []*project.Project{p}; len(pending) > 0; pending = pending[1:] {
 		for _, reference := range pending[0].References {
@@ -44,31 +44,30 @@ func (a *assembler) addLibraries(r *recipe, p *project.Project) {
 			if reference.Scope <= farthest && !seen[reference.Project] {
 				seen[reference.Project] = true
 				pending = append(pending, reference.Project)
-				add(reference.Project, name, syntax.ExportWord)
+				add(reference.Project, name)
 			}
 		}
 	}
 	r.config.Packages = p.Packages
 }
 
-// filesWith reads no file whose outline is known: that mentions the word wherever the text has it.
-func (a *assembler) filesWith(wanted wordIn, language tree.Language) []string {
+func (a *assembler) filesWith(wanted macrosIn, language tree.Language) []string {
 	files, isKnown := a.macroFiles[wanted]
 	if isKnown {
 		return files
 	}
 	for _, path := range wanted.project.Files {
-		f := a.byPath[path]
-		if f == nil || f.Language != language {
-			continue
-		}
-		old := a.before.parses[path]
-		isKnown := old != nil && old.Text == f.Digest
-		if isKnown && old.Tree.Directives != 0 && old.Tree.Lists(language.NameOf(wanted.word)) ||
-			!isKnown && strings.Contains(f.Text(), language.Syntax().MacroWord) && strings.Contains(f.Text(), wanted.word) {
+		if f := a.byPath[path]; f != nil && f.Language == language && f.HasMacros && (f.HasExports || !wanted.exported) {
 			files = append(files, path)
 		}
 	}
 	a.macroFiles[wanted] = files
 	return files
+}
+
+// noteMacros says whether a text may define macros that other files call without including it.
+func (s *Source) noteMacros(content string) {
+	syntax := scan.LanguageOf(s.Path).Syntax()
+	s.HasMacros = syntax.MacroWord != "" && strings.Contains(content, syntax.MacroWord)
+	s.HasExports = s.HasMacros && strings.Contains(content, syntax.ExportWord)
 }

@@ -25,7 +25,7 @@ func (s *State) ReadOther(path string, limit int64) *File {
 		}
 	}
 	source := &Source{Path: path}
-	source.textOnce.Do(func() { source.text = content })
+	source.text.Store(&content)
 	return &File{Source: source, Test: scan.IsTestPath(path), state: s}
 }
 

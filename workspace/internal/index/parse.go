@@ -18,10 +18,8 @@ type parse struct {
 	failure string     // the panic that left the outline empty
 	served  *sema.File // what the last State made of it; only a refresh touches this
 
-	lettersOnce sync.Once
-	letters     []Letters // by Decl
-	idsOnce     sync.Once
-	ids         []ID
+	idsOnce sync.Once
+	ids     []ID
 }
 
 var serials atomic.Uint64
@@ -30,10 +28,11 @@ func (u *unit) outline(source *Source) (p *parse) {
 	p = &parse{serial: serials.Add(1), Outline: &cache.Outline{Path: source.Path, Unit: u.key, Text: source.digestRead()}}
 	defer func() {
 		if cause := recover(); cause != nil {
-			p.Tree, p.failure = emptyOutline(u.language), fmt.Sprint(cause)
+			p.Tree, p.Letters, p.failure = emptyOutline(u.language), nil, fmt.Sprint(cause)
 		}
 	}()
 	p.Tree = u.reader().Outline(source.Path, source.Text())
+	p.Letters = nameLetters(p.Tree)
 	files := u.store.Load()
 	p.Fragments = digestFragments(p.Tree, files)
 	doubtGuess(p.Tree, source, 0)

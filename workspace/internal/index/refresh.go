@@ -22,7 +22,8 @@ type past struct {
 	units   map[uint64]*unit
 	details *detailCache
 
-	borrowed bool // its units go on serving the State that they came from
+	sparesTexts bool // a text is let go once it is parsed, as if its outline had come from the cache
+	borrowed    bool // its units go on serving the State that they came from
 }
 
 // Build indexes a layout, taking from the cache what is still true.
@@ -30,6 +31,7 @@ func Build(
 	ctx context.Context, l *layout.Layout, installed *libraries.Set, cached cache.Pack, progress Progress,
 ) (*State, error) {
 	files, before := &store{layout: l, libraries: installed}, unpack(cached, l.Root)
+	before.sparesTexts = l.IsOneShot()
 	current, err := sweep(ctx, before.sources, files, false)
 	if err != nil {
 		return nil, err

@@ -15,7 +15,11 @@ const maxRevised = 4
 func (a *assembler) revise(last *State, edited []string) *State {
 	standsAlone := func(path string) bool {
 		f := last.byPath[path]
-		return f != nil && f.Outline != nil && !last.splicedPaths[path] && a.store.get(path).Err == nil
+		if f == nil || f.Outline == nil || last.splicedPaths[path] {
+			return false
+		}
+		now := a.store.get(path)
+		return now.Err == nil && now.HasMacros == f.HasMacros && now.HasExports == f.HasExports
 	}
 	if len(edited) > maxRevised || slices.ContainsFunc(edited, func(path string) bool { return !standsAlone(path) }) {
 		return nil

@@ -29,8 +29,8 @@ type Source struct {
 	overlay bool
 	root    disk.Root
 
-	textOnce  sync.Once
-	text      string
+	text      atomic.Pointer[string] // nil until it is read
+	reading   sync.Mutex
 	spoilt    atomic.Bool
 	linesOnce sync.Once
 	lines     *text.Lines
@@ -77,7 +77,8 @@ func (s *Source) decode(hints text.Hints) (string, text.Encoding, error) {
 }
 
 func (s *Source) setText(content string) {
-	s.textOnce.Do(func() { s.text = content })
+	s.text.Store(&content)
+	s.noteMacros(content)
 	s.Digest = s.digestOf(content)
 	s.LineCount = text.CountLines(content)
 	s.Words = indexWords(s.Path, content)
@@ -93,12 +94,26 @@ func (s *Source) digestOf(content string) uint64 {
 
 // Text returns the decoded text. A Source that came from the cache reads it when it is first asked for.
 func (s *Source) Text() string {
-	s.textOnce.Do(func() {
-		hints := text.Hints{Python: scan.MayBePython(s.Path), Legacy: func() string { return s.Legacy }}
-		s.text, _, _ = s.decode(hints)
-		s.spoilt.Store(s.digestOf(s.text) != s.Digest)
-	})
-	return s.text
+	if content := s.text.Load(); content != nil {
+		return *content
+	}
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	if s.text.Load() == nil {
+		content, _, _ := s.decode(text.Hints{Python: scan.MayBePython(s.Path), Legacy: func() string { return s.Legacy }})
+		s.spoilt.Store(s.digestOf(content) != s.Digest)
+		s.text.Store(&content)
+	}
+	return *s.text.Load()
+}
+
+// release lets go of the text until it is asked for again.
+func (s *Source) release() {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	if !s.spoilt.Load() {
+		s.text.Store(nil)
+	}
 }
 
 // Outdated reports whether the file changed before its text was read, so that the text does not fit the outline.
@@ -140,7 +155,7 @@ func (s *Source) Slice(span tree.Span) string {
 func (s *Source) current(next *store, sameLayout bool) *Source {
 	content, overlaid := next.overlays[s.Path]
 	switch {
-	case overlaid && s.overlay && content == s.text:
+	case overlaid && s.overlay && content == s.Text():
 		return s
 	case overlaid || s.overlay || s.spoilt.Load():
 		return next.read(s.Path)

@@ -181,6 +181,9 @@ func (u *unit) load() {
 	}
 	u.outlines, u.included = map[string]*cache.Outline{}, map[string]uint64{}
 	u.store = cache.OpenShared(u.cache, u.layout.Root, u.language.String()+" "+u.key)
+	if u.layout.IsOneShot() {
+		u.store.Map()
+	}
 	_, rest := u.store.Load(context.Background(), 1)
 	saved := rest()
 	for _, inputs := range saved.Units {

@@ -1,0 +1,53 @@
+package cache
+
+import (
+	"encoding/binary"
+	"os"
+	"runtime/debug"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
+)
+
+// part is one of a Store's files. One that cannot be opened is empty.
+type part struct {
+	*os.File
+	size   int64
+	mapped []byte // all of it, or nil
+}
+
+func (s *Store) open(suffix string) part {
+	file, size, _ := disk.OpenNative(s.stem + suffix)
+	if s.mapped && size > 0 {
+		return part{file, size, mapFile(file, size)}
+	}
+	return part{file, size, nil}
+}
+
+// read returns the bytes of a blob, and whether they are those that were written.
+func (p part) read(b blob) (data []byte, intact bool) {
+	if b.Offset < 0 || b.Length <= 0 || b.Length > p.size-b.Offset {
+		return nil, false
+	}
+	if p.mapped == nil || b.Offset%alignment != 0 {
+		data = aligned(b.Length)
+		_, err := p.ReadAt(data, b.Offset)
+		return data, err == nil && xxh3.Hash(data) == b.Checksum
+	}
+	// A page that the disk cannot give is a fault, not an error.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() { _ = recover() }()
+	data = p.mapped[b.Offset:][:b.Length:b.Length]
+	return data, xxh3.Hash(data) == b.Checksum
+}
+
+// table returns the data that the footer describes.
+func (p part) table() (data []byte, intact bool) {
+	var footer [footerSize]byte
+	if _, err := p.ReadAt(footer[:], p.size-footerSize); err != nil {
+		return nil, false
+	}
+	length, checksum := int64(binary.LittleEndian.Uint64(footer[:])), binary.LittleEndian.Uint64(footer[8:])
+	return p.read(blob{Offset: p.size - footerSize - length, Length: length, Checksum: checksum})
+}
