@@ -59,6 +59,12 @@ func (f formRules) Resolve(name tree.Node) core.Answer {
 	if handler == tree.NoHandler {
 		return f.Rules.Resolve(name)
 	}
+	if handler == tree.LateMember {
+		if answer := f.Rules.Resolve(name); answer.Exists() {
+			return answer
+		}
+		return core.Unresolved(NamedInMarkup).As(Read)
+	}
 	call, classes := f.r.core.PatternOf(name), f.r.FormClasses(f.file)
 	fits := func(s Symbol) bool {
 		return !call.IsCall || s.Kind().IsRoutine() && s.Node().Count(role.Param) == call.Positional

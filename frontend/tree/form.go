@@ -22,4 +22,5 @@ const (
 	MaybeHandler         // it is plain text, unless a member fits
 	AnyHandler           // a base outside the workspace may have it
 	OwnHandler           // the workspace must declare it
+	LateMember           // no handler, but a member of a stated type, or else of any object that stands in for that
 )

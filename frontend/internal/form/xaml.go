@@ -326,7 +326,10 @@ func (w *xamlWriter) writeAttribute(e *element, owner xamlName, a attribute) {
 			return
 		}
 	}
-	if !strings.HasPrefix(a.name.text, "AutomationProperties.") || strings.HasPrefix(a.value.text, "{") {
+	switch {
+	case key == "Path" && e.bindsToContext():
+		w.writeBinding(e, key, a.value, 0)
+	case !strings.HasPrefix(a.name.text, "AutomationProperties."), strings.HasPrefix(a.value.text, "{"):
 		w.writeValue(e, key, a.value, 0)
 	}
 }

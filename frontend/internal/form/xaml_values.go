@@ -11,7 +11,7 @@ func (w *xamlWriter) writeValue(e *element, key string, value excerpt, depth int
 	switch {
 	case strings.HasPrefix(value.text, "{}"):
 	case isExtension && depth < maxDepth:
-		w.writeExtension(e, value.slice(1, len(value.text)-1).trimmed(), depth+1)
+		w.writeExtension(e, key, value, depth+1)
 	case captions[key], plainValue().MatchString(value.text):
 	case namesObject[key] && w.fields[value.text] != nil:
 		w.writePath(w.this(), []excerpt{value})
@@ -25,11 +25,31 @@ func (w *xamlWriter) writeValue(e *element, key string, value excerpt, depth int
 	}
 }
 
-// Extension = Name [ Argument { "," Argument } ] .
+// extensionIn returns a markup extension as the element that it is short for, or else an empty one.
+//
+// Extension = "{" Name [ Argument { "," Argument } ] "}" .
 // Argument  = [ Name "=" ] Value .
-func (w *xamlWriter) writeExtension(e *element, inside excerpt, depth int) {
+func extensionIn(value excerpt) *element {
+	if !strings.HasPrefix(value.text, "{") || !strings.HasSuffix(value.text, "}") {
+		return new(element)
+	}
+	inside := value.slice(1, len(value.text)-1).trimmed()
 	end := strings.IndexAny(inside.text+" ", " \t\r\n")
-	written := inside.slice(0, end)
+	extension := &element{name: inside.slice(0, end)}
+	for _, argument := range splitArguments(inside.from(end)) {
+		key, given, _ := argument.cut("=")
+		key, given = key.trimmed(), given.trimmed()
+		if !key.isName() || key == argument {
+			key, given = excerpt{}, argument
+		}
+		extension.attributes = append(extension.attributes, attribute{key, given})
+	}
+	return extension
+}
+
+func (w *xamlWriter) writeExtension(e *element, property string, whole excerpt, depth int) {
+	extension := extensionIn(whole)
+	written := extension.name
 	n := e.resolve(written)
 	if !n.isFramework() {
 		w.leave(written)
@@ -38,15 +58,13 @@ func (w *xamlWriter) writeExtension(e *element, inside excerpt, depth int) {
 		class := implied{n.names[0].text + "Extension", n.names[0]}
 		w.write(written.span(), "_ = new ", w.implementation(n.namespace, class), "();\n")
 	}
-	for _, argument := range splitArguments(inside.from(end)) {
-		key, value, _ := argument.cut("=")
-		key, value = key.trimmed(), value.trimmed()
-		if !key.isName() || key == argument {
-			key, value = excerpt{}, argument
-		}
+	for _, argument := range extension.attributes {
+		key, value := argument.name, argument.value
 		switch isPath := key.text == "" || key.text == "Path" || key.text == "BindBack"; {
 		case n.isDirective("Bind") && isPath:
 			w.writeBind(e, value)
+		case isPath && extension.bindsToContext():
+			w.writeBinding(e, property, value, depth)
 		case n.isDirective("Static") && e.resolve(value).isOwn():
 			w.writeStatic(e.resolve(value))
 		case n.isFramework() && strings.HasSuffix(written.text, "Resource") && !strings.HasPrefix(value.text, "{"):
