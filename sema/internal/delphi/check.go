@@ -26,8 +26,11 @@ func mayBeInSystem(name tree.Node) bool {
 	return isCompilers || slices.Contains(unmodelledNames(), name.Name())
 }
 
-// isChecked leaves out text with no heading, which is a part of other files, and what macros may change.
-func isChecked(file *core.File) bool { return moduleOf(file).Exists() && !usesMacros(file) }
+// isChecked leaves out text with no heading, which is a part of other files, what macros may change,
+// and code that may be written for an outside namesake of a unit.
+func (r *rules) isChecked(file *core.File) bool {
+	return moduleOf(file).Exists() && !usesMacros(file) && !r.units.usesNamesake(file)
+}
 
 func usesMacros(file *core.File) bool { return file.Outline.MayMention(nameMacros) }
 
@@ -36,7 +39,7 @@ func (r *rules) CheckUse(name tree.Node, answer core.Answer) core.Finding {
 	switch {
 	case name.Is(tree.Doubtful), name.Name() == nameInherited, name.Role() == role.Path:
 		return core.Finding{}
-	case !isChecked(r.FileOf(name)), isAttribute(name):
+	case !r.isChecked(r.FileOf(name)), isAttribute(name):
 		// An unknown attribute is only a warning.
 		return core.Finding{}
 	case answer.Exists():

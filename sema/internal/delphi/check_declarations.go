@@ -12,7 +12,7 @@ import (
 
 // CheckNode finds declarations that repeat or contradict others, or that lack a part.
 func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
-	if !n.Kind().IsDeclaration() && n.Kind() != tree.Import || !isChecked(r.FileOf(n)) {
+	if !n.Kind().IsDeclaration() && n.Kind() != tree.Import || !r.isChecked(r.FileOf(n)) {
 		return
 	}
 	add := func(finding core.Finding) {

@@ -24,6 +24,7 @@ type usedUnit struct {
 	units       []*unit      // of files
 	exported    bool         // it is used by the interface part
 	conditional bool         // some builds lack it
+	isNamesake  bool         // it was found by its name alone, and an outside unit has that too
 	inactive    bool         // the configured one does
 }
 
@@ -62,6 +63,7 @@ func (c *catalog) entriesFor(from *core.File, item tree.Node) (entries []usedUni
 	own := usedUnit{name: strings.ToLower(item.Child(role.Path).Text()), files: c.find(from, item)}
 	own.key = nameOf(lastPart(own.name))
 	own.exported = item.Ancestor(tree.Import).Modifiers().Has(mod.Public)
+	own.isNamesake = item.Child(role.Value).Text() == "" && c.mayMeanOutside(from, own)
 	own.inactive = item.Ancestor(tree.Inactive).Exists()
 	for _, file := range c.findElsewhere(from, item) {
 		other := usedUnit{name: own.name, key: own.key, files: []*core.File{file}, exported: own.exported}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // outsideUnit returns the unit of an installed library that has a name under some scopes, or else the model's, or nil.
@@ -30,6 +31,28 @@ func (c *catalog) outsideUnit(from *core.File, name string, scopes []string) *co
 		return nil
 	}
 	return c.models[names[modelled]]
+}
+
+// commonUnits come with a compiler, and have no model.
+var commonUnits = namesOf(`Actions ActiveX Buttons Character Clipbrd ComCtrls ComObj Consts Crt DB Dos Grids Hash JSON
+	Masks Menus Objects Printers Process Registry ShellAPI Sockets Strings Themes Threading WinSock ZLib Zip`)
+
+// mayMeanOutside reports whether the compiler may take an outside unit for one of the workspace,
+// since neither a project nor the folder of its user leads to that.
+func (c *catalog) mayMeanOutside(from *core.File, used usedUnit) bool {
+	owner := from.Project()
+	isReached := func(file *core.File) bool {
+		isSeen := func(p *project.Project) bool { return p.Kind != project.Workspace && c.program.Sees(owner, p) }
+		return file.Outside || path.Dir(file.Path) == path.Dir(from.Path) || slices.ContainsFunc(file.Projects, isSeen)
+	}
+	if from.Outside || len(used.files) == 0 || slices.ContainsFunc(used.files, isReached) {
+		return false
+	}
+	return slices.Contains(commonUnits, nameOf(used.name)) || c.outsideUnit(from, used.name, nil) != nil
+}
+
+func (c *catalog) usesNamesake(file *core.File) bool {
+	return slices.ContainsFunc(c.used(c.of(file)), func(used usedUnit) bool { return used.isNamesake })
 }
 
 // isFreePascals reports whether a file belongs to Free Pascal or Lazarus.
