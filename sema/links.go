@@ -27,6 +27,7 @@ const (
 	Command     = framework.Command
 	Signal      = framework.Signal
 	Event       = framework.Event
+	Service     = framework.Service
 	Plugin      = framework.Plugin
 	WiringCount = framework.KindCount
 )
@@ -179,7 +180,7 @@ func (r *Resolver) mayProvide(kind Wiring, definition Symbol) bool {
 		return r.isExported(definition)
 	}
 	isBoundField := kind == framework.Binding && definition.Kind() == tree.Field
-	if definition.IsOutside() || !definition.Kind().IsRoutine() && !definition.Kind().IsType() && !isBoundField {
+	if definition.IsOutside() || !definition.Kind().HasCode() && !definition.Kind().IsType() && !isBoundField {
 		return false
 	}
 	return r.finder().MayProvide(kind, definition, r.sites(kind.SiteLanguage(definition)))

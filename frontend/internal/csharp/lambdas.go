@@ -65,6 +65,10 @@ func (p *parser) lambdaModifiers() (modifiers mod.Set) {
 }
 
 func (p *parser) finishLambda(start syntax.Mark, modifiers mod.Set) {
+	if waiting := len(p.pending); waiting > 0 && p.pending[waiting-1].operator == token.PlusAssign {
+		p.Intern(cstree.Added(""))
+		p.Intern(cstree.Added("=>"))
+	}
 	async, deconstructing := p.async, p.deconstructing
 	p.async, p.deconstructing = modifiers.Has(mod.Async), false
 	if p.At(token.LBrace) {

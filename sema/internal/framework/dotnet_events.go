@@ -17,8 +17,15 @@ import (
 var csharpEvents = wiring{
 	kind: Event, language: tree.CSharp, libraries: []string{"event"},
 	isSite: mentioning(cstree.Added("")), provides: readSubscriptions,
-	mention: func(s core.Symbol) []string { return []string{cstree.Added(s.Text())} },
-	isUser:  mentioning("event", "partial"), consumes: readRaising,
+	mention: subscribingWords, isUser: mentioning("event", "partial"), consumes: readRaising,
+}
+
+// subscribingWords allows for a lambda in s, which subscribes with no name.
+func subscribingWords(s core.Symbol) []string {
+	if lambda := cstree.Added("=>"); mentions(s.File, lambda) {
+		return []string{lambda}
+	}
+	return []string{cstree.Added(s.Text())}
 }
 
 // keyOf names a declaration for the linker.
@@ -54,8 +61,8 @@ func readSubscriptions(r *reader, file *core.File) {
 		if given.Kind() == tree.New {
 			given = given.argument(0)
 		}
-		if method := r.symbolOf(given); event.Kind() == tree.Event && method.Kind().IsRoutine() {
-			r.provide(handler{at: given.LastName(), symbol: method}, r.keyOf(event), "", "")
+		if event.Kind() == tree.Event && (given.Kind() == tree.Lambda || r.symbolOf(given).Kind().IsRoutine()) {
+			r.provide(r.handlers(given)[0], r.keyOf(event), "", "")
 		}
 	}
 }

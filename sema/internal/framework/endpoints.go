@@ -44,7 +44,7 @@ var kinds = [KindCount]struct {
 	Plugin:  {via.String, matchPlugins},
 	Task:    {via.Event, matchNames},
 	Event:   {via.Event, matchNames},
-	Service: {via.Framework, matchNames},
+	Service: {via.Framework, matchServices},
 	Message: {via.Event, matchNames},
 	Binding: {via.FFI, matchBindings},
 	Bridge:  {via.FFI, matchNative},

@@ -173,6 +173,10 @@ func (f *flow) closeKept(roots []Root) {
 // neededBy returns what a test must meet in order to take an edge whose target is chosen at run time.
 func (g *Graph) neededBy(e Edge, to Node) Node {
 	isChosen := e.Reason == sema.NamedInString || e.Reason == sema.Dynamic || e.Reason == sema.Dispatch
+	// A container gives a service only to the tests that register it.
+	if isChosen && e.Via == Construct && e.way == via.Name && g.kind(to).IsType() {
+		return to
+	}
 	if !isChosen || e.Via == Request || g.isLoadedByName[to] || g.isFile(to) || g.kind(to).IsType() {
 		return None
 	}

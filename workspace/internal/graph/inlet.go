@@ -59,8 +59,8 @@ func (g *Graph) describe(n Node, in *inlet) {
 		needsInstance := way.IsDeclared && g.nodes[n].owner != None && !g.symbol(n).Has(mod.Static) &&
 			(way.Via == via.Outside || way.Via == via.Implicit)
 		in.isReachedUnseen = in.isReachedUnseen || !needsInstance
-		// An import is an edge, as are a proven link and what a test framework runs around a test.
-		isEdge := way.Via == via.FFI || way.Via == via.Framework && g.isTestCode(n)
+		// An import is an edge, as are a proven link, a service's registration and what is run around a test.
+		isEdge := way.Via == via.FFI || way.Wiring == sema.Service || way.Via == via.Framework && g.isTestCode(n)
 		if doubt := doubtOf(way); !isEdge && (way.IsDeclared || doubt.Reason != sema.NoDoubt) {
 			doubt.Reason = cmp.Or(doubt.Reason, sema.InvokedImplicitly)
 			in.doubts = append(in.doubts, doubt)
