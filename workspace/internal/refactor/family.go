@@ -52,9 +52,8 @@ func (r *Rename) adopt(d index.Decl) error {
 				r.addSymbol(resolver, symbol)
 			}
 		}
-		search := resolver.SearchWays(r.symbols...)
-		r.aliases = search.Keys
-		r.hosts = r.state.FilesOf(search.Files)
+		r.aliases = resolver.Search(r.symbols...).Keys
+		r.hosts = r.state.FilesOf(resolver.SearchWays(r.symbols...).Files)
 		if short := strings.TrimSuffix(r.name, r.scoping.OptionalSuffix); short != r.name {
 			r.keys = append(r.keys, r.language.NameOf(short))
 		}

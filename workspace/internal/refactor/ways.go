@@ -13,6 +13,7 @@ import (
 
 // fixedWays returns the ways to some symbols that hang on their name, and are no written use of it.
 func fixedWays(ctx context.Context, state *index.State, symbols []sema.Symbol) (fixed []uses.Way, _ error) {
+	var targets []*uses.Target
 	for _, symbol := range symbols {
 		d := state.DeclOf(symbol)
 		// A type has the ways to its constructors.
@@ -23,21 +24,24 @@ func fixedWays(ctx context.Context, state *index.State, symbols []sema.Symbol) (
 		if err != nil {
 			return nil, err
 		}
-		ways, err := target.Ways(ctx)
-		if err != nil {
-			return nil, err
-		}
+		targets = append(targets, target)
+	}
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	ways, err := uses.WaysTo(ctx, targets...)
+	for _, target := range targets {
 		// The surest way of a place comes first, and is the one that a trace lists.
 		listed := map[index.Place]bool{}
-		for _, way := range ways {
+		for _, way := range ways[target] {
 			isRepeat := listed[way.At] && !way.Via.IsOpen() && !way.IsDeclared
-			if way.IsLead() && !isRepeat || goesByName(way, symbol) {
+			if way.IsLead() && !isRepeat || goesByName(way, target.Symbol) {
 				fixed = append(fixed, way)
 			}
 			listed[way.At] = true
 		}
 	}
-	return fixed, nil
+	return fixed, err
 }
 
 func isSpecial(s sema.Symbol) bool {

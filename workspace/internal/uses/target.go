@@ -119,29 +119,56 @@ func (t *Target) arrival(way *Way) (Way, bool) {
 
 // Ways returns every way in, the surest first and otherwise by place. It reads only the files that may have one.
 func (t *Target) Ways(ctx context.Context) ([]Way, error) {
+	ways, err := WaysTo(ctx, t)
+	return ways[t], err
+}
+
+// WaysTo is Ways for one or more targets of a language. It reads each file once.
+func WaysTo(ctx context.Context, targets ...*Target) (map[*Target][]Way, error) {
 	var symbols []sema.Symbol
-	for _, proxy := range t.Proxies {
-		symbols = append(symbols, proxy.Symbol)
+	filter := &Filter{}
+	for _, t := range targets {
+		for _, proxy := range t.Proxies {
+			symbols = append(symbols, proxy.Symbol)
+		}
+		filter.Names = append(filter.Names, t.Symbol.Text())
 	}
 	var search sema.Search
-	if err := t.file.Ask(func(r *sema.Resolver) { search = r.SearchWays(symbols...) }); err != nil {
+	if err := targets[0].file.Ask(func(r *sema.Resolver) { search = r.SearchWays(symbols...) }); err != nil {
 		return nil, err
 	}
-	filter := &Filter{Keys: search.Keys, Names: []string{t.Symbol.Text()}}
-	found, err := parallel.Gather(ctx, t.state.Layout.Threads(), search.Files, func(file *sema.File) (ways []Way, _ error) {
-		err := In(t.state.FileOf(file), filter, func(way *Way) {
-			if arrived, arrives := t.arrival(way); arrives {
-				ways = append(ways, arrived)
+	filter.Keys, filter.Names = search.Keys, slices.Compact(filter.Names)
+	type arrival struct {
+		target *Target
+		way    Way
+	}
+	state := targets[0].state
+	arrivalsIn := func(file *sema.File) (arrivals []arrival, _ error) {
+		err := In(state.FileOf(file), filter, func(way *Way) {
+			for _, t := range targets {
+				if arrived, arrives := t.arrival(way); arrives {
+					arrivals = append(arrivals, arrival{t, arrived})
+				}
 			}
 		})
-		return ways, err
-	})
+		return arrivals, err
+	}
+	arrivals, err := parallel.Gather(ctx, state.Layout.Threads(), search.Files, arrivalsIn)
 	if err != nil {
 		return nil, err
 	}
-	found = append(t.withLinks(found), t.inMacros(found)...)
-	unparsed, err := t.UnparsedWays()
-	return ordered(append(found, unparsed...)), err
+	found := map[*Target][]Way{}
+	for _, a := range arrivals {
+		found[a.target] = append(found[a.target], a.way)
+	}
+	for _, t := range targets {
+		unparsed, err := t.UnparsedWays()
+		if err != nil {
+			return nil, err
+		}
+		found[t] = ordered(slices.Concat(t.withLinks(found[t]), t.inMacros(found[t]), unparsed))
+	}
+	return found, nil
 }
 
 // ordered keeps the surest way of each place.
