@@ -45,9 +45,15 @@ func hasCode(file *core.File) bool {
 	return false
 }
 
+func (r *rules) needLibrary() {
+	if r.library == nil {
+		r.library = r.loadLibrary()
+	}
+}
+
 // in returns the rules that read the code as a project compiles it. Projects that differ in no file share theirs.
 func (r *rules) in(build *project.Project) *rules {
-	r.library = r.loadLibrary()
+	r.needLibrary()
 	if len(r.shared) == 0 {
 		return r
 	}

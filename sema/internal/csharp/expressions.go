@@ -26,7 +26,7 @@ func (r *rules) typeOf(n tree.Node) *core.Type {
 }
 
 func (r *rules) evaluate(n tree.Node) *binding {
-	r.library = r.loadLibrary()
+	r.needLibrary()
 	switch n.Kind() {
 	case tree.Ident:
 		return r.identifier(n)

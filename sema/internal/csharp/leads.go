@@ -65,7 +65,7 @@ var brokenCode = []core.Doubt{core.Unparsed, core.DamagedFile, core.NotFound, co
 
 // Admits implements core.WayRules.
 func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
-	r.library = r.loadLibrary()
+	r.needLibrary()
 	isInstance := s.Parent().Kind().IsType() && !s.Has(mod.Static) && !s.Kind().IsType() && s.Kind() != tree.Constructor
 	switch {
 	case use.Reason == core.UnreadProject:

@@ -46,6 +46,9 @@ type rules struct {
 	build  *project.Project            // reads the files that it shares; nil leaves each to its first project
 	builds map[*project.Project]*rules // the same for all the rules of one Resolver
 
+	lastFile  *core.File
+	filesSeen int
+
 	typeSets  core.NodeMemo[typeSet]
 	bindings  core.NodeMemo[*binding]
 	locals    core.NodeMemo[*core.Locals]
@@ -131,6 +134,9 @@ func typeNamed(t *core.Type) *binding { return &binding{Answer: external.Answer,
 
 // binding returns what n stands for; inside a lambda on trial, under the parameter types being tried.
 func (r *rules) binding(n tree.Node) (m *binding) {
+	if !n.Exists() {
+		return unknown
+	}
 	current := r.trial
 	for r.trial != nil && !r.trial.lambda.Holds(n) {
 		r.trial = r.trial.outer
@@ -149,6 +155,7 @@ func (r *rules) binding(n tree.Node) (m *binding) {
 func (r *rules) Resolve(name tree.Node) core.Answer {
 	file := r.FileOf(name)
 	home := r.in(file.Project())
+	home.turnTo(file)
 	answer := home.resolve(name)
 	if name.Parent().Kind() == tree.Error {
 		// Only the names are left of this code, so one may have stood after any receiver.
@@ -156,6 +163,9 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	}
 	if !answer.Exists() {
 		answer = home.narrow(name, answer)
+	}
+	if !r.SeeksWays {
+		return answer
 	}
 	// A base access binds to that implementation, with no virtual dispatch ("Base access").
 	answer.Direct = receiverOf(name).Name() == wordBase
@@ -165,6 +175,21 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 		answer.Receiver = home.receiverType(name, answer.First())
 	}
 	return answer
+}
+
+// turnTo now and then drops the largest memos, whose values are seldom of use beyond one file.
+// No computation of these rules may be under way.
+func (r *rules) turnTo(file *core.File) {
+	const filesAtOnce = 32
+	if file == r.lastFile {
+		return
+	}
+	r.lastFile = file
+	r.filesSeen++
+	if r.filesSeen%filesAtOnce == 0 {
+		r.bindings = core.NodeMemo[*binding]{}
+		r.globalNames, r.sharedNames = core.Memo[scopeKey, *binding]{}, core.Memo[scopeKey, *binding]{}
+	}
 }
 
 // receiverOf returns what stands before the dot of a name, or none.

@@ -101,10 +101,10 @@ func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core
 	}
 	name := strings.ToLower(item.Child(role.Path).Text())
 	own, sameName := c.find(from, item), c.byLastPart[lastPart(name)]
-	for _, p := range c.program.Projects {
-		isRenamed := p.UnitAliases[name] != "" || len(own) > 0 && !slices.Contains(sameName, own[0])
-		hasChoice := isRenamed || len(sameName) > len(own)
-		if !hasChoice || !slices.Contains(from.Projects, p) && !mayFindOnPath(p, from) {
+	isRenamed := len(own) > 0 && !own[0].Outside && !slices.Contains(sameName, own[0])
+	hasRival := isRenamed || slices.ContainsFunc(sameName, func(file *core.File) bool { return !slices.Contains(own, file) })
+	for _, p := range c.units[from].projects() {
+		if !hasRival && p.UnitAliases[name] == "" {
 			continue
 		}
 		found := c.findFor(p, from, item)
@@ -123,9 +123,14 @@ func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core
 	return others
 }
 
-func mayFindOnPath(p *project.Project, file *core.File) bool {
+// projectsFor returns those that list a file, or have it on their search path.
+func (c *catalog) projectsFor(file *core.File) []*project.Project {
 	_, isUnit := unitStem(file.Path)
-	return isUnit && p.Language == tree.Delphi && slices.Contains(p.SearchPaths, path.Dir(file.Path))
+	folder := path.Dir(file.Path)
+	return core.Keep(c.program.Projects, func(p *project.Project) bool {
+		isOnPath := isUnit && p.Language == tree.Delphi && slices.Contains(p.SearchPaths, folder)
+		return isOnPath || slices.Contains(file.Projects, p)
+	})
 }
 
 // findFor is find under the settings of one project.

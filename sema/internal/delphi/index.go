@@ -11,6 +11,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // catalog knows every unit of a program, and which file a used unit's name means. All goroutines share it.
@@ -32,7 +33,8 @@ type catalog struct {
 
 // unit is one file, with what has been worked out about it.
 type unit struct {
-	file *core.File
+	file     *core.File
+	projects func() []*project.Project // that can compile it, if it is the workspace's
 
 	indexOnce sync.Once
 	index
@@ -51,6 +53,7 @@ func newCatalog(program *core.Program) *catalog {
 	c.reflectable = sync.OnceValue(c.findReflectable)
 	for _, file := range program.Files(tree.Delphi) {
 		c.units[file] = &unit{file: file}
+		c.units[file].projects = sync.OnceValue(func() []*project.Project { return c.projectsFor(file) })
 		if stem, isUnit := unitStem(file.Path); isUnit {
 			c.byStem[stem] = append(c.byStem[stem], file)
 			c.byLastPart[lastPart(stem)] = append(c.byLastPart[lastPart(stem)], file)

@@ -45,7 +45,9 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	if name.Role() == role.Path && name.Parent().Kind() == tree.ImportItem {
 		file := r.FileOf(name)
 		answer := r.units.answerForUnits(r.units.find(file, name.Parent()))
-		answer.Others = r.units.answerForUnits(r.units.findElsewhere(file, name.Parent())).Targets
+		if r.SeeksWays {
+			answer.Others = r.units.answerForUnits(r.units.findElsewhere(file, name.Parent())).Targets
+		}
 		return answer
 	}
 	if name.Parent().Kind() == tree.Error && r.isIdleWord(name) {
