@@ -67,6 +67,7 @@ const (
 	Registered        = core.Registered
 	UsedOutside       = core.UsedOutside
 	UnmappedFile      = core.UnmappedFile
+	NamedAlike        = core.NamedAlike
 	FileLevelCode     = core.FileLevelCode
 )
 

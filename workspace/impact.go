@@ -100,6 +100,7 @@ type assessment struct {
 	graph   *graph.Graph // of the workspace after the change
 	roots   []graph.Root
 	changed []index.Decl
+	edited  []*index.File
 	effects []func() Effect
 	counts  map[EffectKind]int
 	doubts  verdict
@@ -203,6 +204,7 @@ func (a *assessment) addSymbols(made *change.Change) error {
 			}
 		default:
 			a.roots = append(a.roots, graph.Root{Node: a.graph.NodeOf(s.Decl)})
+			a.edited = append(a.edited, s.File)
 		}
 		if s.Index == tree.NoDecl {
 			a.doubts.add(graph.Doubt{Reason: sema.FileLevelCode, At: index.Place{File: s.File}})
@@ -257,6 +259,11 @@ func (a *assessment) follow() {
 	}
 	if a.Tests != OnlyTests {
 		return
+	}
+	for _, reached := range a.graph.NamesakeTests(chosen, a.edited) {
+		if a.keepsFile(tests[reached.Node].File()) {
+			chosen = append(chosen, reached)
+		}
 	}
 	a.graph.OrderTests(chosen, func(n graph.Node) *index.File { return tests[n].File() }, a.roots)
 	toRun := listOf(chosen, func(r graph.Reached) graph.Test { return tests[r.Node] }).Collect()

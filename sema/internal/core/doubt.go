@@ -40,6 +40,7 @@ const (
 	UsedOutside
 	UnmappedFile
 	FileLevelCode
+	NamedAlike
 )
 
 var doubtWords = [...]struct{ code, meaning string }{
@@ -74,6 +75,7 @@ var doubtWords = [...]struct{ code, meaning string }{
 	UsedOutside:       {"used-outside", "code outside the workspace gets hold of it"},
 	UnmappedFile:      {"unmapped-file", "a file that is no source has changed"},
 	FileLevelCode:     {"file-level-code", "code outside any declaration has changed"},
+	NamedAlike:        {"named-alike", "its file is named for a changed one, though it is not seen to run the change"},
 }
 
 func (d Doubt) String() string { return doubtWords[d].code }
