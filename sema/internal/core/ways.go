@@ -53,6 +53,7 @@ type Way struct {
 	Targets []Symbol
 	Pattern Pattern
 	// Whether it would break if its targets were renamed follows from Via, unless one of these says otherwise.
+	// A rename edits a string that IgnoresName, if its Span is the name.
 	NeedsName, IgnoresName bool
 }
 

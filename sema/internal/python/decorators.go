@@ -119,8 +119,8 @@ func (r *rules) decoratorExposure(s core.Symbol) core.Exposure {
 	for decorator := range s.Node().All(role.Attribute) {
 		name := decorator.LastName()
 		switch {
-		case passiveDecorators[name.Text()]:
-		case s.Kind().HasCode() && r.onlyWraps(r.typeOf(decorator.First())):
+		case passiveDecorators[name.Text()], isClassSymbol(s) && isAttrs[r.libraryAt(decorator.First())]:
+		case s.Kind().HasCode() && r.onlyWraps(r.decoratorIn(decorator.First())):
 			// The wrapper takes its name, and so runs only for the uses of that.
 			exposure = core.Exposure{Via: via.Value, Note: "is wrapped by " + name.Text(), Holder: s}
 		default:
@@ -132,7 +132,20 @@ func (r *rules) decoratorExposure(s core.Symbol) core.Exposure {
 	return exposure
 }
 
-var copiesMetadata = setOf("wraps update_wrapper cast")
+var (
+	copiesMetadata = setOf("wraps update_wrapper cast")
+	// isAttrs holds the modules whose decorators write the methods of a class, as dataclass does.
+	isAttrs = setOf("attr attrs")
+)
+
+// decoratorIn returns the type of a decorator. What a factory returns says more than its annotation.
+func (r *rules) decoratorIn(written tree.Node) *core.Type {
+	factory := r.typeOf(written.Child(role.Callee))
+	if !factory.Is(routineForm) || factory.Symbol.IsOutside() {
+		return r.typeOf(written)
+	}
+	return r.inferredResult(factory.Symbol)
+}
 
 // onlyWraps reports whether a decorator is a function of the workspace that keeps nothing: it only calls what it gets,
 // from a function that it only returns.
@@ -195,9 +208,9 @@ func (r *rules) outsideDecorator(s core.Symbol) string {
 	return ""
 }
 
-// reflectingDecorator returns the name of a class's decorator or metaclass whose file reflects, or "".
-func (r *rules) reflectingDecorator(class core.Symbol) string {
-	for n := range class.Node().Children() {
+// reflectingDecorator returns the name of a class's decorator or metaclass whose file can reflect on a member, or "".
+func (r *rules) reflectingDecorator(member core.Symbol) string {
+	for n := range member.Parent().Node().Children() {
 		name := n.LastName()
 		if n.Child(role.Label).Name() == nameMetaclass {
 			name = n.Last().LastName()
@@ -207,7 +220,8 @@ func (r *rules) reflectingDecorator(class core.Symbol) string {
 		if !name.Exists() {
 			continue
 		}
-		if taker := r.resolve(name).First(); isOwn(taker) && mayReflect(taker.File) {
+		taker := r.resolve(name).First()
+		if isOwn(taker) && mayReflect(taker.File) && (!member.Kind().IsRoutine() || r.takesMethodsByName(taker.File)) {
 			return name.Text()
 		}
 	}

@@ -120,7 +120,7 @@ func (r *rules) memberExposure(s core.Symbol) core.Exposure {
 	if decorator := r.outsideDecorator(owner); decorator != "" && !r.hasUnseenBase(owner) {
 		return byName(via.Outside, "its class is handed to "+decorator)
 	}
-	if decorator := r.reflectingDecorator(owner); decorator != "" {
+	if decorator := r.reflectingDecorator(s); decorator != "" {
 		return byName(via.String, decorator+" gets its class, and may take it by a computed name")
 	}
 	if isTestFile(s.File) && !isFoundByTestRunner(owner) && !r.hasUnseenBase(owner) && !r.isTestBase(owner) {
@@ -193,6 +193,8 @@ func takesFew(method core.Symbol) bool {
 var toolModules = setOf(`wsgi asgi gunicorn.conf gunicorn_config celeryconfig fabfile dodo
 	hatch_build sitecustomize usercustomize lambda_function`)
 
+var migrationNames = strings.Fields("upgrade downgrade revision down_revision branch_labels depends_on")
+
 // isReadByTool reports whether a module's name is one that a tool looks for. Of settings those are the constants.
 func isReadByTool(s core.Symbol) bool {
 	key := moduleKey(s.File)
@@ -203,7 +205,8 @@ func isReadByTool(s core.Symbol) bool {
 		return strings.Contains(key, "doc")
 	default:
 		// Alembic's migrations have this variable.
-		return toolModules[name] || len(s.Parent().Declared(nameDownRevision)) > 0
+		isMigration := len(s.Parent().Declared(nameDownRevision)) > 0
+		return toolModules[name] || isMigration && startsWithAny(s.Text(), migrationNames)
 	}
 }
 

@@ -11,10 +11,10 @@ import (
 
 var (
 	// plainModules are those of the standard library whose values hold no objects of their callers.
-	plainModules = setOf(`base64 binascii bz2 calendar codecs csv datetime decimal difflib fnmatch fractions glob gzip
-		hashlib hmac html io ipaddress json locale lzma math mimetypes os pathlib platform re secrets shlex shutil socket
-		ssl stat statistics string struct subprocess tarfile tempfile textwrap time tomllib traceback unicodedata urllib
-		uuid zipfile zlib zoneinfo`)
+	plainModules = setOf(`base64 binascii bz2 calendar codecs csv datetime decimal difflib fnmatch fractions ftplib glob
+		gzip hashlib hmac html imaplib io ipaddress json locale lzma math mimetypes os pathlib platform poplib re secrets
+		shlex shutil smtplib socket ssl stat statistics string struct subprocess tarfile tempfile textwrap time tomllib
+		traceback unicodedata urllib uuid zipfile zlib zoneinfo`)
 	// passiveModules neither scan for subclasses, nor call more by name than the duckTypes have.
 	passiveModules = setOf(`abc argparse asyncio atexit bisect collections concurrent contextvars copy ctypes dataclasses
 		enum functools heapq inspect itertools logging mock multiprocessing operator pickle pprint pytest queue random

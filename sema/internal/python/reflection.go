@@ -95,9 +95,52 @@ func (f wayFinder) reflection(n tree.Node) {
 			way.Pattern = core.Pattern{Prefix: prefix, Suffix: suffix, IsMember: true}
 			f.report(way)
 		} else {
-			f.reach(way, f.reflected(access, prefix, suffix)...)
+			mayBeNamed := func(s core.Symbol) bool { return !s.Kind().IsRoutine() || !f.namesField(n) }
+			f.reach(way, core.Keep(f.reflected(access, prefix, suffix), mayBeNamed)...)
 		}
 	}
+}
+
+var (
+	listsFields = setOf("model_fields __fields__ __dataclass_fields__ __annotations__ __slots__ get_type_hints")
+	viewsTable  = setOf("items keys values")
+)
+
+// namesField reports whether a name is taken from a loop over the fields of a class, or its constructor's parameters.
+func (r *rules) namesField(name tree.Node) bool {
+	if name.Kind() == tree.Member && name.Last().Text() == "name" {
+		name = name.First()
+	}
+	loop := containerOf(r.onlyBinder(name)).Parent()
+	if loop.Kind() != tree.ForEach {
+		return false
+	}
+	source := loop.Child(role.Value)
+	if viewsTable[source.LastName().Text()] {
+		source = source.First().First()
+	}
+	switch last := source.LastName().Text(); last {
+	case "fields":
+		return r.isPassive(source)
+	case "parameters":
+		return hasName(loop.Ancestor(tree.Function, tree.Method), nameInit)
+	default:
+		return listsFields[last]
+	}
+}
+
+// takesMethodsByName reports whether a file lists attributes, or reads one by a computed name that may be a method's.
+func (r *rules) takesMethodsByName(file *core.File) bool {
+	return r.reflecting.Get(r.Resolver, file, func() bool {
+		for n := range r.Detail(file).Root().Subtree() {
+			taker := accessBy(n).LastName().Text()
+			reads := taker != "" && taker != "hasattr" && !isPatch[taker]
+			if isNamespace(n) || reads && n.Kind() != tree.Literal && !r.namesField(n) {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // isKnownObject reports whether all that a value can have of the workspace is known.
@@ -179,13 +222,37 @@ func (f wayFinder) namesOfFunctions(access, display tree.Node) {
 	}
 }
 
-// loopedOver returns the display that is written in the loop whose variable a name is, or none.
+// loopedOver returns the display over which a name is the variable of a loop, or none.
 func (r *rules) loopedOver(n tree.Node) tree.Node {
 	loop := r.onlyBinder(n).Parent()
-	if display := loop.Child(role.Value); loop.Kind() == tree.ForEach && isDisplay(display) {
-		return display
+	if loop.Kind() != tree.ForEach {
+		return tree.Node{}
 	}
-	return tree.Node{}
+	display := loop.Child(role.Value)
+	if display.Kind() == tree.Call && keepsElements[display.First().Text()] {
+		display = display.Child(role.Argument)
+	}
+	if variable := r.onlyBinder(display); variable.Parent().Op() == token.Assign && r.isOnlyLoopedOver(variable) {
+		display = variable.Parent().Child(role.Value)
+	}
+	if !isDisplay(display) {
+		return tree.Node{}
+	}
+	return display
+}
+
+var keepsElements = setOf("sorted reversed")
+
+// isOnlyLoopedOver reports whether nothing can add to what a variable holds.
+func (r *rules) isOnlyLoopedOver(variable tree.Node) bool {
+	scope := boundScope(variable)
+	if !isFunction(scope) && r.CountMentioning(tree.Python, variable.Name()) > 1 {
+		return false
+	}
+	return !slices.ContainsFunc(r.readsOf(variable.Name(), scope), func(use tree.Node) bool {
+		holder := use.Parent()
+		return holder.Kind() != tree.ForEach && !isComparison(holder) && !keepsElements[holder.First().Text()]
+	})
 }
 
 func isDisplay(n tree.Node) bool {

@@ -57,6 +57,22 @@ func (r *rules) AdaptRename(rename *core.Rename) {
 	r.refuseScopeReaders(rename)
 	r.refuseInjection(rename)
 	r.refuseKeywords(rename)
+	for _, use := range rename.Uses {
+		if r.alwaysMeans(use, rename.Symbols) {
+			rename.Respell(use, use.Span(), rename.New)
+		}
+	}
+}
+
+// alwaysMeans reports whether an attribute is one of some members in each of the classes that its receiver may have.
+func (r *rules) alwaysMeans(name tree.Node, members []core.Symbol) bool {
+	if name.Role() != role.Member || importOf(name).Exists() {
+		return false
+	}
+	receiver := r.typeOf(name.Parent().First())
+	return receiver.Is(core.Union) && !slices.ContainsFunc(receiver.Args, func(t *core.Type) bool {
+		return !t.Is(core.Null) && !slices.Contains(members, r.attributeIn(t, name.Name()).symbol)
+	})
 }
 
 // refuseScopeReaders cites the calls that see locals by their names.
@@ -95,7 +111,7 @@ func (r *rules) refuseKeywords(rename *core.Rename) {
 		callees = rename.Aliases
 	}
 	for _, s := range rename.Symbols {
-		if s.Kind() == tree.Field && !s.Decl().InBody {
+		if s.Kind() == tree.Field && !s.Decl().InBody && slices.ContainsFunc(r.withSubtypes(s.Parent()), r.mayTakeFields) {
 			callees = append(callees, s.Parent().Name())
 		}
 	}
@@ -123,6 +139,13 @@ func (r *rules) refuseKeywords(rename *core.Rename) {
 			rename.Refuse(label, "a keyword argument of this name may reach it")
 		}
 	}
+}
+
+// mayTakeFields reports whether a decorator, a base or a metaclass can make a constructor of the fields of a class.
+func (r *rules) mayTakeFields(class core.Symbol) bool {
+	isNamedTuple := r.isSubtype(core.NamedType(class), r.modelType("typing", "NamedTuple"))
+	isDecorated := class.Node().Child(role.Attribute).Exists()
+	return isNamedTuple || isDecorated || r.hasUnseenBase(class) || r.registrar(class) != ""
 }
 
 func (r *rules) callsOutside(call tree.Node) bool {

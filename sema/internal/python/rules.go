@@ -51,6 +51,7 @@ type rules struct {
 	sources       core.Memo[core.Symbol, []tree.Name]
 	closedClasses core.Memo[core.Symbol, bool]
 	closedModules core.Memo[*core.File, bool]
+	reflecting    core.Memo[*core.File, bool]
 	mixins        core.Memo[core.Symbol, bool]
 	settings      core.Memo[struct{}, []binding]
 	relations     core.Memo[struct{}, map[string][]core.Symbol]

@@ -19,13 +19,17 @@ var dottedPath = regexp.MustCompile(`^(?:[\w .-]+= *)?([\pL_][\pL\w]*(?:[.:][\pL
 
 // namesInString reports what a literal may stand for, as a name or as a dotted path.
 func (f wayFinder) namesInString(literal tree.Node) {
+	isEvaluated := f.isEvaluatedByMapper(literal)
+	if isEvaluated {
+		f.mappedClasses(literal)
+	}
 	text, isString := stringValue(literal)
 	if !isString || text == "" {
 		return
 	}
 	start := literal.Span().Start + uint32(strings.Index(literal.Text(), text))
 	if !strings.ContainsAny(text, ".:") {
-		if f.wanted(tree.NameOf(text)) {
+		if !isEvaluated && f.wanted(tree.NameOf(text)) {
 			f.nameInString(core.Way{At: literal, Span: spanOf(start, text), Via: via.String}, tree.NameOf(text))
 		}
 	} else if match := dottedPath.FindStringSubmatchIndex(text); match != nil {
@@ -51,7 +55,11 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 		way.Via, way.Use, way.Note = via.Name, core.Import, "it gives the value the name of its variable"
 		targets = append(targets, f.SymbolOf(statement.Parent().First()))
 	case accessBy(literal).Exists():
-		targets, isKnown = f.attributes(f.objectOf(accessBy(literal)), name)
+		object := f.objectOf(accessBy(literal))
+		targets, isKnown = f.attributes(object, name)
+		// An inferred instance may turn out to be of any class that has the name.
+		isExact := object.Is(moduleForm) || object.Is(core.Meta) || object.Is(core.Parameter)
+		way.IgnoresName = isKnown && !f.isOutside(object) && (isExact || len(f.attributesNamed(name)) == 1)
 	case subject.Exists():
 		way.Use = core.Read
 		for _, alternative := range f.alternatives(f.typeOf(subject)) {
@@ -63,6 +71,7 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 		// A string in a class's own body, as in __slots__, means its member if it has one.
 		if scope := scopeOf(literal); isClass(scope) {
 			targets = f.SymbolOf(scope).Declared(name)
+			way.IgnoresName = len(targets) > 0 && statement.First().Text() == "__slots__"
 		}
 		if len(targets) == 0 {
 			targets, way.Doubt = f.looselyNamed(literal, name), core.NamedInString
@@ -208,6 +217,7 @@ func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) 
 	}
 	file := f.FileOf(literal)
 	value := f.moduleType(f.moduleIn(f.importRoots(file), parts[0]))
+	isLookedUp := (isPatch[taker] || isLoader[taker]) && literal.Parent().Child(role.Argument) == literal
 	for i, part := range parts {
 		way := core.Way{At: literal, Span: spanOf(start, part), Via: via.String}
 		start += uint32(len(part)) + 1
@@ -220,7 +230,9 @@ func (f wayFinder) pathInString(literal tree.Node, start uint32, dotted string) 
 		default:
 			value, targets, way.Doubt = f.nextInPath(file, value, parts[i-1], part)
 		}
+		way.IgnoresName = isLookedUp && way.Doubt == core.NoDoubt
 		f.reach(way, targets...)
+		way.IgnoresName = false
 		if i < len(parts)-1 || isPatch[taker] || !f.mayBeLookedUp(literal) {
 			continue
 		}

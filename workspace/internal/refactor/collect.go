@@ -34,7 +34,7 @@ func (r *Rename) collect(ctx context.Context) error {
 		r.consider(name, respelled[name])
 		inTree[name.At] = true
 	}
-	// A macro's definition or an entry of an export list need not be among the names of the tree.
+	// A macro's definition or a string need not be among the names of the tree.
 	listed := slices.Clone(r.places)
 	for place, here := range ways {
 		if !inTree[place] && slices.ContainsFunc(here, r.isPlainUse) {
@@ -49,7 +49,8 @@ func (r *Rename) collect(ctx context.Context) error {
 	if err := r.checkOtherMeanings(ways); err != nil {
 		return err
 	}
-	fixed, err := fixedWays(ctx, r.state, r.symbols)
+	var fixed []uses.Way
+	fixed, r.strings, err = fixedWays(ctx, r.state, r.symbols)
 	for _, way := range fixed {
 		r.refuse(obstacleIn(way), way.At)
 	}
@@ -64,7 +65,7 @@ func (r *Rename) adoptOtherBuilds(ctx context.Context) (map[index.Place][]uses.W
 	found, err := parallel.Gather(ctx, r.state.Layout.Threads(), r.hosts, func(host *index.File) ([]uses.Way, error) {
 		var ways []uses.Way
 		err := uses.In(host, filter, func(way *uses.Way) {
-			if !way.Unnamed {
+			if !way.Unnamed || isEditableString(*way) {
 				ways = append(ways, *way)
 			}
 		})
@@ -99,7 +100,7 @@ func (f *family) has(way uses.Way) bool { return slices.Contains(f.symbols, way.
 func (r *Rename) isPlainUse(way uses.Way) bool {
 	_, isSpelled := r.Spelling(way.At)
 	isSure := way.Reason == sema.NoDoubt || way.Reason == sema.InactiveCode
-	return isSpelled && isSure && r.has(way) && way.Via <= via.Value
+	return isSpelled && isSure && r.has(way) && (way.Via <= via.Value || isEditableString(way))
 }
 
 // adapt asks the language's rules, and returns the names that they have respelled.
@@ -144,6 +145,8 @@ func (r *Rename) consider(name *uses.Name, isRespelled bool) {
 		if r.mayMeanLocal(name) {
 			r.refuse(name.Reason.Meaning(), name.At)
 		}
+	case isRespelled && name.Reason == sema.Dynamic:
+		// The rules have shown that it means one of the family, whichever that is at run time.
 	case !name.IsSure():
 		r.refuse(name.Reason.Meaning(), name.At)
 	case !r.isLocal() && !name.Inactive && !slices.ContainsFunc(r.symbols, isActive):

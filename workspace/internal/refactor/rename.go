@@ -30,7 +30,8 @@ type Rename struct {
 	newName  string
 	refusal  Refusal
 
-	edits map[offset]Edit // by their ends
+	edits   map[offset]Edit // by their ends
+	strings int             // that lead to the family, as they must afterwards
 }
 
 // offset is a point in a file.

@@ -133,10 +133,10 @@ func (r *Rename) checkNewWays(ctx context.Context, after *index.State) error {
 		return err
 	}
 	reason := fmt.Sprintf("with the name %s, it may be used where it is not today", r.newName)
-	if isFixed {
+	fixed, strings, err := fixedWays(ctx, after, renamed)
+	if isFixed || strings != r.strings {
 		r.refuse(reason, r.places[0])
 	}
-	fixed, err := fixedWays(ctx, after, renamed)
 	for _, way := range fixed {
 		r.refuse(reason, way.At)
 	}

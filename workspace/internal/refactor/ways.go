@@ -12,7 +12,10 @@ import (
 )
 
 // fixedWays returns the ways to some symbols that hang on their name, and are no written use of it.
-func fixedWays(ctx context.Context, state *index.State, symbols []sema.Symbol) (fixed []uses.Way, _ error) {
+// It also counts the strings that can follow a rename.
+func fixedWays(
+	ctx context.Context, state *index.State, symbols []sema.Symbol,
+) (fixed []uses.Way, strings int, _ error) {
 	var targets []*uses.Target
 	for _, symbol := range symbols {
 		d := state.DeclOf(symbol)
@@ -22,12 +25,12 @@ func fixedWays(ctx context.Context, state *index.State, symbols []sema.Symbol) (
 		}
 		target, err := uses.TargetOf(state, d)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		targets = append(targets, target)
 	}
 	if len(targets) == 0 {
-		return nil, nil
+		return nil, 0, nil
 	}
 	ways, err := uses.WaysTo(ctx, targets...)
 	for _, target := range targets {
@@ -37,12 +40,17 @@ func fixedWays(ctx context.Context, state *index.State, symbols []sema.Symbol) (
 			isRepeat := listed[way.At] && !way.Via.IsOpen() && !way.IsDeclared
 			if way.IsLead() && !isRepeat || goesByName(way, target.Symbol) {
 				fixed = append(fixed, way)
+			} else if isEditableString(way) {
+				strings++
 			}
 			listed[way.At] = true
 		}
 	}
-	return fixed, err
+	return fixed, strings, err
 }
+
+// isEditableString reports whether a way is a string that is proven to be looked up, and to be nothing else.
+func isEditableString(way uses.Way) bool { return way.Via == via.String && way.IgnoresName }
 
 func isSpecial(s sema.Symbol) bool {
 	return s.Kind() == tree.Constructor || s.Kind() == tree.Destructor

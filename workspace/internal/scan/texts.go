@@ -56,7 +56,8 @@ var (
 		{Role: Markup, Languages: []tree.Language{tree.Cpp, tree.Python}}: ".qml .glade",
 		{Role: Markup, Languages: python}:                                 ".kv .mako .ui",
 
-		{Role: Template, Languages: []tree.Language{tree.Python, tree.Rust}}: ".html .htm .jinja .jinja2 .j2 .tmpl .tpl",
+		{Role: Template, Languages: []tree.Language{tree.Python, tree.Rust}, isProse: isInFileName}: ".html .htm " +
+			".jinja .jinja2 .j2 .tmpl .tpl",
 		{Role: Settings, Languages: reflective, isProse: isUnqualified}: ".toml .cfg .ini .conf .config .yaml .yml " +
 			".json .xml .env .sh .service .csproj .props .targets",
 		{Role: DocTests, Languages: python}: ".rst .txt .md .doctest",
@@ -119,6 +120,11 @@ func isHyphenated(text string, start, end int) bool {
 	isJoined := strings.HasSuffix(text[:start], "-") || strings.HasPrefix(text[end:], "-")
 	return isJoined && !strings.HasSuffix(text[:start], ".") && !strings.HasSuffix(text[:start], "::")
 }
+
+var restOfFileName = regexp.MustCompile(`^[\w/.-]*\.(html?|jinja2?|j2|txt|css|js|png|svg)["']`)
+
+// isInFileName tells the parts of a quoted path, as in {% extends "main.html" %}.
+func isInFileName(text string, _, end int) bool { return restOfFileName.MatchString(text[end:]) }
 
 func isUnqualified(text string, start, _ int) bool { return Qualifier(text, start) == "" }
 
