@@ -50,12 +50,12 @@ func unreadLandmarks(s *selection) (landmarks []func() Landmark) {
 		if language == "" || s.state.Layout.IsBundled(path) {
 			continue
 		}
-		if f := search.ReadOther(s.state, path); f != nil {
-			sum, count := unread[language], text.CountLines(f.Text())
+		search.SkimOther(s.state, path, func(content string) {
+			sum, count := unread[language], text.CountLines(content)
 			sum.Name, sum.Files, sum.Lines = language, sum.Files+1, sum.Lines+count
 			unread[language] = sum
 			lines += count
-		}
+		})
 	}
 	largestFirst := func(a, b Landmark) int { return cmp.Or(b.Lines-a.Lines, cmp.Compare(a.Name, b.Name)) }
 	for _, sum := range slices.SortedFunc(maps.Values(unread), largestFirst) {

@@ -73,7 +73,7 @@ func hitRecord(found search.Hit, withSource bool) Hit {
 func (v *View) Lines(path string, first, last int) (Excerpt, error) {
 	f, err := v.file(path)
 	if relative, _ := v.relative(path); err != nil {
-		f = search.ReadOther(v.state, relative)
+		f = search.SkimOther(v.state, relative, func(string) {})
 	}
 	if f == nil {
 		return Excerpt{}, err

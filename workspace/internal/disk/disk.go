@@ -139,7 +139,12 @@ func ReadNativeUpTo(native string, limit int64) ([]byte, error) {
 
 // Read returns the bytes of a file that Open accepts and that has no more than limit of them.
 func (r Root) Read(path string, limit int64) ([]byte, error) {
-	return r.read(path, func(size int64) (int64, error) {
+	return r.ReadInto(new([]byte), path, limit)
+}
+
+// ReadInto is Read, into a room that it replaces if the bytes do not fit.
+func (r Root) ReadInto(room *[]byte, path string, limit int64) ([]byte, error) {
+	return r.read(room, path, func(size int64) (int64, error) {
 		if size > limit {
 			return 0, ErrTooLarge
 		}
@@ -149,11 +154,14 @@ func (r Root) Read(path string, limit int64) ([]byte, error) {
 
 // Head returns up to length bytes from the start of a file that Open accepts.
 func (r Root) Head(path string, length int64) ([]byte, error) {
-	return r.read(path, func(size int64) (int64, error) { return min(size, length), nil })
+	return r.read(new([]byte), path, func(size int64) (int64, error) { return min(size, length), nil })
 }
 
-func (r Root) read(path string, wanted func(size int64) (int64, error)) ([]byte, error) {
-	file, size, err := r.Open(path)
+func (r Root) read(room *[]byte, path string, wanted func(size int64) (int64, error)) ([]byte, error) {
+	file, size, err := openQuickly(r.native(path))
+	if err != nil {
+		file, size, err = r.Open(path)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -161,8 +169,11 @@ func (r Root) read(path string, wanted func(size int64) (int64, error)) ([]byte,
 	if size, err = wanted(size); err != nil {
 		return nil, err
 	}
+	if *room == nil || int64(len(*room)) < size {
+		*room = make([]byte, size)
+	}
 	// A file that grows or shrinks meanwhile gets a new stamp, and is read again next time.
-	data := make([]byte, size)
+	data := (*room)[:size]
 	count, err := io.ReadFull(file, data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return nil, withoutPath(err)

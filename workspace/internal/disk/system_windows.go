@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"io"
 	"io/fs"
 	"os"
 	"unsafe"
@@ -57,3 +58,5 @@ func openPlain(native string) (*os.File, error) {
 	}
 	return os.Open(native)
 }
+
+func openQuickly(native string) (io.ReadCloser, int64, error) { return OpenNative(native) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -41,17 +42,22 @@ type Source struct {
 
 func readSource(l *layout.Layout, path string) *Source {
 	s := &Source{Path: path, root: l.Root, stamp: l.Root.Stamp(path)}
-	hints := l.Hints(path)
+	content, encoding, err := s.decode(s.notingHints(l))
+	s.Encoding, s.IsGuessed = encoding.String(), encoding.Guessed
+	s.setText(content)
+	s.Err = err
+	return s
+}
+
+// notingHints returns the Hints for the first reading, which note what a later one needs.
+func (s *Source) notingHints(l *layout.Layout) text.Hints {
+	hints := l.Hints(s.Path)
 	configured := hints.Legacy
 	hints.Legacy = func() string {
 		s.Legacy, s.IsLegacy = configured(), true
 		return s.Legacy
 	}
-	content, encoding, err := s.decode(hints)
-	s.Encoding, s.IsGuessed = encoding.String(), encoding.Guessed
-	s.setText(content)
-	s.Err = err
-	return s
+	return hints
 }
 
 func overlaySource(path, content string) *Source {
@@ -107,6 +113,24 @@ func (s *Source) Text() string {
 	return *s.text.Load()
 }
 
+var rooms = sync.Pool{New: func() any { return new([]byte) }}
+
+// Skim lends the text to a function that keeps no part of it. Where no later question would gain, it is not kept.
+func (f *File) Skim(use func(text string)) {
+	if f.text.Load() != nil || !f.state.Layout.IsOneShot() {
+		use(f.Text())
+		return
+	}
+	room := rooms.Get().(*[]byte)
+	defer rooms.Put(room)
+	data, _ := f.root.ReadInto(room, f.Path, layout.MaxSourceSize)
+	content := strings.TrimPrefix(unsafe.String(unsafe.SliceData(data), len(data)), "\uFEFF")
+	if f.digestOf(content) != f.Digest {
+		content = f.Text() // It has another encoding, or has changed.
+	}
+	use(content)
+}
+
 // release lets go of the text until it is asked for again.
 func (s *Source) release() {
 	s.reading.Lock()
@@ -132,7 +156,13 @@ func (s *Source) digestRead() uint64 {
 
 // Check returns ErrOutdated if the text is Outdated.
 func (s *Source) Check() error {
-	if s.Outdated() {
+	s.Text()
+	return s.CheckIfRead()
+}
+
+// CheckIfRead is Check, but passes a text that has not been asked for.
+func (s *Source) CheckIfRead() error {
+	if s.spoilt.Load() {
 		return fmt.Errorf("%s: %w", s.Path, ErrOutdated)
 	}
 	return nil

@@ -25,7 +25,7 @@ func (r *Rename) Left() (citations []string) {
 		if !slices.Contains(documentExtensions, strings.ToLower(path.Ext(file))) {
 			continue
 		}
-		if f := r.state.ReadOther(file, maxDocumentSize); f != nil {
+		if f := r.state.SkimOther(file, maxDocumentSize, func(string) {}); f != nil {
 			citations = r.appendProse(citations, f, nil)
 		}
 	}

@@ -31,9 +31,9 @@ var (
 	dataExtensions  = setOf(`.csv .har .lock .log .map .po .pot .snap .svg .tsv .xlf .xliff`)
 	proseExtensions = setOf(`.adoc .md .mdx .rst .txt`)
 
-	translation = regexp.MustCompile(`[/._][a-z]{2,3}[-_]([A-Z]{2}|[A-Z][a-z]{3}|ploc\w?)[/.-]|` +
-		`(?i:i18n|l10n|locales?|locali[sz]ations?|translations?)/(.*/)?[a-z]{2,3}[/.]`)
-	english = regexp.MustCompile(`[/._]en([-_]US)?[/.]`)
+	languageTag  = regexp.MustCompile(`[/._][a-z]{2,3}[-_]([A-Z]{2}|[A-Z][a-z]{3}|ploc\w?)[/.-]`)
+	localeFolder = regexp.MustCompile(`(?i:i18n|l10n|locales?|locali[sz]ations?|translations?)/(.*/)?[a-z]{2,3}[/.]`)
+	english      = regexp.MustCompile(`[/._]en([-_]US)?[/.]`)
 )
 
 func genreOf(file string) genre {
@@ -43,12 +43,21 @@ func genreOf(file string) genre {
 		return data
 	case scan.UnreadLanguageOf(file) != "", scan.IsMarkup(file), kind != nil && kind.Role == scan.Template:
 		return code
-	case translation.MatchString(file) && !english.MatchString(file):
+	case isTranslation(file):
 		return data
 	case proseExtensions[extension] && path.Base(file) != "CMakeLists.txt":
 		return prose
 	}
 	return settings
+}
+
+func isTranslation(file string) bool {
+	isTagged := strings.ContainsAny(file, "-_") && languageTag.MatchString(file)
+	lower := strings.ToLower(file)
+	mayBeFiled := slices.ContainsFunc([]string{"i18n", "l10n", "local", "translation"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+	return (isTagged || mayBeFiled && localeFolder.MatchString(file)) && !english.MatchString(file)
 }
 
 // document is a file, with what it has of a question.
@@ -66,44 +75,46 @@ type document struct {
 	passages     []passage // the best first
 }
 
-// ReadOther reads one of the workspace's files that are not parsed. It returns nil if there is none, or it has no text.
-func ReadOther(state *index.State, file string) *index.File {
+// SkimOther skims one of the workspace's files that are not parsed. It returns nil if there is none, or it has no text.
+func SkimOther(state *index.State, file string, use func(text string)) *index.File {
 	_, isOther := slices.BinarySearch(state.Layout.Others, file)
 	_, isProjectFile := slices.BinarySearch(state.Layout.ProjectFiles(), file)
 	if !isOther && !isProjectFile || binaryExtensions[strings.ToLower(path.Ext(file))] {
 		return nil
 	}
-	return state.ReadOther(file, maxOtherSize)
+	return state.SkimOther(file, maxOtherSize, use)
 }
 
 func (q *question) readOther(state *index.State, file string) *document {
-	kind := genreOf(file)
-	if kind == data && !q.isExact && len(q.phrases) == 0 {
+	d := &document{genre: genreOf(file)}
+	if d.genre == data && !q.isExact && len(q.phrases) == 0 {
 		return nil
 	}
-	if f := ReadOther(state, file); f != nil {
-		return q.read(f, kind)
+	d.File = SkimOther(state, file, func(text string) { q.findIn(d, file, text) })
+	if d.hasNothing() {
+		return nil
 	}
-	return nil
+	return d
 }
 
-func (q *question) read(f *index.File, kind genre) *document {
-	text := f.Text()
-	d := &document{File: f, genre: kind, size: len(text), exact: indexAll(text, q.written)}
+func (q *question) readSource(f *index.File) *document {
+	d := &document{File: f, genre: source}
+	f.Skim(func(text string) { q.findIn(d, f.Path, text) })
+	return d
+}
+
+func (q *question) findIn(d *document, file, text string) {
+	d.size, d.exact = len(text), indexAll(text, q.written)
 	if len(q.phrases) > 0 && containsAll(text, q.phrases) {
 		d.quoted = indexAll(text, q.phrases[0])
 	}
-	if kind != data {
+	if d.genre != data {
 		d.occurrences = q.scan(text)
-		d.inPath = q.scan(f.Path)
+		d.inPath = q.scan(file)
 	}
 	if q.words > 2 && len(q.written) <= maxMessageSize && len(d.exact) == 0 {
 		d.printers = q.printers(text, d.occurrences)
 	}
-	if kind != source && d.hasNothing() {
-		return nil
-	}
-	return d
 }
 
 func (d *document) hasNothing() bool { return len(d.occurrences)+len(d.exact)+len(d.quoted) == 0 }
@@ -119,15 +130,33 @@ func containsAll(text string, phrases []string) bool {
 
 // indexAll returns the first offset of a phrase in each line that has it.
 func indexAll(text, phrase string) (offsets []uint32) {
-	for from := 0; from < len(text); {
-		at := strings.Index(text[from:], phrase)
-		if at < 0 {
+	// A text is passed over fastest by a byte that it seldom has.
+	rare := rarestIn(phrase)
+	for from := 0; from+rare < len(text); {
+		found := strings.Index(text[from+rare:], phrase[rare:])
+		if found < 0 {
 			break
 		}
-		offsets = append(offsets, uint32(from+at))
-		from = max(from+at+1, int(lineAround(text, uint32(from+at)).End))
+		at := from + found
+		from = at + 1
+		if strings.HasPrefix(text[at:], phrase) {
+			offsets = append(offsets, uint32(at))
+			from = max(from, int(lineAround(text, uint32(at)).End))
+		}
 	}
 	return offsets
+}
+
+// rarestIn returns the offset of the first byte of a phrase that code has least often.
+func rarestIn(phrase string) (rarest int) {
+	const commonFirst = " etsraniol\nc_dup(),m.f/h=g;-b:\"*'yTSCvE0xAI1RwPk"
+	rank := func(at int) uint { return uint(strings.IndexByte(commonFirst, phrase[at])) }
+	for at := range len(phrase) {
+		if rank(at) > rank(rarest) {
+			rarest = at
+		}
+	}
+	return rarest
 }
 
 // isWholeLiteral reports whether a span is all that stands between two quotes or tags.

@@ -164,6 +164,9 @@ func (r *ranking) bestLine(text string, occurrences []occurrence) (best float64,
 
 // weigh gives a document its passages in the scope, and its score.
 func (r *ranking) weigh(d *document, s Scope) {
+	if d.Outdated() {
+		return
+	}
 	regions := outlineOf(d.File)
 	d.passages = slices.DeleteFunc(d.divide(regions), func(p passage) bool { return !s.keeps(d.File, p.symbol) })
 	if len(d.passages) == 0 {

@@ -29,8 +29,7 @@ type question struct {
 	isExact bool     // it is one phrase, and nothing else
 	words   int
 	terms   []term
-	// starts has the first three bytes of every stem, five bits of each, which are the same in either case.
-	starts [1 << 15]bool
+	sieve   sieve
 }
 
 var (
@@ -112,15 +111,10 @@ func (q *question) add(t term) termSet {
 	}
 	q.terms = append(q.terms, t)
 	for _, spelled := range []string{t.stem, strings.ToUpper(t.stem), capitalized(t.stem)} {
-		for third := range 32 {
-			start := spelled + string(rune(third))
-			q.starts[startKey(startKey(startKey(0, start[0]), start[1]), start[min(2, len(start)-1)])%(1<<15)] = true
-		}
+		q.sieve.add(spelled)
 	}
 	return 1 << (len(q.terms) - 1)
 }
-
-func startKey(key uint, next byte) uint { return key<<5 | uint(next&31) }
 
 func capitalized(word string) string {
 	letters := []rune(word)
@@ -153,23 +147,12 @@ type occurrence struct {
 
 // scan returns the occurrences of all terms in a text, in order. It is the one pass over the whole workspace.
 func (q *question) scan(text string) (found []occurrence) {
-	for at := q.nextStart(text, 0); at >= 0; at = q.nextStart(text, at+1) {
+	for at := q.sieve.next(text, 0); at >= 0; at = q.sieve.next(text, at+1) {
 		if startsWord(text, at) {
 			found = q.appendAt(found, text, at)
 		}
 	}
 	return found
-}
-
-func (q *question) nextStart(text string, from int) int {
-	var key uint
-	for at := from; at < len(text); at++ {
-		key = startKey(key, text[at])
-		if q.starts[key%(1<<15)] && at >= from+2 {
-			return at - 2
-		}
-	}
-	return -1
 }
 
 func (q *question) appendAt(found []occurrence, text string, at int) []occurrence {

@@ -64,7 +64,7 @@ const (
 	hitsPerFile = 3
 )
 
-// Search returns the lines that answer a question, the best first. It reads every file once, and parses none.
+// Search returns the lines that answer a question, the best first. It skims every file, and parses none.
 func (s Scope) Search(ctx context.Context, written string) ([]Hit, error) {
 	q := parseQuestion(written)
 	documents, err := s.readAll(ctx, q)
@@ -73,11 +73,6 @@ func (s Scope) Search(ctx context.Context, written string) ([]Hit, error) {
 	}
 	r := newRanking(q, documents)
 	documents = slices.DeleteFunc(documents, (*document).hasNothing)
-	for _, d := range documents {
-		if err := d.Check(); err != nil {
-			return nil, err
-		}
-	}
 	r.sortRoughly(documents)
 	best, err := s.weighBest(ctx, r, documents)
 	if err != nil {
@@ -94,6 +89,11 @@ func (s Scope) Search(ctx context.Context, written string) ([]Hit, error) {
 	if !q.isExact {
 		hits = slices.Concat(hits, s.quotedHits(documents), wordHits(best))
 	}
+	for _, d := range documents {
+		if err := d.CheckIfRead(); err != nil {
+			return nil, err
+		}
+	}
 	return distinct(hits), nil
 }
 
@@ -101,7 +101,7 @@ func (s Scope) readAll(ctx context.Context, q *question) ([]*document, error) {
 	documents := make([]*document, len(s.Files)+len(s.Others))
 	err := s.Threads.For(ctx, len(documents), func(i int) {
 		if i < len(s.Files) {
-			documents[i] = q.read(s.Files[i], source)
+			documents[i] = q.readSource(s.Files[i])
 		} else {
 			documents[i] = q.readOther(s.State, s.Others[i-len(s.Files)])
 		}
@@ -156,7 +156,7 @@ type placed struct {
 
 // place returns the hits at some offsets of a document, if the scope has them.
 func (s Scope) place(d *document, match Match, offsets []uint32, order func(i int) int) (hits []placed) {
-	if len(offsets) == 0 {
+	if len(offsets) == 0 || d.Outdated() {
 		return nil
 	}
 	regions := outlineOf(d.File)
