@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
@@ -89,6 +91,9 @@ func (l *Lexer) openBranch(holds bool, directive tree.Span) {
 	if b.inactive {
 		b.condition = l.Intern(l.Source(directive))
 		l.outer, l.Stream = append(l.outer, l.Stream), Stream{}
+		if last := len(l.spareTokens) - 1; last >= 0 {
+			l.Tokens, l.spareTokens = l.spareTokens[last], l.spareTokens[:last]
+		}
 	}
 }
 
@@ -102,9 +107,11 @@ func (l *Lexer) closeBranch(directive tree.Span) *branch {
 		inner, last := l.Stream, len(l.outer)-1
 		l.outer, l.Stream, b.inactive = l.outer[:last], l.outer[last], false
 		if len(inner.Tokens)+len(inner.Regions) > 0 {
-			inner.Tokens = append(inner.Tokens, Token{Kind: token.EOF, Span: tree.Span{Start: directive.Start, End: directive.Start}})
-			l.Regions = append(l.Regions, Region{inner, len(l.Tokens), b.condition})
+			end := Token{Kind: token.EOF, Span: tree.Span{Start: directive.Start, End: directive.Start}}
+			kept := Stream{slices.Concat(inner.Tokens, []Token{end}), inner.Regions}
+			l.Regions = append(l.Regions, Region{kept, len(l.Tokens), b.condition})
 		}
+		l.spareTokens = append(l.spareTokens, inner.Tokens[:0])
 	}
 	return b
 }

@@ -62,6 +62,8 @@ type Lexer struct {
 	branches  []branch
 	outer     []Stream // the streams around the one being written
 	muted     int      // above zero, problems are counted but not recorded
+
+	spareTokens [][]Token // scratch for inactive branches
 }
 
 // SpanFrom returns the span from start, a position in Text, to Pos.

@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -50,16 +52,20 @@ type place struct {
 	lastError int // the token at which the last error was raised or its recovery ended
 }
 
+// Room for tokens and nodes is made at once, as growing it step by step leaves four times as much garbage.
+const bytesPerToken, mostExpected = 8, 1 << 18
+
 // Reset readies p for another file.
 func (p *Parser) Reset(language *Language, version Version, text string) {
 	language.once.Do(language.buildTables)
 	p.words.reset()
+	expected := min(len(text)/bytesPerToken, mostExpected)
 	p.Lexer = Lexer{
 		Language: language, Version: version, Text: text, main: text,
-		Stream: Stream{Tokens: p.Tokens[:0]}, words: p.words,
+		Stream: Stream{Tokens: slices.Grow(p.Tokens[:0], expected)}, words: p.words, spareTokens: p.spareTokens,
 	}
 	p.cursor = cursor{partners: p.partners[:0]}
-	p.Nodes, p.depth, p.mostNodes, p.abandoned = p.Nodes[:0], 0, 1<<22+4*len(text), false
+	p.Nodes, p.depth, p.mostNodes, p.abandoned = slices.Grow(p.Nodes[:0], expected), 0, 1<<22+4*len(text), false
 }
 
 // Begin ends lexing, and moves to the first token.
