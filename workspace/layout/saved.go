@@ -77,6 +77,9 @@ func (l *Layout) Restore(ctx context.Context, data []byte) (*Layout, error) {
 	return next, nil
 }
 
+// IsRestored reports whether it is the Layout that was saved.
+func (l *Layout) IsRestored() bool { return l.restored }
+
 // NeedsSaving reports whether saving the Layout would spare the next run some work.
 func (l *Layout) NeedsSaving() bool { return !l.restored || l.ledger.Restamped() }
 

@@ -187,11 +187,10 @@ func (a *assembler) succeed(old *unit, r recipe, key uint64) *unit {
 		return newUnit(r, key, a.store, cache.Inputs{})
 	}
 	inputs := old.learnt()
-	found, edited := compare(inputs, a.store)
-	if !found {
+	if !a.before.sameLayout && !findsAlike(inputs, a.Layout) {
 		return newUnit(r, key, a.store, cache.Inputs{})
 	}
-	next := old
+	next, edited := old, editedSince(inputs, a.store)
 	if len(edited) > 0 || old.reader == nil {
 		// A reader remembers the texts that it has seen.
 		next = newUnit(r, key, a.store, inputs)

@@ -23,6 +23,7 @@ type past struct {
 	details *detailCache
 
 	sparesTexts bool // a text is let go once it is parsed, as if its outline had come from the cache
+	sameLayout  bool // so every include finds what it did
 	borrowed    bool // its units go on serving the State that they came from
 }
 
@@ -31,8 +32,8 @@ func Build(
 	ctx context.Context, l *layout.Layout, installed *libraries.Set, cached cache.Pack, progress Progress,
 ) (*State, error) {
 	files, before := &store{layout: l, libraries: installed}, unpack(cached, l.Root)
-	before.sparesTexts = l.IsOneShot()
-	current, err := sweep(ctx, before.sources, files, false)
+	before.sparesTexts, before.sameLayout = l.IsOneShot(), l.IsRestored()
+	current, err := sweep(ctx, before, files)
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +50,8 @@ func (s *State) Refresh(ctx context.Context, overlays map[string]string, progres
 	}
 	files := &store{layout: l, libraries: s.Libraries.Current(l), overlays: overlays}
 	before := past{sources: s.store.all(), parses: s.parses, units: s.units, details: s.details}
-	current, err := sweep(ctx, before.sources, files, l == s.Layout)
+	before.sameLayout = l == s.Layout
+	current, err := sweep(ctx, before, files)
 	if err != nil {
 		return nil, err
 	}
@@ -82,12 +84,12 @@ func currentLayout(ctx context.Context, l *layout.Layout, overlays map[string]st
 	return l.Reread(ctx, unsaved)
 }
 
-// sweep returns what each of sources is now, or nil if it has left the layout.
-func sweep(ctx context.Context, sources []*Source, next *store, sameLayout bool) ([]*Source, error) {
-	return parallel.Map(ctx, next.layout.Threads(), sources, func(s *Source) *Source {
-		if !sameLayout && !next.layout.Has(s.Path) {
+// sweep returns what each earlier source is now, or nil if it has left the layout.
+func sweep(ctx context.Context, before past, next *store) ([]*Source, error) {
+	return parallel.Map(ctx, next.layout.Threads(), before.sources, func(s *Source) *Source {
+		if !before.sameLayout && !next.layout.Has(s.Path) {
 			return nil
 		}
-		return s.current(next, sameLayout)
+		return s.current(next, before.sameLayout)
 	})
 }

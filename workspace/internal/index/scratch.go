@@ -25,7 +25,7 @@ func (s *State) Scratch(ctx context.Context, texts map[string]string) (*State, e
 		_, edited := texts[source.Path]
 		return edited
 	}))
-	before := past{parses: s.parses, units: s.units, borrowed: true}
+	before := past{parses: s.parses, units: s.units, borrowed: true, sameLayout: l == s.Layout}
 	if l == s.Layout {
 		if revised := newAssembler(files, before, nil).revise(s, slices.Collect(maps.Keys(texts))); revised != nil {
 			return revised, nil

@@ -132,20 +132,27 @@ func digestFilesNamed(l *layout.Layout, key string) uint64 {
 	return xxh3.HashString(strings.Join(l.FilesNamed(key), "\x00"))
 }
 
-// compare reports whether every include would still find the same files and, if so, which texts have been edited.
-func compare(in cache.Inputs, files *store) (found bool, edited []string) {
+// findsAlike reports whether every include would find the same files in a layout.
+func findsAlike(in cache.Inputs, l *layout.Layout) bool {
 	for key, digest := range in.Names {
-		if digestFilesNamed(files.layout, key) != digest {
-			return false, nil
+		if digestFilesNamed(l, key) != digest {
+			return false
 		}
 	}
-	for path, digest := range in.Texts {
-		if !files.layout.Has(path) {
-			return false, nil
+	for path := range in.Texts {
+		if !l.Has(path) {
+			return false
 		}
+	}
+	return true
+}
+
+// editedSince returns the files whose texts are not those that were read.
+func editedSince(in cache.Inputs, files *store) (edited []string) {
+	for path, digest := range in.Texts {
 		if files.get(path).Digest != digest {
 			edited = append(edited, path)
 		}
 	}
-	return true, edited
+	return edited
 }
