@@ -40,7 +40,12 @@ func search(ctx context.Context, c *call) (answer, error) {
 
 func routes(ctx context.Context, c *call) (answer, error) {
 	found, err := c.view.Routes(ctx, c.Query, c.filter())
-	return listed(Result{}, found), err
+	if err != nil {
+		return answer{}, err
+	}
+	var head Result
+	head.Resolution, head.Reasons, head.Doubts, err = c.view.RouteDoubts(ctx, c.filter())
+	return listed(head, found), err
 }
 
 func problems(ctx context.Context, c *call) (answer, error) {

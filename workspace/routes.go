@@ -9,6 +9,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
@@ -45,6 +46,41 @@ func (v *View) Routes(ctx context.Context, query string, filter Filter) (List[Ro
 	return listOf(routes, func(route Route) Route { return route }), cmp.Or(err, ctx.Err())
 }
 
+// RouteDoubts tells whether Routes lists all that filter keeps, and if not, why.
+func (v *View) RouteDoubts(ctx context.Context, filter Filter) (_ Resolution, reasons []string, _ []Doubt, _ error) {
+	s, err := v.compile(filter)
+	if err != nil {
+		return "", nil, nil, err
+	}
+	var all verdict
+	err = v.ask(func(r *sema.Resolver) {
+		for _, doubt := range r.RouteDoubts() {
+			if s.keepsEndpoint(doubt.Endpoint) {
+				all.add(graph.Doubt{Reason: doubt.Reason, At: uses.PlaceOf(v.state, doubt.Endpoint), Note: doubt.Note})
+			}
+		}
+	})
+	isAsked := map[tree.Language]bool{}
+	for _, f := range s.wholeFiles() {
+		if f.Outline != nil && f.Outline.Damaged() && sema.MayHaveRoutes(f.Language) {
+			all.add(graph.Doubt{Reason: sema.DamagedFile, At: index.Place{File: f}})
+		}
+		if !isAsked[f.Language] && sema.MayHaveRoutes(f.Language) {
+			for _, gap := range uses.GapsOf(v.state, f.Language) {
+				all.add(graph.Doubt{Reason: gap.Reason, At: gap.At, Note: gap.Note})
+			}
+		}
+		isAsked[f.Language] = true
+	}
+	resolution, reasons, doubts := all.result()
+	return resolution, reasons, doubts, cmp.Or(err, ctx.Err())
+}
+
+func (s *selection) keepsEndpoint(end sema.Endpoint) bool {
+	file := index.Decl{File: uses.PlaceOf(s.state, end).File, Index: tree.NoDecl}
+	return s.keepsDecl(cmp.Or(s.state.DeclOf(end.Symbol), file))
+}
+
 // ask lends a Resolver to a question about the whole workspace, if that has a source.
 func (v *View) ask(question func(*sema.Resolver)) error {
 	if at := slices.IndexFunc(v.state.Files, func(f *index.File) bool { return f.Outline != nil }); at >= 0 {
@@ -58,7 +94,7 @@ func (s *selection) routeRecords(ends []sema.Endpoint) (routes []Route) {
 		place := uses.PlaceOf(s.state, end)
 		d := s.state.DeclOf(end.Symbol)
 		switch {
-		case !s.keepsDecl(cmp.Or(d, index.Decl{File: place.File, Index: tree.NoDecl})):
+		case !s.keepsEndpoint(end):
 		case end.Written == "":
 			routes = append(routes, Route{symbolRecord(d.Definition()), end.Name})
 		default:

@@ -10,7 +10,7 @@ import (
 
 func (r *renderer) routes(ctx context.Context, args Arguments) (string, error) {
 	return list(ctx, r, args, protocol.MaxItemsLimit, func(found protocol.Listing[workspace.Route]) string {
-		text := "routes: " + countOf(found.Total) + "\n"
+		text := "routes: " + countOf(found.Total) + ", " + certainty(found.Result) + "\n"
 		for _, route := range found.Items {
 			name := plain.Line(route.Name)
 			if route.ID != "" {
@@ -18,6 +18,6 @@ func (r *renderer) routes(ctx context.Context, args Arguments) (string, error) {
 			}
 			text += "  " + plain.Line(route.Route) + "  " + plain.Line(route.Citation) + " " + name + "\n"
 		}
-		return text
+		return text + doubtLines(found.Result)
 	})
 }

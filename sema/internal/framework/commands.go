@@ -119,7 +119,16 @@ func readInvocations(r *reader, file *core.File) {
 // readSubparsers reads parser.add_parser("name").set_defaults(func=handler).
 func readSubparsers(r *reader, file *core.File) {
 	for call := range r.callsIn(file, "set_defaults") {
-		for _, parser := range r.values(call.receiver()) {
+		parsers := r.values(call.receiver())
+		// One variable often serves each subcommand in turn.
+		block := call.Ancestor(tree.Block, tree.Root)
+		before := core.Keep(parsers, func(parser value) bool {
+			return parser.Ancestor(tree.Block, tree.Root) == block && parser.Index() < call.End()
+		})
+		if len(before) > 0 {
+			parsers = before[len(before)-1:]
+		}
+		for _, parser := range parsers {
 			if parser.method() != "add_parser" || r.symbolOf(parser.callee()).Exists() {
 				continue
 			}

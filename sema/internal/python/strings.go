@@ -119,7 +119,8 @@ func (r *rules) looselyNamed(literal tree.Node, name tree.Name) []core.Symbol {
 func (r *rules) leavesWorkspace(value tree.Node) bool {
 	call := containerOf(value).Parent()
 	name := call.Child(role.Callee).LastName()
-	if !name.Exists() || givesBack[name.Text()] {
+	isOption := name.Name() == nameFixture && containerOf(value).Child(role.Label).Text() != "params"
+	if !name.Exists() || givesBack[name.Text()] && !isOption {
 		return false
 	}
 	answer := r.resolve(name)
