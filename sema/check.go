@@ -3,6 +3,7 @@ package sema
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -24,7 +25,8 @@ type Finding struct {
 	IsOutOfSight bool
 	// IsSuspect says that nothing is known to be wrong, but that nothing in sight declares the name.
 	IsSuspect bool
-	IsUnsure  bool // as in core.Finding
+	IsUnsure  bool     // as in core.Finding
+	Unless    []string // likewise
 }
 
 // IsAboutUnknownName reports whether a declaration that was not seen would make the finding void.
@@ -89,7 +91,7 @@ func (r *Resolver) findingOf(found core.Finding) Finding {
 	if found.At.Kind() != tree.Ident {
 		return finding
 	}
-	finding.Name = found.At.Text()
+	finding.Name, finding.Unless = found.At.Text(), strings.Fields(found.Unless)
 	isElsewhere := finding.IsAboutUnknownName() && r.Declares(found.At.File().Language, finding.Name)
 	finding.IsOutOfSight = isElsewhere || found.Code == core.UnresolvedImport || found.Code == core.Inaccessible
 	if finding.IsAboutUnknownName() && found.At.File().Detailed {

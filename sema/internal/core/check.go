@@ -35,6 +35,8 @@ type Finding struct {
 	// IsUnsure says that only generated code or an unusual package could supply an unknown name. That makes it
 	// a warning, unless the change has removed what the name meant.
 	IsUnsure bool
+	// Unless lists missing headers, between spaces. The finding stands only if their templates lack the name.
+	Unless string
 }
 
 // Fix is an edit to a finding's file.

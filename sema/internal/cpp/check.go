@@ -19,10 +19,20 @@ func (r *rules) CheckUse(name tree.Node, answer core.Answer) core.Finding {
 		return core.Finding{}
 	}
 	finding := r.checkName(name, answer)
-	if finding.Exists() && (r.Assumed() != core.NoDoubt || name.Ancestor(tree.MacroCall, tree.Attribute).Exists()) {
+	if finding.Exists() && (r.Assumed() != core.NoDoubt || name.Ancestor(tree.MacroCall, tree.Attribute).Exists() ||
+		r.isInUnseenClass(name)) {
 		return core.Finding{}
 	}
 	return finding
+}
+
+// isInUnseenClass reports whether a name stands in a member of a class whose definition is not in sight.
+// Any name there may mean another member.
+func (r *rules) isInUnseenClass(name tree.Node) bool {
+	around := r.Enclosing(name)
+	owner := r.Owner(around)
+	return qualifierOf(around).Exists() && followsName(name, declarationIn(name.File(), around)) &&
+		(!r.qualifiedOwner(around).Exists() || owner.IsBuiltIn() && isClass(owner.Kind()) || owner.Has(mod.Forward))
 }
 
 func (r *rules) checkName(name tree.Node, answer core.Answer) core.Finding {
@@ -62,7 +72,7 @@ func (r *rules) checkMember(name tree.Node) core.Finding {
 	isSpecial := strings.HasPrefix(name.Text(), "operator") || strings.HasPrefix(name.Text(), "~") ||
 		name.Name() == name.Parent().Child(role.Receiver).LastName().Name() && !isAccessed(name)
 	// Compilers look into a template's own classes only when it is instantiated.
-	if isSpecial || isMacroLike(name) && isAccessed(name) || owner.IsGeneric() || !r.isClosed(owner) {
+	if isSpecial || isMacroLike(name) && isAccessed(name) || owner.IsGeneric() || !r.isClosedTo(owner, name.Name()) {
 		return core.Finding{}
 	}
 	// The headers of Windows make one name of Write and WriteW.
@@ -92,7 +102,10 @@ func (r *rules) checkAccessor(name tree.Node) core.Finding {
 }
 
 // isClosed reports whether all the members of a class or an enum are known, those of its bases too.
-func (r *rules) isClosed(t *core.Type) bool {
+func (r *rules) isClosed(t *core.Type) bool { return r.isClosedTo(t, 0) }
+
+// isClosedTo is isClosed for the members of one name, unless that is zero.
+func (r *rules) isClosedTo(t *core.Type, member tree.Name) bool {
 	in := r.instantiation()
 	for pending := []*core.Type{t}; len(pending) > 0; pending = pending[1:] {
 		if !pending[0].Is(core.Named) || !in.step() {
@@ -101,7 +114,7 @@ func (r *rules) isClosed(t *core.Type) bool {
 		body, doubt := in.body(pending[0])
 		// A class within a template may be specialized on its own ([temp.expl.spec]).
 		mayDiffer := outerOf(body) != nil && slices.ContainsFunc(r.namesakesOf(body.Symbol), isSpecialization)
-		if doubt != core.NoDoubt || mayDiffer || !r.isWhole(body.Symbol) {
+		if doubt != core.NoDoubt || mayDiffer || !r.isWhole(body.Symbol) && !isLackedByTwins(body.Symbol, member) {
 			return false
 		}
 		pending = append(pending, in.basesOf(body)...)
@@ -111,20 +124,37 @@ func (r *rules) isClosed(t *core.Type) bool {
 
 // isWhole reports whether a definition lists all its own members, and is the same in every build.
 func (r *rules) isWhole(class core.Symbol) bool {
+	return listsAllMembers(class) && !isUndecided(class.Node()) && len(inactiveTwins(class)) == 0
+}
+
+func listsAllMembers(class core.Symbol) bool {
 	isInside := func(include tree.Include) bool {
 		return include.Path == "" && class.Decl().Span.Contains(include.Span.Start)
 	}
-	isTwin := func(other core.Symbol) bool { return other.Decl().Inactive && !other.Has(mod.Forward) }
 	return !class.IsPartial() && !class.Has(mod.Forward) && !class.Node().Is(tree.Doubtful) &&
-		!isUndecided(class.Node()) && !slices.ContainsFunc(class.File.Outline.Includes, isInside) &&
-		!slices.ContainsFunc(class.Parent().Declared(class.Name()), isTwin)
+		!slices.ContainsFunc(class.File.Outline.Includes, isInside)
+}
+
+func inactiveTwins(class core.Symbol) []core.Symbol {
+	return core.Keep(class.Parent().Declared(class.Name()), func(other core.Symbol) bool {
+		return other.Decl().Inactive && !other.Has(mod.Forward)
+	})
+}
+
+// isLackedByTwins reports whether other builds define a class anew, and all without a member.
+func isLackedByTwins(class core.Symbol, member tree.Name) bool {
+	twins := inactiveTwins(class)
+	mayHave := func(twin core.Symbol) bool {
+		return !isClassOrEnum(twin.Kind()) || !listsAllMembers(twin) || twin.Node().Child(role.Base).Exists() ||
+			holdsName(twin.Node(), member)
+	}
+	return member != 0 && len(twins) > 0 && listsAllMembers(class) && !slices.ContainsFunc(twins, mayHave)
 }
 
 // checkInNamespace reports a name that a namespace of the workspace's own lacks.
 func (r *rules) checkInNamespace(name tree.Node) core.Finding {
 	block, at := r.bindingOf(writtenName(name.Parent().Child(role.Receiver))).first(), r.lookupAt(name)
-	if block.Kind() != tree.Namespace || r.mayBeOpenedOutside(block, at.file) || !r.isSelfContained(at.file) ||
-		r.absenceAt(at.file).mayBeGenerated {
+	if block.Kind() != tree.Namespace || r.mayBeOpenedOutside(block, at.file) || !r.isSelfContained(at.file) {
 		return core.Finding{}
 	}
 	// A macro from outside may have declared it.
@@ -133,13 +163,17 @@ func (r *rules) checkInNamespace(name tree.Node) core.Finding {
 	}
 	// A vendor's libraries share an outer namespace.
 	mayBeNamespace := name.Whole().Role() == role.Receiver || name.Whole().Role() == role.Path
-	mayBeUnseen := mayBeNamespace || slices.ContainsFunc(r.Named(tree.Cpp, block.Name()), mentions)
+	absent := r.absenceAt(at.file)
+	mayBeUnseen := absent.mayBeGenerated || mayBeNamespace || slices.ContainsFunc(r.Named(tree.Cpp, block.Name()), mentions)
 	if slices.ContainsFunc(r.directivesIn(r.scopeOf(block)), func(u using) bool { return r.seesUsing(&at, u) }) ||
-		mayBeUnseen && r.absenceAt(at.file).isForeign() {
+		mayBeUnseen && absent.isOpaque {
 		return core.Finding{}
 	}
 	finding := core.Findingf(core.UnknownName, name, "namespace %s has no %s here", block.Text(), name.Text())
 	finding.Import = r.includeFor(name)
+	if mayBeUnseen {
+		finding.Unless = absent.configured
+	}
 	return finding
 }
 
@@ -179,15 +213,15 @@ func (r *rules) checkUnqualified(name tree.Node, answer core.Answer) core.Findin
 	call, self, seesOutside := callOf(name.Whole()), r.thisObject(name).t, r.graph.sightOf(file).outside
 	around := r.Enclosing(name)
 	isSpelledAsField := !call.Exists() && (strings.HasSuffix(text, "_") || strings.HasPrefix(text, "m_"))
-	isInitialized := call.Role() == role.Init && call.Parent().Kind() == tree.Constructor
+	isOwnField := isSpelledAsField && self != nil || call.Role() == role.Init && call.Parent().Kind() == tree.Constructor
 	switch {
-	case self != nil && !r.isClosed(self), qualifierOf(around).Exists() && !r.qualifiedOwner(around).Exists():
+	case self != nil && !r.isClosed(self):
 		return core.Finding{}
 	case around.Decl().Synthetic, isTestCase(around) && r.indexOf(name.Name()).inClass:
 		// A macro may put what it is given into another scope, as it puts a test into a class.
 		return core.Finding{}
-	case isInitialized, isSpelledAsField && self != nil:
-	case seesOutside && r.absenceAt(file).isForeign(), (seesOutside || isC(file)) && standardSpelling.MatchString(text):
+	case isOwnField:
+	case seesOutside && r.absenceAt(file).isOpaque, (seesOutside || isC(file)) && standardSpelling.MatchString(text):
 		return core.Finding{}
 	case call.Child(role.Argument).Exists() && isInTemplate(name):
 		// A template may call what only its user declares ([temp.dep.candidate]).
@@ -195,6 +229,9 @@ func (r *rules) checkUnqualified(name tree.Node, answer core.Answer) core.Findin
 	}
 	finding := core.Findingf(core.UnknownName, name, "%s is not declared here", text)
 	finding.Import = r.includeFor(name)
+	if !isOwnField {
+		finding.Unless = r.absenceAt(file).configured
+	}
 	return finding
 }
 

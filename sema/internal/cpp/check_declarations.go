@@ -24,7 +24,7 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 	case qualifierOf(s).Exists():
 		report(r.checkOutOfLine(s, name))
 	default:
-		report(cmp.Or(r.checkOverride(s, name), r.checkRedefinition(s, name)))
+		report(cmp.Or(r.checkOverride(s, name), r.checkRedefinition(s, name), r.checkRedeclaration(s, name)))
 	}
 }
 
@@ -109,9 +109,13 @@ func (r *rules) differInResult(a, b core.Symbol) bool {
 	return r.same(x, y) == core.No
 }
 
-func isSurelyDefined(s core.Symbol) bool {
+func isSurelyDeclared(s core.Symbol) bool {
 	isPlain := !isUndecided(s.Node()) && !s.Decl().Synthetic && !isTestCase(s) && !s.Node().Is(cpptree.Guessed)
-	return isPlain && !s.Has(mod.Forward|mod.Friend|mod.Extern) && !s.Decl().Inactive && !isSpecialization(s)
+	return isPlain && !s.Has(mod.Friend) && !s.Decl().Inactive && !isSpecialization(s)
+}
+
+func isSurelyDefined(s core.Symbol) bool {
+	return isSurelyDeclared(s) && !s.Has(mod.Forward|mod.Extern)
 }
 
 // checkRedefinition reports a second definition in a translation unit ([basic.def.odr]), or a member's second
@@ -124,24 +128,66 @@ func (r *rules) checkRedefinition(s core.Symbol, name tree.Node) core.Finding {
 		isTentative := s.Kind().IsData() && !isClassOrEnum(s.Parent().Kind()) && !s.Node().Child(role.Value).Exists()
 		return s.Kind() == tree.Namespace || s.Kind() == tree.Alias || isTentative || !isSurelyDefined(s) && !isDeclaredOnce
 	}
-	b := r.indexOf(s.Name()).buckets[r.scopeOf(s.Parent())]
-	mayBeMacro := isMacroLike(name) && isRoutine(s)
-	if b == nil || len(b.symbols) == 1 || len(b.symbols) > maxOverloads || isRepeatable(s) || mayBeMacro {
+	if isRepeatable(s) {
 		return core.Finding{}
 	}
-	file := s.File
-	for _, other := range b.symbols {
-		isBefore := other.File == file && other.Index < s.Index ||
-			other.File != file && !other.IsOutside() && isSource(file) && r.graph.includes(file, other.File)
-		if !isBefore || other.Kind() != s.Kind() || isRepeatable(other) || r.QualifiedName(other) != r.QualifiedName(s) ||
-			isUnnamed(other) != isUnnamed(s) {
-			continue
-		}
-		if !isRoutine(s) || r.sameSignature(s, other) == core.Yes {
+	for _, other := range r.declaredBefore(s, name) {
+		if !isRepeatable(other) && (!isRoutine(s) || r.sameSignature(s, other) == core.Yes) {
 			return redefinition(name, other)
 		}
 	}
 	return core.Finding{}
+}
+
+// declaredBefore returns the namesakes of s, of its kind and in its scope, that its translation unit has before it.
+func (r *rules) declaredBefore(s core.Symbol, name tree.Node) []core.Symbol {
+	b := r.indexOf(s.Name()).buckets[r.scopeOf(s.Parent())]
+	mayBeMacro := isMacroLike(name) && isRoutine(s)
+	if b == nil || len(b.symbols) > maxOverloads || mayBeMacro {
+		return nil
+	}
+	return core.Keep(b.symbols, func(other core.Symbol) bool {
+		isBefore := other.File == s.File && other.Index < s.Index
+		if other.File != s.File && !other.IsOutside() && (isSource(s.File) || s.Kind().IsType()) {
+			isBefore = r.graph.includes(s.File, other.File)
+		}
+		return isBefore && other.Kind() == s.Kind() && r.QualifiedName(other) == r.QualifiedName(s) &&
+			isUnnamed(other) == isUnnamed(s)
+	})
+}
+
+// checkRedeclaration reports a declaration that is at odds with an earlier one of the same entity ([basic.link]).
+func (r *rules) checkRedeclaration(s core.Symbol, name tree.Node) core.Finding {
+	if !isClass(s.Kind()) && s.Kind() != tree.Function || !isSurelyDeclared(s) {
+		return core.Finding{}
+	}
+	for _, other := range core.Keep(r.declaredBefore(s, name), isSurelyDeclared) {
+		var difference string
+		switch {
+		case isClass(s.Kind()):
+			ours, theirs := r.templateParameters(s), r.templateParameters(other)
+			if len(ours) != len(theirs) && isPlainHeader(ours) && isPlainHeader(theirs) {
+				difference = "other template parameters"
+			}
+		case r.sameSignature(s, other) == core.Yes && r.differInResult(s, other):
+			difference = "another result"
+		case s.Has(mod.Exported) && other.Has(mod.Exported) && !isC(s.File) && r.sameSignature(s, other) == core.No:
+			// Functions with C linkage have no overloads ([dcl.link]).
+			difference = "other parameters"
+		}
+		if difference != "" {
+			return core.Findingf(core.SignatureMismatch, name, "%s is declared with %s", s.Text(), difference).Against(other)
+		}
+	}
+	return core.Finding{}
+}
+
+// isPlainHeader reports whether template parameters are written out. An unknown macro may stand for any number.
+func isPlainHeader(params []tree.Node) bool {
+	return len(params) > 0 && !slices.ContainsFunc(params, func(param tree.Node) bool {
+		written := param.Child(role.Type)
+		return written.Exists() && written.Kind() != tree.Keyword && isMacroLike(written.LastName())
+	})
 }
 
 func redefinition(name tree.Node, earlier core.Symbol) core.Finding {

@@ -25,6 +25,8 @@ func (r *rules) isSelfContained(file *core.File) bool {
 type absence struct {
 	libraries      []string // the headers that may be a library's
 	mayBeGenerated bool     // some header may be the project's own
+	configured     string   // the headers that a build may make from a template, between spaces
+	isOpaque       bool     // there is any other
 }
 
 func (a absence) isForeign() bool { return len(a.libraries) > 0 || a.mayBeGenerated }
@@ -35,6 +37,9 @@ var posixHeader = regexp.MustCompile(`^(arpa|net|netinet)/|^(alloca|endian|execi
 
 // libraryHeader matches how the headers of libraries are included: "zlib.h" is left out, as "version.h" must be.
 var libraryHeader = regexp.MustCompile(`^\w[\w/-]*/[\w-]+(\.h|\.hpp)?$|^Q\w+$`)
+
+// configuredHeader matches the names of the headers that builds usually fill in from a template.
+var configuredHeader = regexp.MustCompile(`(?i)(config|version)[^/]*$`)
 
 func (r *rules) absenceAt(file *core.File) absence {
 	return r.absences.Get(r.Resolver, file, func() (a absence) {
@@ -55,22 +60,28 @@ func (a *absence) add(u *unit) {
 			continue
 		}
 		isExplained = true
+		if include.Inactive {
+			continue
+		}
+		if len(include.Candidates) == 0 && configuredHeader.MatchString(include.Name) {
+			a.configured += " " + include.Name
+		} else {
+			a.isOpaque = true
+		}
 		folder, _, _ := strings.Cut(include.Name, "/")
-		switch {
-		case include.Inactive:
-		case len(include.Candidates) > 0 || strings.Contains("/"+u.Path, "/"+folder+"/"):
+		if len(include.Candidates) > 0 || strings.Contains("/"+u.Path, "/"+folder+"/") {
 			a.mayBeGenerated = true
-		default:
+		} else {
 			a.libraries = append(a.libraries, include.Name)
 			a.mayBeGenerated = a.mayBeGenerated || u.unseen && !libraryHeader.MatchString(include.Name)
 		}
 	}
 	// What is left is an include that a macro computes, or a module.
 	if u.unseen && !isExplained {
-		a.libraries, a.mayBeGenerated = append(a.libraries, ""), true
+		a.libraries, a.mayBeGenerated, a.isOpaque = append(a.libraries, ""), true, true
 	}
 	for module := range importedModules(u.File) {
-		a.libraries = append(a.libraries, module.Text())
+		a.libraries, a.isOpaque = append(a.libraries, module.Text()), true
 	}
 }
 

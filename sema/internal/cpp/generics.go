@@ -45,8 +45,11 @@ func (d *deduction) isOpaque(t, other *core.Type) bool {
 		return len(t.Args) > 0 || !other.Is(core.Named) || other.Symbol.IsOutside()
 	}
 	// A class that is only declared may be any of the definitions that several programs have.
-	isDeclaredOnly := symbolOf(t).Has(mod.Forward) && t.Symbol.Name() == symbolOf(other).Name()
-	return t == nil || isDependent(t) && !d.rigid || isDeclaredOnly
+	// So may one of the model, in the workspace of a standard library.
+	class, namesake := symbolOf(t), symbolOf(other)
+	isStandIn := class.Exists() && class.Name() == namesake.Name() &&
+		(class.Has(mod.Forward) || class.IsBuiltIn() && !namesake.IsOutside() && d.home(class) == d.home(namesake))
+	return t == nil || isDependent(t) && !d.rigid || isStandIn
 }
 
 func (d *deduction) match(pattern, actual *core.Type) core.Fit {

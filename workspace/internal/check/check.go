@@ -116,7 +116,8 @@ func (c *checker) weigh(f *index.File, found *sema.Finding) (_ Finding, stands b
 	finding := Finding{Conflict: found.Conflict, Import: found.Import, IsWarning: found.IsSuspect}
 	finding.Problem = index.Problem{Code: string(found.Code), Message: found.Message, Semantic: true}
 	finding.At, finding.isOutOfSight = f.Locate(found.Span), found.IsOutOfSight
-	if c.mayFollowFromDamage(f, found.Name, found.Conflict) {
+	mayDeclare := func(header string) bool { return c.mayDeclare(header, found.Name) }
+	if c.mayFollowFromDamage(f, found.Name, found.Conflict) || slices.ContainsFunc(found.Unless, mayDeclare) {
 		return finding, false
 	}
 	if !found.IsAboutUnknownName() {

@@ -48,6 +48,7 @@ func Since(ctx context.Context, state *index.State, edits change.Edits, files []
 	}
 	findings, err = c.withoutOld(ctx, findings)
 	c.confirm(findings)
+	findings = append(findings, c.lostIncludes(files, len(edits.Others) > 0)...)
 	return oncePerPlace(append(findings, c.danglingUses(after, findings)...)), err
 }
 
