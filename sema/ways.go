@@ -122,7 +122,7 @@ func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit f
 	}
 	if name.Is(tree.Synthetic) {
 		way.Via, way.Note = via.Implicit, "a macro's body uses it"
-		way.Macro = answer.Macro
+		way.Macro, way.IgnoresName = answer.Macro, r.ask(file).Scoping().TextualMacros // A rename edits such a body.
 	}
 	if isBinding(name.File(), name.Span()) {
 		way.Via, way.Note, way.IgnoresName = via.Markup, bindingAt(name).Note, true

@@ -46,6 +46,8 @@ type Rename struct {
 
 	// Respell replaces a span of a node's tree, and leaves the node otherwise as it is.
 	Respell func(n tree.Node, span tree.Span, text string)
+	// Leave leaves a use as it is, because a macro that was respelled makes it.
+	Leave func(use tree.Node)
 	// Refuse cites a node, unless that is none.
 	Refuse func(at tree.Node, reason string)
 }

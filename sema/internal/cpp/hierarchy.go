@@ -2,7 +2,6 @@ package cpp
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -45,7 +44,7 @@ func (r *rules) mayOverrideUnseen(s core.Symbol) bool {
 	}
 	for sibling := range s.Parent().Children() {
 		if sibling.Has(mod.Override) {
-			return s.Has(mod.Protected) || strings.HasSuffix(s.Text(), "Event")
+			return s.Has(mod.Protected) || isQtVirtual(s)
 		}
 	}
 	return true
@@ -59,6 +58,9 @@ type overrideSearch struct {
 
 func (o *overrideSearch) inBases(body *core.Type) (overridden []core.Symbol) {
 	for _, base := range o.basesOf(body) {
+		if o.cannotOverrideIn(base) {
+			continue
+		}
 		if !base.Is(core.Named) || !o.step() {
 			o.unseenBase = true
 			continue

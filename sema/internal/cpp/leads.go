@@ -77,14 +77,15 @@ func (r *rules) mayBeVisible(s core.Symbol, use *core.Pattern) bool {
 	}
 	// The include may be missing from a file that is being edited.
 	if class.Exists() {
-		return (from.Outline.MayMention(class.Name()) || from.Outline.Damaged()) && !r.hasOwnTwin(class, from)
+		isCopy := len(from.Projects) == 1 && r.hasOwnTwin(class, from)
+		return (from.Outline.MayMention(class.Name()) || from.Outline.Damaged()) && !isCopy
 	}
 	return use.Reason == core.NotFound || use.Reason == core.DamagedFile
 }
 
 // hasOwnTwin reports whether a file sees another definition of a class, as a copy of a library in one header has.
 func (r *rules) hasOwnTwin(class core.Symbol, file *core.File) bool {
-	return len(file.Projects) == 1 && slices.ContainsFunc(r.twinsOf(class), func(twin core.Symbol) bool {
+	return slices.ContainsFunc(r.twinsOf(class), func(twin core.Symbol) bool {
 		return !twin.Has(mod.Forward) && r.graph.includes(file, twin.File)
 	})
 }

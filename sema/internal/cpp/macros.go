@@ -1,11 +1,13 @@
 package cpp
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -77,33 +79,58 @@ func isMacro(s core.Symbol) bool { return s.Kind() == tree.Macro && !s.IsOutside
 // macroBody reports what the body of a macro names and no expansion shows: other macros, the targets of aliases,
 // and, if nothing expands it, whatever else a word there may mean.
 func (w wayFinder) macroBody(definition tree.Node) {
-	text, body := definition.File().Text, definition.Child(role.Body).Span()
-	if body.End == 0 || int(body.End) > len(text) {
-		return
-	}
-	var params []string
-	for _, word := range tree.Words(text[definition.Child(role.Name).Span().Start:body.Start]) {
-		params = append(params, word)
-	}
 	isUnused := sync.OnceValue(func() bool { return w.isUnused(definition) })
-	for offset, word := range tree.Words(text[body.Start:body.End]) {
-		name, start := tree.NameOf(word), body.Start+uint32(offset)
-		if !w.wanted(name) || slices.Contains(params, word) {
+	for word := range wordsOfMacro(definition) {
+		name := tree.NameOf(word.text)
+		if !w.wanted(name) {
 			continue
 		}
-		way := core.Way{At: definition, Span: tree.Span{Start: start, End: start + uint32(len(word))}, Use: core.Call}
+		way := core.Way{At: definition, Span: word.Span, Use: core.Call}
 		way.Targets = core.Keep(w.Named(tree.Cpp, name), func(s core.Symbol) bool {
 			return isMacro(s) && w.graph.mayMeet(w.file, s.File)
 		})
-		switch before := text[body.Start:start]; {
-		case strings.HasSuffix(before, `("`) && strings.Contains(before, "alias"):
-			w.linkerName(definition, way.Span, word)
-		case strings.Count(before, `"`)%2 == 1 || strings.Contains(before, "//"):
+		switch {
+		case strings.HasSuffix(word.before, `("`) && strings.Contains(word.before, "alias"):
+			w.linkerName(definition, way.Span, word.text)
+		case word.isQuoted:
 		case len(way.Targets) > 0:
 			w.report(way)
 		case isUnused():
 			way.Doubt, way.Pattern = core.UnknownMacro, core.Pattern{Name: name, Unparsed: true}
 			w.report(way)
+		}
+	}
+}
+
+// macroWord is a word in the body of a macro.
+type macroWord struct {
+	tree.Span
+	text, before string
+	isQuoted     bool // it stands in a literal or a comment
+}
+
+// wordsOfMacro yields the words in the body of a definition in a detail tree, apart from its parameters.
+func wordsOfMacro(definition tree.Node) iter.Seq[macroWord] {
+	return func(yield func(macroWord) bool) {
+		text, body := definition.File().Text, definition.Child(role.Body).Span()
+		if body.End == 0 || int(body.End) > len(text) {
+			return
+		}
+		var params []string
+		for _, word := range tree.Words(text[definition.Child(role.Name).Span().Start:body.Start]) {
+			params = append(params, word)
+		}
+		text = text[body.Start:body.End]
+		isName := map[int]bool{}
+		for _, lexeme := range frontend.Scan(tree.Cpp, text) {
+			isName[int(lexeme.Start)] = lexeme.Name != 0
+		}
+		for offset, word := range tree.Words(text) {
+			start := body.Start + uint32(offset)
+			span := tree.Span{Start: start, End: start + uint32(len(word))}
+			if !slices.Contains(params, word) && !yield(macroWord{span, word, text[:offset], !isName[offset]}) {
+				return
+			}
 		}
 	}
 }

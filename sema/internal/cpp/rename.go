@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
@@ -38,6 +39,9 @@ func (r *rules) FixedName(s core.Symbol) string {
 		return core.NamedForFile
 	case s.Kind() == tree.Function && loaderHooks[s.Name()]:
 		return "a loader finds it by its name"
+	case isClass(s.Kind()) && len(r.specializationsOf(r.definition(s))) > 0 && !s.Parent().IsFile() &&
+		!r.mayBeOpenedOutside(blockAround(s), s.File):
+		// A template of the workspace's own may have nothing but specializations.
 	case s.Kind() != tree.Method && !hasBody(s) && !slices.ContainsFunc(r.Entity(s), hasBody):
 		return "it is defined outside the workspace"
 	case s.Kind() == tree.Method && r.mayOverrideSilently(r.declarationOf(s)):
@@ -54,4 +58,62 @@ func (r *rules) mayOverrideSilently(method core.Symbol) bool {
 	}
 	search := overrideSearch{instantiation: r.instantiation(), function: method}
 	return len(search.inBases(r.ownInstance(method.Parent()))) == 0 && search.unseenBase
+}
+
+// AdaptRename respells the name in the bodies of the macros that use it. The check of the renamed code then
+// refuses if another expansion means something else by it.
+func (r *rules) AdaptRename(rename *core.Rename) {
+	edit := macroEdit{rules: r, rename: rename, isWriter: map[expansion]bool{}}
+	for _, use := range rename.Uses {
+		text, site := use.File().Text, use.Span()
+		if len(rename.Symbols) == 0 || !use.Is(tree.Synthetic) || int(site.End) > len(text) {
+			continue
+		}
+		for _, macro := range tree.Words(text[site.Start:site.End]) {
+			if macro != use.Text() && edit.respell(expansion{tree.NameOf(macro), r.FileOf(use), isAccessed(use)}) {
+				rename.Leave(use)
+			}
+			break
+		}
+	}
+}
+
+type macroEdit struct {
+	*rules
+	rename   *core.Rename
+	isWriter map[expansion]bool
+}
+
+// expansion is the use of a macro in a file, which puts the name there after a dot or an arrow, or after neither.
+type expansion struct {
+	macro      tree.Name
+	file       *core.File
+	isAccessed bool
+}
+
+// respell edits a macro and those that it uses, and reports whether any of them has the name.
+func (e macroEdit) respell(x expansion) bool {
+	if _, isKnown := e.isWriter[x]; isKnown {
+		return e.isWriter[x]
+	}
+	e.isWriter[x] = false
+	for _, macro := range core.Keep(e.Named(tree.Cpp, x.macro), isMacro) {
+		if macro.Decl().Inactive || e.graph.extent(e.graph.sightOf(x.file), macro.File) == 0 {
+			continue
+		}
+		definition := e.DetailNode(macro)
+		for word := range wordsOfMacro(definition) {
+			before := strings.TrimSpace(word.before)
+			isAccessed := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->")
+			switch {
+			case word.isQuoted:
+			case word.text == e.rename.Old && isAccessed == x.isAccessed:
+				e.rename.Respell(definition, word.Span, e.rename.New)
+				e.isWriter[x] = true
+			case e.respell(expansion{tree.NameOf(word.text), x.file, x.isAccessed}):
+				e.isWriter[x] = true
+			}
+		}
+	}
+	return e.isWriter[x]
 }

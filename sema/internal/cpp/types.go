@@ -278,7 +278,12 @@ func (r *rules) outsideType(name tree.Node, args []*core.Type) *core.Type {
 	if len(r.indexOf(name.Name()).namespaces) > 0 {
 		at := r.lookupAt(name)
 		at.reach = anywhere
-		if r.lookUp(name, at).exists() {
+		found := r.lookUp(name, at)
+		// A library's class is the same whether or not a declaration such as "class QWidget;" is in sight.
+		if class := r.definition(found.first()); isClassAhead(class) && len(args) == 0 && !r.mayBeGenerated(class) {
+			return core.NamedType(class)
+		}
+		if found.exists() {
 			return nil
 		}
 	}

@@ -125,6 +125,7 @@ func (r *Rename) adapt(names []*uses.Name) (map[*uses.Name]bool, error) {
 			r.edit(r.state.FileOf(resolver.FileOf(n)).Locate(span), text)
 			respelled[byNode[n]] = true
 		}
+		rename.Leave = func(use tree.Node) { respelled[byNode[use]] = true }
 		rename.Refuse = func(at tree.Node, reason string) {
 			if at.Exists() {
 				r.refuse(reason, r.state.FileOf(resolver.FileOf(at)).Locate(at.Span()))

@@ -82,6 +82,8 @@ func (r *Rename) addSymbol(resolver *sema.Resolver, symbol sema.Symbol) {
 	}
 	_, isSpelled := r.Spelling(place)
 	switch {
+	case symbol.Decl().Synthetic && r.scoping.TextualMacros && len(r.symbols) > 1:
+		// The rules may yet respell the macro.
 	case symbol.Decl().Synthetic || !isSpelled && isIdentifier(r.name) && r.scoping.TextualMacros:
 		r.refuse(madeByMacro, place)
 	case !isSpelled || !isIdentifier(r.name) || symbol.Kind() == tree.Operator:

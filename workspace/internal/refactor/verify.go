@@ -24,7 +24,7 @@ func (r *Rename) verify(ctx context.Context) error {
 	for path := range texts {
 		edited = append(edited, r.state.File(path).Trees()...)
 	}
-	hosts := distinctFiles(slices.Concat(edited, r.hosts, r.filesWithNewName()))
+	hosts := distinctFiles(slices.Concat(edited, r.hosts, r.filesWithNewName(), r.filesWithExpansions()))
 	compare := func(host *index.File) ([]index.Place, error) {
 		return r.changesIn(host, after.File(host.Path), slices.Contains(edited, host))
 	}
@@ -36,6 +36,16 @@ func (r *Rename) verify(ctx context.Context) error {
 		return err
 	}
 	return r.checkNewWays(ctx, after)
+}
+
+// filesWithExpansions returns the files in which an edited macro may put the name.
+func (r *Rename) filesWithExpansions() []*index.File {
+	for _, edit := range r.edits {
+		if r.scoping.TextualMacros && edit.File.Outline != nil && edit.File.SymbolAt(edit.Start).Kind() == tree.Macro {
+			return r.state.FilesMentioning(r.language, r.keys[0])
+		}
+	}
+	return nil
 }
 
 // changesIn returns the places in host that mean something else in its successor.
@@ -60,7 +70,8 @@ func (r *Rename) changesIn(host, successor *index.File, isEdited bool) (changed 
 	}
 	oldLocals, renamedLocals := localNumbers{}, localNumbers{}
 	for i := range old {
-		if meaningOf(old[i], oldLocals) != meaningOf(renamed[i], renamedLocals) {
+		isCarried := r.scoping.TextualMacros && old[i].Node.Is(tree.Synthetic) && old[i].Node.Name() != renamed[i].Node.Name()
+		if meaningOf(old[i], oldLocals) != meaningOf(renamed[i], renamedLocals) || isCarried && !old[i].Reaches(r.places...) {
 			changed = append(changed, old[i].At)
 		}
 	}
