@@ -78,3 +78,30 @@ func TestAHugeModuleCostsOneProblem(t *testing.T) {
 		t.Errorf("got %d errors, the problems %v, and the uses\n%s", found.Errors, problems, uses)
 	}
 }
+
+// A view reads a header once, so it knows what was written after the search only if that did not open it.
+func TestFindingACppFunctionOpensNoHeader(t *testing.T) {
+	root := folder(t, `
+-- .library/text.h --
+-- page.h --
+#include <text.h>
+struct Page { void add(Text); void add(Image); void clear(Range); };
+void print(Text);
+-- page.cpp --
+#include "page.h"
+void Page::add(Text text) {}
+void Page::add(Image image) {}
+void Page::clear(const Range range) {}
+void print(Text text) {}
+`)
+	options := uncached
+	options.LibraryFolders = []string{filepath.Join(root, ".library")}
+	v := must(workspace.Open(ctx, root, options)).Latest()
+	for _, name := range []string{"add", "clear", "print"} {
+		must(v.Find(ctx, name, everything))
+	}
+	write(root, ".library/text.h", "class Text {};\n")
+	if len(libraryUses(v)) == 0 {
+		t.Error("the header was read before a use reached it")
+	}
+}

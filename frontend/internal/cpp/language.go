@@ -2,7 +2,8 @@
 //
 // Declarations, beyond what tree.Kind describes. Children come in no fixed order; roles tell them apart.
 //
-//	Macro                Name Body?; its operator is "(" if it takes arguments. A file's own come first in Decls
+//	Macro                Name Body?; its operator is "(" if it takes arguments. A file's own come first in Decls.
+//	                     In the detail, an inactive one has a Keyword with no word at each mention of a parameter
 //	Namespace            Name? Members; Inline. "namespace a::b" nests two
 //	Section "extern"     Members: a linkage block, whose functions and variables are Exported if it says "C"
 //	Class, Struct, Union TypeParam* Qualifier? Name? Argument* Base* Members?; Arguments specialise; a Base is

@@ -29,6 +29,7 @@ type preprocessor struct {
 
 	definitions []definition
 	uses        []use
+	emptyUses   map[emptyUse]bool
 	invocations []writtenInvocation // in the current expansion
 	claimed     map[uint32]bool     // by start, its written names that were placed (true) or only pasted (false)
 	newLine     bool                // the next token starts a line, though a macro may have stood before it
@@ -54,7 +55,7 @@ func (pp *preprocessor) run(path string) {
 	pp.file, pp.nesting, pp.spliced, pp.newLine = openFile{path: path}, nesting{open: pp.nesting.open[:0]}, 0, false
 	pp.definitions, pp.uses, pp.uncertain = pp.definitions[:0], pp.uses[:0], pp.uncertain[:0]
 	pp.stoppedAt, pp.branches, pp.spareBudget = tree.Span{}, pp.branches[:0], pp.code.budget
-	pp.undecidedSpans = pp.undecidedSpans[:0]
+	pp.undecidedSpans, pp.emptyUses = pp.undecidedSpans[:0], map[emptyUse]bool{}
 	pp.readText()
 	for pp.limit != "" && pp.OpenConditionals() > 0 {
 		pp.EndIf(pp.stoppedAt)

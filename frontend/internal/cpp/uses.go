@@ -37,12 +37,30 @@ type writtenInvocation struct {
 }
 
 func (pp *preprocessor) noteUse(name piece, in invocation) {
-	if !pp.claim(name) || !pp.detailed {
+	if !pp.claim(name) || !pp.detailed || pp.repeatsEmptyUse(name, in.macro) {
 		return
 	}
 	pp.invocations = append(pp.invocations, writtenInvocation{len(pp.uses), in.written})
 	pp.uses = append(pp.uses, use{name: pp.WordToken(name.text, name.Span), macro: in.macro, end: in.site.End,
 		guard: pp.Guard()})
+}
+
+// emptyUse is a place in a fragment where a macro that the fragment defines gives nothing.
+type emptyUse struct {
+	path    string
+	offset  uint32
+	ordinal int
+}
+
+// repeatsEmptyUse reports whether a use is the same as when its fragment was spliced before.
+// A list of X-macros is spliced once for each of its parts, and all the other parts are then such uses.
+func (pp *preprocessor) repeatsEmptyUse(name piece, m *macro) bool {
+	if !pp.file.fragment || len(m.body) > 0 || m.path != pp.file.path {
+		return false
+	}
+	known := len(pp.emptyUses)
+	pp.emptyUses[emptyUse{m.path, name.Start - pp.Base, m.ordinal}] = true
+	return len(pp.emptyUses) == known
 }
 
 // keepDroppedArguments saves the arguments of which no name reached the expansion.
@@ -125,11 +143,26 @@ func (p *parser) macroDefinition(d definition) {
 	if d.macro.takesArguments() {
 		head, op = max(head, strings.IndexByte(d.macro.definition, ')')+1), token.LParen
 	}
+	if p.Detailed && d.guard != 0 && op == token.LParen {
+		p.macroParameters(d)
+	}
 	if body := (tree.Span{Start: d.name.Start + uint32(head), End: d.whole.End}); body.Start < body.End {
 		p.finishAt(p.Mark(), tree.Block, body).As(role.Body)
 	}
 	p.finishAt(start, tree.Macro, d.whole).Operator(op)
 	p.wrapInactive(start, d.guard)
+}
+
+// macroParameters marks the words of an inactive definition that are its parameters, and so use nothing.
+func (p *parser) macroParameters(d definition) {
+	parameters, inHead := map[tree.Name]bool{}, true
+	for _, word := range piecesOf(p.Language, d.macro.definition)[1:] {
+		inHead = inHead && word.kind != token.RParen
+		if word.kind == token.Ident && (inHead || parameters[word.name]) {
+			parameters[word.name] = true
+			p.finishAt(p.Mark(), tree.Keyword, tree.Span{Start: d.name.Start + word.Start, End: d.name.Start + word.End})
+		}
+	}
 }
 
 func (p *parser) wrapInactive(start syntax.Mark, guard syntax.Word) {

@@ -20,6 +20,9 @@ func (r *rules) inOtherBuilds(answer core.Answer, name tree.Node) core.Answer {
 	if isUndecided(cmp.Or(answer.Local, answer.First().Node())) && !isUndecided(r.Enclosing(name).Node()) {
 		answer = answer.Doubting(core.InactiveCode)
 	}
+	if !r.SeeksWays {
+		return answer
+	}
 	file := r.FileOf(name)
 	for _, target := range answer.Targets {
 		if target.File == file || target.IsOutside() || target.Kind() == tree.Namespace {

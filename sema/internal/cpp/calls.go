@@ -144,7 +144,7 @@ func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doub
 func (r *rules) mayBeAssociated(name tree.Node, known []overload, count int, at *lookup) bool {
 	all := r.indexOf(name.Name())
 	return slices.ContainsFunc(all.namespaces, func(space *scope) bool {
-		b := r.narrowed(all.buckets[space], sightKey{file: at.file, bucket: all.buckets[space]}, at)
+		b := r.narrowed(all.buckets[space], sightKey{bucket: all.buckets[space]}, at)
 		return slices.ContainsFunc(slices.Concat(b.symbols, b.friends), func(s core.Symbol) bool {
 			return isRoutine(s) && !s.IsOutside() && r.sees(at, s) && r.takes(s, count) && !r.isAmong(known, s)
 		})
@@ -171,7 +171,7 @@ func (r *rules) associated(overloads []overload, name tree.Name, args []value, a
 			continue
 		}
 		if at != nil {
-			b = r.narrowed(b, sightKey{file: at.file, bucket: b}, at)
+			b = r.narrowed(b, sightKey{bucket: b}, at)
 		}
 		if !slices.Contains(searched, space) {
 			searched = append(searched, space)

@@ -202,10 +202,10 @@ func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 
 // link divides a family into entities.
 func (r *rules) link(family []core.Symbol, sort category) map[core.Symbol]linkage {
-	linkages := make(map[core.Symbol]linkage, len(family))
 	if len(family) == 1 {
-		return linkages
+		return nil
 	}
+	linkages := map[core.Symbol]linkage{}
 	for home, members := range groupBy(family, r.home) {
 		if home == nil {
 			continue
@@ -300,7 +300,7 @@ func (r *rules) definitionsFor(declaration core.Symbol, definitions []core.Symbo
 
 // affinity tells how strong the claim of another declaration is to declare the same thing as s; zero if it has none.
 func (r *rules) affinity(s, other core.Symbol) int {
-	const linked, built, included = 1, 1, 3
+	const linked, built, shared, included = 1, 1, 1, 4
 	var affinity int
 	switch {
 	case inlineNamespaceOf(s) != inlineNamespaceOf(other) && inlineNamespaceOf(s) != 0 && inlineNamespaceOf(other) != 0,
@@ -319,6 +319,10 @@ func (r *rules) affinity(s, other core.Symbol) int {
 	}
 	if isBuilt(other.File) {
 		affinity += built
+	}
+	// A class in a source can serve only one of the includers of a header.
+	if isClass(s.Kind()) && !isSource(s.File) && !isSource(other.File) {
+		affinity += shared
 	}
 	return affinity
 }
@@ -395,7 +399,23 @@ func (r *rules) linked(answer core.Answer, use tree.Node) core.Answer {
 	// Another platform, or another program that takes the file, links it with another.
 	chosen := r.definition(answer.First())
 	answer.Others = core.Keep(rivals, func(s core.Symbol) bool {
-		return s != chosen && !isIncluded && !s.Kind().IsType() && !isInternal(s) && r.mayLink(file, s)
+		return s != chosen && !isIncluded && !s.Kind().IsType() && !isInternal(s) && r.mayLink(file, s) && !r.isInCopy(s, file)
 	})
 	return answer
+}
+
+// isInCopy reports whether a definition belongs to another copy of a library than the one that a file uses,
+// such as an amalgamated one: it has a header of its own, with its own definition of a class that the file sees.
+func (r *rules) isInCopy(definition core.Symbol, file *core.File) bool {
+	return r.SeeksWays && slices.ContainsFunc(r.Entity(definition), func(part core.Symbol) bool {
+		if isSource(part.File) || r.graph.mayMeet(file, part.File) {
+			return false
+		}
+		for s := range part.File.Symbols() {
+			if isClass(s.Kind()) && !s.Has(mod.Forward) && r.hasOwnTwin(s, file) {
+				return true
+			}
+		}
+		return false
+	})
 }

@@ -53,9 +53,10 @@ func (w wayFinder) operator(n tree.Node) {
 	if !slices.ContainsFunc(operands, func(v value) bool { return v.t.Is(core.Named) }) {
 		return
 	}
-	viable, _ := w.operatorCandidates(n, name, operands[0], operands[1:])
+	call := invocation{object: operands[0], args: operands[1:], isOperator: true}
+	viable := w.operatorCandidates(n, name, call)
 	if len(viable) == 0 && fallback != 0 {
-		viable, _ = w.operatorCandidates(n, fallback, operands[0], operands[1:])
+		viable = w.operatorCandidates(n, fallback, call)
 	}
 	chosen := selectionOf(viable)
 	if viability(viable) != core.Yes {

@@ -79,6 +79,7 @@ type sightKey struct {
 	file   *core.File
 	bucket *bucket
 	scope  *scope
+	reach  reach
 }
 
 func newScopeTables() scopeTables {
@@ -284,19 +285,20 @@ func (r *rules) directivesIn(in *scope) []using {
 	return in.directives
 }
 
-// narrowed returns b without what is out of a file's sight. A large bucket is sifted once for each file.
+// narrowed returns b without what a lookup cannot reach from its file. A large bucket is sifted once for each file.
 func (r *rules) narrowed(b *bucket, key sightKey, at *lookup) *bucket {
 	const small = 12
-	if len(b.symbols)+len(b.friends)+len(b.usings) <= small || at.reach != surely {
+	if len(b.symbols)+len(b.friends)+len(b.usings) <= small {
 		return b
 	}
+	key.file, key.reach = at.file, at.reach
 	sifted := r.inSight[key]
 	if sifted == nil {
-		sees := func(s core.Symbol) bool { return r.graph.extent(at.sight, s.File) > 0 }
+		sees := func(s core.Symbol) bool { return r.reaches(at, s.File, 0) }
 		sifted = &bucket{
 			symbols: core.Keep(b.symbols, sees),
 			friends: core.Keep(b.friends, sees),
-			usings:  core.Keep(b.usings, func(u using) bool { return sees(u.owner) }),
+			usings:  core.Keep(b.usings, func(u using) bool { return r.reachesUsing(at, u, 0) }),
 		}
 		r.inSight[key] = sifted
 	}

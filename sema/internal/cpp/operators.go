@@ -179,7 +179,8 @@ func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type 
 
 // overloadedOperator returns the result of the operator function that n calls, if one fits.
 func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) (v value, overloaded bool) {
-	viable, call := r.operatorCandidates(n, operatorNames[n.Op()], operand, others)
+	call := invocation{object: operand, args: others, isOperator: true}
+	viable := r.operatorCandidates(n, operatorNames[n.Op()], call)
 	if len(viable) == 0 || operand.t == nil || operand.t.Is(core.Outside) {
 		return value{}, len(viable) > 0
 	}
@@ -187,22 +188,27 @@ func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) 
 }
 
 // operatorCandidates returns the best of the functions called name for the operands of n ([over.match.oper]).
-func (r *rules) operatorCandidates(
-	n tree.Node, name tree.Name, operand value, others []value,
-) ([]candidate, invocation) {
+func (r *rules) operatorCandidates(n tree.Node, name tree.Name, call invocation) []candidate {
+	if name != operatorNames[n.Op()] {
+		return r.rankOperators(n, name, call)
+	}
+	return r.operators.Get(r.Resolver, n, func() []candidate { return r.rankOperators(n, name, call) })
+}
+
+func (r *rules) rankOperators(n tree.Node, name tree.Name, call invocation) []candidate {
+	operand, others := call.object, call.args
 	overloads := r.overloadsIn(nil, r.memberNamed(operand.t, name))
 	at := r.lookupAt(n)
 	at.wanted = anything
 	overloads = r.overloadsIn(overloads, r.inEnclosingNamespaces(r.enclosingNamespace(at.inside), name, &at))
 	overloads = r.associated(overloads, name, append([]value{operand}, others...), &at)
-	call := invocation{object: operand, args: others, isOperator: true}
 	viable := r.rank(overloads, call)
 	// Between enums and numbers the built-in operator beats one that needs a constructor.
 	hasClass := isClassType(operand.t) || len(others) > 0 && isClassType(others[0].t)
 	if len(viable) > 0 && !hasClass && !viable[0].isExact() {
-		return nil, call
+		return nil
 	}
-	return viable, call
+	return viable
 }
 
 // enclosingNamespace returns the namespace that s is, or is a member of directly or not.

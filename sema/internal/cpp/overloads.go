@@ -208,6 +208,9 @@ func (r *rules) try(o overload, call invocation) candidate {
 	a.fit, a.conversions = core.Yes, make([]conversion, 0, len(args)+1)
 	if isMember || !call.isOperator {
 		a.conversions = append(a.conversions, objectConversion(call.object, o))
+		if a.conversions[0].best == impossible {
+			return candidate{overload: o}
+		}
 	}
 	in := r.instantiation()
 	written := in.substituteAll(r.signatureOf(o.Symbol).params, o.in)
@@ -235,10 +238,10 @@ func (r *rules) try(o overload, call invocation) candidate {
 		case len(params) > 0 && params[len(params)-1].Is(expansionForm):
 			c = unknownConversion
 		}
+		if c.best == impossible {
+			return candidate{overload: o}
+		}
 		a.conversions = append(a.conversions, c)
-	}
-	if slices.ContainsFunc(a.conversions, func(c conversion) bool { return c.best == impossible }) {
-		a.fit = core.No
 	}
 	return a
 }

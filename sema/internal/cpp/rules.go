@@ -43,6 +43,7 @@ type rules struct {
 	values         core.NodeMemo[value]
 	origins        core.NodeMemo[origin]
 	calls          core.NodeMemo[selection]
+	operators      core.NodeMemo[[]candidate]
 	nominees       core.NodeMemo[*scope]
 	splicedMacros  core.Memo[splicedMacro, []core.Symbol]
 	owners         core.Memo[core.Symbol, core.Symbol]
@@ -73,11 +74,19 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	case isModuleImport(holder):
 		return r.module(name)
 	}
-	if name.Role() != role.Member {
+	if name.Role() != role.Member || r.isSoleInNamespace(name) {
 		// Another build's types change what a member means. They seldom change more.
 		return core.Regardless(r.Resolver, func() core.Answer { return r.resolveName(name) })
 	}
 	return r.resolveName(name)
+}
+
+// isSoleInNamespace reports whether a qualified name means a member of a namespace that has no overloads.
+func (r *rules) isSoleInNamespace(name tree.Node) bool {
+	return !isAccessed(name) && core.Regardless(r.Resolver, func() bool {
+		found := r.bindingOf(name)
+		return found.in == nil && len(found.symbols) == 1
+	})
 }
 
 func inWorkspace(s core.Symbol) bool { return !s.IsOutside() }

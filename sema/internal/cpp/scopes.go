@@ -145,10 +145,12 @@ func (r *rules) seesUsing(at *lookup, u using) bool {
 		return false
 	case u.owner.File == at.file:
 		return u.Span().End <= at.node.Span().Start || u.Span().Start > u.File().Size && at.node.Span().Start <= u.File().Size
-	case at.reach == anywhere && !r.graph.mayMeet(at.file, u.owner.File):
-		return false
 	}
-	return r.reaches(at, u.owner.File, u.Span().Start)
+	return r.reachesUsing(at, u, u.Span().Start)
+}
+
+func (r *rules) reachesUsing(at *lookup, u using, offset uint32) bool {
+	return r.reaches(at, u.owner.File, offset) && (at.reach != anywhere || r.graph.mayMeet(at.file, u.owner.File))
 }
 
 // unqualified searches the blocks, classes and namespaces around a place, from the inside out ([basic.lookup.unqual]).
@@ -277,7 +279,7 @@ func (r *rules) nominateFrom(nominated []*scope, space *scope, at *lookup) []*sc
 	if len(directives) == 0 || at.noDirectives {
 		return nominated
 	}
-	for _, u := range r.narrowed(&bucket{usings: directives}, sightKey{file: at.file, scope: space}, at).usings {
+	for _, u := range r.narrowed(&bucket{usings: directives}, sightKey{scope: space}, at).usings {
 		if r.seesUsing(at, u) {
 			nominated = r.nominate(nominated, r.nominee(u.Node), at)
 		}
@@ -372,7 +374,7 @@ func (r *rules) declaredIn(space *scope, all *nameIndex, at *lookup) (found bind
 			}
 		}
 	}
-	b = r.narrowed(b, sightKey{file: at.file, bucket: b}, at)
+	b = r.narrowed(b, sightKey{bucket: b}, at)
 	found.symbols = core.Keep(b.symbols, func(s core.Symbol) bool { return r.sees(at, s) })
 	for _, u := range b.usings {
 		if r.seesUsing(at, u) && (!found.exists() || found.first().Kind().IsRoutine()) {

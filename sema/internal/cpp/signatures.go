@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -78,6 +79,9 @@ func (r *rules) bySignature(members []core.Symbol, sort category) map[digest][]c
 	if !slices.ContainsFunc(members, func(s core.Symbol) bool { return !isDefinition(s) }) {
 		return nil
 	}
+	if groups := r.asWritten(members); groups != nil {
+		return groups
+	}
 	inC := core.Keep(members, func(s core.Symbol) bool { return isC(s.File) })
 	groups := groupBy(members, func(s core.Symbol) digest {
 		// C has no overloads, and its prototypes need not list the parameters.
@@ -90,6 +94,43 @@ func (r *rules) bySignature(members []core.Symbol, sort category) map[digest][]c
 	splitOverloads(groups)
 	r.adoptOrphans(groups)
 	return groups
+}
+
+// asWritten divides functions without working out a type, which may open a library, or returns nil if it cannot.
+func (r *rules) asWritten(members []core.Symbol) map[digest][]core.Symbol {
+	isUnsure := func(alike []core.Symbol) bool { return !r.isOneFunction(alike) }
+	// Only a member must have been declared before it is defined ([class.mfct]).
+	if groups := groupBy(members, r.shapeOf); !r.home(members[0]).isNamespace() && !anyGroup(groups, isUnsure) {
+		return groups
+	}
+	groups := groupBy(members, func(s core.Symbol) digest {
+		return r.shapeOf(s).with(uint64(spellingOf(s.Node(), role.Param)))
+	})
+	if anyGroup(groups, isUnsure) {
+		return nil
+	}
+	return groups
+}
+
+func anyGroup(groups map[digest][]core.Symbol, test func([]core.Symbol) bool) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(groups)), test)
+}
+
+// isOneFunction reports whether functions that look alike are one declaration, and definitions that have it in sight.
+func (r *rules) isOneFunction(alike []core.Symbol) bool {
+	if len(alike) == 1 {
+		return isMemberDeclaration(alike[0])
+	}
+	declarations := core.Keep(alike, func(s core.Symbol) bool { return s.Has(mod.Forward) })
+	return len(declarations) == 1 && !holdsOverloads(alike) && !slices.ContainsFunc(alike, func(s core.Symbol) bool {
+		return hasTemplateHead(s) || !r.graph.includes(s.File, declarations[0].File)
+	})
+}
+
+// shapeOf digests what tells a function from its overloads, apart from the types of its parameters.
+func (r *rules) shapeOf(s core.Symbol) (d digest) {
+	d = d.with(uint64(s.Node().Count(role.Param))).with(uint64(len(r.templateParameters(s))))
+	return d.with(uint64(s.Decl().Modifiers & objectQualifiers))
 }
 
 // splitOverloads goes by spelling where functions that must be different have one signature,
@@ -147,10 +188,7 @@ func (r *rules) adoptOrphans(groups map[digest][]core.Symbol) {
 			undefined = append(undefined, signature)
 		}
 	}
-	shape := func(signature digest) [3]int {
-		s := groups[signature][0]
-		return [3]int{s.Node().Count(role.Param), len(r.templateParameters(s)), int(s.Decl().Modifiers & objectQualifiers)}
-	}
+	shape := func(signature digest) digest { return r.shapeOf(groups[signature][0]) }
 	adopters := map[digest]digest{}
 	for _, orphan := range orphans {
 		isLike := func(other digest) bool { return shape(other) == shape(orphan) }
