@@ -4,6 +4,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -179,4 +180,19 @@ func expectListed(t *testing.T, v *workspace.View, call workspace.Reference, how
 	if len(complete) > 0 {
 		t.Errorf("with %s, the call at %s drops out of the complete list of %v", how, call.Citation, complete)
 	}
+}
+
+func TestAccountGivesTheSameImpactOutwardAsFromTheWholeGraph(t *testing.T) {
+	eachWorkspace(t, func(t *testing.T, ws *workspace.Workspace, random *rand.Rand) {
+		whole := ws.Latest()
+		must(whole.Map(ctx, nil, everything))
+		for _, symbol := range sampleOf(random, must(whole.Symbols(routines)).Collect()) {
+			change := workspace.Change{IDs: []string{symbol.ID}}
+			fresh := must(workspace.Open(ctx, ws.Root(), uncached)).Latest()
+			got, want := must(fresh.Impact(ctx, change, everything)), must(whole.Impact(ctx, change, everything))
+			if !reflect.DeepEqual(got.Items.Collect(), want.Items.Collect()) || !slices.Equal(got.Doubts, want.Doubts) {
+				t.Errorf("the impact of %s depends on what was asked before", cited(symbol))
+			}
+		}
+	})
 }

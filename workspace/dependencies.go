@@ -59,10 +59,11 @@ func (v *View) Graph(ctx context.Context, level Level, filter Filter) ([]Module,
 	if err != nil {
 		return nil, err
 	}
-	g, err := v.wholeGraph(ctx)
+	g, err := v.graphs.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
+	defer g.Close()
 	var shared map[*index.File]string
 	if level == LevelProjects {
 		shared = sharedHeaders(v.state)
@@ -72,7 +73,7 @@ func (v *View) Graph(ctx context.Context, level Level, filter Filter) ([]Module,
 			return Module{ID: folder, Name: folder, Path: folder}
 		}
 		return moduleOf(f, level)
-	}), nil
+	}), g.Err()
 }
 
 func moduleOf(f *index.File, level Level) Module {

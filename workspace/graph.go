@@ -32,18 +32,6 @@ type Step struct {
 	Reason     string     `json:"reason,omitempty"`
 }
 
-// wholeGraph resolves the whole workspace, once. A caller who gives up leaves the work to the next.
-func (v *View) wholeGraph(ctx context.Context) (_ *graph.Graph, err error) {
-	if err := v.building.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer v.building.Release(1)
-	if v.graph == nil {
-		v.graph, err = v.keeper.Build(ctx, v.state)
-	}
-	return v.graph, err
-}
-
 // mentionOf also takes the Decl that stands for a file.
 func mentionOf(d index.Decl) Mention {
 	f, language := d.File, languageOf(d.File.Language)
@@ -111,14 +99,18 @@ func (v *View) Path(ctx context.Context, fromID, toID string) (CallChains, error
 		}
 		ends[i] = d
 	}
-	g, err := v.wholeGraph(ctx)
+	g, err := v.graphs.Open(ctx)
 	if err != nil {
 		return CallChains{}, err
 	}
+	defer g.Close()
 	if g.NodeOf(ends[0]) == g.NodeOf(ends[1]) {
-		return CallChains{Resolution: SoundPartial, Reasons: []string{"same-symbol"}}, nil
+		return CallChains{Resolution: SoundPartial, Reasons: []string{"same-symbol"}}, g.Err()
 	}
 	chains, missed := g.Chains(g.Parts(ends[0]), g.Parts(ends[1]), most)
+	if g.Err() != nil {
+		return CallChains{}, g.Err()
+	}
 	var found CallChains
 	var doubts verdict
 	doubts.add(missed...)
@@ -176,10 +168,11 @@ func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[La
 	if err != nil {
 		return List[Landmark]{}, err
 	}
-	g, err := v.wholeGraph(ctx)
+	g, err := v.graphs.Open(ctx)
 	if err != nil {
 		return List[Landmark]{}, err
 	}
+	defer g.Close()
 	central, err := v.nodesAt(g, centre)
 	if err != nil {
 		return List[Landmark]{}, err
@@ -189,6 +182,8 @@ func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[La
 		projects = v.projectLandmarks(g, s)
 		unread = unreadLandmarks(s)
 		entries, otherEntries = entryLandmarks(g, s)
+	}
+	if len(centre) == 0 && g.HasRoutes() {
 		entries = append(entries, v.routeLandmarks(s)...)
 	}
 	for _, ranked := range g.Rank(central) {
@@ -198,7 +193,7 @@ func (v *View) Map(ctx context.Context, centre []string, filter Filter) (List[La
 	}
 	p := min(len(projects), leadingProjects)
 	ordered := slices.Concat(projects[:p], unread, entries, symbols, projects[p:], otherEntries)
-	return listOf(ordered, func(record func() Landmark) Landmark { return record() }), nil
+	return listOf(ordered, func(record func() Landmark) Landmark { return record() }), g.Err()
 }
 
 func symbolLandmark(g *graph.Graph, ranked graph.Ranked) Landmark {

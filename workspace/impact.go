@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/runner"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Change names a change to the code. The zero Change is how the files differ from git's HEAD.
@@ -80,6 +82,11 @@ func (v *View) Impact(ctx context.Context, c Change, filter Filter) (Impact, err
 		return Impact{}, err
 	}
 	a := &assessment{selection: s, counts: map[EffectKind]int{}}
+	defer func() {
+		if a.graph != nil {
+			a.graph.Close()
+		}
+	}()
 	if err := a.start(ctx, v, c); err != nil {
 		return Impact{}, err
 	}
@@ -87,7 +94,13 @@ func (v *View) Impact(ctx context.Context, c Change, filter Filter) (Impact, err
 		a.follow()
 	}
 	if a.graph != nil && a.Tests == OnlyTests && a.counts[EffectTest] == 0 {
-		a.listMentions()
+		err = a.listMentions(ctx)
+	}
+	if a.graph != nil {
+		err = cmp.Or(err, a.graph.Err())
+	}
+	if err != nil {
+		return Impact{}, err
 	}
 	impact := Impact{Counts: a.counts, Items: listOf(a.effects, func(effect func() Effect) Effect { return effect() })}
 	impact.Resolution, impact.Reasons, impact.Doubts = a.doubts.result()
@@ -137,7 +150,7 @@ func (a *assessment) start(ctx context.Context, v *View, c Change) error {
 	}
 	after := v
 	if made.After != v.state {
-		after = newView(made.After, v.keeper)
+		after = newView(made.After, v.graphs.Keeper)
 	}
 	for _, id := range c.IDs {
 		d, found := made.After.DeclByID(id)
@@ -149,7 +162,7 @@ func (a *assessment) start(ctx context.Context, v *View, c Change) error {
 		}
 	}
 	if len(made.Symbols)+len(made.Uses) > 0 {
-		a.graph, err = after.wholeGraph(ctx)
+		a.graph, err = after.graphs.Open(ctx)
 		if err != nil {
 			return err
 		}
@@ -299,7 +312,7 @@ func (a *assessment) listCommands(commands []runner.Command) {
 }
 
 // listMentions lists each file of tests at the first word in it that names what has changed, or its type.
-func (a *assessment) listMentions() {
+func (a *assessment) listMentions(ctx context.Context) error {
 	names := map[string]bool{}
 	for _, d := range a.changed {
 		if d.Index == tree.NoDecl {
@@ -311,22 +324,29 @@ func (a *assessment) listMentions() {
 			names[owner.Name()] = true
 		}
 	}
-	isRead := map[*index.File]bool{}
-	for _, test := range a.graph.Tests {
-		f := test.File()
-		if isRead[f] || !f.Test || !a.keepsFile(f) {
-			continue
+	isLeftOut := func(f *index.File) bool { return !f.Test || f.Outline == nil || !a.keepsFile(f) }
+	files := slices.DeleteFunc(slices.Clone(a.graph.State.Files), isLeftOut)
+	search := func(f *index.File) index.Place { return firstMention(f, names) }
+	places, err := parallel.Map(ctx, a.state.Layout.Threads(), files, search)
+	for i, place := range places {
+		if f := files[i]; place.File != nil && a.graph.HasTests(f) {
+			mention := Mention{Name: place.Text(), Language: languageOf(f.Language), Citation: place.Citation(), Test: true}
+			a.list(EffectMention, func() Effect { return Effect{Mention: mention, Text: lineAround(place)} })
 		}
-		isRead[f] = true
+	}
+	return err
+}
+
+func firstMention(f *index.File, names map[string]bool) index.Place {
+	isInText := func(name string) bool { return strings.Contains(f.Text(), name) }
+	if slices.ContainsFunc(slices.Collect(maps.Keys(names)), isInText) {
 		for offset, word := range tree.Words(f.Text()) {
 			if names[word] {
-				place := f.Locate(tree.Span{Start: uint32(offset), End: uint32(offset + len(word))})
-				mention := Mention{Name: word, Language: languageOf(f.Language), Citation: place.Citation(), Test: true}
-				a.list(EffectMention, func() Effect { return Effect{Mention: mention, Text: lineAround(place)} })
-				break
+				return f.Locate(tree.Span{Start: uint32(offset), End: uint32(offset + len(word))})
 			}
 		}
 	}
+	return index.Place{}
 }
 
 func (a *assessment) effectOf(reached graph.Reached) Effect {

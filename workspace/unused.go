@@ -22,15 +22,16 @@ func (v *View) Unused(ctx context.Context, public bool, filter Filter) (Unused, 
 	if err != nil {
 		return Unused{}, err
 	}
-	g, err := v.wholeGraph(ctx)
+	g, err := v.graphs.Open(ctx)
 	if err != nil {
 		return Unused{}, err
 	}
+	defer g.Close()
 	nodes, gaps := g.Unused(public)
 	nodes = slices.DeleteFunc(nodes, func(n graph.Node) bool { return !s.keepsDecl(g.Decl(n)) })
 	var doubts verdict
 	doubts.add(gaps...)
 	unused := Unused{Items: listOf(nodes, func(n graph.Node) Symbol { return symbolRecord(g.Decl(n)) })}
 	_, _, unused.Doubts = doubts.result()
-	return unused, nil
+	return unused, g.Err()
 }

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 	"github.com/codinglanguage-mapper/mapper/workspace/editor"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/graph"
@@ -24,15 +22,13 @@ type View struct {
 
 	outsideTargets sync.Map // ID -> outside.Target
 
-	keeper   *graph.Keeper
-	building *semaphore.Weighted // guards graph
-	graph    *graph.Graph
+	graphs graph.Source
 }
 
 type handle = index.Handle
 
 func newView(state *index.State, keeper *graph.Keeper) *View {
-	v := &View{handle: index.NewHandle(state), state: state, keeper: keeper, building: semaphore.NewWeighted(1)}
+	v := &View{handle: index.NewHandle(state), state: state, graphs: graph.Source{Keeper: keeper, State: state}}
 	v.projects = sync.OnceValue(v.listProjects)
 	return v
 }

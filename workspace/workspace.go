@@ -138,7 +138,7 @@ func (w *Workspace) View(ctx context.Context) (*View, error) {
 		return nil, err
 	}
 	if state != last {
-		w.latest.Store(newView(state, w.Latest().keeper))
+		w.latest.Store(newView(state, w.Latest().graphs.Keeper))
 	}
 	return w.Latest(), nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,6 +19,7 @@ import (
 type editor struct {
 	*rand.Rand
 	root      string
+	library   string            // or ""
 	originals map[string][]byte // of the files that differ from the first copy
 }
 
@@ -52,9 +54,61 @@ func (e *editor) edit(v *workspace.View) (what string, _ error) {
 		return "a word of " + path, e.change(path, func(text string) string { return e.swapWord(text, 0, len(text)) })
 	case 6, 7:
 		return "the positions in " + path, e.change(path, func(text string) string { return "\n" + text })
+	case 8, 9:
+		return "a copy of " + routine.Citation, e.change(path, func(text string) string { return e.copied(text, routine) })
+	case 10, 11:
+		return "the removal of " + routine.Citation, e.change(path, func(text string) string {
+			before, _, after := around(text, routine)
+			return before + after
+		})
+	case 12:
+		if e.library != "" {
+			return e.editLibrary(v)
+		}
 	}
 	what = fmt.Sprintf("the body at %s", routine.Citation)
 	return what, e.change(path, func(text string) string { return e.swapWord(text, min(first+1, last), last) })
+}
+
+// around cuts a text at the lines of a symbol.
+func around(text string, s workspace.Symbol) (before, own, after string) {
+	lines := strings.SplitAfter(text, "\n")
+	first, end := min(s.Range.Start.Line, len(lines)), min(s.Range.End.Line+1, len(lines))
+	return strings.Join(lines[:first], ""), strings.Join(lines[first:end], ""), strings.Join(lines[end:], "")
+}
+
+// copied adds a routine once more, under a new name or under some word of the text.
+func (e *editor) copied(text string, routine workspace.Symbol) string {
+	before, own, after := around(text, routine)
+	name := fmt.Sprint(routine.Name, e.IntN(100))
+	if words := word.FindAllString(text, -1); len(words) > 0 && e.IntN(2) == 0 {
+		name = words[e.IntN(len(words))]
+	}
+	return before + strings.Replace(own, routine.Name, name, 1) + own + after
+}
+
+// editLibrary renames, in all the files of the library, something that the workspace uses.
+func (e *editor) editLibrary(v *workspace.View) (what string, _ error) {
+	var names []string
+	for reference, err := range v.References(context.Background(), workspace.Filter{}) {
+		if err != nil {
+			return "", err
+		}
+		if reference.Library != nil {
+			names = append(names, reference.Name)
+		}
+	}
+	if len(names) == 0 {
+		return "", errors.New("the workspace uses nothing of the library")
+	}
+	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(names[e.IntN(len(names))]) + `\b`)
+	return "the library's " + name.String(), filepath.WalkDir(e.library, func(path string, _ fs.DirEntry, err error) error {
+		if data, _ := os.ReadFile(path); err == nil && name.Match(data) {
+			relative, _ := filepath.Rel(e.root, path)
+			err = e.change(relative, func(text string) string { return name.ReplaceAllString(text, "${0}2") })
+		}
+		return err
+	})
 }
 
 // otherFile returns a project file, a form or some other file that lies beside one.

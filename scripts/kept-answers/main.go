@@ -1,7 +1,7 @@
 // Kept-answers edits a copy of a workspace again and again, and compares what is kept, in a running workspace and in
 // the cache, with a fresh answer. It exits with status 1 if they ever differ.
 //
-//	go run ./scripts/kept-answers --root FOLDER [--edits N] [--seed N]
+//	go run ./scripts/kept-answers --root FOLDER [--library FOLDER] [--edits N] [--seed N]
 package main
 
 import (
@@ -21,9 +21,10 @@ import (
 )
 
 var (
-	root  = pflag.String("root", "", "the workspace, which is not changed")
-	edits = pflag.Int("edits", 100, "how many edits to make")
-	seed  = pflag.Uint64("seed", 1, "which edits to make")
+	root    = pflag.String("root", "", "the workspace, which is not changed")
+	library = pflag.String("library", "", "a folder of libraries, a copy of which is edited too")
+	edits   = pflag.Int("edits", 100, "how many edits to make")
+	seed    = pflag.Uint64("seed", 1, "which edits to make")
 )
 
 func main() { script.Main(run) }
@@ -37,31 +38,40 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if err := trial(ctx, *root, scratch, *edits, *seed); err != nil {
+	if err := trial(ctx, *root, *library, scratch, *edits, *seed); err != nil {
 		return err
 	}
 	fmt.Printf("After each of %d edits, the kept answers were the fresh ones.\n", *edits)
 	return nil
 }
 
-func trial(ctx context.Context, original, scratch string, edits int, seed uint64) error {
+func trial(ctx context.Context, original, library, scratch string, edits int, seed uint64) error {
 	root := filepath.Join(scratch, "root")
 	if err := script.CopyTree(original, root); err != nil {
 		return err
 	}
+	e := &editor{root: root, Rand: rand.New(rand.NewPCG(seed, 0)), originals: map[string][]byte{}}
 	uncached := workspace.Options{Cache: "off"}
+	if library != "" {
+		e.library = filepath.Join(scratch, "library")
+		uncached.LibraryFolders = []string{e.library}
+		if err := script.CopyTree(library, e.library); err != nil {
+			return err
+		}
+	}
+	withCache := uncached
+	withCache.Cache = filepath.Join(scratch, "cache")
 	running, err := workspace.Open(ctx, root, uncached)
 	if err != nil {
 		return err
 	}
-	e := &editor{root: root, Rand: rand.New(rand.NewPCG(seed, 0)), originals: map[string][]byte{}}
 	for count := range edits {
 		what, err := e.edit(running.Latest())
 		if err != nil {
 			return err
 		}
 		fresh, freshErr := workspace.Open(ctx, root, uncached)
-		cached, cachedErr := workspace.Open(ctx, root, workspace.Options{Cache: filepath.Join(scratch, "cache")})
+		cached, cachedErr := workspace.Open(ctx, root, withCache)
 		_, runningErr := running.View(ctx)
 		if err := errors.Join(freshErr, cachedErr, runningErr); err != nil {
 			return err
@@ -92,9 +102,10 @@ func compare(ctx context.Context, seed uint64, fresh *workspace.Workspace, kept 
 	return nil
 }
 
-// answers returns the items of each answer that needs the whole graph, and a line after the last.
+// answers returns the items of each answer that needs the graph, and a line after the last. The impacts come first,
+// so that a fresh one works outward from its change.
 func answers(ctx context.Context, v *workspace.View, seed uint64) ([]string, error) {
-	const changedSymbols = 8
+	changedSymbols := 1 + int(seed%4)
 	var all workspace.Filter
 	symbols, err := v.Symbols(all)
 	if err != nil {
@@ -104,11 +115,11 @@ func answers(ctx context.Context, v *workspace.View, seed uint64) ([]string, err
 	for random := rand.New(rand.NewPCG(seed, 0)); len(change.IDs) < min(changedSymbols, symbols.Len()); {
 		change.IDs = append(change.IDs, symbols.At(random.IntN(symbols.Len())).ID)
 	}
+	impact, impactErr := v.Impact(ctx, change, all)
+	tests, testsErr := v.Impact(ctx, change, workspace.Filter{Tests: workspace.OnlyTests})
 	files, graphErr := v.Graph(ctx, workspace.LevelFiles, all)
 	landmarks, mapErr := v.Map(ctx, nil, all)
 	unused, unusedErr := v.Unused(ctx, true, all)
-	impact, impactErr := v.Impact(ctx, change, all)
-	tests, testsErr := v.Impact(ctx, change, workspace.Filter{Tests: workspace.OnlyTests})
 	return slices.Concat(
 		lines(files), lines(landmarks.Collect()), lines(unused.Items.Collect()),
 		lines(impact.Items.Collect()), lines(impact.Doubts), lines(tests.Items.Collect()),

@@ -7,7 +7,8 @@ import (
 
 func TestKeptAnswersAreTheFreshOnesOnTheSample(t *testing.T) {
 	t.Setenv("CODINGLANGUAGE_MAPPER_LIBRARIES", "local")
-	if err := trial(t.Context(), filepath.Join("..", "..", "testdata", "sample"), t.TempDir(), 80, 1); err != nil {
+	sample := filepath.Join("..", "..", "testdata", "sample")
+	if err := trial(t.Context(), sample, "", t.TempDir(), 120, 1); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -43,6 +43,9 @@ type Traits struct {
 
 	// HiddenParameterWords, in lower case, say of a routine that its native form has more parameters than are written.
 	HiddenParameterWords []string
+	// IsReachedByValue, unless it is nil, reports whether code can get to a symbol through a value, and name neither
+	// it nor its type. WayKeys follow such values only through the headings that declare them.
+	IsReachedByValue func(Symbol) bool
 	// NewFacts returns a pointer to the zero value of the Facts of its patterns, if they have any.
 	NewFacts func() any
 }

@@ -130,6 +130,8 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 	return r.handedKeys(class, standardRequirements[s.Name()])
 }
 
+func isReachedByValue(s core.Symbol) bool { return s.Kind() != tree.Function && !s.Has(mod.Private) }
+
 // handedKeys returns the words of which a file has one if it hands a class, or one that derives from it, to a template.
 // A function's result is followed only for what is wanted of any object, since that leads to many more files.
 func (r *rules) handedKeys(class core.Symbol, withResults bool) (keys []tree.Name) {

@@ -25,7 +25,7 @@ var model embed.FS
 var Language = &core.Language{
 	ID:     tree.CSharp,
 	Model:  model,
-	Traits: core.Traits{HiddenParameterWords: []string{"preservesig"}},
+	Traits: core.Traits{HiddenParameterWords: []string{"preservesig"}, IsReachedByValue: isReachedByValue},
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		shared := newIndex(program)
 		return func(r *core.Resolver) core.Rules {

@@ -86,6 +86,8 @@ func isUsedUnnamed(s core.Symbol) bool {
 	return s.Kind() == tree.Operator || s.Kind().HasCode() && slices.Contains(unnamedMembers, s.Name())
 }
 
+func isReachedByValue(s core.Symbol) bool { return s.Kind() != tree.Method || isUsedUnnamed(s) }
+
 // SearchKeys implements core.Rules.
 func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
 	if !s.Kind().IsType() && s.Kind() != tree.Constructor && s.Kind() != tree.Namespace {

@@ -17,7 +17,7 @@ var model embed.FS
 // Language describes the rules to the resolver.
 var Language = &core.Language{
 	ID:     tree.Python,
-	Traits: core.Traits{RunsOnImport: true, DuckTyped: true, BindsMethods: true},
+	Traits: core.Traits{RunsOnImport: true, DuckTyped: true, BindsMethods: true, IsReachedByValue: isReachedByValue},
 	Model:  func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		modules := indexModules(program)

@@ -160,8 +160,16 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 	return keys
 }
 
+func isReachedByValue(s core.Symbol) bool {
+	return isClassSymbol(s.Parent()) && (isSpecialName(s.Text()) || !strings.HasPrefix(s.Text(), "_"))
+}
+
 // WayFiles returns the files that can put the name of s together, and those that reflect and can get its object.
+// Any file can run a special method.
 func (r *rules) WayFiles(s core.Symbol) []*core.File {
+	if s.Kind() == tree.Method && isSpecialName(s.Text()) {
+		return r.Files(tree.Python)
+	}
 	affixes, keys := affixesOf(s.Text()), r.holdersOf(s)
 	if len(keys) > 0 {
 		keys = append(keys, r.objectKeys(s.Parent())...)

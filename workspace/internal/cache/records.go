@@ -14,27 +14,37 @@ import (
 // A third file has the records of the graph: its data, and then their checksum.
 const graphSuffix = ".graph"
 
-// LoadGraph fills in what SaveGraph was given, and reports whether it could. It may overlap with Load and Save.
-func (s *Store) LoadGraph(into any) bool {
+// LoadGraph returns the values that SaveGraph was given, for Decode, or nil. It may overlap with Load and Save.
+func (s *Store) LoadGraph() []byte {
 	if s == nil {
-		return false
+		return nil
 	}
 	file := s.open(graphSuffix)
 	defer file.Close()
-	data, intact := file.table()
-	if intact {
-		Decode(data, into, nil)
+	if data, intact := file.table(); intact {
+		return data
 	}
-	return intact
+	return nil
 }
 
-// SaveGraph stores the plain data that from points to.
-func (s *Store) SaveGraph(from any) {
+// SaveGraph stores the plain data that some values point to, one after the other.
+func (s *Store) SaveGraph(values []any) {
 	if s == nil || os.MkdirAll(s.folder, 0o700) != nil {
 		return
 	}
 	defer s.trim()
-	_ = write(s.stem+graphSuffix, func(out io.Writer) error { return writeTable(out, Encode(nil, from, nil)) })
+	_ = write(s.stem+graphSuffix, func(out io.Writer) error {
+		var data []byte
+		length, checksum := 0, xxh3.New()
+		for _, value := range values {
+			data = Encode(data[:0], value, nil)
+			length += len(data)
+			if _, err := io.MultiWriter(out, checksum).Write(data); err != nil {
+				return err
+			}
+		}
+		return writeFooter(out, length, checksum.Sum64())
+	})
 }
 
 // writeTable writes data and the footer by which part.table finds them.
@@ -42,9 +52,11 @@ func writeTable(out io.Writer, data []byte) error {
 	if _, err := out.Write(data); err != nil {
 		return err
 	}
-	footer := binary.LittleEndian.AppendUint64(nil, uint64(len(data)))
-	_, err := out.Write(binary.LittleEndian.AppendUint64(footer, xxh3.Hash(data)))
-	return err
+	return writeFooter(out, len(data), xxh3.Hash(data))
+}
+
+func writeFooter(out io.Writer, length int, checksum uint64) error {
+	return binary.Write(out, binary.LittleEndian, [...]uint64{uint64(length), checksum})
 }
 
 // Referents stand in for what is no plain data.
@@ -65,9 +77,11 @@ func Encode(data []byte, from any, referents Referents) []byte {
 	return append(c.data, make([]byte, -len(c.data)&(alignment-1))...)
 }
 
-// Decode reads the value with which data begins. What it reads points into data.
-func Decode(data []byte, into any, referents Referents) {
-	(&codec{data: data, reading: true}).value(reflect.ValueOf(into).Elem(), referents)
+// Decode reads the value with which data begins, and returns what follows it. What it reads points into data.
+func Decode(data []byte, into any, referents Referents) (rest []byte) {
+	c := codec{data: data, reading: true}
+	c.value(reflect.ValueOf(into).Elem(), referents)
+	return data[c.at+-c.at&(alignment-1):]
 }
 
 func (c *codec) value(v reflect.Value, referents Referents) {

@@ -12,34 +12,32 @@ import (
 // A call that only may arrive at a member cannot do so in a test that never meets the member's type.
 // This is rapid type analysis, done for 64 tests at a time with a bit for each.
 
-// flow is the part of the graph that leads to some roots, turned to run from the tests.
-// Beyond the graph's nodes it has a hub for the leads of each name, and for the calls of each base member.
+// flow is the part of the graph that leads to some roots, turned to run from the tests. It has a stop for each node
+// in that, and a hub for the leads of each name and for the calls of each base member.
 type flow struct {
 	*Graph
-	out           [][]passage // by Node
-	guarded       [][]passage // by the type that they need
-	seen          []bool
-	pending       []Node
-	hubs          map[any]Node
-	makesRequests map[Node]bool
+	stops   map[Node]stop
+	hubs    map[any]stop
+	out     [][]passage // by stop
+	guarded [][]passage // by the stop that they need
+	pending []Node
+	roots   stop // they are the stops before this one
 
-	bits     []uint64 // by Node, the tests of one run that have got there
-	isQueued []bool
+	hasRegistrations bool
 	// isStrict leaves out the faintest ways, which are worth a test's time only if no other leads to one.
 	isStrict bool
 }
 
+type stop int32
+
+const nowhere stop = -1
+
 // passage is an edge that a test can take only if it also reaches the type that it needs, if any.
 type passage struct {
-	from, to, needs Node
+	from, to, needs stop
 	registers       bool // it is closed to the tests that make requests
 	isKept          bool
 	isDeferred      bool // To is handed on, to be run later if at all
-}
-
-func passageOf(e Edge, to, needs Node) passage {
-	isDeferred := e.way.IsOpen() || e.Via == Implicit && slices.Contains(openDoubts[via.Value:], e.Reason)
-	return passage{e.From, to, needs, e.registers, e.isKept, isDeferred}
 }
 
 // refute returns the tests that are not proven, and that reach no root by the passages open to them.
@@ -53,22 +51,22 @@ func (g *Graph) refute(all []Reached, roots []Root) map[Node]bool {
 	if len(doubtful) == 0 {
 		return nil
 	}
-	refuted := g.flowTo(roots, true).refute(doubtful, roots)
+	refuted := g.flowTo(roots, true).refute(doubtful)
 	isLeft := func(reached Reached) bool { return g.cases[reached.Node] && !refuted[reached.Node] }
 	if !slices.ContainsFunc(all, isLeft) {
-		return g.flowTo(roots, false).refute(doubtful, roots)
+		return g.flowTo(roots, false).refute(doubtful)
 	}
 	return refuted
 }
 
-func (f *flow) refute(doubtful []Node, roots []Root) map[Node]bool {
-	refuted := map[Node]bool{}
-	isRoot := make([]bool, len(f.out))
-	for _, root := range roots {
-		isRoot[root.Node] = true
+func (f *flow) refute(doubtful []Node) map[Node]bool {
+	var makesRequests map[Node]bool
+	if f.hasRegistrations {
+		makesRequests = f.requesters()
 	}
+	refuted := map[Node]bool{}
 	for tests := range slices.Chunk(doubtful, 64) {
-		arrived := f.run(tests, isRoot)
+		arrived := f.run(tests, makesRequests)
 		for i, test := range tests {
 			refuted[test] = arrived&(1<<i) == 0
 		}
@@ -77,21 +75,21 @@ func (f *flow) refute(doubtful []Node, roots []Root) map[Node]bool {
 }
 
 func (g *Graph) flowTo(roots []Root, isStrict bool) *flow {
-	count := len(g.nodes)
-	f := &flow{
-		Graph: g, out: make([][]passage, count), guarded: make([][]passage, count), seen: make([]bool, count),
-		hubs: map[any]Node{}, makesRequests: g.requesters(), isStrict: isStrict,
-	}
+	f := &flow{Graph: g, stops: map[Node]stop{}, hubs: map[any]stop{}, isStrict: isStrict}
 	for _, root := range roots {
 		f.visit(root.Node)
 	}
-	for i, rootCount := 0, len(f.pending); i < len(f.pending); i++ {
-		f.addPassagesTo(f.pending[i], i < rootCount)
+	f.roots = stop(len(f.pending))
+	for i, described := 0, 0; i < len(f.pending); i++ {
+		if i == described {
+			g.describeAll(f.pending[i:])
+			described = len(f.pending)
+		}
+		f.addPassagesTo(f.pending[i], i < int(f.roots))
 	}
 	if isStrict {
-		f.closeKept(roots)
+		f.closeKept()
 	}
-	f.bits, f.isQueued = make([]uint64, len(f.out)), make([]bool, len(f.out))
 	return f
 }
 
@@ -99,7 +97,7 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 	addAll := func(edges []Edge) {
 		for _, e := range edges {
 			if f.carriesChange(e, isRoot) {
-				f.add(passageOf(e, n, f.neededBy(e, n)))
+				f.addEdge(e, f.stops[n], f.neededBy(e, n))
 			}
 		}
 	}
@@ -118,10 +116,13 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 		} else if hub, isNew := f.hub(other, n); isNew {
 			for _, e := range f.edgesTo(other) {
 				if !isStatic(e) {
-					f.add(passageOf(e, hub, None))
+					f.addEdge(e, hub, None)
 				}
 			}
 		}
+	}
+	for _, l := range f.namelessLeadsTo(in.target) {
+		f.addEdge(l.Edge, f.stops[n], f.typeNeeded(n))
 	}
 	for _, name := range wordsOf(in.target) {
 		if !slices.ContainsFunc(f.leadsOf(name), func(l lead) bool { return in.target.Admits(l.pattern) }) {
@@ -129,7 +130,7 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 		}
 		if hub, isNew := f.hub(name, n); isNew {
 			for _, l := range f.leadsOf(name) {
-				f.add(passageOf(l.Edge, hub, None))
+				f.addEdge(l.Edge, hub, None)
 			}
 		}
 	}
@@ -144,8 +145,8 @@ func (g *Graph) isHook(n Node) bool {
 }
 
 // closeKept lets a module's import run what makes the value of a variable, but not what that value only holds.
-func (f *flow) closeKept(roots []Root) {
-	callers := make([][]Node, len(f.out))
+func (f *flow) closeKept() {
+	callers := make([][]stop, len(f.out))
 	for _, passages := range f.out {
 		for _, p := range passages {
 			if !p.isDeferred {
@@ -154,9 +155,9 @@ func (f *flow) closeKept(roots []Root) {
 		}
 	}
 	runsRoot := make([]bool, len(f.out))
-	var pending []Node
-	for _, root := range roots {
-		pending = append(pending, root.Node)
+	var pending []stop
+	for root := range f.roots {
+		pending = append(pending, root)
 	}
 	for ; len(pending) > 0; pending = pending[1:] {
 		if n := pending[0]; !runsRoot[n] {
@@ -201,68 +202,84 @@ func (g *Graph) typeNeeded(member Node) Node {
 	return owner
 }
 
-func (f *flow) visit(n Node) {
-	if int(n) < len(f.seen) && !f.seen[n] {
-		f.seen[n], f.pending = true, append(f.pending, n)
+func (f *flow) newStop() stop {
+	f.out, f.guarded = append(f.out, nil), append(f.guarded, nil)
+	return stop(len(f.out) - 1)
+}
+
+func (f *flow) visit(n Node) stop {
+	if n == None {
+		return nowhere
 	}
+	at, isKnown := f.stops[n]
+	if !isKnown {
+		at = f.newStop()
+		f.stops[n], f.pending = at, append(f.pending, n)
+	}
+	return at
+}
+
+func (f *flow) addEdge(e Edge, to stop, needs Node) {
+	isDeferred := e.way.IsOpen() || e.Via == Implicit && slices.Contains(openDoubts[via.Value:], e.Reason)
+	f.hasRegistrations = f.hasRegistrations || e.registers
+	f.add(passage{f.visit(e.From), to, f.visit(needs), e.registers, e.isKept, isDeferred})
 }
 
 func (f *flow) add(p passage) {
 	f.out[p.from] = append(f.out[p.from], p)
-	if f.visit(p.from); p.needs != None {
+	if p.needs != nowhere {
 		f.guarded[p.needs] = append(f.guarded[p.needs], p)
-		f.visit(p.needs)
 	}
 }
 
 // hub returns the hub that has a key, and leads it to a member.
-func (f *flow) hub(key any, member Node) (hub Node, isNew bool) {
-	hub, known := f.hubs[key]
-	if !known {
-		hub = Node(len(f.out))
+func (f *flow) hub(key any, member Node) (hub stop, isNew bool) {
+	hub, isKnown := f.hubs[key]
+	if !isKnown {
+		hub = f.newStop()
 		f.hubs[key] = hub
-		f.out, f.guarded = append(f.out, nil), append(f.guarded, nil)
 	}
-	f.add(passage{from: hub, to: member, needs: f.typeNeeded(member)})
-	return hub, !known
+	f.add(passage{from: hub, to: f.stops[member], needs: f.visit(f.typeNeeded(member))})
+	return hub, !isKnown
 }
 
 // run passes each test's bit on to all that it reaches, and returns those that get to a root.
-func (f *flow) run(tests []Node, isRoot []bool) (arrived uint64) {
-	clear(f.bits)
+func (f *flow) run(tests []Node, makesRequests map[Node]bool) (arrived uint64) {
+	bits, isQueued := make([]uint64, len(f.out)), make([]bool, len(f.out))
 	var requesting uint64
+	var queue []stop
 	for i, test := range tests {
-		f.bits[test] = 1 << i
-		if f.makesRequests[test] {
+		if at, isKnown := f.stops[test]; isKnown {
+			bits[at], queue = 1<<i, append(queue, at)
+		}
+		if makesRequests[test] {
 			requesting |= 1 << i
 		}
 	}
-	queue := append(f.pending[:0], tests...)
-	for next := 0; next < len(queue); next++ {
-		n := queue[next]
-		f.isQueued[n] = false
-		if isRoot[n] {
-			arrived |= f.bits[n]
+	for ; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		isQueued[at] = false
+		if at < f.roots {
+			arrived |= bits[at]
 		}
-		for _, passages := range [...][]passage{f.out[n], f.guarded[n]} {
+		for _, passages := range [...][]passage{f.out[at], f.guarded[at]} {
 			for _, p := range passages {
-				fresh := f.passing(p, requesting) &^ arrived
-				f.bits[p.to] |= fresh
-				if fresh != 0 && !f.isQueued[p.to] {
-					f.isQueued[p.to], queue = true, append(queue, p.to)
+				fresh := p.passing(bits, requesting) &^ arrived
+				bits[p.to] |= fresh
+				if fresh != 0 && !isQueued[p.to] {
+					isQueued[p.to], queue = true, append(queue, p.to)
 				}
 			}
 		}
 	}
-	f.pending = queue
 	return arrived
 }
 
 // passing returns the bits that a passage lets through, and that are new at its end.
-func (f *flow) passing(p passage, requesting uint64) uint64 {
-	fresh := f.bits[p.from] &^ f.bits[p.to]
-	if p.needs != None {
-		fresh &= f.bits[p.needs]
+func (p passage) passing(bits []uint64, requesting uint64) uint64 {
+	fresh := bits[p.from] &^ bits[p.to]
+	if p.needs != nowhere {
+		fresh &= bits[p.needs]
 	}
 	if p.registers {
 		fresh &^= requesting

@@ -36,7 +36,7 @@ func (s *search) doubts(g *Graph) (doubts []Doubt) {
 	doubts = slices.Concat(s.open, g.unlisted)
 	for _, n := range s.order {
 		doubts = append(doubts, g.inletOf(n).doubts...)
-		present[g.nodes[n].File.Language] = true
+		present[g.language(n)] = true
 	}
 	for language, isPresent := range present {
 		if !isPresent {
@@ -51,6 +51,10 @@ func (s *search) doubts(g *Graph) (doubts []Doubt) {
 
 // DoubtsAboutDeleted returns the places that may still name a declaration of an earlier State, and are no reference.
 func (g *Graph) DoubtsAboutDeleted(before *index.State, d index.Decl) (doubts []Doubt, _ error) {
+	isSilent := func(f *index.File) bool {
+		return f.Outline == nil || !f.Outline.Lists(d.Key()) && !f.Outline.ListsQuoted(d.Key())
+	}
+	g.resolve(slices.DeleteFunc(slices.Clone(g.entered(d.File.Language).files), isSilent), wayLayer)
 	for _, l := range g.leadsOf(word{d.File.Language, d.Key()}) {
 		if l.pattern.Unparsed {
 			doubts = append(doubts, Doubt{Reason: l.Reason, At: g.Place(l.Edge)})

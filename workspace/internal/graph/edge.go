@@ -78,29 +78,46 @@ func (e Edge) doubting(doubt sema.Doubt) Edge {
 	return e
 }
 
-// implied returns an edge that no name shows, cited at a declaration.
-func (g *Graph) implied(from, to Node, way Via, reason sema.Doubt, cited Node) Edge {
+// imply returns an edge that no name shows, cited at a declaration.
+func (g *Graph) imply(from, to Node, way Via, reason sema.Doubt, cited Node) Edge {
 	e := Edge{From: from, To: to, Via: way, receiver: None, direct: true}
 	return e.doubting(reason).at(g.State.PlaceOf(g.symbol(cited)))
 }
 
-func (g *Graph) edgesTo(n Node) []Edge { return g.edges[g.starts[n]:g.starts[n+1]] }
+// groups are items that are sorted by a Node, and else as they came.
+type groups[T any] struct {
+	items  []T
+	starts []int32 // by Node
+}
 
-func (g *Graph) sortEdges() {
-	g.starts = make([]int32, len(g.nodes)+1)
-	for _, e := range g.edges {
-		g.starts[e.To+1]++
+// groupBy sorts by counting. Every key is less than count.
+func groupBy[T any](count int, lists [][]T, key func(*T) Node) groups[T] {
+	next := make([]int32, count+2)
+	for _, list := range lists {
+		for i := range list {
+			next[key(&list[i])+2]++
+		}
 	}
-	for n := range g.nodes {
-		g.starts[n+1] += g.starts[n]
+	for n := range count {
+		next[n+2] += next[n+1]
 	}
-	sorted := make([]Edge, len(g.edges))
-	next := slices.Clone(g.starts)
-	for _, e := range g.edges {
-		sorted[next[e.To]] = e
-		next[e.To]++
+	items := make([]T, next[count+1])
+	for _, list := range lists {
+		for i := range list {
+			at := &next[key(&list[i])+1]
+			items[*at] = list[i]
+			*at++
+		}
 	}
-	g.edges = sorted
+	return groups[T]{items, next[:count+1]}
+}
+
+// of returns the items of a node. The caller must not change them.
+func (g groups[T]) of(n Node) []T {
+	if int(n)+1 >= len(g.starts) {
+		return nil
+	}
+	return g.items[g.starts[n]:g.starts[n+1]:g.starts[n+1]]
 }
 
 // distinct keeps, of the edges that join the same nodes in the same way, the first of the surest.
@@ -112,7 +129,7 @@ func distinct(edges []Edge) []Edge {
 		return cmp.Or(int(a.To-b.To), int(a.Via)-int(b.Via), int(a.Resolution)-int(b.Resolution))
 	})
 	return slices.Clone(slices.CompactFunc(edges, func(a, b Edge) bool {
-		isAlike := a.Via == b.Via && a.way == b.way && a.direct == b.direct && a.receiver == b.receiver && a.isKept == b.isKept
-		return a.From == b.From && a.To == b.To && isAlike
+		isAlike := a.Via == b.Via && a.way == b.way && a.direct == b.direct && a.isKept == b.isKept
+		return a.From == b.From && a.To == b.To && a.receiver == b.receiver && isAlike
 	}))
 }

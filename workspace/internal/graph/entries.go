@@ -2,10 +2,10 @@ package graph
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
 // EntryKind is the way in which an EntryPoint is entered.
@@ -29,20 +29,37 @@ type EntryPoint struct {
 
 // EntryPoints returns the product's own first, then by kind, and then those that set more code in motion.
 func (g *Graph) EntryPoints() (entries []EntryPoint) {
-	for _, f := range g.State.Files {
-		entries = append(entries, g.entriesIn(f)...)
+	reach, isImported := make([]int, len(g.State.Files)), map[Node]bool{}
+	for _, edges := range g.written() {
+		for i := range edges {
+			if e := &edges[i]; e.Via == FFI {
+				isImported[e.To] = true
+			} else if e.Via <= Inherit && g.nodes[e.To].file != e.file {
+				reach[e.file]++
+			}
+		}
 	}
-	reach := make([]int, len(g.State.Files))
-	for _, e := range g.edges {
-		if e.Via <= Inherit && g.nodes[e.To].File.Number != int(e.file) {
-			reach[e.file]++
+	kinds := map[Node]EntryKind{}
+	for n := range isImported {
+		kinds[n] = Export
+	}
+	for i := range g.records {
+		for _, e := range g.records[i].entries {
+			if !isImported[e.node] || e.kind < Export {
+				kinds[e.node] = e.kind
+			}
+		}
+	}
+	for _, n := range slices.Sorted(maps.Keys(kinds)) {
+		if g.nodes[n].entity == n && !g.isTestCode(n) && !g.symbol(n).Decl().Inactive {
+			entries = append(entries, EntryPoint{n, kinds[n], g.WeightOf(g.file(n))})
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b EntryPoint) int {
 		return cmp.Or(
 			cmp.Compare(b.Standing, a.Standing),
 			cmp.Compare(a.Kind, b.Kind),
-			cmp.Compare(reach[g.nodes[b.Node].File.Number], reach[g.nodes[a.Node].File.Number]),
+			cmp.Compare(reach[g.nodes[b.Node].file], reach[g.nodes[a.Node].file]),
 		)
 	})
 	return entries
@@ -63,24 +80,4 @@ func (r *reading) findEntries(resolver *sema.Resolver) {
 			r.entries = append(r.entries, entry{n, Script})
 		}
 	}
-}
-
-func (g *Graph) entriesIn(f *index.File) (entries []EntryPoint) {
-	if f.Outline == nil || f.Test {
-		return nil
-	}
-	own := g.records[f.Number].entries
-	for n := g.files[f.Number]; n < g.scriptOf(f); n++ {
-		kind, isEntry := Script, len(own) > 0 && own[0].node == n
-		if isEntry {
-			kind, own = own[0].kind, own[1:]
-		}
-		if slices.ContainsFunc(g.edgesTo(n), func(e Edge) bool { return e.Via == FFI }) {
-			kind, isEntry = min(kind, Export), true
-		}
-		if isEntry && g.nodes[n].entity == n && !g.isTestCode(n) && !g.symbol(n).Decl().Inactive {
-			entries = append(entries, EntryPoint{n, kind, g.WeightOf(f)})
-		}
-	}
-	return entries
 }

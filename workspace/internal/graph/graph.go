@@ -1,9 +1,8 @@
-// Package graph joins all the references of a workspace into one graph of what depends on what, and answers
-// the questions that need the whole of it: what a change reaches, how calls connect, and what matters most.
+// Package graph joins the references of a workspace into a graph of what depends on what, and answers the questions
+// that need one: what a change reaches, how calls connect, and what matters most.
 package graph
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -11,9 +10,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/sema/via"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
-	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Node is an entity, a test that a class inherits, or a file, which stands for its code outside any declaration.
@@ -22,96 +19,53 @@ type Node int32
 // None is no node.
 const None Node = -1
 
-// Graph is the graph of one State. It never changes, and is safe for concurrent use.
+// Graph is the graph of one State for one question, on one goroutine. It resolves only the files that the question
+// needs and that have no record yet. Once it is closed, only what describes a Node or an Edge may be asked.
 type Graph struct {
 	State *index.State
-	Tests []Test // by path
+	Tests []Test // of the languages that a walk has entered
 
-	files          []Node // by a file's number; the nodes of its declarations follow its own
-	nodes          []node
-	edges          []Edge  // by To
-	starts         []int32 // by Node, where the edges to it begin
-	leads          leadIndex
-	records        []record // by a file's number
-	byKey          map[uint64]*index.File
-	inlets         []atomic.Pointer[inlet] // by Node, each made when it is first needed
-	testNames      map[Node]string         // of the tests that have nodes of their own
-	members        map[Node][]Node         // by owner
-	cases          map[Node]bool           // the routines that are tests
-	served         map[Node]bool           // the handlers of routes and commands
-	senders        []Node                  // those that ask for one
-	isLoadedByName map[Node]bool           // the entry points that some string names
-	holdsRoutine   map[Node]bool           // the variables whose value hands one on
-	unlisted       []Doubt                 // about the files whose tests are not known
+	ctx    context.Context
+	err    error // the first in resolving, after which nothing more is resolved
+	keeper *Keeper
+	*kept
+	isChanged bool // since it was opened
+
+	files  []Node // by a file's number; the nodes of its declarations follow its own
+	nodes  []node
+	byKey  map[uint64]*index.File
+	parts  [tree.LanguageCount]part
+	inlets []atomic.Pointer[inlet] // by Node, each made when it is first needed
+
+	// These know the languages that a walk has entered.
+	testNames      map[Node]string // of the tests that have nodes of their own
+	cases          map[Node]bool   // the routines that are tests
+	served         map[Node]bool   // the handlers of routes and commands
+	isLoadedByName map[Node]bool   // the entry points that some string names
+	holdsRoutine   map[Node]bool   // the variables whose value hands one on
+	unlisted       []Doubt         // about the files whose tests are not known
 }
 
+// node is a declaration, or a file if its index is tree.NoDecl.
 type node struct {
-	index.Decl
-	join
+	file, index int32
+	join        // once its language is joined
 }
 
-func newGraph(state *index.State) *Graph {
+func newGraph(ctx context.Context, state *index.State, keeper *Keeper) *Graph {
 	g := &Graph{
-		State: state, records: make([]record, len(state.Files)), byKey: make(map[uint64]*index.File, len(state.Files)),
-		testNames: map[Node]string{}, members: map[Node][]Node{}, cases: map[Node]bool{},
+		State: state, ctx: ctx, keeper: keeper, byKey: make(map[uint64]*index.File, len(state.Files)),
+		testNames: map[Node]string{}, cases: map[Node]bool{},
 		served: map[Node]bool{}, holdsRoutine: map[Node]bool{}, isLoadedByName: map[Node]bool{},
 	}
-	g.leads.ofTests = map[word][]lead{}
 	g.number()
+	g.kept = &kept{records: make([]record, len(state.Files))}
+	g.setting, g.declared = state.Setting(), Node(len(g.nodes))
 	return g
 }
 
-// resolve makes the records of some files. All others have theirs.
-func (g *Graph) resolve(ctx context.Context, files []*index.File) error {
-	threads := g.State.Layout.Threads()
-	err := threads.For(ctx, len(files), func(i int) { g.records[files[i].Number].joins = g.join(files[i]) })
-	if err != nil {
-		return err
-	}
-	for i, r := range g.records {
-		for index, j := range r.joins {
-			g.nodes[int(g.files[i])+1+index].join = j
-		}
-	}
-	failures, err := parallel.Map(ctx, threads, files, g.read)
-	return cmp.Or(err, cmp.Or(failures...))
-}
-
-// link joins the records into one graph.
-func (g *Graph) link() error {
-	for n := range g.entities {
-		if owner := g.nodes[n].owner; owner != None {
-			g.members[owner] = append(g.members[owner], n)
-		}
-	}
-	findings, count := g.findTests(), 0
-	for i := range g.records {
-		count += len(g.records[i].edges) + len(g.records[i].declared)
-	}
-	g.edges = make([]Edge, 0, count+count/4)
-	for i := range g.records {
-		g.edges = append(g.edges, g.records[i].edges...)
-		for _, e := range g.records[i].declared {
-			// Nothing runs a test but its framework.
-			if e.Via == Override && !g.cases[e.From] || e.Via != Override && !g.cases[e.To] {
-				g.edges = append(g.edges, e)
-			}
-		}
-	}
-	for _, e := range g.edges {
-		if e.way == via.Value && g.kind(e.From) == tree.Variable {
-			g.holdsRoutine[e.From] = true
-		}
-	}
-	parsed := slices.DeleteFunc(slices.Clone(g.State.Files), func(f *index.File) bool { return f.Outline == nil })
-	if err := g.linkEndpoints(parsed); err != nil {
-		return err
-	}
-	g.linkTests(findings)
-	g.sortEdges()
-	g.inlets = make([]atomic.Pointer[inlet], len(g.nodes))
-	return nil
-}
+// Err returns what has kept some file from being resolved. If there is such an error, no answer holds.
+func (g *Graph) Err() error { return g.err }
 
 func (g *Graph) number() {
 	count := 0
@@ -124,82 +78,68 @@ func (g *Graph) number() {
 	for _, f := range g.State.Files {
 		top := Node(len(g.nodes))
 		g.files, g.byKey[keyOf(f.Path)] = append(g.files, top), f
-		g.nodes = append(g.nodes, node{index.Decl{File: f, Index: tree.NoDecl}, join{top, None}})
+		g.parts[f.Language].files = append(g.parts[f.Language].files, f)
+		whole := node{int32(f.Number), tree.NoDecl, join{top, None}}
+		g.nodes = append(g.nodes, whole)
 		for i := 0; f.Outline != nil && i < len(f.Outline.Decls); i++ {
-			g.nodes = append(g.nodes, node{index.Decl{File: f, Index: int32(i)}, join{top, None}})
+			g.nodes = append(g.nodes, node{whole.file, int32(i), whole.join})
 		}
-		if sema.TraitsOf(f.Language).RunsOnImport && f.Outline != nil {
-			g.nodes = append(g.nodes, node{g.Decl(top), join{g.scriptOf(f), None}})
+		if f.Outline != nil {
+			whole.entity = g.scriptOf(f)
+			g.nodes = append(g.nodes, whole)
 		}
 	}
 }
 
-// scriptOf returns the node for the code that a module runs only as a program.
+// scriptOf returns the node for the code that a file runs only as a program, or as a doc test.
 func (g *Graph) scriptOf(f *index.File) Node {
 	return g.files[f.Number] + 1 + Node(len(f.Outline.Decls))
 }
 
-// join finds the entity and the owner of each of a file's declarations. Should the resolver fail, the file stands
-// for them.
-func (g *Graph) join(f *index.File) []join {
-	if f.Outline == nil {
-		return nil
-	}
-	joins := slices.Repeat([]join{{g.files[f.Number], None}}, len(f.Outline.Decls))
-	definitionOf := func(r *sema.Resolver, s sema.Symbol) Node {
-		return g.slot(g.State.DeclOf(r.Definition(s)).Canonical())
-	}
-	_ = f.Ask(func(r *sema.Resolver) {
-		for s := range f.Sema.Symbols() {
-			n := &joins[s.Index]
-			if owner := r.Owner(s); owner.Kind().IsType() {
-				n.owner = definitionOf(r, owner)
-			}
-			switch {
-			case s.Kind().IsModule():
-			case s.Name() != 0:
-				n.entity = definitionOf(r, s)
-			case n.owner != None:
-				n.entity = n.owner
-			}
-		}
-	})
-	return joins
-}
-
 func (g *Graph) slot(d index.Decl) Node { return g.files[d.File.Number] + 1 + Node(d.Index) }
 
-// NodeOf returns the node that stands for a declaration, or for its file if its Index is tree.NoDecl.
-func (g *Graph) NodeOf(d index.Decl) Node { return g.nodes[g.slot(d)].entity }
-
-func (g *Graph) nodeOf(s sema.Symbol) Node {
-	return g.NodeOf(index.Decl{File: g.State.FileOf(s.File), Index: s.Index})
+func (g *Graph) slotOf(s sema.Symbol) Node {
+	return g.slot(index.Decl{File: g.State.FileOf(s.File), Index: s.Index})
 }
 
+func (g *Graph) entityAt(slot Node) Node {
+	g.joined(g.language(slot))
+	return g.nodes[slot].entity
+}
+
+// NodeOf returns the node that stands for a declaration, or for its file if its Index is tree.NoDecl.
+func (g *Graph) NodeOf(d index.Decl) Node { return g.entityAt(g.slot(d)) }
+
+func (g *Graph) nodeOf(s sema.Symbol) Node { return g.entityAt(g.slotOf(s)) }
+
 // Decl returns the definition of a node. That of a file has the Index tree.NoDecl.
-func (g *Graph) Decl(n Node) index.Decl { return g.nodes[n].Decl }
+func (g *Graph) Decl(n Node) index.Decl { return index.Decl{File: g.file(n), Index: g.nodes[n].index} }
 
-func (g *Graph) isFile(n Node) bool { return g.nodes[n].Index == tree.NoDecl }
+func (g *Graph) file(n Node) *index.File { return g.State.Files[g.nodes[n].file] }
 
-func (g *Graph) symbol(n Node) sema.Symbol { return g.nodes[n].Symbol() }
+func (g *Graph) language(n Node) tree.Language { return g.file(n).Language }
+
+func (g *Graph) isFile(n Node) bool { return g.nodes[n].index == tree.NoDecl }
+
+func (g *Graph) symbol(n Node) sema.Symbol { return g.Decl(n).Symbol() }
 
 func (g *Graph) kind(n Node) tree.Kind { return g.symbol(n).Kind() }
 
-func (g *Graph) isTestCode(n Node) bool {
-	return g.nodes[n].File.Test || !g.isFile(n) && g.nodes[n].IsTest()
-}
+func (g *Graph) isTestCode(n Node) bool { return g.file(n).Test || !g.isFile(n) && g.Decl(n).IsTest() }
 
 // isCopy reports whether a node shares its declaration with another: an inherited test, or a module as a program.
-func (g *Graph) isCopy(n Node) bool { return g.slot(g.nodes[n].Decl) != n }
+func (g *Graph) isCopy(n Node) bool { return g.files[g.nodes[n].file]+1+Node(g.nodes[n].index) != n }
 
-// entities yields the nodes that stand for declarations.
+// entities yields the nodes that stand for declarations, in the languages that are joined.
 func (g *Graph) entities(yield func(Node) bool) {
-	for n := range Node(len(g.nodes)) {
-		if g.nodes[n].entity == n && !g.isFile(n) && !g.isCopy(n) && !yield(n) {
+	for n := range g.declared {
+		if g.nodes[n].entity == n && !g.isFile(n) && !yield(n) {
 			return
 		}
 	}
 }
+
+func (g *Graph) membersOf(owner Node) []Node { return g.joined(g.language(owner)).members().of(owner) }
 
 // Parts returns the node of a declaration, with the members of a type and all that is in a namespace or module.
 func (g *Graph) Parts(d index.Decl) []Node {
@@ -208,7 +148,7 @@ func (g *Graph) Parts(d index.Decl) []Node {
 	if g.isFile(n) {
 		prefix := d.QualifiedName() + d.File.Language.Separator()
 		for inner := range g.entities {
-			if other := g.Decl(inner); other.File.Language == d.File.Language && strings.HasPrefix(other.QualifiedName(), prefix) {
+			if g.language(inner) == d.File.Language && strings.HasPrefix(g.Decl(inner).QualifiedName(), prefix) {
 				all = append(all, inner)
 			}
 		}
@@ -216,7 +156,8 @@ func (g *Graph) Parts(d index.Decl) []Node {
 	}
 	for i := 0; i < len(all); i++ {
 		// Only a circle of owners could lead back to the start.
-		all = append(all, slices.DeleteFunc(slices.Clone(g.members[all[i]]), func(member Node) bool { return member == n })...)
+		isStart := func(member Node) bool { return member == n }
+		all = append(all, slices.DeleteFunc(slices.Clone(g.membersOf(all[i])), isStart)...)
 	}
 	return all
 }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -21,22 +20,28 @@ type inlet struct {
 }
 
 func (g *Graph) inletOf(n Node) *inlet {
+	if g.isFile(n) || g.isCopy(n) {
+		return &inlet{}
+	}
 	if known := g.inlets[n].Load(); known != nil {
 		return known
 	}
+	g.entered(g.language(n))
 	in := new(inlet)
-	if !g.isFile(n) && !g.isCopy(n) {
+	if g.err == nil {
 		g.describe(n, in)
+		g.inlets[n].Store(in)
 	}
-	g.inlets[n].Store(in)
 	return in
 }
 
-// describeAll makes the inlets of many nodes side by side. For a few, a second resolver costs more than it saves.
+// describeAll seeks many nodes, and makes their inlets side by side. For a few, a second resolver costs more than
+// it saves.
 func (g *Graph) describeAll(nodes []Node) {
 	const many = 200
+	g.seek(nodes...)
 	if len(nodes) >= many {
-		_ = g.State.Layout.Threads().For(context.Background(), len(nodes), func(i int) { g.inletOf(nodes[i]) })
+		_ = g.State.Layout.Threads().For(g.ctx, len(nodes), func(i int) { g.inletOf(nodes[i]) })
 	}
 }
 
@@ -72,7 +77,7 @@ func (g *Graph) describe(n Node, in *inlet) {
 func (g *Graph) findHolders(n Node, in *inlet) {
 	add := func(holder Node, reason sema.Doubt) {
 		if holder != None && !slices.ContainsFunc(in.holders, func(e Edge) bool { return e.From == holder }) {
-			e := g.implied(holder, n, Implicit, reason, n)
+			e := g.imply(holder, n, Implicit, reason, n)
 			e.registers = g.served[n]
 			in.holders = append(in.holders, e)
 		}
@@ -98,8 +103,8 @@ func (g *Graph) isTestDouble(n Node, target *uses.Target) bool {
 	if owner == None || !g.isTestCode(n) || !g.kind(n).HasCode() {
 		return false
 	}
-	if sema.TraitsOf(g.nodes[n].File.Language).DuckTyped {
-		return !slices.ContainsFunc(g.members[owner], func(member Node) bool { return g.cases[member] })
+	if sema.TraitsOf(g.language(n)).DuckTyped {
+		return !slices.ContainsFunc(g.membersOf(owner), func(member Node) bool { return g.cases[member] })
 	}
 	return slices.ContainsFunc(target.Proxies, func(proxy sema.Proxy) bool { return !g.isTestCode(g.nodeOf(proxy.Symbol)) })
 }
@@ -179,6 +184,11 @@ func (f *frontier) appendLeads(edges []Edge, target *uses.Target, reaches func(E
 	if f.limit < sema.Unresolved {
 		return edges
 	}
+	for _, l := range f.namelessLeadsTo(target) {
+		if reaches(l.Edge) {
+			edges = append(edges, l.Edge)
+		}
+	}
 	for _, name := range wordsOf(target) {
 		if _, known := f.leads[name]; !known {
 			f.leads[name] = slices.Clone(f.leadsOf(name))
@@ -194,12 +204,20 @@ func (f *frontier) appendLeads(edges []Edge, target *uses.Target, reaches func(E
 	return edges
 }
 
-// wordsOf returns the keys of the leads that may mean a target.
-func wordsOf(target *uses.Target) []word {
-	language := target.Symbol.File.Language()
-	words := []word{{language: language}}
+// wordsOf returns the keys of the leads that may mean a target by name.
+func wordsOf(target *uses.Target) (words []word) {
 	for _, name := range target.Names {
-		words = append(words, word{language, name})
+		words = append(words, word{target.Symbol.File.Language(), name})
 	}
 	return words
+}
+
+// namelessLeadsTo returns the leads that may mean a target, of those that have only a part of a name, or none.
+func (g *Graph) namelessLeadsTo(target *uses.Target) (leads []lead) {
+	for _, l := range g.leadsOf(word{language: target.Symbol.File.Language()}) {
+		if target.Admits(l.pattern) {
+			leads = append(leads, l)
+		}
+	}
+	return leads
 }

@@ -3,6 +3,8 @@ package graph
 import (
 	"context"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/semaphore"
@@ -11,117 +13,111 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/libraries"
 )
-
-// basis is what a record rests on. It holds while the file's own text and the bodies that were read for it are the
-// same, and every file of its language shows the same interface.
-type basis struct {
-	text uint64   // zero if resolving failed, which is tried again
-	read []uint64 // the keys of the files whose bodies were read
-
-	// The interface of the file is its shape, and those of its words that some rule has asked about.
-	shape, words uint64
-	asked        tree.Asked
-}
 
 // kept is the records of one State.
 type kept struct {
-	setting uint64
-	counted [tree.LanguageCount][]uint32 // sorted: the names that rules have counted in all files
-	records []record
-	nodes   Node // how many the files have
+	summary
+	records []record // by a file's number
 }
 
-// Keeper builds graphs, and resolves only the files that the last one cannot answer for.
+type summary struct {
+	setting   uint64
+	libraries []libraries.Seen
+	counted   [tree.LanguageCount][]uint32 // sorted: the names that rules have counted in all files
+	declared  Node                         // how many nodes the files have
+	links     links
+}
+
+// Keeper passes records from each Graph to the next, and to later processes.
 type Keeper struct {
-	store    *cache.Store
-	building *semaphore.Weighted
-	last     *kept
-	unsaved  int // the edges that the store lacks
+	store     *cache.Store
+	inUse     *semaphore.Weighted
+	last      *kept
+	libraries *libraries.Set // those of the last
+	unsaved   time.Duration  // what it took to make the records that the store lacks
 }
 
 // NewKeeper returns a Keeper that starts from what a store has.
 func NewKeeper(store *cache.Store) *Keeper {
-	return &Keeper{store: store, building: semaphore.NewWeighted(1)}
+	return &Keeper{store: store, inUse: semaphore.NewWeighted(1)}
 }
 
-// Build returns the graph of a State. It is the same whatever was kept.
-func (k *Keeper) Build(ctx context.Context, state *index.State) (*Graph, error) {
-	// Less than this share of the graph is sooner resolved again than all of it is written.
-	const worthSaving = 32
-	if err := k.building.Acquire(ctx, 1); err != nil {
+// Source makes the graphs of one State. It is safe for concurrent use.
+type Source struct {
+	Keeper *Keeper
+	State  *index.State
+	inlets []atomic.Pointer[inlet]
+}
+
+// Open returns a Graph once the Keeper's last one is closed. Its answers are the same whatever was kept.
+func (s *Source) Open(ctx context.Context) (*Graph, error) {
+	k := s.Keeper
+	if err := k.inUse.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer k.building.Release(1)
-	if k.last == nil {
-		k.last = new(kept)
-		k.store.LoadGraph(k.last)
+	isOpen := false
+	defer func() {
+		if !isOpen {
+			k.inUse.Release(1)
+		}
+	}()
+	loaded := make(chan *kept, 1)
+	go func() { loaded <- k.load() }()
+	g := newGraph(ctx, s.State, k)
+	last := <-loaded
+	if last.setting != g.setting || s.State.Libraries != k.libraries && !s.State.Libraries.Confirm(last.libraries) {
+		last = new(kept)
 	}
-	g := newGraph(state)
-	next := &kept{setting: state.Setting(), nodes: Node(len(g.nodes))}
-	stale := g.takeOver(k.last, next)
-	if err := g.resolve(ctx, stale); err != nil {
+	start := time.Now()
+	if err := g.takeOver(last); err != nil {
 		return nil, err
 	}
-	g.noteQuestions(next, stale)
-	next.records, k.last = g.records, next
-	for _, f := range stale {
-		k.unsaved += 1 + len(g.records[f.Number].edges)
+	k.unsaved += time.Since(start)
+	if s.inlets == nil {
+		s.inlets = make([]atomic.Pointer[inlet], g.declared)
 	}
-	if err := g.link(); err != nil {
-		return nil, err
-	}
-	if k.unsaved > 0 && k.unsaved*worthSaving >= len(g.edges) {
-		k.store.SaveGraph(next)
-		k.unsaved = 0
-	}
+	g.inlets, isOpen = s.inlets, true
 	return g, nil
 }
 
-// takeOver fills in the records that still hold, and the bases of those whose interface does. It returns the files
-// that must be resolved.
-func (g *Graph) takeOver(last, next *kept) (stale []*index.File) {
-	old := make([]*record, len(g.State.Files))
-	var isChanged [tree.LanguageCount]bool
-	for i := 0; i < len(last.records) && last.setting == next.setting; i++ {
-		if f := g.byKey[last.records[i].key]; f != nil {
-			old[f.Number] = &last.records[i]
-		} else {
-			isChanged[last.records[i].language] = true
-		}
+// Close keeps what has been resolved, even if the question was given up.
+func (g *Graph) Close() {
+	// It is written once making it again would take about as long as to write it a few times.
+	const perByte = 4 * time.Nanosecond
+	k := g.keeper
+	defer k.inUse.Release(1)
+	g.libraries = g.State.Libraries.Seen()
+	k.last, k.libraries = g.kept, g.State.Libraries
+	values, size := []any{&g.summary}, 0
+	for i := range g.records {
+		values, size = append(values, &g.records[i]), size+g.records[i].size()
 	}
-	isEdited := map[uint64]bool{}
-	for i, f := range g.State.Files {
-		if old[i] == nil || old[i].text != f.TextKey() {
-			isEdited[keyOf(f.Path)] = true
-			isChanged[f.Language] = isChanged[f.Language] || old[i] == nil || !old[i].fits(f, last.counted[f.Language])
-		}
+	if g.isChanged && k.unsaved > time.Duration(size)*perByte && g.ctx.Err() == nil {
+		k.store.SaveGraph(values)
+		k.unsaved = 0
 	}
-	moves := g.movesFrom(last)
-	for i, f := range g.State.Files {
-		if isChanged[f.Language] {
-			stale = append(stale, f)
-			continue
-		}
-		next.counted[f.Language] = last.counted[f.Language]
-		if isEdited[old[i].key] || slices.ContainsFunc(old[i].read, func(key uint64) bool { return isEdited[key] }) {
-			g.records[i].asked = old[i].asked
-			stale = append(stale, f)
-		} else {
-			g.records[i] = moves.apply(*old[i])
-		}
-	}
-	return stale
 }
 
-// fits reports whether a file still shows the interface that it did.
-func (b *basis) fits(f *index.File, counted []uint32) bool {
-	return b.shape == f.ShapeKey() && b.words == wordsAsked(f, &b.asked, counted)
+func (k *Keeper) load() *kept {
+	if k.last != nil {
+		return k.last
+	}
+	last := new(kept)
+	if data := k.store.LoadGraph(); data != nil {
+		data = cache.Decode(data, &last.summary, nil)
+		for len(data) > 0 {
+			last.records = append(last.records, record{})
+			data = cache.Decode(data, &last.records[len(last.records)-1], nil)
+		}
+	}
+	return last
 }
 
 // wordsAsked digests those of a file's words that rules have asked about, in any order.
 func wordsAsked(f *index.File, asked *tree.Asked, counted []uint32) (digest uint64) {
-	if f.Outline == nil {
+	if f.Outline == nil || *asked == (tree.Asked{}) && len(counted) == 0 {
 		return 0
 	}
 	for list, names := range [...][]uint32{f.Outline.Mentions, f.Outline.Quoted} {
@@ -134,87 +130,26 @@ func wordsAsked(f *index.File, asked *tree.Asked, counted []uint32) (digest uint
 	return digest
 }
 
-// noteQuestions adds to every basis what the rules have asked while they resolved some files.
-func (g *Graph) noteQuestions(next *kept, resolved []*index.File) {
-	var isAsked, hasCounted [tree.LanguageCount]bool
-	for _, f := range resolved {
-		if language := f.Language; !isAsked[language] {
-			isAsked[language] = true
-			before := next.counted[language]
-			_ = f.Ask(func(r *sema.Resolver) { next.counted[language] = slices.Concat(before, r.Counted(language)) })
-			slices.Sort(next.counted[language])
-			next.counted[language] = slices.Compact(next.counted[language])
-			hasCounted[language] = len(next.counted[language]) > len(before)
+// noteQuestions adds to the bases of a language's files what the rules have asked so far.
+func (g *Graph) noteQuestions(language tree.Language) {
+	files, before := g.parts[language].files, g.counted[language]
+	if len(files) == 0 {
+		return
+	}
+	g.isChanged = true
+	counted := slices.Clone(before)
+	_ = files[0].Ask(func(r *sema.Resolver) { counted = append(counted, r.Counted(language)...) })
+	slices.Sort(counted)
+	counted = slices.Compact(counted)
+	g.counted[language] = counted
+	_ = g.State.Layout.Threads().For(context.WithoutCancel(g.ctx), len(files), func(i int) {
+		f, b := files[i], &g.records[files[i].Number].basis
+		asked := b.asked
+		if f.Outline != nil {
+			b.asked.Add(f.Outline.Asked())
 		}
-	}
-	for i, f := range g.State.Files {
-		b := &g.records[i].basis
-		if f.Outline == nil || !isAsked[f.Language] {
-			continue
+		if b.asked != asked || len(counted) > len(before) {
+			b.words = wordsAsked(f, &b.asked, counted)
 		}
-		before := b.asked
-		b.asked.Add(f.Outline.Asked())
-		if b.words == 0 || b.asked != before || hasCounted[f.Language] {
-			b.words = wordsAsked(f, &b.asked, next.counted[f.Language])
-		}
-	}
-}
-
-// moves are the new numbers of the nodes and files of an earlier graph. They are nil if none has changed.
-type moves struct {
-	nodes []Node
-	files []int32
-}
-
-func (g *Graph) movesFrom(last *kept) *moves {
-	isInPlace := func(r record, f *index.File) bool { return g.byKey[r.key] == f && r.first == g.files[f.Number] }
-	if slices.EqualFunc(last.records, g.State.Files, isInPlace) {
-		return nil
-	}
-	m := &moves{make([]Node, last.nodes), make([]int32, len(last.records))}
-	end := last.nodes
-	for i := len(last.records) - 1; i >= 0; i-- {
-		r := &last.records[i]
-		if f := g.byKey[r.key]; f != nil {
-			m.files[i] = int32(f.Number)
-			for n := r.first; n < end; n++ {
-				m.nodes[n] = g.files[f.Number] + n - r.first
-			}
-		}
-		end = r.first
-	}
-	return m
-}
-
-func (m *moves) apply(r record) record {
-	if m == nil {
-		return r
-	}
-	r.first = m.nodes[r.first]
-	r.joins = moved(r.joins, func(j *join) { m.move(&j.entity, &j.owner) })
-	r.edges, r.declared = moved(r.edges, m.moveEdge), moved(r.declared, m.moveEdge)
-	r.leads = moved(r.leads, func(l *keptLead) { m.moveEdge(&l.Edge) })
-	r.entries = moved(r.entries, func(e *entry) { m.move(&e.node) })
-	return r
-}
-
-func moved[T any](items []T, move func(*T)) []T {
-	items = slices.Clone(items)
-	for i := range items {
-		move(&items[i])
-	}
-	return items
-}
-
-func (m *moves) moveEdge(e *Edge) {
-	m.move(&e.From, &e.To, &e.receiver)
-	e.file = m.files[e.file]
-}
-
-func (m *moves) move(nodes ...*Node) {
-	for _, n := range nodes {
-		if *n != None {
-			*n = m.nodes[*n]
-		}
-	}
+	})
 }

@@ -41,10 +41,13 @@ func (g *Graph) Ties(groups []int, declared []Tie) []Tie {
 		}
 		tie.Uses, tie.FFI = tie.Uses+1, tie.FFI || native
 	}
-	for _, e := range g.edges {
-		target := g.nodes[e.To].Decl
-		if e.Via <= FFI && e.Resolution <= sema.SoundPartial && !g.isNamedTest(e.From) && !isOnlyNamed(target) {
-			add(g.Place(e), target.File, e.Resolution, e.Via == FFI)
+	for _, edges := range g.written() {
+		for i := range edges {
+			e := &edges[i]
+			isBetween := groups[e.file] != groups[g.nodes[e.To].file]
+			if isBetween && e.Via <= FFI && e.Resolution <= sema.SoundPartial && !isOnlyNamed(g.Decl(e.To)) {
+				add(g.Place(*e), g.file(e.To), e.Resolution, e.Via == FFI)
+			}
 		}
 	}
 	for _, f := range g.State.Files {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/generated"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
@@ -28,41 +29,47 @@ type lean struct {
 // Rank orders the types and functions by how much of the workspace rests on them, directly or not.
 // With a centre, it orders them by how closely they are tied to that, in either direction.
 func (g *Graph) Rank(centre []Node) []Ranked {
-	leans, memberUsers := g.leans()
-	standing := make([]float64, len(g.State.Files))
-	for i, f := range g.State.Files {
-		standing[i] = g.WeightOf(f)
+	leans, units, memberUsers := g.leans()
+	standing := func(n Node) float64 {
+		if g.isTestCode(n) {
+			return min(g.WeightOf(g.file(n)), peripheral)
+		}
+		return g.WeightOf(g.file(n))
 	}
 	users, start := make([]int, len(g.nodes)), make([]float64, len(g.nodes))
-	for _, l := range leans {
+	from, weight := None, 0.0
+	for i, l := range leans {
+		if l.from != from {
+			from, weight = l.from, standing(l.from)
+		}
 		users[l.to]++
 		if len(centre) == 0 {
-			start[l.from] += l.weight * g.standing(l.from, standing)
+			start[l.from] += l.weight * weight
+		} else {
+			leans[i].weight *= weight
 		}
 	}
 	for _, n := range centre {
 		start[g.unitOf(n)] = 1
 	}
-	for i := 0; len(centre) > 0 && i < len(leans); i++ {
-		leans[i].weight *= g.standing(leans[i].from, standing)
-	}
 	flow := spread(leans, start, len(centre) > 0)
 	var ranking []Ranked
 	for n := range g.entities {
 		isCentral := len(centre) > 0 && start[n] > 0
-		if flow[n] == 0 && !isCentral || g.unitOf(n) != n || !g.kind(n).IsType() && !g.kind(n).IsRoutine() {
+		if flow[n] == 0 && !isCentral || units[n] != n || !g.kind(n).IsType() && !g.kind(n).IsRoutine() {
 			continue
 		}
-		members := slices.DeleteFunc(slices.Clone(g.members[n]), func(m Node) bool { return memberUsers[m] == 0 || !g.isOffered(m) })
+		isIdle := func(member Node) bool { return memberUsers[member] == 0 || !g.isOffered(member) }
+		members := slices.DeleteFunc(slices.Clone(g.membersOf(n)), isIdle)
 		slices.SortStableFunc(members, func(a, b Node) int { return cmp.Compare(memberUsers[b], memberUsers[a]) })
 		// Everything touches a small helper, but there is little to learn from it.
-		score := flow[n] * math.Sqrt(float64(1+len(members))) * g.standing(n, standing)
+		score := flow[n] * math.Sqrt(float64(1+len(members))) * standing(n)
 		if isCentral {
-			score += float64(len(g.nodes) * len(centre))
+			score += float64(int(g.declared) * len(centre))
 		}
 		ranking = append(ranking, Ranked{n, users[n], members, score})
 	}
-	slices.SortStableFunc(ranking, func(a, b Ranked) int { return cmp.Compare(b.score, a.score) })
+	slices.SortFunc(ranking, func(a, b Ranked) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.Node-b.Node)) })
 	return ranking
 }
 
@@ -75,9 +82,9 @@ func (g *Graph) isOffered(member Node) bool {
 func (g *Graph) unitOf(n Node) Node {
 	const deepest = 100
 	for range deepest {
-		switch d := g.nodes[n]; {
-		case d.owner != None:
-			n = d.owner
+		switch d := g.Decl(n); {
+		case g.nodes[n].owner != None:
+			n = g.nodes[n].owner
 		case !g.isFile(n) && d.Raw().InBody && d.Enclosing().Exists():
 			n = g.NodeOf(d.Enclosing())
 		default:
@@ -87,39 +94,49 @@ func (g *Graph) unitOf(n Node) Node {
 	return n
 }
 
-// leans sums the written uses between units, and counts the units that use each member from outside its type.
-func (g *Graph) leans() (leans []lean, memberUsers []int) {
-	units := make([]Node, len(g.nodes))
+// leans sums the written uses between units, by their users. It also returns the unit of each node, and counts the
+// units that use each member from outside its type.
+func (g *Graph) leans() (leans []lean, units []Node, memberUsers []int32) {
+	written := g.written()
+	units = make([]Node, len(g.nodes))
 	for n := range units {
 		units[n] = g.unitOf(Node(n))
 	}
-	pairs := make([]uint64, 0, len(g.edges))
-	memberUsers, lastUser := make([]int, len(g.nodes)), None
-	for i, e := range g.edges {
-		if i > 0 && g.edges[i-1].To != e.To {
-			lastUser = None
+	type use struct{ user, used Node }
+	lists := make([][]use, len(written))
+	_ = g.State.Layout.Threads().For(g.ctx, len(written), func(i int) {
+		lists[i] = make([]use, 0, len(written[i]))
+		for _, e := range written[i] {
+			isUse := e.Via <= Override && e.Via != Import && e.Resolution <= sema.SoundPartial
+			if isUse && units[e.From] != units[e.To] {
+				lists[i] = append(lists[i], use{units[e.From], e.To})
+			}
 		}
-		from, to := units[e.From], units[e.To]
-		if from == to || e.Via > Override || e.Via == Import || e.Resolution > sema.SoundPartial {
-			continue
+	})
+	byUser := groupBy(len(units), lists, func(u *use) Node { return u.user })
+	memberUsers = make([]int32, len(units))
+	lastUser, leanTo := slices.Repeat([]Node{None}, len(units)), make([]int32, len(units))
+	leans = make([]lean, 0, len(byUser.items)/2)
+	for _, u := range byUser.items {
+		if lastUser[u.used] != u.user {
+			lastUser[u.used] = u.user
+			memberUsers[u.used]++
 		}
-		pairs = append(pairs, uint64(from)<<32|uint64(to))
-		if from != lastUser {
-			memberUsers[e.To]++
-			lastUser = from
+		to := units[u.used]
+		if at := int(leanTo[to]); at >= len(leans) || leans[at].from != u.user || leans[at].to != to {
+			leanTo[to] = int32(len(leans))
+			leans = append(leans, lean{from: u.user, to: to})
 		}
+		leans[leanTo[to]].weight++
 	}
-	slices.Sort(pairs)
-	for start, end := 0, 0; start < len(pairs); start = end {
-		for end < len(pairs) && pairs[end] == pairs[start] {
-			end++
-		}
-		leans = append(leans, lean{Node(pairs[start] >> 32), Node(uint32(pairs[start])), math.Sqrt(float64(end - start))})
+	for i := range leans {
+		leans[i].weight = math.Sqrt(leans[i].weight)
 	}
-	return leans, memberUsers
+	return leans, units, memberUsers
 }
 
-// spread passes amounts along the leans, a part being lost at each step as in PageRank, and returns what each unit receives.
+// spread passes amounts along the leans, a part being lost at each step as in PageRank, and returns what each unit
+// receives.
 func spread(leans []lean, start []float64, bothWays bool) []float64 {
 	const rounds, kept = 8, 0.5
 	if bothWays {
@@ -131,16 +148,16 @@ func spread(leans []lean, start []float64, bothWays bool) []float64 {
 	for _, l := range leans {
 		total[l.from] += l.weight
 	}
-	received, moving := make([]float64, len(start)), start
+	received, moving, next := make([]float64, len(start)), slices.Clone(start), make([]float64, len(start))
 	for range rounds {
-		next := make([]float64, len(start))
 		for _, l := range leans {
 			next[l.to] += kept * moving[l.from] * l.weight / total[l.from]
 		}
 		for n, amount := range next {
 			received[n] += amount
 		}
-		moving = next
+		moving, next = next, moving
+		clear(next)
 	}
 	return received
 }
@@ -155,23 +172,22 @@ var (
 	generatedFolder = regexp.MustCompile(`(?i)(^|/)generated/`)
 )
 
-// WeightOf says how much a file counts beside the product's own code.
+// classify notes what WeightOf needs, and is slow to tell.
+func (r *reading) classify() {
+	f := r.file
+	r.isForeign = f.IsBundled() || generatedFolder.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text())
+	r.isExample = exampleFolder.MatchString(f.Path)
+}
+
+// WeightOf says how much a file counts beside the product's own code. All files must have been read.
 func (g *Graph) WeightOf(f *index.File) float64 {
-	switch {
-	case f.IsBundled() || generatedFolder.MatchString(f.Path) || g.records[f.Number].isGenerated:
+	switch r := &g.records[f.Number]; {
+	case r.isForeign:
 		return foreign
-	case f.Test || exampleFolder.MatchString(f.Path):
+	case f.Test || r.isExample:
 		return peripheral
 	}
 	return 1
-}
-
-func (g *Graph) standing(n Node, ofFiles []float64) float64 {
-	standing := ofFiles[g.nodes[n].File.Number]
-	if g.isTestCode(n) {
-		return min(standing, peripheral)
-	}
-	return standing
 }
 
 // Within returns the entities of a file.

@@ -122,7 +122,7 @@ func (g *Graph) carriesChange(e Edge, first bool) bool {
 	case Subscription:
 		return false
 	case Import:
-		return g.isFile(e.To) && sema.TraitsOf(g.nodes[e.To].File.Language).RunsOnImport
+		return g.isFile(e.To) && sema.TraitsOf(g.language(e.To)).RunsOnImport
 	}
 	return true
 }

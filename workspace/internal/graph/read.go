@@ -4,51 +4,75 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/generated"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
 
-// reading is what one file adds to the graph: its ways, and what follows from how its entities are declared.
+// reading makes a layer of one file's record.
 type reading struct {
 	*Graph
-	*record
+	record
 	file *index.File
 
-	variables []index.Decl // the variables and fields, whose values lie outside their own nodes
+	variables []index.Decl      // the variables and fields, whose values lie outside their own nodes
+	offsets   map[uint64]uint32 // of the patterns, by their digests
+	hasLead   map[keptLead]bool // wherever it stands
 }
 
-// read fills in a file's record. Only a file that has changed meanwhile is an error.
-func (g *Graph) read(f *index.File) error {
-	r := &reading{Graph: g, record: &g.records[f.Number], file: f}
-	r.key, r.language, r.first = keyOf(f.Path), f.Language, g.files[f.Number]
-	r.text, r.shape = f.TextKey(), f.ShapeKey()
-	r.isGenerated = generated.Is(f.Language, f.Path, f.Text())
-	if f.Outline == nil {
-		return f.Check()
+// readJoins finds the entity and the owner of each declaration. Should the resolver fail, the file stands for them.
+func (r *reading) readJoins() error {
+	r.joins = slices.Repeat([]join{{r.first, None}}, len(r.file.Outline.Decls))
+	r.ask(func(resolver *sema.Resolver) {
+		definitionOf := func(s sema.Symbol) Node { return r.slot(r.State.DeclOf(resolver.Definition(s)).Canonical()) }
+		for s := range r.file.Sema.Symbols() {
+			n := &r.joins[s.Index]
+			if owner := resolver.Owner(s); owner.Kind().IsType() {
+				n.owner = definitionOf(owner)
+			}
+			switch {
+			case s.Kind().IsModule():
+			case s.Name() != 0:
+				n.entity = definitionOf(s)
+			case n.owner != None:
+				n.entity = n.owner
+			}
+		}
+	})
+	return nil
+}
+
+func (r *reading) readTests() error {
+	var found finding
+	found.hasFailed = !r.ask(func(resolver *sema.Resolver) { found.tests, found.fixtures = resolver.Tests(r.file.Sema) })
+	r.tests = nil
+	if found.hasFailed || len(found.tests)+len(found.fixtures) > 0 {
+		r.tests = cache.Encode(nil, &found, referents{cited: new(keys)})
 	}
-	for s := range f.Sema.Symbols() {
+	return r.file.Check()
+}
+
+// readWays reads the file's ways, and what follows from how its entities are declared.
+func (r *reading) readWays() error {
+	for s := range r.file.Sema.Symbols() {
 		holdsValue := s.Kind().IsData() || s.Kind() == tree.Property
 		if d := s.Decl(); holdsValue && d.Word != 0 && !d.InBody && d.Span != s.Node().Span() {
-			r.variables = append(r.variables, g.State.DeclOf(s))
+			r.variables = append(r.variables, r.State.DeclOf(s))
 		}
 	}
-	read, err := uses.Reading(f, nil, r.addWay)
+	r.offsets, r.hasLead = map[uint64]uint32{}, map[keptLead]bool{}
+	read, err := uses.Reading(r.file, nil, r.addWay)
 	r.dependOn(read)
 	r.ask(r.addImplied)
 	r.ask(r.findEntries)
-	var found finding
-	found.hasFailed = !r.ask(func(resolver *sema.Resolver) { found.tests, found.fixtures = resolver.Tests(f.Sema) })
-	r.tests = cache.Encode(nil, &found, g.referents(f))
-	r.record.edges, r.declared = distinct(r.record.edges), distinct(r.declared)
-	if f.HasFailed() {
-		r.text = 0
-	}
+	r.edges, r.implied = distinct(r.edges), distinct(r.implied)
+	r.leads, r.patterns = slices.Clone(r.leads), slices.Clone(r.patterns)
 	return err
 }
 
@@ -61,8 +85,8 @@ func (r *reading) ask(question func(*sema.Resolver)) (answered bool) {
 
 func (r *reading) dependOn(files []*sema.File) {
 	for _, f := range files {
-		if key := keyOf(f.Path); key != r.key && !slices.Contains(r.basis.read, key) {
-			r.basis.read = append(r.basis.read, key)
+		if f != r.file.Sema {
+			r.read.add(keyOf(f.Path))
 		}
 	}
 }
@@ -149,11 +173,29 @@ func (r *reading) add(from Node, e Edge, way *uses.Way) {
 	e.From = from
 	switch {
 	case way.Pattern != nil:
-		r.record.leads = append(r.record.leads, keptLead{e, way.Pattern.Name, uint32(len(r.patterns))})
-		r.patterns = cache.Encode(r.patterns, way.Pattern, r.referents(r.file))
+		r.addLead(e, way.Pattern)
 	case way.To.Kind() == tree.Namespace, r.isFile(e.To) && e.Via != Import:
 	case e.To != from || way.Via.IsOpen() || way.To.Kind().HasCode():
-		r.record.edges = append(r.record.edges, e)
+		r.edges = append(r.edges, e)
+	}
+}
+
+// addLead keeps the first of the leads that differ only in their places.
+func (r *reading) addLead(e Edge, pattern *sema.Pattern) {
+	start := len(r.patterns)
+	r.patterns = cache.Encode(r.patterns, pattern, referents{cited: &r.cited})
+	digest := xxh3.Hash(r.patterns[start:])
+	if _, isKnown := r.offsets[digest]; isKnown {
+		r.patterns = r.patterns[:start]
+	} else {
+		r.offsets[digest] = uint32(start)
+	}
+	found := keptLead{e, pattern.Name, r.offsets[digest]}
+	anywhere := found
+	anywhere.Edge.offset = 0
+	if !r.hasLead[anywhere] {
+		r.hasLead[anywhere] = true
+		r.leads = append(r.leads, found)
 	}
 }
 
@@ -173,7 +215,7 @@ func (r *reading) addImplied(resolver *sema.Resolver) {
 		if s.Kind().HasCode() || s.Kind() == tree.Event || sema.TraitsOf(r.file.Language).DuckTyped {
 			overridden, _ := resolver.Overridden(s)
 			for _, member := range overridden {
-				r.declared = append(r.declared, r.implied(n, r.nodeOf(member), Override, sema.NoDoubt, n))
+				r.implied = append(r.implied, r.imply(n, r.nodeOf(member), Override, sema.NoDoubt, n))
 			}
 		}
 	}
@@ -183,7 +225,7 @@ func (r *reading) addImplied(resolver *sema.Resolver) {
 func (r *reading) addBuilder(resolver *sema.Resolver, s sema.Symbol, n Node) {
 	owner := resolver.Owner(s)
 	if owner.Exists() && slices.Contains(resolver.FormClasses(s.File), resolver.Definition(owner)) {
-		r.declared = append(r.declared, r.implied(r.nodeOf(owner), n, Implicit, sema.NoDoubt, n))
+		r.implied = append(r.implied, r.imply(r.nodeOf(owner), n, Implicit, sema.NoDoubt, n))
 	}
 }
 
@@ -191,7 +233,7 @@ func (r *reading) addBuilder(resolver *sema.Resolver, s sema.Symbol, n Node) {
 func (r *reading) addNested(s sema.Symbol, n Node) {
 	for around := s.Parent(); around.Exists(); around = around.Parent() {
 		if around.Kind().HasCode() {
-			r.declared = append(r.declared, r.implied(r.nodeOf(around), n, Implicit, sema.UsedAsValue, n))
+			r.implied = append(r.implied, r.imply(r.nodeOf(around), n, Implicit, sema.UsedAsValue, n))
 			return
 		}
 	}

@@ -2,7 +2,7 @@ package graph
 
 import (
 	"slices"
-	"sync"
+	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -12,22 +12,38 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
-// record is all that resolving one file adds to the graph, and what that rests on. It is plain data that never
-// changes, so that a later State, or another process, can take it over.
+// record is what resolving one file adds to the graph, and what that rests on. It is plain data, and its slices never
+// change, so that a later State, or another process, can take it over.
 type record struct {
 	key      uint64 // of the file's path
 	language tree.Language
 	first    Node // the file's own node
 	basis
+	has layer
 
-	joins       []join // by declaration
-	edges       []Edge
-	declared    []Edge // those that follow from how its entities are declared
-	leads       []keptLead
-	patterns    []byte
-	tests       []byte // a finding
-	entries     []entry
-	isGenerated bool
+	joins []join // by declaration
+	tests []byte // a finding
+
+	edges                []Edge
+	implied              []Edge // those that follow from how its entities are declared
+	leads                []keptLead
+	patterns             []byte
+	entries              []entry
+	isForeign, isExample bool
+}
+
+// layer is a set of the parts of a record, each of which is made when a question needs it.
+type layer uint8
+
+const (
+	joinLayer layer = 1 << iota
+	testLayer
+	wayLayer // all the rest
+)
+
+func (r *record) size() int {
+	const edgeSize, leadSize = int(unsafe.Sizeof(Edge{})), int(unsafe.Sizeof(keptLead{}))
+	return edgeSize*len(r.edges) + leadSize*len(r.leads) + len(r.patterns) + len(r.tests)
 }
 
 // join is where a declaration stands among the entities.
@@ -45,18 +61,35 @@ type keptLead struct {
 
 func keyOf(path string) uint64 { return xxh3.HashString(path) }
 
+// keys is a small set of files.
+type keys []uint64
+
+func (k *keys) add(key uint64) {
+	if !slices.Contains(*k, key) {
+		*k = append(*k, key)
+	}
+}
+
+func (k keys) meets(set map[uint64]bool) bool {
+	return len(set) > 0 && slices.ContainsFunc(k, func(key uint64) bool { return set[key] })
+}
+
 // referents store the symbols of one language's records by the paths of their files.
 type referents struct {
 	files    map[uint64]*index.File
 	language tree.Language
+	cited    *keys // gains the files that are stored
 }
 
 // Key stores no file outside the workspace: its symbols are never a target, and come back as none.
-func (referents) Key(pointer any) uint64 {
-	if f := pointer.(*sema.File); f != nil && !f.Outside {
-		return keyOf(f.Path)
+func (r referents) Key(pointer any) uint64 {
+	f := pointer.(*sema.File)
+	if f == nil || f.Outside {
+		return 0
 	}
-	return 0
+	key := keyOf(f.Path)
+	r.cited.add(key)
+	return key
 }
 
 func (r referents) Pointer(key uint64) any {
@@ -68,7 +101,9 @@ func (r referents) Pointer(key uint64) any {
 
 func (r referents) New() any { return sema.TraitsOf(r.language).NewFacts() }
 
-func (g *Graph) referents(f *index.File) referents { return referents{g.byKey, f.Language} }
+func (g *Graph) decode(f *index.File, data []byte, into any) {
+	cache.Decode(data, into, referents{g.byKey, f.Language, nil})
+}
 
 // lead is an edge that lacks its To.
 type lead struct {
@@ -82,42 +117,43 @@ type word struct {
 	name     tree.Name
 }
 
-// leadIndex finds the leads of a word. Most questions need few, so their patterns are read only then.
-type leadIndex struct {
-	once   [tree.LanguageCount]sync.Once
-	places [tree.LanguageCount]map[tree.Name][]leadPlace
-	known  sync.Map // word -> []lead
-
-	ofTests map[word][]lead
-}
-
 type leadPlace struct{ file, lead int32 }
 
-// leadsOf returns the uses that are known only by a pattern. The caller must not change them.
+// leadsOf returns the uses that are known only by a pattern. Most questions need few, so their patterns are read
+// only then. The caller must not change them.
 func (g *Graph) leadsOf(w word) []lead {
-	if known, isKnown := g.leads.known.Load(w); isKnown {
-		return known.([]lead)
+	p := g.sorted(w.language)
+	if known, isKnown := p.leads[w.name]; isKnown {
+		return known
 	}
-	g.leads.once[w.language].Do(func() { g.leads.places[w.language] = g.placeLeads(w.language) })
+	if p.leadPlaces.starts == nil {
+		p.leadPlaces = g.placeLeads(p)
+	}
 	var leads []lead
-	for _, place := range g.leads.places[w.language][w.name] {
+	for _, place := range p.leadPlaces.of(bucketOf(w.name)) {
 		r := &g.records[place.file]
-		kept, pattern := r.leads[place.lead], new(sema.Pattern)
-		cache.Decode(r.patterns[kept.offset:], pattern, g.referents(g.State.Files[place.file]))
-		leads = append(leads, lead{kept.Edge, pattern})
-	}
-	leads = slices.Clip(append(leads, g.leads.ofTests[w]...))
-	g.leads.known.Store(w, leads)
-	return leads
-}
-
-func (g *Graph) placeLeads(language tree.Language) map[tree.Name][]leadPlace {
-	places := map[tree.Name][]leadPlace{}
-	for i, f := range g.State.Files {
-		for j := 0; f.Language == language && j < len(g.records[i].leads); j++ {
-			name := g.records[i].leads[j].name
-			places[name] = append(places[name], leadPlace{int32(i), int32(j)})
+		if kept := r.leads[place.lead]; kept.name == w.name {
+			pattern := new(sema.Pattern)
+			g.decode(g.State.Files[place.file], r.patterns[kept.offset:], pattern)
+			leads = append(leads, lead{kept.Edge, pattern})
 		}
 	}
-	return places
+	p.leads[w.name] = slices.Clip(append(leads, p.testLeads[w.name]...))
+	return p.leads[w.name]
+}
+
+const buckets = 1 << 14
+
+func bucketOf(name tree.Name) Node { return Node(name % buckets) }
+
+func (g *Graph) placeLeads(p *part) groups[leadPlace] {
+	var lists [][]leadPlace
+	for _, f := range p.files {
+		places := make([]leadPlace, len(g.records[f.Number].leads))
+		for i := range places {
+			places[i] = leadPlace{int32(f.Number), int32(i)}
+		}
+		lists = append(lists, places)
+	}
+	return groupBy(buckets, lists, func(at *leadPlace) Node { return bucketOf(g.records[at.file].leads[at.lead].name) })
 }

@@ -1,9 +1,12 @@
 package graph
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/sema"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Test is something that a test framework can be asked to run.
@@ -19,9 +22,6 @@ func (t Test) File() *index.File { return t.file }
 // TestName returns the name of a test that has a node of its own, such as one that a class inherits, and else "".
 func (g *Graph) TestName(n Node) string { return g.testNames[n] }
 
-// isNamedTest is quicker than TestName, since those nodes come last.
-func (g *Graph) isNamedTest(n Node) bool { return int(n) >= len(g.nodes)-len(g.testNames) }
-
 // finding is what the test frameworks find in one file.
 type finding struct {
 	tests     []sema.Test
@@ -29,31 +29,34 @@ type finding struct {
 	hasFailed bool
 }
 
-// findTests returns the finding of each file, and notes which routines are tests.
-func (g *Graph) findTests() []finding {
-	findings := make([]finding, len(g.records))
-	for i, f := range g.State.Files {
-		if f.Outline != nil {
-			cache.Decode(g.records[i].tests, &findings[i], g.referents(f))
-		}
-		for _, test := range findings[i].tests {
-			if !test.Symbol.IsFile() {
-				g.cases[g.nodeOf(test.Symbol)] = true
-			}
-		}
+func (g *Graph) findingOf(f *index.File) (found finding) {
+	if tests := g.records[f.Number].tests; len(tests) > 0 {
+		g.decode(f, tests, &found)
 	}
-	return findings
+	return found
 }
 
-// linkTests lists the tests, and lets each depend on what its framework runs around it.
-func (g *Graph) linkTests(findings []finding) {
-	for i, found := range findings {
-		f := g.State.Files[i]
+// HasTests reports whether a framework finds a test through a file.
+func (g *Graph) HasTests(f *index.File) bool {
+	g.resolve([]*index.File{f}, testLayer)
+	return slices.ContainsFunc(g.findingOf(f).tests, func(test sema.Test) bool { return !test.Disabled })
+}
+
+// linkTests lists the tests of a language, and lets each depend on what its framework runs around it.
+func (g *Graph) linkTests(p *part) {
+	g.resolve(p.files, testLayer)
+	findings, err := parallel.Map(g.ctx, g.State.Layout.Threads(), p.files, g.findingOf)
+	g.err = cmp.Or(g.err, err)
+	for i := 0; g.err == nil && i < len(findings); i++ {
+		f, found := p.files[i], &findings[i]
 		if found.hasFailed {
 			note := "its tests could not be listed"
 			g.unlisted = append(g.unlisted, Doubt{sema.DamagedFile, index.Place{File: f}, note})
 		}
 		for _, test := range found.tests {
+			if !test.Symbol.IsFile() {
+				g.cases[g.nodeOf(test.Symbol)] = true
+			}
 			if !test.Disabled {
 				g.addTest(test, f)
 			}
@@ -76,11 +79,11 @@ func (g *Graph) addTest(test sema.Test, f *index.File) {
 	}
 	g.prepare(n, test.Around...)
 	for _, name := range test.Mentions {
-		use := g.implied(n, None, Read, sema.Unparsed, n)
+		use := g.imply(n, None, Read, sema.Unparsed, n)
 		use.Resolution, use.isLead = sema.Unresolved, true
-		key := word{f.Language, name}
 		pattern := &sema.Pattern{Name: name, From: test.Symbol, Unparsed: true}
-		g.leads.ofTests[key] = append(g.leads.ofTests[key], lead{use, pattern})
+		leads := g.parts[f.Language].testLeads
+		leads[name] = append(leads[name], lead{use, pattern})
 	}
 }
 
@@ -91,11 +94,11 @@ func (g *Graph) addCopy(declared Node, test sema.Test) Node {
 		owner = g.nodeOf(test.Suite)
 		cited = owner
 	}
-	g.nodes = append(g.nodes, node{g.Decl(declared), join{n, owner}})
+	g.nodes = append(g.nodes, node{g.nodes[declared].file, g.nodes[declared].index, join{n, owner}})
 	g.testNames[n] = test.Name
 	g.cases[n] = true
 	if !g.isFile(declared) {
-		g.edges = append(g.edges, g.implied(n, declared, Inherit, sema.NoDoubt, cited))
+		g.wire(g.imply(n, declared, Inherit, sema.NoDoubt, cited))
 	}
 	return n
 }
@@ -104,7 +107,12 @@ func (g *Graph) addCopy(declared Node, test sema.Test) Node {
 func (g *Graph) prepare(n Node, fixtures ...sema.Symbol) {
 	for _, fixture := range fixtures {
 		if by := g.nodeOf(fixture); by != n {
-			g.edges = append(g.edges, g.implied(n, by, Fixture, sema.Registered, n))
+			g.wire(g.imply(n, by, Fixture, sema.Registered, n))
 		}
 	}
+}
+
+func (g *Graph) wire(e Edge) {
+	p := &g.parts[g.language(e.To)]
+	p.wired = append(p.wired, e)
 }

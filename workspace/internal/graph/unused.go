@@ -22,9 +22,19 @@ type liveness struct {
 // Unless public is set, a library's public API is live. The doubts say where code was not seen, which keeps all of
 // its language live.
 func (g *Graph) Unused(public bool) (unused []Node, doubts []Doubt) {
+	g.completeAll()
+	var edges [][]Edge
+	for language := range tree.LanguageCount {
+		edges = append(edges, g.sorted(language).edges.items)
+	}
+	if g.err != nil {
+		return nil, nil
+	}
 	l := &liveness{g, make([]bool, len(g.nodes)), make([][]Node, len(g.nodes))}
-	for _, e := range g.edges {
-		l.keep(e.From, e.To)
+	for _, list := range edges {
+		for _, e := range list {
+			l.keep(e.From, e.To)
+		}
 	}
 	l.markRoots(public)
 	// The account of an entity costs more than its edges, so it is read only for what those leave unmarked.
@@ -82,7 +92,7 @@ func (l *liveness) markRoots(public bool) {
 		isKept[i] = f.Outline == nil || f.Outline.Damaged() || l.WeightOf(f) == foreign
 	}
 	for n := range Node(len(l.nodes)) {
-		f, entity := l.nodes[n].File, l.nodes[n].entity
+		f, entity := l.file(n), l.nodes[n].entity
 		if l.isFile(n) || l.isCopy(n) || l.cases[n] || isKept[f.Number] || l.symbol(n).Decl().Inactive {
 			l.mark(entity)
 			continue
@@ -107,11 +117,9 @@ func (l *liveness) markRoots(public bool) {
 // programs returns the projects that are run, and that no other code can build on.
 func (g *Graph) programs() map[*project.Project]bool {
 	programs := map[*project.Project]bool{}
-	for _, f := range g.State.Files {
-		for _, entry := range g.entriesIn(f) {
-			for _, p := range f.Sema.Projects {
-				programs[p] = programs[p] || entry.Kind != Script && !p.CanBeLinked()
-			}
+	for _, entry := range g.EntryPoints() {
+		for _, p := range g.file(entry.Node).Sema.Projects {
+			programs[p] = programs[p] || entry.Kind != Script && !p.CanBeLinked()
 		}
 	}
 	return programs

@@ -1,14 +1,38 @@
 package graph
 
 import (
+	"slices"
+	"time"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 )
 
 // linkVias are the edges that consumers make.
 var linkVias = map[via.Kind]Via{via.FFI: FFI, via.String: Request, via.Event: Event, via.Framework: Construct}
+
+// links is what the linker adds to the graph. It is plain data, and has the nodes of declarations, not of entities.
+// It holds while no interface changes, nor a file that it has read or cites.
+type links struct {
+	isKnown bool
+	read    keys
+
+	edges         []Edge // from consumers to providers
+	registrations []Edge // to the methods of which only the class is named where they are registered
+	handovers     []handover
+	served        []Node // the handlers of routes and commands
+	senders       []Node // those that ask for one
+	loadedByName  []Node
+	hasRoutes     bool
+}
+
+// handover is where a handler is handed to its framework. To do that does not run it.
+type handover struct {
+	spot
+	kind sema.Wiring
+}
 
 // spot is where an edge is written.
 type spot struct {
@@ -16,89 +40,148 @@ type spot struct {
 	offset uint32
 }
 
-func (g *Graph) spotOf(end sema.Endpoint) spot {
-	e := Edge{}.at(uses.PlaceOf(g.State, end))
-	return spot{e.file, e.offset}
+// linking finds the links.
+type linking struct {
+	*Graph
+	links
 }
 
-// linkEndpoints joins each consumer to its providers, and marks the edges by which those are registered.
-func (g *Graph) linkEndpoints(parsed []*index.File) error {
-	if len(parsed) == 0 {
-		return nil
+func (g *Graph) linked() *links {
+	if g.links.isKnown || g.err != nil || len(g.State.Files) == 0 {
+		return &g.links
 	}
-	return parsed[0].Ask(func(r *sema.Resolver) {
-		g.markRegistrations(r)
-		var edges []Edge
-		for kind := range sema.WiringCount {
-			for _, link := range r.LinksOf(kind) {
-				edges = g.appendLink(edges, link)
+	start := time.Now()
+	l := &linking{Graph: g}
+	g.err = g.State.Files[0].Ask(l.find)
+	for i := 0; g.err == nil && i < len(l.read); i++ {
+		g.err = g.byKey[l.read[i]].Check()
+	}
+	if g.err == nil {
+		g.links = l.links
+	}
+	for language := range tree.LanguageCount {
+		g.noteQuestions(language)
+	}
+	g.keeper.unsaved += time.Since(start)
+	return &g.links
+}
+
+// HasRoutes reports whether the workspace serves any.
+func (g *Graph) HasRoutes() bool { return g.linked().hasRoutes }
+
+func (l *linking) find(r *sema.Resolver) {
+	for _, kind := range [...]sema.Wiring{sema.Route, sema.Command} {
+		for _, end := range r.Providers(kind) {
+			if end.Written == "" {
+				l.addHandler(end)
 			}
 		}
-		g.edges = append(g.edges, distinct(edges)...)
-	})
+	}
+	for kind := range sema.WiringCount {
+		for _, link := range r.LinksOf(kind) {
+			l.addLink(link)
+		}
+	}
+	for _, f := range r.BodiesLinked() {
+		l.read.add(keyOf(f.Path))
+	}
+	l.isKnown, l.hasRoutes = true, len(r.Providers(sema.Route)) > 0
 }
 
-func (g *Graph) appendLink(edges []Edge, link sema.Link) []Edge {
-	from, way := g.nodeOf(link.Import.Symbol), linkVias[link.Import.Kind.Via()]
-	e := Edge{From: from, Via: way, Resolution: link.Resolution, Reason: link.Reason, receiver: None, direct: true}
-	e.isLead = link.Resolution != sema.Complete && (way == FFI || link.Resolution == sema.Unresolved)
-	e = e.at(uses.PlaceOf(g.State, link.Import))
-	if link.Import.Kind == sema.Plugin {
-		e.Via = Implicit
-		for _, export := range link.Exports {
-			g.isLoadedByName[g.nodeOf(export.Symbol)] = true
-		}
+// edgeAt returns an edge that is cited at an endpoint.
+func (l *linking) edgeAt(end sema.Endpoint) Edge {
+	place := uses.PlaceOf(l.State, end)
+	l.read.add(keyOf(place.File.Path))
+	return Edge{receiver: None, direct: true}.at(place)
+}
+
+func (l *linking) addHandler(end sema.Endpoint) {
+	e, place := l.edgeAt(end), uses.PlaceOf(l.State, end)
+	e.From, e.To, e.Via = l.slotOf(place.File.SymbolAt(place.Start)), l.slotOf(end.Symbol), Implicit
+	l.handovers = append(l.handovers, handover{spot{e.file, e.offset}, end.Kind})
+	l.links.served = append(l.links.served, e.To)
+	if end.Class.Exists() {
+		l.registrations = append(l.registrations, e.doubting(sema.Registered))
+	}
+}
+
+func (l *linking) addLink(link sema.Link) {
+	kind, from := link.Import.Kind, l.slotOf(link.Import.Symbol)
+	way := linkVias[kind.Via()]
+	if kind == sema.Plugin {
+		way = Implicit
 	} else if way == Request {
-		g.senders = append(g.senders, from)
+		l.senders = append(l.senders, from)
 	}
 	for _, export := range link.Exports {
+		e := l.edgeAt(link.Import)
+		e.From, e.Via, e.Resolution, e.Reason = from, way, link.Resolution, link.Reason
+		e.isLead = link.Resolution != sema.Complete && (way == FFI || link.Resolution == sema.Unresolved)
 		for _, run := range [...]sema.Symbol{export.Symbol, export.Class} {
 			if run.Exists() {
-				e.To = g.nodeOf(run)
-				edges = append(edges, e)
+				e.To = l.slotOf(run)
+				l.edges = append(l.edges, e)
 			}
+		}
+		if kind == sema.Plugin {
+			l.loadedByName = append(l.loadedByName, l.slotOf(export.Symbol))
+		}
+		if kind == sema.Signal && export.Written == "" {
+			at := l.edgeAt(export)
+			l.handovers = append(l.handovers, handover{spot{at.file, at.offset}, kind})
+		}
+	}
+}
+
+// linksTo returns the edges from consumers to the providers of a language.
+func (g *Graph) linksTo(language tree.Language) []Edge {
+	return distinct(g.betweenEntities(g.linked().edges, language))
+}
+
+func (g *Graph) betweenEntities(all []Edge, to tree.Language) (edges []Edge) {
+	for _, e := range all {
+		if g.language(e.To) == to {
+			e.From, e.To = g.entityAt(e.From), g.entityAt(e.To)
+			edges = append(edges, e)
 		}
 	}
 	return edges
 }
 
-// markRegistrations marks where a handler is handed to its framework. To do that does not run it.
-func (g *Graph) markRegistrations(r *sema.Resolver) {
-	kinds := map[spot]sema.Wiring{}
-	for _, kind := range [...]sema.Wiring{sema.Route, sema.Command} {
-		for _, end := range r.Providers(kind) {
-			if end.Written == "" {
-				kinds[g.spotOf(end)], g.served[g.nodeOf(end.Symbol)] = kind, true
-				g.addRegistration(end)
+// register notes what frameworks run in a language, and returns the edges of its registrations.
+func (g *Graph) register(language tree.Language) []Edge {
+	mark := func(slots []Node, set map[Node]bool) {
+		for _, slot := range slots {
+			if g.language(slot) == language {
+				set[g.entityAt(slot)] = true
 			}
 		}
 	}
-	for _, link := range r.LinksOf(sema.Signal) {
-		for _, end := range link.Exports {
-			if end.Written == "" {
-				kinds[g.spotOf(end)] = sema.Signal
-			}
-		}
+	l := g.linked()
+	mark(l.served, g.served)
+	mark(l.loadedByName, g.isLoadedByName)
+	return slices.DeleteFunc(g.betweenEntities(l.registrations, language), func(e Edge) bool { return e.From == e.To })
+}
+
+// markRegistrations marks those of some edges that are handovers.
+func (g *Graph) markRegistrations(edges []Edge) {
+	kinds, hasAny := map[spot]sema.Wiring{}, make([]bool, len(g.State.Files))
+	for _, h := range g.links.handovers {
+		kinds[h.spot], hasAny[h.file] = h.kind, true
 	}
-	for i := 0; len(kinds) > 0 && i < len(g.edges); i++ {
-		e := &g.edges[i]
-		kind, isRegistration := kinds[spot{e.file, e.offset}]
+	for i := range edges {
+		e := &edges[i]
 		isNested := e.Via == Implicit && e.Reason == sema.UsedAsValue && g.served[e.To]
+		if !isNested && !hasAny[e.file] {
+			continue
+		}
+		kind, isHandover := kinds[spot{e.file, e.offset}]
 		if kind == sema.Signal {
 			e.Via = Subscription
-		} else if isRegistration || isNested {
+		} else if isHandover || isNested {
 			*e = e.doubting(sema.Registered)
 			e.registers = true
 		}
-	}
-}
-
-// addRegistration adds the edge to a method of which only the class is named where it is registered.
-func (g *Graph) addRegistration(end sema.Endpoint) {
-	place := uses.PlaceOf(g.State, end)
-	from, to := g.nodeOf(place.File.SymbolAt(place.Start)), g.nodeOf(end.Symbol)
-	if end.Class.Exists() && from != to {
-		g.edges = append(g.edges, g.implied(from, to, Implicit, sema.Registered, to).at(place))
 	}
 }
 
@@ -106,7 +189,11 @@ func (g *Graph) addRegistration(end sema.Endpoint) {
 // It gets to handlers by those requests, and not by setting up the application that has them all.
 func (g *Graph) requesters() map[Node]bool {
 	found := map[Node]bool{}
-	for pending := append([]Node(nil), g.senders...); len(pending) > 0; pending = pending[1:] {
+	var pending []Node
+	for _, slot := range g.links.senders {
+		pending = append(pending, g.entityAt(slot))
+	}
+	for ; len(pending) > 0; pending = pending[1:] {
 		if n := pending[0]; !found[n] && g.isTestCode(n) {
 			found[n] = true
 			for _, e := range g.edgesTo(n) {

@@ -1,6 +1,10 @@
 package index
 
-import "github.com/zeebo/xxh3"
+import (
+	"github.com/zeebo/xxh3"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+)
 
 // Setting digests what every file's meaning rests on, besides the sources.
 func (s *State) Setting() uint64 {
@@ -15,12 +19,13 @@ func (f *File) TextKey() uint64 {
 	return mix(f.revision, f.parse.Fragments)
 }
 
-// ShapeKey is TextKey for only what the outline shows to other files.
-func (f *File) ShapeKey() uint64 {
+// Shape is the outline's, with how the file is read.
+func (f *File) Shape() (frame uint64, routines []tree.Routine) {
 	if f.parse == nil {
-		return f.configuration()
+		return f.configuration(), nil
 	}
-	return mix(f.configuration(), f.parse.Tree.Shape(), uint64(len(f.Hosts)))
+	frame, routines = f.parse.Tree.Shape()
+	return mix(f.configuration(), frame, uint64(len(f.Hosts))), routines
 }
 
 // digest is a file's share of the revision.
