@@ -33,7 +33,7 @@ func (c *comparison) lostIncludes(files []*index.File, mayBeSupplied bool) (find
 
 func isMissing(include tree.Include) bool { return include.Path == "" && len(include.Candidates) == 0 }
 
-// wasFound reports whether an include of a file led to one that is gone. In angle brackets, the system may have another.
+// wasFound reports whether an include led to a file that is gone. In angle brackets, the system may have another.
 func (c *comparison) wasFound(f *index.File, name string) bool {
 	old := c.Before.File(f.Path)
 	return old != nil && old.Outline != nil && slices.ContainsFunc(old.Outline.Includes, func(include tree.Include) bool {
@@ -84,8 +84,11 @@ func (c *checker) mayDeclare(header, name string) bool {
 		templates = append(templates, c.state.Layout.FilesNamed(layout.NameKey(header+suffix))...)
 	}
 	return len(templates) == 0 || slices.ContainsFunc(templates, func(template string) bool {
-		f := c.state.ReadOther(template, maxTemplateSize)
-		return f == nil || strings.Contains(f.Text(), name) || includeDirective.MatchString(f.Text())
+		mayHave := true
+		c.state.SkimOther(template, maxTemplateSize, func(text string) {
+			mayHave = strings.Contains(text, name) || includeDirective.MatchString(text)
+		})
+		return mayHave
 	})
 }
 
