@@ -252,6 +252,6 @@ func (a *assembler) finish() {
 // seal readies a State whose files are complete for questions.
 func (a *assembler) seal() {
 	a.details = cmp.Or(a.before.details, new(detailCache))
-	a.ForgetResolutions()
+	a.startProgram()
 	a.Revision, a.NeedsSaving = a.revision(), a.total > 0 || a.Layout.NeedsSaving() || a.store.learnt.Load()
 }

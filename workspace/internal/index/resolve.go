@@ -15,8 +15,22 @@ import (
 // ErrOutdated says that a file changed between a State's being made and the first reading of its text.
 var ErrOutdated = errors.New("the file changed while it was being read: ask again")
 
-// ForgetResolutions lets go of all that the resolver has worked out. Later answers are the same, and only take longer.
-func (s *State) ForgetResolutions() { s.program.Store(new(sync.OnceValue(s.newProgram))) }
+// ForgetResolutions lets go of all that the resolver has worked out, and in a one-shot process of what it has read.
+// Later answers are the same, and only take longer.
+func (s *State) ForgetResolutions() {
+	s.startProgram()
+	if !s.Layout.IsOneShot() {
+		return
+	}
+	for _, f := range s.Files {
+		f.release()
+		if f.parse != nil {
+			s.details.drop(f.parse.serial)
+		}
+	}
+}
+
+func (s *State) startProgram() { s.program.Store(new(sync.OnceValue(s.newProgram))) }
 
 func (s *State) newProgram() *sema.Program {
 	files := make([]*sema.File, 0, len(s.Files))
