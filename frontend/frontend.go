@@ -43,6 +43,9 @@ var languages = [tree.LanguageCount]*syntax.Language{
 	tree.Cpp:    cpp.Language,
 }
 
+// mostPooledNodes keeps the scratch space of a huge file from being held for good.
+const mostPooledNodes = 1 << 19
+
 var parsers = sync.Pool{New: func() any { return new(syntax.Parser) }}
 
 // Reader parses files of one language under one configuration. It is safe for concurrent use.
@@ -109,7 +112,9 @@ func (r *Reader) readCode(path, text string, detailed bool) *tree.File {
 	p.Detailed = detailed
 	r.parse(p, path)
 	file := p.Freeze()
-	parsers.Put(p)
+	if cap(p.Nodes) <= mostPooledNodes {
+		parsers.Put(p)
+	}
 	return file
 }
 

@@ -72,7 +72,7 @@ func (d *preprocessor) run() {
 }
 
 // flagsOf returns what the directives in force say about a word.
-func (d *preprocessor) flagsOf(word syntax.Token) (flags syntax.TokenFlags) {
+func (d *preprocessor) flagsOf(word *syntax.Token) (flags syntax.TokenFlags) {
 	if len(d.conditionals) > 0 {
 		flags = inBranch
 	}

@@ -121,10 +121,11 @@ func (l *lexer) word() {
 			l.NeedsAt(unicodeName, l.SpanFrom(start))
 		}
 	}
-	word := l.WordToken(l.Text[start:l.Pos], l.SpanFrom(start))
+	isAfterDot := start > 0 && l.Text[start-1] == '.' && l.last().Kind == token.Dot
+	word := l.EmitWord(start)
 	if word.Kind != token.Ident {
 		// A reserved word is a name after a dot: Range.End, TAlign.Type.
-		if last := l.last(); last.Kind == token.Dot && last.End == word.Start {
+		if isAfterDot {
 			word.Kind = token.Ident
 		}
 		l.inAssembler = word.Kind == kwAsm
@@ -132,7 +133,6 @@ func (l *lexer) word() {
 	if l.directives != nil {
 		word.Flags |= l.directives.flagsOf(word)
 	}
-	l.Tokens = append(l.Tokens, word)
 }
 
 // escapedWord takes "&Type". Of several ampersands, all but the first are part of the name.

@@ -83,10 +83,17 @@ func (p *Parser) selectNodes() {
 		for stack[len(stack)-1].first > i {
 			stack = stack[:len(stack)-1]
 		}
-		n, hoisted := &p.Nodes[i], stack[len(stack)-1].pruned
-		if hoisted && !p.isOutlineFact(i) {
-			continue
+		hoisted := stack[len(stack)-1].pruned
+		if hoisted {
+			first := stack[len(stack)-1].first
+			for i > first && !mayBeOutlineFact(&p.Nodes[i]) {
+				i--
+			}
+			if !p.isOutlineFact(i) {
+				continue
+			}
 		}
+		n := &p.Nodes[i]
 		pruned := !p.Detailed && n.Size > 1 && (n.Role == role.Body || n.Role == role.Value && n.Size > maxOutlineValue)
 		kept = append(kept, keptNode{uint32(i), uint32(len(stack) - 1), pruned, hoisted})
 		if n.Size > 1 {
@@ -112,6 +119,20 @@ func (p *Parser) isOutlineFact(i int) bool {
 	return n.Kind.IsDeclaration() || n.Kind == tree.Import || n.Flags&tree.Declares != 0 || n.Role == role.Doc
 }
 
+// mayBeOutlineFact passes over most of a body, with one branch for each node.
+func mayBeOutlineFact(n *tree.Raw) bool {
+	return factKinds[n.Kind]|n.Flags&tree.Declares != 0 || n.Role == role.Doc
+}
+
+var factKinds = func() (kinds [256]tree.Flags) {
+	for i := range kinds {
+		if kind := tree.Kind(i); kind.IsDeclaration() || kind == tree.Import || kind == tree.Group || kind == tree.Inactive {
+			kinds[i] = 1
+		}
+	}
+	return kinds
+}()
+
 // copyNodes lays the kept nodes out in preorder: a node's index there is
 // the postorder index of its first descendant plus its depth.
 func (p *Parser) copyNodes(file *tree.File) {
@@ -125,7 +146,9 @@ func (p *Parser) copyNodes(file *tree.File) {
 		for int(k.depth)+1 >= len(levels) {
 			levels = append(levels, level{})
 		}
-		n, children, siblings := p.Nodes[k.index], levels[k.depth+1], &levels[k.depth]
+		children, siblings := levels[k.depth+1], &levels[k.depth]
+		n := &file.Nodes[post-children.size+k.depth]
+		*n = p.Nodes[k.index]
 		if n.End < n.Start && n.Start <= file.Size {
 			n.End = n.Start
 		}
@@ -141,9 +164,8 @@ func (p *Parser) copyNodes(file *tree.File) {
 			n.Role = role.None
 		}
 		if !n.Kind.HasModifiers() {
-			n.Value = p.fileWord(&n)
+			n.Value = p.fileWord(n)
 		}
-		file.Nodes[post+1-n.Size+k.depth] = n
 	}
 	f.levels = levels
 	file.Names, file.WordEnds, file.Spellings = slices.Clone(f.names), slices.Clone(f.ends), string(f.spellings)
@@ -194,7 +216,8 @@ type surroundings struct {
 
 func (p *Parser) listDecls(file *tree.File) {
 	decls := p.freezer.decls[:0]
-	stack := append(make([]surroundings, 0, 32), surroundings{end: len(file.Nodes), owner: tree.NoDecl, class: tree.NoDecl})
+	top := surroundings{end: len(file.Nodes), owner: tree.NoDecl, class: tree.NoDecl}
+	stack := append(make([]surroundings, 0, 32), top)
 	for i := range file.Nodes {
 		n := &file.Nodes[i]
 		declares := n.Kind.IsDeclaration() || n.Flags&tree.Declares != 0
@@ -211,12 +234,13 @@ func (p *Parser) listDecls(file *tree.File) {
 		inner.end, inner.group = i+int(n.Size), nil
 		switch {
 		case declares:
-			decl := describeDecl(file, i, &around)
-			inner.owner, inner.inherits = int32(len(decls)), decl.Modifiers&mod.Test
+			inner.owner = int32(len(decls))
+			decl := extend(&decls)
+			describeDecl(decl, file, i, &around)
+			inner.inherits = decl.Modifiers & mod.Test
 			if decl.Kind.IsType() {
 				inner.class = inner.owner
 			}
-			decls = append(decls, decl)
 		case n.Kind == tree.Inactive:
 			inner.inactive = true
 		case n.Kind == tree.Group, n.Kind == tree.Assign && !around.inBody:
@@ -227,9 +251,9 @@ func (p *Parser) listDecls(file *tree.File) {
 	p.freezer.decls, file.Decls = decls, slices.Clone(decls)
 }
 
-func describeDecl(file *tree.File, index int, around *surroundings) tree.Decl {
+func describeDecl(decl *tree.Decl, file *tree.File, index int, around *surroundings) {
 	n := &file.Nodes[index]
-	decl := tree.Decl{
+	*decl = tree.Decl{
 		Node: uint32(index), Owner: around.owner, Kind: n.Kind, Modifiers: around.inherits, Span: n.Span,
 		NameSpan: tree.Span{Start: n.Start, End: n.Start}, Inactive: around.inactive, InBody: around.inBody,
 	}
@@ -252,5 +276,4 @@ func describeDecl(file *tree.File, index int, around *surroundings) tree.Decl {
 			decl.Modifiers |= mod.Set(group.Value)
 		}
 	}
-	return decl
 }

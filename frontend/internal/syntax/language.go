@@ -35,7 +35,12 @@ type Language struct {
 
 	once        sync.Once
 	special     map[tree.Name]word
-	punctuators [128][]token.Kind // by first byte, longest first
+	punctuators [128][]punctuator // by first byte, longest first
+}
+
+type punctuator struct {
+	kind           token.Kind
+	length, second byte
 }
 
 // ParseFunc lexes and parses the text in p, and leaves the children of the root in it.
@@ -121,7 +126,8 @@ func (l *Language) buildTables() {
 	spellings := strings.Fields(l.Punctuators)
 	slices.SortStableFunc(spellings, func(a, b string) int { return len(b) - len(a) })
 	for _, text := range spellings {
-		l.punctuators[text[0]] = append(l.punctuators[text[0]], token.Punctuator(text))
+		p := punctuator{token.Punctuator(text), byte(len(text)), text[min(1, len(text)-1)]}
+		l.punctuators[text[0]] = append(l.punctuators[text[0]], p)
 	}
 }
 

@@ -73,12 +73,29 @@ func (l *Lexer) SpanFrom(start int) tree.Span {
 
 // Emit adds the token that runs from start to Pos.
 func (l *Lexer) Emit(kind token.Kind, start int) {
-	l.Tokens = append(l.Tokens, Token{Kind: kind, Span: l.SpanFrom(start)})
+	t := extend(&l.Tokens)
+	t.Kind, t.Span = kind, l.SpanFrom(start)
 }
 
-// EmitWord adds the name or keyword that runs from start to Pos.
-func (l *Lexer) EmitWord(start int) {
-	l.Tokens = append(l.Tokens, l.WordToken(l.Text[start:l.Pos], l.SpanFrom(start)))
+// EmitWord adds the name or keyword that runs from start to Pos. The result is valid until the next token is added.
+func (l *Lexer) EmitWord(start int) *Token {
+	id := l.Intern(l.Text[start:l.Pos])
+	t, entry := extend(&l.Tokens), &l.words.all[id]
+	t.Kind, t.Soft, t.Word, t.Span = entry.kind, entry.soft, id, l.SpanFrom(start)
+	return t
+}
+
+// extend adds a zero element, to be filled in where it lies. Appending a value that has just been put together
+// makes the processor wait for each of its fields, which took a tenth of a parse.
+func extend[T any](list *[]T) *T {
+	count := len(*list)
+	if count == cap(*list) {
+		*list = append(*list, make([]T, 1)...)
+	}
+	*list = (*list)[:count+1]
+	last := &(*list)[count]
+	*last = *new(T)
+	return last
 }
 
 // EmitEscapedWord adds a name that is no keyword whatever it spells: r#type, @class, &Type.
@@ -105,10 +122,11 @@ func (l *Lexer) ScanPunctuator() token.Kind {
 	if rest[0] >= utf8.RuneSelf {
 		return token.None
 	}
-	for _, kind := range l.Language.punctuators[rest[0]] {
-		if text := kind.String(); len(text) == 1 || len(rest) > 1 && rest[1] == text[1] && strings.HasPrefix(rest, text) {
-			l.Pos += len(text)
-			return kind
+	second := l.Byte(1)
+	for _, p := range l.Language.punctuators[rest[0]] {
+		if p.length == 1 || p.second == second && strings.HasPrefix(rest, p.kind.String()) {
+			l.Pos += int(p.length)
+			return p.kind
 		}
 	}
 	return token.None

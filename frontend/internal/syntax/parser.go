@@ -100,7 +100,8 @@ func (p *Parser) Position() int { return p.at }
 // Next moves past the current token.
 func (p *Parser) Next() {
 	if next := p.at + 1; next < len(p.in.Tokens) {
-		p.at, p.prevEnd, p.Tok = next, p.Tok.End, p.in.Tokens[next]
+		p.at, p.prevEnd = next, p.Tok.End
+		p.Tok = p.in.Tokens[next]
 	}
 }
 
@@ -236,8 +237,9 @@ func (p *Parser) Finish(start Mark, kind tree.Kind) Built {
 	if len(p.Nodes) > p.mostNodes {
 		panic("the parser has stalled")
 	}
-	p.Nodes = append(p.Nodes, tree.Raw{Kind: kind, Size: uint32(len(p.Nodes)-start.Node) + 1, Span: p.SpanSince(start)})
-	return p.Last()
+	raw := extend(&p.Nodes)
+	raw.Kind, raw.Size, raw.Span = kind, uint32(len(p.Nodes)-start.Node), p.SpanSince(start)
+	return Built{raw}
 }
 
 // FinishBefore is Finish for a node whose text ends before the trailing tokens that it took.
@@ -252,16 +254,16 @@ func (p *Parser) FinishBefore(start Mark, kind tree.Kind, trailing *token.Set) B
 
 // Leaf builds a node from the current token and moves past it.
 func (p *Parser) Leaf(kind tree.Kind) Built {
-	raw := tree.Raw{Kind: kind, Flags: tree.Flags(p.Tok.Flags & (LineStart - 1)), Size: 1, Span: p.Tok.Span}
+	raw := extend(&p.Nodes)
+	raw.Kind, raw.Flags, raw.Size, raw.Span = kind, tree.Flags(p.Tok.Flags&(LineStart-1)), 1, p.Tok.Span
 	if !kind.HasModifiers() {
 		raw.Value = uint32(p.Tok.Word)
 	}
 	if kind == tree.Literal {
 		raw.Op = p.Tok.Kind
 	}
-	p.Nodes = append(p.Nodes, raw)
 	p.Next()
-	return p.Last()
+	return Built{raw}
 }
 
 // Named builds an Ident for a name that is not one token, such as "operator+=".

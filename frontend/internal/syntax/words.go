@@ -51,13 +51,13 @@ func (l *Lexer) Intern(text string) Word {
 	if l.Language.ID == tree.Delphi {
 		name = FoldedName(text)
 	}
-	entry, special := l.Language.special[name]
-	if !special {
-		entry.kind = token.Ident
-	}
-	entry.text, entry.spelling, entry.name = text, hash, name
 	id := Word(len(w.all))
-	w.all, w.slots[slot] = append(w.all, entry), id
+	entry := extend(&w.all)
+	entry.text, entry.spelling, entry.name, entry.kind = text, hash, name, token.Ident
+	if special, isSpecial := l.Language.special[name]; isSpecial {
+		entry.kind, entry.soft = special.kind, special.soft
+	}
+	w.slots[slot] = id
 	if 2*len(w.all) > len(w.slots) {
 		w.grow()
 	}
