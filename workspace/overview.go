@@ -1,11 +1,14 @@
 package workspace
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
+	"github.com/codinglanguage-mapper/mapper/workspace/parallel"
 )
 
 // Overview sums up a workspace. It resolves nothing, so its counts of problems leave out the semantic ones.
@@ -33,7 +36,8 @@ func (v *View) Overview() Overview {
 	o := Overview{Projects: len(v.projects()), Files: len(v.state.Files), Problems: len(v.discoveryProblems())}
 	o.Unread = map[string]int{}
 	summaries := map[Language]*LanguageSummary{}
-	for _, f := range v.state.Files {
+	symbols, _ := parallel.Map(context.Background(), v.state.Layout.Threads(), v.state.Files, countSymbols)
+	for i, f := range v.state.Files {
 		language := languageOf(f.Language)
 		if summaries[language] == nil {
 			summaries[language] = &LanguageSummary{Language: language}
@@ -42,9 +46,7 @@ func (v *View) Overview() Overview {
 		summary.Files++
 		summary.Lines += f.LineCount
 		summary.Problems += len(f.SyntaxProblems())
-		for range f.Symbols() {
-			summary.Symbols++
-		}
+		summary.Symbols += symbols[i]
 	}
 	o.Languages = inLanguageOrder(summaries)
 	for _, summary := range o.Languages {
@@ -56,6 +58,13 @@ func (v *View) Overview() Overview {
 		}
 	}
 	return o
+}
+
+func countSymbols(f *index.File) (count int) {
+	for range f.Symbols() {
+		count++
+	}
+	return count
 }
 
 // Skipped lists the source files, project files and folders that were left out for one reason.

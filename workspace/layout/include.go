@@ -80,6 +80,10 @@ func (l *Layout) Find(include Include, searchPath []string) []string {
 		return nil
 	}
 	system := include.Angled && slices.Contains(systemHeaders, name)
+	// Every way of looking would find this one.
+	if len(named) == 1 && !system && named[0] != include.From && strings.HasSuffix(named[0], "/"+name) {
+		return named[:1:1]
+	}
 	if !include.Angled {
 		searchPath = slices.Concat([]string{path.Dir(include.From)}, searchPath)
 	}
