@@ -164,7 +164,8 @@ func (k Kind) CanOverride() bool {
 // HasModifiers reports whether Raw.Value holds modifiers rather than a word.
 func (k Kind) HasModifiers() bool { return k <= QualifiedType }
 
-// isChainLink reports whether a parser's loop, rather than its recursion, wraps nodes of this kind around their first child.
+// isChainLink reports whether a parser's loop, rather than its recursion,
+// wraps nodes of this kind around their first child.
 func (k Kind) isChainLink() bool {
 	return k == Binary || k == Member || k == Call || k == Index || k == Generic || k == Postfix
 }

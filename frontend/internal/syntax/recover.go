@@ -36,7 +36,8 @@ func (p *Parser) tooDeep() {
 // Abandon gives up the rest of the file because a limit was reached.
 func (p *Parser) Abandon(cause string) {
 	if !p.abandoned {
-		p.freezer.limit = tree.Problem{Code: tree.LimitReached, Span: p.Tok.Span, Message: cause + "; the rest of the file is not read"}
+		message := cause + "; the rest of the file is not read"
+		p.freezer.limit = tree.Problem{Code: tree.LimitReached, Span: p.Tok.Span, Message: message}
 	}
 	p.abandon()
 }

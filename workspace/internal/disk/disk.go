@@ -124,7 +124,8 @@ func OpenNative(native string) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
-// ReadNative returns the bytes of a small regular file, given by a path of the system's own that may lead through links.
+// ReadNative returns the bytes of a small regular file,
+// given by a path of the system's own that may lead through links.
 func ReadNative(native string) ([]byte, error) { return ReadNativeUpTo(native, MaxSmallFile) }
 
 // ReadNativeUpTo is ReadNative for a file with no more bytes than a limit.

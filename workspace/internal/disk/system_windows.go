@@ -23,7 +23,8 @@ func stat(native string) Stamp {
 	if err != nil {
 		return Stamp{}
 	}
-	file, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, sharing, nil, windows.OPEN_EXISTING, alsoFolders, 0)
+	file, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, sharing, nil,
+		windows.OPEN_EXISTING, alsoFolders, 0)
 	if err != nil {
 		return Stamp{}
 	}

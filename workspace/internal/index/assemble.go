@@ -23,7 +23,8 @@ type assembler struct {
 
 	owners     map[ownership]*unit
 	macroFiles map[macrosIn][]string
-	// inherited has the units whose earlier parses are taken to hold, with the files that were edited since they read them.
+	// inherited has the units whose earlier parses are taken to hold,
+	// with the files that were edited since they read them.
 	inherited   map[*unit][]string
 	done, total int
 }
@@ -79,7 +80,8 @@ func (a *assembler) parseAll(ctx context.Context) error {
 }
 
 func (a *assembler) newFile(path string, language tree.Language, owners []*project.Project) *File {
-	return &File{Source: a.store.get(path), Language: language, Projects: owners, Test: owners[0].Test || scan.IsTestPath(path)}
+	isTest := owners[0].Test || scan.IsTestPath(path)
+	return &File{Source: a.store.get(path), Language: language, Projects: owners, Test: isTest}
 }
 
 // admit enters files in the State, and returns those that are to be parsed.

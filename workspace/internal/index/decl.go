@@ -166,7 +166,8 @@ func (f *File) SymbolAround(span tree.Span) (innermost Decl) {
 	var least uint32
 	for d := range f.Symbols() {
 		place := d.Place()
-		if size := place.End - place.Start; place.Start <= span.End && span.Start <= place.End && (!innermost.Exists() || size < least) {
+		size := place.End - place.Start
+		if place.Start <= span.End && span.Start <= place.End && (!innermost.Exists() || size < least) {
 			innermost, least = d, size
 		}
 	}

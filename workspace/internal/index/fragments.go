@@ -23,13 +23,15 @@ func (s *State) attachFragments() {
 	standsAlone := map[*File]bool{}
 	for _, host := range parsed {
 		for _, include := range host.Outline.Includes {
-			if f := s.byPath[include.Path]; f != nil && len(f.Hosts) > 0 && !include.Inactive && !slices.Contains(f.Hosts, host) {
+			f := s.byPath[include.Path]
+			if f != nil && len(f.Hosts) > 0 && !include.Inactive && !slices.Contains(f.Hosts, host) {
 				standsAlone[f] = true
 			}
 		}
 	}
 	for _, f := range parsed {
-		if slices.ContainsFunc(f.Hosts, func(host *File) bool { return !isFragment(host) }) && !standsAlone[f] && !isWhole(f) {
+		isSpliced := slices.ContainsFunc(f.Hosts, func(host *File) bool { return !isFragment(host) })
+		if isSpliced && !standsAlone[f] && !isWhole(f) {
 			f.Outline = nil
 		}
 	}

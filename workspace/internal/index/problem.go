@@ -22,7 +22,8 @@ type Problem struct {
 // SyntaxProblems returns what the parser found wrong with the file's own text, by position.
 func (f *File) SyntaxProblems() (problems []Problem) {
 	if f.Outline != nil && f.parse.failure != "" {
-		return []Problem{{Code: InternalError, Message: "the parser failed, so nothing in this file is indexed: " + f.parse.failure, At: Place{File: f}}}
+		message := "the parser failed, so nothing in this file is indexed: " + f.parse.failure
+		return []Problem{{Code: InternalError, Message: message, At: Place{File: f}}}
 	}
 	return f.gather(func(host *File, report func(Problem, tree.Span)) {
 		for _, p := range host.Outline.Problems {
@@ -62,7 +63,8 @@ func (f *File) gather(list func(host *File, report func(Problem, tree.Span))) (p
 		})
 	}
 	slices.SortFunc(problems, func(a, b Problem) int {
-		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message), cmp.Compare(a.At.End, b.At.End))
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.At.End, b.At.End))
 	})
 	return slices.Compact(problems)
 }

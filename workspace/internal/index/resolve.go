@@ -116,7 +116,8 @@ func (d Decl) Identity() Identity {
 	state, identity := d.File.state, Identity{d.Name(), d, d.Enclosing()}
 	_ = d.File.Ask(func(r *sema.Resolver) {
 		symbol := d.Symbol()
-		identity = Identity{r.QualifiedName(symbol), cmp.Or(state.DeclOf(r.Definition(symbol)), d), state.DeclOf(r.Owner(symbol))}
+		definition := cmp.Or(state.DeclOf(r.Definition(symbol)), d)
+		identity = Identity{r.QualifiedName(symbol), definition, state.DeclOf(r.Owner(symbol))}
 	})
 	return identity
 }
@@ -266,7 +267,9 @@ func (f *File) EachReference(visit func(*sema.Reference)) error {
 
 // OncePerPlace sorts uses by place. A name in a fragment is proven only if its hosts agree about it.
 func OncePerPlace(uses []Use) []Use {
-	slices.SortStableFunc(uses, func(a, b Use) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Resolution, b.Resolution)) })
+	slices.SortStableFunc(uses, func(a, b Use) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Resolution, b.Resolution))
+	})
 	kept := uses[:0]
 	for _, use := range uses {
 		if len(kept) == 0 || kept[len(kept)-1].At != use.At {
@@ -284,7 +287,8 @@ func (u *Use) admit(other sema.Symbol) {
 	if u.Target.Exists() {
 		known = []sema.Symbol{u.Target}
 	}
-	if len(known) > 0 && !slices.ContainsFunc(known, func(s sema.Symbol) bool { return state.PlaceOf(s) == state.PlaceOf(other) }) {
+	isSame := func(s sema.Symbol) bool { return state.PlaceOf(s) == state.PlaceOf(other) }
+	if len(known) > 0 && !slices.ContainsFunc(known, isSame) {
 		u.Target, u.Candidates, u.Resolution, u.Reason = sema.Symbol{}, append(known, other), sema.Ambiguous, sema.Dependent
 	}
 }

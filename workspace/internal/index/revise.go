@@ -62,7 +62,9 @@ func includeAlike(a, b *tree.File) bool {
 		return false
 	}
 	return slices.EqualFunc(a.Fragments, b.Fragments, func(f, g tree.Fragment) bool { return f.Path == g.Path }) &&
-		slices.EqualFunc(a.Includes, b.Includes, func(i, j tree.Include) bool { return i.Path == j.Path && i.Inactive == j.Inactive })
+		slices.EqualFunc(a.Includes, b.Includes, func(i, j tree.Include) bool {
+			return i.Path == j.Path && i.Inactive == j.Inactive
+		})
 }
 
 // copyFiles gives the State files of its own that are like last's, without what questions have left on those.
@@ -75,7 +77,8 @@ func (a *assembler) copyFiles(last *State) {
 	}
 	for i, f := range last.Files {
 		copies[i] = File{
-			Source: f.Source, Number: i, Language: f.Language, Projects: f.Projects, Test: f.Test, Outline: f.Outline, Sema: f.Sema,
+			Source: f.Source, Number: i, Language: f.Language, Projects: f.Projects, Test: f.Test,
+			Outline: f.Outline, Sema: f.Sema,
 			state: a.State, parse: f.parse, revision: f.revision, fragmentOnly: f.fragmentOnly,
 		}
 		if f.unit != nil {

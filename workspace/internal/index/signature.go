@@ -23,7 +23,8 @@ const (
 func (d Decl) Head() Place {
 	place := d.Place()
 	end, _ := d.headEnd(d.Node(), false)
-	if cut := d.File.Locate(tree.Span{Start: end, End: end}); cut.File == place.File && cut.Start >= d.NamePlace().End && end < d.Node().Span().End {
+	cut := d.File.Locate(tree.Span{Start: end, End: end})
+	if cut.File == place.File && cut.Start >= d.NamePlace().End && end < d.Node().Span().End {
 		place.End = min(place.End, cut.Start)
 		place.End = place.Start + uint32(len(strings.TrimRight(place.Text(), " \t\r\n{")))
 	}
@@ -68,7 +69,8 @@ func startsBody(child tree.Node) bool {
 	return false
 }
 
-// Signature returns the head of a declaration on one line, with no attributes or comments, and whether it was cut short.
+// Signature returns the head of a declaration on one line, with no attributes or comments,
+// and whether it was cut short.
 func (d Decl) Signature() (signature string, truncated bool) {
 	var written []string
 	for _, span := range d.signatureSpans() {

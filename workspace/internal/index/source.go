@@ -146,7 +146,8 @@ func (s *Source) Outdated() bool {
 	return s.spoilt.Load()
 }
 
-// digestRead returns the digest under which to remember work done on the text. An Outdated text gets one that matches nothing.
+// digestRead returns the digest under which to remember work done on the text.
+// An Outdated text gets one that matches nothing.
 func (s *Source) digestRead() uint64 {
 	if s.Outdated() {
 		return 0

@@ -32,7 +32,8 @@ func (a *assembler) readTexts(ctx context.Context) (err error) {
 	paths := slices.Concat(a.Layout.Others, a.Layout.ProjectFiles())
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		kind := scan.TextKindOf(path)
-		return kind == nil || a.Knows(path) || !slices.ContainsFunc(kind.Languages, func(l tree.Language) bool { return present[l] })
+		isPresent := func(l tree.Language) bool { return present[l] }
+		return kind == nil || a.Knows(path) || !slices.ContainsFunc(kind.Languages, isPresent)
 	})
 	slices.Sort(paths)
 	a.Texts, err = parallel.Map(ctx, a.Layout.Threads(), paths, func(path string) *File {

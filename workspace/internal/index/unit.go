@@ -30,7 +30,8 @@ type recipe struct {
 func recipeOf(l *layout.Layout, owner ownership) recipe {
 	p, language := owner.project, owner.language
 	settings := l.SourceSettings(p, language, owner.exception)
-	r := recipe{language: language, config: frontend.Config{Version: settings.Version, Defines: settings.Defines, Undefines: settings.Undefines}}
+	config := frontend.Config{Version: settings.Version, Defines: settings.Defines, Undefines: settings.Undefines}
+	r := recipe{language: language, config: config}
 	switch syntax := language.Syntax(); {
 	case syntax.HasHeaders:
 		r.searchPath = settings.IncludePaths

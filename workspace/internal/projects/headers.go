@@ -15,7 +15,8 @@ type targets map[string]*project.Project
 // offer puts a library before the programs that link it, and to which it passes its include paths.
 func (t targets) offer(key string, p *project.Project) {
 	held := t[key]
-	if held == nil || cmp.Or(falseFirst(p.Test, held.Test), len(p.References)-len(held.References), compareProjects(p, held)) < 0 {
+	if held == nil ||
+		cmp.Or(falseFirst(p.Test, held.Test), len(p.References)-len(held.References), compareProjects(p, held)) < 0 {
 		t[key] = p
 	}
 }

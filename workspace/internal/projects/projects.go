@@ -53,7 +53,9 @@ type Graph struct {
 	Problems []Problem
 }
 
-var readers = []func(*repo.Repo){cargo.Read, python.Read, visualstudio.Read, cmake.Read, compilecommands.Read, delphi.Read}
+var readers = []func(*repo.Repo){
+	cargo.Read, python.Read, visualstudio.Read, cmake.Read, compilecommands.Read, delphi.Read,
+}
 
 // IsProjectFile reports whether discovery starts from files of this name. Some of them are sources too.
 func IsProjectFile(name string) bool {
@@ -77,7 +79,8 @@ func Discover(in Input) *Graph {
 	claimHeaders(in.Sources, projects, claims)
 	g := &Graph{Projects: projects, Owners: make(map[string][]*project.Project, len(in.Sources)), Problems: problems}
 
-	rest := &project.Project{Name: in.RootName, Kind: project.Workspace, Path: ".", SearchPaths: python.ConventionalRoots(r, ".")}
+	roots := python.ConventionalRoots(r, ".")
+	rest := &project.Project{Name: in.RootName, Kind: project.Workspace, Path: ".", SearchPaths: roots}
 	for i, source := range in.Sources {
 		g.assign(source.Path, claims[i], rest)
 	}

@@ -69,7 +69,8 @@ func judgeByContent(name string, inside, beside listing) Reason {
 		return Dependencies
 	case inside.has("CMakeCache.txt") && !inside.has("CMakeLists.txt"),
 		inside.has("meson-private", "project.assets.json", ".rustc_info.json"),
-		name == "build" && beside.has("pyproject.toml", "setup.py", "setup.cfg") && !inside.has("__init__.py") && inside.any(isSetuptoolsOutput):
+		name == "build" && beside.has("pyproject.toml", "setup.py", "setup.cfg") && !inside.has("__init__.py") &&
+			inside.any(isSetuptoolsOutput):
 		return BuildOutput
 	case inside.has("CACHEDIR.TAG"):
 		return ToolCache

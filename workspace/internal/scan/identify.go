@@ -46,8 +46,10 @@ func Identify(file string, start []byte) tree.Language {
 var (
 	pythonShebang = regexp.MustCompile(`\A#![^\n]*(\b(python|pypy)[\d.]*w?|\buv\s+run)(\s|\z)`)
 	pascalStart   = regexp.MustCompile(`(?i)\A(\{|\(\*|//|(unit|program|library|uses|var|const|procedure|begin)\s)`)
-	modeLine      = regexp.MustCompile(`(?i)\A[ \t]*/[/*].*-\*-[ \t]*(mode:[ \t]*)?c(\+\+)?[ \t;].*-\*-|\A[ \t]*/[/*].*-\*-c\+\+-\*-`)
-	includeGuard  = regexp.MustCompile(`(?s)\A(\s|//[^\n]*\n|/\*.*?\*/)*#[ \t]*(pragma[ \t]+once|ifndef[ \t]+\w+\s+#[ \t]*define[ \t])`)
+	modeLine      = regexp.MustCompile(`(?i)\A[ \t]*/[/*].*-\*-[ \t]*(mode:[ \t]*)?c(\+\+)?[ \t;].*-\*-` +
+		`|\A[ \t]*/[/*].*-\*-c\+\+-\*-`)
+	includeGuard = regexp.MustCompile(`(?s)\A(\s|//[^\n]*\n|/\*.*?\*/)*` +
+		`#[ \t]*(pragma[ \t]+once|ifndef[ \t]+\w+\s+#[ \t]*define[ \t])`)
 )
 
 // looksLikeHeader reports whether the start of a file shows it to be a C++ header.

@@ -54,8 +54,9 @@ func UnreadLanguageOf(file string) string { return unread[extension(file)] }
 func IsFragmentName(file string) bool { return extension(file) == ".inc" || extension(file) == ".def" }
 
 var (
-	testFolder = regexp.MustCompile(`(?i)^(tests?|testing|unit_?tests?|testsuite|testdata|__tests__|.+[._-](unit|integration)?tests?)$`)
-	testFile   = regexp.MustCompile(`^((?i:tests?|conftest|test_.+|.+[._-](unit)?tests?)|.*[a-z0-9]Tests)$`)
+	testFolder = regexp.MustCompile(`(?i)^(tests?|testing|unit_?tests?|testsuite|testdata|__tests__|` +
+		`.+[._-](unit|integration)?tests?)$`)
+	testFile = regexp.MustCompile(`^((?i:tests?|conftest|test_.+|.+[._-](unit)?tests?)|.*[a-z0-9]Tests)$`)
 )
 
 // IsTestPath reports whether a file lies where tests are kept, or is named as they are.

@@ -41,9 +41,10 @@ var (
 	reflective = []tree.Language{tree.Python, tree.CSharp}
 
 	textKinds = byExtension(map[*TextKind]string{
-		{Role: Foreign, Languages: python}:                                          ".ipynb .ipy .sage .spec .bzl .rpy",
-		{Role: Foreign, Languages: []tree.Language{tree.Python, tree.Cpp}}:          ".pyx .pxd .pxi",
-		{Role: Foreign, Languages: dotNet}:                                          ".csx .cake .fs .fsx .tt .ttinclude .linq",
+		{Role: Foreign, Languages: python}:                                 ".ipynb .ipy .sage .spec .bzl .rpy",
+		{Role: Foreign, Languages: []tree.Language{tree.Python, tree.Cpp}}: ".pyx .pxd .pxi",
+		{Role: Foreign, Languages: dotNet}: ".csx .cake .fs .fsx " +
+			".tt .ttinclude .linq",
 		{Role: Foreign, Languages: dotNet, IgnoreCase: true}:                        ".vb",
 		{Role: Foreign, Languages: dotNet, IgnoreCase: true, isProse: isHyphenated}: ".ps1 .psm1",
 		{Role: Foreign, Languages: native}: ".cu .cuh .hip .m .mm .ino .s .asm .y .yy .l .re .rl .i .swg .def .ld .lds " +
@@ -51,7 +52,8 @@ var (
 		{Role: Foreign, Languages: []tree.Language{tree.Cpp, tree.Delphi}, IgnoreCase: true}: ".inc",
 		{Role: Foreign, Languages: []tree.Language{tree.Rust}}:                               ".lalrpop .udl",
 
-		{Role: Markup, Languages: dotNet}:                                 ".cshtml .aspx .ascx .asax .ashx .master .tscn .uxml",
+		{Role: Markup, Languages: dotNet}: ".cshtml .aspx .ascx " +
+			".asax .ashx .master .tscn .uxml",
 		{Role: Markup, Languages: native}:                                 ".idl",
 		{Role: Markup, Languages: []tree.Language{tree.Cpp, tree.Python}}: ".qml .glade",
 		{Role: Markup, Languages: python}:                                 ".kv .mako .ui",

@@ -64,7 +64,9 @@ func Read(r *repo.Repo) {
 	for _, p := range packages {
 		p.addReferences()
 	}
-	r.ReportCycles(projects, func(from, to *project.Project) repo.Place { return c.byFolder[path.Dir(from.Path)].Of(to.Name) })
+	r.ReportCycles(projects, func(from, to *project.Project) repo.Place {
+		return c.byFolder[path.Dir(from.Path)].Of(to.Name)
+	})
 	unifyFeatures(packages)
 	for _, p := range packages {
 		p.describeTests()
@@ -75,7 +77,8 @@ func Read(r *repo.Repo) {
 func (c reader) open(file string) *pkg {
 	p := &pkg{File: manifest.Read(c.Repo, file), folder: path.Dir(file), features: map[string]bool{}}
 	name := p.String("package", "name")
-	p.project = &project.Project{Name: cmp.Or(name, c.FolderName(p.folder)), Kind: project.Cargo, Path: file, Language: tree.Rust}
+	title := cmp.Or(name, c.FolderName(p.folder))
+	p.project = &project.Project{Name: title, Kind: project.Cargo, Path: file, Language: tree.Rust}
 	switch {
 	case p.Sub("package") == nil && p.Sub("workspace") != nil:
 		p.project.Kind, p.project.Language = project.CargoWorkspace, tree.NoLanguage
@@ -93,7 +96,8 @@ func (c reader) workspaceOf(p *pkg) *pkg {
 		return c.follow(p, written)
 	}
 	for folder := p.folder; ; folder = path.Dir(folder) {
-		if root := c.byFolder[folder]; root != nil && root.Sub("workspace") != nil && (root == p || !c.excludes(root, p.folder)) {
+		root := c.byFolder[folder]
+		if root != nil && root.Sub("workspace") != nil && (root == p || !c.excludes(root, p.folder)) {
 			return root
 		}
 		if folder == "." {
@@ -142,14 +146,16 @@ func (c reader) gatherMembers(root *pkg) {
 	}
 	for _, member := range repo.Unique(members) {
 		if member != nil && member != root && !root.isPackage() {
-			root.project.References = append(root.project.References, project.Reference{Project: member.project, Scope: project.Ordering})
+			reference := project.Reference{Project: member.project, Scope: project.Ordering}
+			root.project.References = append(root.project.References, reference)
 		}
 	}
 }
 
 // follow returns the package in a folder that a manifest names, or nil.
 func (c reader) follow(from *pkg, written string) *pkg {
-	file, found := c.Require(from.Of(written), repo.ProjectFile, from.folder, path.Join(repo.Slashed(written), manifestName))
+	manifest := path.Join(repo.Slashed(written), manifestName)
+	file, found := c.Require(from.Of(written), repo.ProjectFile, from.folder, manifest)
 	if !found {
 		return nil
 	}

@@ -79,7 +79,8 @@ func (c reader) findTargets(p *pkg, k targetKind) {
 	}
 	known := p.project.Crates
 	for _, crate := range discovered {
-		if !slices.ContainsFunc(known, func(l project.Crate) bool { return l.Kind == k.kind && (l.Name == crate.Name || l.Root == crate.Root) }) {
+		isSame := func(l project.Crate) bool { return l.Kind == k.kind && (l.Name == crate.Name || l.Root == crate.Root) }
+		if !slices.ContainsFunc(known, isSame) {
 			c.add(p, crate)
 		}
 	}

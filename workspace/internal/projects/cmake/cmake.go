@@ -30,7 +30,10 @@ type reader struct {
 // Read adds the targets of every build. A list file that no build takes in starts
 // its own if it has a project() or no list file above it.
 func Read(r *repo.Repo) {
-	c := &reader{Repo: r, files: map[string][]*command{}, entered: map[string]bool{}, assigned: map[string]bool{}, projects: map[[2]string]*project.Project{}}
+	c := &reader{
+		Repo: r, files: map[string][]*command{}, entered: map[string]bool{}, assigned: map[string]bool{},
+		projects: map[[2]string]*project.Project{},
+	}
 	lists := r.Named("/cmakelists.txt")
 	for i, commands := range repo.Map(lists, func(file string) []*command { return parse(r, file) }) {
 		c.remember(lists[i], commands)
@@ -56,7 +59,9 @@ func (c *reader) isOutermost(folder string) bool {
 }
 
 func declaresProject(commands []*command) bool {
-	return slices.ContainsFunc(commands, func(c *command) bool { return c.name == "project" || c.name == "if" && declaresProject(c.body) })
+	return slices.ContainsFunc(commands, func(c *command) bool {
+		return c.name == "project" || c.name == "if" && declaresProject(c.body)
+	})
 }
 
 func (c *reader) commandsOf(file string) []*command {
@@ -136,9 +141,11 @@ var platform = map[string]string{
 	"UNIX": "1", "LINUX": "1", "CMAKE_HOST_UNIX": "1", "CMAKE_HOST_LINUX": "1",
 	"CMAKE_SYSTEM_NAME": "Linux", "CMAKE_HOST_SYSTEM_NAME": "Linux",
 	"CMAKE_SYSTEM_PROCESSOR": "x86_64", "CMAKE_HOST_SYSTEM_PROCESSOR": "x86_64", "CMAKE_SIZEOF_VOID_P": "8",
-	"CMAKE_C_COMPILER_ID": "GNU", "CMAKE_CXX_COMPILER_ID": "GNU", "CMAKE_COMPILER_IS_GNUCC": "1", "CMAKE_COMPILER_IS_GNUCXX": "1",
+	"CMAKE_C_COMPILER_ID": "GNU", "CMAKE_CXX_COMPILER_ID": "GNU", "CMAKE_COMPILER_IS_GNUCC": "1",
+	"CMAKE_COMPILER_IS_GNUCXX": "1",
 	"CMAKE_C_COMPILER_VERSION": compilerVersion, "CMAKE_CXX_COMPILER_VERSION": compilerVersion,
-	"CMAKE_VERSION": "3.31.0", "CMAKE_MAJOR_VERSION": "3", "CMAKE_MINOR_VERSION": "31", "CMAKE_GENERATOR": "Unix Makefiles",
+	"CMAKE_VERSION": "3.31.0", "CMAKE_MAJOR_VERSION": "3", "CMAKE_MINOR_VERSION": "31",
+	"CMAKE_GENERATOR":      "Unix Makefiles",
 	"CMAKE_INSTALL_PREFIX": "/usr/local", "CMAKE_INSTALL_INCLUDEDIR": "include", "CMAKE_BINARY_DIR": buildAnchor,
 }
 
@@ -178,7 +185,8 @@ func (b *build) enter(file, binary string, system bool, from *command) {
 
 func (b *build) runFile(file string, from *command) {
 	if b.open[file] {
-		b.Report(from.Place, repo.InvalidProjectFile, "reading %s again closes a cycle; remove one command of the cycle", file)
+		b.Report(from.Place, repo.InvalidProjectFile,
+			"reading %s again closes a cycle; remove one command of the cycle", file)
 		return
 	}
 	b.read = append(b.read, file)

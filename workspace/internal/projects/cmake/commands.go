@@ -156,7 +156,8 @@ func (b *build) project(_ *command, w words) {
 	for suffix, value := range map[string]string{
 		"_SOURCE_DIR": b.get("CMAKE_CURRENT_SOURCE_DIR"), "_BINARY_DIR": b.get("CMAKE_CURRENT_BINARY_DIR"),
 		"_IS_TOP_LEVEL": map[bool]string{true: "ON", false: "OFF"}[isTop],
-		"_VERSION":      w.after("VERSION"), "_VERSION_MAJOR": version.at(0), "_VERSION_MINOR": version.at(1), "_VERSION_PATCH": version.at(2),
+		"_VERSION":      w.after("VERSION"), "_VERSION_MAJOR": version.at(0), "_VERSION_MINOR": version.at(1),
+		"_VERSION_PATCH": version.at(2),
 	} {
 		b.set("PROJECT"+suffix, value)
 		b.cache[name+suffix] = value
@@ -194,7 +195,8 @@ func (b *build) addSubdirectory(c *command, w words) {
 	}
 }
 
-// locate follows a path and reports one that leads nowhere, unless it leads into the build tree or the system, or is a failed search.
+// locate follows a path and reports one that leads nowhere, unless it leads into the build tree or the system,
+// or is a failed search.
 func (b *build) locate(c *command, need repo.Need, folder, written string) (string, bool) {
 	if rest, unset := strings.CutPrefix(written, unsetAnchor); unset {
 		name, _, _ := strings.Cut(rest, "/")
@@ -204,7 +206,8 @@ func (b *build) locate(c *command, need repo.Need, folder, written string) (stri
 	if strings.HasSuffix(written, "-NOTFOUND") {
 		return "", false
 	}
-	if _, inside := b.Join(folder, written); !inside && (strings.HasPrefix(written, buildAnchor) || compiler.IsSystemPath(written)) {
+	isForeign := strings.HasPrefix(written, buildAnchor) || compiler.IsSystemPath(written)
+	if _, inside := b.Join(folder, written); !inside && isForeign {
 		return "", false
 	}
 	return b.Require(c, need, folder, written)
@@ -276,12 +279,14 @@ func (b *build) glob(c *command, w words, recursive bool) words {
 	var found words
 	base, folder := w.after("RELATIVE"), b.directory.folder()
 	for i, pattern := range w {
-		if w.at(i-1) == "RELATIVE" || w.at(i-1) == "LIST_DIRECTORIES" || strings.HasPrefix(pattern, "/<") && !strings.HasPrefix(pattern, repo.Anchor) {
+		if w.at(i-1) == "RELATIVE" || w.at(i-1) == "LIST_DIRECTORIES" ||
+			strings.HasPrefix(pattern, "/<") && !strings.HasPrefix(pattern, repo.Anchor) {
 			continue
 		}
 		var matches []string
 		if recursive {
-			matches = b.Glob(c.Of(pattern), folder, path.Dir(repo.Slashed(pattern))+"/**/"+path.Base(repo.Slashed(pattern)), tree.Cpp)
+			recursive := path.Dir(repo.Slashed(pattern)) + "/**/" + path.Base(repo.Slashed(pattern))
+			matches = b.Glob(c.Of(pattern), folder, recursive, tree.Cpp)
 		} else {
 			matches = b.PathsLike(folder, pattern)
 		}
@@ -295,7 +300,8 @@ func (b *build) glob(c *command, w words, recursive bool) words {
 }
 
 func (b *build) sourcesOfFolder(c *command, w words) {
-	files := slices.DeleteFunc(b.glob(c, words{w.at(0) + "/*"}, false), func(file string) bool { return !repo.IsTranslationUnit(file) })
+	isOther := func(file string) bool { return !repo.IsTranslationUnit(file) }
+	files := slices.DeleteFunc(b.glob(c, words{w.at(0) + "/*"}, false), isOther)
 	b.set(w.at(1), append(b.getList(w.at(1)), files...)...)
 }
 

@@ -91,7 +91,8 @@ func (p *condition) test() bool {
 	switch keyword := p.peek(); {
 	case keyword == "AND" || keyword == "OR":
 		return false
-	case slices.Contains([]string{"DEFINED", "TARGET", "COMMAND", "POLICY", "TEST", "EXISTS", "IS_DIRECTORY", "IS_SYMLINK", "IS_ABSOLUTE"}, keyword):
+	case slices.Contains([]string{"DEFINED", "TARGET", "COMMAND", "POLICY", "TEST", "EXISTS", "IS_DIRECTORY",
+		"IS_SYMLINK", "IS_ABSOLUTE"}, keyword):
 		return p.predicate(p.next().text, p.next().text)
 	case keyword == "MATCHES":
 		p.rest = p.rest[min(2, len(p.rest)):]

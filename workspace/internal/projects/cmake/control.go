@@ -58,7 +58,8 @@ func (b *build) exhausted(c *command) bool {
 // descend runs the commands of a routine or a file.
 func (b *build) descend(from *command, commands []*command) flow {
 	if b.depth == repo.MaxIncludeDepth {
-		b.Report(from.Place, repo.LimitReached, "calls and includes nest more than %d deep; look for an endless recursion", repo.MaxIncludeDepth)
+		b.Report(from.Place, repo.LimitReached,
+			"calls and includes nest more than %d deep; look for an endless recursion", repo.MaxIncludeDepth)
 		return onward
 	}
 	b.depth++
@@ -225,7 +226,8 @@ func (b *build) parseArguments(_ *command, w words) {
 		given, w = words(b.getList("ARGV")).from(max(number(w.at(1)), 0)), w.from(2)
 	}
 	const unparsed = "UNPARSED_ARGUMENTS"
-	prefix, options, single, multiple := w.at(0)+"_", words(splitList(w.at(1))), words(splitList(w.at(2))), words(splitList(w.at(3)))
+	prefix := w.at(0) + "_"
+	options, single, multiple := words(splitList(w.at(1))), words(splitList(w.at(2))), words(splitList(w.at(3)))
 	values, key := map[string]words{}, unparsed
 	for _, option := range options {
 		values[option] = words{"FALSE"}

@@ -78,7 +78,8 @@ func (g *generator) apply(name string, w words) string {
 			return w.at(1)
 		}
 		return w.at(2)
-	case "STREQUAL", "EQUAL", "VERSION_EQUAL", "VERSION_LESS", "VERSION_LESS_EQUAL", "VERSION_GREATER", "VERSION_GREATER_EQUAL":
+	case "STREQUAL", "EQUAL", "VERSION_EQUAL", "VERSION_LESS", "VERSION_LESS_EQUAL", "VERSION_GREATER",
+		"VERSION_GREATER_EQUAL":
 		return bit(compare(w.at(0), name, w.at(1)))
 	case "IN_LIST":
 		return bit(slices.Contains(splitList(w.at(1)), w.at(0)))

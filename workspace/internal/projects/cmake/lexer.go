@@ -19,7 +19,9 @@ const (
 type language struct{}
 
 func (language) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Name": nameToken, "Open": openToken, "Argument": argumentToken, "Close": closeToken}
+	return map[string]lexer.TokenType{
+		"EOF": lexer.EOF, "Name": nameToken, "Open": openToken, "Argument": argumentToken, "Close": closeToken,
+	}
 }
 
 func (language) Lex(_ string, source io.Reader) (lexer.Lexer, error) {

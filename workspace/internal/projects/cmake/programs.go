@@ -40,7 +40,10 @@ func (b *build) programOf(t *target) project.Program {
 // variesByConfiguration reports whether the build type, or a variable that we lack, has a say in an executable's path.
 func (b *build) variesByConfiguration(t *target) bool {
 	isDoubtful := func(e entry) bool { return e.doubtful }
-	for _, name := range []string{runtimeFolder + "_DEBUG", runtimeFolder + "_RELEASE", "OUTPUT_NAME_DEBUG", "DEBUG_POSTFIX"} {
+	perConfiguration := []string{
+		runtimeFolder + "_DEBUG", runtimeFolder + "_RELEASE", "OUTPUT_NAME_DEBUG", "DEBUG_POSTFIX",
+	}
+	for _, name := range perConfiguration {
 		if value := t.property(name); value != "" && value != t.property(runtimeFolder) {
 			return true
 		}

@@ -20,7 +20,9 @@ func (b *build) declareTargets() {
 		}
 		key := [2]string{t.directory.listFile, t.name}
 		if b.projects[key] == nil {
-			b.projects[key] = &project.Project{Name: t.name, Kind: project.CMake, Path: t.directory.listFile, Language: tree.Cpp, Test: t.test}
+			b.projects[key] = &project.Project{
+				Name: t.name, Kind: project.CMake, Path: t.directory.listFile, Language: tree.Cpp, Test: t.test,
+			}
 			b.Add(b.projects[key])
 			fresh = append(fresh, t)
 		}
@@ -131,7 +133,8 @@ func (u *usage) claimSources() []string {
 		isCode := repo.IsTranslationUnit(written) || repo.HasExtension(written, ".h", ".hh", ".hpp", ".hxx")
 		file, found := u.FindFile(e.folder, written)
 		if generated, inBuild := strings.CutPrefix(written, buildAnchor+"/"); inBuild && isCode {
-			u.Report(e.from.Of(written), repo.MissingFile, "the build generates %q outside the sources, so what it declares is unknown; "+
+			u.Report(e.from.Of(written), repo.MissingFile, "the build generates %q outside the sources, "+
+				"so what it declares is unknown; "+
 				"if it defines macros, give them as defines in .mapper.toml", generated)
 		} else if !found && isCode {
 			file, found = u.locate(e.from, repo.SourceFile, e.folder, written)

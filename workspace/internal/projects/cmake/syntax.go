@@ -56,7 +56,8 @@ func parse(r *repo.Repo, file string) []*command {
 	}
 	n := nester{Repo: r, quiet: err != nil}
 	for _, i := range parsed.Invocations {
-		n.rest = append(n.rest, &command{Place: repo.Place{Path: file, Line: i.Name.Pos.Line}, name: strings.ToLower(i.Name.Value), arguments: i.Arguments})
+		place := repo.Place{Path: file, Line: i.Name.Pos.Line}
+		n.rest = append(n.rest, &command{Place: place, name: strings.ToLower(i.Name.Value), arguments: i.Arguments})
 	}
 	commands := n.block(0)
 	if len(n.rest) > 0 {
@@ -94,7 +95,8 @@ func (n *nester) next() *command {
 // Block = { Command | Compound } .
 func (n *nester) block(depth int) []*command {
 	var commands []*command
-	for len(n.rest) > 0 && !n.at("else", "elseif", "endif", "endforeach", "endwhile", "endfunction", "endmacro", "endblock") {
+	for len(n.rest) > 0 &&
+		!n.at("else", "elseif", "endif", "endforeach", "endwhile", "endfunction", "endmacro", "endblock") {
 		c := n.next()
 		if slices.Contains(openers, c.name) {
 			n.compound(c, depth+1)

@@ -76,7 +76,9 @@ func (b *build) addTarget(c *command, w words) {
 		b.targets[name] = b.targets[w.at(2)]
 		return
 	}
-	t := &target{name: name, kind: "STATIC_LIBRARY", imported: w.has("IMPORTED"), directory: b.directory, properties: properties{}}
+	t := &target{
+		name: name, kind: "STATIC_LIBRARY", imported: w.has("IMPORTED"), directory: b.directory, properties: properties{},
+	}
 	switch {
 	case strings.HasSuffix(c.name, "executable"):
 		t.kind = "EXECUTABLE"

@@ -56,7 +56,8 @@ func (b *build) list(_ *command, w words) {
 		slices.Sort(items)
 		b.set(name, items...)
 	case "FILTER":
-		b.set(name, slices.DeleteFunc(items, func(item string) bool { return (b.match(rest.at(2), item) != nil) == (rest.at(0) == "EXCLUDE") })...)
+		isDropped := func(item string) bool { return (b.match(rest.at(2), item) != nil) == (rest.at(0) == "EXCLUDE") }
+		b.set(name, slices.DeleteFunc(items, isDropped)...)
 	case "TRANSFORM":
 		b.transform(name, items, rest)
 	}
@@ -163,7 +164,8 @@ func (b *build) replacePattern(text, pattern, replacement string) string {
 	if b.work += (len(text) + 1) * (len(replacement) + 1); compiled == nil || b.work > maxWork {
 		return text
 	}
-	return compiled.ReplaceAllString(text, groupReference.ReplaceAllString(strings.ReplaceAll(replacement, "$", "$$"), "$${$1}"))
+	template := groupReference.ReplaceAllString(strings.ReplaceAll(replacement, "$", "$$"), "$${$1}")
+	return compiled.ReplaceAllString(text, template)
 }
 
 var arithmetic = regexp.MustCompile(`^\s*(-?\d+)\s*(?:([-+*/%])\s*(-?\d+)\s*)?$`)

@@ -187,7 +187,8 @@ func (b *build) reference(name string, beginsPath bool) string {
 // reportUnset reports a variable that has no value, unless CMake or an outside package would have given it one.
 func (b *build) reportUnset(c *command, name string) {
 	lower := strings.ToLower(name)
-	if !slices.ContainsFunc(b.packages, func(p string) bool { return strings.HasPrefix(lower, p) }) && !strings.HasPrefix(lower, "cmake_") {
+	isPrefix := func(p string) bool { return strings.HasPrefix(lower, p) }
+	if !slices.ContainsFunc(b.packages, isPrefix) && !strings.HasPrefix(lower, "cmake_") {
 		b.ReportVariable(c.Of(name), "${"+name+"}")
 	}
 }
@@ -198,7 +199,8 @@ func (b *build) checkVariables(c *command) {
 		name, isReference := strings.CutPrefix(strings.Trim(argument.Value, `"`), "${")
 		name, isWhole := strings.CutSuffix(name, "}")
 		_, defined := b.lookup(name)
-		if isReference && isWhole && !defined && !b.assigned[name] && !strings.ContainsAny(name, "${}") && b.scope == b.directory.scope && b.macro == nil {
+		if isReference && isWhole && !defined && !b.assigned[name] && !strings.ContainsAny(name, "${}") &&
+			b.scope == b.directory.scope && b.macro == nil {
 			b.reportUnset(c, name)
 		}
 	}

@@ -25,7 +25,10 @@ func Read(r *repo.Repo) {
 	r.BaseOwnershipOn(tree.Cpp, files...)
 	for _, file := range files {
 		units := readDatabase(r, file)
-		d := database{Repo: r, move: findMove(r, file, units), byRecipe: map[*recipe]*project.Project{}, bySettings: map[string]*project.Project{}, names: map[string]int{}}
+		d := database{
+			Repo: r, move: findMove(r, file, units), byRecipe: map[*recipe]*project.Project{},
+			bySettings: map[string]*project.Project{}, names: map[string]int{},
+		}
 		for _, u := range units {
 			d.add(u)
 		}
@@ -117,7 +120,8 @@ func (d *database) add(u unit) {
 	d.Claim(d.byRecipe[u.recipe], repo.Listed, file)
 }
 
-// project returns the project with a unit's settings. A new one is named for its target, or else its first source's folder.
+// project returns the project with a unit's settings.
+// A new one is named for its target, or else its first source's folder.
 func (d *database) project(u unit, file string) *project.Project {
 	p := &project.Project{
 		Name: u.target, Kind: project.CompileCommands, Path: u.Path, Language: tree.Cpp, MicrosoftCompiler: u.microsoft,

@@ -121,11 +121,14 @@ func (o Options) SearchOrder() []string {
 	return repo.Unique(append(own, system...))
 }
 
-// IsSystemPath reports whether a path leads to where systems keep their libraries, which no workspace is expected to hold.
+// IsSystemPath reports whether a path leads to where systems keep their libraries,
+// which no workspace is expected to hold.
 func IsSystemPath(written string) bool {
 	written = repo.Slashed(written)
 	return strings.Contains(written, ":/Program Files") ||
-		slices.ContainsFunc([]string{"/usr", "/opt", "/nix", "/Library", "/Applications"}, func(folder string) bool { return repo.Holds(folder, written) })
+		slices.ContainsFunc([]string{"/usr", "/opt", "/nix", "/Library", "/Applications"}, func(folder string) bool {
+			return repo.Holds(folder, written)
+		})
 }
 
 // Split cuts a command line into arguments, by the rules of Windows if microsoft is set.

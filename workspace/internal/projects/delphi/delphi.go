@@ -58,7 +58,8 @@ func Read(r *repo.Repo) {
 	d.claimSources(drafts[forDelphi:], taken)
 	linkPackages(drafts)
 	r.ReportCycles(projects, func(from, to *project.Project) repo.Place { return byPath[from.Path].main.Of(to.Name) })
-	for _, group := range repo.Map(r.Named(".groupproj"), func(file string) *project.Project { return d.group(file, byPath) }) {
+	readGroup := func(file string) *project.Project { return d.group(file, byPath) }
+	for _, group := range repo.Map(r.Named(".groupproj"), readGroup) {
 		r.Add(group)
 	}
 }
@@ -74,8 +75,9 @@ func (d *reader) declare(e *msbuild.Evaluation, main *mainSource) draft {
 		Name: repo.Stem(e.Path), Kind: main.kind, Path: e.Path, Language: tree.Delphi,
 		UnitAliases: unitAliases(e.Property("DCC_UnitAlias").Strings()),
 		UnitScopes:  repo.Unique(e.Property("DCC_Namespace").Strings()),
-		SearchPaths: repo.Unique(slices.Concat([]string{folder}, searchFolders(e, "DCC_UnitSearchPath"), searchFolders(e, "DCC_SourcePath"))),
-		Test:        slices.ContainsFunc(main.units, isTestFramework),
+		SearchPaths: repo.Unique(slices.Concat([]string{folder}, searchFolders(e, "DCC_UnitSearchPath"),
+			searchFolders(e, "DCC_SourcePath"))),
+		Test: slices.ContainsFunc(main.units, isTestFramework),
 	}
 	p.Defines, p.Undefines = symbols(e)
 	p.IncludePaths = repo.Unique(slices.Concat([]string{folder}, searchFolders(e, "DCC_IncludePath"), p.SearchPaths))
@@ -138,7 +140,8 @@ func searchFolders(e *msbuild.Evaluation, list string) []string {
 	var folders []string
 	for _, entry := range e.Property(list).Entries() {
 		if entry.Is(e.Get("DCC_DcuOutput"), e.Get("DCC_DcpOutput")) && entry.Known() {
-			if folder, presence := e.Find(e.Folder, entry.String()); presence != repo.Folder || len(e.In(folder, tree.Delphi)) == 0 {
+			folder, presence := e.Find(e.Folder, entry.String())
+			if presence != repo.Folder || len(e.In(folder, tree.Delphi)) == 0 {
 				continue
 			}
 		}
@@ -163,7 +166,8 @@ func (d *reader) unitsIn(folder string) folderUnits {
 	})
 }
 
-// usedUnits finds the units that a main source names. One under a condition may be meant for another platform, and need not exist.
+// usedUnits finds the units that a main source names.
+// One under a condition may be meant for another platform, and need not exist.
 func (d *reader) usedUnits(p *project.Project, main *mainSource) []string {
 	var files []string
 	for _, u := range main.units {
@@ -187,7 +191,8 @@ func (d *reader) usedUnits(p *project.Project, main *mainSource) []string {
 	return files
 }
 
-// linkPackages takes a required name for the package beside the one that requires it, or else for the only one of that name.
+// linkPackages takes a required name for the package beside the one that requires it,
+// or else for the only one of that name.
 func linkPackages(drafts []draft) {
 	byName := map[string][]draft{}
 	for _, p := range drafts {
@@ -214,7 +219,8 @@ func (d *reader) group(file string, byPath map[string]draft) *project.Project {
 	e.Import(file)
 	for _, item := range e.Items("Projects") {
 		if member, found := e.Locate(item.Value, repo.ProjectFile); found && byPath[member].Project != nil {
-			group.References = append(group.References, project.Reference{Project: byPath[member].Project, Scope: project.Ordering})
+			reference := project.Reference{Project: byPath[member].Project, Scope: project.Ordering}
+			group.References = append(group.References, reference)
 		}
 	}
 	return group

@@ -32,12 +32,15 @@ type headScanner struct {
 	conditionals int
 }
 
-var bodyStarts = []string{"", "begin", "end", "end.", "asm", "var", "const", "type", "procedure", "function", "exports", "resourcestring"}
+var bodyStarts = []string{
+	"", "begin", "end", "end.", "asm", "var", "const", "type", "procedure", "function", "exports", "resourcestring",
+}
 
 func readMainSource(r *repo.Repo, file string) *mainSource {
 	// The file is a source too, and a fault in reading it is reported as such.
 	text, _ := r.Disk.Text(file)
-	m := &mainSource{Document: repo.Document{Path: file, Text: repo.WithLineFeeds(text)}, kind: project.DelphiProgram, paths: map[string]bool{}}
+	document := repo.Document{Path: file, Text: repo.WithLineFeeds(text)}
+	m := &mainSource{Document: document, kind: project.DelphiProgram, paths: map[string]bool{}}
 	if repo.HasExtension(file, ".dpk") {
 		m.kind = project.DelphiPackage
 	}

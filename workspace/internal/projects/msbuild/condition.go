@@ -29,14 +29,15 @@ type factor struct {
 
 // operand is the text of a word, a string or a property reference. The last may hold quotes, even within a string.
 type operand struct {
-	Text string `parser:"@( Word | Open ( Text | Nest | Close )* End | Quote ( Literal | Text | Open | Nest | Close | End )* Unquote )"`
+	Text string `parser:"@( Word | Open ( Text | Nest | Close )* End | Quote ( Literal | Text | Open | Nest | Close | End )* Unquote )"` //nolint:lll // A tag cannot be broken.
 }
 
 var conditionParser = sync.OnceValue(func() *participle.Parser[disjunction] {
 	reference := lexer.Rule{Name: "Open", Pattern: `[$@%]\(`, Action: lexer.Push("Reference")}
 	nested := lexer.Rule{Name: "Nest", Pattern: `\(`, Action: lexer.Push("Nested")}
 	inner := lexer.Rule{Name: "Text", Pattern: `[^()]+`}
-	return participle.MustBuild[disjunction](participle.CaseInsensitive("Word"), participle.Lexer(lexer.MustStateful(lexer.Rules{
+	anyCase := participle.CaseInsensitive("Word")
+	return participle.MustBuild[disjunction](anyCase, participle.Lexer(lexer.MustStateful(lexer.Rules{
 		"Root": {
 			{Name: "space", Pattern: `\s+`},
 			{Name: "Quote", Pattern: `'`, Action: lexer.Push("String")},
@@ -45,7 +46,9 @@ var conditionParser = sync.OnceValue(func() *participle.Parser[disjunction] {
 			{Name: "Word", Pattern: `[\w.-]+`},
 			reference,
 		},
-		"String":    {{Name: "Unquote", Pattern: `'`, Action: lexer.Pop()}, reference, {Name: "Literal", Pattern: `[^'$@%]+|[$@%]`}},
+		"String": {
+			{Name: "Unquote", Pattern: `'`, Action: lexer.Pop()}, reference, {Name: "Literal", Pattern: `[^'$@%]+|[$@%]`},
+		},
 		"Reference": {{Name: "End", Pattern: `\)`, Action: lexer.Pop()}, nested, inner},
 		"Nested":    {{Name: "Close", Pattern: `\)`, Action: lexer.Pop()}, nested, inner},
 	})))

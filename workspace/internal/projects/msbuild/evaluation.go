@@ -339,7 +339,8 @@ func (e *Evaluation) SearchFolders(list Value) []string {
 }
 
 var toolPrefixes = []string{
-	"msbuild", "vctargets", "vcinstall", "vctools", "vc_", "vsinstall", "vstools", "vssdk", "windowssdk", "userrootdir", "nuget",
+	"msbuild", "vctargets", "vcinstall", "vctools", "vc_", "vsinstall", "vstools", "vssdk", "windowssdk", "userrootdir",
+	"nuget",
 	"intdir", "outdir", "intermediateoutput", "baseintermediateoutput", "bds", "delphi", "productversion",
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects/repo"
 )
 
-// unsupported stands for the result of a property function that we do not model. Like an unset property, it reads as empty.
+// unsupported stands for the result of a property function that we do not model.
+// Like an unset property, it reads as empty.
 const (
 	unsupported     = unsetStart + unsupportedName + unsetEnd
 	unsupportedName = "[property function]"

@@ -9,7 +9,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects/repo"
 )
 
-// Expanded text keeps the name of each unset property between these marks, so that a path that uses one can say why it fails.
+// Expanded text keeps the name of each unset property between these marks,
+// so that a path that uses one can say why it fails.
 const (
 	unsetStart = "\x01"
 	unsetEnd   = "\x02"
@@ -132,7 +133,8 @@ func (e *Evaluation) expand(text string, at repo.Place) string {
 
 func (e *Evaluation) spend(size int, at repo.Place) bool {
 	if e.expanded <= maxExpanded && e.expanded+size > maxExpanded {
-		e.Report(at, repo.LimitReached, "properties and items expand to more than 64 MiB, so the rest are empty; look for one that repeats itself")
+		e.Report(at, repo.LimitReached, "properties and items expand to more than 64 MiB, so the rest are empty; "+
+			"look for one that repeats itself")
 	}
 	e.expanded += size
 	return e.expanded <= maxExpanded

@@ -16,7 +16,8 @@ func readPyproject(r *repo.Repo, file string) *distribution {
 	tool := m.Sub("tool")
 	d := &distribution{
 		Document: m.Document,
-		name:     cmp.Or(m.String("project", "name"), tool.String("poetry", "name"), tool.String("flit", "metadata", "module")),
+		name: cmp.Or(m.String("project", "name"), tool.String("poetry", "name"),
+			tool.String("flit", "metadata", "module")),
 		python: cmp.Or(m.String("project", "requires-python"), tool.String("poetry", "dependencies", "python"),
 			tool.String("flit", "metadata", "requires-python")),
 	}

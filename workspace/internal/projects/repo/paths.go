@@ -150,7 +150,8 @@ type listing struct {
 }
 
 func (l listing) find(name string) (Entry, bool) {
-	i, exact := slices.BinarySearchFunc(l.entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+	byName := func(e Entry, name string) int { return strings.Compare(e.Name, name) }
+	i, exact := slices.BinarySearchFunc(l.entries, name, byName)
 	if exact {
 		return l.entries[i], true
 	}

@@ -132,7 +132,8 @@ func (r *Repo) Report(at Place, code Code, format string, arguments ...any) {
 
 // ReportInvalid records that a project file does not follow its grammar.
 func (r *Repo) ReportInvalid(at Place, cause string) {
-	r.Report(at, InvalidProjectFile, "%s; correct it, as settings are lost until then (the sources are still indexed)", shorten(cause))
+	r.Report(at, InvalidProjectFile,
+		"%s; correct it, as settings are lost until then (the sources are still indexed)", shorten(cause))
 }
 
 // ReportUnread records that the disk refused a project file.
@@ -174,8 +175,10 @@ type Need struct {
 
 // The things that project files name.
 var (
-	SourceFile    = Need{File, MissingFile, "source", "run the build if it generates the file, or else correct the path"}
-	ImportedFile  = Need{File, MissingFile, "build file", "run the build if it generates the file, or else correct the path"}
+	SourceFile   = Need{File, MissingFile, "source", "run the build if it generates the file, or else correct the path"}
+	ImportedFile = Need{
+		File, MissingFile, "build file", "run the build if it generates the file, or else correct the path",
+	}
 	ProjectFile   = Need{File, MissingReference, "project", "check it out if it is a submodule, or else correct the path"}
 	ProjectFolder = Need{Folder, MissingReference, ProjectFile.noun, ProjectFile.advice}
 	SearchFolder  = Need{Folder, MissingIncludeRoot, "search folder", "create or generate it, or else correct the path"}

@@ -108,7 +108,8 @@ func (r *Repo) Named(endings ...string) []string {
 	var found []string
 	for _, file := range r.ProjectFiles {
 		endsWith := func(ending string) bool {
-			return strings.EqualFold(file[max(len(file)-len(ending), 0):], ending) || ending[0] == '/' && strings.EqualFold(file, ending[1:])
+			return strings.EqualFold(file[max(len(file)-len(ending), 0):], ending) ||
+				ending[0] == '/' && strings.EqualFold(file, ending[1:])
 		}
 		if slices.ContainsFunc(endings, endsWith) {
 			found = append(found, file)

@@ -51,10 +51,12 @@ func Macros(written []string) []frontend.Define {
 }
 
 var cppStandards = map[string]string{
-	"98": "98", "03": "98", "0x": "11", "11": "11", "1y": "14", "14": "14", "1z": "17", "17": "17", "2a": "20", "20": "20", "2b": "23", "23": "23",
+	"98": "98", "03": "98", "0x": "11", "11": "11", "1y": "14", "14": "14", "1z": "17", "17": "17", "2a": "20",
+	"20": "20", "2b": "23", "23": "23",
 }
 
-// CppVersion names the standard that a build writes as "17" or "2a". It is "" for one that is unknown or too new to limit anything.
+// CppVersion names the standard that a build writes as "17" or "2a".
+// It is "" for one that is unknown or too new to limit anything.
 func CppVersion(written string) string { return cppStandards[written] }
 
 // Except gives a source its own settings, unless they come to the usual ones of its project.

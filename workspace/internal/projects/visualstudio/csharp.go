@@ -19,7 +19,11 @@ type csproj struct {
 }
 
 func (v reader) csharp(file string) draft {
-	d := draft{Project: &project.Project{Name: repo.Stem(file), Kind: project.CSharp, Path: file, Language: tree.CSharp, Assembly: repo.Stem(file)}}
+	d := draft{
+		Project: &project.Project{
+			Name: repo.Stem(file), Kind: project.CSharp, Path: file, Language: tree.CSharp, Assembly: repo.Stem(file),
+		},
+	}
 	c := csproj{Evaluation: v.start(file)}
 	root := v.Document(file)
 	if root == nil {
@@ -112,7 +116,8 @@ func (c *csproj) defaultSources() []string {
 	if isFileBased(c.Path) {
 		return []string{c.Path}
 	}
-	if c.sdk == "" || strings.HasPrefix(c.sdk, "Microsoft.Build.") || c.Is("EnableDefaultItems", "false") || c.Is("EnableDefaultCompileItems", "false") {
+	if c.sdk == "" || strings.HasPrefix(c.sdk, "Microsoft.Build.") || c.Is("EnableDefaultItems", "false") ||
+		c.Is("EnableDefaultCompileItems", "false") {
 		return nil
 	}
 	excluded := c.Matches(c.Property("DefaultItemExcludes"), tree.CSharp)
@@ -157,7 +162,8 @@ func (c *csproj) packages() []string {
 
 func isTestFramework(name string) bool {
 	name = strings.ToLower(name)
-	return slices.Contains([]string{"microsoft.net.test.sdk", "xunit", "xunit.v3", "nunit", "nunit.framework", "tunit"}, name) ||
+	runners := []string{"microsoft.net.test.sdk", "xunit", "xunit.v3", "nunit", "nunit.framework", "tunit"}
+	return slices.Contains(runners, name) ||
 		strings.HasPrefix(name, "mstest")
 }
 
@@ -207,7 +213,8 @@ func (c *csproj) implicitUsings() []string {
 	}
 	if c.sdk == "Microsoft.NET.Sdk.Web" {
 		names = append(names, "System.Net.Http.Json",
-			"Microsoft.AspNetCore.Builder", "Microsoft.AspNetCore.Hosting", "Microsoft.AspNetCore.Http", "Microsoft.AspNetCore.Routing")
+			"Microsoft.AspNetCore.Builder", "Microsoft.AspNetCore.Hosting", "Microsoft.AspNetCore.Http",
+			"Microsoft.AspNetCore.Routing")
 	}
 	if c.sdk == "Microsoft.NET.Sdk.Web" || c.sdk == "Microsoft.NET.Sdk.Worker" {
 		names = append(names, "Microsoft.Extensions.Configuration", "Microsoft.Extensions.DependencyInjection",

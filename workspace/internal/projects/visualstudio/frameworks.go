@@ -23,7 +23,8 @@ func newestFramework(monikers []string) string {
 	oldestFirst := []msbuild.Family{msbuild.Classic, msbuild.Standard, msbuild.Core}
 	return slices.MaxFunc(monikers, func(x, y string) int {
 		a, b := msbuild.ParseFramework(x), msbuild.ParseFramework(y)
-		return cmp.Or(slices.Index(oldestFirst, a.Family)-slices.Index(oldestFirst, b.Family), repo.CompareVersions(a.Version, b.Version))
+		byFamily := slices.Index(oldestFirst, a.Family) - slices.Index(oldestFirst, b.Family)
+		return cmp.Or(byFamily, repo.CompareVersions(a.Version, b.Version))
 	})
 }
 
@@ -56,7 +57,9 @@ func (c *csproj) languageVersion() string {
 var families = map[msbuild.Family]struct{ name, prefix, dot, releases string }{
 	msbuild.Core:     {"NETCOREAPP", "NETCOREAPP", "_", "1.0 1.1 2.0 2.1 2.2 3.0 3.1"},
 	msbuild.Standard: {"NETSTANDARD", "NETSTANDARD", "_", "1.0 1.1 1.2 1.3 1.4 1.5 1.6 2.0 2.1"},
-	msbuild.Classic:  {"NETFRAMEWORK", "NET", "", "2.0 3.0 3.5 4.0 4.5 4.5.1 4.5.2 4.6 4.6.1 4.6.2 4.7 4.7.1 4.7.2 4.8 4.8.1"},
+	msbuild.Classic: {
+		"NETFRAMEWORK", "NET", "", "2.0 3.0 3.5 4.0 4.5 4.5.1 4.5.2 4.6 4.6.1 4.6.2 4.7 4.7.1 4.7.2 4.8 4.8.1",
+	},
 }
 
 func frameworkSymbols(f msbuild.Framework) []string {

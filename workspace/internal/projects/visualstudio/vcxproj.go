@@ -14,7 +14,11 @@ import (
 )
 
 func (v reader) visualCpp(file string) draft {
-	d := draft{Project: &project.Project{Name: repo.Stem(file), Kind: project.VisualCpp, Path: file, Language: tree.Cpp, MicrosoftCompiler: true}}
+	d := draft{
+		Project: &project.Project{
+			Name: repo.Stem(file), Kind: project.VisualCpp, Path: file, Language: tree.Cpp, MicrosoftCompiler: true,
+		},
+	}
 	root := v.Document(file)
 	if root == nil {
 		v.Claim(d.Project, repo.Reached, v.Below(path.Dir(file), tree.Cpp)...)
