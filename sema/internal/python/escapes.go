@@ -19,6 +19,9 @@ type recipient struct {
 	expects *core.Type
 }
 
+// mostAskedFor is the size of a large interface. Of an object with more members, a recipient uses only some.
+const mostAskedFor = 20
+
 // handOver reports the members of an object, class or module that an expression gives to a recipient.
 func (f wayFinder) handOver(n tree.Node) {
 	if n.Kind() != tree.Ident && n.Kind() != tree.Member && n.Kind() != tree.Call || n.Role() == role.Label {
@@ -39,7 +42,14 @@ func (f wayFinder) handOver(n tree.Node) {
 			expected, isKnown := f.attributes(taker.expects, member.Name())
 			return taker.expects == nil || len(expected) > 0 || !isKnown && f.mayHave(taker.expects, member.Name())
 		})
-		f.reach(core.Way{At: n, Via: viaMembersOf(object, taker.via), Note: taker.note}, members...)
+		way := core.Way{At: n, Via: viaMembersOf(object, taker.via), Note: taker.note}
+		if taker.expects == nil && !object.Is(core.Meta) {
+			f.reach(way, f.invoked(object)...)
+		}
+		if len(members) > mostAskedFor {
+			way.Doubt = core.UsedOutside
+		}
+		f.reach(way, members...)
 	}
 }
 

@@ -152,10 +152,10 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 		return append(keys, nameType, nameClass)
 	case !isClassSymbol(owner):
 		return nil
+	case isPublic && !r.hasUnseenBase(owner), s.Kind() == tree.EnumMember, s.Name() == nameCall:
+		return slices.Concat(keys, []tree.Name{keyHandedOver}, r.objectKeys(owner))
 	case isSpecialName(s.Text()) && s.Kind().IsRoutine():
 		return append(keys, r.objectKeys(owner)...)
-	case isPublic && !r.hasUnseenBase(owner), s.Kind() == tree.EnumMember:
-		return slices.Concat(keys, []tree.Name{keyHandedOver}, r.objectKeys(owner))
 	}
 	return keys
 }

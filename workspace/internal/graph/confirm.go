@@ -96,8 +96,8 @@ func (g *Graph) flowTo(roots []Root, isStrict bool) *flow {
 func (f *flow) addPassagesTo(n Node, isRoot bool) {
 	addAll := func(edges []Edge) {
 		for _, e := range edges {
-			if f.carriesChange(e, isRoot) {
-				f.addEdge(e, f.stops[n], f.neededBy(e, n))
+			if needs := f.neededBy(e, n); f.carriesChange(e, isRoot) && (!f.isStrict || !isFaint(e, needs)) {
+				f.addEdge(e, f.stops[n], needs)
 			}
 		}
 	}
@@ -134,6 +134,12 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 			}
 		}
 	}
+}
+
+// isFaint reports whether an edge is to one of the many members of an object that is handed to outside code,
+// or from a string that has nothing but its spelling in common with the target.
+func isFaint(e Edge, needs Node) bool {
+	return e.way.IsOpen() && (e.Reason == sema.UsedOutside || e.Reason == sema.NamedInString && needs == None)
 }
 
 // isHook reports whether a member is one that a duck-typed language or its tools may call on any object,
