@@ -112,7 +112,19 @@ func (r *rules) looselyNamed(literal tree.Node, name tree.Name) []core.Symbol {
 	if !isSpecialName(alike[0].Text()) && r.isMentioned(noteReflects) && !r.leavesWorkspace(literal) {
 		return alike
 	}
-	return core.Keep(alike, isClassSymbol)
+	return append(core.Keep(alike, isClassSymbol), r.namedBeside(literal, name)...)
+}
+
+// namedBeside returns what a string names on the objects that another argument of its call holds,
+// as in LocalProxy(context_variable, "session").
+func (r *rules) namedBeside(literal tree.Node, name tree.Name) (members []core.Symbol) {
+	for argument := range literal.Parent().All(role.Argument) {
+		if holder := r.typeOf(argument); isIsOutside(holder) && r.classOf(holder.Arg(0)).Exists() {
+			found, _ := r.attributes(holder.Arg(0), name)
+			members = append(members, found...)
+		}
+	}
+	return members
 }
 
 // leavesWorkspace reports whether a value is an argument of outside code that does not give it back.
