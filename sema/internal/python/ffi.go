@@ -57,11 +57,13 @@ var pathFunctions = strings.Fields("find_library join joinpath with_name str fsp
 
 // Endpoints lists the attributes that are taken from a loaded library.
 func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
-	if !slices.ContainsFunc(r.nativeNames(), file.Outline.MayMention) {
+	carriers := r.libraryCarriers(file)
+	if len(carriers) == 0 {
 		return nil
 	}
 	for n := range r.Detail(file).Root().Subtree() {
-		if n.Role() != role.Member || strings.HasPrefix(n.Text(), "_") || n.Is(tree.Written) {
+		if n.Role() != role.Member || !carriers.areIn(n.Parent().First()) || strings.HasPrefix(n.Text(), "_") ||
+			n.Is(tree.Written) {
 			continue
 		}
 		receiver := r.typeOf(n.Parent().First())
@@ -81,19 +83,90 @@ func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 	return endpoints
 }
 
-// nativeNames returns the names by which a file can reach a library: those that load one,
-// and those of the modules that do so.
-func (r *rules) nativeNames() []tree.Name {
-	if r.nativeKeys == nil {
-		for _, name := range slices.Concat(loaders, strings.Fields("cdll windll oledll pydll")) {
-			r.nativeKeys = append(r.nativeKeys, tree.NameOf(name))
+var (
+	isLibraryLoader = setOf("cdll windll oledll pydll")
+	loadingNames    = namesOf(strings.Join(loaders, " ") + " cdll windll oledll pydll")
+)
+
+// libraryCarriers returns the names in a file that may give a library: one that it loads, or one of a module that it
+// names. To find them costs far less than to infer the type of every receiver.
+func (r *rules) libraryCarriers(file *core.File) (found carriers) {
+	if r.loadingFiles == nil {
+		r.loadingFiles = map[tree.Name][]*core.File{}
+		for _, loading := range r.Mentioning(tree.Python, loadingNames...) {
+			name := tree.NameOf(path.Base(moduleKey(loading)))
+			r.loadingFiles[name] = append(r.loadingFiles[name], loading)
 		}
-		loading := r.nativeKeys
-		for _, file := range r.Files(tree.Python) {
-			if slices.ContainsFunc(loading, file.Outline.MayMention) {
-				r.nativeKeys = append(r.nativeKeys, tree.NameOf(path.Base(moduleKey(file))))
+	}
+	holds := map[tree.Name]bool{}
+	for module, files := range r.loadingFiles {
+		for i := 0; i < len(files) && file.Outline.MayMention(module); i++ {
+			for name := range r.libraryHolders(files[i]) {
+				if file.Outline.MayMention(name) {
+					holds[name] = true
+				}
 			}
 		}
 	}
-	return r.nativeKeys
+	if len(holds) == 0 && !slices.ContainsFunc(loadingNames, file.Outline.MayMention) {
+		return nil
+	}
+	return r.followLibraries(file, holds)
+}
+
+// libraryHolders returns the names of the declarations by which other files can get a library that a file loads.
+func (r *rules) libraryHolders(file *core.File) map[tree.Name]bool {
+	return r.holders.Get(r.Resolver, file, func() map[tree.Name]bool {
+		holds, declared := map[tree.Name]bool{}, map[tree.Name]bool{}
+		r.followLibraries(file, holds)
+		for s := range file.Symbols() {
+			if holds[s.Name()] {
+				declared[s.Name()] = true
+			}
+		}
+		return declared
+	})
+}
+
+// followLibraries adds to some names all those in a file that get a library from one, or from a loader.
+func (r *rules) followLibraries(file *core.File, holds map[tree.Name]bool) (found carriers) {
+	const rounds = 8
+	for _, name := range loadingNames {
+		holds[name] = true
+	}
+	for round, known := 0, 0; known < len(holds); round++ {
+		known, found = len(holds), found[:0]
+		for n := range r.Detail(file).Root().Subtree() {
+			if n.Kind() != tree.Ident || round < rounds && !holds[n.Name()] {
+				continue
+			}
+			found = append(found, n.Index())
+			if round < rounds {
+				passLibraryOn(n, holds)
+			}
+		}
+	}
+	return found
+}
+
+// passLibraryOn adds the names to which a statement gives the value of a name, unless it only takes a function of that.
+func passLibraryOn(name tree.Node, holds map[tree.Name]bool) {
+	n := name.Whole()
+	isReceiver := n.Parent().Kind() == tree.Member
+	if isReceiver && !isLibraryLoader[name.Text()] && !onlyReads[n.Next().Text()] {
+		return
+	}
+	for links := 0; links < maxLinks && n.Exists() && n.Kind() != tree.Block; links++ {
+		for _, filled := range append(filledBy(n), n.Child(role.Alias)) {
+			if isSpecialName(filled.Text()) {
+				filled = filled.Ancestor(tree.Class).Child(role.Name)
+			}
+			for target := range filled.Subtree() {
+				if target.Kind() == tree.Ident && target.Role() != role.Receiver {
+					holds[target.Name()] = true
+				}
+			}
+		}
+		n = n.Parent()
+	}
 }

@@ -107,13 +107,15 @@ func linearize(orders [][]*core.Type) (merged []*core.Type) {
 	}
 }
 
-func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
-	for written := range s.Node().All(role.Base) {
-		if name := genericPart(written).LastName(); name.Exists() {
-			bases = append(bases, core.Base{Name: name, Answer: r.resolve(name)})
+func (r *rules) Bases(s core.Symbol) []core.Base {
+	return r.bases.Get(r.Resolver, s, func() (bases []core.Base) {
+		for written := range s.Node().All(role.Base) {
+			if name := genericPart(written).LastName(); name.Exists() {
+				bases = append(bases, core.Base{Name: name, Answer: r.resolve(name)})
+			}
 		}
-	}
-	return bases
+		return bases
+	})
 }
 
 // withSubtypes returns a class and those that descend from it.

@@ -30,7 +30,6 @@ type modules struct {
 	topFolders   map[string][]string // by name, where the workspace has a module or folder outside any package
 	mountedNames map[string]bool     // the last parts of the names that projects give to folders
 
-	changes     sync.Map                         // *core.File -> []pathChange
 	importItems func() map[tree.Name][]tree.Node // by the last name of their path
 }
 

@@ -40,6 +40,9 @@ type rules struct {
 	globals       core.Memo[global, []binding]
 	exports       core.Memo[*module, exportList]
 	roots         core.Memo[*core.File, []string]
+	changes       core.Memo[*core.File, []pathChange]
+	bases         core.Memo[core.Symbol, []core.Base]
+	holders       core.Memo[*core.File, map[tree.Name]bool]
 	changers      core.Memo[string, []*core.File]
 	classes       core.Memo[core.Symbol, *class]
 	results       core.Memo[core.Symbol, *core.Type]
@@ -68,7 +71,7 @@ type rules struct {
 	isThorough    bool
 	extensions    map[string]bool // see NewExtensions
 	exported      map[tree.Name]string
-	nativeKeys    []tree.Name
+	loadingFiles  map[tree.Name][]*core.File // by the name of their module
 }
 
 func (r *rules) Resolve(name tree.Node) core.Answer {

@@ -14,46 +14,73 @@ import (
 // scopeTable lists what each scope of one tree binds. A binder is a Written Ident, a Param,
 // a TypeParam, an ImportItem, or a definition.
 type scopeTable struct {
-	byScope   map[scoped][]tree.Node    // in written order
+	variables map[scoped]int32 // the number of each
+	starts    []int32          // by variable: where its binders begin, and after the last their count
+	binders   []tree.Node      // by variable, and then in written order
+
 	redirects map[scoped]tree.Name      // "global" or "nonlocal"
 	stars     []tree.Node               // the module's "import *" items
 	stores    map[tree.Name][]tree.Node // the x of each "a.x = ..."
 	tests     map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
 
-	firsts []tree.Node // most names are bound once, and those share one backing array
+	noted []notedBinder // until the table is laid out
 }
+
+type notedBinder struct{ variable, node int32 }
 
 // nodesPerBinder is the usual density of binders, which sizes their table.
-const nodesPerBinder = 16
+const nodesPerBinder = 12
 
-type scoped struct {
-	scope int
-	name  tree.Name
-}
+// scoped is the hash of a name in a scope.
+type scoped uint64
+
+func scopedName(scope tree.Node, name tree.Name) scoped { return scoped(name) + scoped(scope.Index()) }
 
 func (b *scopeTable) in(scope tree.Node, name tree.Name) []tree.Node {
-	return b.byScope[scoped{scope.Index(), name}]
+	variable, isBound := b.variables[scopedName(scope, name)]
+	if !isBound {
+		return nil
+	}
+	return slices.Clip(b.binders[b.starts[variable]:b.starts[variable+1]])
 }
 
 func (r *rules) table(n tree.Node) *scopeTable {
 	root := n.File().Root()
 	return r.tables.Get(r.Resolver, root, func() *scopeTable {
+		size := root.End() / nodesPerBinder
 		table := &scopeTable{
-			byScope: make(map[scoped][]tree.Node, root.End()/nodesPerBinder), redirects: map[scoped]tree.Name{},
-			stores: map[tree.Name][]tree.Node{}, tests: map[tree.Name][]tree.Node{},
+			variables: make(map[scoped]int32, size), noted: make([]notedBinder, 0, size),
+			redirects: map[scoped]tree.Name{}, stores: map[tree.Name][]tree.Node{}, tests: map[tree.Name][]tree.Node{},
 		}
 		for n := range root.Subtree() {
 			table.note(n)
 		}
+		table.layOut(root.File())
 		return table
 	})
+}
+
+// layOut sorts the binders by counting.
+func (b *scopeTable) layOut(file *tree.File) {
+	b.starts, b.binders = make([]int32, len(b.variables)+1), make([]tree.Node, len(b.noted))
+	for _, binder := range b.noted {
+		b.starts[binder.variable]++
+	}
+	for i := 1; i < len(b.starts); i++ {
+		b.starts[i] += b.starts[i-1]
+	}
+	for _, binder := range slices.Backward(b.noted) {
+		b.starts[binder.variable]--
+		b.binders[b.starts[binder.variable]] = file.Node(int(binder.node))
+	}
+	b.noted = nil
 }
 
 func (b *scopeTable) note(n tree.Node) {
 	switch kind := n.Kind(); {
 	case kind == tree.Ident:
 		if n.Parent().Kind() == tree.Directive {
-			b.redirects[scoped{scopeOf(n).Index(), n.Name()}] = n.Parent().Name()
+			b.redirects[scopedName(scopeOf(n), n.Name())] = n.Parent().Name()
 		} else if n.Is(tree.Written) && n.Role() == role.Member {
 			b.stores[n.Name()] = append(b.stores[n.Name()], n)
 		} else if n.Is(tree.Written) && !pytree.IsLiftedAttribute(n) {
@@ -75,17 +102,13 @@ func (b *scopeTable) note(n tree.Node) {
 }
 
 func (b *scopeTable) bind(scope tree.Node, name tree.Name, binder tree.Node) {
-	scope = b.redirected(scope, name)
-	key := scoped{scope.Index(), name}
-	if earlier := b.byScope[key]; earlier != nil {
-		b.byScope[key] = append(earlier, binder)
-		return
+	key := scopedName(b.redirected(scope, name), name)
+	variable, isKnown := b.variables[key]
+	if !isKnown {
+		variable = int32(len(b.variables))
+		b.variables[key] = variable
 	}
-	if len(b.firsts) == cap(b.firsts) {
-		b.firsts = make([]tree.Node, 0, 64)
-	}
-	b.firsts = append(b.firsts, binder)
-	b.byScope[key] = slices.Clip(b.firsts[len(b.firsts)-1:])
+	b.noted = append(b.noted, notedBinder{variable, int32(binder.Index())})
 }
 
 // redirected applies "global" and "nonlocal".
@@ -93,14 +116,14 @@ func (b *scopeTable) redirected(scope tree.Node, name tree.Name) tree.Node {
 	if len(b.redirects) == 0 {
 		return scope
 	}
-	switch b.redirects[scoped{scope.Index(), name}] {
+	switch b.redirects[scopedName(scope, name)] {
 	case 0:
 		return scope
 	case nameGlobal:
 		return scope.File().Root()
 	}
 	for scope = scopeOf(scope); scope.Kind() != tree.Root; scope = scopeOf(scope) {
-		if !isClass(scope) && len(b.in(scope, name)) > 0 {
+		if _, isBound := b.variables[scopedName(scope, name)]; isBound && !isClass(scope) {
 			break
 		}
 	}
@@ -197,14 +220,12 @@ func (r *rules) scopeCandidates(at tree.Node) (candidates []core.Candidate) {
 }
 
 func (r *rules) boundCandidates(scope tree.Node) (candidates []core.Candidate) {
-	var firsts []tree.Node
-	for key, binders := range r.table(scope).byScope {
-		if key.scope == scope.Index() {
-			firsts = append(firsts, binders[0])
+	table := r.table(scope)
+	for _, start := range table.starts[:len(table.variables)] {
+		binder := table.binders[start]
+		if inScope := table.in(scope, tree.NameOf(boundText(binder))); len(inScope) == 0 || inScope[0] != binder {
+			continue
 		}
-	}
-	slices.SortFunc(firsts, func(a, b tree.Node) int { return a.Index() - b.Index() })
-	for _, binder := range firsts {
 		candidate := core.Candidate{Name: boundText(binder)}
 		if symbol := r.symbolAt(r.follow([]tree.Node{binder})[0]); !symbol.IsFile() {
 			candidate.Symbol = symbol

@@ -29,16 +29,13 @@ var (
 
 // pathChanges returns the last first.
 func (r *rules) pathChanges(file *core.File) []pathChange {
-	mentions := file.Outline.MayMention
-	if file.Outside || !mentions(noteChangesPath) && !slices.ContainsFunc(pathHelpers, mentions) {
-		return nil
-	}
-	r.DependOn(file)
-	known, found := r.changes.Load(file)
-	if !found {
-		known, _ = r.changes.LoadOrStore(file, readPathChanges(file, r.Detail(file)))
-	}
-	return known.([]pathChange)
+	return r.changes.Get(r.Resolver, file, func() []pathChange {
+		mentions := file.Outline.MayMention
+		if file.Outside || !mentions(noteChangesPath) && !slices.ContainsFunc(pathHelpers, mentions) {
+			return nil
+		}
+		return readPathChanges(file, r.Detail(file))
+	})
 }
 
 func readPathChanges(file *core.File, detail *tree.File) []pathChange {
