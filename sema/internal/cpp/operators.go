@@ -181,7 +181,7 @@ func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type 
 func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) (v value, overloaded bool) {
 	call := invocation{object: operand, args: others, isOperator: true}
 	viable := r.operatorCandidates(n, operatorNames[n.Op()], call)
-	if len(viable) == 0 || operand.t == nil || operand.t.Is(core.Outside) {
+	if len(viable) == 0 || operand.t == nil || operand.t.Is(core.Outside) || isClassAhead(symbolOf(operand.t)) {
 		return value{}, len(viable) > 0
 	}
 	return r.resultOfCall(selectionOf(viable), func() invocation { return call }), true
