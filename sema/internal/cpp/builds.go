@@ -28,8 +28,8 @@ func (r *rules) inOtherBuilds(answer core.Answer, name tree.Node) core.Answer {
 		if target.File == file || target.IsOutside() || target.Kind() == tree.Namespace {
 			continue
 		}
-		for _, twin := range r.twinsOf(target) {
-			if twin.File != target.File && r.mayStandIn(twin, target, file) {
+		for _, twin := range r.standInsFor(target) {
+			if r.mayStandIn(twin, target, file) {
 				answer.Others = append(answer.Others, twin)
 			}
 		}
@@ -39,6 +39,22 @@ func (r *rules) inOtherBuilds(answer core.Answer, name tree.Node) core.Answer {
 
 func isUndecided(declaration tree.Node) bool {
 	return (declaration.Kind().IsDeclaration() || declaration.Kind() == tree.Local) && declaration.Is(cpptree.Undecided)
+}
+
+// standInsFor returns the twins of s that declare another entity in another file.
+func (r *rules) standInsFor(s core.Symbol) []core.Symbol {
+	if len(r.Named(tree.Cpp, s.Name())) == 1 {
+		return nil
+	}
+	return r.standIns.Get(r.Resolver, s, func() []core.Symbol {
+		return core.Keep(r.twinsOf(s), func(twin core.Symbol) bool {
+			if twin.File == s.File {
+				return false
+			}
+			_, isPart := slices.BinarySearchFunc(r.Entity(s), twin, core.Symbol.Compare)
+			return !isPart
+		})
+	})
 }
 
 // mayStandIn reports whether some build of a file has twin in sight in the place of target.

@@ -164,7 +164,8 @@ func (r *rules) checkInNamespace(name tree.Node) core.Finding {
 	// A vendor's libraries share an outer namespace.
 	mayBeNamespace := name.Whole().Role() == role.Receiver || name.Whole().Role() == role.Path
 	absent := r.absenceAt(at.file)
-	mayBeUnseen := absent.mayBeGenerated || mayBeNamespace || slices.ContainsFunc(r.Named(tree.Cpp, block.Name()), mentions)
+	mayBeUnseen := absent.mayBeGenerated || mayBeNamespace ||
+		slices.ContainsFunc(r.Named(tree.Cpp, block.Name()), mentions)
 	if slices.ContainsFunc(r.directivesIn(r.scopeOf(block)), func(u using) bool { return r.seesUsing(&at, u) }) ||
 		mayBeUnseen && absent.isOpaque {
 		return core.Finding{}

@@ -399,7 +399,8 @@ func (r *rules) linked(answer core.Answer, use tree.Node) core.Answer {
 	// Another platform, or another program that takes the file, links it with another.
 	chosen := r.definition(answer.First())
 	answer.Others = core.Keep(rivals, func(s core.Symbol) bool {
-		return s != chosen && !isIncluded && !s.Kind().IsType() && !isInternal(s) && r.mayLink(file, s) && !r.isInCopy(s, file)
+		isOther := s != chosen && !isIncluded && !s.Kind().IsType() && !isInternal(s)
+		return isOther && r.mayLink(file, s) && !r.isInCopy(s, file)
 	})
 	return answer
 }

@@ -78,7 +78,8 @@ func (r *rules) mayBeVisible(s core.Symbol, use *core.Pattern) bool {
 	// The include may be missing from a file that is being edited.
 	if class.Exists() {
 		isCopy := len(from.Projects) == 1 && r.hasOwnTwin(class, from)
-		return (from.Outline.MayMention(class.Name()) || from.Outline.Damaged()) && !isCopy
+		mayUse := from.Outline.Damaged() && (!isBuilt(from) || !isBuilt(class.File) || r.buildsOn(from, class.File))
+		return (from.Outline.MayMention(class.Name()) || mayUse) && !isCopy
 	}
 	return use.Reason == core.NotFound || use.Reason == core.DamagedFile
 }

@@ -193,6 +193,7 @@ func (in *instantiation) constructorsOf(t *core.Type) (constructors []overload, 
 	}
 	body, doubt := in.body(t)
 	special := in.specialMembersOf(body.Symbol)
+	constructors = make([]overload, 0, len(special.constructors))
 	for _, s := range special.constructors {
 		constructors = append(constructors, overload{s, body})
 	}

@@ -61,6 +61,7 @@ type rules struct {
 	linkages       core.Memo[familyKey, map[core.Symbol]linkage]
 	givenToBase    core.Memo[core.Symbol, bool]
 	twins          core.Memo[tree.Name, map[digest][]core.Symbol]
+	standIns       core.Memo[core.Symbol, []core.Symbol]
 	absences       core.Memo[*core.File, absence]
 	linkageOf      core.Memo[core.Symbol, linkage]
 }

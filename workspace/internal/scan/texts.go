@@ -49,8 +49,8 @@ var (
 		{Role: Foreign, Languages: dotNet, IgnoreCase: true, isProse: isHyphenated}: ".ps1 .psm1",
 		{Role: Foreign, Languages: native}: ".cu .cuh .hip .m .mm .ino .s .asm .y .yy .l .re .rl .i .swg .def .ld .lds " +
 			".swift .zig .cl .in",
-		{Role: Foreign, Languages: []tree.Language{tree.Cpp, tree.Delphi}, IgnoreCase: true}: ".inc",
-		{Role: Foreign, Languages: []tree.Language{tree.Rust}}:                               ".lalrpop .udl",
+		{Role: Foreign, Languages: []tree.Language{tree.Cpp, tree.Delphi}, isProse: isSourceStem}: ".inc",
+		{Role: Foreign, Languages: []tree.Language{tree.Rust}}:                                    ".lalrpop .udl",
 
 		{Role: Markup, Languages: dotNet}: ".cshtml .aspx .ascx " +
 			".asax .ashx .master .tscn .uxml",
@@ -127,6 +127,11 @@ var restOfFileName = regexp.MustCompile(`^[\w/.-]*\.(html?|jinja2?|j2|txt|css|js
 
 // isInFileName tells the parts of a quoted path, as in {% extends "main.html" %}.
 func isInFileName(text string, _, end int) bool { return restOfFileName.MatchString(text[end:]) }
+
+var sourceExtension = regexp.MustCompile(`^\.(c|cc|cpp|cxx|h|hpp|pas)\b`)
+
+// isSourceStem tells the name of a source, as a part of a makefile lists it.
+func isSourceStem(text string, _, end int) bool { return sourceExtension.MatchString(text[end:]) }
 
 func isUnqualified(text string, start, _ int) bool { return Qualifier(text, start) == "" }
 

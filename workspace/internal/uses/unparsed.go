@@ -114,7 +114,8 @@ func (t *Target) waysNaming(name string, wayOf func(*scan.TextKind, index.Place)
 		}
 		for offset, word := range f.Occurrences(name) {
 			place := index.Place{File: f, Span: tree.Span{Start: offset, End: offset + uint32(len(word))}}
-			if way, found := wayOf(kind, place); found && (word == name || kind.IgnoreCase) {
+			isSame := word == name || kind.Role == scan.Foreign && t.file.Language.NameOf(word) == t.file.Language.NameOf(name)
+			if way, found := wayOf(kind, place); found && (isSame || kind.IgnoreCase) {
 				ways = append(ways, way)
 			}
 		}
