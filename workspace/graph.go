@@ -40,7 +40,7 @@ func mentionOf(d index.Decl) Mention {
 	}
 	return Mention{
 		ID: symbolID(d), Name: d.QualifiedName(), Kind: Kind(d.Kind().String()), Language: language,
-		Citation: d.NamePlace().Citation(), Test: d.IsTest(),
+		Citation: d.Cited().Citation(), Test: d.IsTest(),
 	}
 }
 

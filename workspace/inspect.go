@@ -24,6 +24,7 @@ type Surroundings struct {
 
 // excerpt takes in the indentation of the first line, so that the lines keep their shape.
 func excerpt(d index.Decl, place index.Place) (Excerpt, error) {
+	place = d.Source(place)
 	indented := place
 	indented.Start, indented.End = uint32(place.File.Lines().Start(place.Line())), place.Start
 	if strings.Trim(indented.Text(), " \t") == "" {

@@ -33,7 +33,7 @@ func newRecorder(state *index.State) *recorder {
 func (r *recorder) mention(symbol sema.Symbol) mention {
 	m, known := r.symbols[symbol]
 	if !known && symbol.Exists() {
-		m.citation = r.state.PlaceOf(symbol).Citation()
+		m.citation = r.state.Cited(symbol).Citation()
 		if d := r.state.DeclOf(symbol); d.Exists() && d.Raw().Word != 0 {
 			m.id, m.entityID = symbolID(d), d.EntityID().With(index.EntityPrefix)
 		}

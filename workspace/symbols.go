@@ -37,7 +37,7 @@ func symbolRecord(d index.Decl) Symbol {
 		OwnerID: symbolID(identity.Owner), Name: d.Name(), QualifiedName: identity.QualifiedName,
 		Kind: Kind(d.Kind().String()), Role: roleOf(d), Language: languageOf(d.File.Language), Path: name.File.Path,
 		FileID: name.File.ID().With(index.FilePrefix), ProjectID: projectID(name.File.Project()),
-		Range: rangeOf(d.Place()), NameRange: rangeOf(name), Citation: name.Citation(),
+		Range: rangeOf(d.Place()), NameRange: rangeOf(name), Citation: d.Cited().Citation(),
 		Visibility: visibilityOf(d), Inactive: d.Raw().Inactive, Test: d.IsTest(),
 	}
 	s.Signature, s.Truncated = d.Signature()

@@ -30,6 +30,9 @@ func (d *Document) Definition(offset uint32) ([]Location, error) {
 		if target, isFound := inLibrary(name); isFound {
 			return d.libraryLocations(target.Symbols[0]), err
 		}
+		if name.Target.Exists() && !name.Target.IsFile() && name.Target.Decl().Synthetic {
+			return locationsOf([]index.Place{d.state.Cited(name.Target)}), err
+		}
 		return locationsOf(name.Targets), err
 	})
 }

@@ -43,10 +43,30 @@ func (p *parser) attributed(rule func(start syntax.Mark, modifiers mod.Set)) {
 		if p.next() == token.Bang {
 			p.Error("an inner attribute may stand only at the start of a file or block")
 		}
-		p.attribute(&marked)
+		if !p.skipWrittenInert() {
+			p.attribute(&marked)
+		}
 	}
 	p.attributesFrom = from
 	p.under(marked.excluded, start, func() { rule(start, marked.modifiers) })
+}
+
+// skipWrittenInert passes over an inert attribute that a macro has written, which has no text here either.
+func (p *parser) skipWrittenInert() bool {
+	name := p.Peek(2)
+	if name.Flags&syntax.Synthetic == 0 || p.next() != token.LBracket || p.Partner(1) == 0 {
+		return false
+	}
+	isIncluded := p.Spelling(p.Peek(4).Word) == "include_str"
+	if isIncluded || !isInert(p.Spelling(name.Word)) {
+		return false
+	}
+	p.Seek(p.Position() + p.Partner(1) + 1)
+	return true
+}
+
+func isInert(attribute string) bool {
+	return inertAttributes[attribute] || strings.HasPrefix(attribute, "rustc_")
 }
 
 // element is attributed for a rule whose node does not hold its attributes.
@@ -127,7 +147,7 @@ func (p *parser) meta(marked *marking, unsafe bool) {
 		p.directive()
 	case name == "doc" && p.Spelling(p.Peek(2).Word) == "include_str" && p.Peek(3).Kind == token.Bang:
 		p.includedDocs()
-	case inertAttributes[name] || strings.HasPrefix(name, "rustc_"):
+	case isInert(name):
 		p.skipMeta()
 	default:
 		p.attributeMacro(marked)

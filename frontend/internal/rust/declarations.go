@@ -16,7 +16,7 @@ var (
 // Function = "fn" Name [ Generics ] "(" Params ")" [ "->" Type ] [ Where ] ( Block | ";" ) .
 func (p *parser) function(start syntax.Mark, modifiers mod.Set) {
 	p.Expect(kwFn)
-	p.declaredName()
+	p.itemName()
 	p.maybeGenerics()
 	kind, receiver := tree.Function, false
 	p.list(token.LParen, func() {
@@ -167,7 +167,7 @@ func (p *parser) maybeValue() bool {
 // Struct = ( "struct" | "union" ) Name [ Generics ] ( [ Where ] ( Fields | ";" ) | TupleFields [ Where ] ";" ) .
 func (p *parser) structure(start syntax.Mark, kind tree.Kind, modifiers mod.Set) {
 	p.Next()
-	p.declaredName()
+	p.itemName()
 	p.maybeGenerics()
 	p.maybeWhere()
 	if p.inMacro && p.At(token.Colon) {
@@ -215,7 +215,7 @@ func (p *parser) field(start syntax.Mark, shape token.Kind, modifiers mod.Set) {
 		return
 	}
 	p.eatUnstable(p.At(kwUnsafe), "an unsafe field")
-	p.declaredName()
+	p.itemName()
 	p.Expect(token.Colon)
 	p.typ()
 	p.As(role.Type)
@@ -229,7 +229,7 @@ func (p *parser) field(start syntax.Mark, shape token.Kind, modifiers mod.Set) {
 // Enum = "enum" Name [ Generics ] [ Where ] "{" [ Variant { "," Variant } [ "," ] ] "}" .
 func (p *parser) enum(start syntax.Mark, modifiers mod.Set) {
 	p.Expect(kwEnum)
-	p.declaredName()
+	p.itemName()
 	p.maybeGenerics()
 	p.maybeWhere()
 	members := p.Mark()
@@ -241,7 +241,7 @@ func (p *parser) enum(start syntax.Mark, modifiers mod.Set) {
 // Variant = Name [ Fields ] [ "=" Expr ] .
 func (p *parser) variant(start syntax.Mark, modifiers mod.Set) {
 	p.visibility()
-	p.declaredName()
+	p.itemName()
 	shape := p.maybeFields(mod.Public)
 	p.maybeValue()
 	p.Finish(start, tree.EnumMember).With(modifiers | mod.Public).Operator(shape)
@@ -262,7 +262,7 @@ func (p *parser) constant(start syntax.Mark, modifiers mod.Set) {
 		modifiers |= mod.Ref
 	}
 	if kind == tree.Variable || !p.Eat(kwWildcard) {
-		p.declaredName()
+		p.itemName()
 	}
 	if p.At(token.Less) {
 		p.unstable("a generic constant")
@@ -287,7 +287,7 @@ func (p *parser) typeAlias(start syntax.Mark, modifiers mod.Set) {
 		return
 	}
 	p.Expect(kwType)
-	p.declaredName()
+	p.itemName()
 	p.maybeGenerics()
 	if p.Eat(token.Colon) {
 		p.bounds(role.Constraint)
@@ -307,7 +307,7 @@ func (p *parser) typeAlias(start syntax.Mark, modifiers mod.Set) {
 // Trait = "trait" Name [ Generics ] [ ":" Bounds ] [ Where ] Members .
 func (p *parser) trait(start syntax.Mark, modifiers mod.Set) {
 	p.Expect(kwTrait)
-	p.declaredName()
+	p.itemName()
 	p.maybeGenerics()
 	alias := p.eatUnstable(p.At(token.Assign), "a trait alias")
 	if alias || p.Eat(token.Colon) {

@@ -31,6 +31,7 @@ type expander struct {
 	elsewhere   map[macroPath][]*definition
 	including   string // the file whose text is being parsed
 	calls       []call
+	spellings   []tree.Spelled // of the names that macros have written into a detail
 
 	origins    []origin // of the tokens of the expansion being parsed; nil for the file's own, none for an included one's
 	expansions int
@@ -48,7 +49,7 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
-// call is a macro that the file calls, in the role rusttree.Expanded or Unexpanded.
+// call is a macro that the file calls, in a role that rusttree gives to the Section of Calls.
 type call struct {
 	name string
 	as   role.Role
@@ -58,6 +59,7 @@ type call struct {
 type origin struct {
 	hygiene token.Kind // tells the expansions apart whose macros wrote tokens
 	length  int32      // of the opaque fragment that starts here, which a further macro cannot take apart
+	spelled int32      // its place in spellings, from 1
 }
 
 func (p *parser) originAt(position int) origin {
@@ -301,8 +303,19 @@ func (w *writer) own(written *piece) {
 	case written.text != "":
 		t.Word = w.Intern(written.text)
 	}
-	w.tokens = append(w.tokens, t)
-	w.origins = append(w.origins, origin{hygiene: w.hygiene})
+	from := origin{hygiene: w.hygiene}
+	if w.Detailed && t.Kind == token.Ident {
+		w.spellings = append(w.spellings, w.spelled(written))
+		from.spelled = int32(len(w.spellings))
+	}
+	w.tokens, w.origins = append(w.tokens, t), append(w.origins, from)
+}
+
+func (w *writer) spelled(name *piece) tree.Spelled {
+	if w.macro.file == w.file {
+		return tree.Spelled{Offset: name.offset}
+	}
+	return tree.Spelled{Offset: name.offset - w.macro.offset, Macro: w.macro.name, Path: w.macro.file}
 }
 
 // fragment writes what was captured, in brackets where rustc's invisible ones matter.

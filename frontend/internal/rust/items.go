@@ -26,7 +26,10 @@ func (p *parser) items(end *token.Set) {
 func (p *parser) members(inner place) {
 	start, outer := p.Mark(), p.place
 	p.place = inner
-	p.bracketed(token.LBrace, func() { p.items(braceEnd) })
+	// Only the members of a module can define macros for other files.
+	if p.round == rounds || inner == inModule || !p.skipGroup(token.LBrace) {
+		p.bracketed(token.LBrace, func() { p.items(braceEnd) })
+	}
 	p.place = outer
 	p.Finish(start, tree.Block).As(role.Members)
 }
@@ -181,9 +184,9 @@ func (p *parser) endItem() {
 
 // Module = "mod" Name ( ";" | Members ) .
 func (p *parser) module(start syntax.Mark, modifiers mod.Set) {
-	keepsMacros, defined := p.attributeWords()["macro_use"], len(p.defined)
+	keepsMacros, defined := p.hasAttribute("macro_use"), len(p.defined)
 	p.Expect(kwMod)
-	p.declaredName()
+	p.itemName()
 	if p.At(token.LBrace) {
 		p.members(inModule)
 		if !keepsMacros {

@@ -37,6 +37,7 @@
 //
 // Other patterns have the shapes of the expressions that they mirror. A name that starts with a capital
 // is a path there, and any other is a Local, whose Ident is a use in all alternatives but the first.
+// In a detail, an item whose name a macro wrote has a Keyword after it, which tree.SpelledOf reads.
 // What cfg leaves out stands under an Inactive node. A cfg that fails or asks for features has a Directive,
 // with a Keyword Condition for each feature that makes it hold, or would.
 //

@@ -2,10 +2,9 @@ package rust
 
 import (
 	"cmp"
-	"fmt"
 	"path"
-	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -39,8 +38,6 @@ type definingFile struct {
 
 const rounds = 2
 
-var definedName = regexp.MustCompile(`^\s*!\s*(?:r#)?([\pL\pN_]+)`)
-
 func librariesOf(config *syntax.Config) *libraries {
 	found := &libraries{packages: config.Packages, includer: config.Includer}
 	for _, given := range config.Libraries {
@@ -55,13 +52,19 @@ func librariesOf(config *syntax.Config) *libraries {
 }
 
 func (l *library) index(includer syntax.Includer) map[string][]*definingFile {
+	const spaces = " \t\r\n"
 	byName := map[string][]*definingFile{}
 	for _, path := range l.Files {
 		file := &definingFile{path: path}
 		text, _ := includer.Text(path)
 		for rest := range strings.SplitSeq(text, tree.Rust.Syntax().MacroWord) {
-			if name := definedName.FindStringSubmatch(rest); name != nil && !slices.Contains(byName[name[1]], file) {
-				byName[strings.Clone(name[1])] = append(byName[name[1]], file)
+			rest, isDefinition := strings.CutPrefix(strings.TrimLeft(rest, spaces), "!")
+			rest = strings.TrimPrefix(strings.TrimLeft(rest, spaces), "r#")
+			for _, name := range tree.Words(rest) {
+				if isDefinition && !slices.Contains(byName[name], file) {
+					byName[strings.Clone(name)] = append(byName[name], file)
+				}
+				break
 			}
 		}
 	}
@@ -104,7 +107,7 @@ func (p *parser) define(macro *definition, from int) {
 	p.defined = append(p.defined, macro)
 	p.everDefined = append(p.everDefined, macro)
 	if !macro.isLocal && p.round == rounds {
-		p.digest(fmt.Sprint(macro.name, macro.isExported, macro.isActive))
+		p.digest(macro.name + strconv.FormatBool(macro.isExported) + strconv.FormatBool(macro.isActive))
 		p.digest(p.textSince(from))
 	}
 }

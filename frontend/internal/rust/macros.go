@@ -76,6 +76,9 @@ func (p *parser) macroCall(start syntax.Mark, grammar func()) {
 	case name == "include" && p.maybeInclude(grammar):
 	default:
 		p.noteCall(name, rusttree.Unexpanded)
+		if slices.ContainsFunc(p.defined, func(macro *definition) bool { return macro.name == name }) {
+			p.noteCall(name, rusttree.Unmatched)
+		}
 		flags = p.unexpanded(name)
 	}
 	p.Finish(start, tree.MacroCall).Flag(flags)

@@ -213,6 +213,15 @@ func (p *parser) name() syntax.Built {
 
 func (p *parser) declaredName() { p.name().As(role.Name) }
 
+// itemName is declaredName, and in a detail also tells where the rules of a macro spell the name.
+func (p *parser) itemName() {
+	spelled := p.originAt(p.Position()).spelled
+	p.declaredName()
+	if spelled > 0 {
+		p.Implied(p.spellings[spelled-1].String()).As(role.Path)
+	}
+}
+
 // keyword builds a Keyword from a token that may have no word of its own.
 func (p *parser) keyword() syntax.Built {
 	word := p.Intern(p.TokenText(p.Tok))

@@ -15,6 +15,7 @@ import (
 type definition struct {
 	name       string
 	file       string
+	offset     uint32 // of the bracket before its rules
 	rules      []rule
 	isExported bool
 	isActive   bool
@@ -32,6 +33,7 @@ type piece struct {
 	soft       syntax.Soft
 	flags      syntax.TokenFlags
 	variable   int32  // the position of a metavariable among those of its rule, from 1
+	offset     uint32 // in the macro's file
 	text       string // of a token that is no punctuator; for a metavariable in a matcher, its specifier
 	repetition *repetition
 }
@@ -46,7 +48,7 @@ type repetition struct {
 // MacroDefinition = "macro_rules" "!" Name ( "{" Rules "}" | TokenTree ";" ) | "macro" Name [ Matcher ] TokenTree .
 func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	modern := p.eatUnstable(p.At(kwMacro), "a macro item")
-	attributes := p.attributeWords()
+	isExported, isBuiltIn := p.hasAttribute("macro_export"), p.hasAttribute("rustc_builtin_macro")
 	if modern {
 		modifiers |= mod.Scoped
 	} else {
@@ -55,9 +57,10 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	}
 	macro := &definition{
 		name: p.Spelling(p.Tok.Word), file: p.file,
-		isExported: attributes["macro_export"], isActive: p.excluded == 0, isLocal: p.blocks > 0,
+		isExported: isExported, isActive: p.excluded == 0, isLocal: p.blocks > 0,
 	}
-	p.declaredName()
+	p.itemName()
+	macro.offset = p.Tok.Start
 	body, from, braced := p.Mark(), p.Position(), p.At(token.LBrace)
 	if modern && !braced {
 		p.rule(macro, token.None)
@@ -65,9 +68,9 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 		p.delimited(func() { p.macroRules(macro) })
 	}
 	p.Finish(body, tree.Section).As(role.Body)
-	p.summarize(from)
+	p.listCallees(from)
 	p.noteTestAttribute(from)
-	if !modern && !attributes["rustc_builtin_macro"] && !p.isMatching {
+	if !modern && !isBuiltIn && !p.isMatching {
 		p.define(macro, from)
 	}
 	if !modern && !braced {
@@ -76,18 +79,14 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	p.Finish(start, tree.Macro).With(modifiers)
 }
 
-// attributeWords returns the words in the attributes of the item that is being parsed.
-func (p *parser) attributeWords() map[string]bool {
-	var found map[string]bool
+// hasAttribute reports whether the attributes of the item that is being parsed have a word.
+func (p *parser) hasAttribute(word string) bool {
 	for at := p.attributesFrom; at < p.Position(); at++ {
-		if t := p.tokenAt(at); t.Kind == token.Ident {
-			if found == nil {
-				found = map[string]bool{}
-			}
-			found[p.Spelling(t.Word)] = true
+		if p.Spelling(p.tokenAt(at).Word) == word {
+			return true
 		}
 	}
-	return found
+	return false
 }
 
 func (p *parser) tokenAt(position int) *syntax.Token { return p.Peek(position - p.Position()) }
@@ -114,7 +113,7 @@ func (p *parser) rule(macro *definition, arrow token.Kind) {
 	start, from := p.Mark(), p.Position()
 	p.skipTokenTree()
 	var read rule
-	read.matcher = p.pieces(&read, from+1, p.Position()-1, true)
+	read.matcher = p.pieces(&read, from+1, p.Position()-1, true, false)
 	if arrow != token.None {
 		p.Expect(arrow)
 	}
@@ -122,7 +121,7 @@ func (p *parser) rule(macro *definition, arrow token.Kind) {
 	if p.round == rounds || !p.skipGroup(token.LBrace) {
 		p.tokenTree()
 	}
-	read.transcriber = p.pieces(&read, from+1, p.Position()-1, false)
+	read.transcriber = p.pieces(&read, from+1, p.Position()-1, false, false)
 	macro.rules = append(macro.rules, read)
 	p.Finish(start, tree.Case)
 }
@@ -131,15 +130,18 @@ var repetitionOperators = token.SetOf(token.Star, token.Plus, token.Question)
 
 // pieces reads the tokens between two positions (the Reference, "Macros by example").
 // Their brackets have been parsed, which bounds the nesting.
-func (p *parser) pieces(of *rule, from, to int, isMatcher bool) []piece {
+func (p *parser) pieces(of *rule, from, to int, isMatcher, isRepeated bool) []piece {
 	first := len(p.pending)
 	for at := from; at < to && !p.Recovering(); at++ {
 		next := p.pieceAt(at)
 		switch {
 		case next.kind == token.Dollar && p.tokenAt(at+1).Kind == token.LParen:
 			if closer := p.Position() + p.Partner(at+1-p.Position()); at < closer && closer < to {
-				next.repetition, at = p.repetition(p.pieces(of, at+2, closer, isMatcher), closer+1)
+				next.repetition, at = p.repetition(p.pieces(of, at+2, closer, isMatcher, true), closer+1)
 			}
+		case !isMatcher && !isRepeated && p.atComputedDoc(at):
+			// Such text is most of what some macros write, and nothing reads it.
+			next, at = piece{kind: token.String, text: `""`}, p.Position()+p.Partner(at+2-p.Position())
 		case !isMetavariable(p.tokenAt(at)):
 		case !isMatcher:
 			next.variable = int32(slices.Index(of.variables, next.text) + 1)
@@ -153,6 +155,12 @@ func (p *parser) pieces(of *rule, from, to int, isMatcher bool) []piece {
 	all := slices.Clone(p.pending[first:])
 	p.pending = p.pending[:first]
 	return all
+}
+
+// atComputedDoc reports whether the value of #[doc = concat!(...)] starts at a position.
+func (p *parser) atComputedDoc(at int) bool {
+	return p.tokenAt(at-1).Kind == token.Assign && p.Spelling(p.tokenAt(at-2).Word) == "doc" &&
+		p.tokenAt(at-4).Kind == token.Hash && p.Spelling(p.tokenAt(at).Word) == "concat" && p.Partner(at+2-p.Position()) != 0
 }
 
 // repetition reads what stands at a position after the pieces that are repeated, and returns that of the operator.
@@ -179,47 +187,20 @@ func (p *parser) repetition(repeated []piece, at int) (_ *repetition, last int) 
 
 func (p *parser) pieceAt(position int) piece {
 	t := p.tokenAt(position)
-	found := piece{kind: t.Kind, soft: t.Soft, flags: t.Flags}
+	found := piece{kind: t.Kind, soft: t.Soft, flags: t.Flags, offset: t.Start}
 	if !t.Kind.IsPunctuator() {
 		found.text = p.TokenText(*t)
 	}
 	return found
 }
 
-// summarize builds a Keyword for each item that the rules since from name, each trait that they implement
-// and each macro that they call. That tells what a call which is not expanded may declare.
-func (p *parser) summarize(from int) {
-	add := func(name *syntax.Token, as role.Role) {
-		if name.Kind == token.Ident && !isMetavariable(name) {
-			p.Implied(p.Spelling(name.Word)).As(as)
-		}
-	}
+// listCallees builds a Keyword for each macro that the rules since from call.
+func (p *parser) listCallees(from int) {
+	var listed []syntax.Word
 	for back := from - p.Position(); back < 0; back++ {
-		switch t, next := p.Peek(back), p.Peek(back+1); {
-		case t.Kind == kwFor && next.Kind != token.Less:
-			add(p.nameBeforeArguments(back-1), rusttree.WritesImpl)
-		case (t.Kind == kwType || t.Kind == kwAs) && isMetavariable(next):
-			p.Implied(rusttree.AnyAlias).As(rusttree.WritesItem)
-		case itemWords[t.Kind] || t.Kind == kwConst || t.Kind == kwStatic:
-			add(next, rusttree.WritesItem)
-		case next.Kind == token.Bang:
-			add(t, rusttree.CallsMacro)
+		if name := p.Peek(back - 1); p.isCallAt(back) && !isMetavariable(name) && !slices.Contains(listed, name.Word) {
+			listed = append(listed, name.Word)
+			p.Implied(p.Spelling(name.Word)).As(rusttree.CallsMacro)
 		}
 	}
-}
-
-// nameBeforeArguments returns the token at back or, if that closes generic arguments, the one before they open.
-func (p *parser) nameBeforeArguments(back int) *syntax.Token {
-	const longestArguments = 100
-	for depth, limit := 0, back-longestArguments; back > limit; back-- {
-		switch kind := p.Peek(back).Kind; {
-		case kind == token.Greater || kind == token.Shr:
-			depth += len(kind.String())
-		case depth <= 0:
-			return p.Peek(back)
-		case angleStart[kind]:
-			depth -= len(kind.String())
-		}
-	}
-	return &syntax.Token{}
 }

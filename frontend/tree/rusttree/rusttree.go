@@ -43,7 +43,7 @@ const Words = "included words"
 
 // The words of the Sections that may end a file.
 const (
-	Calls    = "macro calls" // has a Keyword for each macro that the file calls, in one or both of the roles below
+	Calls    = "macro calls" // has a Keyword for each macro that the file calls, in some of the roles below
 	DocTests = "doctest"
 )
 
@@ -51,14 +51,8 @@ const (
 const (
 	Expanded   = role.Then
 	Unexpanded = role.Else
+	Unmatched  = role.Condition // it is not expanded, though the file has put a macro of that name in scope there
 )
 
-// The roles of the Keywords that end a Macro, and sum up its rules for the calls that are not expanded.
-const (
-	WritesItem = role.Member
-	WritesImpl = role.Base // of this trait
-	CallsMacro = role.Argument
-)
-
-// AnyAlias is the item that a Macro writes if it may give a type a name that it is handed.
-const AnyAlias = "$alias"
+// CallsMacro is the role of the Keywords that end a Macro, one for each macro that its rules call.
+const CallsMacro = role.Argument

@@ -113,7 +113,7 @@ func (b *body) hasKnownMethods(steps []*core.Type, name tree.Node) bool {
 			return false
 		}
 	}
-	return !b.macros().items[name.Name()]
+	return !b.macros().mayBeWritten(name.Name())
 }
 
 // needsUnwrapping reports whether an Option or a Result is asked for a method of the workspace's type in it.
@@ -125,7 +125,7 @@ func (b *body) needsUnwrapping(t *core.Type, name tree.Node) bool {
 	inner := declarationOf(b.deep(t.Arg(0)))
 	isStandard := slices.ContainsFunc(b.catalog().traitMembers[name.Name()], core.Symbol.IsBuiltIn)
 	isInner := len(b.membersOf(headOf(core.NamedType(inner)), name.Name())) > 0
-	return isInner && !isStandard && !b.macros().items[name.Name()]
+	return isInner && !isStandard && !b.macros().mayBeWritten(name.Name())
 }
 
 // mayBringMembers reports whether a predicate may give its subject members that we do not see.
@@ -153,13 +153,7 @@ func (b *body) hasKnownImpls(t *core.Type) bool {
 
 // findFilesWithMacros returns the files in which a macro that is not expanded stands among items.
 func findFilesWithMacros(p *core.Program) []*core.File {
-	return core.Keep(p.Files(tree.Rust), func(file *core.File) (has bool) {
-		file.Outline.Root().Walk(func(n tree.Node) bool {
-			has = has || n.Kind() == tree.MacroCall && n.Role() == role.None && mayWriteItems(n)
-			return !has && n.Role() != role.Value
-		})
-		return has
-	})
+	return core.Keep(p.Files(tree.Rust), func(file *core.File) bool { return len(unreadCallsIn(file)) > 0 })
 }
 
 // checkAssociated tells that no impl or trait in scope gives some types a member, besides one that cannot be used.

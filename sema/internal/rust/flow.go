@@ -197,7 +197,7 @@ func (f *flow) addAnswer(g *group, member tree.Node, answer core.Answer) {
 		f.addDeclaration(g, target)
 	}
 	if len(answer.Targets) == 0 && answer.Doubt != core.External {
-		g.unknown = g.unknown || !member.Exists() || f.macros().items[member.Name()]
+		g.unknown = g.unknown || !member.Exists() || f.macros().mayBeWritten(member.Name())
 	}
 }
 
@@ -457,7 +457,7 @@ func (b *body) yieldedBy(s core.Symbol) (yielded []*core.Type) {
 			yielded = append(yielded, trait.Args...)
 		}
 	}
-	if !b.hasUnknownMacro(s) && !b.macros().implements[b.std.derefTarget.Parent().Name()] {
+	if !b.hasUnknownMacro(s) && !b.macros().mayBeWritten(b.std.derefTarget.Parent().Name()) {
 		return yielded
 	}
 	for n := range s.Node().Subtree() {

@@ -51,14 +51,14 @@ func (r *rules) implOf(block core.Symbol) *impl {
 
 // mayBeGenerated reports whether a macro may implement a trait where we do not see it.
 func (r *rules) mayBeGenerated(trait core.Symbol) bool {
-	return r.macros().implements[trait.Name()] || r.macrosOf(trait.File).implements[trait.Name()] ||
+	return r.macros().mayBeWritten(trait.Name()) || r.macrosOf(trait.File).mayBeWritten(trait.Name()) ||
 		r.catalog().derived[trait.Name()]
 }
 
 // whyNoMember tells why a type that is known as far as t has no member that we can see.
 func (r *rules) whyNoMember(t *core.Type, name tree.Name) core.Doubt {
 	mayHoldMember := r.catalog().declares(name) && t != nil && len(t.Args) > 0
-	switch generated := r.macros().items[name]; {
+	switch generated := r.macros().mayBeWritten(name); {
 	case t == nil || isVariable(t):
 		if r.catalog().declares(name) || generated {
 			return core.UnknownReceiver

@@ -1,8 +1,9 @@
 package rust
 
 import (
-	"regexp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -157,29 +158,38 @@ func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 	return known.fits(s) && r.mayQualify(known.shape, s) && r.canUse(use.From, s)
 }
 
-var (
-	wordBefore    = regexp.MustCompile(`(\w*)(\.\.|\.|::|\s)\s*$`)
-	fragmentLabel = regexp.MustCompile(`\$\w+\s*:\s*$`)
-	declaringWord = nameSet("fn struct enum trait mod let")
-)
+var declaringWord = nameSet("fn struct enum trait mod let")
+
+// cutLastWord splits a text before the word that it ends with, which may be empty.
+func cutLastWord(text string) (rest, word string) {
+	start := len(text)
+	for tree.IsInWord(text, start-1) {
+		start--
+	}
+	return text[:start], text[start:]
+}
 
 // admitsWord is Admits for a word that is not in the tree.
 func (r *rules) admitsWord(s core.Symbol, use *core.Pattern) bool {
 	word := shape{isLoose: true}
-	switch before := wordBefore.FindStringSubmatch(use.Before); {
-	case fragmentLabel.MatchString(use.Before):
-		return false
-	case before == nil:
-	case before[2] == ".":
-		word.form = dotted
-	case before[2] == "::":
+	before := strings.TrimRightFunc(use.Before, unicode.IsSpace)
+	rest, previous := cutLastWord(strings.TrimRight(before, ": \t"))
+	switch {
+	case strings.HasSuffix(before, "::"):
 		word.form = qualified
-		if use.IsEmbedded && before[1] != "" && r.isOwnName(nameOf(before[1]), use.From.File) {
-			word.qualifier = nameOf(before[1])
+		if use.IsEmbedded && previous != "" && r.isOwnName(nameOf(previous), use.From.File) {
+			word.qualifier = nameOf(previous)
 		}
-	case declaringWord[nameOf(before[1])]:
+	case strings.HasSuffix(before, ":"):
+		if previous != "" && strings.HasSuffix(rest, "$") {
+			// It is the kind of a fragment, as in $value:expr.
+			return false
+		}
+	case strings.HasSuffix(before, ".") && !strings.HasSuffix(before, ".."):
+		word.form = dotted
+	case declaringWord[nameOf(previous)]:
 		// Only an impl that a macro or a doc test writes makes a use of a name by declaring it.
-		return before[1] == "fn" && s.Parent().Kind() == tree.Trait
+		return previous == "fn" && s.Parent().Kind() == tree.Trait
 	}
 	if use.IsEmbedded && !r.isOpenToDocTests(s, use.From) {
 		return false
@@ -229,7 +239,8 @@ func (r *rules) mayQualify(use shape, s core.Symbol) bool {
 const maxAliases = 4
 
 func (r *rules) mayStandFor(name tree.Name, names []tree.Name, depth int) bool {
-	mayBeMade := !isPrimitive(name) && (r.macros().items[name] || r.macros().items[nameOf(rusttree.AnyAlias)])
+	mayBeMade := !isPrimitive(name) && len(r.macros().writers) > 0 && len(r.Named(tree.Rust, name)) == 0 ||
+		r.macros().mayBeWritten(name)
 	if name == 0 || depth == 0 || slices.Contains(names, name) || mayBeMade {
 		return true
 	}

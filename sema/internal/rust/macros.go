@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -10,40 +11,59 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// macroIndex is what the workspace's macros are called, and what those write whose calls are not all expanded.
+// macroIndex is what the workspace's macros are called, and which of them have calls that are not expanded.
 type macroIndex struct {
 	named      map[tree.Name][]core.Symbol // macro_rules macros, and procedural derives under the name that they derive
 	expanded   map[tree.Name]bool
-	unexpanded map[tree.Name]bool
-	items      map[tree.Name]bool
-	implements map[tree.Name]bool // by the trait's name
+	unexpanded map[core.Symbol]bool
+	writers    []*core.File // those that define a macro which may write items that we do not see
 }
 
 func newMacroIndex(files []*core.File) *macroIndex {
-	index := &macroIndex{
-		named: map[tree.Name][]core.Symbol{}, expanded: map[tree.Name]bool{}, unexpanded: map[tree.Name]bool{},
-		items: map[tree.Name]bool{}, implements: map[tree.Name]bool{},
-	}
-	var unexpanded []tree.Name
+	index := &macroIndex{expanded: map[tree.Name]bool{}}
 	for _, file := range files {
 		index.addMacros(file)
-		for section := range file.Outline.Root().Children() {
-			if section.Kind() != tree.Section || section.Text() != rusttree.Calls {
-				continue
+	}
+	var unexpanded, amongItems []core.Symbol
+	anywhere := map[tree.Name]bool{}
+	for _, file := range files {
+		mayWrite := false
+		for called := range callsIn(file).Children() {
+			namesakes := index.named[called.Name()]
+			switch called.Role() {
+			case rusttree.Expanded:
+				index.expanded[called.Name()] = true
+			case rusttree.Unmatched:
+				unexpanded = append(unexpanded, core.Keep(namesakes, func(s core.Symbol) bool { return s.File == file })...)
+			default:
+				anywhere[called.Name()], mayWrite = true, mayWrite || len(namesakes) > 0
 			}
-			for called := range section.Children() {
-				if called.Role() == rusttree.Expanded {
-					index.expanded[called.Name()] = true
-				} else {
-					unexpanded = append(unexpanded, called.Name())
-				}
+		}
+		if mayWrite {
+			for _, call := range unreadCallsIn(file) {
+				amongItems = append(amongItems, index.named[call.Child(role.Callee).LastName().Name()]...)
 			}
 		}
 	}
-	for i := 0; i < len(unexpanded); i++ {
-		unexpanded = index.addUnexpanded(unexpanded, unexpanded[i])
+	for name := range anywhere {
+		unexpanded = append(unexpanded, core.Keep(index.named[name], mayLeaveScope)...)
 	}
+	index.unexpanded = index.withCallees(unexpanded)
+	for macro := range index.withCallees(amongItems) {
+		index.writers = append(index.writers, macro.File)
+	}
+	slices.SortFunc(index.writers, func(a, b *core.File) int { return cmp.Compare(a.Path, b.Path) })
+	index.writers = slices.Compact(index.writers)
 	return index
+}
+
+func callsIn(file *core.File) (calls tree.Node) {
+	for section := range file.Outline.Root().Children() {
+		if section.Kind() == tree.Section && section.Text() == rusttree.Calls {
+			calls = section
+		}
+	}
+	return calls
 }
 
 func (index *macroIndex) addMacros(file *core.File) {
@@ -57,25 +77,40 @@ func (index *macroIndex) addMacros(file *core.File) {
 	}
 }
 
-// addUnexpanded notes what the macros of a name write, and appends those that they call to pending.
-func (index *macroIndex) addUnexpanded(pending []tree.Name, name tree.Name) []tree.Name {
-	if index.unexpanded[name] {
-		return pending
-	}
-	index.unexpanded[name] = true
-	for _, macro := range index.named[name] {
-		for word := range macro.Node().Children() {
-			switch word.Role() {
-			case rusttree.WritesItem:
-				index.items[word.Name()] = true
-			case rusttree.WritesImpl:
-				index.implements[word.Name()] = true
-			case rusttree.CallsMacro:
-				pending = append(pending, word.Name())
+// withCallees returns some macros, and all that their rules may call.
+func (index *macroIndex) withCallees(pending []core.Symbol) map[core.Symbol]bool {
+	reached := map[core.Symbol]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if macro := pending[0]; !reached[macro] {
+			reached[macro] = true
+			for callee := range macro.Node().All(rusttree.CallsMacro) {
+				isInReach := func(s core.Symbol) bool { return s.File == macro.File || mayLeaveScope(s) }
+				pending = append(pending, core.Keep(index.named[callee.Name()], isInReach)...)
 			}
 		}
 	}
-	return pending
+	return reached
+}
+
+// mayLeaveScope reports whether a macro may be called outside the text that follows it in its block or inline module
+// (the Reference, "Scoping, exporting, and importing").
+func mayLeaveScope(macro core.Symbol) bool {
+	holder := macro.Parent()
+	if holder.IsFile() || attribute(macro.Node(), words.macroExport).Exists() || hasMacroUse(holder) {
+		return true
+	}
+	for n := range holder.Node().Subtree() {
+		isMounting := n.Kind() == tree.Module && n.Modifiers().Has(mod.Forward)
+		if isMounting || n.Kind() == tree.ImportItem && n.Child(role.Path).LastName().Name() == macro.Name() {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeWritten reports whether a macro that is not expanded may declare a name, or implement a trait of that name.
+func (index *macroIndex) mayBeWritten(name tree.Name) bool {
+	return slices.ContainsFunc(index.writers, func(file *core.File) bool { return file.Outline.MayMention(name) })
 }
 
 // isTemplate reports whether a name stands in the rules of a macro that is called, and expanded wherever it is.
@@ -85,7 +120,7 @@ func (r *rules) isTemplate(name tree.Node) bool {
 	if macro.Kind() != tree.Macro || macro.Has(mod.Scoped) {
 		return false
 	}
-	return index.expanded[macro.Name()] && !index.unexpanded[macro.Name()] && !r.catalog().renamed[macro.Name()]
+	return index.expanded[macro.Name()] && !index.unexpanded[macro] && !r.catalog().renamed[macro.Name()]
 }
 
 func derivedName(function core.Symbol) tree.Name {
@@ -145,9 +180,13 @@ func (r *rules) startOfReach(macro, scope core.Symbol) (offset uint32, reaches b
 
 func (r *rules) exportsMacros(module core.Symbol) bool {
 	return r.macroUses.Get(r.Resolver, module, func() bool {
-		holders := []tree.Node{r.mountingOf(module).Node(), module.Node(), module.Node().Child(role.Members)}
-		return slices.ContainsFunc(holders, func(holder tree.Node) bool { return attribute(holder, words.macroUse).Exists() })
+		return hasMacroUse(r.mountingOf(module)) || hasMacroUse(module)
 	})
+}
+
+func hasMacroUse(module core.Symbol) bool {
+	n := module.Node()
+	return attribute(n, words.macroUse).Exists() || attribute(n.Child(role.Members), words.macroUse).Exists()
 }
 
 // exportedMacro returns what #[macro_export] or #[proc_macro_derive] puts in the root of a crate.

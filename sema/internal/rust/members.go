@@ -52,7 +52,8 @@ func (b *body) findMethod(receiver *core.Type, name tree.Name) candidate {
 				return p.conclude(found)
 			}
 		}
-		p.passed = p.passed || last.Is(core.Named) && !last.Symbol.IsBuiltIn() && b.mayGenerateMember(last, name)
+		p.passed = p.passed || last.Is(core.Named) && !last.Symbol.IsBuiltIn() &&
+			(b.hasUnknownMacro(last.Symbol) || b.mayWriteMember(last, name))
 		p.isWrapped = p.isWrapped || last.Symbol.IsBuiltIn() && smartPointers[last.Symbol.Name()]
 	}
 	return p.fallBack(last)
@@ -229,7 +230,7 @@ func (p *probe) conclude(found candidate) candidate {
 	switch {
 	case slices.ContainsFunc(p.possible, earlier):
 		found.doubt = core.UnknownReceiver
-	case !found.member.IsOutside() && (p.passed || slices.ContainsFunc(p.generated, earlier)):
+	case !found.member.IsOutside() && (p.passed || p.mayBeHidden(found) || slices.ContainsFunc(p.generated, earlier)):
 		found.doubt = core.UnknownMacro
 	case found.self.Is(core.Outside):
 		found.doubt = core.UnseenBase
@@ -237,6 +238,11 @@ func (p *probe) conclude(found candidate) candidate {
 		found.doubt = core.ExternalOverload
 	}
 	return found
+}
+
+// mayBeHidden reports whether a macro may write an inherent item, which comes before that of a trait.
+func (p *probe) mayBeHidden(found candidate) bool {
+	return found.member.Parent().Kind() == tree.Trait && isWorkspaceType(found.self) && p.mayWriteMember(found.self, p.name)
 }
 
 // smartPointers are those for which an outside trait often has an impl of its own, which comes first.

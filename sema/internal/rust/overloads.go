@@ -35,7 +35,7 @@ func (b *body) target(use traitUse) core.Answer {
 			answer.Targets = append(answer.Targets, target)
 		}
 	}
-	generated := b.macros().items[declared.Name()] || b.catalog().derived[declared.Parent().Name()]
+	generated := b.macros().mayBeWritten(declared.Name()) || b.catalog().derived[declared.Parent().Name()]
 	switch subject := b.shallow(use.trait.Arg(0)); {
 	case chosen.source == assumed || chosen.source == builtIn:
 		answer = core.Found(declared)

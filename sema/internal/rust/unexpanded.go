@@ -20,6 +20,17 @@ func mayWriteItems(call tree.Node) bool {
 	return !isRead && !rusttree.IsExpanded(call) && name.Text() != "compile_error"
 }
 
+// unreadCallsIn returns the calls among the items of a file that may declare more than the tree shows.
+func unreadCallsIn(file *core.File) (calls []tree.Node) {
+	file.Outline.Root().Walk(func(n tree.Node) bool {
+		if n.Kind() == tree.MacroCall && n.Role() == role.None && mayWriteItems(n) {
+			calls = append(calls, n)
+		}
+		return n.Role() != role.Value
+	})
+	return calls
+}
+
 // doubtOf tells why a declaration may not be there as it is written.
 func (r *rules) doubtOf(s core.Symbol) core.Doubt {
 	switch {
@@ -106,12 +117,11 @@ func (r *rules) mayNotBeAUse(name tree.Node) bool {
 // mayGenerate reports whether a macro that is called among the items of a scope, and not expanded, may write a name.
 func (r *rules) mayGenerate(owner core.Symbol, name tree.Name) bool {
 	// The macros that a library takes from others are not in its index.
-	return (owner.InLibrary() && owner.Kind() == tree.Impl || r.macros().items[name]) && r.scopeOf(owner).hasMacros
+	return r.scopeOf(owner).hasMacros && (owner.InLibrary() && owner.Kind() == tree.Impl || r.macros().mayBeWritten(name))
 }
 
-// mayGenerateMember is mayGenerate for the inherent impls of a type, and the module that declares it.
-func (r *rules) mayGenerateMember(t *core.Type, name tree.Name) bool {
+// mayWriteMember is mayGenerate for the inherent impls of a type, and the module that declares it.
+func (r *rules) mayWriteMember(t *core.Type, name tree.Name) bool {
 	writes := func(owner core.Symbol) bool { return r.mayGenerate(owner, name) }
-	return r.hasUnknownMacro(t.Symbol) || writes(moduleOf(t.Symbol)) ||
-		slices.ContainsFunc(r.implsOn(headOf(t)).blocks, writes)
+	return writes(moduleOf(t.Symbol)) || slices.ContainsFunc(r.implsOn(headOf(t)).blocks, writes)
 }

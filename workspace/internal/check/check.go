@@ -30,7 +30,7 @@ type Finding struct {
 func (f *Finding) Advice() string {
 	advice := f.Message
 	if f.Conflict.Exists() && !f.Conflict.IsOutside() {
-		advice += fmt.Sprintf(" (see %s)", f.At.File.State().PlaceOf(f.Conflict).Citation())
+		advice += fmt.Sprintf(" (see %s)", f.At.File.State().Cited(f.Conflict).Citation())
 	}
 	switch {
 	case f.Import.Title != "":

@@ -112,10 +112,39 @@ func (p Place) in(state *index.State, f *index.File, preferred func(index.Decl) 
 	if len(named) > 0 {
 		return firstNamed(prefer(named, preferred)), nil
 	}
-	if around := f.SymbolAround(span); around.Exists() {
+	around := f.SymbolAround(span)
+	if made := madeAt(state, around, span); len(made) > 0 {
+		return Entities(prefer(made, preferred)), nil
+	}
+	if around.Exists() {
 		return []index.Decl{around}, nil
 	}
 	return nil, nil
+}
+
+// madeAt returns the symbols that a macro makes with the first name in a span of its body that it declares.
+func madeAt(state *index.State, macro index.Decl, span tree.Span) (made []index.Decl) {
+	if !macro.Exists() || macro.Kind() != tree.Macro {
+		return nil
+	}
+	line := index.Place{File: macro.Written(), Span: span}
+	for _, word := range tree.Words(line.File.Lines().Line(line.Line())) {
+		key := macro.File.Language.NameOf(word)
+		for _, f := range state.FilesMentioning(macro.File.Language, key) {
+			for d := range f.Symbols() {
+				if d.Key() != key || !d.Raw().Synthetic {
+					continue
+				}
+				if name := d.Cited(); name.File == line.File && name.Start <= span.End && span.Start <= name.End {
+					made = append(made, d)
+				}
+			}
+		}
+		if len(made) > 0 {
+			break
+		}
+	}
+	return made
 }
 
 func (p Place) cursorIn(f *index.File) uint32 {
@@ -148,8 +177,9 @@ func (p Place) HasName(state *index.State, d index.Decl) bool {
 		if p.Line < 1 || p.Line > f.LineCount {
 			return false
 		}
-		if name := d.NamePlace(); p.Column == 0 {
-			return name.File == f && name.Line() == p.Line-1
+		if p.Column == 0 {
+			isHere := func(name index.Place) bool { return name.File == f && name.Line() == p.Line-1 }
+			return isHere(d.NamePlace()) || isHere(d.Cited())
 		}
 		lines := f.Lines()
 		cursor := lines.Offset(p.Line-1, p.Column-1, text.CodePoints) - lines.Start(p.Line-1)
