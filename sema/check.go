@@ -101,3 +101,9 @@ func (r *Resolver) findingOf(found core.Finding) Finding {
 	}
 	return finding
 }
+
+// IsLeftOut reports whether only inactive code takes a file into a build.
+func (r *Resolver) IsLeftOut(file *File) bool {
+	rules, knows := r.ask(file).(interface{ IsLeftOut(*File) bool })
+	return knows && rules.IsLeftOut(file)
+}

@@ -88,7 +88,7 @@ func (r *rules) alternativeRoots(path usePath, ns namespace) (all []alternative)
 	from := r.Enclosing(first)
 	switch {
 	case first.Kind() == tree.Keyword && first.Name() == words.crate:
-		for i, at := range r.graphOf(from.File).placements(from.File) {
+		for i, at := range r.placements(from.File) {
 			all = appendAlternatives(all, []alternative{{binding: binding{symbol: at.crate.root.Top()}}}, i > 0)
 		}
 		return all
@@ -130,7 +130,7 @@ func (r *rules) alternativeSteps(containers []alternative, segment tree.Node, ns
 			all = appendAlternatives(all, []alternative{{binding: r.step(container.binding, segment, ns)}}, container.isOther)
 			continue
 		}
-		for i, at := range r.graph.placements(module.File) {
+		for i, at := range r.placements(module.File) {
 			parent := alternative{binding{symbol: moduleOf(cmp.Or(at.mounting.Parent(), at.mounting))}, i > 0}
 			all = appendAlternatives(all, []alternative{parent}, container.isOther)
 		}

@@ -21,6 +21,9 @@ func (r *rules) CheckUse(name tree.Node, answer core.Answer) core.Finding {
 	if !found.Exists() && name.Kind() == tree.Ident && !answer.Local.Exists() {
 		found = r.checkPath(name, answer)
 	}
+	if !found.Exists() {
+		found = r.checkGenericCount(name, answer)
+	}
 	if !found.Exists() || !r.isCompiledAsWritten(name) {
 		return core.Finding{}
 	}
@@ -91,6 +94,9 @@ func (r *rules) isCompiled(file *core.File) bool {
 	}
 	return r.isMountedForSure(file)
 }
+
+// IsLeftOut reports whether each module that leads to a file is under a cfg that does not hold.
+func (r *rules) IsLeftOut(file *core.File) bool { return r.placeOf(file).inactive }
 
 // codeMacros are the outside macros whose arguments are expressions, and which declare nothing.
 var codeMacros = nameSet(`anyhow bail ensure eyre trace debug info warn error ready join try_join select assert
@@ -194,6 +200,35 @@ func (r *rules) checkCount(name tree.Node, target core.Symbol) core.Finding {
 	}
 	arity := core.Arity{Least: params, Most: params}
 	return core.Findingf(core.WrongArguments, name, "%s takes %s, not %d", r.title(target), arity, arguments)
+}
+
+// checkGenericCount compares a type or trait with its generic parameters. Only in an expression can they all be left
+// out (the Reference, "Paths in types").
+func (r *rules) checkGenericCount(name tree.Node, answer core.Answer) core.Finding {
+	target, whole := answer.First(), name.Whole()
+	isItem := target.Kind().IsType() && holdsItems(target.Parent()) && !target.IsOutside()
+	if !isItem || answer.Doubt != core.NoDoubt || len(answer.Targets) > 1 || name.Kind() != tree.Ident {
+		return core.Finding{}
+	}
+	given, wanted := 0, core.Arity{}
+	for argument := range whole.All(role.Argument) {
+		if argument.Kind() != tree.Labeled {
+			given++
+		}
+	}
+	for param := range target.Node().All(role.TypeParam) {
+		wanted.Most++
+		if !param.Child(role.Value).Exists() {
+			wanted.Least++
+		}
+	}
+	isInferred := namespaceOf(whole) != types || isPrefix(whole) || whole.Parent().Kind() == tree.New
+	if wanted.Least <= given && given <= wanted.Most || given == 0 && isInferred || whole.Op() == token.LParen ||
+		countOf(target.Node(), role.TypeParam) < 0 || importItemAround(whole).Exists() || !r.isSole(target) {
+		return core.Finding{}
+	}
+	message := "%s takes %s in angle brackets, not %d"
+	return core.Findingf(core.WrongArguments, name, message, target.Text(), wanted, given).Against(target)
 }
 
 // checkFields compares a struct literal or pattern with the fields of its type (the Reference, "Struct expressions").

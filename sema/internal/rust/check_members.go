@@ -80,7 +80,8 @@ func (b *body) hasKnownFields(steps []*core.Type, name tree.Name) bool {
 		return field.Exists() && !b.isHidden(field, b.owner) ||
 			t.Is(core.Named) && !t.Symbol.IsBuiltIn() && !b.isSure(t.Symbol)
 	}
-	isEnd := last.Names(b.std.option) || last.Names(b.std.result) || last.Is(core.Array) || b.hasKnownImpls(last)
+	isEnd := last.Names(b.std.option) || last.Names(b.std.result) || last.Is(core.Array) || b.hasKnownImpls(last) ||
+		b.libraryLacks(last, name, true)
 	return isEnd && !slices.ContainsFunc(steps, isOpen)
 }
 
@@ -102,7 +103,8 @@ func (b *body) hasKnownMethods(steps []*core.Type, name tree.Node) bool {
 		case i < len(steps)-1 && t.Is(core.Named) && t.Symbol.IsBuiltIn() && plainPointers[t.Symbol.Name()]:
 		case t.Is(object), t.Is(opaque), t.Is(core.Parameter) && (t.Symbol == b.owner || t.Symbol == b.owner.Parent()):
 			traits = b.boundsOf(t)
-		case b.hasKnownImpls(t) && (!isPinProjected(t.Symbol.Node()) || !strings.HasPrefix(name.Text(), "project")):
+		case b.libraryLacks(t, name.Name(), i == len(steps)-1),
+			b.hasKnownImpls(t) && (!isPinProjected(t.Symbol.Node()) || !strings.HasPrefix(name.Text(), "project")):
 			for _, block := range b.index(t.Symbol.Name()).traitImpls[t.Symbol] {
 				traits = append(traits, b.implOf(block).trait)
 			}
@@ -151,6 +153,36 @@ func (b *body) hasKnownImpls(t *core.Type) bool {
 		!slices.ContainsFunc(b.implsOn(headOf(t)).blocks, isRewritten)
 }
 
+// libraryLacks reports whether a library gives its type no member of a name, whichever of its features are on.
+// The last type that a value dereferences to must also have no Deref that we have missed.
+func (b *body) libraryLacks(t *core.Type, name tree.Name, isLast bool) bool {
+	if !isLibraryType(t) || !b.isSole(t.Symbol) || b.hasUnknownMacro(t.Symbol) {
+		return false
+	}
+	files := b.libraryOf(t.Symbol.File).everyFile()
+	mayBring := func(block core.Symbol) bool {
+		trait := block.Node().Child(role.Base).LastName()
+		home := b.path(block.Node().Child(role.Base), types).symbol.File
+		isPlain := plainTraits[trait.Name()] && (!isLast || trait.Text() != "Deref") || slices.Contains(files, home)
+		return mayBeRewritten(block.Node()) || trait.Exists() && !isPlain
+	}
+	mayGive := func(file *core.File) bool {
+		if file == nil || file.Outline.Damaged() || file.Outline.MayMention(name) {
+			return true
+		}
+		if !file.Outline.MayMention(t.Symbol.Name()) {
+			return false
+		}
+		for s := range file.Symbols() {
+			if s.Kind() == tree.Impl && writtenSelf(s) == t.Symbol.Name() && mayBring(s) {
+				return true
+			}
+		}
+		return len(unreadCallsIn(file)) > 0
+	}
+	return !slices.ContainsFunc(files, mayGive)
+}
+
 // findFilesWithMacros returns the files in which a macro that is not expanded stands among items.
 func findFilesWithMacros(p *core.Program) []*core.File {
 	return core.Keep(p.Files(tree.Rust), func(file *core.File) bool { return len(unreadCallsIn(file)) > 0 })
@@ -172,7 +204,7 @@ func (b *body) checkAssociated(name tree.Node, steps []*core.Type, unusable core
 			return core.Finding{}
 		}
 	}
-	if b.mayImportBlanketTrait(name.Name()) {
+	if b.mayImportBlanketTrait(name.Name(), slices.ContainsFunc(steps, isLibraryType)) {
 		return core.Finding{}
 	}
 	return found
@@ -217,7 +249,7 @@ var boundedTraits = nameSet(`Context WrapErr OptionExt Itertools FutureExt TryFu
 
 // mayImportBlanketTrait reports whether an import in sight may be a trait of every type, or one that leads nowhere.
 // There is no use in writing the name of such a trait, so a file that does imports something else.
-func (b *body) mayImportBlanketTrait(member tree.Name) bool {
+func (b *body) mayImportBlanketTrait(member tree.Name, isForLibrary bool) bool {
 	mayBe := func(leaf *imported) bool {
 		target, last := b.importTarget(leaf, types), leaf.segments[len(leaf.segments)-1]
 		switch {
@@ -230,7 +262,7 @@ func (b *body) mayImportBlanketTrait(member tree.Name) bool {
 		case leaf.glob || target.outside == 0:
 			return leaf.glob || isCapitalized(last) && !b.inAnyNamespace(leaf.usePath).exists()
 		}
-		return isCapitalized(last) && !boundedTraits[target.outside] && !b.isWrittenAgain(leaf)
+		return isCapitalized(last) && (isForLibrary || !boundedTraits[target.outside]) && !b.isWrittenAgain(leaf)
 	}
 	for _, trait := range core.Keep(b.traitsAround(b.owner), core.Symbol.InLibrary) {
 		if len(trait.Declared(member)) > 0 || b.scopeOf(trait).hasMacros {

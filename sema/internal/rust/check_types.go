@@ -152,6 +152,9 @@ func (b *body) takerOf(value tree.Node) core.Symbol {
 // cannotCoerce follows the Reference, "Type coercions".
 func (b *body) cannotCoerce(actual, declared *core.Type) bool {
 	actual = b.shallow(actual)
+	if actual.Is(core.Reference) && declared.Is(core.Reference) && actual.Modifiers < declared.Modifiers {
+		return true
+	}
 	if !actual.Is(core.Reference) || !declared.Is(core.Reference) || !isRigid(declared.Arg(0)) {
 		return b.differs(actual, declared)
 	}
@@ -165,14 +168,15 @@ func (b *body) cannotCoerce(actual, declared *core.Type) bool {
 }
 
 // rigidTypes are the standard ones that the model never puts in the place of another.
-var rigidTypes = nameSet("Option Result Vec String Box Arc Rc Path PathBuf HashMap HashSet BTreeMap Duration")
+var rigidTypes = nameSet(`Option Result Vec String Box Arc Rc Path PathBuf HashMap HashSet BTreeMap Duration Pin NonNull
+	Poll Waker Cell RefCell UnsafeCell Mutex RwLock VecDeque Instant OsString Cow PhantomData`)
 
 // isRigid reports whether no coercion changes the head of a type, and no other head can stand for it.
 func isRigid(t *core.Type) bool {
 	if t.Is(core.Named) {
 		return !t.Symbol.IsBuiltIn() && !isExcluded(t.Symbol) || rigidTypes[t.Symbol.Name()]
 	}
-	return t.Is(core.Builtin) && !isNever(t) || t.Is(core.Tuple) || t.Is(core.Reference)
+	return t.Is(core.Builtin) && !isNever(t) || t.Is(core.Tuple) || t.Is(core.Reference) || t.Is(core.Pointer)
 }
 
 // differs reports whether a type surely is not the declared one. What is inferred of the latter does not count,
@@ -185,7 +189,9 @@ func (tb *table) differs(actual, declared *core.Type) bool {
 	case isVariable(actual):
 		return !tb.isOpen(actual) && tb.classOf(actual) != tb.classOf(declared)
 	case !isRigid(actual):
-		return false
+		return actual.Is(core.Parameter)
+	case declared.Is(core.Pointer) && (actual.Is(core.Reference) || actual.Is(core.Pointer)):
+		return tb.differs(actual.Arg(0), declared.Arg(0))
 	case actual.Form != declared.Form || actual.Name != declared.Name || actual.Symbol.Name() != declared.Symbol.Name():
 		return true
 	case actual.Is(core.Reference):

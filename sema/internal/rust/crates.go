@@ -87,7 +87,7 @@ func (g *crateGraph) place(file *core.File, at *placement) {
 	switch {
 	case g.places[file] == nil:
 		g.places[file] = at
-	case slices.ContainsFunc(g.placements(file), isKnown):
+	case isKnown(g.places[file]) || slices.ContainsFunc(g.further[file], isKnown):
 		return
 	default:
 		enlist(&g.further, file, at)
@@ -123,11 +123,6 @@ func (g *crateGraph) mount(declaration core.Symbol, at *placement) {
 			placeBelow(child, folder, true)
 		}
 	}
-}
-
-// placements returns each place of a file. It is resolved in the first.
-func (g *crateGraph) placements(file *core.File) []*placement {
-	return append([]*placement{g.places[file]}, g.further[file]...)
 }
 
 func (g *crateGraph) mountPostponed() {
@@ -263,7 +258,15 @@ func (r *rules) placeOf(file *core.File) *placement {
 	if l := r.libraryOf(file); l != nil {
 		return l.placeOf(file)
 	}
-	return r.graphOf(file).places[file]
+	if at := r.graphOf(file).places[file]; at != nil {
+		return at
+	}
+	return r.guests[file]
+}
+
+// placements returns each place of a file. It is resolved in the first.
+func (r *rules) placements(file *core.File) []*placement {
+	return append([]*placement{r.placeOf(file)}, r.graph.further[file]...)
 }
 
 func (r *rules) crateOf(s core.Symbol) *crate { return r.placeOf(s.File).crate }

@@ -255,7 +255,7 @@ func (r *rules) canUse(from, s core.Symbol) bool {
 	if from.Kind() == tree.Macro || !r.isMountedForSure(from.File) || !r.isMountedForSure(s.File) {
 		return true
 	}
-	places := r.graph.placements(from.File)
+	places := r.placements(from.File)
 	if !slices.ContainsFunc(places, func(at *placement) bool { return r.sees(at.crate, s.File) }) {
 		return false
 	}
@@ -269,7 +269,7 @@ func (r *rules) sees(from *crate, file *core.File) bool {
 	if owner == nil || file.Outside || owner.Kind != project.Cargo || owner.Unread != "" {
 		return true
 	}
-	return slices.ContainsFunc(r.graph.placements(file), func(at *placement) bool {
+	return slices.ContainsFunc(r.placements(file), func(at *placement) bool {
 		to := at.crate
 		if to == from || r.graph.libraries[to.project] != to {
 			return to == from

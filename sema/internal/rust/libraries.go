@@ -19,6 +19,8 @@ type library struct {
 	find    func(path string) *core.File
 	catalog func() *catalog
 	macros  func() *macroIndex
+
+	everyFile func() []*core.File // of any build; nil stands for those that are not at hand
 }
 
 // maxLibraryFiles bounds the files of one crate that are searched for impls and macros.
@@ -43,7 +45,10 @@ func newLibrary(all core.Libraries, file *core.File) *library {
 	root := cmp.Or(l.find(target.Root), file)
 	l.root = &placement{crate: &crate{target, root, owner}, namespace: target.Name, folder: path.Dir(root.Path)}
 	l.places.Store(root, l.root)
-	files := sync.OnceValue(l.activeFiles)
+	files := sync.OnceValue(func() []*core.File {
+		return core.Keep(l.files(isExcluded), func(file *core.File) bool { return file != nil })
+	})
+	l.everyFile = sync.OnceValue(func() []*core.File { return l.files(func(core.Symbol) bool { return false }) })
 	l.catalog = sync.OnceValue(func() *catalog { return newCatalog(files()) })
 	l.macros = sync.OnceValue(func() *macroIndex { return newMacroIndex(files()) })
 	return l
@@ -67,14 +72,21 @@ func (l *library) mount(declaration core.Symbol) *core.File {
 	return child
 }
 
-func (l *library) activeFiles() []*core.File {
+// files returns those of the modules that are not skipped, with nil for one that is not read.
+func (l *library) files(skips func(core.Symbol) bool) []*core.File {
 	files := []*core.File{l.root.crate.root}
 	for i := 0; i < len(files); i++ {
+		if files[i] == nil {
+			continue
+		}
 		for s := range files[i].Symbols() {
-			if !isMounting(s) || isExcluded(s) || s.Has(mod.Test) || len(files) >= maxLibraryFiles {
+			if !isMounting(s) || skips(s) || s.Has(mod.Test) {
 				continue
 			}
-			if child := l.mount(s); child != nil && !slices.Contains(files, child) {
+			if len(files) >= maxLibraryFiles {
+				return append(files, nil)
+			}
+			if child := l.mount(s); !slices.Contains(files, child) {
 				files = append(files, child)
 			}
 		}

@@ -23,6 +23,7 @@ func (r *rules) FixedName(s core.Symbol) string {
 
 // AdaptRename writes out each shorthand: in "Point { x }", x stands for both a field and a variable.
 func (r *rules) AdaptRename(rename *core.Rename) {
+	r.refuseInDocTests(rename)
 	for _, name := range rename.Uses {
 		field := name.Ancestor(tree.Labeled)
 		span, text := field.Span(), name.File().Text

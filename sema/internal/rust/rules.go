@@ -53,6 +53,7 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 			Resolver: r, shared: common, scopes: map[core.Symbol]*scope{}, settled: map[lookup]binding{},
 			traits: map[core.Symbol]map[core.Symbol]bool{}, signatures: map[core.Symbol]*signature{},
 			impls: map[core.Symbol]*impl{}, implIndexes: map[*library]*implIndex{},
+			docTests: map[*core.File][]*docTest{}, guests: map[*core.File]*placement{},
 		}
 	}
 }
@@ -70,6 +71,8 @@ type rules struct {
 	signatures  map[core.Symbol]*signature
 	impls       map[core.Symbol]*impl
 	implIndexes map[*library]*implIndex // under nil, that of the workspace and the model
+	docTests    map[*core.File][]*docTest
+	guests      map[*core.File]*placement // of the doc tests that have been parsed
 
 	lookups         core.Memo[lookup, binding]
 	imports         core.Memo[importKey, binding]

@@ -161,6 +161,8 @@ func headOf(t *core.Type) head {
 
 func isWorkspaceType(t *core.Type) bool { return t.Is(core.Named) && !t.Symbol.IsOutside() }
 
+func isLibraryType(t *core.Type) bool { return t.Is(core.Named) && t.Symbol.InLibrary() }
+
 // isAbstract reports whether all that is known of t is its bounds.
 func isAbstract(t *core.Type) bool {
 	return t.Is(core.Parameter) || t.Is(projection) || t.Is(opaque) || t.Is(object)

@@ -103,10 +103,13 @@ func (c *checker) tree(f *index.File) (findings []Finding, _ error) {
 }
 
 func syntaxErrors(f *index.File) (findings []Finding) {
+	// The compiler does not read such a file, though that of another build would.
+	isLeftOut := false
+	_ = f.Ask(func(r *sema.Resolver) { isLeftOut = r.IsLeftOut(f.Sema) })
 	for _, p := range f.Outline.Problems {
 		if p.Code == tree.SyntaxError {
 			problem := index.Problem{Code: p.Code.String(), Message: p.Message, At: f.Locate(p.Span)}
-			findings = append(findings, Finding{Problem: problem})
+			findings = append(findings, Finding{Problem: problem, IsWarning: isLeftOut})
 		}
 	}
 	return findings

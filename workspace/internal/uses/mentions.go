@@ -53,21 +53,33 @@ func leadsIn(f *index.File, text string, start uint32, filter *Filter, doubt sem
 	}
 }
 
-// unexplained makes a lead of each name that is neither in the tree, nor in a comment or a string, and of those in doc tests.
-func unexplained(f *index.File, filter *Filter, visit func(*sema.Way)) {
-	detail := f.Detail()
-	for _, span := range detail.Embedded {
+// embedded visits the ways in a file's doc tests. Each name there whose meaning is not sure makes a lead.
+func embedded(f *index.File, filter *Filter, meanings map[tree.Span][]sema.Reference, visit func(*sema.Way)) {
+	for _, span := range f.Detail().Embedded {
 		code := f.Locate(span).Text()
 		leadsIn(f, code, span.Start, filter, sema.Unparsed, func(way *sema.Way) {
 			if way.Source.IsFile() {
 				// A doc test runs by itself, and not for those who use its file.
 				way.Phase = sema.AsScript
 			}
-			way.Pattern.IsEmbedded = true
-			way.Pattern.Before = textBefore(code, way.Span.Start-span.Start)
-			visit(way)
+			references, isSure := meanings[way.Span]
+			if !isSure {
+				way.Pattern.IsEmbedded = true
+				way.Pattern.Before = textBefore(code, way.Span.Start-span.Start)
+				visit(way)
+			}
+			for _, reference := range references {
+				reference.Span, reference.Source = way.Span, way.Source
+				way.Reference, way.To, way.Pattern, way.Note = reference, reference.Target, nil, "a doc test"
+				visit(way)
+			}
 		})
 	}
+}
+
+// unexplained makes a lead of each name that is neither in the tree, nor in a comment or a string.
+func unexplained(f *index.File, filter *Filter, visit func(*sema.Way)) {
+	detail := f.Detail()
 	known := explained(detail)
 	for start, part := range textsOf(f) {
 		if filter != nil && !known.lacksAny(part, start, filter.Names) {

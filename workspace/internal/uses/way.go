@@ -74,8 +74,10 @@ func Reading(f *index.File, filter *Filter, visit func(*Way)) (read []*sema.File
 		way.Way, way.At = *found, f.Locate(found.Span)
 		visit(way)
 	}
+	var meanings map[tree.Span][]sema.Reference
 	err := f.Ask(func(r *sema.Resolver) {
 		r.Ways(f.Sema, filter.wants, place)
+		meanings = r.Embedded(f.Sema, filter.wants)
 		read = r.BodiesRead()
 	})
 	switch {
@@ -84,6 +86,7 @@ func Reading(f *index.File, filter *Filter, visit func(*Way)) (read []*sema.File
 	case f.IsForm():
 		leftByForm(f, filter, bound, place)
 	default:
+		embedded(f, filter, meanings, place)
 		unexplained(f, filter, place)
 	}
 	return read, f.Check()
