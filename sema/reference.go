@@ -43,7 +43,8 @@ type Reference struct {
 }
 
 // nodesPerReference sizes the room for a file's references, which append would copy many times over.
-const nodesPerReference = 2
+// What macros write makes none, so no more nodes count than the text can have.
+const nodesPerReference, bytesPerNode = 2, 4
 
 // References returns a file's references by position.
 // If wanted is not nil, only the names that it accepts are resolved. The next call overwrites the result.
@@ -53,7 +54,7 @@ func (r *Resolver) References(file *File, wanted func(name tree.Node) bool) []Re
 	clear(r.references)
 	r.references = r.references[:0]
 	if wanted == nil {
-		r.references = slices.Grow(r.references, len(detail.Nodes)/nodesPerReference)
+		r.references = slices.Grow(r.references, min(len(detail.Nodes), int(detail.Size)/bytesPerNode)/nodesPerReference)
 	}
 	inactiveEnd := 0
 	for n := range detail.Root().Subtree() {

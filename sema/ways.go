@@ -51,6 +51,7 @@ type Way struct {
 	Keeper    Symbol // what keeps it, where a module uses it on import
 	Macro     Symbol // whose body has the name, if it is not written there
 	Direct    bool   // it gets to To, and to no override of that
+	InDocTest bool   // it is written as code there
 	inert     bool
 	Unnamed   bool // the name is that of something else, as a class's is for its constructor
 

@@ -31,7 +31,6 @@ type expander struct {
 	elsewhere   map[macroPath][]*definition
 	including   string // the file whose text is being parsed
 	calls       []call
-	spellings   []tree.Spelled // of the names that macros have written into a detail
 
 	origins    []origin // of the tokens of the expansion being parsed; nil for the file's own, none for an included one's
 	expansions int
@@ -45,6 +44,8 @@ type scratch struct {
 	pending  []piece   // of the rule being read
 	captured []capture // of the call being expanded; the first is none
 	bindings []int32   // by metavariable: its place in captured
+
+	spellings []tree.Spelled // of the names in the expansions that are being parsed for a detail
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -165,7 +166,7 @@ func (p *parser) expand(macro *definition, hygiene token.Kind, grammar func()) (
 		return nil, false
 	}
 	w := writers.Get().(*writer)
-	defer w.release()
+	defer w.release(len(p.spellings))
 	w.parser, w.macro, w.hygiene, w.site = p, macro, hygiene, p.Peek(-2).Span
 	if !w.write(chosen.transcriber) {
 		return nil, false
@@ -225,7 +226,8 @@ type writer struct {
 // writers keep their room for tokens, which would otherwise cost more than the rest of an expansion.
 var writers = sync.Pool{New: func() any { return new(writer) }}
 
-func (w *writer) release() {
+func (w *writer) release(spellings int) {
+	w.spellings = w.spellings[:spellings]
 	*w = writer{tokens: w.tokens[:0], origins: w.origins[:0]}
 	writers.Put(w)
 }

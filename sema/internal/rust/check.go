@@ -38,6 +38,8 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 		found = append(found, r.checkFields(n))
 	case kind == tree.Switch:
 		found = append(found, r.checkArms(n))
+	case kind == tree.Generic && n.Role() != role.Base:
+		found = append(found, r.checkBounds(n))
 	case kind == tree.ImportItem:
 		found = append(found, r.checkImportedTwice(n))
 	case kind.IsDeclaration():

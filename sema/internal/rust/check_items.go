@@ -19,9 +19,11 @@ func (r *rules) checkDeclaration(n tree.Node) []core.Finding {
 	case !r.isSure(s):
 		return nil
 	case s.Kind() == tree.Impl:
-		return []core.Finding{r.checkImpl(n)}
+		return []core.Finding{r.checkImpl(n), r.checkBounds(n.Child(role.Base))}
 	case isMounting(s) && !r.contents(s).Exists() && !r.mayBeWrittenByBuild(s):
 		return []core.Finding{core.Findingf(core.UnresolvedImport, n, "no file holds the module %s", s.Text())}
+	case s.Kind() == tree.Struct, s.Kind() == tree.Enum:
+		return []core.Finding{r.checkDuplicate(s, name), r.checkDerives(s, n)}
 	case isTraitImpl(s.Parent()):
 		return []core.Finding{r.checkDuplicate(s, name), r.checkImplMember(s, name)}
 	}

@@ -144,13 +144,30 @@ func (b *body) hasKnownImpls(t *core.Type) bool {
 	if !isWorkspaceType(t) || !b.isSole(t.Symbol) || b.hasUnknownMacro(t.Symbol) {
 		return false
 	}
+	// Only the crates in sight can give it what the code at hand can use.
 	mayBeHanded := func(file *core.File) bool {
-		return file.Outline.MayMention(t.Symbol.Name()) ||
-			file.Outline.MayMention(words.include) && b.crateOf(file.Top()) == b.crateOf(t.Symbol)
+		isIncluded := file.Outline.MayMention(words.include) && b.crateOf(file.Top()) == b.crateOf(t.Symbol)
+		return isIncluded || file.Outline.MayMention(t.Symbol.Name()) && b.sees(b.crateOf(b.owner), file) &&
+			slices.ContainsFunc(unreadCallsIn(file), func(call tree.Node) bool { return b.mayBeHanded(call, t.Symbol) })
 	}
 	isRewritten := func(block core.Symbol) bool { return mayBeRewritten(block.Node()) }
 	return !slices.ContainsFunc(b.filesWithMacros(), mayBeHanded) &&
 		!slices.ContainsFunc(b.implsOn(headOf(t)).blocks, isRewritten)
+}
+
+// mayBeHanded reports whether a call in an outline may give a macro the name of a type, or another for it.
+func (r *rules) mayBeHanded(call tree.Node, s core.Symbol) bool {
+	detail, span := r.Detail(r.FileOf(call)), call.Span()
+	if call.First().LastName().Is(tree.Synthetic) || span.End > detail.Size || len(r.macrosCalledBy(call)) > 0 {
+		return true
+	}
+	for _, word := range tree.Words(detail.Text[span.Start:span.End]) {
+		if word == "Self" || r.mayStandFor(nameOf(word), []tree.Name{s.Name()}, maxAliases) {
+			return true
+		}
+	}
+	// Among the members of an impl, it needs no name.
+	return r.Enclosing(call).Kind() == tree.Impl
 }
 
 // libraryLacks reports whether a library gives its type no member of a name, whichever of its features are on.

@@ -42,6 +42,8 @@ type group struct {
 	joined  *group // the one that it has become a part of
 	types   []*core.Type
 	unknown bool // any type may be among them
+
+	isPinned bool // the place of its first node alone decides that node's type
 }
 
 func (g *group) root() *group {
@@ -73,18 +75,21 @@ type flow struct {
 }
 
 func (b *body) newFlow() *flow {
-	f := &flow{b, map[tree.Node]*group{}}
-	pinned := map[tree.Node]bool{}
-	for _, met := range b.records {
+	f, room := &flow{b, make(map[tree.Node]*group, len(b.records))}, make([]group, len(b.records))
+	for i, met := range b.records {
 		if met.kind == isValue {
-			f.groups[met.node] = &group{}
+			f.groups[met.node] = &room[i]
 		}
-		pinned[met.node] = pinned[met.node] || met.kind == isExpected && b.isKnown(met.t)
+	}
+	for _, met := range b.records {
+		if met.kind == isExpected && f.groups[met.node] != nil && b.isKnown(met.t) {
+			f.groups[met.node].isPinned = true
+		}
 	}
 	for _, met := range b.records {
 		switch own := f.around(met.node); met.kind {
 		case isValue:
-			f.addValue(met, pinned[met.node])
+			f.addValue(met)
 		case isExpected:
 			own.add(met.t)
 		case isWritten:
@@ -105,12 +110,12 @@ func (f *flow) around(n tree.Node) *group {
 }
 
 // addValue ties a node to the operation that it is a part of, unless its place alone decides its type.
-func (f *flow) addValue(met record, isPinned bool) {
+func (f *flow) addValue(met record) {
 	n, own := met.node, f.around(met.node)
 	isKnown := f.isKnown(met.t)
 	own.add(met.t)
 	f.addNamed(n, isKnown)
-	if isPinned {
+	if f.groups[n].isPinned {
 		return
 	}
 	for _, taker := range takersOf(n) {
@@ -252,24 +257,30 @@ func (b *body) narrow() {
 	if len(open) == 0 {
 		return
 	}
-	f := b.newFlow()
+	f := &flow{body: b}
+	if slices.ContainsFunc(open, func(use memberUse) bool { return !b.isExact(use) }) {
+		f = b.newFlow()
+	}
 	among := map[int][]core.Symbol{}
-	for grown := true; grown; {
-		grown = false
-		held := map[*group]*typeSet{}
-		for _, use := range open {
+	for pending := open; len(pending) > 0; {
+		held, grown := map[*group]*typeSet{}, map[*group]bool{}
+		for _, use := range pending {
 			g := f.around(use.name)
 			if held[g] == nil {
 				held[g] = b.closureOf(g)
+			}
+			if g.unknown && !b.isExact(use) && b.answers[use.name.Index()].Doubt != core.External {
+				continue
 			}
 			for _, member := range b.membersAmong(use, held[g]) {
 				if !slices.Contains(among[use.name.Index()], member) {
 					enlist(&among, use.name.Index(), member)
 					f.addDeclaration(g, member)
-					grown = true
+					grown[g] = true
 				}
 			}
 		}
+		pending = core.Keep(open, func(use memberUse) bool { return grown[f.around(use.name)] })
 	}
 	b.among = map[int][]core.Symbol{}
 	for _, use := range open {
@@ -314,19 +325,28 @@ func (b *body) conclude(name tree.Node, among []core.Symbol, isUnknown bool) {
 }
 
 // membersAmong returns the workspace's members that a name may mean on a value of one of some types, or an outside one.
-func (b *body) membersAmong(use memberUse, held *typeSet) []core.Symbol {
+func (b *body) membersAmong(use memberUse, held *typeSet) (members []core.Symbol) {
 	isExact := b.isExact(use)
 	if isExact {
 		held = b.closureOf(&group{types: []*core.Type{use.receiver}})
 	} else if b.answers[use.name.Index()].Doubt == core.External {
 		held = &typeSet{}
 	}
-	return core.Keep(b.membersFitting(use.name), func(member core.Symbol) bool {
-		if isExact && member.Parent().Kind() == tree.Impl {
-			return b.isFor(b.implOf(member.Parent()), use.receiver)
+	fits := func(member fitting) bool {
+		switch {
+		case member.impl == nil:
+			return b.mayHave(held, member.Symbol)
+		case isExact:
+			return b.isFor(member.impl, use.receiver)
 		}
-		return b.mayHave(held, member)
-	})
+		return b.mayServe(held, member.impl)
+	}
+	for _, member := range b.membersFitting(use.name) {
+		if fits(member) {
+			members = append(members, member.Symbol)
+		}
+	}
+	return members
 }
 
 // isExact reports whether a name follows the path of a known type, which is not dereferenced.
@@ -336,7 +356,8 @@ func (b *body) isExact(use memberUse) bool {
 
 // isFor reports whether an impl can be for a type, whatever its trait's arguments and its bounds.
 func (b *body) isFor(i *impl, t *core.Type) bool {
-	if i.self.Is(core.Named) && t.Is(core.Named) && i.self.Symbol != t.Symbol {
+	isPlain := func(t *core.Type) bool { return t.Is(core.Named) || t.Is(core.Builtin) }
+	if isPlain(i.self) && isPlain(t) && headOf(i.self) != headOf(t) && !isNever(t) {
 		return false
 	}
 	defer b.rollBack(b.snapshot())
@@ -345,8 +366,6 @@ func (b *body) isFor(i *impl, t *core.Type) bool {
 
 func (b *body) mayHave(held *typeSet, member core.Symbol) bool {
 	switch owner := member.Parent(); owner.Kind() {
-	case tree.Impl:
-		return b.mayServe(held, b.implOf(owner))
 	case tree.Trait:
 		if held.has[owner] || !b.inScope(owner) {
 			return held.has[owner]
@@ -371,27 +390,19 @@ func (b *body) mayServe(held *typeSet, i *impl) bool {
 		return true
 	case isWorkspaceType(i.self) && len(i.self.Args) == 0:
 		return held.has[i.self.Symbol]
-	case len(declaredIn(nil, i.self)) > 0:
-		return held.hasAny(declaredIn(nil, i.self))
+	case isMadeFrom(i.self, func(core.Symbol) bool { return true }):
+		return isMadeFrom(i.self, held.holds)
 	case isOwnTrait:
 		return b.inScope(i.trait.Symbol)
 	}
 	// The orphan rule wants a type of the workspace among the trait's arguments (the Reference, "Orphan rules").
-	return i.trait != nil && held.hasAny(declaredIn(nil, i.trait))
+	return isMadeFrom(i.trait, held.holds)
 }
 
-// declaredIn adds the workspace's types and traits that t is made from.
-func declaredIn(symbols []core.Symbol, t *core.Type) []core.Symbol {
-	if t == nil {
-		return symbols
-	}
-	if isWorkspaceType(t) {
-		symbols = append(symbols, t.Symbol)
-	}
-	for _, arg := range t.Args {
-		symbols = declaredIn(symbols, arg)
-	}
-	return symbols
+// isMadeFrom reports whether a part of t is a type or trait of the workspace that passes a test.
+func isMadeFrom(t *core.Type, passes func(core.Symbol) bool) bool {
+	return t != nil && (isWorkspaceType(t) && passes(t.Symbol) ||
+		slices.ContainsFunc(t.Args, func(arg *core.Type) bool { return isMadeFrom(arg, passes) }))
 }
 
 // typeSet is the workspace's types that values may have, and the traits by which they may be bound.
@@ -400,9 +411,7 @@ type typeSet struct {
 	hasMacros bool // a macro may implement any trait for one of them
 }
 
-func (set *typeSet) hasAny(symbols []core.Symbol) bool {
-	return slices.ContainsFunc(symbols, func(s core.Symbol) bool { return set.has[s] })
-}
+func (set *typeSet) holds(s core.Symbol) bool { return set.has[s] }
 
 // closureOf returns the types of a group, and those that outside code can get from them.
 func (b *body) closureOf(g *group) *typeSet {

@@ -109,12 +109,25 @@ type shapedName struct {
 	name tree.Name
 }
 
+// fitting is a member, and the impl that it stands in, if any.
+type fitting struct {
+	core.Symbol
+	impl *impl
+}
+
 // membersFitting returns the workspace's members that have a name, and allow the shape of its use.
-func (r *rules) membersFitting(name tree.Node) []core.Symbol {
+func (r *rules) membersFitting(name tree.Node) []fitting {
 	key := shapedName{shapeOf(name), name.Name()}
 	key.qualifier = 0
-	return r.fitting.Get(r.Resolver, key, func() []core.Symbol {
-		return core.Keep(r.catalog().members[key.name], key.fits)
+	return r.fitting.Get(r.Resolver, key, func() (members []fitting) {
+		for _, s := range core.Keep(r.catalog().members[key.name], key.fits) {
+			member := fitting{Symbol: s}
+			if s.Parent().Kind() == tree.Impl {
+				member.impl = r.implOf(s.Parent())
+			}
+			members = append(members, member)
+		}
+		return members
 	})
 }
 

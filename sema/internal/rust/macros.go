@@ -3,6 +3,7 @@ package rust
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -17,6 +18,7 @@ type macroIndex struct {
 	expanded   map[tree.Name]bool
 	unexpanded map[core.Symbol]bool
 	writers    []*core.File // those that define a macro which may write items that we do not see
+	written    sync.Map     // tree.Name -> bool
 }
 
 func newMacroIndex(files []*core.File) *macroIndex {
@@ -110,7 +112,15 @@ func mayLeaveScope(macro core.Symbol) bool {
 
 // mayBeWritten reports whether a macro that is not expanded may declare a name, or implement a trait of that name.
 func (index *macroIndex) mayBeWritten(name tree.Name) bool {
-	return slices.ContainsFunc(index.writers, func(file *core.File) bool { return file.Outline.MayMention(name) })
+	if len(index.writers) == 0 {
+		return false
+	}
+	may, isKnown := index.written.Load(name)
+	if !isKnown {
+		may = slices.ContainsFunc(index.writers, func(file *core.File) bool { return file.Outline.MayMention(name) })
+		index.written.Store(name, may)
+	}
+	return may.(bool)
 }
 
 // isTemplate reports whether a name stands in the rules of a macro that is called, and expanded wherever it is.

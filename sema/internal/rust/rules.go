@@ -84,7 +84,7 @@ type rules struct {
 	prefixes        core.NodeMemo[binding]
 	doubtedCalls    core.NodeMemo[[]tree.Node]
 	codeImports     core.NodeMemo[[]tree.Node]
-	fitting         core.Memo[shapedName, []core.Symbol]
+	fitting         core.Memo[shapedName, []fitting]
 	locals          core.NodeMemo[*core.Locals]
 	selfTypes       core.Memo[core.Symbol, *core.Type]
 	declaredTypes   core.Memo[core.Symbol, *core.Type]

@@ -43,7 +43,7 @@ func (r *rules) withOtherMembers(answer core.Answer, name tree.Node, found findi
 		isNew := !slices.Contains(answer.Targets, other) && !slices.Contains(answer.Others, other)
 		return isNew && shape.fits(other) && r.canUse(from, other)
 	}
-	if !slices.ContainsFunc(r.membersFitting(name), isPossible) {
+	if !slices.ContainsFunc(r.membersFitting(name), func(member fitting) bool { return isPossible(member.Symbol) }) {
 		return answer
 	}
 	var others []core.Symbol
@@ -93,11 +93,12 @@ func (r *rules) remountedTypes(file *core.File) []head {
 				continue
 			}
 			for _, other := range r.alternativesAt(n) {
-				for _, s := range declaredIn(nil, r.typeOfAlternative(other)) {
+				isMadeFrom(r.typeOfAlternative(other), func(s core.Symbol) bool {
 					if h := headOf(core.NamedType(s)); other.isOther && !slices.Contains(heads, h) {
 						heads = append(heads, h)
 					}
-				}
+					return false
+				})
 			}
 		}
 		return heads

@@ -100,7 +100,7 @@ func (f *family) has(way uses.Way) bool { return slices.Contains(f.symbols, way.
 func (r *Rename) isPlainUse(way uses.Way) bool {
 	_, isSpelled := r.Spelling(way.At)
 	isSure := way.Reason == sema.NoDoubt || way.Reason == sema.InactiveCode
-	return isSpelled && isSure && r.has(way) && (way.Via <= via.Value || isEditableString(way))
+	return isSpelled && isSure && r.has(way) && (way.Via <= via.Value || way.InDocTest || isEditableString(way))
 }
 
 // adapt asks the language's rules, and returns the names that they have respelled.
@@ -155,6 +155,8 @@ func (r *Rename) consider(name *uses.Name, isRespelled bool) {
 	case isRespelled:
 	case isSpelled:
 		r.edit(spelling, r.newName)
+	case name.Declared.Exists() && name.Declared.Cited() != name.Declared.NamePlace():
+		r.editInMacro(name.Declared.Cited())
 	default:
 		r.refuse(madeByMacro, name.At)
 	}

@@ -80,11 +80,12 @@ func (r *Rename) addSymbol(resolver *sema.Resolver, symbol sema.Symbol) {
 	if !slices.Contains(r.keys, symbol.Name()) {
 		r.keys = append(r.keys, symbol.Name())
 	}
-	_, isSpelled := r.Spelling(place)
+	cited := r.state.Cited(symbol)
+	_, isSpelled := r.Spelling(cited)
 	switch {
 	case symbol.Decl().Synthetic && r.scoping.TextualMacros && len(r.symbols) > 1:
 		// The rules may yet respell the macro.
-	case symbol.Decl().Synthetic || !isSpelled && isIdentifier(r.name) && r.scoping.TextualMacros:
+	case symbol.Decl().Synthetic && cited == place || !isSpelled && isIdentifier(r.name) && r.scoping.TextualMacros:
 		r.refuse(madeByMacro, place)
 	case !isSpelled || !isIdentifier(r.name) || symbol.Kind() == tree.Operator:
 		r.refuse("the language gives it its name", place)

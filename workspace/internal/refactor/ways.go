@@ -59,6 +59,9 @@ func isSpecial(s sema.Symbol) bool {
 // goesByName reports whether a way finds a symbol by a name that is not written there as code.
 func goesByName(way uses.Way, symbol sema.Symbol) bool {
 	isMember := !symbol.Kind().IsType() && !isSpecial(symbol)
+	if way.InDocTest {
+		return false
+	}
 	if way.IsDeclared || way.To.Name() != symbol.Name() {
 		// A serializer, for one, gets to the members of a type by their names.
 		return !way.IsDeclared && way.Via.IsOpen() && way.To.Kind().IsType() && isMember

@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
 
@@ -70,7 +71,8 @@ func embedded(f *index.File, filter *Filter, meanings map[tree.Span][]sema.Refer
 			}
 			for _, reference := range references {
 				reference.Span, reference.Source = way.Span, way.Source
-				way.Reference, way.To, way.Pattern, way.Note = reference, reference.Target, nil, "a doc test"
+				way.Reference, way.To, way.Pattern = reference, reference.Target, nil
+				way.Via, way.Note, way.InDocTest = via.Outside, "a doc test", true
 				visit(way)
 			}
 		})
