@@ -161,10 +161,8 @@ func (l lowering) named(n tree.Node, inferred bool) *core.Type {
 		return nil
 	}
 	var args []*core.Type
-	if inferred && n.Kind() != tree.Generic {
-		for range genericCount(s) {
-			args = append(args, l.hole())
-		}
+	if inferred {
+		args = l.inferredArguments(s, n)
 	} else {
 		args = l.arguments(s, n, nil)
 	}
@@ -216,6 +214,17 @@ func (l lowering) arguments(owner core.Symbol, path tree.Node, args []*core.Type
 		}
 	}
 	return args[:count]
+}
+
+// inferredArguments is arguments for a path in an expression or pattern. If that has none, no default applies.
+func (l lowering) inferredArguments(owner core.Symbol, path tree.Node) (args []*core.Type) {
+	if path.Kind() == tree.Generic {
+		return l.arguments(owner, path, nil)
+	}
+	for range genericCount(owner) {
+		args = append(args, l.hole())
+	}
+	return args
 }
 
 // declaredType returns the type of a field, constant or static, or what an alias stands for.

@@ -16,6 +16,7 @@ func (b *body) macroCall(n tree.Node, expected *core.Type) *core.Type {
 	arguments, macro := n.Child(role.Body), b.path(n.Child(role.Callee), macros).item()
 	if !macro.IsBuiltIn() && !b.isStandardLibrary(macro) && (!macro.InLibrary() || !codeMacros[macro.Name()]) {
 		b.block(arguments, nil)
+		b.guessRebound(n)
 		return nil
 	}
 	switch macro.Text() {
@@ -37,6 +38,15 @@ func (b *body) macroCall(n tree.Node, expected *core.Type) *core.Type {
 	}
 	b.formatted(n, macro.Name())
 	return b.macroResult(macro.Text())
+}
+
+// guessRebound allows for a macro that declares a variable again, as pin_mut!(future) does.
+func (b *body) guessRebound(call tree.Node) {
+	for argument := range call.Child(role.Body).All(role.Argument) {
+		if b.guesses != nil && argument.Kind() == tree.Ident && b.localNamed(argument).Exists() && !b.takesCode(call) {
+			b.guess(b.localNamed(argument))
+		}
+	}
 }
 
 // isStandardLibrary reports whether a macro of the workspace is the one that the model stands for.

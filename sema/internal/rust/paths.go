@@ -228,7 +228,7 @@ func (l lowering) constructed(path tree.Node) (core.Symbol, *core.Type) {
 		if prefix := withoutArguments(path).Child(role.Receiver); prefix.Kind() == tree.Generic {
 			path = prefix
 		}
-		return variant, core.NamedType(variant.Parent(), l.arguments(variant.Parent(), path, nil)...)
+		return variant, core.NamedType(variant.Parent(), l.inferredArguments(variant.Parent(), path)...)
 	}
 	if bare := withoutArguments(path); bare.Kind() == tree.Member && found.doubt == relativeToType {
 		enum := l.valueType(bare.Child(role.Receiver))
