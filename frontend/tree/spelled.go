@@ -9,7 +9,7 @@ import (
 )
 
 // Spelled tells where the body of a macro has the Synthetic name of a declaration. In a detail, it is the word of
-// that declaration's Path. It holds no position in another file, since a parse outlives the edits that only move a macro.
+// that declaration's Path. It has no position in another file, since a parse outlives the edits that move a macro.
 type Spelled struct {
 	Offset      uint32 // from the start of the Macro's Body
 	Macro, Path string // both are empty for a macro of the same file, whose start the Offset is then from

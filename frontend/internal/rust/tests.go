@@ -1,9 +1,6 @@
 package rust
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -42,16 +39,13 @@ func (p *parser) docTests(code []tree.Span) {
 		return
 	}
 	start := p.Mark()
-	var names []string
 	for _, line := range code {
 		p.Embed(line)
 		if p.Detailed {
-			names = slices.AppendSeq(names, maps.Values(maps.Collect(tree.Words(p.Source(line)))))
+			for _, name := range tree.Words(p.Source(line)) {
+				p.Implied(name)
+			}
 		}
-	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		p.Implied(name)
 	}
 	p.Finish(start, tree.Section).Word(p.Intern(rusttree.DocTests)).Flag(tree.Synthetic).Span = p.Tok.Span
 }

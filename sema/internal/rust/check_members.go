@@ -9,6 +9,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -157,8 +158,18 @@ func (b *body) hasKnownImpls(t *core.Type) bool {
 
 // mayBeHanded reports whether a call in an outline may give a macro the name of a type, or another for it.
 func (r *rules) mayBeHanded(call tree.Node, s core.Symbol) bool {
+	if len(r.macrosCalledBy(call)) > 0 && r.macros().mayBeWritten(s.Name()) {
+		return true
+	}
+	// The expansions that have written the call may have put the name into it.
+	for call.First().LastName().Is(tree.Synthetic) {
+		call = call.Ancestor(tree.MacroCall)
+		if definer := r.File(rusttree.Definer(call)); definer == nil || definer.Outline.MayMention(s.Name()) {
+			return true
+		}
+	}
 	detail, span := r.Detail(r.FileOf(call)), call.Span()
-	if call.First().LastName().Is(tree.Synthetic) || span.End > detail.Size || len(r.macrosCalledBy(call)) > 0 {
+	if span.End > detail.Size {
 		return true
 	}
 	for _, word := range tree.Words(detail.Text[span.Start:span.End]) {

@@ -209,6 +209,8 @@ func (r *rules) mayHold(scopes []core.Symbol, name tree.Node, ns namespace) bool
 		isContained := isLowerValue && s.Kind().IsType() || r.hasOnlyContainedMacros(s.Node())
 		return !isContained || s.Name() != 0 && isNamedAfter(name.Text(), s.Text()) || r.isInAttributes(name.Text(), s)
 	}
+	// A call cannot define the macro that it calls.
+	mayWrite := func(callee tree.Name) bool { return ns != macros || callee != name.Name() }
 	mayImport := func(leaf *imported) bool {
 		if !leaf.glob {
 			return leaf.name.Name() == name.Name() && leaf.item.Span() != name.Ancestor(tree.Import).Span()
@@ -222,7 +224,7 @@ func (r *rules) mayHold(scopes []core.Symbol, name tree.Node, ns namespace) bool
 		for _, owner := range r.openedBy(scope) {
 			isDeclared := func(s core.Symbol) bool { return isModule(owner) && ns.holds(s) && r.canSee(moduleOf(scope), s) }
 			switch {
-			case owner.IsPartial() || owner.File.Outline.Damaged() || r.scopeOf(owner).hasMacros,
+			case owner.IsPartial() || owner.File.Outline.Damaged() || slices.ContainsFunc(r.scopeOf(owner).callees, mayWrite),
 				mayBeRewritten(owner.Node()), len(r.graph.swapped[r.mountingOf(owner)]) > 0,
 				slices.ContainsFunc(owner.Declared(name.Name()), isDeclared),
 				slices.ContainsFunc(r.extensibleIn(owner), mayBeBeside),

@@ -59,8 +59,8 @@ func codeOf(text string, lines []tree.Span) string {
 	var code strings.Builder
 	for _, line := range lines {
 		written := strings.TrimLeft(text[line.Start:line.End], " \t")
-		if rest, isHidden := strings.CutPrefix(written, "#"); isHidden && !strings.HasPrefix(strings.TrimPrefix(rest, "!"), "[") {
-			written = rest
+		if !strings.HasPrefix(written, "#[") && !strings.HasPrefix(written, "#![") {
+			written = strings.TrimPrefix(written, "#")
 		}
 		if gap := int(line.End-lines[0].Start) - len(written) - code.Len(); gap > 0 {
 			code.WriteString("\n" + strings.Repeat(" ", gap-1))
@@ -140,15 +140,17 @@ func (r *rules) resolveInDocTest(name tree.Node, test *core.File) (_ core.Answer
 	return answer, !slices.ContainsFunc(slices.Collect(test.Symbols()), mayMiss)
 }
 
-// refuseInDocTests refuses a name that a doc test of the renamed has already, since no check resolves that again.
+// refuseInDocTests refuses a new name that a doc test has beside the old, since a rename does not verify doc tests.
 func (r *rules) refuseInDocTests(rename *core.Rename) {
 	old, next := nameOf(rename.Old), nameOf(rename.New)
+	isOld := func(name tree.Name) bool { return name == old }
+	isNew := func(name tree.Name) bool { return name == next }
 	for _, file := range r.Files(tree.Rust) {
 		if len(rename.Symbols) == 0 || !file.Outline.MayQuote(old) || !file.Outline.MayQuote(next) {
 			continue
 		}
 		for _, test := range r.docTestsOf(file) {
-			if test.mentions(func(n tree.Name) bool { return n == old }) && test.mentions(func(n tree.Name) bool { return n == next }) {
+			if test.mentions(isOld) && test.mentions(isNew) {
 				rename.Refuse(file.Outline.Root(), "a doc test in this file has both names")
 			}
 		}

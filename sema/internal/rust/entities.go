@@ -29,7 +29,8 @@ func (r *rules) implemented(block core.Symbol) core.Symbol {
 			return beside
 		}
 	}
-	if declared := declarationOf(r.lower().selfType(block)); declared.Exists() && declared.IsOutside() == block.IsOutside() {
+	declared := declarationOf(r.lower().selfType(block))
+	if declared.Exists() && declared.IsOutside() == block.IsOutside() {
 		return declared
 	}
 	return block.Parent()

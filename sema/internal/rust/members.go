@@ -242,7 +242,8 @@ func (p *probe) conclude(found candidate) candidate {
 
 // mayBeHidden reports whether a macro may write an inherent item, which comes before that of a trait.
 func (p *probe) mayBeHidden(found candidate) bool {
-	return found.member.Parent().Kind() == tree.Trait && isWorkspaceType(found.self) && p.mayWriteMember(found.self, p.name)
+	isOfTrait := found.member.Parent().Kind() == tree.Trait
+	return isOfTrait && isWorkspaceType(found.self) && p.mayWriteMember(found.self, p.name)
 }
 
 // smartPointers are those for which an outside trait often has an impl of its own, which comes first.

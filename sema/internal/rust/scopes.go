@@ -15,6 +15,7 @@ type scope struct {
 	imports []*imported
 	named   map[tree.Name][]*imported
 	globs   []*imported
+	callees []tree.Name // of the calls that make hasMacros true
 
 	hasMacros    bool // some call that is not expanded stands among its items
 	hasCodeItems bool // some items stand in code; in a module, that is in a macro's arguments
@@ -62,7 +63,9 @@ func (s *scope) collect(around imported, holder tree.Node) {
 			inner.inactive, inner.inCode = around.inactive || kind == tree.Inactive, around.inCode || n.Role() == role.Body
 			s.collect(inner, n)
 		default:
-			s.hasMacros = s.hasMacros || kind == tree.MacroCall && !around.inactive && mayWriteItems(n)
+			if kind == tree.MacroCall && !around.inactive && mayWriteItems(n) {
+				s.hasMacros, s.callees = true, append(s.callees, n.First().LastName().Name())
+			}
 			return true
 		}
 		return false
