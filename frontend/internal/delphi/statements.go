@@ -3,6 +3,7 @@ package delphi
 import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -157,8 +158,13 @@ func (p *parser) simpleStmt() {
 		p.Preview("Free Pascal's compound assignment")
 	}
 	p.assigned()
+	target := p.Peek(-1)
 	p.Next()
 	p.exprAs(role.Value)
+	switch p.Last().Kind {
+	case tree.Ident, tree.Member, tree.Generic, tree.Unary:
+		p.Intern(delphitree.Assigned(p.Spelling(target.Word)))
+	}
 	p.Finish(start, tree.Assign).Operator(operator)
 }
 

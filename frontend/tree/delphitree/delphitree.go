@@ -115,3 +115,6 @@ func Directive(declaration tree.Node, word tree.Name) tree.Node {
 	}
 	return tree.Node{}
 }
+
+// Assigned is what a file mentions if it gives a name a value that may be a routine.
+func Assigned(name string) string { return name + " :=" }

@@ -99,6 +99,14 @@ func (m *Memo[K, V]) Get(r *Resolver, key K, work func() V) V {
 	return result.value
 }
 
+// Shed drops the values once they are many, if no computation is under way. It suits those that are cheap to get again.
+func (m *Memo[K, V]) Shed(r *Resolver) {
+	const many = 1 << 13
+	if len(m.entries) > many && r.depth == 0 {
+		clear(m.entries)
+	}
+}
+
 // NodeMemo remembers a value for each node: those of outlines as long as its Resolver lives,
 // and those of details until it forgets them.
 type NodeMemo[V any] struct {
@@ -137,6 +145,9 @@ func (m *NodeMemo[V]) Get(r *Resolver, n tree.Node, work func() V) (value V) {
 	m.entries[at] = result
 	return result.value
 }
+
+// Shed is Memo.Shed for the nodes of outlines.
+func (m *NodeMemo[V]) Shed(r *Resolver) { m.outlines.Shed(r) }
 
 func (m *NodeMemo[V]) turnTo(t *tree.File, generation int) {
 	if m.slots == nil || m.generation != generation {

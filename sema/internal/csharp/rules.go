@@ -46,9 +46,6 @@ type rules struct {
 	build  *project.Project            // reads the files that it shares; nil leaves each to its first project
 	builds map[*project.Project]*rules // the same for all the rules of one Resolver
 
-	lastFile  *core.File
-	filesSeen int
-
 	typeSets  core.NodeMemo[typeSet]
 	bindings  core.NodeMemo[*binding]
 	locals    core.NodeMemo[*core.Locals]
@@ -153,9 +150,10 @@ func (r *rules) binding(n tree.Node) (m *binding) {
 
 // Resolve implements core.Rules.
 func (r *rules) Resolve(name tree.Node) core.Answer {
-	file := r.FileOf(name)
-	home := r.in(file.Project())
-	home.turnTo(file)
+	home := r.in(r.FileOf(name).Project())
+	home.bindings.Shed(r.Resolver)
+	home.globalNames.Shed(r.Resolver)
+	home.sharedNames.Shed(r.Resolver)
 	answer := home.resolve(name)
 	if name.Parent().Kind() == tree.Error {
 		// Only the names are left of this code, so one may have stood after any receiver.
@@ -175,21 +173,6 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 		answer.Receiver = home.receiverType(name, answer.First())
 	}
 	return answer
-}
-
-// turnTo now and then drops the largest memos, whose values are seldom of use beyond one file.
-// No computation of these rules may be under way.
-func (r *rules) turnTo(file *core.File) {
-	const filesAtOnce = 32
-	if file == r.lastFile {
-		return
-	}
-	r.lastFile = file
-	r.filesSeen++
-	if r.filesSeen%filesAtOnce == 0 {
-		r.bindings = core.NodeMemo[*binding]{}
-		r.globalNames, r.sharedNames = core.Memo[scopeKey, *binding]{}, core.Memo[scopeKey, *binding]{}
-	}
 }
 
 // receiverOf returns what stands before the dot of a name, or none.

@@ -26,6 +26,7 @@ func (r *rules) eachBuild(work func(in *rules) (more bool)) bool {
 		if build == len(r.builds) {
 			r.builds = append(r.builds, &rules{Resolver: r.Resolver, shared: r.shared, build: build})
 		}
+		r.builds[build].bindings.Shed(r.Resolver)
 		varies := func() bool { return work(r.builds[build]) && r.Assumed() == core.OtherBuild }
 		if !core.Regardless(r.Resolver, varies) {
 			return true

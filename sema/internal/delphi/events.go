@@ -40,15 +40,10 @@ func (r *rules) eventOf(name tree.Node) symbol {
 	return event.symbol
 }
 
-// eventNames returns those of an event and of the properties that stand for it.
-func (r *rules) eventNames(event symbol) []tree.Name {
-	names := []tree.Name{event.Name()}
-	for _, property := range r.units.facts().accessed[event.Name()] {
-		if property.File == event.File {
-			names = append(names, property.Name())
-		}
-	}
-	return names
+// withProperties returns an event and the properties that stand for it.
+func (r *rules) withProperties(event symbol) []symbol {
+	isOwn := func(property symbol) bool { return property.File == event.File }
+	return append([]symbol{event}, core.Keep(r.units.facts().accessed[event.Name()], isOwn)...)
 }
 
 // subscriptionsIn returns those of a file in which the event or the handler has a name.
@@ -84,8 +79,11 @@ func (r *rules) eventKeys(handler symbol) (keys []tree.Name) {
 	}
 	for _, file := range r.Mentioning(tree.Delphi, handler.Name()) {
 		for _, s := range r.subscriptionsIn(file, handler.Name()) {
-			if s.handler == handler {
-				keys = append(keys, r.eventNames(s.event)...)
+			if s.handler != handler {
+				continue
+			}
+			for _, named := range r.withProperties(s.event) {
+				keys = append(keys, named.Name())
 			}
 		}
 	}
@@ -98,10 +96,16 @@ func (f finder) raise(name tree.Node) {
 	if !event.Exists() || f.build > 0 {
 		return
 	}
-	handlers := core.Regardless(f.Resolver, func() (handlers []symbol) {
-		for _, key := range f.eventNames(event) {
-			for _, file := range f.Mentioning(tree.Delphi, key) {
-				for _, s := range f.subscriptionsIn(file, key) {
+	handlers := core.Regardless(f.Resolver, func() []symbol { return f.handlersOf(event) })
+	way := core.Way{At: name, Via: via.Event, Doubt: core.Dispatch, Note: "raises " + name.Text(), IgnoresName: true}
+	f.reach(way, handlers)
+}
+
+func (r *rules) handlersOf(event symbol) []symbol {
+	return r.handlers.Get(r.Resolver, event, func() (handlers []symbol) {
+		for _, named := range r.withProperties(event) {
+			for _, file := range r.Mentioning(tree.Delphi, nameOf(delphitree.Assigned(named.Text()))) {
+				for _, s := range r.subscriptionsIn(file, named.Name()) {
 					if s.event == event && !slices.Contains(handlers, s.handler) {
 						handlers = append(handlers, s.handler)
 					}
@@ -110,8 +114,6 @@ func (f finder) raise(name tree.Node) {
 		}
 		return handlers
 	})
-	way := core.Way{At: name, Via: via.Event, Doubt: core.Dispatch, Note: "raises " + name.Text(), IgnoresName: true}
-	f.reach(way, handlers)
 }
 
 // mayRaise reports whether a name is called, and some field or property has it.

@@ -185,27 +185,65 @@ func (r *rules) findOverridden(found *overridden, s symbol) {
 	found.outside = true
 }
 
-// findImplemented looks at each class that has a method, since one may meet an interface with what it inherits,
-// and at the properties that delegate an interface to such a class ("Implementing Interfaces by Delegation").
+// implementer is a class whose methods stand for those of some interfaces.
+type implementer struct {
+	class      *typ
+	interfaces []*typ             // with their ancestors, as far as they are known
+	names      map[tree.Name]bool // of their members
+	isOpen     bool               // some are not
+	clauses    []tree.Node        // that give their methods other names
+}
+
+func (i *implementer) survey() {
+	for _, t := range i.interfaces {
+		if !t.Is(core.Named) {
+			i.isOpen = true
+			continue
+		}
+		for s := range t.Symbol.Children() {
+			i.names[s.Name()] = true
+		}
+	}
+}
+
+// implementersOf returns those that have the methods of a class: each of its subtypes, which may meet an interface
+// with what it inherits, and the properties that delegate to one ("Implementing Interfaces by Delegation").
+func (r *rules) implementersOf(class symbol) []implementer {
+	return r.implementers.Get(r.Resolver, class, func() (found []implementer) {
+		add := func(t *typ, listed []*typ, declarer symbol) {
+			if !r.descendsFrom(t, class) {
+				return
+			}
+			i := implementer{class: t, names: map[tree.Name]bool{}, clauses: resolutionClauses(declarer)}
+			for _, written := range listed {
+				i.interfaces = slices.AppendSeq(i.interfaces, r.ancestors(written))
+			}
+			i.survey()
+			found = append(found, i)
+		}
+		for _, subtype := range r.withSubtypes(class) {
+			if listed := r.basesOf(subtype).interfaces; len(listed) > 0 {
+				add(genericInstance(subtype), listed, subtype)
+			}
+		}
+		for _, property := range r.units.facts().delegations {
+			var listed []*typ
+			for written := range delphitree.Directive(property.Node(), nameImplements).Children() {
+				listed = append(listed, r.baseType(written))
+			}
+			add(r.valueOf(member{symbol: property}), listed, property.Parent())
+		}
+		return found
+	})
+}
+
 func (r *rules) findImplemented(found *overridden, s symbol) {
 	if s.Kind() != tree.Method {
 		return
 	}
-	for _, class := range r.withSubtypes(s.Parent()) {
-		if listed := r.basesOf(class).interfaces; len(listed) > 0 {
-			r.matchMethods(found, s, genericInstance(class), listed)
-			r.matchClauses(found, s, class)
-		}
-	}
-	for _, property := range r.units.facts().delegations {
-		var listed []*typ
-		for written := range delphitree.Directive(property.Node(), nameImplements).Children() {
-			listed = append(listed, r.baseType(written))
-		}
-		r.matchMethods(found, s, r.valueOf(member{symbol: property}), listed)
-		if r.descendsFrom(r.valueOf(member{symbol: property}), s.Parent()) {
-			r.matchClauses(found, s, property.Parent())
-		}
+	for _, i := range r.implementersOf(s.Parent()) {
+		r.matchMethods(found, s, i)
+		r.matchClauses(found, s, i.clauses)
 	}
 }
 
@@ -218,12 +256,12 @@ func (r *rules) withSubtypes(class symbol) []symbol {
 
 // matchMethods adds the methods of some interfaces for which a class offers s: no clause gives them another,
 // and s is its nearest method with their parameters. While a signature is being changed, the name alone decides.
-func (r *rules) matchMethods(found *overridden, s symbol, class *typ, interfaces []*typ) {
-	if !r.descendsFrom(class, s.Parent()) {
+func (r *rules) matchMethods(found *overridden, s symbol, i implementer) {
+	if !i.names[s.Name()] && (found.outside || !i.isOpen) {
 		return
 	}
 	var sameName []member
-	for ancestor := range r.ancestors(class) {
+	for ancestor := range r.ancestors(i.class) {
 		sameName = append(sameName, membersIn(ancestor, r.ownMembers(ancestor, s.Name()))...)
 	}
 	own := slices.IndexFunc(sameName, func(m member) bool { return m.symbol == s })
@@ -234,13 +272,11 @@ func (r *rules) matchMethods(found *overridden, s symbol, class *typ, interfaces
 	if own < 0 || !offers(sameName[own]) {
 		return
 	}
-	for _, listed := range interfaces {
-		for ancestor := range r.ancestors(listed) {
-			found.outside = found.outside || !ancestor.Is(core.Named)
-			for _, wanted := range r.ownMembers(ancestor, s.Name()) {
-				if wanted.Kind() == tree.Method && offers(member{wanted, ancestor}) && !r.isRedirected(wanted, class.Symbol) {
-					found.members = append(found.members, wanted)
-				}
+	found.outside = found.outside || i.isOpen
+	for _, t := range i.interfaces {
+		for _, wanted := range r.ownMembers(t, s.Name()) {
+			if wanted.Kind() == tree.Method && offers(member{wanted, t}) && !r.isRedirected(wanted, i.class.Symbol) {
+				found.members = append(found.members, wanted)
 			}
 		}
 	}
@@ -267,9 +303,9 @@ func (r *rules) isRedirected(method, class symbol) bool {
 	})
 }
 
-// matchClauses adds the interface methods that the resolution clauses of a class give to s.
-func (r *rules) matchClauses(found *overridden, s, class symbol) {
-	for _, clause := range resolutionClauses(class) {
+// matchClauses adds the interface methods that some resolution clauses give to s.
+func (r *rules) matchClauses(found *overridden, s symbol, clauses []tree.Node) {
+	for _, clause := range clauses {
 		value := clause.Child(role.Value)
 		if value.Name() != s.Name() {
 			continue

@@ -53,6 +53,8 @@ type rules struct {
 	signatures core.Memo[symbol, signature]
 	helpers    core.Memo[*unit, []helper]
 
+	implementers  core.Memo[symbol, []implementer]
+	handlers      core.Memo[symbol, []symbol]
 	subscriptions core.Memo[mention, []subscription]
 	formsByName   core.Memo[tree.Name, []*typ]
 }
