@@ -25,7 +25,7 @@ type Trace struct {
 
 	Leads     int            // the number of Items, at the end, that may or may not arrive
 	Undecided int            // of those, the ones with no target at all
-	OpenWays  map[string]int // the Items whose last step cannot be cited: by Via, or as a route or a request
+	OpenWays  map[string]int // the Items whose last step cannot be cited: by Via, or as a route, request or injection
 	Others    int            // the uses that are not of the relation's kind, such as the imports of a routine's Callers
 }
 
@@ -95,6 +95,8 @@ func (t *Trace) count(item *trace.Item) {
 
 func openWayOf(item *trace.Item) string {
 	switch {
+	case item.Wiring == sema.Service && item.Reason == sema.Dispatch:
+		return "injection"
 	case item.Wiring != sema.Route:
 		return item.Via.String()
 	case item.Via == via.Framework:

@@ -14,7 +14,7 @@ import (
 // wayNouns name the open ways, in the order in which a verdict counts them.
 var wayNouns = [][2]string{
 	{"route", "route"}, {"request", "request"}, {"value", "value use"}, {"string", "string"}, {"markup", "binding"},
-	{"framework", "registration"}, {"outside", "outside use"}, {"ffi", "native import"},
+	{"framework", "registration"}, {"injection", "injection"}, {"outside", "outside use"}, {"ffi", "native import"},
 }
 
 // verdict counts the items of a trace, its open ways and leads apart, and says whether that is all.
