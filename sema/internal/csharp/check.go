@@ -54,11 +54,14 @@ func (r checker) checkName(name tree.Node) core.Finding {
 // CheckNode implements core.CheckRules.
 func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 	kind := n.Kind()
-	isChecked := kind == tree.Call || kind == tree.Local || isCreation(n) || kind.IsDeclaration()
+	isChecked := kind == tree.Call || kind == tree.Local || kind == tree.Assign || isCreation(n) || kind.IsDeclaration()
 	if !isChecked || isOfOtherBuild(r.FileOf(n)) {
 		return
 	}
-	switch c := r.checkerOf(n); {
+	c := r.checkerOf(n)
+	report(c.checkStored(n))
+	switch {
+	case kind == tree.Assign:
 	case isCreation(n), kind == tree.Call && n.Role() == role.Init && n.First().Kind() == tree.Keyword:
 		report(c.checkCreation(n))
 	case kind == tree.Call:
@@ -234,7 +237,7 @@ func (r checker) inheritsType(t *core.Type, name tree.Node) bool {
 // extensionsFor returns the extensions in scope that may give t a member of a name.
 func (r checker) extensionsFor(t *core.Type, q lookup) []core.Symbol {
 	return core.Keep(slices.Concat(r.extensionsNamed(q, t)...), func(s core.Symbol) bool {
-		return r.canSee(q.site, s) && r.mayExtend(s, t)
+		return r.canSee(q.site, s) && r.mayExtend(s, t) && (!isMethod(s) || !q.site.Is(tree.Written))
 	})
 }
 

@@ -212,6 +212,19 @@ func (r checker) wrongArgument(a argument, modifiers mod.Set, wanted *core.Type)
 	return ""
 }
 
+// checkStored checks the value that a variable or property starts with, or is assigned.
+func (r checker) checkStored(holder tree.Node) core.Finding {
+	value := holder.Child(role.Value)
+	if !value.Exists() || holder.Kind() == tree.Assign && holder.Op() != token.Assign {
+		return sound
+	}
+	a, wanted := r.argumentOf(value), r.expectedType(value)
+	if given := r.wrongArgument(a, a.passing, wanted); given != "" {
+		return core.Findingf("mismatched-type", value, "this must be %s, not %s", r.spell(wanted), given)
+	}
+	return sound
+}
+
 // mayBeNarrowed reports whether an argument may be a constant that fits, though we cannot work it out ("Implicit
 // constant expression conversions").
 func (r checker) mayBeNarrowed(a argument, wanted *core.Type) bool {
