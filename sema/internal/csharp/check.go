@@ -90,7 +90,7 @@ func (r checker) checkSimpleName(name tree.Node, m *binding) core.Finding {
 	switch {
 	case isInUsing(name) && r.sight.isWhole():
 		return core.Findingf(core.UnresolvedImport, name, "there is no namespace or type %s", name.Text())
-	case isInUsing(name), mayBeType && !r.knowsScope(name):
+	case isInUsing(name), mayBeType && !r.knowsScope(name) && !r.hasNamesakeInScope(name):
 		return sound
 	case mayBePublic && (!r.seesStatics(name) || r.file.Project().Test && r.sight.packages):
 		// The packages of test frameworks add static usings.
@@ -106,6 +106,15 @@ func (r checker) checkSimpleName(name tree.Node, m *binding) core.Finding {
 	return r.unknownName(name, finding)
 }
 
+// hasNamesakeInScope reports whether a name would mean a type of the workspace, but for its type arguments.
+func (r checker) hasNamesakeInScope(name tree.Node) bool {
+	return slices.ContainsFunc(r.namespacesInScope(name), func(space *namespace) bool {
+		return slices.ContainsFunc(space.types[name.Name()], func(s core.Symbol) bool {
+			return !s.IsOutside() && !s.Decl().Inactive && arityOf(s) != name.Whole().Count(role.Argument)
+		})
+	})
+}
+
 // unknownName adds to a finding what the types of that name in other places tell. That a package should make
 // their namesake is too unlikely to count.
 func (r checker) unknownName(name tree.Node, finding core.Finding) core.Finding {
@@ -118,13 +127,15 @@ func (r checker) unknownName(name tree.Node, finding core.Finding) core.Finding 
 		space := r.space(s.Parent())
 		isInScope := r.binding(receiverOf(name)).space == space || slices.Contains(r.namespacesInScope(name), space)
 		switch {
+		case isInScope && arityOf(s) != arity && !s.IsOutside():
+			const message = "%s takes %d type arguments, not %d"
+			wrong := core.Findingf(core.WrongArguments, name, message, s.Text(), arityOf(s), arity).Against(s)
+			wrong.IsUnsure = finding.IsUnsure && (r.sight.opaque || !r.knowsScope(name))
+			return wrong
 		case s.IsOutside() && !r.seesScope(name) || r.sight.opaque:
 			if !isInScope && name.Role() != role.Member && finding.Import.Title == "" && r.canSeeType(r.file, s) {
 				finding.Import = usingFor(space, name)
 			}
-		case isInScope && arityOf(s) != arity && !s.IsOutside():
-			const message = "%s takes %d type arguments, not %d"
-			return core.Findingf(core.WrongArguments, name, message, s.Text(), arityOf(s), arity).Against(s)
 		case isInScope && !r.canSeeType(r.file, s) && !finding.IsUnsure:
 			return core.Findingf(core.Inaccessible, name, "%s is not visible to this project", s.Text()).Against(s)
 		case name.Role() != role.Member && arityOf(s) == arity && r.canSeeType(r.file, s):
