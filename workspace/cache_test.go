@@ -1,6 +1,7 @@
 package workspace_test
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,6 +30,23 @@ func TestTheSecondRunParsesNothingWhereACommentSpeaksOfMacros(t *testing.T) {
 	first := must(workspace.Open(ctx, root, options)).Latest().Revision()
 	second := must(workspace.Open(ctx, root, options)).Latest().Revision()
 	expect(t, []string{second, fmt.Sprint(parsed)}, first, "1")
+}
+
+func TestAOneShotSearchReadsTextsAsTheyWereIndexed(t *testing.T) {
+	root := folder(t, "-- gone.py --\ndef refund(): ...\n")
+	write(root, "marked.py", "\uFEFFdef pay_order(): ...\n")
+	write(root, "wide.py", "\xff\xfe#\x00 \x00p\x00a\x00y\x00\n\x00")
+	write(root, "notes.md", "caf\xe9\nhow to pay\n")
+	v := must(workspace.Open(ctx, root, workspace.Options{Cache: "off", OneShot: true})).Latest()
+	hits := must(v.Search(ctx, `"pay"`, everything))
+	expect(t, describe(hits, func(hit workspace.Hit) string { return hit.Citation + " " + hit.Text }),
+		"marked.py:1 def pay_order(): ...", "wide.py:1 # pay", "notes.md:2 how to pay")
+
+	v = must(workspace.Open(ctx, root, workspace.Options{Cache: "off", OneShot: true})).Latest()
+	write(root, "gone.py", "refund\n")
+	if _, err := v.Search(ctx, "refund", everything); !errors.Is(err, workspace.ErrOutdated) {
+		t.Errorf("a file that changed meanwhile gave %v", err)
+	}
 }
 
 func TestOneCacheServesManyWorktreesAndConfigurations(t *testing.T) {

@@ -135,7 +135,7 @@ func (f *File) Skim(use func(text string)) {
 func (s *Source) release() {
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	if !s.overlay && !s.spoilt.Load() {
+	if s.Err == nil && !s.overlay && !s.spoilt.Load() {
 		s.text.Store(nil)
 	}
 }

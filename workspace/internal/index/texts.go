@@ -37,7 +37,11 @@ func (a *assembler) readTexts(ctx context.Context) (err error) {
 	})
 	slices.Sort(paths)
 	a.Texts, err = parallel.Map(ctx, a.Layout.Threads(), paths, func(path string) *File {
-		return &File{Source: a.store.get(path), Test: scan.IsTestPath(path), state: a.State}
+		source := a.store.get(path)
+		if a.before.sparesTexts {
+			source.release()
+		}
+		return &File{Source: source, Test: scan.IsTestPath(path), state: a.State}
 	})
 	if err != nil {
 		return err
