@@ -18,6 +18,8 @@ func (r *rules) callType(call tree.Node) *core.Type {
 		return r.specialCall(callee.Name, call)
 	case callee == outsideName:
 		return outsideResult(call)
+	case r.startsPatch(call):
+		return r.patchedType()
 	case callee == plainValue && takesHook(call):
 		return nil
 	case loadsLibrary(callee):
@@ -258,7 +260,7 @@ func (r *rules) invoked(callee *core.Type) (routines []core.Symbol) {
 			names = []tree.Name{nameInit, nameNew}
 		}
 		for _, name := range names {
-			if found := r.attributeIn(t, name); found.symbol.Exists() && found.doubt == core.NoDoubt && !found.symbol.IsOutside() {
+			if found := r.attributeIn(t, name); isOwn(found.symbol) && found.doubt == core.NoDoubt {
 				routines = append(routines, found.symbol)
 			}
 		}

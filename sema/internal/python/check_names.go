@@ -104,7 +104,8 @@ func (r *rules) isOpenModule(file *core.File) bool {
 // That folder is then no root, and the import means an outside module of the same name.
 func (r *rules) mayMeanAnother(from *core.File, m *module) bool {
 	folder := r.packageRoot(path.Dir(m.key))
-	if m.file.Outside || folder == "." || path.Base(folder) == "src" || slices.Contains(from.Project().SearchPaths, folder) {
+	isUsualRoot := folder == "." || path.Base(folder) == "src"
+	if m.file.Outside || isUsualRoot || slices.Contains(from.Project().SearchPaths, folder) {
 		return false
 	}
 	below, _ := cutRoot(m.key, folder)

@@ -90,6 +90,21 @@ func (r *rules) requestType(parameter tree.Node) *core.Type {
 	return nil
 }
 
+// restAttribute returns the type of an attribute of the REST framework that its settings or a view choose, or nil.
+func (r *rules) restAttribute(found memberBinding) *core.Type {
+	switch module, name := found.symbol.File.Module, found.symbol.Text(); {
+	case module == "rest_framework.test" && found.symbol.Parent().Text() == "APIClient":
+		return r.attributeType(r.attributeIn(r.modelType("django/test", "Client"), found.symbol.Name()))
+	case module == "rest_framework.request" && name == "user":
+		return r.openType("django.contrib.auth.models", "User")
+	case module == "rest_framework.request" && (name == "data" || name == "query_params"):
+		return r.openType("django.http", "QueryDict")
+	case module == "rest_framework.generics" && name == "get_serializer":
+		return core.TypeOf(core.Function, r.openType("rest_framework.serializers", "Serializer"))
+	}
+	return nil
+}
+
 var relations = []string{"ForeignKey", "OneToOneField", "ManyToManyField"}
 
 // relatedByName returns the model that a relation names by a string: "self", "Book" or "shop.Book".

@@ -80,6 +80,17 @@ func (r *rules) libraryClass(module, name string) *core.Type {
 	return nil
 }
 
+// madeOnDemand returns the type of an attribute that an installed package makes as it runs, or nil.
+func (r *rules) madeOnDemand(found memberBinding, name string) *core.Type {
+	switch {
+	case isMock(found.receiver) && (!found.symbol.Exists() || name == "return_value"):
+		return r.patchedType()
+	case found.symbol.InLibrary():
+		return r.restAttribute(found)
+	}
+	return nil
+}
+
 // twin returns what a library declares in the place of a module, or one of its own names, of the model.
 func (r *rules) twin(s core.Symbol) core.Symbol {
 	if !s.IsBuiltIn() || isFullyModelled[s.File.Path] || !s.IsFile() && !s.Parent().IsFile() {

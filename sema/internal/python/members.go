@@ -78,7 +78,7 @@ func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found memberBi
 		found = r.classAttribute(r.upperBound(receiver.Arg(0)), name)
 	case instance.Is(core.Named):
 		found = r.search(r.resolutionOrder(instance), name)
-		mayBeAny := isIsOutside(instance) && instance.Symbol.Name() == nameObject || instance.Index == patchedIndex
+		mayBeAny := isIsOutside(instance) && instance.Symbol.Name() == nameObject || instance.Index == openIndex
 		if mayBeAny && !found.symbol.Exists() {
 			found.doubt = core.UnknownReceiver
 		}
@@ -240,7 +240,10 @@ func (r *rules) memberType(receiver *core.Type, name tree.Node) *core.Type {
 			types = append(types, r.library(name.Text()))
 		default:
 			found := r.writtenAttribute(alternative, name)
-			if found.doubt == core.External && r.classOf(alternative).Exists() {
+			if made := r.madeOnDemand(found, name.Text()); made != nil {
+				r.Assume(core.Inferred)
+				types = append(types, made)
+			} else if found.doubt == core.External && r.classOf(alternative).Exists() {
 				types = append(types, r.reverseRelation(alternative, name.Text()))
 			} else if found.doubt != core.NotFound {
 				types = append(types, r.attributeType(found))

@@ -9,16 +9,36 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// patchedIndex marks the type of a mock that takes the place of something else. A name that the mock's class lacks
-// stands for a member of that, which may be the workspace's.
-const patchedIndex = 2
+// openIndex marks an installed class whose instance takes the place of something else, as a mock does, or is of some
+// subclass. A name that the class lacks may be one of the workspace's.
+const openIndex = 2
 
-func (r *rules) patchedType() *core.Type {
-	mock := r.libraryClass("unittest.mock", "MagicMock")
-	if mock == nil {
+// openType returns such an instance, or nil.
+func (r *rules) openType(module, name string) *core.Type {
+	class := r.libraryClass(module, name)
+	if class == nil {
 		return nil
 	}
-	return core.NewType(core.Type{Form: core.Named, Symbol: mock.Symbol, Index: patchedIndex})
+	return core.NewType(core.Type{Form: core.Named, Symbol: class.Symbol, Index: openIndex})
+}
+
+func (r *rules) patchedType() *core.Type { return r.openType("unittest.mock", "MagicMock") }
+
+func isMock(t *core.Type) bool { return t.Is(core.Named) && t.Symbol.File.Module == "unittest.mock" }
+
+// startsPatch reports whether a call is the start of a patch that makes a mock.
+func (r *rules) startsPatch(call tree.Node) bool {
+	patcher := call.First().Child(role.Receiver)
+	if call.LastName().Text() != "start" || !patcher.Exists() {
+		return false
+	}
+	switch stores := r.table(call).stores[patcher.LastName().Name()]; {
+	case patcher.Kind() == tree.Ident:
+		patcher = r.onlyBinder(patcher).Parent().Child(role.Value)
+	case patcher.Kind() == tree.Member && len(stores) == 1:
+		patcher = stores[0].Parent().Parent().Child(role.Value)
+	}
+	return r.makesMock(patcher)
 }
 
 // makesMock reports whether an expression is a call of patch or patch.object that is given no replacement.
@@ -51,7 +71,6 @@ func (r *rules) isPatchedIn(parameter tree.Node) bool {
 
 // isFromMocker reports whether a value is a mock that a method of pytest-mock gives.
 func isFromMocker(method core.Symbol, value *core.Type) bool {
-	isMock := func(t *core.Type) bool { return t.Is(core.Named) && t.Symbol.File.Module == "unittest.mock" }
 	return strings.HasPrefix(method.File.Module, "pytest_mock") &&
 		(isMock(value) || value.Is(core.Union) && slices.ContainsFunc(value.Args, isMock))
 }
