@@ -69,7 +69,8 @@ func (e *element) statedContext() (_ xamlName, states bool) {
 		return e.typeIn(written), true
 	}
 	for _, child := range e.children {
-		isContext := strings.HasSuffix(child.name.text, ".DataContext") || strings.HasSuffix(child.name.text, ".BindingContext")
+		_, property, _ := strings.Cut(child.name.text, ".")
+		isContext := property == "DataContext" || property == "BindingContext"
 		if isContext && len(child.children) > 0 && !strings.HasPrefix(child.name.text, "d:") {
 			return child.children[0].resolve(child.children[0].name), true
 		}

@@ -224,7 +224,7 @@ func (r checker) checkMember(name tree.Node, t *core.Type, isStatic bool) core.F
 	}
 	finding := core.Findingf(core.UnknownMember, name, "%s has no member %s", r.spell(t), name.Text())
 	for _, s := range r.Named(tree.CSharp, q.name) {
-		if isExtension(s) && !s.Decl().Inactive && r.extends(s, t, name) {
+		if isExtension(s) && !s.Decl().Inactive && r.extends(s, t, name) && !assignsToMethod(name, s) {
 			finding.Import = usingFor(r.space(declaringType(s).Parent()), name)
 			mayBeExtension = mayBeExtension && !isOwn(r.signature(s).params[0].typ)
 		}
@@ -248,9 +248,11 @@ func (r checker) inheritsType(t *core.Type, name tree.Node) bool {
 // extensionsFor returns the extensions in scope that may give t a member of a name.
 func (r checker) extensionsFor(t *core.Type, q lookup) []core.Symbol {
 	return core.Keep(slices.Concat(r.extensionsNamed(q, t)...), func(s core.Symbol) bool {
-		return r.canSee(q.site, s) && r.mayExtend(s, t) && (!isMethod(s) || !q.site.Is(tree.Written))
+		return r.canSee(q.site, s) && r.mayExtend(s, t) && !assignsToMethod(q.site, s)
 	})
 }
+
+func assignsToMethod(name tree.Node, s core.Symbol) bool { return isMethod(s) && name.Is(tree.Written) }
 
 // checkAccessible tells why a name cannot mean the member that t has under it, if it has one.
 func (r checker) checkAccessible(name tree.Node, t *core.Type) core.Finding {

@@ -204,7 +204,8 @@ func (r *rules) handedReceiver(call tree.Node, ofValues bool) *core.Type {
 	case !ofValues:
 	case name.Name() == nameGetType && !isOnlyCompared(call):
 		return r.reflectedType(call)
-	case (r.callsUnknownExtension(call) || r.callsForeignExtension(call)) && kindOf(r.typeOf(receiverOf(name))) != tree.Enum:
+	case kindOf(r.typeOf(receiverOf(name))) == tree.Enum:
+	case r.callsUnknownExtension(call), r.callsForeignExtension(call):
 		return r.typeOf(receiverOf(name))
 	}
 	return nil
@@ -354,7 +355,8 @@ func (r *rules) powersOfLibrary(class core.Symbol) powers {
 		switch {
 		case factories.MatchString(class.Text()):
 			return constructs
-		case class != r.enum.Symbol && !r.isForeign(core.NamedType(class)) && plainLibrary.MatchString(r.documentationID(class)):
+		case class == r.enum.Symbol, r.isForeign(core.NamedType(class)):
+		case plainLibrary.MatchString(r.documentationID(class)):
 			return 0
 		}
 		return allPowers

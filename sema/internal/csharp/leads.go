@@ -57,7 +57,9 @@ func (r *rules) membersAmong(o typeSet, q lookup, static bool) (among []core.Sym
 			among = append(among, s)
 		}
 	}
-	return core.Keep(among, func(s core.Symbol) bool { return !s.IsOutside() && (s.Decl().Inactive || r.canSee(q.site, s)) })
+	return core.Keep(among, func(s core.Symbol) bool {
+		return !s.IsOutside() && (s.Decl().Inactive || r.canSee(q.site, s))
+	})
 }
 
 // brokenCode has the doubts about names whose shape and arguments prove nothing.

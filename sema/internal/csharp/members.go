@@ -251,8 +251,8 @@ func (r *rules) mayHaveMore(t *core.Type) bool {
 	return r.hasUnseenMembers(t) || slices.ContainsFunc(r.roots(t), func(root *core.Type) bool {
 		h := r.ancestors(root.Symbol)
 		return slices.ContainsFunc(h.types[:h.classes], func(class *core.Type) bool {
-			return class.Is(core.Named) &&
-				(class.Symbol.Has(mod.Partial) || class.Symbol.IsOutside() && !r.isObject(class) && !class.Names(r.valueType.Symbol))
+			isRoot := r.isObject(class) || class.Names(r.valueType.Symbol)
+			return class.Is(core.Named) && (class.Symbol.Has(mod.Partial) || class.Symbol.IsOutside() && !isRoot)
 		})
 	})
 }

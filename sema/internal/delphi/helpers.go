@@ -100,7 +100,8 @@ func (r *rules) noteHelpers(l *lookup, t, ancestor *typ) {
 	}
 	isClass := isModel || t.Symbol.Kind() == tree.Class
 	for _, h := range r.helpersOf(l.site.unit) {
-		if h.IsOutside() || isOwn(h.extended) || isClass && h.Kind() != tree.Class || isModel && !h.extended.Is(core.Outside) {
+		isOfOtherKind := isClass && h.Kind() != tree.Class || isModel && !h.extended.Is(core.Outside)
+		if h.IsOutside() || isOwn(h.extended) || isOfOtherKind {
 			continue
 		}
 		trial := lookup{name: l.name, arity: l.arity, at: l.at, site: l.site, inactive: true}

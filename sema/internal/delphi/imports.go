@@ -102,7 +102,8 @@ func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core
 	name := strings.ToLower(item.Child(role.Path).Text())
 	own, sameName := c.find(from, item), c.byLastPart[lastPart(name)]
 	isRenamed := len(own) > 0 && !own[0].Outside && !slices.Contains(sameName, own[0])
-	hasRival := isRenamed || slices.ContainsFunc(sameName, func(file *core.File) bool { return !slices.Contains(own, file) })
+	isRival := func(file *core.File) bool { return !slices.Contains(own, file) }
+	hasRival := isRenamed || slices.ContainsFunc(sameName, isRival)
 	for _, p := range c.units[from].projects() {
 		if !hasRival && p.UnitAliases[name] == "" {
 			continue

@@ -57,9 +57,11 @@ func (r *rules) searchUsedUnits(l *lookup) {
 		}
 	}
 	// The model of System is taken to be whole for the workspace. Other outside units may be of another version.
-	l.outside = l.outside || l.site.file.Origin == core.FromLibrary || slices.ContainsFunc(r.units.used(l.site.unit), func(used usedUnit) bool {
+	isOutside := func(used usedUnit) bool {
 		return l.sees(&used) && (len(used.files) == 0 || used.files[0].Outside && used.files[0] != r.units.system)
-	})
+	}
+	isInLibrary := l.site.file.Origin == core.FromLibrary
+	l.outside = l.outside || isInLibrary || slices.ContainsFunc(r.units.used(l.site.unit), isOutside)
 }
 
 // offerExports takes what each of the files behind an ambiguous unit name declares.
