@@ -48,17 +48,12 @@ func (r *Resolver) Check(file *File, suspects func(name tree.Node) bool) (findin
 			return false
 		}
 		rules := r.ask(file)
-		checker, checks := rules.(core.CheckRules)
 		if !IsUse(n) {
-			if checks {
-				checker.CheckNode(n, report)
-			}
+			rules.CheckNode(n, report)
 			return true
 		}
 		answer := rules.Resolve(n)
-		if checks {
-			report(checker.CheckUse(n, answer))
-		}
+		report(rules.CheckUse(n, answer))
 		if suspects != nil && r.isUndeclared(n, answer) && suspects(n) {
 			suspect := r.findingOf(core.Findingf(core.UnknownName, n, "nothing in sight declares %s", n.Text()))
 			suspect.IsSuspect = true

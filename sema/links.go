@@ -167,6 +167,14 @@ func (r *Resolver) Routes() []Endpoint {
 	return core.Keep(r.Providers(Route), func(e Endpoint) bool { return !e.IsTrial })
 }
 
+// RoutesIn returns the routes that a file registers. It costs little for a file that can register none.
+func (r *Resolver) RoutesIn(file *File) []Endpoint {
+	if !r.sites(file.Language()).Has(Route, file) {
+		return nil
+	}
+	return core.Keep(r.Providers(Route), func(e Endpoint) bool { return e.File == file })
+}
+
 // RoutesNamed returns the Routes that a text such as "POST /users/7" means, and whether it has that form.
 func (r *Resolver) RoutesNamed(text string) (routes []Endpoint, isRoute bool) {
 	return framework.RoutesNamed(text, r.Routes)

@@ -43,6 +43,8 @@ type Traits struct {
 
 	// HiddenParameterWords, in lower case, say of a routine that its native form has more parameters than are written.
 	HiddenParameterWords []string
+	// InfersResult, unless it is nil, reports whether a routine's body decides the type of its result.
+	InfersResult func(routine tree.Node) bool
 	// IsReachedByValue, unless it is nil, reports whether code can get to a symbol through a value, and name neither
 	// it nor its type. WayKeys follow such values only through the headings that declare them.
 	IsReachedByValue func(Symbol) bool

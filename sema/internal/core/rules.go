@@ -10,6 +10,7 @@ import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 type Rules interface {
 	WayRules
 	RenameRules
+	CheckRules
 
 	// Resolve answers for a node in a detail tree: each Ident that is a use, and each Keyword with
 	// role.Callee, which calls something without naming it. The names of a file are asked in written order.

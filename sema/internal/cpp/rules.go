@@ -19,9 +19,11 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:     tree.Cpp,
-	Traits: core.Traits{ExpandsMacros: true, Specializes: true, IsReachedByValue: isReachedByValue},
-	Model:  func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
+	ID: tree.Cpp,
+	Traits: core.Traits{
+		ExpandsMacros: true, Specializes: true, IsReachedByValue: isReachedByValue, InfersResult: infersResult,
+	},
+	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		graph := newIncludeGraph(program)
 		return func(r *core.Resolver) core.Rules {

@@ -389,6 +389,11 @@ func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Typ
 	return r.deduceAuto(pattern, r.valueOf(initializer))
 }
 
+func infersResult(routine tree.Node) bool {
+	isAuto := func(n tree.Node) bool { return n.Kind() == tree.Keyword && n.Name() == nameAuto }
+	return slices.ContainsFunc(slices.Collect(routine.Child(role.Type).Subtree()), isAuto)
+}
+
 // deduceAuto returns what a type with "auto" in it becomes for an initialiser ([dcl.type.auto.deduct]).
 func (r *rules) deduceAuto(pattern *core.Type, initializer value) *core.Type {
 	if initializer.t.Is(bracesForm) {

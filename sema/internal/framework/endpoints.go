@@ -108,6 +108,11 @@ var wirings = []*wiring{
 // Sites are the files of one language that may provide a Kind.
 type Sites map[*wiring][]*core.File
 
+// Has reports whether a file may provide a Kind.
+func (s Sites) Has(kind Kind, file *core.File) bool {
+	return slices.ContainsFunc(wirings, func(w *wiring) bool { return w.kind == kind && slices.Contains(s[w], file) })
+}
+
 // Sites finds them by outlines alone.
 func (f *Finder) Sites(language tree.Language) Sites {
 	sites := Sites{}

@@ -132,25 +132,41 @@ func (r *rules) placeIn(class, ancestor core.Symbol) int {
 	return slices.IndexFunc(r.class(class).order, func(t *core.Type) bool { return t.Names(ancestor) })
 }
 
-// Overridden looks past the class of s in the order of each class that inherits it,
+// classesAfter looks past a class in the order of each class that inherits it,
 // since a mixin overrides members of classes that it does not know.
+func (r *rules) classesAfter(owner core.Symbol) []*core.Type {
+	return r.successors.Get(r.Resolver, owner, func() (after []*core.Type) {
+		isListed := map[core.Symbol]bool{}
+		for _, class := range r.withSubtypes(owner) {
+			if class != owner && class.Node().Count(role.Base) == 1 {
+				continue
+			}
+			for _, ancestor := range r.class(class).order[r.placeIn(class, owner)+1:] {
+				if !ancestor.Is(core.Named) || !isListed[ancestor.Symbol] {
+					after = append(after, ancestor)
+				}
+				if ancestor.Is(core.Named) {
+					isListed[ancestor.Symbol] = true
+				}
+			}
+		}
+		return after
+	})
+}
+
+// Overridden implements core.Rules.
 func (r *rules) Overridden(s core.Symbol) (members []core.Symbol, outside bool) {
 	owner := s.Parent()
 	if !isClass(owner.Node()) || isMangled(s.Text()) {
 		return nil, false
 	}
-	for _, class := range r.withSubtypes(owner) {
-		if class != owner && class.Node().Count(role.Base) == 1 {
-			continue
-		}
-		for _, ancestor := range r.class(class).order[r.placeIn(class, owner)+1:] {
-			declared := r.declaredBy(ancestor, s.Name())
-			isNew := !slices.Contains(members, declared)
-			if !declared.Exists() {
-				outside = outside || isUnseen(ancestor)
-			} else if isNew && (s.Kind() != tree.Constructor || !declared.IsOutside()) {
-				members = append(members, declared)
-			}
+	for _, ancestor := range r.classesAfter(owner) {
+		declared := r.declaredBy(ancestor, s.Name())
+		isNew := !slices.Contains(members, declared)
+		if !declared.Exists() {
+			outside = outside || isUnseen(ancestor)
+		} else if isNew && (s.Kind() != tree.Constructor || !declared.IsOutside()) {
+			members = append(members, declared)
 		}
 	}
 	// Outside code runs a constructor only if it gets hold of the class.

@@ -16,9 +16,12 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:     tree.Python,
-	Traits: core.Traits{RunsOnImport: true, DuckTyped: true, BindsMethods: true, IsReachedByValue: isReachedByValue},
-	Model:  func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
+	ID: tree.Python,
+	Traits: core.Traits{
+		RunsOnImport: true, DuckTyped: true, BindsMethods: true, IsReachedByValue: isReachedByValue,
+		InfersResult: func(routine tree.Node) bool { return !routine.Child(role.Type).Exists() },
+	},
+	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		modules := indexModules(program)
 		return func(r *core.Resolver) core.Rules { return newRules(r, modules) }
@@ -51,6 +54,7 @@ type rules struct {
 	replacements  core.Memo[core.Symbol, *core.Type]
 	replaced      core.Memo[core.Symbol, bool]
 	registrars    core.Memo[core.Symbol, string]
+	successors    core.Memo[core.Symbol, []*core.Type]
 	sources       core.Memo[core.Symbol, []tree.Name]
 	closedClasses core.Memo[core.Symbol, bool]
 	closedModules core.Memo[*core.File, bool]

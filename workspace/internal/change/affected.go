@@ -1,10 +1,10 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 )
@@ -29,6 +29,8 @@ func (c *Change) Affected(edits []Edit) (map[*index.File]bool, error) {
 		isNamed := s.Index != tree.NoDecl && (s.Decl.Kind() == tree.Function || s.Decl.Kind() == tree.Method)
 		switch {
 		case isWide[s.File.Language]:
+		case s.Index != tree.NoDecl && addsRoute(cmp.Or(predecessors[s.Decl], s.Decl)):
+			isWide[s.File.Language] = true
 		case s.Kind == Changed && s.Index != tree.NoDecl && differsInBodyAlone(predecessors[s.Decl], s.Decl):
 		case isNamed:
 			if err := c.addNaming(s.Decl, affected); err != nil {
@@ -56,8 +58,20 @@ func losesImport(old, now *index.File) bool {
 
 // differsInBodyAlone reports whether a routine shows its callers what it did: its result does not hang on its body.
 func differsInBodyAlone(old, now index.Decl) bool {
-	hasResult := now.Node().Child(role.Type).Exists() || !sema.TraitsOf(now.File.Language).DuckTyped
+	infersResult := sema.TraitsOf(now.File.Language).InfersResult
+	hasResult := infersResult == nil || !infersResult(now.Node())
 	return old.Exists() && now.Kind().IsRoutine() && hasResult && old.Head().Text() == now.Head().Text()
+}
+
+// addsRoute reports whether a routine's body registers a route, whose name any file may ask for.
+func addsRoute(routine index.Decl) (adds bool) {
+	if !routine.Exists() || !routine.Kind().IsRoutine() {
+		return false
+	}
+	body := tree.Span{Start: routine.Head().End, End: routine.Place().End}
+	isInBody := func(route sema.Endpoint) bool { return body.Contains(route.Span.Start) }
+	err := routine.File.Ask(func(r *sema.Resolver) { adds = slices.ContainsFunc(r.RoutesIn(routine.File.Sema), isInBody) })
+	return adds || err != nil
 }
 
 // addNaming adds the files that name a routine, its type or a subtype of that, which may have to implement it.

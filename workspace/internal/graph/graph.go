@@ -28,6 +28,7 @@ type Graph struct {
 	ctx    context.Context
 	err    error // the first in resolving, after which nothing more is resolved
 	keeper *Keeper
+	stage  uint64 // of the State, unless another question has made it forget
 	*kept
 	isChanged bool // since it was opened
 
@@ -54,7 +55,8 @@ type node struct {
 
 func newGraph(ctx context.Context, state *index.State, keeper *Keeper) *Graph {
 	g := &Graph{
-		State: state, ctx: ctx, keeper: keeper, byKey: make(map[uint64]*index.File, len(state.Files)),
+		State: state, ctx: ctx, keeper: keeper, stage: state.Stage(),
+		byKey:     make(map[uint64]*index.File, len(state.Files)),
 		testNames: map[Node]string{}, cases: map[Node]bool{},
 		served: map[Node]bool{}, holdsRoutine: map[Node]bool{}, isLoadedByName: map[Node]bool{},
 	}

@@ -139,6 +139,9 @@ func (g *Graph) noteQuestions(language tree.Language) {
 	g.isChanged = true
 	counted := slices.Clone(before)
 	_ = files[0].Ask(func(r *sema.Resolver) { counted = append(counted, r.Counted(language)...) })
+	if g.State.Stage() != g.stage {
+		g.setting = 0 // What was counted is lost, so the records serve only this question.
+	}
 	slices.Sort(counted)
 	counted = slices.Compact(counted)
 	g.counted[language] = counted

@@ -123,9 +123,14 @@ func (g *Graph) completeAll() {
 	for language := range tree.LanguageCount {
 		if resolved >= large && len(g.lacking(g.parts[language].files, wayLayer)) > 0 {
 			g.State.ForgetResolutions()
+			g.stage++
 			resolved = 0
 		}
-		resolved += g.complete(language)
+		if count := g.complete(language); count > 0 {
+			// They cost least now, and are kept with the rest.
+			g.resolve(g.parts[language].files, testLayer)
+			resolved += count
+		}
 	}
 }
 

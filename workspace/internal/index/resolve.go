@@ -18,6 +18,7 @@ var ErrOutdated = errors.New("the file changed while it was being read: ask agai
 // ForgetResolutions lets go of all that the resolver has worked out, and in a one-shot process of what it has read.
 // Later answers are the same, and only take longer.
 func (s *State) ForgetResolutions() {
+	s.stage.Add(1)
 	s.startProgram()
 	if !s.Layout.IsOneShot() {
 		return
@@ -29,6 +30,9 @@ func (s *State) ForgetResolutions() {
 		}
 	}
 }
+
+// Stage returns how often the State has forgotten its resolutions.
+func (s *State) Stage() uint64 { return s.stage.Load() }
 
 func (s *State) startProgram() { s.program.Store(new(sync.OnceValue(s.newProgram))) }
 

@@ -37,6 +37,7 @@ type State struct {
 
 	details  *detailCache
 	program  atomic.Pointer[func() *sema.Program]
+	stage    atomic.Uint64
 	failures sync.Map // *File -> the panic that a question about it met
 
 	gapsOnce [tree.LanguageCount]sync.Once
