@@ -102,6 +102,7 @@ func (r *Resolver) declarationsNear(s Symbol) iter.Seq[Symbol] {
 
 // Followers returns the files whose ways can change when the routines of a language that have some names come, go
 // or get another heading, and whether that can be told. Those that had a way to one are given as users.
+// A file is marked if what its code means can change too.
 func (r *Resolver) Followers(language tree.Language, names []tree.Name, users []*File) (_ map[*File]bool, ok bool) {
 	const mostNames = 64
 	followers := map[*File]bool{}
@@ -111,7 +112,11 @@ func (r *Resolver) Followers(language tree.Language, names []tree.Name, users []
 	for next := 0; next < len(names); next++ {
 		search := r.search(language, Search{Keys: []tree.Name{names[next]}})
 		if symbols := core.Keep(r.core.Named(language, names[next]), isOwn); len(symbols) > 0 {
-			search.Files = append(search.Files, r.SearchWays(symbols...).Files...)
+			search.Files = append(search.Files, r.Search(symbols...).Files...)
+			isRunUnnamed := slices.ContainsFunc(symbols, mayRunUnnamed)
+			for _, file := range r.SearchWays(symbols...).Files {
+				followers[file] = followers[file] || isRunUnnamed
+			}
 		}
 		for _, file := range search.Files {
 			followers[file] = true
@@ -132,6 +137,11 @@ func (r *Resolver) Followers(language tree.Language, names []tree.Name, users []
 		}
 	}
 	return followers, true
+}
+
+func mayRunUnnamed(s Symbol) bool {
+	isReachedByValue := TraitsOf(s.File.Language()).IsReachedByValue
+	return isReachedByValue == nil || isReachedByValue(s)
 }
 
 func isOwn(s Symbol) bool { return !s.IsOutside() }

@@ -35,6 +35,7 @@ type difference struct {
 
 	isEdited   map[uint64]bool // or what its bodies mean may have changed
 	isReshaped map[uint64]bool
+	isFollower map[uint64]bool                 // it may have a way to a renewed routine
 	renewed    [tree.LanguageCount][]tree.Name // the routines that have come, gone or changed
 	isLost     [tree.LanguageCount]bool
 
@@ -46,7 +47,7 @@ type difference struct {
 // takeOver gives each file a basis, and the layers of its last record that still hold.
 func (g *Graph) takeOver(last *kept) error {
 	d := &difference{Graph: g, last: last, isEdited: map[uint64]bool{}, isReshaped: map[uint64]bool{}}
-	d.old = make([]*record, len(g.State.Files))
+	d.isFollower, d.old = map[uint64]bool{}, make([]*record, len(g.State.Files))
 	for i := range last.records {
 		if f := g.byKey[last.records[i].key]; f != nil && f.Language == last.records[i].language {
 			d.old[f.Number] = &last.records[i]
@@ -222,7 +223,7 @@ func moved[T any](items []T, move func(*T)) []T {
 	return items
 }
 
-// follow counts as edited the files in which a renewed routine may change what something means.
+// follow finds the files on which the renewed routines of a language bear.
 func (d *difference) follow(language tree.Language) {
 	files := d.parts[language].files
 	if d.isLost[language] || len(d.renewed[language]) == 0 {
@@ -240,8 +241,11 @@ func (d *difference) follow(language tree.Language) {
 	isBounded := false
 	_ = files[0].Ask(func(r *sema.Resolver) { followers, isBounded = r.Followers(language, d.renewed[language], users) })
 	d.isLost[language] = !isBounded
-	for f := range followers {
-		d.isEdited[keyOf(f.Path)] = true
+	for f, hasNewMeaning := range followers {
+		d.isFollower[keyOf(f.Path)] = true
+		if hasNewMeaning {
+			d.isEdited[keyOf(f.Path)] = true
+		}
 	}
 }
 
@@ -256,7 +260,7 @@ func (d *difference) dropStale(language tree.Language) {
 		switch {
 		case d.isLost[language]:
 			*r = blank
-		case d.isEdited[r.key] || r.read.meets(d.isEdited) || r.cited.meets(d.isReshaped):
+		case d.isEdited[r.key] || d.isFollower[r.key] || r.read.meets(d.isEdited) || r.cited.meets(d.isReshaped):
 			blank.words, blank.asked = r.words, r.asked
 			*r = blank
 		case len(d.renewed[language]) > 0:
