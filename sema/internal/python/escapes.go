@@ -221,9 +221,11 @@ func (r *rules) isOutsideCallee(name tree.Node) bool {
 }
 
 // isOutsideResult reports whether a target is given what a call of outside code returns.
+// A getter takes only the attributes that it was given, and each of those has its own way.
 func (r *rules) isOutsideResult(target tree.Node) bool {
 	value := target.Parent().Child(role.Value)
-	return target.Role() == role.Target && value.Kind() == tree.Call && r.isOutside(r.typeOf(value.First()))
+	isCall := value.Kind() == tree.Call && !takesNamesAlone[value.LastName().Text()]
+	return target.Role() == role.Target && isCall && r.isOutside(r.typeOf(value.First()))
 }
 
 // recipientOfParameter follows an argument into a function of the workspace.

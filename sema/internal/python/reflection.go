@@ -35,6 +35,7 @@ func accessBy(name tree.Node) tree.Node {
 	callee, first := holder.First().LastName().Text(), holder.Child(role.Argument)
 	isSecond := takesName[callee] && first.Next() == name
 	isFirst := first == name && (takesNamesAlone[callee] || callee == "__getattribute__" && !name.Next().Exists())
+	isFirst = isFirst || callee == "attrgetter" // It takes any number of names.
 	if holder.Kind() == tree.Call && (isSecond || isFirst || callee == "__getattribute__" && first.Next() == name) {
 		return holder
 	}
