@@ -39,7 +39,7 @@ func (r *rules) checkName(name tree.Node, answer core.Answer) core.Finding {
 	switch found := r.bindingOf(name); {
 	case found.exists() && found.doubt == core.NoDoubt:
 		return cmp.Or(r.checkAccess(name, answer), r.checkDefined(name), r.checkCall(name, found),
-			r.checkResult(name, answer), r.checkConstruction(name, found))
+			r.checkResult(name, answer), r.checkAssignment(name, found), r.checkConstruction(name, found))
 	case found.doubt == core.NoDoubt && (answer.Doubt == core.Misfit || isProvenOwn(answer)):
 		// Only its arguments lead to the function.
 		return r.checkCall(name, found)

@@ -79,7 +79,7 @@ func (r *rules) misfitIn(o overload, in invocation, call tree.Node) string {
 
 // isMisfit reports whether a value surely cannot be converted to a type, with the leniency of real compilers.
 func (r *rules) isMisfit(v value, to *core.Type, at tree.Node) bool {
-	if r.convert(v, to, true).best != impossible || !r.isPlain(v.t) || !r.isPlain(to) {
+	if r.convert(v, to, true).best != impossible || !r.isPlain(v.t) || !r.isPlainTarget(to) {
 		return false
 	}
 	file, bare := r.FileOf(at), withoutReference(to)
@@ -106,4 +106,11 @@ func (r *rules) isPlain(t *core.Type) bool {
 		return !t.IsGeneric() && (isString(t) || r.isClosed(t))
 	}
 	return t.Is(core.Builtin) || t.Is(core.Null)
+}
+
+// isPlainTarget is isPlain for the conversions to a type, on which the bases of a class have no bearing.
+func (r *rules) isPlainTarget(t *core.Type) bool {
+	class := withoutReference(t)
+	return r.isPlain(t) || isClassType(class) && len(class.Args) == 0 && r.isWhole(class.Symbol) &&
+		len(r.specialMembersOf(class.Symbol).inheritsFrom) == 0
 }

@@ -67,6 +67,23 @@ func (r *rules) checkResult(name tree.Node, answer core.Answer) core.Finding {
 		spell(wanted)).Against(answer.First())
 }
 
+// checkAssignment reports a value that a variable cannot be given, unless its class has operators for that.
+func (r *rules) checkAssignment(name tree.Node, found binding) core.Finding {
+	target := name.Whole()
+	assignment := target.Parent()
+	if assignment.Op() != token.Assign || assignment.Kind() != tree.Assign || target.Role() != role.Target ||
+		isC(r.FileOf(name)) || isInTemplate(name) {
+		return core.Finding{}
+	}
+	t, v := r.valueOf(target).t, r.valueOf(assignment.Child(role.Value))
+	if !r.isPlain(t) || r.memberNamed(t, nameAssign).exists() || isString(t) || !r.isMisfit(v, t, name) {
+		return core.Finding{}
+	}
+	spell := core.Notation(r.notation).Spell
+	return core.Findingf(core.SignatureMismatch, name, "%s takes %s, not %s", name.Text(), spell(t), spell(v.t)).
+		Against(found.first())
+}
+
 // mayHaveUnseenOverloads reports whether a call of a free function may mean one that is not among those found.
 // Outside headers add to the global namespace, and to those of their own types.
 func (r *rules) mayHaveUnseenOverloads(name tree.Node, overloads []overload, args []value) bool {

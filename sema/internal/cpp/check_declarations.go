@@ -59,6 +59,11 @@ func (r *rules) checkOutOfLine(s core.Symbol, name tree.Node) core.Finding {
 	if len(declared) == 0 {
 		return core.Findingf(core.SignatureMismatch, name, "%s declares no %s", class.Text(), s.Text()).Against(class)
 	}
+	mayBeStatic := func(member core.Symbol) bool { return !isRoutine(member) && !isInstanceField(member) }
+	if s.Kind().IsData() && !s.Node().Child(role.Value).Exists() && !slices.ContainsFunc(declared, mayBeStatic) {
+		return core.Findingf(core.SignatureMismatch, name, "%s declares no static variable %s", class.Text(), s.Text()).
+			Against(declared[0])
+	}
 	if !isRoutine(s) {
 		return core.Finding{}
 	}
