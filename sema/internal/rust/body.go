@@ -33,7 +33,8 @@ type body struct {
 	traitsSeen    map[core.Symbol]bool
 	fuel          int
 
-	guesses map[int]bool // by index, the nodes whose type is only likely; nil unless it is being checked
+	guesses   map[int]bool  // by index, the nodes whose type is only likely; nil unless it is being checked
+	instances []instanceUse // likewise
 }
 
 // findings is what is kept of a body, by the index of a node.

@@ -100,6 +100,9 @@ func (b *body) valueOf(s core.Symbol, in *instance, path tree.Node) *core.Type {
 			in.inner, in.innerArgs = s, b.genericArguments(s, path)
 		}
 		b.requireAll(s, in)
+		if b.guesses != nil && s.Kind().IsRoutine() && !s.IsOutside() {
+			b.instances = append(b.instances, instanceUse{path, s, in})
+		}
 	}
 	declared := b.signatureOf(s)
 	if !s.Kind().IsRoutine() && s.Node().Op() != token.LParen {

@@ -63,6 +63,29 @@ func (r *rules) checkBounds(path tree.Node) core.Finding {
 	return core.Finding{}
 }
 
+// instanceUse is a use of a routine, with its generic arguments there.
+type instanceUse struct {
+	path    tree.Node
+	routine core.Symbol
+	in      *instance
+}
+
+// checkInstances finds the arguments whose type lacks a trait that a routine or its impl demands.
+func (b *body) checkInstances() (found []core.Finding) {
+	for _, use := range b.instances {
+		for _, demanded := range slices.Concat(b.predicatesOf(use.routine), b.predicatesOf(use.routine.Parent())) {
+			if !demanded.Is(core.Named) || !demanded.Arg(0).Is(core.Parameter) {
+				continue
+			}
+			t := b.shallow(b.substitute(demanded.Arg(0), use.in, false))
+			if b.lacksTrait(t, demanded.Symbol, b.owner) && b.isSole(use.routine) && !b.restsOnGuess(use.path.Parent()) {
+				found = append(found, b.unmetBound(use.path, t, demanded.Symbol))
+			}
+		}
+	}
+	return found
+}
+
 func (r *rules) unmetBound(at tree.Node, t *core.Type, trait core.Symbol) core.Finding {
 	return core.Findingf(mismatchedType, at, "%s does not implement %s", t.Symbol.Text(), trait.Text()).Against(t.Symbol)
 }
@@ -83,7 +106,11 @@ func (r *rules) lacksTrait(t *core.Type, trait, from core.Symbol) (lacks bool) {
 		return self == nil || isAbstract(self) || self.Symbol.Name() == t.Symbol.Name()
 	}
 	unnamed := core.Keep(r.catalog().bySelf[0], mayServe)
-	if r.isInAttributes(trait.Text(), t.Symbol) || slices.ContainsFunc(r.catalog().bySelf[t.Symbol.Name()], mayServe) ||
+	isDerived := slices.ContainsFunc(everyDirective(t.Symbol.Node()), func(directive tree.Node) bool {
+		isTrait := func(derived tree.Node) bool { return derived.LastName().Name() == trait.Name() }
+		return slices.ContainsFunc(slices.Collect(directive.All(role.Argument)), isTrait)
+	})
+	if isDerived || slices.ContainsFunc(r.catalog().bySelf[t.Symbol.Name()], mayServe) ||
 		slices.ContainsFunc(unnamed, func(block core.Symbol) bool { return !block.IsOutside() && isForAny(block) }) {
 		return false
 	}

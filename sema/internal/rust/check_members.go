@@ -29,7 +29,7 @@ func (r *rules) checkBody(n tree.Node) (found []core.Finding) {
 			b.guesses = map[int]bool{}
 			b.declaration(n)
 			b.settle()
-			found = b.checkTypes()
+			found = append(b.checkTypes(), b.checkInstances()...)
 			for _, use := range b.memberUses {
 				found = append(found, b.checkMember(use))
 			}
@@ -173,7 +173,7 @@ func (r *rules) mayBeHanded(call tree.Node, s core.Symbol) bool {
 		return true
 	}
 	for _, word := range tree.Words(detail.Text[span.Start:span.End]) {
-		if word == "Self" || r.mayStandFor(nameOf(word), []tree.Name{s.Name()}, maxAliases) {
+		if word == "Self" || word == s.Text() || slices.Contains(r.catalog().aliases[nameOf(word)], s.Name()) {
 			return true
 		}
 	}
@@ -225,6 +225,9 @@ func (b *body) checkAssociated(name tree.Node, steps []*core.Type, unusable core
 		serves := func(t *core.Type) bool { return b.mayServeWith(member, t) }
 		switch {
 		case member == unusable || member.Kind() == tree.Field || !slices.ContainsFunc(steps, serves):
+		case isDotted(name) && !owner.IsOutside() && b.needsWrapper(member, steps):
+			found.Message = fmt.Sprintf("%s takes self as %s", b.title(member), b.spellDeclared(b.signatureOf(member).params[0]))
+			found.Conflict = member
 		case owner.Kind() == tree.Trait && !owner.IsOutside() && b.lacksImport(owner, last):
 			found.Message = fmt.Sprintf("%s is not in scope", b.title(member))
 			found.Conflict, found.Import = member, importFix(name, b.pathTo(owner, b.owner))
@@ -236,6 +239,15 @@ func (b *body) checkAssociated(name tree.Node, steps []*core.Type, unusable core
 		return core.Finding{}
 	}
 	return found
+}
+
+// needsWrapper reports whether a method takes self in a Box, a Pin or the like, which none of some types is.
+func (b *body) needsWrapper(method core.Symbol, steps []*core.Type) bool {
+	wrappers := b.signatureOf(method).wrappers
+	if len(wrappers) == 0 || !wrappers[0].symbol.IsBuiltIn() || !smartPointers[wrappers[0].symbol.Name()] {
+		return false
+	}
+	return !slices.ContainsFunc(steps, func(t *core.Type) bool { return headOf(t) == wrappers[0] })
 }
 
 // mayServeWith reports whether the impl, trait or type around a member may give it to a type, whatever its bounds.
