@@ -212,7 +212,8 @@ func (b *body) applies(i *impl, goal *core.Type, depth int) core.Fit {
 		switch holds := b.holds(bound, depth+1); {
 		case holds == core.No:
 			return core.No
-		case !lenient:
+		// That a macro may write an impl is no proof that it does.
+		case !lenient, isWorkspaceType(bound) && b.isKnown(bound.Arg(0)) && b.macros().mayBeWritten(bound.Symbol.Name()):
 			fit = min(fit, holds)
 		}
 	}
