@@ -18,14 +18,17 @@ type ApplyOptions struct {
 // Apply writes the Changes of a plan, and reports it with Applied filled in. Before it touches any file it
 // refuses with ErrWriteRequired, ErrStalePlan or ErrUnsafePath. Each file is replaced whole and keeps its rights.
 // If writing fails midway, both the error and the report that comes with it say which files changed.
-func (g *CodingGuidelines) Apply(ctx context.Context, plan *GuidelineReport, options ApplyOptions) (*GuidelineReport, error) {
+func (g *CodingGuidelines) Apply(
+	ctx context.Context, plan *GuidelineReport, options ApplyOptions,
+) (*GuidelineReport, error) {
 	switch {
 	case !options.Write:
 		return nil, ErrWriteRequired
 	case plan == nil || plan.PlanID == "":
 		return nil, errors.New("only a report from Plan can be applied")
 	case options.PlanID != "" && options.PlanID != plan.PlanID:
-		return nil, fmt.Errorf("%w: files, configuration or options differ from those of %q; no file was changed", ErrStalePlan, options.PlanID)
+		return nil, fmt.Errorf("%w: files, configuration or options differ from those of %q; no file was changed",
+			ErrStalePlan, options.PlanID)
 	}
 	p, err := g.begin(ctx, plan.filter)
 	if errors.Is(err, workspace.ErrFileNotFound) {

@@ -34,7 +34,9 @@ type draft struct {
 
 func newDraft(f *file, content string) *draft {
 	source := layout.Read(f.language, content)
-	return &draft{file: f, encoding: text.Encoding{Name: text.UTF8}, original: source, formatted: source, formatter: BuiltIn}
+	return &draft{
+		file: f, encoding: text.Encoding{Name: text.UTF8}, original: source, formatted: source, formatter: BuiltIn,
+	}
 }
 
 // read takes the file from the disk, never from an overlay: the plan is about the bytes that it will replace.

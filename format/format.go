@@ -1,4 +1,5 @@
-// Package format finds a workspace's coding guidelines, audits its source files against them, and fixes what it safely can.
+// Package format finds a workspace's coding guidelines, audits its source files against them, and fixes what
+// it safely can.
 //
 // Only [CodingGuidelines.Apply] writes, and only when told to. Every call looks at the disk afresh.
 package format

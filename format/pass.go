@@ -154,7 +154,9 @@ type outcome struct {
 }
 
 // formatAll formats the selected files in memory, and reports what keep takes from each.
-func (g *CodingGuidelines) formatAll(ctx context.Context, filter workspace.Filter, keep func(*draft) outcome) (*GuidelineReport, error) {
+func (g *CodingGuidelines) formatAll(
+	ctx context.Context, filter workspace.Filter, keep func(*draft) outcome,
+) (*GuidelineReport, error) {
 	p, err := g.begin(ctx, filter)
 	if err != nil {
 		return nil, err

@@ -33,10 +33,12 @@ func (p *pass) profile(f *file) GuidelineProfile {
 	if own := source.EndOfLine(rules); own != rules.EndOfLine.Value {
 		profile.EndOfLine = Setting[string]{own, SourceObserved}
 	}
-	habits := source.Habits(frontend.NewReader(f.language, frontend.Config{Version: f.version}).Outline(f.Path, source.Text()))
+	reader := frontend.NewReader(f.language, frontend.Config{Version: f.version})
+	habits := source.Habits(reader.Outline(f.Path, source.Text()))
 	profile.Observed = Observed{
 		IndentStyle: unless(rules.IndentStyle, habits.IndentStyle), IndentSize: unless(rules.IndentSize, habits.IndentSize),
-		EndOfLine: unless(rules.EndOfLine, habits.EndOfLine), TypeNames: habits.TypeNames, FunctionNames: habits.FunctionNames,
+		EndOfLine: unless(rules.EndOfLine, habits.EndOfLine), TypeNames: habits.TypeNames,
+		FunctionNames: habits.FunctionNames,
 	}
 	return profile
 }

@@ -74,7 +74,8 @@ type Observed struct {
 // Rule is a kind of finding.
 type Rule string
 
-// The rules. The first five are about source text, the next two about configuration, and the rest about formatting itself.
+// The rules. The first five are about source text, the next two about configuration, and the rest about
+// formatting itself.
 const (
 	RuleLineLength            Rule = "line-length"
 	RuleIndentation           Rule = "indentation"

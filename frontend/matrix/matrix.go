@@ -184,7 +184,8 @@ func (s *Script) expect(f Fixture, version string, wanted ...tree.Code) error {
 	problems := s.Reader(version).Outline(f.Name, s.Files[f.Name]).Problems
 	for _, problem := range problems {
 		if !slices.Contains(wanted, problem.Code) {
-			return fmt.Errorf("%s at version %q, offset %d: %s: %s", f.Name, version, problem.Span.Start, problem.Code, problem.Message)
+			return fmt.Errorf("%s at version %q, offset %d: %s: %s",
+				f.Name, version, problem.Span.Start, problem.Code, problem.Message)
 		}
 	}
 	if len(wanted) > 0 && len(problems) == 0 {

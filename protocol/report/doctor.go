@@ -44,9 +44,8 @@ func Doctor(
 		return false, err
 	}
 	libraries, unreadable := view.Libraries()
-	gravestFirst := slices.SortedStableFunc(slices.Values(append(problems.Collect(), unreadable...)), func(a, b workspace.Problem) int {
-		return gravity(b) - gravity(a)
-	})
+	gravestFirst := append(problems.Collect(), unreadable...)
+	slices.SortStableFunc(gravestFirst, func(a, b workspace.Problem) int { return gravity(b) - gravity(a) })
 	healthy = len(gravestFirst) == 0 || gravity(gravestFirst[0]) == 0
 
 	p := newPage(out, options.Format)

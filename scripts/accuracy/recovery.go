@@ -40,7 +40,8 @@ func (r *result) scoreRecovery(ctx context.Context, uses []row, before []workspa
 	problems, err := view.Problems(ctx, workspace.Filter{})
 	reported := map[string]bool{}
 	for problem := range problems.All() {
-		if line, hit := planted[problem.Path]; hit && problem.Code == "syntax-error" && line-2 <= problem.Range.Start.Line && problem.Range.Start.Line <= line {
+		line, hit := planted[problem.Path]
+		if hit && problem.Code == "syntax-error" && line-2 <= problem.Range.Start.Line && problem.Range.Start.Line <= line {
 			reported[problem.Path] = true
 		}
 	}

@@ -34,7 +34,8 @@ func scoreRuntime(ctx context.Context, set corpus.Pin, root string) ([]figure, e
 	}
 	r := &recording{view, map[string][]workspace.Symbol{}, tally{}}
 	for _, s := range symbols {
-		if slices.Contains([]workspace.Kind{"function", "method", "constructor", "destructor", "operator", "property"}, s.Kind) {
+		routines := []workspace.Kind{"function", "method", "constructor", "destructor", "operator", "property"}
+		if slices.Contains(routines, s.Kind) {
 			r.routines[s.Path] = append(r.routines[s.Path], s)
 		}
 	}

@@ -122,7 +122,8 @@ func (r *result) scoreOutline(rows []row, symbols []workspace.Symbol) {
 
 // compilerWouldList leaves out what the tables have no rows for.
 func compilerWouldList(symbol workspace.Symbol, byID map[string]workspace.Symbol) bool {
-	if symbol.Inactive || symbol.Test || slices.Contains([]workspace.Kind{"namespace", "module", "operator", "destructor"}, symbol.Kind) {
+	if symbol.Inactive || symbol.Test ||
+		slices.Contains([]workspace.Kind{"namespace", "module", "operator", "destructor"}, symbol.Kind) {
 		return false
 	}
 	for owner, owned := byID[symbol.OwnerID]; owned; owner, owned = byID[owner.OwnerID] {
@@ -158,7 +159,8 @@ func (r *result) scoreReferences(ctx context.Context, rows []row, view *workspac
 			}
 		}
 		if verdict == *show {
-			fmt.Println(row.place, row.cells["name"], "wants", row.cells["targets"], "and has", answer.Resolution, answer.Target, answer.Candidates)
+			fmt.Println(row.place, row.cells["name"], "wants", row.cells["targets"], "and has", answer.Resolution, answer.Target,
+				answer.Candidates)
 		}
 	}
 	r.Nonlocal, r.Calls, r.Local = nonlocal.figures(), calls.figures(), local.figures()

@@ -31,7 +31,8 @@ const (
 // and a compiler may take old or new syntax as an extension.
 func confirm(ctx context.Context, scripts []*matrix.Script) error {
 	found := map[tree.Language][]compiler{
-		tree.Python: findPythons(ctx), tree.Rust: ifInstalled("rustc", rustc), tree.CSharp: findRoslyn(ctx), tree.Cpp: findCpp(),
+		tree.Python: findPythons(ctx), tree.Rust: ifInstalled("rustc", rustc), tree.CSharp: findRoslyn(ctx),
+		tree.Cpp: findCpp(),
 	}
 	confirmed, claims := map[tree.Language]int{}, map[tree.Language]int{}
 	fmt.Println("\nNot confirmed by a compiler:")
@@ -51,7 +52,8 @@ func confirm(ctx context.Context, scripts []*matrix.Script) error {
 				continue
 			}
 			claims[s.Language]++
-			if doubt := doubtAbout(s, f, func(version string) verdict { return compile(ctx, found[s.Language], scratch, version, f.Name) }); doubt == "" {
+			compileAt := func(version string) verdict { return compile(ctx, found[s.Language], scratch, version, f.Name) }
+			if doubt := doubtAbout(s, f, compileAt); doubt == "" {
 				confirmed[s.Language]++
 			} else if len(found[s.Language]) > 0 {
 				fmt.Printf("- %s %s %s: %s\n", s.Language, s.Version, f.Name, doubt)
@@ -59,7 +61,8 @@ func confirm(ctx context.Context, scripts []*matrix.Script) error {
 		}
 	}
 	for language := tree.Python; language < tree.LanguageCount; language++ {
-		fmt.Printf("%s: %d of %d fixtures confirmed, by %d compilers\n", language, confirmed[language], claims[language], len(found[language]))
+		fmt.Printf("%s: %d of %d fixtures confirmed, by %d compilers\n",
+			language, confirmed[language], claims[language], len(found[language]))
 	}
 	return ctx.Err()
 }
@@ -77,7 +80,8 @@ func doubtAbout(s *matrix.Script, f matrix.Fixture, compile func(version string)
 			continue
 		}
 		if got := compile(want.version); got != want.verdict {
-			return [...]string{"no compiler at hand has version ", "it does not compile at ", "it also compiles at "}[got] + want.version
+			causes := [...]string{"no compiler at hand has version ", "it does not compile at ", "it also compiles at "}
+			return causes[got] + want.version
 		}
 	}
 	return ""
@@ -104,7 +108,9 @@ func ifInstalled(program string, c compiler) []compiler {
 }
 
 func rustc(edition, file string) []string {
-	return []string{"rustc", "--edition", edition, "--crate-type", "lib", "--crate-name", "fixture", "--emit", "metadata", file}
+	return []string{
+		"rustc", "--edition", edition, "--crate-type", "lib", "--crate-name", "fixture", "--emit", "metadata", file,
+	}
 }
 
 // findPythons lets each CPython speak for its own version, and the newest also for those back to 3.4,
@@ -113,7 +119,8 @@ func findPythons(ctx context.Context) (found []compiler) {
 	versions := frontend.Versions(tree.Python)
 	byVersion, newest := map[string]string{}, 0
 	for _, program := range *pythons {
-		if version, err := script.Run(ctx, "", program, "-c", "import sys; print('%d.%d' % sys.version_info[:2])"); err == nil {
+		version, err := script.Run(ctx, "", program, "-c", "import sys; print('%d.%d' % sys.version_info[:2])")
+		if err == nil {
 			byVersion[version], newest = program, max(newest, slices.Index(versions, version))
 		}
 	}
@@ -138,7 +145,10 @@ func findCpp() (found []compiler) {
 			if filepath.Ext(file) == ".c" {
 				return []string{program, "-x", "c", "-std=gnu2x", "-fsyntax-only", file}
 			}
-			return []string{program, "-x", "c++", "-std=c++" + strings.Replace(version, "23", "2b", 1), "-pedantic-errors", "-fsyntax-only", file}
+			return []string{
+				program, "-x", "c++", "-std=c++" + strings.Replace(version, "23", "2b", 1), "-pedantic-errors", "-fsyntax-only",
+				file,
+			}
 		})...)
 	}
 	return found
@@ -152,10 +162,13 @@ func findRoslyn(ctx context.Context) []compiler {
 		return nil
 	}
 	folder = strings.TrimSuffix(folder, "]")
-	command := []string{"dotnet", filepath.Join(folder, version, "Roslyn", "bincore", "csc.dll"), "-nologo", "-unsafe", "-out:fixture.dll"}
+	command := []string{
+		"dotnet", filepath.Join(folder, version, "Roslyn", "bincore", "csc.dll"), "-nologo", "-unsafe", "-out:fixture.dll",
+	}
 	// A compiler server of our own saves seconds for each file, and ends by itself once it is idle.
 	command = append(command, fmt.Sprintf("-shared:matrix%d", os.Getpid()), "-keepalive:30")
-	assemblies, _ := filepath.Glob(filepath.Join(folder, "..", "packs", "Microsoft.NETCore.App.Ref", "*", "ref", "*", "*.dll"))
+	pack := filepath.Join(folder, "..", "packs", "Microsoft.NETCore.App.Ref")
+	assemblies, _ := filepath.Glob(filepath.Join(pack, "*", "ref", "*", "*.dll"))
 	for _, assembly := range assemblies {
 		command = append(command, "-r:"+assembly)
 	}

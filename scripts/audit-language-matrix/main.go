@@ -52,14 +52,16 @@ func run(ctx context.Context) error {
 
 // printTable returns the versions and languages that lack fixtures.
 func printTable(scripts []*matrix.Script) (faults []string) {
-	fmt.Println("| Language | Version | Added | Removed | Also accepted | Preview | Rejected |\n|---|---|---|---|---|---|--:|")
+	fmt.Println("| Language | Version | Added | Removed | Also accepted | Preview | Rejected |")
+	fmt.Println("|---|---|---|---|---|---|--:|")
 	for language := tree.Python; language < tree.LanguageCount; language++ {
 		rejected := 0
 		for _, version := range frontend.Versions(language) {
 			features := featuresOf(scripts, language, version)
 			list := func(claim matrix.Claim) string { return strings.Join(features[claim], ", ") }
 			fmt.Printf("| %s | %s | %s | %s | %s | %s | %d |\n", language, version,
-				list(matrix.Added), list(matrix.Removed), list(matrix.Accepted), list(matrix.Preview), len(features[matrix.Rejected]))
+				list(matrix.Added), list(matrix.Removed), list(matrix.Accepted), list(matrix.Preview),
+				len(features[matrix.Rejected]))
 			if list(matrix.Added)+list(matrix.Removed)+list(matrix.Accepted) == "" {
 				faults = append(faults, fmt.Sprintf("%s %s has no fixture", language, version))
 			}

@@ -35,7 +35,8 @@ func chooseDocuments(ctx context.Context) (documents []document, _ error) {
 	}
 	distance := func(f workspace.SourceFile) int { return max(f.Lines-wantedLines, wantedLines-f.Lines) }
 	chosen := map[workspace.Language]bool{}
-	for _, file := range slices.SortedStableFunc(listed.All(), func(f, g workspace.SourceFile) int { return distance(f) - distance(g) }) {
+	nearestFirst := func(f, g workspace.SourceFile) int { return distance(f) - distance(g) }
+	for _, file := range slices.SortedStableFunc(listed.All(), nearestFirst) {
 		if chosen[file.Language] {
 			continue
 		}
@@ -65,7 +66,8 @@ func read(ctx context.Context, view *workspace.View, file workspace.SourceFile) 
 		}
 		start := lines.Offset(use.Range.Start.Line, use.Range.Start.Character, text.CodePoints)
 		isMember := strings.HasSuffix(d.text[:start], ".") || strings.HasSuffix(d.text[:start], "->")
-		if isMember && use.Use == workspace.UseCall && use.Resolution == workspace.Complete && !strings.HasPrefix(use.Target, file.Path+":") {
+		if isMember && use.Use == workspace.UseCall && use.Resolution == workspace.Complete &&
+			!strings.HasPrefix(use.Target, file.Path+":") {
 			d.members = append(d.members, client.PositionOf(d.text, start))
 		}
 	}
@@ -75,7 +77,8 @@ func read(ctx context.Context, view *workspace.View, file workspace.SourceFile) 
 // editAndAsk types a space before the first line end, which moves all the code, and asks about one of the members.
 func (d document) editAndAsk(ctx context.Context, c *client.Client, method string, run int) error {
 	lineEnd := client.PositionOf(d.text, strings.IndexAny(d.text, "\r\n"))
-	if err := c.Change(ctx, d.path, client.TextEdit{Range: client.Range{Start: lineEnd, End: lineEnd}, NewText: " "}); err != nil {
+	space := client.TextEdit{Range: client.Range{Start: lineEnd, End: lineEnd}, NewText: " "}
+	if err := c.Change(ctx, d.path, space); err != nil {
 		return err
 	}
 	at := d.members[run*len(d.members) / *samples]

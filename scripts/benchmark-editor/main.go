@@ -78,7 +78,8 @@ func report(ctx context.Context, c *client.Client, documents []document, cold fl
 			}
 			median, high := script.Percentile(seconds, 0.5), script.Percentile(seconds, 0.95)
 			worst = max(worst, high/cold)
-			fmt.Printf("| %s | %d | %s | %.0f ms | %.0f ms | %.3f |\n", d.path, d.lines, method, 1000*median, 1000*high, high/cold)
+			fmt.Printf("| %s | %d | %s | %.0f ms | %.0f ms | %.3f |\n",
+				d.path, d.lines, method, 1000*median, 1000*high, high/cold)
 		}
 		if err := c.Discard(ctx, d.path); err != nil {
 			return err

@@ -13,7 +13,8 @@ import (
 var templates embed.FS
 
 var generatedNames = map[tree.Language]string{
-	tree.Python: "ledger.py", tree.Rust: "ledger.rs", tree.CSharp: "ledger.cs", tree.Delphi: "ledger.dpr", tree.Cpp: "ledger.cpp",
+	tree.Python: "ledger.py", tree.Rust: "ledger.rs", tree.CSharp: "ledger.cs", tree.Delphi: "ledger.dpr",
+	tree.Cpp: "ledger.cpp",
 }
 
 // unit is what varies from one generated class to the next. Base and Other are earlier classes that it uses.

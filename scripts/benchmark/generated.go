@@ -33,7 +33,8 @@ func (b *bench) generated(ctx context.Context) error {
 		if err := errors.Join(err, script.WriteFile(filepath.Join(folder, generatedNames[language]), text)); err != nil {
 			return err
 		}
-		if err := b.budget(ctx, fmt.Sprintf("cold parse of %d lines of %s", *lines, language), folder, parseBudget); err != nil {
+		work := fmt.Sprintf("cold parse of %d lines of %s", *lines, language)
+		if err := b.budget(ctx, work, folder, parseBudget); err != nil {
 			return err
 		}
 	}
@@ -72,7 +73,8 @@ func (b *bench) generated(ctx context.Context) error {
 func (b *bench) budget(ctx context.Context, work, root string, most float64) error {
 	costs, err := race(ctx, *samples, b.overview(root))
 	if err == nil {
-		b.report(figure{work, script.Percentile(costs[0].seconds, 0.95), "s", most, fmt.Sprintf("%.0f MB", costs[0].megabytes)})
+		b.report(figure{work, script.Percentile(costs[0].seconds, 0.95), "s", most,
+			fmt.Sprintf("%.0f MB", costs[0].megabytes)})
 	}
 	return err
 }

@@ -30,8 +30,9 @@ var (
 	output     = pflag.String("output", "", "also write the figures to this file as JSON")
 	reportOnly = pflag.Bool("report-only", false, "exit with status 0 even past a budget")
 	root       = pflag.String("root", "", "time this workspace beside the peers, in place of the generated one")
-	profile    = pflag.String("profile", "", "with --root, only write to this file a CPU profile of indexing and resolving it")
-	copies     = pflag.Int("copies", 10, "with --root, also time this many copies side by side; 0 for none")
+	profile    = pflag.String("profile", "",
+		"with --root, only write to this file a CPU profile of indexing and resolving it")
+	copies = pflag.Int("copies", 10, "with --root, also time this many copies side by side; 0 for none")
 )
 
 // figure is one measurement, and the most that it may be.
@@ -68,7 +69,8 @@ func run(ctx context.Context) (err error) {
 	if b.mapper, err = script.BuildMapper(ctx, b.scratch); err != nil {
 		return err
 	}
-	fmt.Printf("%s/%s, %d processors, %d samples\n\n| Work | Measured | At most | Detail |\n|---|--:|--:|---|\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *samples)
+	fmt.Printf("%s/%s, %d processors, %d samples\n\n| Work | Measured | At most | Detail |\n|---|--:|--:|---|\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), *samples)
 	measure := b.generated
 	if *root != "" {
 		measure = b.besidePeers

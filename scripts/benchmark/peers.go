@@ -59,8 +59,9 @@ func (b *bench) cold(ctx context.Context, root string) error {
 		{[]string{b.mapper, "map", "--root", root}, "off"},
 	}
 	if installed("ctags") {
-		programs = append(programs, program{words: []string{"ctags", "--options=NONE", "-R", "--languages=Python,Rust,C#,Pascal,C,C++",
-			"--kinds-C++=+p", "--fields=+n", "--sort=no", "-f", filepath.Join(b.scratch, "tags"), root}})
+		programs = append(programs,
+			program{words: []string{"ctags", "--options=NONE", "-R", "--languages=Python,Rust,C#,Pascal,C,C++",
+				"--kinds-C++=+p", "--fields=+n", "--sort=no", "-f", filepath.Join(b.scratch, "tags"), root}})
 	}
 	costs, err := race(ctx, *samples, programs...)
 	if err != nil {
@@ -82,7 +83,8 @@ func (b *bench) python(ctx context.Context, root string) error {
 	if matches, _ := filepath.Glob(folder); len(matches) == 0 || !installed("ruff") {
 		return nil
 	}
-	costs, err := race(ctx, *samples, b.overview(folder), program{words: []string{"ruff", "check", "--isolated", "--no-cache", "--select", "F704", folder}})
+	costs, err := race(ctx, *samples, b.overview(folder),
+		program{words: []string{"ruff", "check", "--isolated", "--no-cache", "--select", "F704", folder}})
 	if err == nil {
 		b.ratio("cold overview of python/", costs[0].median(), costs[1].median(), "Ruff", 1)
 	}
@@ -104,11 +106,52 @@ func (b *bench) scale(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
-	one, all := costs[0], costs[1]
-	work := fmt.Sprintf("cold overview of %d copies", *copies)
+	b.reportScale("cold overview", costs[0], costs[1])
+	if err := b.scaleGraph(ctx, root, many); err != nil {
+		return err
+	}
+	return os.RemoveAll(many)
+}
+
+// scaleGraph times one map into an empty cache, as that takes minutes for the copies, and then impacts from the cache.
+func (b *bench) scaleGraph(ctx context.Context, root, many string) error {
+	const routines = 5
+	view, err := openView(ctx, root)
+	if err != nil {
+		return err
+	}
+	symbols, err := symbolsToAsk(view, routines)
+	if err != nil {
+		return err
+	}
+	// In one cache folder, the copies would leave no room for the original.
+	in := func(folder string, words ...string) program {
+		cache := filepath.Join(b.scratch, filepath.Base(folder)+"-cache")
+		return program{append([]string{b.mapper}, append(words, "--root", folder)...), cache}
+	}
+	maps, err := race(ctx, 1, in(root, "map"), in(many, "map"))
+	if err != nil {
+		return err
+	}
+	b.reportScale("cold map", maps[0], maps[1])
+	var one, all cost
+	for _, symbol := range symbols {
+		place := fmt.Sprintf("%s:%d", symbol.path, symbol.firstLine+1)
+		costs, err := race(ctx, 1, in(root, "impact", place), in(many, "impact", "0/"+place))
+		if err != nil {
+			return err
+		}
+		one = cost{seconds: append(one.seconds, costs[0].seconds...), megabytes: max(one.megabytes, costs[0].megabytes)}
+		all = cost{seconds: append(all.seconds, costs[1].seconds...), megabytes: max(all.megabytes, costs[1].megabytes)}
+	}
+	b.reportScale("cached impact", one, all)
+	return nil
+}
+
+func (b *bench) reportScale(work string, one, all cost) {
+	work = fmt.Sprintf("%s of %d copies", work, *copies)
 	b.ratio(work, all.median(), one.median(), "one", 1.2*float64(*copies))
 	b.memoryRatio(work+", peak memory", all.megabytes, one.megabytes, "one", float64(*copies))
-	return os.RemoveAll(many)
 }
 
 // retained compares the live heaps of the library's two ways in.

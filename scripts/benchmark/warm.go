@@ -93,12 +93,15 @@ func (b *bench) oneShot(ctx context.Context, root string, symbols []sampled) (fl
 		if err != nil {
 			return 0, err
 		}
-		find, trace, ripgrep = append(find, costs[0].median()), append(trace, costs[1].median()), append(ripgrep, costs[2].median())
+		find = append(find, costs[0].median())
+		trace = append(trace, costs[1].median())
+		ripgrep = append(ripgrep, costs[2].median())
 	}
 	floor = script.Percentile(ripgrep, 0.5)
 	b.ratio("one-shot find from the cache", script.Percentile(find, 0.5), floor, "ripgrep", 1.2)
 	b.ratio("one-shot trace callers from the cache", script.Percentile(trace, 0.5), floor, "ripgrep", 4)
-	b.ratio("the same for the slowest name, `"+symbols[slices.Index(trace, slices.Max(trace))].name+"`", slices.Max(trace), floor, "ripgrep", 4)
+	b.ratio("the same for the slowest name, `"+symbols[slices.Index(trace, slices.Max(trace))].name+"`", slices.Max(trace),
+		floor, "ripgrep", 4)
 	return floor, nil
 }
 

@@ -23,7 +23,9 @@ var (
 	notInName   = regexp.MustCompile(`[^a-z0-9]+`)
 )
 
-var extensions = map[workspace.Language]string{"python": ".py", "rust": ".rs", "csharp": ".cs", "delphi": ".pas", "cpp": ".cpp"}
+var extensions = map[workspace.Language]string{
+	"python": ".py", "rust": ".rs", "csharp": ".cs", "delphi": ".pas", "cpp": ".cpp",
+}
 
 // functionBodies holds the text around a case of bare statements, which these grammars allow at the top of a file.
 var functionBodies = map[workspace.Language]string{"rust": "fn case() {%s\n}", "cpp": "void test_case() {%s\n}"}
@@ -64,7 +66,8 @@ func judgeCasesAs(ctx context.Context, pin corpus.Pin, root, frame string) (verd
 				extension = ".c"
 			}
 			if err == nil {
-				err = script.WriteFile(filepath.Join(scratch, strings.TrimSuffix(name, ".txt"), title+extension), fmt.Appendf(nil, frame, input))
+				err = script.WriteFile(filepath.Join(scratch, strings.TrimSuffix(name, ".txt"), title+extension),
+					fmt.Appendf(nil, frame, input))
 			}
 		}
 		return err

@@ -1,7 +1,8 @@
 // Evaluate-external-corpora parses the pinned outside corpora, and prints the share of their valid files
 // that have no syntax error. It exits with status 1 when a corpus is below its bar.
 //
-//	go run ./scripts/evaluate-external-corpora [--fetch [--mirror FOLDER]] [--max-files N] [--output FILE] [--show] [CORPUS...]
+//	go run ./scripts/evaluate-external-corpora [--fetch [--mirror FOLDER]] [--max-files N]
+//		[--output FILE] [--show] [CORPUS...]
 //
 // Only --fetch uses the network. Every run refuses a corpus that has changed or is at another revision.
 package main
@@ -52,7 +53,8 @@ func run(ctx context.Context) error {
 	}
 	var results []result
 	var short []string
-	fmt.Println("| Corpus | Language | Valid files | With a syntax error | Clean | Listed as invalid |\n|---|---|--:|--:|--:|--:|")
+	fmt.Println("| Corpus | Language | Valid files | With a syntax error | Clean | Listed as invalid |")
+	fmt.Println("|---|---|--:|--:|--:|--:|")
 	for _, pin := range pins {
 		root, err := store.Open(ctx, pin)
 		if err != nil {
@@ -66,7 +68,8 @@ func run(ctx context.Context) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", pin.Name, err)
 		}
-		fmt.Printf("| %s | %s | %d | %d | %.2f%% | %d |\n", r.Corpus, r.Language, r.Valid, len(r.Failures), r.Clean, r.Invalid)
+		fmt.Printf("| %s | %s | %d | %d | %.2f%% | %d |\n",
+			r.Corpus, r.Language, r.Valid, len(r.Failures), r.Clean, r.Invalid)
 		if *show {
 			fmt.Println(strings.Join(r.Failures, "\n"))
 		}
@@ -114,7 +117,8 @@ func spread(paths []string, most int) []string {
 }
 
 func judgeFiles(ctx context.Context, pin corpus.Pin, root string) (verdicts, error) {
-	snapshot, err := workspace.Index(ctx, root, workspace.Options{Cache: "off", Languages: []workspace.Language{pin.Language}})
+	snapshot, err := workspace.Index(ctx, root,
+		workspace.Options{Cache: "off", Languages: []workspace.Language{pin.Language}})
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +127,8 @@ func judgeFiles(ctx context.Context, pin corpus.Pin, root string) (verdicts, err
 		all[file.Path] = ""
 	}
 	for problem := range snapshot.Problems() {
-		unread := problem.Code == "syntax-error" || problem.Category == workspace.CategorySyntax && problem.Severity == workspace.SeverityError
+		unread := problem.Code == "syntax-error" ||
+			problem.Category == workspace.CategorySyntax && problem.Severity == workspace.SeverityError
 		if unread && all[problem.Path] == "" {
 			all[problem.Path] = problem.Citation + ": " + problem.Message
 		}

@@ -102,7 +102,8 @@ func (e *editor) editLibrary(v *workspace.View) (what string, _ error) {
 		return "", errors.New("the workspace uses nothing of the library")
 	}
 	name := regexp.MustCompile(`\b` + regexp.QuoteMeta(names[e.IntN(len(names))]) + `\b`)
-	return "the library's " + name.String(), filepath.WalkDir(e.library, func(path string, _ fs.DirEntry, err error) error {
+	what = "the library's " + name.String()
+	return what, filepath.WalkDir(e.library, func(path string, _ fs.DirEntry, err error) error {
 		if data, _ := os.ReadFile(path); err == nil && name.Match(data) {
 			relative, _ := filepath.Rel(e.root, path)
 			err = e.change(relative, func(text string) string { return name.ReplaceAllString(text, "${0}2") })

@@ -29,7 +29,8 @@ var (
 	rules = pflag.String("rules", "sema/internal/csharp", "the folder of the C# rules")
 )
 
-// methodID matches the documentation ID of a method that is no constructor or explicit implementation: its type, name and parameters.
+// methodID matches the documentation ID of a method that is no constructor or explicit implementation: its
+// type, name and parameters.
 var methodID = regexp.MustCompile("<member name=\"M:([\\w.`]+)\\.(\\w+)(?:``\\d+)?(?:\\(([^\"]*)\\))?\"")
 
 func main() { script.Main(run) }
@@ -57,7 +58,8 @@ func run(context.Context) error {
 		}
 	}
 	var table strings.Builder
-	table.WriteString("# Written by scripts/list-dotnet-methods. A line is a type, then each method with a digit for each overload: its number of arguments.\n")
+	table.WriteString("# Written by scripts/list-dotnet-methods. A line is a type, then each method with " +
+		"a digit for each overload: its number of arguments.\n")
 	for _, name := range slices.Sorted(maps.Keys(types)) {
 		table.WriteString(name)
 		for _, method := range slices.Sorted(maps.Keys(types[name])) {
@@ -83,7 +85,8 @@ func modelTypes() (map[string]map[string][]byte, error) {
 			return nil, err
 		}
 		for n := range reader.Detail(path, string(text)).Root().Subtree() {
-			if kind := n.Kind(); (kind == tree.Class || kind == tree.Struct || kind == tree.Interface) && !n.Modifiers().Has(mod.Static) {
+			hasMethods := n.Kind() == tree.Class || n.Kind() == tree.Struct || n.Kind() == tree.Interface
+			if hasMethods && !n.Modifiers().Has(mod.Static) {
 				types[typeID(n)] = map[string][]byte{}
 			}
 		}
@@ -107,7 +110,8 @@ func typeID(n tree.Node) string {
 	return id + n.Text()
 }
 
-// argumentCounts returns a digit for each number of arguments. An ID does not tell what is optional, but a final token nearly always is.
+// argumentCounts returns a digit for each number of arguments.
+// An ID does not tell what is optional, but a final token nearly always is.
 func argumentCounts(params string) []byte {
 	count, depth := min(len(params), 1), 0
 	for _, c := range params {

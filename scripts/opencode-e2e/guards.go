@@ -57,10 +57,12 @@ func newTripwire() *tripwire {
 
 func (t *tripwire) environment() []string {
 	variables := []string{
-		"HF_HUB_OFFLINE=1", "TRANSFORMERS_OFFLINE=1", "HF_DATASETS_OFFLINE=1", "PIP_NO_INDEX=1", "UV_OFFLINE=1", "VLLM_NO_USAGE_STATS=1",
+		"HF_HUB_OFFLINE=1", "TRANSFORMERS_OFFLINE=1", "HF_DATASETS_OFFLINE=1", "PIP_NO_INDEX=1", "UV_OFFLINE=1",
+		"VLLM_NO_USAGE_STATS=1",
 		"npm_config_offline=true", "NO_PROXY=127.0.0.1,localhost", "no_proxy=127.0.0.1,localhost",
 	}
-	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy", "npm_config_registry", "HF_ENDPOINT"} {
+	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy",
+		"npm_config_registry", "HF_ENDPOINT"} {
 		variables = append(variables, name+"="+t.URL)
 	}
 	return variables

@@ -71,8 +71,10 @@ func readLock(path string) (runtimeLock, error) {
 
 func (l runtimeLock) missing() (names []string) {
 	for name, given := range map[string]bool{
-		"server.executable": l.Server != nil && l.Server.Executable != "", "server.version": l.Server != nil && l.Server.Version != "",
-		"model.name": l.Model.Name != "", "model.revision": l.Model.Revision != "", "model.folder": l.Model.Folder != "",
+		"server.executable": l.Server != nil && l.Server.Executable != "",
+		"server.version":    l.Server != nil && l.Server.Version != "",
+		"model.name":        l.Model.Name != "", "model.revision": l.Model.Revision != "",
+		"model.folder": l.Model.Folder != "",
 		"model.shards": len(l.Model.Shards) > 0, "context_tokens": l.ContextTokens > 0, "output_tokens": l.OutputTokens > 0,
 	} {
 		if !given {
@@ -85,9 +87,11 @@ func (l runtimeLock) missing() (names []string) {
 func (l runtimeLock) String() string {
 	model := "the scripted model"
 	if l.Server != nil {
-		model = fmt.Sprintf("%s at %s (%d shards) under %s %s", l.Model.Name, l.Model.Revision, len(l.Model.Shards), l.Server.Executable, l.Server.Version)
+		model = fmt.Sprintf("%s at %s (%d shards) under %s %s",
+			l.Model.Name, l.Model.Revision, len(l.Model.Shards), l.Server.Executable, l.Server.Version)
 	}
-	return fmt.Sprintf("OpenCode %s and %s, with %d tokens of context and %d of output", l.OpenCodeVersion, model, l.ContextTokens, l.OutputTokens)
+	return fmt.Sprintf("OpenCode %s and %s, with %d tokens of context and %d of output",
+		l.OpenCodeVersion, model, l.ContextTokens, l.OutputTokens)
 }
 
 func (l runtimeLock) verify(ctx context.Context, offline []string) error {

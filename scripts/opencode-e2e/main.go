@@ -36,14 +36,19 @@ type options struct {
 func main() {
 	var o options
 	pflag.BoolVar(&o.plan, "plan", false, "say what would be run, and start nothing")
-	pflag.BoolVar(&o.verify, "verify-runtime", false, "only check the programs, their versions, and the model's revision and shards")
+	pflag.BoolVar(&o.verify, "verify-runtime", false,
+		"only check the programs, their versions, and the model's revision and shards")
 	pflag.StringSliceVar(&o.scenarios, "scenario", nil, "run only this `SCENARIO` (repeatable)")
 	pflag.StringVar(&o.artifacts, "artifacts", "", "keep logs, sessions, tool calls and assertions in this `FOLDER`")
-	pflag.StringVar(&o.lock, "runtime-lock", "", "drive the local model that this `FILE` describes, and not the scripted one")
-	pflag.StringVar(&o.opencode, "opencode", "", "the OpenCode `PROGRAM`; by default that of testdata/opencode, or else of the PATH")
-	pflag.StringVar(&o.opencodeVersion, "opencode-version", "", "the `VERSION` that it must have; by default the lock's, or else "+pinnedOpenCode)
+	pflag.StringVar(&o.lock, "runtime-lock", "",
+		"drive the local model that this `FILE` describes, and not the scripted one")
+	pflag.StringVar(&o.opencode, "opencode", "",
+		"the OpenCode `PROGRAM`; by default that of testdata/opencode, or else of the PATH")
+	pflag.StringVar(&o.opencodeVersion, "opencode-version", "",
+		"the `VERSION` that it must have; by default the lock's, or else "+pinnedOpenCode)
 	pflag.StringVar(&o.mapper, "mapper", "", "the mapper `PROGRAM`; by default it is built")
-	pflag.DurationVar(&o.timeout, "timeout", 15*time.Minute, "the `TIME` that a scenario, or the start of the model's server, may take")
+	pflag.DurationVar(&o.timeout, "timeout", 15*time.Minute,
+		"the `TIME` that a scenario, or the start of the model's server, may take")
 	script.Main(func(ctx context.Context) error { return run(ctx, os.Stdout, o) })
 }
 
@@ -155,7 +160,8 @@ func (h *harness) runAll(ctx context.Context, out io.Writer, mapper string, chos
 	failed := 0
 	for _, s := range chosen {
 		found := h.try(ctx, s)
-		if err := cmp.Or(ctx.Err(), script.WriteJSON(filepath.Join(h.artifacts, s.name, "assertions.json"), found)); err != nil {
+		assertions := filepath.Join(h.artifacts, s.name, "assertions.json")
+		if err := cmp.Or(ctx.Err(), script.WriteJSON(assertions, found)); err != nil {
 			return err
 		}
 		if failures := found.failures(); len(failures) > 0 {

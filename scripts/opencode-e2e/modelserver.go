@@ -58,7 +58,8 @@ func (h *harness) startModelServer(ctx context.Context) (server modelServer, err
 	}
 	if err = errors.Join(err, readErr, h.tripwire.sprung()); err != nil {
 		server.stop()
-		return server, fmt.Errorf("the model's server is not ready: %w\nIts log ends:\n%s", err, logged[max(0, len(logged)-2000):])
+		return server,
+			fmt.Errorf("the model's server is not ready: %w\nIts log ends:\n%s", err, logged[max(0, len(logged)-2000):])
 	}
 	return server, nil
 }
@@ -132,5 +133,6 @@ func availableBytes(report string) float64 {
 		}
 		return value
 	}
-	return 1024*number("MemAvailable:") + number("page size of")*(number("Pages free:")+number("Pages inactive:")+number("Pages speculative:"))
+	pages := number("Pages free:") + number("Pages inactive:") + number("Pages speculative:")
+	return 1024*number("MemAvailable:") + number("page size of")*pages
 }

@@ -51,7 +51,8 @@ func (h *harness) verifyOpenCode(ctx context.Context, program string) (err error
 		return fmt.Errorf("%s --version: %w", program, err)
 	}
 	if version := string(bytes.TrimSpace(output)); version != h.lock.OpenCodeVersion {
-		return fmt.Errorf("%s has version %s, not %s: --opencode-version allows another", program, version, h.lock.OpenCodeVersion)
+		return fmt.Errorf("%s has version %s, not %s: --opencode-version allows another",
+			program, version, h.lock.OpenCodeVersion)
 	}
 	return nil
 }
@@ -81,8 +82,10 @@ func (h *harness) linkPrograms(ctx context.Context, mapper string) (err error) {
 
 // environment holds nothing of the user's.
 func (h *harness) environment(home string) []string {
-	variables := append(h.tripwire.environment(), "HOME="+home, "TMPDIR="+h.scratch, "PATH="+filepath.Join(h.scratch, "bin"))
-	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "SHARE", "CLAUDE_CODE"} {
+	variables := append(h.tripwire.environment(), "HOME="+home, "TMPDIR="+h.scratch,
+		"PATH="+filepath.Join(h.scratch, "bin"))
+	for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD", "SHARE",
+		"CLAUDE_CODE"} {
 		variables = append(variables, "OPENCODE_DISABLE_"+feature+"=1")
 	}
 	return variables
@@ -93,7 +96,8 @@ func configuration(lock runtimeLock, modelURL string) string {
 	const mostSteps = 20
 	model := provider + "/" + lock.Model.Name
 	return encode(fields{
-		"autoupdate": false, "share": "disabled", "snapshot": false, "lsp": false, "formatter": false, "compaction": fields{"auto": false},
+		"autoupdate": false, "share": "disabled", "snapshot": false, "lsp": false, "formatter": false,
+		"compaction":        fields{"auto": false},
 		"enabled_providers": []string{provider}, "model": model, "small_model": model,
 		"agent": fields{install.Agent: fields{"temperature": 0, "steps": mostSteps}},
 		"provider": fields{provider: fields{
@@ -109,7 +113,8 @@ func configuration(lock runtimeLock, modelURL string) string {
 func pretendInstalled(folder string) error {
 	return errors.Join(
 		os.MkdirAll(filepath.Join(folder, "node_modules"), 0o755),
-		script.WriteFile(filepath.Join(folder, "package-lock.json"), []byte(`{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)),
+		script.WriteFile(filepath.Join(folder, "package-lock.json"),
+			[]byte(`{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}`)),
 	)
 }
 

@@ -44,7 +44,8 @@ func scenarios(sampleFolder string) ([]scenario, error) {
 	return []scenario{
 		python.acrossChats(sample),
 		declared{workspace.Rust, "Rust struct", "Ledger", "ledger/src/lib.rs", "pub struct Ledger"}.scenario(sample),
-		declared{workspace.CSharp, "C# class", "PaymentService", "api/Payments/PaymentService.cs", "class PaymentService"}.scenario(sample),
+		declared{workspace.CSharp, "C# class", "PaymentService", "api/Payments/PaymentService.cs",
+			"class PaymentService"}.scenario(sample),
 		declared{workspace.Delphi, "Delphi class", "TSale", "till/Checkout.pas", "TSale = class"}.scenario(sample),
 		declared{workspace.Cpp, "C++ class", "Model", "risk/include/risk.h", "class Model"}.scenario(sample),
 		ffiScenario(sample),
@@ -114,7 +115,8 @@ func (d declared) acrossChats(sample tree) scenario {
 	inspect := []step{always("codebase_map_inspect_declaration", nil)}
 	onlyTheFocus := evidence{"it inspects with no target, and neither finds nor focuses", func(t turn) bool {
 		namesTarget := func(c toolCall) bool { return c.argument("target_id") != "" || c.argument("target") != "" }
-		return len(t.did("inspect")) > 0 && len(t.did("find"))+len(t.did("focus")) == 0 && !slices.ContainsFunc(t.calls, namesTarget)
+		return len(t.did("inspect")) > 0 && len(t.did("find"))+len(t.did("focus")) == 0 &&
+			!slices.ContainsFunc(t.calls, namesTarget)
 	}}
 	nothing := evidence{"nothing is in focus", func(t turn) bool {
 		return !slices.ContainsFunc(t.did("inspect"), func(c toolCall) bool { return len(c.response().Result.Items) > 0 })
@@ -124,8 +126,9 @@ func (d declared) acrossChats(sample tree) scenario {
 		script:   inspect,
 		evidence: []evidence{onlyTheFocus, returns("inspect", sample.cite(d.path, d.text), d.text)},
 	}, exchange{
-		chat:     1,
-		prompt:   "Call codebase_map_inspect_declaration once, with no arguments, and say how many items it returns. Call nothing else.",
+		chat: 1,
+		prompt: "Call codebase_map_inspect_declaration once, with no arguments, and say how many items it returns. " +
+			"Call nothing else.",
 		script:   inspect,
 		evidence: []evidence{onlyTheFocus, nothing},
 	})
@@ -147,11 +150,12 @@ func ffiScenario(sample tree) scenario {
 		sample.cite("api/Payments/Risk.cs", "extern int Score"), sample.cite("ledger/src/risk.rs", "fn risk_score"),
 		sample.cite("review/src/review/risk.py", "def score"), sample.cite("till/RiskApi.pas", "function RiskScore"),
 	} {
-		e.evidence = append(e.evidence, evidence{"trace proves the link from " + importer + " to " + export, func(t turn) bool {
-			return t.returned("trace", func(link item) bool {
-				return link.Resolution == workspace.Complete && link.Source.Citation == importer && link.Target.Citation == export
-			})
-		}})
+		e.evidence = append(e.evidence,
+			evidence{"trace proves the link from " + importer + " to " + export, func(t turn) bool {
+				return t.returned("trace", func(link item) bool {
+					return link.Resolution == workspace.Complete && link.Source.Citation == importer && link.Target.Citation == export
+				})
+			}})
 	}
 	return scenario{name: "ffi", files: sample, exchanges: []exchange{e}}
 }
@@ -164,7 +168,10 @@ func guidelinesScenario() scenario {
 		"Price.pas": "unit Price;\ninterface\nimplementation\nend.\n",
 		"price.cpp": "int price() {\n    return 1;\n}\n",
 	}
-	messy := tree{".editorconfig": "root = true\n[*]\nindent_size = 4\nend_of_line = lf\ntrim_trailing_whitespace = true\ninsert_final_newline = true\n"}
+	messy := tree{
+		".editorconfig": "root = true\n[*]\nindent_size = 4\nend_of_line = lf\n" +
+			"trim_trailing_whitespace = true\ninsert_final_newline = true\n",
+	}
 	for path, content := range tidy {
 		messy[path] = strings.Replace(strings.TrimSuffix(content, "\n"), "\n", "  \r\n", 1)
 	}
@@ -187,11 +194,12 @@ func guidelinesScenario() scenario {
 				actions := t.actions()
 				return slices.Contains(actions[:max(0, slices.Index(actions, "apply"))], "patch")
 			}},
-			{"apply is sent with write: true, and writes " + strings.Join(slices.Sorted(maps.Keys(tidy)), " "), func(t turn) bool {
-				return slices.ContainsFunc(t.did("apply"), func(c toolCall) bool {
-					return c.Input["write"] == true && c.response().Page.Total == len(tidy)
-				})
-			}},
+			{"apply is sent with write: true, and writes " + strings.Join(slices.Sorted(maps.Keys(tidy)), " "),
+				func(t turn) bool {
+					return slices.ContainsFunc(t.did("apply"), func(c toolCall) bool {
+						return c.Input["write"] == true && c.response().Page.Total == len(tidy)
+					})
+				}},
 			{"it ends with an audit that finds nothing", func(t turn) bool {
 				actions, audits := t.actions(), t.did("audit")
 				return len(audits) > 0 && actions[len(actions)-1] == "audit" && audits[len(audits)-1].response().Page.Total == 0
@@ -202,7 +210,9 @@ func guidelinesScenario() scenario {
 
 func skillLoaded() evidence {
 	return evidence{"the skill is loaded", func(t turn) bool {
-		return slices.ContainsFunc(t.did("skill"), func(c toolCall) bool { return strings.Contains(c.Output, "codebase_map_open") })
+		return slices.ContainsFunc(t.did("skill"), func(c toolCall) bool {
+			return strings.Contains(c.Output, "codebase_map_open")
+		})
 	}}
 }
 

@@ -66,7 +66,8 @@ func (m scriptedModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	fmt.Fprintf(w, "data: %s\n\ndata: %s\n\ndata: [DONE]\n\n",
-		completion(fields{"index": 0, "delta": said}), completion(fields{"index": 0, "delta": fields{}, "finish_reason": reason}))
+		completion(fields{"index": 0, "delta": said}),
+		completion(fields{"index": 0, "delta": fields{}, "finish_reason": reason}))
 }
 
 func (m scriptedModel) reply(request completionRequest) (said fields, reason string) {

@@ -150,7 +150,9 @@ func (t turn) did(action string) []toolCall {
 }
 
 func (t turn) returned(action string, matches func(item) bool) bool {
-	return slices.ContainsFunc(t.did(action), func(c toolCall) bool { return slices.ContainsFunc(c.response().Result.Items, matches) })
+	return slices.ContainsFunc(t.did(action), func(c toolCall) bool {
+		return slices.ContainsFunc(c.response().Result.Items, matches)
+	})
 }
 
 type assertion struct {

@@ -88,7 +88,8 @@ func (t *trial) prepare(ctx context.Context, modelURL string) error {
 	}
 	// In a repository of its own, OpenCode takes no skill or plugin from the folders above.
 	_, gitErr := script.RunWith(ctx, t.project, t.variables, "git", "init", "--quiet")
-	_, installErr := script.RunWith(ctx, t.project, t.variables, filepath.Join(t.scratch, "bin", mapperName), "opencode", "install", "--target", ".")
+	_, installErr := script.RunWith(ctx, t.project, t.variables, filepath.Join(t.scratch, "bin", mapperName), "opencode",
+		"install", "--target", ".")
 	return errors.Join(gitErr, installErr,
 		pretendInstalled(filepath.Join(t.project, ".opencode")), pretendInstalled(filepath.Join(home, ".config", "opencode")))
 }

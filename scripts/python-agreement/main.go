@@ -83,7 +83,8 @@ func run(ctx context.Context) error {
 		}
 	}
 	share := script.Percent(agreed, *edits)
-	fmt.Printf("CPython %s rejects %d of %d edits; we agree on %d (%.2f%%)\n", cpython.version, rejected, *edits, agreed, share)
+	fmt.Printf("CPython %s rejects %d of %d edits; we agree on %d (%.2f%%)\n",
+		cpython.version, rejected, *edits, agreed, share)
 	if share < 99 {
 		return script.ErrShort
 	}
@@ -96,7 +97,8 @@ func pythonFiles(root string) (paths []string, err error) {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		if text := string(data); utf8.ValidString(text) && !strings.HasPrefix(text, "\ufeff") && len(frontend.Scan(tree.Python, text)) > 0 {
+		if text := string(data); utf8.ValidString(text) && !strings.HasPrefix(text, "\ufeff") &&
+			len(frontend.Scan(tree.Python, text)) > 0 {
 			paths = append(paths, path)
 		}
 		return err

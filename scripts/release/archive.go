@@ -32,7 +32,8 @@ func packTar(members []member) ([]byte, error) {
 	compressed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressed)
 	for _, m := range members {
-		if err := archive.WriteHeader(&tar.Header{Name: m.name, Mode: int64(m.mode()), Size: int64(len(m.data)), ModTime: packedAt}); err != nil {
+		header := &tar.Header{Name: m.name, Mode: int64(m.mode()), Size: int64(len(m.data)), ModTime: packedAt}
+		if err := archive.WriteHeader(header); err != nil {
 			return nil, err
 		}
 		if _, err := archive.Write(m.data); err != nil {

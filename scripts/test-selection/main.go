@@ -106,7 +106,8 @@ func observe(ctx context.Context, root, source string) (observed outcome, err er
 	}
 	healthy, err := s.passing(ctx)
 	if err != nil || len(healthy) == 0 {
-		return observed, errors.Join(err, fmt.Errorf("no test of %s passes: does %s have pytest and the dependencies?", source, *python))
+		return observed,
+			errors.Join(err, fmt.Errorf("no test of %s passes: does %s have pytest and the dependencies?", source, *python))
 	}
 	observed.Tests = testsOf(healthy)
 	order := rand.New(rand.NewPCG(*seed, 0)).Perm(len(functions))
@@ -115,7 +116,8 @@ func observe(ctx context.Context, root, source string) (observed outcome, err er
 		if err != nil {
 			return observed, err
 		}
-		fmt.Fprintf(os.Stderr, "%s %s: %d of %d fail\n", functions[i].citation(), functions[i].Name, len(failing), len(observed.Tests))
+		fmt.Fprintf(os.Stderr, "%s %s: %d of %d fail\n",
+			functions[i].citation(), functions[i].Name, len(failing), len(observed.Tests))
 		observed.Breaks = append(observed.Breaks, breakage{functions[i], failing})
 	}
 	return observed, nil

@@ -27,7 +27,8 @@ for path in sorted(pathlib.Path(sys.argv[1]).rglob("*.py")):
             body = [s for s in node.body if not (isinstance(s, ast.Expr) and isinstance(s.value, ast.Constant))]
             if body and not lines[body[0].lineno - 1][:body[0].col_offset].strip():
                 first = min(n.lineno for n in [body[0], *getattr(body[0], "decorator_list", [])])
-                found.append(dict(path=path.as_posix(), name=node.name, line=node.lineno, body=first, indent=body[0].col_offset))
+                place = dict(path=path.as_posix(), name=node.name, line=node.lineno)
+                found.append(dict(place, body=first, indent=body[0].col_offset))
 print(json.dumps(found))
 `
 

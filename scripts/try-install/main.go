@@ -46,7 +46,8 @@ func run(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	for path, content := range map[string][]byte{"user/main.go": userProgram, "user/shop.py": []byte("def price(): pass\ndef total(): price()\n")} {
+	shop := []byte("def price(): pass\ndef total(): price()\n")
+	for path, content := range map[string][]byte{"user/main.go": userProgram, "user/shop.py": shop} {
 		if err := script.WriteFile(filepath.Join(scratch, path), content); err != nil {
 			return err
 		}
@@ -54,7 +55,8 @@ func run(ctx context.Context) error {
 	// The module is not published, so git is told to find it in the checkout.
 	origin := url.URL{Scheme: "file", Path: filepath.ToSlash(checkout)}
 	variables := []string{
-		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url." + origin.String() + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module,
+		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url." + origin.String() + ".insteadOf",
+		"GIT_CONFIG_VALUE_0=https://" + module,
 		"GOPRIVATE=" + module, "GOBIN=" + filepath.Join(scratch, "user"), "CGO_ENABLED=0", "CODINGLANGUAGE_MAPPER_CACHE=off",
 	}
 	for _, s := range []step{

@@ -17,7 +17,8 @@ import (
 )
 
 var engineLanguages = map[workspace.Language]tree.Language{
-	workspace.Python: tree.Python, workspace.Rust: tree.Rust, workspace.CSharp: tree.CSharp, workspace.Delphi: tree.Delphi, workspace.Cpp: tree.Cpp,
+	workspace.Python: tree.Python, workspace.Rust: tree.Rust, workspace.CSharp: tree.CSharp, workspace.Delphi: tree.Delphi,
+	workspace.Cpp: tree.Cpp,
 }
 
 // withoutBlanks drops the high byte of a UTF-16 blank too.
@@ -38,7 +39,8 @@ func compareTokens(changes []format.GuidelineChange) error {
 // tokens reads CRLF as LF where compilers do. In C# and Delphi every byte of a literal counts.
 func tokens(change format.GuidelineChange, data []byte) []string {
 	language := engineLanguages[change.Language]
-	content, _, _ := text.Decode(data, text.Hints{Python: language == tree.Python, Legacy: func() string { return change.Encoding }})
+	content, _, _ := text.Decode(data,
+		text.Hints{Python: language == tree.Python, Legacy: func() string { return change.Encoding }})
 	var spellings []string
 	for _, lexeme := range frontend.Scan(language, content) {
 		spelling := content[lexeme.Start:lexeme.End]

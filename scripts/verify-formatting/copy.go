@@ -16,7 +16,8 @@ var sourceName = regexp.MustCompile(`(?i)\.(py|rs|cs|pas|dpr|inc|c|cc|cpp|h|hpp)
 // copy copies a repository's regular files, and makes the trial's line end the last word of every EditorConfig file.
 // It drops .gitattributes, by which git would convert line ends itself.
 func (t trial) copy(from, to string) error {
-	rules := fmt.Appendf(nil, "\n[*]\nend_of_line = %s\ntrim_trailing_whitespace = true\ninsert_final_newline = true\n", t.end)
+	rules := fmt.Appendf(nil, "\n[*]\nend_of_line = %s\ntrim_trailing_whitespace = true\ninsert_final_newline = true\n",
+		t.end)
 	if err := write(filepath.Join(to, editorconfig.Name), rules); err != nil {
 		return err
 	}

@@ -74,7 +74,8 @@ func (t trial) run(ctx context.Context, folder string) (string, error) {
 	}
 	trees, err := compareSyntaxTrees(plan.Changes)
 	err = errors.Join(err, compareWithGit(plan, written, patched), compareTokens(plan.Changes))
-	return fmt.Sprintf("ok: %d files, %d changed, %d left alone, %d Python trees equal", plan.Files, len(plan.Changes), leftAlone(plan), trees), err
+	return fmt.Sprintf("ok: %d files, %d changed, %d left alone, %d Python trees equal",
+		plan.Files, len(plan.Changes), leftAlone(plan), trees), err
 }
 
 // apply formats root, and checks that nothing is then left to do.
@@ -83,7 +84,8 @@ func apply(ctx context.Context, root string) (*format.GuidelineReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := format.Open(ctx, root, format.Options{NoNative: true, Workspace: workspace.Options{Languages: selected, Cache: "off"}})
+	g, err := format.Open(ctx, root,
+		format.Options{NoNative: true, Workspace: workspace.Options{Languages: selected, Cache: "off"}})
 	if err != nil {
 		return nil, err
 	}

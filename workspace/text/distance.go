@@ -3,7 +3,8 @@ package text
 // maxNameLength bounds the names that are compared: nothing longer is a typo.
 const maxNameLength = 80
 
-// EditDistance returns the number of bytes to add, drop, change or swap to turn a into b, ignoring the case of ASCII letters.
+// EditDistance returns the number of bytes to add, drop, change or swap to turn a into b, ignoring the case of
+// ASCII letters.
 // It gives up, with some number above limit, as soon as that is passed.
 func EditDistance(a, b string, limit int) int {
 	if len(a)-len(b) > limit || len(b)-len(a) > limit || len(b) >= maxNameLength {

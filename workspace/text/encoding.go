@@ -152,7 +152,8 @@ func unmarkedUTF16(data []byte) string {
 func isPlain(b byte) bool { return b >= ' ' && b < 0x7f || b == '\t' || b == '\n' || b == '\r' }
 
 // codingPattern is the declaration of PEP 263, on the first line or after a first line with no code.
-var codingPattern = regexp.MustCompile(`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)`)
+var codingPattern = regexp.MustCompile(
+	`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)`)
 
 func codingLine(data []byte) string {
 	head := data[:min(len(data), 512)]

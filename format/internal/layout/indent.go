@@ -26,7 +26,8 @@ func (s *Source) indent(line int) string {
 func (s *Source) indentation(rules *settings.Rules) []Issue {
 	var issues []Issue
 	report := func(line int, message string) {
-		issues = append(issues, Issue{Rule: Indentation, Message: message, Start: s.Start(line), End: s.Start(line) + len(s.indent(line))})
+		issues = append(issues,
+			Issue{Rule: Indentation, Message: message, Start: s.Start(line), End: s.Start(line) + len(s.indent(line))})
 	}
 	for line := range s.Len() {
 		if message := s.wrongCharacters(line, rules); message != "" {

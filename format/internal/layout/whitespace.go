@@ -143,7 +143,8 @@ func (s *Source) wrongEndings(wanted string) []Issue {
 			continue
 		}
 		fixable := !s.isStrayCR(line) && !s.followsStrayCR(line) && s.allowsEnding(wanted)
-		issues = append(issues, Issue{Rule: LineEnding, Start: s.End(line), End: s.Start(line + 1), Fixable: fixable, replacement: wanted})
+		issues = append(issues,
+			Issue{Rule: LineEnding, Start: s.End(line), End: s.Start(line + 1), Fixable: fixable, replacement: wanted})
 	}
 	return issues
 }
@@ -191,7 +192,9 @@ func (s *Source) finalNewline(rules *settings.Rules, end string) []Issue {
 	if last < 0 || s.Line(last) == endOfFileMark || rules.FinalNewline.Value == (last < s.Len()-1) {
 		return nil
 	}
-	issue := Issue{Rule: FinalNewline, Start: s.End(last), End: len(s.Text()), Message: "the file must not end in a newline"}
+	issue := Issue{
+		Rule: FinalNewline, Start: s.End(last), End: len(s.Text()), Message: "the file must not end in a newline",
+	}
 	issue.Fixable = !s.continues(strings.TrimRight(s.Line(last), blanks))
 	if rules.FinalNewline.Value {
 		issue.Message, issue.replacement = "the file does not end in a newline", end

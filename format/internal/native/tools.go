@@ -165,7 +165,8 @@ func dotnetConfig(rules *settings.Rules) string {
 	for _, property := range rules.Properties {
 		fmt.Fprintf(&config, "%s = %s\n", property.Name, property.Value)
 	}
-	fmt.Fprintf(&config, "[*.cs]\ncharset = utf-8\nend_of_line = lf\nindent_style = %s\nindent_size = %d\ntab_width = %d\n",
+	fmt.Fprintf(&config,
+		"[*.cs]\ncharset = utf-8\nend_of_line = lf\nindent_style = %s\nindent_size = %d\ntab_width = %d\n",
 		rules.IndentStyle.Value, rules.IndentSize.Value, rules.TabWidth.Value)
 	return config.String()
 }

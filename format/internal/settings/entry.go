@@ -44,7 +44,8 @@ func setChoice[T comparable](r *Rules, rule *Value[T], e entry, choices map[stri
 	}
 	value, valid := choices[strings.ToLower(e.value)]
 	if !valid {
-		r.invalid(e.Place, "%s is %q, but must be one of: %s", e.key, e.value, strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
+		r.invalid(e.Place, "%s is %q, but must be one of: %s",
+			e.key, e.value, strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
 	} else if any(value) != "" {
 		*rule = Value[T]{value, e.Place}
 	}

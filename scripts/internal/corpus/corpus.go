@@ -90,7 +90,8 @@ type Store struct {
 func StoreFlags() *Store {
 	s := new(Store)
 	cache, _ := os.UserCacheDir()
-	pflag.StringVar(&s.Folder, "corpora", cmp.Or(os.Getenv("CORPORA"), filepath.Join(cache, "codinglanguage-mapper-corpora")), "the folder that holds the corpora")
+	folder := cmp.Or(os.Getenv("CORPORA"), filepath.Join(cache, "codinglanguage-mapper-corpora"))
+	pflag.StringVar(&s.Folder, "corpora", folder, "the folder that holds the corpora")
 	pflag.BoolVar(&s.Fetch, "fetch", false, "bring the corpora that are missing; nothing else uses the network")
 	pflag.StringVar(&s.Mirror, "mirror", "", "with --fetch, a folder that has a git repository under each corpus's name")
 	return s
@@ -127,7 +128,8 @@ func verify(ctx context.Context, pin Pin, root string) error {
 	if head, _ := script.Run(ctx, root, "git", "rev-parse", "HEAD"); head != pin.Commit {
 		return fmt.Errorf("is at revision %q, not %s", head, pin.Commit)
 	}
-	changes, err := script.Run(ctx, root, "git", "--no-optional-locks", "status", "--porcelain", "--ignored", "--", cmp.Or(pin.GrammarTests, "."))
+	changes, err := script.Run(ctx, root, "git", "--no-optional-locks", "status", "--porcelain", "--ignored", "--",
+		cmp.Or(pin.GrammarTests, "."))
 	if err != nil || changes != "" {
 		return fmt.Errorf("has local changes (%s)", strings.SplitN(changes, "\n", 2)[0])
 	}
@@ -153,7 +155,8 @@ func (s *Store) fetch(ctx context.Context, pin Pin, root string) error {
 		// A grammar's generated parser is large, and a mirror may lack it.
 		steps = append(steps, []string{"git", "sparse-checkout", "set", "--no-cone", "/" + pin.GrammarTests})
 	}
-	steps = append(steps, []string{"git", "config", "core.autocrlf", "false"}, []string{"git", "checkout", "-q", pin.Commit})
+	steps = append(steps, []string{"git", "config", "core.autocrlf", "false"},
+		[]string{"git", "checkout", "-q", pin.Commit})
 	return runAll(ctx, root, steps...)
 }
 
@@ -176,7 +179,8 @@ func unpack(ctx context.Context, pin Pin, root string) error {
 	files := filepath.Join(scratch, "files")
 	download := append([]string{"apt-get", "download"}, pin.Debian...)
 	if len(pin.Conda) > 0 {
-		download = append([]string{"micromamba", "create", "-q", "-y", "-p", files, "-c", "conda-forge", "--no-deps"}, pin.Conda...)
+		download = append([]string{"micromamba", "create", "-q", "-y", "-p", files, "-c", "conda-forge", "--no-deps"},
+			pin.Conda...)
 	}
 	err = runAll(ctx, scratch, download)
 	archives, _ := filepath.Glob(filepath.Join(scratch, "*.deb"))

@@ -59,7 +59,8 @@ func BuildMapper(ctx context.Context, into string) (string, error) {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	_, err := Run(ctx, "", "go", "build", "-o", binary, "github.com/codinglanguage-mapper/mapper/cmd/codinglanguage-mapper")
+	_, err := Run(ctx, "", "go", "build", "-o", binary,
+		"github.com/codinglanguage-mapper/mapper/cmd/codinglanguage-mapper")
 	return binary, err
 }
 

@@ -2,7 +2,8 @@ package core
 
 import "github.com/codinglanguage-mapper/mapper/frontend/tree"
 
-// maxDepth bounds memoised computations within one another. A rule that recurses through memos cannot overflow the stack.
+// maxDepth bounds memoised computations within one another. A rule that recurses through memos cannot overflow
+// the stack.
 const maxDepth = 2500
 
 // guard keeps answers independent of the order of questions.

@@ -107,7 +107,9 @@ type languagePart struct {
 }
 
 // NewProgram returns the Program of files, which are sorted by path.
-func NewProgram(files []*File, projects []*project.Project, detail func(*File) *tree.File, languages ...*Language) *Program {
+func NewProgram(
+	files []*File, projects []*project.Project, detail func(*File) *tree.File, languages ...*Language,
+) *Program {
 	p := &Program{Projects: projects, Libraries: noLibraries{}, files: files, detail: detail}
 	for _, file := range files {
 		part := &p.languages[file.Language()]

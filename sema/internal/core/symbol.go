@@ -120,7 +120,9 @@ func memberKey(owner int32, name tree.Name) uint64 {
 }
 
 func (f *File) indexMembers() {
-	f.members = newSymbolTable([]*File{f}, func(decl *tree.Decl, name tree.Name) uint64 { return memberKey(decl.Owner, name) })
+	f.members = newSymbolTable([]*File{f}, func(decl *tree.Decl, name tree.Name) uint64 {
+		return memberKey(decl.Owner, name)
+	})
 }
 
 // Compare orders symbols by path, then position.

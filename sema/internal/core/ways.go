@@ -86,7 +86,8 @@ type Arguments struct {
 func (r *Resolver) PatternOf(name tree.Node) Pattern {
 	whole := name.Whole()
 	pattern := Pattern{Name: name.Name(), From: r.Enclosing(name), IsCall: whole.Role() == role.Callee}
-	pattern.IsMember = name.Role() == role.Member || name.Parent().Kind() == tree.Generic && name.Parent().Role() == role.Member
+	pattern.IsMember = name.Role() == role.Member ||
+		name.Parent().Kind() == tree.Generic && name.Parent().Role() == role.Member
 	if !pattern.IsCall {
 		return pattern
 	}

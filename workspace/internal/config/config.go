@@ -82,8 +82,9 @@ func Parse(source string) (*Config, error) {
 func explain(err error) error {
 	if unknown, is := errors.AsType[*toml.StrictMissingError](err); is {
 		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("%s:%d: unknown setting %q: use exclude, include, encoding and libraries, and under [python], [rust], [csharp], "+
-			"[delphi] or [cpp] use defines, undefines, include_paths and version", Name, line, strings.Join(unknown.Errors[0].Key(), "."))
+		return fmt.Errorf("%s:%d: unknown setting %q: use exclude, include, encoding and libraries, "+
+			"and under [python], [rust], [csharp], [delphi] or [cpp] use defines, undefines, include_paths and version",
+			Name, line, strings.Join(unknown.Errors[0].Key(), "."))
 	}
 	malformed, is := errors.AsType[*toml.DecodeError](err)
 	if !is {
@@ -92,7 +93,8 @@ func explain(err error) error {
 	line, _ := malformed.Position()
 	message := strings.TrimPrefix(err.Error(), "toml: ")
 	if strings.HasPrefix(message, "cannot decode") {
-		message = "the value has the wrong type: encoding, libraries and version are strings, and every other setting is a list of strings"
+		message = "the value has the wrong type: encoding, libraries and version are strings, " +
+			"and every other setting is a list of strings"
 	}
 	return fmt.Errorf("%s:%d: %s", Name, line, message)
 }
@@ -128,7 +130,8 @@ func (c *Config) addSection(language tree.Language, section sectionForm) error {
 // SetVersion declares the version of a language for every project.
 func (c *Config) SetVersion(language tree.Language, version string) error {
 	if !frontend.IsVersion(language, version) {
-		return fmt.Errorf("unknown %s version %q: use one of %s", language, version, strings.Join(frontend.Versions(language), ", "))
+		return fmt.Errorf("unknown %s version %q: use one of %s",
+			language, version, strings.Join(frontend.Versions(language), ", "))
 	}
 	c.Languages[language].Version = version
 	return nil
@@ -161,7 +164,9 @@ func (s *Settings) define(written string) error {
 	if name == "" || strings.ContainsAny(name, " \t\r\n") {
 		return fmt.Errorf("%q is not a define: write NAME or NAME=VALUE", written)
 	}
-	s.Undefines = slices.DeleteFunc(s.Undefines, func(removed string) bool { return removed == name || removed == written })
+	s.Undefines = slices.DeleteFunc(s.Undefines, func(removed string) bool {
+		return removed == name || removed == written
+	})
 	s.Defines = append(s.Defines, frontend.Define{Name: name, Value: value})
 	return nil
 }

@@ -41,7 +41,8 @@ func (v Via) String() string {
 	if v <= Inherit {
 		return sema.Use(v).String()
 	}
-	return [...]string{"type", "ffi", "override", "dispatch", "implicit", "fixture", "request", "event", "read"}[v-Annotation]
+	names := [...]string{"type", "ffi", "override", "dispatch", "implicit", "fixture", "request", "event", "read"}
+	return names[v-Annotation]
 }
 
 // Edge says that From depends on To.

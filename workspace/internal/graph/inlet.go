@@ -106,7 +106,9 @@ func (g *Graph) isTestDouble(n Node, target *uses.Target) bool {
 	if sema.TraitsOf(g.language(n)).DuckTyped {
 		return !slices.ContainsFunc(g.membersOf(owner), func(member Node) bool { return g.cases[member] })
 	}
-	return slices.ContainsFunc(target.Proxies, func(proxy sema.Proxy) bool { return !g.isTestCode(g.nodeOf(proxy.Symbol)) })
+	return slices.ContainsFunc(target.Proxies, func(proxy sema.Proxy) bool {
+		return !g.isTestCode(g.nodeOf(proxy.Symbol))
+	})
 }
 
 // frontier yields the edges to nodes for one walk. Many nodes may share the calls of a base or the leads of a name,

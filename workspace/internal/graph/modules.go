@@ -20,7 +20,8 @@ type Tie struct {
 	At         index.Place     // of that use; it has no File if only a project file declares the tie
 }
 
-// Ties sums the references, includes and FFI links between groups. groups has a number for each file, or -1 to leave it out.
+// Ties sums the references, includes and FFI links between groups.
+// groups has a number for each file, or -1 to leave it out.
 // declared are ties that hold whatever the code says.
 func (g *Graph) Ties(groups []int, declared []Tie) []Tie {
 	ties := map[[2]int]*Tie{}

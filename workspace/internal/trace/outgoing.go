@@ -101,13 +101,17 @@ func usesWithin(f *index.File, parts []index.Decl, wanted Uses) ([]index.Use, er
 				return true
 			}
 		}
-		return slices.ContainsFunc(shared, func(span tree.Span) bool { return span.Start <= name.Span().Start && name.Span().End <= span.End })
+		return slices.ContainsFunc(shared, func(span tree.Span) bool {
+			return span.Start <= name.Span().Start && name.Span().End <= span.End
+		})
 	})
 	if errors.Is(err, index.ErrOutdated) {
 		return nil, err
 	}
 	damage := func(place index.Place) {
-		lead := sema.Reference{Source: parts[0].Symbol(), Use: sema.Call, Resolution: sema.Unresolved, Reason: sema.DamagedFile}
+		lead := sema.Reference{
+			Source: parts[0].Symbol(), Use: sema.Call, Resolution: sema.Unresolved, Reason: sema.DamagedFile,
+		}
 		found = append(found, index.Use{Reference: lead, Host: f, At: place})
 	}
 	if err != nil {
