@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	firstLimit  = 270 << 20 // bytes
-	laterGrowth = 65        // percent
+	firstLimit = 270 << 20 // bytes
+	roomy      = 720 << 20
+
+	leastGrowth, mostGrowth = 25, 65 // percent
 )
 
 // tuneCollector suits the garbage collector to one answer. Most of the heap is the index, which stays, so the many
@@ -22,19 +24,19 @@ func tuneCollector() {
 	debug.SetGCPercent(-1)
 	preferHugePages()
 	debug.SetMemoryLimit(firstLimit)
-	afterCollection(liftLimit)
+	afterCollection(adjustGrowth)
 }
 
-// liftLimit lets the heap grow once what lives in it leaves little room below the limit.
-func liftLimit() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	if live[0].Value.Uint64() < firstLimit*3/4 {
-		afterCollection(liftLimit)
-		return
+// adjustGrowth lifts the limit once what lives in the heap leaves little room below it. The larger the heap gets,
+// the less it may grow before the next collection.
+func adjustGrowth() {
+	defer afterCollection(adjustGrowth)
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	if live := int64(sample[0].Value.Uint64()); live >= firstLimit*3/4 {
+		debug.SetGCPercent(int(min(max(100*(roomy-live)/live, leastGrowth), mostGrowth)))
+		debug.SetMemoryLimit(math.MaxInt64)
 	}
-	debug.SetGCPercent(laterGrowth)
-	debug.SetMemoryLimit(math.MaxInt64)
 }
 
 func afterCollection(do func()) {

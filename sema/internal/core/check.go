@@ -48,6 +48,7 @@ type Fix struct {
 
 // The codes of findings, besides UnresolvedImport and InheritanceCycle.
 const (
+	MismatchedType    ProblemCode = "mismatched-type"
 	UnknownName       ProblemCode = "unknown-name"
 	UnknownMember     ProblemCode = "unknown-member"
 	WrongArguments    ProblemCode = "wrong-arguments"

@@ -220,7 +220,7 @@ func (r checker) checkStored(holder tree.Node) core.Finding {
 	}
 	a, wanted := r.argumentOf(value), r.expectedType(value)
 	if given := r.wrongArgument(a, a.passing, wanted); given != "" {
-		return core.Findingf("mismatched-type", value, "this must be %s, not %s", r.spell(wanted), given)
+		return core.Findingf(core.MismatchedType, value, "this must be %s, not %s", r.spell(wanted), given)
 	}
 	return sound
 }

@@ -54,6 +54,7 @@ type rules struct {
 	replacements  core.Memo[core.Symbol, *core.Type]
 	replaced      core.Memo[core.Symbol, bool]
 	registrars    core.Memo[core.Symbol, string]
+	enumerations  core.Memo[tree.Name, bool]
 	successors    core.Memo[core.Symbol, []*core.Type]
 	sources       core.Memo[core.Symbol, []tree.Name]
 	closedClasses core.Memo[core.Symbol, bool]

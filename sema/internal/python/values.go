@@ -159,10 +159,16 @@ func (f wayFinder) wholeClass(name tree.Node) {
 		}
 		f.wholeEnumeration(whole)
 	default:
-		if slices.ContainsFunc(f.Named(tree.Python, name.Name()), f.isEnumeration) && !importOf(name).Exists() {
+		if f.namesEnumeration(name.Name()) && !importOf(name).Exists() {
 			f.wholeEnumeration(whole)
 		}
 	}
+}
+
+func (r *rules) namesEnumeration(name tree.Name) bool {
+	return r.enumerations.Get(r.Resolver, name, func() bool {
+		return slices.ContainsFunc(r.Named(tree.Python, name), r.isEnumeration)
+	})
 }
 
 func (r *rules) isEnumeration(s core.Symbol) bool {

@@ -87,7 +87,8 @@ func (b *body) checkInstances() (found []core.Finding) {
 }
 
 func (r *rules) unmetBound(at tree.Node, t *core.Type, trait core.Symbol) core.Finding {
-	return core.Findingf(mismatchedType, at, "%s does not implement %s", t.Symbol.Text(), trait.Text()).Against(t.Symbol)
+	unmet := core.Findingf(core.MismatchedType, at, "%s does not implement %s", t.Symbol.Text(), trait.Text())
+	return unmet.Against(t.Symbol)
 }
 
 // lacksTrait reports whether no build has an impl of a trait, the workspace's or one that can be derived, for a type.

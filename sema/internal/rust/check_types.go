@@ -9,9 +9,6 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// mismatchedType is the code of a value, other than an argument, whose place cannot take its type.
-const mismatchedType core.ProblemCode = "mismatched-type"
-
 // checkTypes finds the values that surely have another type than their places take.
 func (b *body) checkTypes() (found []core.Finding) {
 	for i := 1; i < len(b.records); i++ {
@@ -87,7 +84,7 @@ func (b *body) checkValue(value record, declared *core.Type) core.Finding {
 	}
 	wanted, actual := b.spell(declared), b.spell(value.t)
 	if holder := n.Parent().Kind(); holder == tree.Block || holder == tree.Return || holder == tree.Statement {
-		return core.Findingf(mismatchedType, n, "this must be %s, not %s", wanted, actual)
+		return core.Findingf(core.MismatchedType, n, "this must be %s, not %s", wanted, actual)
 	}
 	taker := b.takerOf(n)
 	if !b.isSole(taker) {
@@ -103,11 +100,11 @@ func (b *body) checkOperand(n tree.Node, t *core.Type) core.Finding {
 	isPlain := t.Is(core.Tuple) || t.Is(core.Builtin) && !isNever(t) || t.Names(b.std.str) || t.Names(b.std.vec)
 	switch {
 	case isAwaited && (isPlain || isFallible):
-		return core.Findingf(mismatchedType, n, "%s cannot be awaited", b.spell(t))
+		return core.Findingf(core.MismatchedType, n, "%s cannot be awaited", b.spell(t))
 	case !isAwaited && (isPlain || b.hasKnownImpls(t)):
-		return core.Findingf(mismatchedType, n, "? takes a Result or an Option, not %s", b.spell(t))
+		return core.Findingf(core.MismatchedType, n, "? takes a Result or an Option, not %s", b.spell(t))
 	case !isAwaited && t.Is(opaque) && t.Arg(0).Names(b.std.future):
-		return core.Findingf(mismatchedType, n, "this future must be awaited before ?")
+		return core.Findingf(core.MismatchedType, n, "this future must be awaited before ?")
 	}
 	return core.Finding{}
 }
@@ -124,7 +121,7 @@ func (b *body) checkPattern(pattern record) core.Finding {
 	if !variant.Exists() || variant.Parent().Name() == t.Symbol.Name() {
 		return core.Finding{}
 	}
-	return core.Findingf(mismatchedType, pattern.node, "%s cannot match %s", b.title(variant), b.spell(t))
+	return core.Findingf(core.MismatchedType, pattern.node, "%s cannot match %s", b.title(variant), b.spell(t))
 }
 
 // takerOf returns the field, or the routine or constructor of the right arity, to which a value surely goes.

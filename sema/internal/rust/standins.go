@@ -87,22 +87,29 @@ func (r *rules) remountedTypes(file *core.File) []head {
 	if len(r.graph.further[file]) == 0 {
 		return nil
 	}
-	return r.remounted.Get(r.Resolver, file, func() (heads []head) {
-		for n := range r.Detail(file).Root().Subtree() {
-			if n.Kind() != tree.Ident || n.Role() == role.Name || isDotted(n) {
-				continue
-			}
-			for _, other := range r.alternativesAt(n) {
-				isMadeFrom(r.typeOfAlternative(other), func(s core.Symbol) bool {
-					if h := headOf(core.NamedType(s)); other.isOther && !slices.Contains(heads, h) {
-						heads = append(heads, h)
-					}
-					return false
-				})
+	return r.remounted.Get(r.Resolver, file, func() []head {
+		return core.Apart(r.Resolver, func() []head { return r.typesElsewhere(r.Detail(file).Root()) })
+	})
+}
+
+func (r *rules) typesElsewhere(root tree.Node) (heads []head) {
+	add := func(s core.Symbol) bool {
+		if h := headOf(core.NamedType(s)); !slices.Contains(heads, h) {
+			heads = append(heads, h)
+		}
+		return false
+	}
+	for n := range root.Subtree() {
+		if n.Kind() != tree.Ident || n.Role() == role.Name || isDotted(n) || !r.Declares(tree.Rust, n.Name()) {
+			continue
+		}
+		for _, other := range r.alternativesAt(n) {
+			if other.isOther {
+				isMadeFrom(r.typeOfAlternative(other), add)
 			}
 		}
-		return heads
-	})
+	}
+	return heads
 }
 
 // typeOfAlternative returns the type that something is, has or returns.
