@@ -66,25 +66,23 @@ type lazy[T any] struct {
 	value  T
 }
 
-func (l *lazy[T]) get(r *Resolver, compute func() T) T {
+func (l *lazy[T]) get(compute func() T) T {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.isDone.Load() {
 		l.value = compute()
-		for _, file := range r.BodiesRead() {
-			r.program.read.Store(file, true)
-		}
 		l.isDone.Store(true)
 	}
 	return l.value
 }
 
 func (r *Resolver) sites(language tree.Language) framework.Sites {
-	return r.program.sites[language].get(r, func() framework.Sites { return r.finder().Sites(language) })
+	return r.program.sites[language].get(func() framework.Sites { return r.finder().Sites(language) })
 }
 
 func (r *Resolver) endpoints(kind Wiring) endpoints {
-	return r.program.ends[kind].get(r, func() endpoints {
+	return r.program.ends[kind].get(func() endpoints {
+		defer r.noteLinked()
 		ends := endpoints{byDefinition: map[Symbol][]Endpoint{}}
 		for _, end := range r.finder().Providers(kind, r.sites) {
 			if !end.Exports {
@@ -102,7 +100,8 @@ func (r *Resolver) endpoints(kind Wiring) endpoints {
 }
 
 func (r *Resolver) links(kind Wiring) links {
-	return r.program.links[kind].get(r, func() links {
+	return r.program.links[kind].get(func() links {
+		defer r.noteLinked()
 		ends := r.endpoints(kind)
 		consumers := ends.consumers
 		if len(ends.providers) > 0 {
@@ -150,6 +149,12 @@ func (r *Resolver) Links() []Link { return r.LinksOf(Native) }
 
 // LinksOf is Links for any kind.
 func (r *Resolver) LinksOf(kind Wiring) []Link { return r.links(kind).all }
+
+func (r *Resolver) noteLinked() {
+	for _, file := range r.BodiesRead() {
+		r.program.read.Store(file, true)
+	}
+}
 
 // BodiesLinked is BodiesRead for all the endpoints and links that have been asked for, of any Resolver.
 func (r *Resolver) BodiesLinked() (files []*File) {
