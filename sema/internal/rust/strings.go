@@ -10,11 +10,20 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
-// generatedWays reports the words in the strings of a program that writes code: a procedural macro or a build script.
-func (r *rules) generatedWays(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
-	file := r.FileOf(root)
+// WayFiles returns the files that write code. An outline may take their strings for prose.
+func (r *rules) WayFiles(core.Symbol) []*core.File {
+	return core.Keep(r.Files(tree.Rust), r.writesCode)
+}
+
+// writesCode reports whether a file is part of a procedural macro, or of a build script with an output.
+func (r *rules) writesCode(file *core.File) bool {
 	kind := r.placeOf(file).crate.Kind
-	if kind != project.ProcMacro && (kind != project.BuildScript || !file.Outline.MayQuote(words.outDir)) {
+	return kind == project.ProcMacro || kind == project.BuildScript && file.Outline.MayQuote(words.outDir)
+}
+
+// generatedWays reports the words in the strings of a file that writesCode.
+func (r *rules) generatedWays(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
+	if !r.writesCode(r.FileOf(root)) {
 		return
 	}
 	for n := range root.Subtree() {

@@ -32,11 +32,12 @@ type Graph struct {
 	*kept
 	isChanged bool // since it was opened
 
-	files  []Node // by a file's number; the nodes of its declarations follow its own
-	nodes  []node
-	byKey  map[uint64]*index.File
-	parts  [tree.LanguageCount]part
-	inlets []atomic.Pointer[inlet] // by Node, each made when it is first needed
+	files   []Node // by a file's number; the nodes of its declarations follow its own
+	nodes   []node
+	byKey   map[uint64]*index.File
+	parts   [tree.LanguageCount]part
+	weights []float64               // by a file's number, or zero until it is asked for
+	inlets  []atomic.Pointer[inlet] // by Node, each made when it is first needed
 
 	// These know the languages that a walk has entered.
 	testNames      map[Node]string // of the tests that have nodes of their own

@@ -104,7 +104,7 @@ func (g *Graph) leans() (leans []lean, units []Node, memberUsers []int32) {
 	}
 	type use struct{ user, used Node }
 	lists := make([][]use, len(written))
-	_ = g.State.Layout.Threads().For(g.ctx, len(written), func(i int) {
+	err := g.State.Layout.Threads().For(g.ctx, len(written), func(i int) {
 		lists[i] = make([]use, 0, len(written[i]))
 		for _, e := range written[i] {
 			isUse := e.Via <= Override && e.Via != Import && e.Resolution <= sema.SoundPartial
@@ -113,6 +113,7 @@ func (g *Graph) leans() (leans []lean, units []Node, memberUsers []int32) {
 			}
 		}
 	})
+	g.err = cmp.Or(g.err, err)
 	byUser := groupBy(len(units), lists, func(u *use) Node { return u.user })
 	memberUsers = make([]int32, len(units))
 	lastUser, leanTo := slices.Repeat([]Node{None}, len(units)), make([]int32, len(units))
@@ -175,19 +176,26 @@ var (
 // classify notes what WeightOf needs, and is slow to tell.
 func (r *reading) classify() {
 	f := r.file
-	r.isForeign = f.IsBundled() || generatedFolder.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text())
+	r.isGenerated = generatedFolder.MatchString(f.Path) || generated.Is(f.Language, f.Path, f.Text())
 	r.isExample = exampleFolder.MatchString(f.Path)
 }
 
 // WeightOf says how much a file counts beside the product's own code. All files must have been read.
 func (g *Graph) WeightOf(f *index.File) float64 {
-	switch r := &g.records[f.Number]; {
-	case r.isForeign:
-		return foreign
-	case f.Test || r.isExample:
-		return peripheral
+	if g.weights == nil {
+		g.weights = make([]float64, len(g.State.Files))
 	}
-	return 1
+	weight := &g.weights[f.Number]
+	switch r := &g.records[f.Number]; {
+	case *weight != 0:
+	case r.isGenerated || f.IsBundled():
+		*weight = foreign
+	case f.Test || r.isExample:
+		*weight = peripheral
+	default:
+		*weight = 1
+	}
+	return *weight
 }
 
 // Within returns the entities of a file.

@@ -24,12 +24,12 @@ type record struct {
 	joins []join // by declaration
 	tests []byte // a finding
 
-	edges                []Edge
-	implied              []Edge // those that follow from how its entities are declared
-	leads                []keptLead
-	patterns             []byte
-	entries              []entry
-	isForeign, isExample bool
+	edges                  []Edge
+	implied                []Edge // those that follow from how its entities are declared
+	leads                  []keptLead
+	patterns               []byte
+	entries                []entry
+	isGenerated, isExample bool
 }
 
 // layer is a set of the parts of a record, each of which is made when a question needs it.
