@@ -232,7 +232,7 @@ func (w *watch) compareLinks() error {
 // mayChangeLinks spares most edits the search for all links, which is a pass over the workspace.
 func (w *watch) mayChangeLinks(edit Edit) bool {
 	old := w.Before.File(edit.Path)
-	if old == nil {
+	if old == nil || hasSameShape(old, w.After.File(edit.Path)) {
 		return false
 	}
 	// A header's macros, or a fragment, can export what another file declares.
@@ -241,6 +241,15 @@ func (w *watch) mayChangeLinks(edit Edit) bool {
 		_ = old.Ask(func(r *sema.Resolver) { mayChange = r.HasNativeEndpoints(old.Sema) })
 	}
 	return mayChange
+}
+
+func hasSameShape(old, now *index.File) bool {
+	if old.Outline == nil || now == nil || now.Outline == nil {
+		return false
+	}
+	oldFrame, oldRoutines := old.Shape()
+	frame, routines := now.Shape()
+	return frame == oldFrame && slices.Equal(routines, oldRoutines)
 }
 
 func linksOf(state *index.State) (links []sema.Link, err error) {
