@@ -20,7 +20,13 @@ func (p *parser) annotation() {
 
 // looksLikeType guesses that strings under a subscript are types, as in Optional["Node"].
 // The resolver confirms the guess before it makes a reference.
-func looksLikeType(name string) bool { return startsWithCapital(name) && strings.ToUpper(name) != name }
+func looksLikeType(name string) bool {
+	switch name {
+	case "list", "set", "frozenset", "dict", "tuple", "type", "deque", "defaultdict":
+		return true
+	}
+	return startsWithCapital(name) && strings.ToUpper(name) != name
+}
 
 // maybeQuotedType parses the text of the current string, if that is an expression.
 func (p *parser) maybeQuotedType() bool {

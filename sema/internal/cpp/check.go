@@ -222,6 +222,9 @@ func (r *rules) checkUnqualified(name tree.Node, answer core.Answer) core.Findin
 		// A macro may put what it is given into another scope, as it puts a test into a class.
 		return core.Finding{}
 	case isOwnField:
+	case slices.Contains(r.absenceAt(file).libraries, ""):
+		// An include that a macro computes may declare anything.
+		return core.Finding{}
 	case seesOutside && r.absenceAt(file).isOpaque, (seesOutside || isC(file)) && standardSpelling.MatchString(text):
 		return core.Finding{}
 	case call.Child(role.Argument).Exists() && isInTemplate(name):

@@ -89,3 +89,22 @@ func (r *rules) importedExtensions(from *imports, key extensionKey, own *namespa
 	}
 	return set
 }
+
+// withExtensions answers for a method group that nothing narrows. The workspace's extensions may be in it too
+// ("Method group conversions").
+func (r *rules) withExtensions(g *group) core.Answer {
+	if g.receiver == nil || g.receiver.isType {
+		return g.all()
+	}
+	extensions := core.Keep(slices.Concat(r.extensionsNamed(g.lookup, g.receiver.typ)...), func(s core.Symbol) bool {
+		return !s.IsOutside() && s.Kind() == tree.Method && r.canSee(g.site, s) && r.mayExtend(s, g.receiver.typ)
+	})
+	if len(extensions) == 0 {
+		return g.all()
+	}
+	answer := core.Found(slices.Concat(symbolsOf(g.members), extensions)...)
+	if g.unseen || r.extensionFit(extensions[0], g.receiver.typ) != core.Yes {
+		return answer.Doubting(core.UnseenBase)
+	}
+	return answer
+}

@@ -231,14 +231,14 @@ func (r *rules) methodUse(whole tree.Node, methods *group) core.Answer {
 	case whole.Role() == role.Callee:
 		return r.binding(holder).Answer
 	case holder.Kind() == tree.Error:
-		return methods.all().Doubting(core.DamagedFile)
-	case holder.Kind() == tree.Expression && holder.Name() == wordNameof:
+		return r.withExtensions(methods).Doubting(core.DamagedFile)
+	case holder.Kind() == tree.Expression && holder.Name() == wordNameof, whole.Role() == role.Target:
 		return methods.all()
 	}
 	if invoke := r.delegateSignature(r.expectedType(whole)); invoke != nil {
 		return r.selectMethod(methods, invoke.arguments()).Answer
 	}
-	return methods.all()
+	return r.withExtensions(methods)
 }
 
 // selectsStatic tells whether an access to a member of t ends at a static member or a nested type.

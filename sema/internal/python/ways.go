@@ -80,7 +80,7 @@ func (f wayFinder) carriersIn(statement tree.Node) (found carriers) {
 				found = append(found, n.Index())
 			}
 		}
-		statement.Walk(func(n tree.Node) bool {
+		follow := func(n tree.Node) bool {
 			if round == rounds || !found.areIn(n) {
 				return false
 			}
@@ -92,7 +92,10 @@ func (f wayFinder) carriersIn(statement tree.Node) (found carriers) {
 				}
 			}
 			return true
-		})
+		}
+		if follow(statement) {
+			statement.Walk(follow)
+		}
 	}
 	return found
 }
@@ -103,20 +106,21 @@ func (f wayFinder) isModulePrefix(name tree.Node) bool {
 
 // filledBy returns the nodes to whose names a construct with a carrier passes its value or its type on.
 func filledBy(n tree.Node) (filled []tree.Node) {
+	if n.Kind() == tree.Call {
+		for argument := range n.All(role.Argument) {
+			filled = slices.AppendSeq(filled, cmp.Or(argument.Child(role.Value), argument).All(role.Param))
+		}
+	}
 	switch holder := n.Parent(); {
 	case n.Role() == role.Value, n.Role() == role.Type:
-		return append(slices.Collect(holder.All(role.Target)), holder.Child(role.Name))
+		return append(slices.AppendSeq(filled, holder.All(role.Target)), holder.Child(role.Name))
 	case isResult(n):
-		return []tree.Node{scopeOf(n).Child(role.Name)}
+		return append(filled, scopeOf(n).Child(role.Name))
 	case holder.Kind() == tree.Switch:
-		return []tree.Node{holder.First(), n.Child(role.Target)}
+		return append(filled, holder.First(), n.Child(role.Target))
 	case isClass(holder) && n.Role() != role.Members:
 		for method := range holder.Child(role.Members).Children() {
 			filled = append(filled, method.Child(role.Param).First())
-		}
-	case n.Kind() == tree.Call:
-		for argument := range n.All(role.Argument) {
-			filled = slices.AppendSeq(filled, cmp.Or(argument.Child(role.Value), argument).All(role.Param))
 		}
 	}
 	return append(filled, testedBy(n))
