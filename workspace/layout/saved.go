@@ -1,11 +1,10 @@
 package layout
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/cache"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/projects"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/scan"
@@ -52,19 +51,16 @@ func (l *Layout) Save() []byte {
 		})
 		s.Projects = append(s.Projects, plain)
 	}
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(s) != nil {
-		return nil
-	}
-	return data.Bytes()
+	return cache.Encode(nil, &s, nil)
 }
 
 // Restore is Reread, but takes the Layout that the same build saved if the disk still agrees with it.
 func (l *Layout) Restore(ctx context.Context, data []byte) (*Layout, error) {
-	var s saved
-	if len(data) == 0 || gob.NewDecoder(bytes.NewReader(data)).Decode(&s) != nil {
+	if len(data) == 0 {
 		return l.Reread(ctx, nil)
 	}
+	var s saved
+	cache.Decode(data, &s, nil)
 	next, err := l.successor(s.Facts)
 	if err != nil {
 		return nil, err

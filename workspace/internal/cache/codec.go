@@ -1,10 +1,6 @@
 package cache
 
-import (
-	"maps"
-	"slices"
-	"unsafe"
-)
+import "unsafe"
 
 // alignment suits every type that is stored.
 const alignment = 8
@@ -16,6 +12,8 @@ type codec struct {
 	data    []byte
 	reading bool
 	at      int
+
+	referents Referents // or nil
 }
 
 // aligned returns length bytes that start at a multiple of the alignment.
@@ -89,18 +87,5 @@ func list[T any](c *codec, values *[]T, element func(*T)) {
 	}
 	for i := range *values {
 		element(&(*values)[i])
-	}
-}
-
-func (c *codec) digests(table *map[string]uint64) {
-	keys := slices.Sorted(maps.Keys(*table))
-	if list(c, &keys, func(key *string) { c.strings(key) }); c.reading {
-		*table = make(map[string]uint64, len(keys))
-	}
-	for _, key := range keys {
-		digest := (*table)[key]
-		if plain(c, &digest); c.reading {
-			(*table)[key] = digest
-		}
 	}
 }

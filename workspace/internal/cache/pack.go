@@ -67,15 +67,16 @@ type blob struct {
 	Checksum       uint64
 }
 
+// layout stores the Layout first in a table, where a length of eight bytes leaves it aligned for Decode.
+func (c *codec) layout(p *Pack) {
+	plain(c, new(uint32))
+	flat(c, &p.Layout)
+}
+
 // pack stores all but the Layout and the trees.
 func (c *codec) pack(p *Pack) {
-	list(c, &p.Sources, func(s *Source) {
-		c.strings(&s.Path, &s.Encoding, &s.Legacy, &s.Words)
-		plain(c, &s.Stamp)
-		plain(c, &s.Digest)
-		plain(c, &s.LineCount)
-		plain(c, &s.IsLegacy, &s.IsGuessed, &s.HasMacros, &s.HasExports)
-	})
+	c.pointee(&p.Sources)
+	c.pointee(&p.Units)
 	list(c, &p.Outlines, func(o **Outline) {
 		if *o == nil {
 			*o = new(Outline)
@@ -83,11 +84,6 @@ func (c *codec) pack(p *Pack) {
 		c.strings(&(*o).Path)
 		plain(c, &(*o).Unit, &(*o).Text, &(*o).Fragments)
 		plain(c, &(*o).blob)
-	})
-	list(c, &p.Units, func(u *Unit) {
-		plain(c, &u.Key)
-		c.digests(&u.Names)
-		c.digests(&u.Texts)
 	})
 }
 
@@ -109,19 +105,7 @@ func (c *codec) outline(o *Outline) {
 	flat(c, &t.Mentions)
 	flat(c, &t.Quoted)
 	c.strings(&t.Spellings)
-	list(c, &t.Includes, func(include *tree.Include) {
-		c.strings(&include.Name, &include.Path)
-		list(c, &include.Candidates, func(path *string) { c.strings(path) })
-		plain(c, &include.Span)
-		plain(c, &include.Inactive)
-	})
-	list(c, &t.Fragments, func(fragment *tree.Fragment) {
-		c.strings(&fragment.Path)
-		plain(c, &fragment.Span, &fragment.Directive)
-	})
-	list(c, &t.Problems, func(problem *tree.Problem) {
-		c.strings(&problem.Message)
-		plain(c, &problem.Code)
-		plain(c, &problem.Span)
-	})
+	c.pointee(&t.Includes)
+	c.pointee(&t.Fragments)
+	c.pointee(&t.Problems)
 }

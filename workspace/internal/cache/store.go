@@ -63,7 +63,7 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) (layout []by
 		return nil, rest
 	}
 	c := codec{data: table, reading: true}
-	flat(&c, &p.Layout)
+	c.layout(&p)
 	loading.Go(func() {
 		base := s.open(baseSuffix)
 		defer base.Close()
@@ -112,7 +112,7 @@ func (s *Store) Save(p Pack) {
 			return err
 		}
 		var table codec
-		flat(&table, &p.Layout)
+		table.layout(&p)
 		table.pack(&p)
 		return writeTable(out, table.data)
 	})

@@ -65,28 +65,6 @@ func (c checkout) entries(ctx context.Context, tree string) (entries []entry, _ 
 	return entries, err
 }
 
-// staging is what the index says beyond the files.
-type staging struct {
-	submodules map[string]string // the commit of each, by path
-	sparse     map[string]string // the object of each file that a sparse checkout leaves out
-}
-
-func (c checkout) staging(ctx context.Context) (staging, error) {
-	staged := staging{map[string]string{}, map[string]string{}}
-	listing, err := c.Run(ctx, "", "ls-files", "-t", "--stage", "-z", "--", cmp.Or(c.above, "."))
-	for _, record := range git.Records(listing) {
-		head, path, _ := strings.Cut(record, "\t")
-		switch fields := strings.Fields(head); {
-		case len(fields) < 3:
-		case fields[1] == submoduleMode:
-			staged.submodules[c.fromRoot(path)] = fields[2]
-		case fields[0] == "S":
-			staged.sparse[c.fromRoot(path)] = fields[2]
-		}
-	}
-	return staged, err
-}
-
 // lacking returns the objects of a tree that a partial clone does not have. Asking for one would start a fetch.
 func (c checkout) lacking(ctx context.Context, tree string) (map[string]bool, error) {
 	listing, err := c.Run(ctx, "", "rev-list", "--objects", "--quiet", "--missing=print", tree)

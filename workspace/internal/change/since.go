@@ -114,6 +114,7 @@ func (s *survey) compareCheckout(ctx context.Context, c checkout, revision strin
 		}
 		s.known[e.path] = true
 	}
+	files = slices.DeleteFunc(files, func(e entry) bool { return staged.proves(e, s.state.StampOf(e.path)) })
 	if err := s.compareFiles(ctx, c, tree, files); err != nil {
 		return false, err
 	}

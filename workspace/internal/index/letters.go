@@ -1,8 +1,9 @@
 package index
 
 import (
-	"iter"
+	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
@@ -40,24 +41,20 @@ func LettersOf(texts ...string) (set Letters) {
 // InAnyOrder drops the pairs.
 func (set Letters) InAnyOrder() Letters { return set & (1<<alphabet - 1) }
 
-// SymbolsWith yields those of Symbols whose names lack at most some number of the wanted letters.
-func (f *File) SymbolsWith(wanted Letters, missing int) iter.Seq[Decl] {
-	suffices := func(set Letters) bool { return bits.OnesCount64(uint64(wanted&^set)) <= missing }
-	return func(yield func(Decl) bool) {
-		if len(f.Hosts) > 0 || f.Outline == nil {
-			for d := range f.Symbols() {
-				if suffices(LettersOf(d.Name())) && !yield(d) {
-					return
-				}
-			}
-			return
-		}
-		for i, set := range f.parse.Letters {
-			if d := (Decl{f, int32(i)}); suffices(Letters(set)) && d.isSymbolOf(f) && !yield(d) {
-				return
+// SymbolsWith returns those of Symbols whose names lack at most some number of the wanted letters.
+func (f *File) SymbolsWith(wanted Letters, missing int) (symbols []Decl) {
+	for _, host := range f.Trees() {
+		for i, set := range host.parse.Letters {
+			d := Decl{host, int32(i)}
+			if bits.OnesCount64(uint64(wanted)&^set) <= missing && d.isSymbolOf(f) && d.Canonical() == d {
+				symbols = append(symbols, d)
 			}
 		}
 	}
+	if len(f.Hosts) > 0 {
+		slices.SortStableFunc(symbols, func(a, b Decl) int { return cmp.Compare(a.spelling().offset, b.spelling().offset) })
+	}
+	return symbols
 }
 
 // nameLetters returns the Letters of each Decl's name.

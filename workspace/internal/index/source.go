@@ -26,7 +26,7 @@ type Source struct {
 	cache.Content
 	Err error // why it could not be read
 
-	stamp   disk.Stamp // only a refresh touches it
+	stamp   disk.Stamp // only a refresh changes it, while it holds reading
 	overlay bool
 	root    disk.Root
 
@@ -199,6 +199,8 @@ func (s *Source) current(next *store, sameLayout bool) *Source {
 	if fresh.Content != s.Content || !errors.Is(fresh.Err, s.Err) {
 		return fresh
 	}
+	s.reading.Lock()
+	defer s.reading.Unlock()
 	s.stamp = fresh.stamp
 	return s
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/sema"
 	"github.com/codinglanguage-mapper/mapper/sema/project"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/libraries"
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
@@ -139,3 +140,14 @@ type View interface{ unwrap() *State }
 
 // Of returns the State behind a View.
 func Of(view View) *State { return view.unwrap() }
+
+// StampOf returns the stamp of any path: for a source, that of the text which the State has. A buffer has none.
+func (s *State) StampOf(path string) disk.Stamp {
+	f := s.File(path)
+	if f == nil {
+		return s.Layout.Root.Stamp(path)
+	}
+	f.reading.Lock()
+	defer f.reading.Unlock()
+	return f.stamp
+}

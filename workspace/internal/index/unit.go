@@ -1,7 +1,6 @@
 package index
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -66,7 +65,7 @@ func (r *recipe) addSources(l *layout.Layout, p *project.Project) {
 }
 
 // key digests every field, those that frontends may add included.
-func (r recipe) key() uint64 { return xxh3.Hash(fmt.Appendf(nil, "%+v", r)) }
+func (r recipe) key() uint64 { return xxh3.Hash(cache.Encode(nil, &r, nil)) }
 
 // unit parses all the files that have one recipe. It is their Includer, and so knows what they depend on.
 // States share it for as long as its inputs stay the same.

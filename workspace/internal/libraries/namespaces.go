@@ -1,10 +1,8 @@
 package libraries
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/gob"
 	"maps"
 	"path"
 	"slices"
@@ -133,7 +131,10 @@ func (d *dotnet) summarize(all []*loaded) (summaries []summary) {
 	store := cache.OpenShared(d.cache, d.layout.Root, key)
 	saved, rest := store.Load(context.Background(), 1)
 	rest()
-	if len(all) == 0 || gob.NewDecoder(bytes.NewReader(saved)).Decode(&summaries) == nil && len(summaries) == len(all) {
+	if len(saved) > 0 {
+		cache.Decode(saved, &summaries, nil)
+	}
+	if len(summaries) == len(all) {
 		return summaries
 	}
 	summaries, _ = parallel.Map(context.Background(), d.layout.Threads(), all, func(a *loaded) summary {
@@ -143,10 +144,7 @@ func (d *dotnet) summarize(all []*loaded) (summaries []summary) {
 		problem, _ := d.problems.LoadOrStore(a.path, "it is missing")
 		return summary{Problem: problem.(string)}
 	})
-	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(summaries) == nil {
-		store.Save(cache.Pack{Layout: data.Bytes()})
-	}
+	store.Save(cache.Pack{Layout: cache.Encode(nil, &summaries, nil)})
 	return summaries
 }
 

@@ -49,7 +49,7 @@ type scorer func(index.Decl) (uint64, bool)
 // It asks only about names that have all but a number of the letters.
 func (s Scope) collect(ctx context.Context, letters index.Letters, missing int, score scorer) ([]index.Decl, error) {
 	perFile, err := parallel.Map(ctx, s.Threads, s.Files, func(f *index.File) (matches []match) {
-		for d := range f.SymbolsWith(letters, missing) {
+		for _, d := range f.SymbolsWith(letters, missing) {
 			if points, matched := score(d); matched && s.Keep(d) {
 				matches = append(matches, match{d, points})
 			}
