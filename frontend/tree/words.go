@@ -33,3 +33,13 @@ var isWordByte = func() (table [256]bool) {
 func IsInWord(text string, offset int) bool {
 	return offset >= 0 && offset < len(text) && isWordByte[text[offset]]
 }
+
+// HasWord reports whether one of the Words of a text is word.
+func HasWord(text, word string) bool {
+	for _, written := range Words(text) {
+		if written == word {
+			return true
+		}
+	}
+	return false
+}

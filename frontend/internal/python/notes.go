@@ -25,6 +25,9 @@ func (p *parser) plainString() {
 	} else if last := endOfPath(pytree.Unquoted(literal)); last != "" {
 		p.Intern(pytree.EndsPath(last))
 	}
+	if pytree.IsURLPath(pytree.Unquoted(literal)) {
+		p.Intern(pytree.HasURLPath)
+	}
 	p.noteLookup(strings.TrimPrefix(pytree.Unquoted(literal), "-"))
 	p.Leaf(tree.Literal)
 }
@@ -83,6 +86,11 @@ func (p *parser) noteArgument(callee string, position int) {
 		}
 	case "vars", "dir", "getmembers", "getmembers_static", "__getattribute__", "attrgetter", "methodcaller":
 		p.Intern(pytree.Reflects)
+	case "relationship", "Relationship", "backref":
+		// SQLAlchemy evaluates these strings, though one may look like prose.
+		for _, word := range tree.Words(p.Source(argument.Span)) {
+			p.Intern(word)
+		}
 	case "eval", "exec", "compile_command", "timeit", "Timer", "runctx":
 		if isLiteral || argument.Kind == tree.Interpolation {
 			p.Embed(argument.Span)

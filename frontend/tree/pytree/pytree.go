@@ -21,6 +21,12 @@ const BuildsNames = "<builds names>"
 // ChangesPath notes that a file changes a list that is called path, as sys.path is.
 const ChangesPath = "<changes path>"
 
+// HasURLPath notes that a file has a string of which IsURLPath holds.
+const HasURLPath = "<URL path>"
+
+// IsURLPath reports whether a text starts as the path of a route does, or a regular expression for one.
+func IsURLPath(text string) bool { return strings.HasPrefix(strings.TrimPrefix(text, "^"), "/") }
+
 // Stores notes that a file assigns to an attribute of something other than a method's own receiver.
 func Stores(attribute string) string { return "." + attribute + "=" }
 

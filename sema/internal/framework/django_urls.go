@@ -15,7 +15,7 @@ import (
 )
 
 var django = wiring{
-	kind: Route, language: tree.Python, libraries: []string{"django", "rest_framework"},
+	kind: Route, language: tree.Python, libraries: []string{"django", "rest_framework", "urlpatterns"},
 	isSite: func(file *core.File) bool {
 		return mentions(file, "urlpatterns", "ROOT_URLCONF") || mentions(file, "register") && mayHaveRESTRouter(file)
 	},

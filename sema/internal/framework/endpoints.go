@@ -132,7 +132,7 @@ func (f *Finder) Sites(language tree.Language) Sites {
 func (f *Finder) usesAnywhere(language tree.Language, library string) bool {
 	name := language.NameOf(library)
 	hasUsing := func(p *project.Project) bool {
-		return slices.ContainsFunc(p.Usings, func(using project.Using) bool { return hasWord(using.Name, library) })
+		return slices.ContainsFunc(p.Usings, func(using project.Using) bool { return tree.HasWord(using.Name, library) })
 	}
 	hasName := func(file *core.File) bool { return file.Outline.MayMention(name) }
 	return slices.ContainsFunc(f.Files(language), hasName) || slices.ContainsFunc(f.Projects, hasUsing)
@@ -215,13 +215,4 @@ func matchNames(_ *Finder, providers []Endpoint) Matcher {
 // mentioning returns the test for a file that has one of some words.
 func mentioning(words ...string) func(*core.File) bool {
 	return func(file *core.File) bool { return mentions(file, words...) }
-}
-
-func hasWord(text, word string) bool {
-	for _, written := range tree.Words(text) {
-		if written == word {
-			return true
-		}
-	}
-	return false
 }

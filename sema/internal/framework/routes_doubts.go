@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -22,7 +23,10 @@ var (
 		tree.CSharp: strings.Fields("MapGet MapPost MapPut MapPatch MapDelete MapMethods"),
 		tree.Rust:   {"route"},
 	}
+	handlerLabels = strings.Fields("endpoint handler view view_func callback")
 )
+
+const unknownRouter = "it may register a route, with a router or framework that is not known"
 
 // Wires reports whether a language has a framework for a Kind.
 func Wires(kind Kind, language tree.Language) bool {
@@ -32,7 +36,9 @@ func Wires(kind Kind, language tree.Language) bool {
 // RouteDoubts returns the routes that are known only in part, and what looks like a registration but gave none.
 func (f *Finder) RouteDoubts(routes []Endpoint) (doubts []RouteDoubt) {
 	spans := map[*core.File][]tree.Span{}
+	isServed := map[core.Symbol]bool{}
 	for _, route := range routes {
+		isServed[route.Symbol], isServed[route.Class] = true, true
 		spans[route.File] = append(spans[route.File], route.Span)
 		switch {
 		case route.IsTrial:
@@ -52,15 +58,44 @@ func (f *Finder) RouteDoubts(routes []Endpoint) (doubts []RouteDoubt) {
 		r.read(core.Keep(f.Files(tree.Language(language)), mayRegister), func(r *reader, file *core.File) {
 			for call := range r.callsIn(file) {
 				if r.looksRegistered(call, names) && !r.isRead(call, spans[file]) {
-					r.consume(call.LastName(), "", "it may register a route, with a router or framework that is not known")
+					r.consume(call.LastName(), "", unknownRouter)
 				}
 			}
 		})
 	}
+	r.read(core.Keep(f.Files(tree.Python), mentioning(pytree.HasURLPath)), func(r *reader, file *core.File) {
+		for n := range r.Detail(file).Root().Subtree() {
+			if slices.ContainsFunc(r.handlersBeside(n), func(h handler) bool { return !isServed[h.symbol] }) {
+				r.consume(n, "", unknownRouter)
+			}
+		}
+	})
 	for _, unread := range r.found {
 		doubts = append(doubts, RouteDoubt{unread, core.UnknownReceiver})
 	}
 	return doubts
+}
+
+// handlersBeside returns the functions and classes that stand next to a written path, in a pair, a table or a call of
+// outside code. That is how most of Python's frameworks take a route.
+func (r *reader) handlersBeside(path tree.Node) []handler {
+	if path.Kind() != tree.Literal || !pytree.IsURLPath(pytree.Unquoted(path.Text())) || isTestCode(r.Enclosing(path)) {
+		return nil
+	}
+	if path.Parent().Kind() == tree.Labeled {
+		path = path.Parent()
+	}
+	holder := value{Node: path.Parent()}
+	var others []value
+	switch holder.Kind() {
+	case tree.Tuple, tree.Pair:
+		others = []value{holder.at(path.Next())}
+	case tree.Call:
+		if !slices.Contains(routeCalls[tree.Python], holder.method()) && !r.symbolOf(holder.callee()).Exists() {
+			others = []value{holder.argument(0), holder.argument(1, handlerLabels...), holder.argument(2)}
+		}
+	}
+	return core.Keep(flatMap(others, r.handlers), handler.isFound)
 }
 
 // looksRegistered reports whether a call has the name of a registration, and a path if other calls share that name.

@@ -221,7 +221,10 @@ func (r *rules) reflectingDecorator(member core.Symbol) string {
 			continue
 		}
 		taker := r.resolve(name).First()
-		if isOwn(taker) && mayReflect(taker.File) && (!member.Kind().IsRoutine() || r.takesMethodsByName(taker.File)) {
+		if !isOwn(taker) || !mayReflect(taker.File) {
+			continue
+		}
+		if !member.Kind().IsRoutine() || r.takesMethodsByName(taker.File) || r.isAlsoField(member) {
 			return name.Text()
 		}
 	}

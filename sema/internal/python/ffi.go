@@ -1,7 +1,6 @@
 package python
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -21,11 +20,11 @@ func loadsLibrary(callee *core.Type) bool {
 	return callee != nil && callee.Symbol.IsOutside() && slices.Contains(loaders, callee.Symbol.Text())
 }
 
+// isLibrary also takes a value that is only declared to be one.
+func isLibrary(t *core.Type) bool { return t.Is(libraryForm) || t.Is(core.Named) && loadsLibrary(t) }
+
 // library returns the type of a loaded library. Its name is "" when that is not a constant.
 func (r *rules) library(name string) *core.Type {
-	if r.libraries == nil {
-		r.libraries = map[tree.Name]string{}
-	}
 	r.libraries[tree.NameOf(name)] = name
 	return core.NewType(core.Type{Form: libraryForm, Name: tree.NameOf(name)})
 }
@@ -57,17 +56,18 @@ var pathFunctions = strings.Fields("find_library join joinpath with_name str fsp
 
 // Endpoints lists the attributes that are taken from a loaded library.
 func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
-	carriers := r.libraryCarriers(file)
-	if len(carriers) == 0 {
+	holders := r.libraryHolders()
+	if !slices.ContainsFunc(holders, file.Outline.MayMention) {
 		return nil
 	}
+	carriers := r.libraryCarriers(file, holders)
 	for n := range r.Detail(file).Root().Subtree() {
 		if n.Role() != role.Member || !carriers.areIn(n.Parent().First()) || strings.HasPrefix(n.Text(), "_") ||
 			n.Is(tree.Written) {
 			continue
 		}
 		receiver := r.typeOf(n.Parent().First())
-		loaded := core.Keep(r.alternatives(receiver), func(t *core.Type) bool { return t.Is(libraryForm) })
+		loaded := core.Keep(r.alternatives(receiver), isLibrary)
 		if len(loaded) == 0 {
 			continue
 		}
@@ -85,88 +85,62 @@ func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 
 var (
 	isLibraryLoader = setOf("cdll windll oledll pydll")
-	loadingNames    = namesOf(strings.Join(loaders, " ") + " cdll windll oledll pydll")
+	loadingNames    = namesOf(strings.Join(loaders, " ") + " cdll windll oledll pydll LibraryLoader")
 )
 
-// libraryCarriers returns the names in a file that may give a library: one that it loads, or one of a module that it
-// names. To find them costs far less than to infer the type of every receiver.
-func (r *rules) libraryCarriers(file *core.File) (found carriers) {
-	if r.loadingFiles == nil {
-		r.loadingFiles = map[tree.Name][]*core.File{}
-		for _, loading := range r.Mentioning(tree.Python, loadingNames...) {
-			name := tree.NameOf(path.Base(moduleKey(loading)))
-			r.loadingFiles[name] = append(r.loadingFiles[name], loading)
-		}
-	}
-	holds := map[tree.Name]bool{}
-	for module, files := range r.loadingFiles {
-		for i := 0; i < len(files) && file.Outline.MayMention(module); i++ {
-			for name := range r.libraryHolders(files[i]) {
-				if file.Outline.MayMention(name) {
-					holds[name] = true
-				}
-			}
-		}
-	}
-	if len(holds) == 0 && !slices.ContainsFunc(loadingNames, file.Outline.MayMention) {
-		return nil
-	}
-	return r.followLibraries(file, holds)
-}
-
-// libraryHolders returns the names of the declarations by which other files can get a library that a file loads.
-func (r *rules) libraryHolders(file *core.File) map[tree.Name]bool {
-	return r.holders.Get(r.Resolver, file, func() map[tree.Name]bool {
-		holds, declared := map[tree.Name]bool{}, map[tree.Name]bool{}
-		r.followLibraries(file, holds)
-		for s := range file.Symbols() {
-			if holds[s.Name()] {
-				declared[s.Name()] = true
-			}
-		}
-		return declared
+// libraryCarriers returns the names in a file that may give a library. One passes nothing on by a function of its own.
+func (r *rules) libraryCarriers(file *core.File, holders []tree.Name) carriers {
+	isHolder := func(name tree.Node) bool { return slices.Contains(holders, name.Name()) }
+	return carriersIn(r.Detail(file).Root(), isHolder, func(name tree.Node) bool {
+		n := name.Whole()
+		return n.Parent().Kind() != tree.Member || isLibraryLoader[name.Text()] || onlyReads[n.Next().Text()]
 	})
 }
 
-// followLibraries adds to some names all those in a file that get a library from one, or from a loader.
-func (r *rules) followLibraries(file *core.File, holds map[tree.Name]bool) (found carriers) {
-	const rounds = 8
-	for _, name := range loadingNames {
-		holds[name] = true
-	}
-	for round, known := 0, 0; known < len(holds); round++ {
-		known, found = len(holds), found[:0]
-		for n := range r.Detail(file).Root().Subtree() {
-			if n.Kind() != tree.Ident || round < rounds && !holds[n.Name()] {
-				continue
-			}
-			found = append(found, n.Index())
-			if round < rounds {
-				passLibraryOn(n, holds)
-			}
-		}
-	}
-	return found
-}
-
-// passLibraryOn adds the names to which a statement gives the value of a name, unless it only takes a function of that.
-func passLibraryOn(name tree.Node, holds map[tree.Name]bool) {
-	n := name.Whole()
-	isReceiver := n.Parent().Kind() == tree.Member
-	if isReceiver && !isLibraryLoader[name.Text()] && !onlyReads[n.Next().Text()] {
-		return
-	}
-	for links := 0; links < maxLinks && n.Exists() && n.Kind() != tree.Block; links++ {
-		for _, filled := range append(filledBy(n), n.Child(role.Alias)) {
-			if isSpecialName(filled.Text()) {
-				filled = filled.Ancestor(tree.Class).Child(role.Name)
-			}
-			for target := range filled.Subtree() {
-				if target.Kind() == tree.Ident && target.Role() != role.Receiver {
-					holds[target.Name()] = true
+// libraryHolders returns the names by which any file can get a library: the loaders, and what is seen to keep or give
+// one, through any number of modules.
+func (r *rules) libraryHolders() []tree.Name {
+	return r.holders.Get(r.Resolver, struct{}{}, func() []tree.Name {
+		holders := slices.Clone(loadingNames)
+		for followed := 0; followed < len(holders); {
+			files := r.Mentioning(tree.Python, holders[followed:]...)
+			followed = len(holders)
+			for _, file := range files {
+				for _, index := range r.libraryCarriers(file, holders) {
+					name := r.holderAt(r.Detail(file).Node(index), holders)
+					if name != 0 && !slices.Contains(holders, name) {
+						holders = append(holders, name)
+					}
 				}
 			}
 		}
-		n = n.Parent()
+		return holders
+	})
+}
+
+// holderAt returns the name under which other files get a library from a binder, or none.
+func (r *rules) holderAt(name tree.Node, holders []tree.Name) tree.Name {
+	var value *core.Type
+	switch declared := r.SymbolOf(name.Parent()); {
+	case name.Role() == role.Alias:
+		value = r.typeOfBindings(r.importedName(name), name)
+	case name.Role() == role.Name && declared.Kind().HasCode():
+		value = r.result(declared)
+	case name.Is(tree.Written) && name.Role() == role.Member:
+		value = r.typeOf(name.Whole())
+	case name.Is(tree.Written) && !r.variable(name).Local.Exists():
+		value = r.boundType(name)
 	}
+	switch {
+	case !mayGiveLibrary(value, holders):
+		return 0
+	case isSpecialName(name.Text()):
+		return name.Ancestor(tree.Class).Name()
+	}
+	return name.Name()
+}
+
+func mayGiveLibrary(t *core.Type, holders []tree.Name) bool {
+	return t != nil && (t.Is(libraryForm) || slices.Contains(holders, t.Symbol.Name()) ||
+		slices.ContainsFunc(t.Args, func(part *core.Type) bool { return mayGiveLibrary(part, holders) }))
 }

@@ -68,12 +68,7 @@ func (r *rules) mayBeParametrized(function core.Symbol, parameter string) bool {
 	quotesName := func(holder tree.Node) bool {
 		for n := range holder.Subtree() {
 			text, _ := stringValue(n)
-			for _, word := range tree.Words(text) {
-				if word == parameter {
-					return true
-				}
-			}
-			if n.Role() == role.Label && n.Text() == parameter {
+			if tree.HasWord(text, parameter) || n.Role() == role.Label && n.Text() == parameter {
 				return true
 			}
 		}

@@ -176,7 +176,9 @@ func specialMethodsOfOperand(n tree.Node) []tree.Name {
 // unnamedCall reports what is run by calling or raising a value, unless the reference of its name says so.
 func (f wayFinder) unnamedCall(n tree.Node) {
 	isRaised := n.Role() != role.Callee
-	isNamed := !isRaised && (n.Kind() == tree.Ident || n.Kind() == tree.Member) && f.wanted(n.LastName().Name())
+	written := genericPart(n)
+	isName := n.Kind() == tree.Ident || n.Kind() == tree.Member || written != n && f.namesClass(written)
+	isNamed := !isRaised && isName && f.wanted(written.LastName().Name())
 	for _, names := range [...][]tree.Name{toConstruct, toCall} {
 		for _, name := range names {
 			isInvoked := name == nameInit || name == nameNew || name == nameCall

@@ -96,19 +96,21 @@ func (f wayFinder) reflection(n tree.Node) {
 			way.Pattern = core.Pattern{Prefix: prefix, Suffix: suffix, IsMember: true}
 			f.report(way)
 		} else {
-			mayBeNamed := func(s core.Symbol) bool { return !s.Kind().IsRoutine() || !f.namesField(n) }
+			mayBeNamed := func(s core.Symbol) bool { return !s.Kind().IsRoutine() || !f.namesField(n) || f.isAlsoField(s) }
 			f.reach(way, core.Keep(f.reflected(access, prefix, suffix), mayBeNamed)...)
 		}
 	}
 }
 
 var (
-	listsFields = setOf("model_fields __fields__ __dataclass_fields__ __annotations__ __slots__ get_type_hints")
+	listsFields = setOf("model_fields __fields__ __dataclass_fields__ __annotations__ __slots__")
 	viewsTable  = setOf("items keys values")
 )
 
-// namesField reports whether a name is taken from a loop over the fields of a class, or its constructor's parameters.
+// namesField reports whether the name in a lookup is taken from a loop over the fields of that very object,
+// or over its constructor's parameters.
 func (r *rules) namesField(name tree.Node) bool {
+	access := accessBy(name)
 	if name.Kind() == tree.Member && name.Last().Text() == "name" {
 		name = name.First()
 	}
@@ -116,18 +118,46 @@ func (r *rules) namesField(name tree.Node) bool {
 	if loop.Kind() != tree.ForEach {
 		return false
 	}
-	source := loop.Child(role.Value)
-	if viewsTable[source.LastName().Text()] {
-		source = source.First().First()
+	listed := r.fieldOwner(r.valueOf(loop.Child(role.Value)))
+	switch {
+	case listed.Kind() == tree.Call && listed.First().Name() == nameType:
+		listed = listed.Last()
+	case listed.LastName().Name() == nameClass:
+		listed = listed.First()
 	}
-	switch last := source.LastName().Text(); last {
-	case "fields":
-		return r.isPassive(source)
-	case "parameters":
-		return hasName(loop.Ancestor(tree.Function, tree.Method), nameInit)
-	default:
-		return listsFields[last]
+	class := r.classOf(r.typeOf(listed))
+	return sameReference(listed, subjectOf(access)) || class.Exists() && class == r.classOf(r.objectOf(access))
+}
+
+// fieldOwner returns the object or class whose fields an expression lists, or none.
+func (r *rules) fieldOwner(list tree.Node) tree.Node {
+	if viewsTable[list.LastName().Text()] {
+		list = r.valueOf(list.First().First())
 	}
+	switch name := list.LastName(); {
+	case name.Text() == "fields", name.Text() == "get_type_hints":
+		if r.isPassive(list) {
+			return list.Child(role.Argument)
+		}
+	case name.Text() == "parameters":
+		signature := r.valueOf(list.First())
+		if function := signature.Child(role.Argument); r.isPassive(signature) && function.LastName().Name() == nameInit {
+			return function.First()
+		}
+	case listsFields[name.Text()] && (isSpecialName(name.Text()) || len(r.attributesNamed(name.Name())) == 0):
+		return list.First()
+	}
+	return tree.Node{}
+}
+
+// isAlsoField reports whether a method shares its name with an annotated field, or a parameter of the constructor.
+func (r *rules) isAlsoField(method core.Symbol) bool {
+	return slices.ContainsFunc(r.withSubtypes(method.Parent()), func(class core.Symbol) bool {
+		constructor := r.search(r.class(class).order, nameInit).symbol.Node()
+		isNamesake := func(s slot) bool { return s.name.Name() == method.Name() }
+		return slices.ContainsFunc(slotsOf(constructor, true), isNamesake) ||
+			slices.ContainsFunc(class.Declared(method.Name()), isDeclaredWithType)
+	})
 }
 
 // takesMethodsByName reports whether a file lists attributes, or reads one by a computed name that may be a method's.
@@ -291,6 +321,14 @@ func (r *rules) onlyBinder(n tree.Node) tree.Node {
 	return tree.Node{}
 }
 
+// valueOf returns what the one assignment that reaches a name gives it, and any other expression as it is.
+func (r *rules) valueOf(n tree.Node) tree.Node {
+	if binder := r.onlyBinder(n); binder.Parent().Op() == token.Assign && isBoundBefore(binder, n) {
+		return binder.Parent().Child(role.Value)
+	}
+	return n
+}
+
 var (
 	leadingWord  = regexp.MustCompile(`^[\pL\w]*`)
 	trailingWord = regexp.MustCompile(`(?:%(?:\(\w+\))?\w)?([\pL\w]*)$`)
@@ -305,7 +343,7 @@ func (r *rules) affixes(n tree.Node) (prefix, suffix string) {
 		})
 	}
 	var first, last tree.Node
-	switch binder := r.onlyBinder(n); {
+	switch {
 	case n.Kind() == tree.Interpolation, n.Kind() == tree.Literal && n.Op() == token.String:
 		text := pytree.Unquoted(sourceOf(n))
 		return leadingWord.FindString(text), trailingWord.FindStringSubmatch(text)[1]
@@ -315,8 +353,8 @@ func (r *rules) affixes(n tree.Node) (prefix, suffix string) {
 		first = n.First()
 	case n.Kind() == tree.Call && n.LastName().Text() == "format":
 		first = n.First().First()
-	case binder.Parent().Op() == token.Assign && isBoundBefore(binder, n):
-		first = binder.Parent().Child(role.Value)
+	case r.valueOf(n) != n:
+		first = r.valueOf(n)
 	default:
 		return "", ""
 	}

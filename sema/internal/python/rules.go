@@ -29,7 +29,10 @@ var Language = &core.Language{
 }
 
 func newRules(r *core.Resolver, all *modules) *rules {
-	return &rules{Resolver: r, modules: all, modelTypes: map[modelName]*core.Type{}, installed: map[string]*module{}}
+	return &rules{
+		Resolver: r, modules: all,
+		modelTypes: map[modelName]*core.Type{}, installed: map[string]*module{}, libraries: map[tree.Name]string{},
+	}
 }
 
 type rules struct {
@@ -45,7 +48,7 @@ type rules struct {
 	roots         core.Memo[*core.File, []string]
 	changes       core.Memo[*core.File, []pathChange]
 	bases         core.Memo[core.Symbol, []core.Base]
-	holders       core.Memo[*core.File, map[tree.Name]bool]
+	holders       core.Memo[struct{}, []tree.Name]
 	changers      core.Memo[string, []*core.File]
 	classes       core.Memo[core.Symbol, *class]
 	results       core.Memo[core.Symbol, *core.Type]
@@ -76,7 +79,6 @@ type rules struct {
 	isThorough    bool
 	extensions    map[string]bool // see NewExtensions
 	exported      map[tree.Name]string
-	loadingFiles  map[tree.Name][]*core.File // by the name of their module
 }
 
 func (r *rules) Resolve(name tree.Node) core.Answer {

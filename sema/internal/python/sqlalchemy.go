@@ -1,44 +1,109 @@
 package python
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-var isEvaluatedLate = setOf("argument primaryjoin secondaryjoin order_by foreign_keys remote_side")
+var (
+	isMapperOption = setOf(`argument primaryjoin secondaryjoin order_by foreign_keys remote_side back_populates
+		sa_relationship_kwargs`)
+	nameTableName = tree.NameOf("__tablename__")
+	mapperCalls   = namesOf("relationship Relationship backref ForeignKey ForeignKeyConstraint")
+)
 
-// isEvaluatedByMapper reports whether a literal is code in which the mapped classes go by their names
+// isReadByMapper reports whether a literal is code in which the mapped classes and their tables go by their names
 // (SQLAlchemy, "Late-Evaluation of Relationship Arguments").
-func (r *rules) isEvaluatedByMapper(literal tree.Node) bool {
-	argument := containerOf(literal)
-	callee := argument.Parent().Child(role.Callee).LastName()
-	if callee.Text() != "relationship" || !r.isOutsideCallee(callee) {
-		return false
+func (r *rules) isReadByMapper(literal tree.Node) bool {
+	value := containerOf(containerOf(literal).TopOfChain())
+	if value.Parent().Kind() == tree.Interpolation {
+		value = containerOf(value.Parent())
 	}
-	return callee.Whole().Next() == literal || isEvaluatedLate[argument.Child(role.Label).Text()]
+	if variable := value.Parent().Child(role.Target); variable.Kind() == tree.Ident {
+		isPassed := func(use tree.Node) bool { return r.isMapperArgument(containerOf(use)) }
+		return slices.ContainsFunc(r.readsOf(variable.Name(), scopeOf(variable)), isPassed)
+	}
+	return r.isMapperArgument(value)
 }
 
-// mappedClasses reports the classes in such code. The field's annotation decides among those of one name.
-func (f wayFinder) mappedClasses(literal tree.Node) {
-	annotation := containerOf(literal).Parent().Parent().Child(role.Type)
-	for offset, word := range tree.Words(sourceOf(literal)) {
+func (r *rules) isMapperArgument(argument tree.Node) (isRead bool) {
+	call, label := argument.Parent(), argument.Child(role.Label).Text()
+	callee := call.Child(role.Callee).LastName()
+	switch callee.Text() {
+	case "relationship", "Relationship":
+		isRead = label == "" || isMapperOption[label]
+	case "backref":
+		isRead = isMapperOption[label]
+	case "ForeignKey":
+		// That of Django is a field itself, and this one a part of a column.
+		isRead = label == "" && call.Role() == role.Argument
+	case "ForeignKeyConstraint":
+		isRead = label == "refcolumns" || call.Child(role.Argument).Next() == argument && label == ""
+	}
+	return isRead && r.isOutsideCallee(callee)
+}
+
+// mappedNames reports the classes in such code, and the attributes after its dots.
+func (f wayFinder) mappedNames(literal tree.Node) {
+	source, argument := sourceOf(literal), containerOf(literal)
+	statement := argument.Parent().Parent()
+	var owners []core.Symbol
+	last := ""
+	for offset, word := range tree.Words(source) {
+		way := core.Way{At: literal, Span: spanOf(literal.Span().Start+uint32(offset), word), Via: via.String}
 		name := tree.NameOf(word)
-		if !f.wanted(name) {
+		isAttribute := strings.HasSuffix(source[:offset], ".")
+		if isAttribute && word == "c" { // The columns of a table.
 			continue
 		}
-		classes := core.Keep(f.attributesNamed(name), isClassSymbol)
-		for n := range annotation.Subtree() {
-			if n.Name() == name && isClassSymbol(f.resolve(n).First()) {
-				classes = f.resolve(n).Targets
-			}
+		classes := f.mappedClasses(name, statement.Child(role.Type))
+		targets := classes
+		isSure := len(classes) == 1 && f.hasUnseenBase(classes[0])
+		switch {
+		case argument.Child(role.Label).Text() == "back_populates":
+			targets, isSure = f.attributesBy(name, sourceOf(statement)), false
+		case isAttribute && len(owners) == 1:
+			targets, isSure = f.attributes(classValue(owners[0]), name)
+		case isAttribute && len(classes) == 0:
+			targets = f.attributesBy(name, last)
 		}
-		way := core.Way{At: literal, Span: spanOf(literal.Span().Start+uint32(offset), word), Via: via.String}
-		way.IgnoresName = len(classes) == 1 && f.hasUnseenBase(classes[0])
-		if !way.IgnoresName {
+		way.IgnoresName = isSure
+		if !isSure {
 			way.Doubt = core.NamedInString
 		}
-		f.reach(way, classes...)
+		if f.wanted(name) {
+			f.reach(way, targets...)
+		}
+		owners, last = classes, word
 	}
+}
+
+// mappedClasses returns the classes of a name. A field's annotation decides among them.
+func (r *rules) mappedClasses(name tree.Name, annotation tree.Node) []core.Symbol {
+	for n := range annotation.Subtree() {
+		if n.Name() == name && isClassSymbol(r.resolve(n).First()) {
+			return r.resolve(n).Targets
+		}
+	}
+	return core.Keep(r.attributesNamed(name), isClassSymbol)
+}
+
+// attributesBy returns the attributes of a name in the classes that a text names, by themselves or by their tables,
+// or in all classes if it names none that has one.
+func (r *rules) attributesBy(name tree.Name, text string) []core.Symbol {
+	all := core.Keep(r.attributesNamed(name), func(s core.Symbol) bool { return isClassSymbol(s.Parent()) })
+	isNamed := func(class core.Symbol) bool {
+		table, _ := stringValue(r.writtenValue(r.lastEntity(class.Declared(nameTableName))))
+		return tree.HasWord(text, class.Text()) || tree.HasWord(text, table)
+	}
+	named := core.Keep(all, func(s core.Symbol) bool { return slices.ContainsFunc(r.withSubtypes(s.Parent()), isNamed) })
+	if len(named) == 0 {
+		return all
+	}
+	return named
 }

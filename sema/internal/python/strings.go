@@ -19,17 +19,13 @@ var dottedPath = regexp.MustCompile(`^(?:[\w .-]+= *)?([\pL_][\pL\w]*(?:[.:][\pL
 
 // namesInString reports what a literal may stand for, as a name or as a dotted path.
 func (f wayFinder) namesInString(literal tree.Node) {
-	isEvaluated := f.isEvaluatedByMapper(literal)
-	if isEvaluated {
-		f.mappedClasses(literal)
-	}
 	text, isString := stringValue(literal)
-	if !isString || text == "" {
+	if !isString {
 		return
 	}
 	start := literal.Span().Start + uint32(strings.Index(literal.Text(), text))
 	if !strings.ContainsAny(text, ".:") {
-		if !isEvaluated && f.wanted(tree.NameOf(text)) {
+		if f.wanted(tree.NameOf(text)) {
 			f.nameInString(core.Way{At: literal, Span: spanOf(start, text), Via: via.String}, tree.NameOf(text))
 		}
 	} else if match := dottedPath.FindStringSubmatchIndex(text); match != nil {

@@ -15,6 +15,9 @@ import (
 // describeUse adds what the place of a name does with its target.
 func (r *rules) describeUse(answer core.Answer, whole tree.Node) core.Answer {
 	target := answer.First()
+	if target.Kind() == tree.Class && genericPart(whole.Parent()) == whole && whole.Parent().Role() == role.Callee {
+		whole, answer.Use = whole.Parent(), core.Construct
+	}
 	isCalled := whole.Role() == role.Callee || isDecorator(whole)
 	switch {
 	case target.IsOutside():
@@ -116,9 +119,6 @@ func (r *rules) handsOnClass(n tree.Node) bool {
 	// A generic class with arguments is an object of typing's, which calls the class.
 	if n.Role() == role.Receiver && n.Parent().Kind() == tree.Index {
 		n = n.Parent()
-		if n.Role() == role.Callee {
-			return true
-		}
 	}
 	value := containerOf(n)
 	switch holder := value.Parent(); {

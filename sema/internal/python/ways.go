@@ -18,6 +18,8 @@ var (
 	noteBuildsNames = tree.NameOf(pytree.BuildsNames)
 	// keyHandedOver is in no file. It asks for the places where objects are handed over.
 	keyHandedOver = tree.NameOf("<handed over>")
+	// keyUnused is the key of nothing, so only a question for all ways wants it.
+	keyUnused = tree.NameOf("<unused>")
 )
 
 // wayFinder finds the ways of one file.
@@ -30,16 +32,25 @@ type wayFinder struct {
 func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
 	f := wayFinder{r, wanted, report}
 	reflects := mayReflect(f.FileOf(root))
+	hasMapper := slices.ContainsFunc(mapperCalls, root.File().Lists)
+	wantsAll := wanted(keyUnused)
+	isWanted := func(name tree.Node) bool {
+		return wanted(name.Name()) && (name.Role() != role.Receiver || !f.typeOf(name).Is(moduleForm))
+	}
 	for statement := range root.Children() {
 		var carriers carriers
-		if wanted(keyHandedOver) {
-			carriers = f.carriersIn(statement)
+		if !wantsAll && wanted(keyHandedOver) {
+			carriers = carriersIn(statement, isWanted, tree.Node.Exists)
 		}
 		for n := range statement.Subtree() {
 			f.implicitCalls(n)
 			switch n.Kind() {
 			case tree.Literal:
-				f.namesInString(n)
+				if hasMapper && f.isReadByMapper(n) {
+					f.mappedNames(n)
+				} else {
+					f.namesInString(n)
+				}
 				f.fieldLookups(n)
 			case tree.Ident:
 				if n.Role() == role.Label {
@@ -52,78 +63,11 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 			if reflects {
 				f.reflection(n)
 			}
-			if carriers.areIn(n) {
+			if wantsAll || carriers.areIn(n) {
 				f.handOver(n)
 			}
 		}
 	}
-}
-
-// carriers are the places, by Index, of the names in a statement that may give a wanted object or module.
-// To find them costs far less than to infer the type of every value.
-type carriers []int
-
-func (c carriers) areIn(n tree.Node) bool {
-	at, _ := slices.BinarySearch(c, n.Index())
-	return at < len(c) && c[at] < n.End()
-}
-
-// carriersIn starts from the wanted names, and adds the names of what gets a value or a type from one.
-func (f wayFinder) carriersIn(statement tree.Node) (found carriers) {
-	const rounds = 8
-	carries := map[tree.Name]bool{}
-	for round, known := 0, -1; known < len(carries); round++ {
-		known, found = len(carries), found[:0]
-		for n := range statement.Subtree() {
-			isName := n.Kind() == tree.Ident
-			if isName && (round == rounds || carries[n.Name()] || f.wanted(n.Name()) && !f.isModulePrefix(n)) {
-				found = append(found, n.Index())
-			}
-		}
-		follow := func(n tree.Node) bool {
-			if round == rounds || !found.areIn(n) {
-				return false
-			}
-			for _, filled := range filledBy(n) {
-				for name := range filled.Subtree() {
-					if name.Kind() == tree.Ident && name.Role() != role.Receiver {
-						carries[name.Name()] = true
-					}
-				}
-			}
-			return true
-		}
-		if follow(statement) {
-			statement.Walk(follow)
-		}
-	}
-	return found
-}
-
-func (f wayFinder) isModulePrefix(name tree.Node) bool {
-	return name.Role() == role.Receiver && f.typeOf(name).Is(moduleForm)
-}
-
-// filledBy returns the nodes to whose names a construct with a carrier passes its value or its type on.
-func filledBy(n tree.Node) (filled []tree.Node) {
-	if n.Kind() == tree.Call {
-		for argument := range n.All(role.Argument) {
-			filled = slices.AppendSeq(filled, cmp.Or(argument.Child(role.Value), argument).All(role.Param))
-		}
-	}
-	switch holder := n.Parent(); {
-	case n.Role() == role.Value, n.Role() == role.Type:
-		return append(slices.AppendSeq(filled, holder.All(role.Target)), holder.Child(role.Name))
-	case isResult(n):
-		return append(filled, scopeOf(n).Child(role.Name))
-	case holder.Kind() == tree.Switch:
-		return append(filled, holder.First(), n.Child(role.Target))
-	case isClass(holder) && n.Role() != role.Members:
-		for method := range holder.Child(role.Members).Children() {
-			filled = append(filled, method.Child(role.Param).First())
-		}
-	}
-	return append(filled, testedBy(n))
 }
 
 // mayReflect reports whether a file may take attributes by computed names, or list them.
