@@ -1,8 +1,6 @@
 package core
 
 import (
-	"slices"
-
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
@@ -63,11 +61,6 @@ func (PlainRenames) FixedName(Symbol) string { return "" }
 
 // AdaptRename changes nothing.
 func (PlainRenames) AdaptRename(*Rename) {}
-
-// Mentioning returns the workspace's files in a language that may have one of some names.
-func (p *Program) Mentioning(language tree.Language, names ...tree.Name) []*File {
-	return Keep(p.Files(language), func(file *File) bool { return slices.ContainsFunc(names, file.Outline.MayMention) })
-}
 
 // NamedForFile is why most modules keep their names.
 const NamedForFile = "it is a module, whose name is that of its file"

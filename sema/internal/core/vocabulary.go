@@ -1,37 +1,96 @@
 package core
 
 import (
+	"cmp"
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
-// vocabulary counts the files of one language that mention each name.
+// vocabulary finds the files of one language that mention a name.
 type vocabulary struct {
-	once   sync.Once
-	counts map[uint32]int
-	asked  sync.Map // the names, as in counts
+	asked sync.Map // the names, as in Mentions
+	scans atomic.Int32
+
+	once     sync.Once
+	chains   map[uint32]chain
+	postings []posting
 }
 
-// CountMentioning returns the number of a language's files that may mention a name. It is for a rule that would
-// otherwise ask each file about every symbol.
-func (p *Program) CountMentioning(language tree.Language, name tree.Name) int {
-	v := &p.languages[language].vocabulary
-	v.once.Do(func() {
-		v.counts = map[uint32]int{}
-		for _, file := range p.Files(language) {
-			for _, mention := range file.Outline.Mentions {
-				v.counts[mention]++
-			}
-		}
-	})
+// chain is the list of the files that mention a name, from the last one back.
+type chain struct{ last, count int32 }
+
+type posting struct{ file, previous int32 }
+
+// mostScans of all the files cost about as much as an index, which a one-shot command can mostly do without.
+const mostScans = 32
+
+func (v *vocabulary) note(name tree.Name) {
 	if _, isKnown := v.asked.Load(uint32(name)); !isKnown {
 		v.asked.Store(uint32(name), true)
 	}
-	return v.counts[uint32(name)]
 }
 
-// Counted returns the names, as in Mentions, for which CountMentioning has been asked.
+func (v *vocabulary) chainOf(files []*File, name tree.Name) chain {
+	v.once.Do(func() {
+		v.chains = map[uint32]chain{}
+		for i, file := range files {
+			for _, mention := range file.Outline.Mentions {
+				known := v.chains[mention]
+				v.chains[mention] = chain{int32(len(v.postings)), known.count + 1}
+				v.postings = append(v.postings, posting{int32(i), known.last})
+			}
+		}
+	})
+	return v.chains[uint32(name)]
+}
+
+// Mentioning returns the workspace's files in a language that may have one of some names, by path.
+func (p *Program) Mentioning(language tree.Language, names ...tree.Name) (found []*File) {
+	v, files := &p.languages[language].vocabulary, p.Files(language)
+	for _, name := range names {
+		v.note(name)
+	}
+	if v.scans.Load() < mostScans {
+		v.scans.Add(1)
+		return scanMentions(files, names)
+	}
+	for _, name := range names {
+		list := v.chainOf(files, name)
+		for at := list.last; list.count > 0; at, list.count = v.postings[at].previous, list.count-1 {
+			found = append(found, files[v.postings[at].file])
+		}
+	}
+	slices.SortFunc(found, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Compact(found)
+}
+
+func scanMentions(files []*File, names []tree.Name) []*File {
+	const size = 1 << 12
+	var mayBeSought [size]bool
+	for _, name := range names {
+		mayBeSought[name%size] = true
+	}
+	return Keep(files, func(file *File) bool {
+		for _, mention := range file.Outline.Mentions {
+			if mayBeSought[mention%size] && slices.ContainsFunc(names, func(n tree.Name) bool { return uint32(n) == mention }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// CountMentioning returns the number of a language's files that may mention a name.
+func (p *Program) CountMentioning(language tree.Language, name tree.Name) int {
+	v := &p.languages[language].vocabulary
+	v.note(name)
+	return int(v.chainOf(p.Files(language), name).count)
+}
+
+// Counted returns the names, as in Mentions, for which Mentioning or CountMentioning has been asked.
 func (p *Program) Counted(language tree.Language) (names []uint32) {
 	for name := range p.languages[language].vocabulary.asked.Range {
 		names = append(names, name.(uint32))
