@@ -17,7 +17,7 @@ var dmvc = wiring{
 
 func readDMVC(r *reader, file *core.File) {
 	for class := range file.Symbols() {
-		if class.Kind() == tree.Class && r.isDMVCController(class) {
+		if r.isDMVCController(class) {
 			r.addDMVCController(class)
 		}
 	}
@@ -31,7 +31,25 @@ func readDMVC(r *reader, file *core.File) {
 	}
 }
 
+// horseVerbs are the methods by which Horse, which is not read, takes a route.
+var horseVerbs = strings.Fields("get post put patch delete head all")
+
+// doubtDelphiRoutes notes the registrations that give no route.
+func doubtDelphiRoutes(r *reader, file *core.File) {
+	for call := range r.callsIn(file) {
+		name := strings.ToLower(call.callee().LastName().Text())
+		first := call.argument(0)
+		if name == "addcontroller" && first.Exists() && !r.isDMVCController(r.symbolOf(first)) ||
+			slices.Contains(horseVerbs, name) && call.argument(1).Exists() && mentions(file, "THorse") {
+			r.consume(call.LastName(), "", "it may register a route, with a controller or framework that is not known")
+		}
+	}
+}
+
 func (r *reader) isDMVCController(class core.Symbol) bool {
+	if class.Kind() != tree.Class {
+		return false
+	}
 	isBase := func(base tree.Node) bool { return strings.HasPrefix(strings.ToUpper(base.Text()), "TMVC") }
 	// Projects often keep the framework's source beside their own.
 	isBundledBase := func(ancestor core.Symbol) bool {
