@@ -159,6 +159,10 @@ func (d *preprocessor) obeySetting(word []byte, written directive) {
 			d.options = d.savedOptions[last]
 			d.savedOptions = d.savedOptions[:last]
 		}
+	case "interfaces":
+		if strings.EqualFold(operand, "corba") {
+			d.Intern(delphitree.UsesCorba)
+		}
 	case "mode":
 		d.nestedComments = strings.EqualFold(operand, "objfpc") || strings.EqualFold(operand, "fpc")
 	}

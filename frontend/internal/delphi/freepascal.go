@@ -21,9 +21,10 @@ func (p *parser) takeForeign(there bool, form string) bool {
 	return there
 }
 
-func (p *parser) maybeGenericWord() {
+func (p *parser) maybeGenericWord() bool {
 	next := p.Peek(1).Kind
-	p.takeForeign(p.AtSoft(softGeneric) && (next == token.Ident || next == kwClass || routineStart[next]), "generic")
+	isDeclaration := next == token.Ident || next == kwClass || routineStart[next]
+	return p.takeForeign(p.AtSoft(softGeneric) && isDeclaration, "generic")
 }
 
 func (p *parser) maybeSpecialize() {

@@ -13,7 +13,9 @@ import (
 
 // TypeDecl = Name [ TypeParams ] "=" ( Structure | Enumeration | [ "type" ] Type ) Hints ";" .
 func (p *parser) typeDecl(start syntax.Mark, modifiers mod.Set) {
-	p.maybeGenericWord()
+	if p.maybeGenericWord() {
+		modifiers |= delphitree.NamesItself
+	}
 	name := p.Name(p.Tok.Word)
 	p.declaredName()
 	p.maybeTypeParams()

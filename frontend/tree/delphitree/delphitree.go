@@ -42,6 +42,9 @@ import (
 // UsesMacros is among the words that a file mentions if it turns on Free Pascal's macros, which are not expanded.
 const UsesMacros = "$macro"
 
+// UsesCorba is among them if its interfaces may have no ancestor, as with Free Pascal's {$INTERFACES CORBA}.
+const UsesCorba = "$corba"
+
 // The flags.
 const (
 	// SharesNext marks the a of the parameters "a, b: T".
@@ -65,6 +68,8 @@ const (
 	// Native marks what is laid out for other languages: a packed record, and a routine or procedural type
 	// with one of their calling conventions.
 	Native = mod.Async
+	// NamesItself marks a type that is declared with Free Pascal's "generic". Inside, its name needs no arguments.
+	NamesItself = mod.Volatile
 )
 
 // IsConditional reports whether a declaration or the Group that holds it is Conditional.

@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,7 +131,7 @@ func (r checker) unknownName(name tree.Node, finding core.Finding) core.Finding 
 		case isInScope && arityOf(s) != arity && !s.IsOutside():
 			const message = "%s takes %d type arguments, not %d"
 			wrong := core.Findingf(core.WrongArguments, name, message, s.Text(), arityOf(s), arity).Against(s)
-			wrong.IsUnsure = finding.IsUnsure && (r.sight.opaque || !r.knowsScope(name))
+			wrong.IsUnsure = finding.IsUnsure
 			return wrong
 		case s.IsOutside() && !r.seesScope(name) || r.sight.opaque:
 			if !isInScope && name.Role() != role.Member && finding.Import.Title == "" && r.canSeeType(r.file, s) {
@@ -139,7 +140,7 @@ func (r checker) unknownName(name tree.Node, finding core.Finding) core.Finding 
 		case isInScope && !r.canSeeType(r.file, s) && !finding.IsUnsure:
 			return core.Findingf(core.Inaccessible, name, "%s is not visible to this project", s.Text()).Against(s)
 		case name.Role() != role.Member && arityOf(s) == arity && r.canSeeType(r.file, s):
-			finding.Import, finding.IsUnsure = usingFor(space, name), false
+			finding.Import, finding.IsUnsure = usingFor(space, name), finding.IsUnsure && !r.knowsScope(name)
 			return finding
 		}
 	}
@@ -217,6 +218,9 @@ func (r checker) checkMember(name tree.Node, t *core.Type, isStatic bool) core.F
 	if r.inheritsType(t, name) || kindOf(t) == tree.Delegate || r.element(t, q) != nil || len(r.extensionsFor(t, q)) > 0 {
 		return sound
 	}
+	if r.has(t.Symbol, mod.Static) && implementationMethod.MatchString(name.Text()) {
+		return sound
+	}
 	// A package may give the class library's types what an older version of them lacks.
 	mayBeExtension := q.invoked && !isStatic || !r.isPlain(t) && !isConstant && !isOwn(t)
 	if finding := r.checkAccessible(name, t); finding.Exists() && (!mayBeExtension || r.seesExtensions(t, name)) {
@@ -235,6 +239,9 @@ func (r checker) checkMember(name tree.Node, t *core.Type, isStatic bool) core.F
 	}
 	return finding.Against(t.Symbol)
 }
+
+// implementationMethod matches the names under which a class has the properties and operators of its extension blocks.
+var implementationMethod = regexp.MustCompile(`^(get|set|op)_`)
 
 // inheritsType reports whether t has a type of a name from a library's base, where the lookup of types does not go.
 func (r checker) inheritsType(t *core.Type, name tree.Node) bool {

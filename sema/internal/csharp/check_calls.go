@@ -138,7 +138,7 @@ func (r checker) checkArguments(at tree.Node, members []member, arguments []argu
 	nearest := -1
 	for _, m := range members {
 		declared := *r.signature(m.Symbol)
-		if m.in == nil && isExtension(m.Symbol) {
+		if m.in == nil && isExtension(m.Symbol) || isStaticExtension(m.Symbol) {
 			declared.params = declared.params[1:]
 		}
 		reason, progress := r.misfit(m, &declared, arguments)
@@ -173,31 +173,34 @@ func (r checker) misfit(m member, declared *signature, arguments []argument) (re
 	for i, a := range arguments {
 		p := declared.params[o.targets[i]]
 		wanted := within(p.typ, m.in)
+		if a.passing == 0 && mayOmitRef(m.Parent()) {
+			p.modifiers &^= mod.Ref
+		}
 		given := r.wrongArgument(a, p.modifiers, wanted)
 		if p.modifiers.Has(mod.Variadic) && given != "" {
 			wanted = r.collectedType(wanted)
 			given = r.wrongArgument(a, 0, wanted)
 		}
 		if given != "" {
-			passing := (p.modifiers & passingModes).String()
-			return fmt.Sprintf("takes %s for %s, not %s", spaced(passing, r.spell(wanted)), p.node.Text(), given), 2 + i
+			taken := strings.TrimSpace((p.modifiers & passingModes).String() + " " + r.spell(wanted))
+			return fmt.Sprintf("takes %s for %s, not %s", taken, p.node.Text(), given), 2 + i
 		}
 	}
 	return "", 0
 }
 
-func spaced(first, second string) string {
-	if first == "" {
-		return second
-	}
-	return first + " " + second
+var nameComImport = tree.NameOf("ComImport")
+
+// mayOmitRef reports whether a type may be one of COM, whose methods take a plain value for a "ref" parameter.
+func mayOmitRef(s core.Symbol) bool {
+	return s.InLibrary() && s.Kind() == tree.Interface || findAttribute(s.Node(), nameComImport).Exists()
 }
 
 // wrongArgument describes an argument that certainly cannot be passed for a parameter, or returns "".
 func (r checker) wrongArgument(a argument, modifiers mod.Set, wanted *core.Type) string {
 	isByReference := modifiers.Has(mod.Ref | mod.Out)
 	switch invoke := r.delegateSignature(wanted); {
-	case isByReference && a.passing == 0 && a.node.Kind() != tree.Interpolation:
+	case isByReference && a.passing == 0 && !isInterpolated(a.node):
 		return "a plain value"
 	case !isByReference && a.passing == mod.Out, modifiers&passingModes == 0 && a.passing != 0:
 		return "an argument with " + a.passing.String()

@@ -20,6 +20,8 @@ func (r checker) checkDeclaration(s core.Symbol, name tree.Node) []core.Finding 
 		return []core.Finding{r.checkUnique(s, name), r.checkComplete(s, name), r.checkBaseCall(s, name)}
 	case !s.Parent().Kind().IsType():
 		return nil
+	case s.Has(mod.Partial) && kind == tree.Event:
+		return nil
 	case s.Has(mod.Partial):
 		return []core.Finding{r.checkPartial(s, name)}
 	}
@@ -292,7 +294,9 @@ func (r checker) clashes(s, other core.Symbol) bool {
 	}
 	// Conversions differ by what they give, and a static constructor from the one with no parameters.
 	isConversion := s.Name() == wordImplicit || s.Name() == wordExplicit || s.Name() == wordChecked
-	if isConversion || s.Kind() == tree.Constructor && s.Has(mod.Static) != other.Has(mod.Static) {
+	// The "T?" of one override may be a Nullable, and that of another not.
+	mayDiffer := isConversion || s.Has(mod.Override) && arityOf(s) > 0
+	if mayDiffer || s.Kind() == tree.Constructor && s.Has(mod.Static) != other.Has(mod.Static) {
 		return false
 	}
 	return s.Node().Count(role.Param) == other.Node().Count(role.Param) && arityOf(s) == arityOf(other) &&

@@ -73,12 +73,15 @@ func parseInteger(text string) (uint64, error) {
 func (r *rules) constantConverts(a argument, to *core.Type) core.Fit {
 	from, target := r.numberOf(a.typ), r.numberOf(to)
 	narrows := from == intNumber || from == longNumber && target == ulongNumber
-	if !narrows || kindOf(to) != tree.Enum && numericTypes[target].most == 0 {
+	mayBeZero := kindOf(to) == tree.Enum && from != notNumeric && from != charNumber
+	if !mayBeZero && (!narrows || numericTypes[target].most == 0) {
 		return core.No
 	}
 	switch constant := r.integerConstant(a.node); {
-	case constant.known && kindOf(to) == tree.Enum:
+	case constant.known && mayBeZero:
 		return core.FitIf(constant.value == 0)
+	case mayBeZero && a.node.Kind() == tree.Literal:
+		return core.FitIf(strings.Trim(a.node.Text(), "0._dDfFmM") == "")
 	case constant.known:
 		return core.FitIf(numericTypes[target].least <= constant.value && constant.value <= numericTypes[target].most)
 	case r.mayBeConstant(a.node):

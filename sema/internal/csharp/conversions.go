@@ -23,7 +23,7 @@ func (r *rules) converts(a argument, to *core.Type) core.Fit {
 		return r.groupConverts(r.binding(n).group, to)
 	case n.Kind() == tree.List:
 		return r.collectionConverts(n, to)
-	case n.Kind() == tree.Interpolation && r.takesInterpolation(to):
+	case n.Kind() == tree.Interpolation && r.isFormattable(to), isInterpolated(n) && isHandler(to):
 		return core.Yes
 	case n.Kind() == tree.Tuple && r.underlying(to).Is(core.Tuple):
 		return r.tupleConverts(n, r.underlying(to))
@@ -33,8 +33,15 @@ func (r *rules) converts(a argument, to *core.Type) core.Fit {
 		return r.allConvert(branches(n), to)
 	}
 	fit := r.typeConverts(a.typ, to)
-	if fit == core.No && n.Exists() {
-		return r.constantConverts(a, r.underlying(to))
+	if fit != core.No || !n.Exists() {
+		return fit
+	}
+	fit = r.constantConverts(a, r.underlying(to))
+	if r.numberOf(a.typ) != notNumeric {
+		// A constant may be narrowed for a user-defined conversion too.
+		for _, c := range r.conversions([]tree.Name{wordImplicit}, nil, r.underlying(to)) {
+			fit = max(fit, min(r.constantConverts(a, r.underlying(c.from)), r.standardConverts(c.to, to)))
+		}
 	}
 	return fit
 }
@@ -50,12 +57,23 @@ func (r *rules) isMethodGroup(n tree.Node) bool {
 	return (kind == tree.Ident || kind == tree.Member || kind == tree.Generic) && r.binding(n).sort == aMethodGroup
 }
 
-// takesInterpolation follows "Implicit interpolated string conversions".
-func (r *rules) takesInterpolation(t *core.Type) bool {
-	return isHandler(t) || t.Names(r.formattable.Symbol) || t.Names(r.formattableString.Symbol)
+// isFormattable follows "Implicit interpolated string conversions".
+func (r *rules) isFormattable(t *core.Type) bool {
+	return t.Names(r.formattable.Symbol) || t.Names(r.formattableString.Symbol)
 }
 
-var nameHandler = tree.NameOf("InterpolatedStringHandler")
+// isInterpolated reports whether n is an interpolated string or a sum of those, which a handler takes alike.
+func isInterpolated(n tree.Node) bool {
+	for n.Kind() == tree.Paren || n.Kind() == tree.Binary && n.Op() == token.Plus && isInterpolated(n.Last()) {
+		n = n.First()
+	}
+	return n.Kind() == tree.Interpolation
+}
+
+var (
+	nameHandler     = tree.NameOf("InterpolatedStringHandler")
+	nameInlineArray = tree.NameOf("InlineArray")
+)
 
 func isHandler(t *core.Type) bool {
 	return kindOf(t) == tree.Struct && findAttribute(t.Symbol.Node(), nameHandler).Exists()
@@ -182,6 +200,8 @@ func (r *rules) standardConverts(from, to *core.Type) core.Fit {
 		return fit
 	case to.Names(r.readOnlySpan) && (r.isSpan(from) || from.Is(core.Array) && from.Index == 1):
 		return r.isCovariant(from.Arg(0), to.Arg(0))
+	case r.isSpan(to) && kindOf(from) == tree.Struct && findAttribute(from.Symbol.Node(), nameInlineArray).Exists():
+		return core.Maybe
 	case r.isNullable(from) && r.isValueType(to) != core.Yes:
 		from = from.Arg(0)
 	}

@@ -404,7 +404,7 @@ func (r *rules) bodiesOf(s core.Symbol) []core.Symbol {
 	case s.Kind() == tree.Interface:
 		others = r.AllSubtypes(s)
 	case s.Has(mod.Forward | mod.Virtual):
-		others = r.Named(tree.CSharp, s.Name())
+		others = r.loadable(s.File, s.Name())
 	}
 	return slices.Concat(r.parts(s), core.Keep(others, func(other core.Symbol) bool {
 		return other != s && !other.IsOutside() && arityOf(other) > 0 && other.Kind().IsType() == s.Kind().IsType()

@@ -103,8 +103,11 @@ func (r *rules) withExtensions(g *group) core.Answer {
 		return g.all()
 	}
 	answer := core.Found(slices.Concat(symbolsOf(g.members), extensions)...)
-	if g.unseen || r.extensionFit(extensions[0], g.receiver.typ) != core.Yes {
+	switch {
+	case g.unseen:
 		return answer.Doubting(core.UnseenBase)
+	case r.extensionFit(extensions[0], g.receiver.typ) != core.Yes:
+		return answer.Doubting(core.UnknownArgument)
 	}
 	return answer
 }

@@ -26,8 +26,9 @@ type index struct {
 	conditional map[tree.Name][]core.Symbol // the declarations that some builds lack
 
 	typeMentions func() map[tree.Name][]typeMention
-	reflecting   func() []*core.File // those that may look members up
-	scansTypes   func() bool         // some code lists the types of an assembly
+	reflecting   func() map[*core.File]memberKinds  // what each file may look up
+	reflectors   func() map[tree.Name][]core.Symbol // what those files declare that can be given something
+	scansTypes   func() bool                        // some code lists the types of an assembly
 }
 
 // namespace gathers all that the workspace and the model declare under one qualified name.
@@ -67,14 +68,10 @@ func newIndex(program *core.Program) *index {
 	x.addBuilds(program)
 	files := program.Files(tree.CSharp)
 	x.typeMentions = sync.OnceValue(func() map[tree.Name][]typeMention { return indexTypeMentions(files) })
-	x.reflecting = sync.OnceValue(func() []*core.File { return mentioning(files, lookupNames) })
-	x.scansTypes = sync.OnceValue(func() bool { return len(mentioning(files, scanNames)) > 0 })
+	x.reflecting = sync.OnceValue(func() map[*core.File]memberKinds { return findReflecting(program) })
+	x.reflectors = sync.OnceValue(x.indexReflectors)
+	x.scansTypes = sync.OnceValue(func() bool { return len(program.Mentioning(tree.CSharp, scanNames...)) > 0 })
 	return x
-}
-
-// mentioning returns the files that may mention one of some names.
-func mentioning(files []*core.File, names []tree.Name) []*core.File {
-	return core.Keep(files, func(file *core.File) bool { return slices.ContainsFunc(names, file.Outline.MayMention) })
 }
 
 func (x *index) addDeclarations(file *core.File) {
@@ -228,6 +225,6 @@ func attributeName(attribute tree.Node) tree.Name {
 // A friend whose name cannot be read may be any project, as the code is taken to compile.
 func (x *index) sharesInternals(owner, from *project.Project) bool {
 	return owner == from || slices.ContainsFunc(x.assemblies[owner].friends, func(friend string) bool {
-		return friend == "" || strings.EqualFold(friend, cmp.Or(from.Assembly, from.Name))
+		return friend == "" || strings.EqualFold(friend, assemblyName(from))
 	})
 }

@@ -126,7 +126,7 @@ func (r *rules) passes(a argument, modifiers mod.Set, t *core.Type) core.Fit {
 	switch {
 	case a.extends:
 		return r.receiverConverts(a.typ, t)
-	case a.passing == 0 && (mode == 0 || mode == mod.In || a.node.Kind() == tree.Interpolation && isHandler(t)):
+	case a.passing == 0 && (mode == 0 || mode == mod.In || isInterpolated(a.node) && isHandler(t)):
 		return r.converts(a, t)
 	case a.passing != mode && (a.passing != mod.Ref || mode != mod.In):
 		return core.No
@@ -289,7 +289,7 @@ func (r *rules) compareConversions(a argument, t1, t2 *core.Type) preference {
 		return r.compareDelegates(a, t1, t2)
 	case a.node.Kind() == tree.List:
 		return r.compareCollections(a.node, t1, t2)
-	case a.node.Kind() == tree.Interpolation && isHandler(t1) != isHandler(t2):
+	case isInterpolated(a.node) && isHandler(t1) != isHandler(t2):
 		return prefer(isHandler(t1), isHandler(t2))
 	case a.typ == nil && !isTargetTyped(a.node):
 		// If it fits the more specific type at all, that one wins, whatever it is.

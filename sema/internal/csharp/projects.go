@@ -1,6 +1,7 @@
 package csharp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -94,6 +95,38 @@ func (r *rules) needsAlias(from *core.File, s core.Symbol) (needs bool) {
 	}
 	return needs
 }
+
+// loadable returns the declarations of a name that code in a file can meet when it runs, with or without a reference.
+func (r *rules) loadable(from *core.File, name tree.Name) []core.Symbol {
+	return core.Keep(r.Named(tree.CSharp, name), func(s core.Symbol) bool { return r.mayLoad(from, s) })
+}
+
+func (r *rules) mayLoad(from *core.File, s core.Symbol) bool {
+	rivals := r.rivalsOf(r.projectOf(from))
+	return s.IsOutside() || slices.ContainsFunc(s.File.Projects, func(owner *project.Project) bool { return !rivals[owner] })
+}
+
+// rivalsOf returns the projects that no program loads beside one: it has another assembly of their name.
+func (r *rules) rivalsOf(user *project.Project) map[*project.Project]bool {
+	return r.rivals.Get(r.Resolver, user, func() map[*project.Project]bool {
+		isHost := func(p *project.Project) bool { return p.Kind != project.Workspace && r.Sees(p, user) }
+		hosts, paths := core.Keep(r.Projects, isHost), map[string][]string{}
+		for _, p := range r.Projects {
+			if slices.ContainsFunc(hosts, func(host *project.Project) bool { return r.Sees(host, p) }) {
+				paths[assemblyName(p)] = append(paths[assemblyName(p)], p.Path)
+			}
+		}
+		rivals := map[*project.Project]bool{}
+		for _, p := range r.Projects {
+			if loaded := paths[assemblyName(p)]; len(loaded) > 0 && !slices.Contains(loaded, p.Path) {
+				rivals[p] = true
+			}
+		}
+		return rivals
+	})
+}
+
+func assemblyName(p *project.Project) string { return cmp.Or(p.Assembly, p.Name) }
 
 // spelledNamespace returns the namespace that a dotted name spells from the root, whoever can see it, or nil.
 func (r *rules) spelledNamespace(path tree.Node) *namespace {

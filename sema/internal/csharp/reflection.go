@@ -62,7 +62,28 @@ var lookupKinds = func() map[tree.Name]memberKinds {
 	return byName
 }()
 
-var lookupNames = slices.Sorted(maps.Keys(lookupKinds))
+func findReflecting(program *core.Program) map[*core.File]memberKinds {
+	found := map[*core.File]memberKinds{}
+	for _, file := range program.Mentioning(tree.CSharp, slices.Collect(maps.Keys(lookupKinds))...) {
+		for name, kinds := range lookupKinds {
+			if file.Outline.MayMention(name) {
+				found[file] |= kinds
+			}
+		}
+	}
+	return found
+}
+
+func (x *index) indexReflectors() (reflectors map[tree.Name][]core.Symbol) {
+	for file := range x.reflecting() {
+		for s := range file.Symbols() {
+			if !s.Has(mod.Override) && (arityOf(s) > 0 || s.Node().Child(role.Param).Exists()) {
+				reflectors = appendAt(reflectors, s.Name(), s)
+			}
+		}
+	}
+	return reflectors
+}
 
 // spelling is what is known of a string: all of it, or how it begins and ends.
 type spelling struct {
@@ -173,8 +194,8 @@ func (f *finder) findNamed(n tree.Node) {
 		if search, is := f.reflectionAt(n); is {
 			f.lookUpMembers(n, search)
 		}
-		if kinds := f.reflectorKinds[n.Name()]; kinds != 0 && n.Role() != role.Name {
-			f.handToReflector(n, kinds)
+		if n.Role() != role.Name && f.mayBeReflector(n.Name()) {
+			f.handToReflector(n)
 		}
 	case tree.Call:
 		if n.Child(role.Callee).LastName().Name() == nameGetType && n.Child(role.Argument).Exists() {
@@ -202,7 +223,7 @@ func (f *finder) lookUpMembers(at tree.Node, search reflection) {
 	case search.subject != nil:
 		members = f.reflectedMembers(search.subject.Symbol)
 	case search.whole:
-		members = f.Named(tree.CSharp, tree.NameOf(search.prefix))
+		members = f.loadable(f.file, tree.NameOf(search.prefix))
 	case !search.isBlind():
 		way.Doubt = core.NamedInString
 		way.Pattern = core.Pattern{Prefix: search.prefix, Suffix: search.suffix, IsMember: true}
@@ -242,7 +263,7 @@ func (f *finder) lookUpType(name tree.Node) {
 	switch space := f.global.find(qualifier); {
 	case known.whole && name.Kind() != tree.Literal:
 		last, _, _ := strings.Cut(prefix, ",")
-		f.reachTypes(way, f.Named(tree.CSharp, tree.NameOf(last)))
+		f.reachTypes(way, f.loadable(f.file, tree.NameOf(last)))
 	case known.whole:
 	case space != nil:
 		for _, key := range slices.Sorted(maps.Keys(space.types)) {
@@ -267,19 +288,30 @@ func (f *finder) reachTypes(way core.Way, symbols []core.Symbol) {
 	}
 }
 
-// blindLookups returns, by their names, the routines and generic types that look members up in whatever they are given.
-func (r *rules) blindLookups() map[tree.Name]memberKinds {
-	return r.reflectors.Get(r.Resolver, struct{}{}, func() map[tree.Name]memberKinds {
+// blindLookups returns, by their names, the routines and generic types of a file that look members up in whatever
+// they are given. An answer that asks this rests on the file's bodies, so it should ask last.
+func (r *rules) blindLookups(file *core.File) map[tree.Name]memberKinds {
+	return r.in(nil).lookups.Get(r.Resolver, file, func() map[tree.Name]memberKinds {
 		return core.Apart(r.Resolver, func() map[tree.Name]memberKinds {
-			found := map[tree.Name]memberKinds{}
-			for _, file := range r.reflecting() {
-				for name, kinds := range r.in(file.Project()).blindLookupsIn(r.Detail(file).Root()) {
-					found[name] |= kinds
-				}
-			}
-			return found
+			return r.in(file.Project()).blindLookupsIn(r.Detail(file).Root())
 		})
 	})
+}
+
+func (r *rules) mayBeReflector(name tree.Name) bool {
+	named := r.reflectors()[name]
+	return len(named) > 0 &&
+		r.anyTakers.Get(r.Resolver, name, func() bool { return slices.ContainsFunc(named, r.takesAnything) })
+}
+
+// reflectorKinds returns what the blindLookups of a name look up.
+func (f *finder) reflectorKinds(name tree.Name) (kinds memberKinds) {
+	for _, s := range f.reflectors()[name] {
+		if f.mayLoad(f.file, s) && f.takesAnything(s) {
+			kinds |= f.blindLookups(s.File)[name]
+		}
+	}
+	return kinds
 }
 
 func (r *rules) blindLookupsIn(root tree.Node) map[tree.Name]memberKinds {
@@ -314,15 +346,14 @@ func (r *rules) takesAnything(s core.Symbol) bool {
 }
 
 // handToReflector reports the members of the types that are given to one of the blindLookups.
-func (f *finder) handToReflector(name tree.Node, kinds memberKinds) {
+func (f *finder) handToReflector(name tree.Node) {
 	whole := name.Whole()
 	given := slices.Collect(whole.All(role.Argument))
 	if whole.Role() == role.Callee || whole.Parent().Kind() == tree.New {
 		given = slices.AppendSeq(given, whole.Parent().All(role.Argument))
 	}
-	answer := f.resolve(name)
-	callee := answer.First()
-	if !slices.Contains(f.reflecting(), callee.File) && !callee.Has(mod.Forward|mod.Virtual|mod.Partial) {
+	callee := f.resolve(name).First()
+	if f.reflecting()[callee.File] == 0 && !callee.Has(mod.Forward|mod.Virtual|mod.Partial) {
 		return
 	}
 	if isExtension(callee) && name.Role() == role.Member && f.binding(receiverOf(name)).sort == aValue {
@@ -336,6 +367,7 @@ func (f *finder) handToReflector(name tree.Node, kinds memberKinds) {
 		if !isOwn(t) {
 			continue
 		}
+		kinds := f.reflectorKinds(name.Name())
 		for _, s := range f.allMembers(t.Symbol) {
 			if kinds.has(s) && (seesAll || s.Has(mod.Public)) {
 				f.reach(way, s)

@@ -2,7 +2,6 @@ package csharp
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -50,7 +49,7 @@ func (f *finder) findInString(literal tree.Node) {
 	for _, word := range tree.Words(text) {
 		name := tree.NameOf(word)
 		if f.seeks(name) {
-			named := f.Named(tree.CSharp, name)
+			named := f.loadable(f.file, name)
 			f.reachTypes(way, core.Keep(named, func(s core.Symbol) bool {
 				return qualifier != "" && f.qualifierOf(s) == qualifier || qualifier == "" && f.fits(typeFinders, taker)
 			}))
@@ -85,7 +84,7 @@ func (r *rules) qualifierOf(s core.Symbol) string {
 func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []core.Symbol {
 	holder := place.Parent()
 	self := f.ownTypesIn(f.selfType(f.enclosingType(place)))
-	kinds := f.reflectorKinds[tree.NameOf(taker)] | f.blindKinds()
+	kinds := f.reflectorKinds(tree.NameOf(taker)) | f.blindKinds()
 	isArgument := place.Role() == role.Argument
 	var meant []core.Symbol
 	switch {
@@ -109,12 +108,12 @@ func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []c
 			meant = append(meant, f.membersNamed(self, name)...)
 		}
 	}
-	return append(meant, core.Keep(f.Named(tree.CSharp, name), kinds.has)...)
+	return append(meant, core.Keep(f.loadable(f.file, name), kinds.has)...)
 }
 
 // kindsByUnknownName returns what a file looks up by names that are not known there, and may be any of its strings.
 func (r *rules) kindsByUnknownName(root tree.Node) (kinds memberKinds) {
-	if !slices.Contains(r.reflecting(), r.FileOf(root)) {
+	if r.reflecting()[r.FileOf(root)] == 0 {
 		return 0
 	}
 	for n := range root.Subtree() {

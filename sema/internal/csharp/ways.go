@@ -25,23 +25,22 @@ var (
 // finder reports the ways that one tree makes in one build.
 type finder struct {
 	*rules
-	wanted         func(tree.Name) bool
-	report         func(core.Way)
-	sought         map[tree.Name]bool
-	escaped        map[escaped]bool
-	reflectorKinds map[tree.Name]memberKinds
-	blindKinds     func() memberKinds
+	file       *core.File
+	wanted     func(tree.Name) bool
+	report     func(core.Way)
+	sought     map[tree.Name]bool
+	escaped    map[escaped]bool
+	blindKinds func() memberKinds
 }
 
 // Ways implements core.WayRules.
 func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(core.Way)) {
 	for _, build := range r.buildsOf(r.FileOf(root)) {
 		f := &finder{
-			rules: build, wanted: wanted, report: report,
-			sought:         map[tree.Name]bool{},
-			escaped:        map[escaped]bool{},
-			reflectorKinds: r.in(nil).blindLookups(),
-			blindKinds:     sync.OnceValue(func() memberKinds { return build.kindsByUnknownName(root) }),
+			rules: build, file: r.FileOf(root), wanted: wanted, report: report,
+			sought:     map[tree.Name]bool{},
+			escaped:    map[escaped]bool{},
+			blindKinds: sync.OnceValue(func() memberKinds { return build.kindsByUnknownName(root) }),
 		}
 		for n := range root.Subtree() {
 			f.findImplicit(n)
@@ -107,15 +106,8 @@ func (r *rules) SearchKeys(s core.Symbol) []tree.Name {
 func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
 	r = r.in(s.File.Project())
 	class := r.canonical(declaringType(s))
-	for name, kinds := range lookupKinds {
-		if kinds.has(s) && class.Exists() {
-			keys = append(keys, name)
-		}
-	}
-	for name, kinds := range r.in(nil).blindLookups() {
-		if kinds.has(s) && class.Exists() {
-			keys = append(keys, name)
-		}
+	if class.Exists() {
+		keys = r.keysOfLookups(s)
 	}
 	switch {
 	case s.Kind() == tree.Constructor:
@@ -135,6 +127,24 @@ func (r *rules) WayKeys(s core.Symbol) (keys []tree.Name) {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
+}
+
+// keysOfLookups returns the names of the routines by which reflection can find a member.
+func (r *rules) keysOfLookups(s core.Symbol) (keys []tree.Name) {
+	add := func(lookups map[tree.Name]memberKinds) {
+		for name, kinds := range lookups {
+			if kinds.has(s) {
+				keys = append(keys, name)
+			}
+		}
+	}
+	add(lookupKinds)
+	for file, kinds := range r.reflecting() {
+		if kinds.has(s) {
+			add(r.blindLookups(file))
+		}
+	}
+	return keys
 }
 
 // keysOfMaking returns the names of a class's ancestors, for which a scan finds it, and those of more types.

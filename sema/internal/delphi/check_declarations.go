@@ -209,7 +209,10 @@ func (r *rules) difference(a, b member) string {
 			return "how " + param.Text() + " is passed"
 		}
 	}
-	if differ(a.Node().Child(role.Type), b.Node().Child(role.Type)) {
+	// Free Pascal lets a method give a descendant of the class that its ancestor or interface gives.
+	wanted := r.underlying(r.valueOf(a))
+	isCovariant := a.in != nil && wanted.Is(core.Named) && r.descendsFrom(r.underlying(r.valueOf(b)), wanted.Symbol)
+	if !isCovariant && differ(a.Node().Child(role.Type), b.Node().Child(role.Type)) {
 		return "the type of its result"
 	}
 	return ""
@@ -269,10 +272,12 @@ func (r *rules) checkInterfaces(s symbol, name tree.Node, add func(core.Finding)
 	}
 	seen := map[symbol]bool{}
 	for _, written := range listed {
+		isCorba := false
 		for ancestor := range r.ancestors(written) {
-			if !isInterface(ancestor) || ancestor.Symbol.IsOutside() && !r.isSeenInFull(s.File, ancestor) {
+			if !isInterface(ancestor) || !isOwn(ancestor) && (isCorba || !r.isSeenInFull(s.File, ancestor)) {
 				break
 			}
+			isCorba = ancestor.Symbol.File.Outline.MayMention(nameCorba)
 			for wanted := range ancestor.Symbol.Children() {
 				if wanted.Kind() == tree.Method && isInEveryBuild(wanted) && !seen[wanted] {
 					seen[wanted] = true

@@ -158,13 +158,16 @@ func (x *index) addType(s symbol) {
 }
 
 // addEnumMember lets the value of an unscoped enumeration be seen in every type around it, and in the unit or routine
-// ("Scoped Enumerations").
+// ("Scoped Enumerations"). A record does not have those of a field's anonymous type.
 func (x *index) addEnumMember(s symbol) {
-	owner := s.Parent()
+	enum := s.Parent()
+	owner := enum
 	x.add(owner, s)
 	for scoped := owner.Has(mod.Scoped); !scoped && owner != x.module && !owner.IsFile() && !owner.Kind().IsRoutine(); {
 		owner = owner.Parent()
-		x.add(owner, s)
+		if enum.Name() != 0 || owner.Kind() != tree.Record {
+			x.add(owner, s)
+		}
 	}
 }
 
@@ -231,7 +234,8 @@ func (x *index) qualified(qualifier tree.Node) symbol {
 	owner := x.module
 	for _, part := range slices.Backward(parts) {
 		types := core.PreferActive(core.Keep(x.declared(owner, part.Name()), func(s symbol) bool {
-			return isStructure(s) && arity(s) == delphitree.TypeArguments(part).Count(role.Argument)
+			count := delphitree.TypeArguments(part).Count(role.Argument)
+			return isStructure(s) && (arity(s) == count || s.Has(delphitree.NamesItself))
 		}))
 		if len(types) == 0 {
 			return symbol{}

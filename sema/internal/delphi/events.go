@@ -105,6 +105,9 @@ func (r *rules) handlersOf(event symbol) []symbol {
 	return r.handlers.Get(r.Resolver, event, func() (handlers []symbol) {
 		for _, named := range r.withProperties(event) {
 			for _, file := range r.Mentioning(tree.Delphi, nameOf(delphitree.Assigned(named.Text()))) {
+				if !r.mayReach(file, named) {
+					continue
+				}
 				for _, s := range r.subscriptionsIn(file, named.Name()) {
 					if s.event == event && !slices.Contains(handlers, s.handler) {
 						handlers = append(handlers, s.handler)

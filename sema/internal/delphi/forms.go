@@ -74,11 +74,11 @@ func (r *rules) bindInForm(name tree.Node) binding {
 }
 
 // unitBehind returns the unit that has a form's name and folder, or nil.
-func (r *rules) unitBehind(form *core.File) *unit {
+func (c *catalog) unitBehind(form *core.File) *unit {
 	stem := strings.ToLower(strings.TrimSuffix(path.Base(form.Path), path.Ext(form.Path)))
-	for _, file := range r.units.byStem[stem] {
+	for _, file := range c.byStem[stem] {
 		if path.Dir(file.Path) == path.Dir(form.Path) {
-			return r.units.of(file)
+			return c.of(file)
 		}
 	}
 	return nil
@@ -87,7 +87,7 @@ func (r *rules) unitBehind(form *core.File) *unit {
 // bindFormClass takes the class that the form's unit sees, or else one that another unit may have registered.
 func (r *rules) bindFormClass(name tree.Node) binding {
 	var l lookup
-	u := r.unitBehind(r.FileOf(name))
+	u := r.units.unitBehind(r.FileOf(name))
 	if u != nil {
 		l = r.lookupAt(u.file.Outline.Node(len(u.file.Outline.Nodes)-1), name.Name())
 		l.typesOnly = true
@@ -201,7 +201,7 @@ func (r *rules) formNamed(from *core.File, name tree.Name) *typ {
 		}
 		return core.Keep(classes, isOwn)
 	})
-	if u := r.unitBehind(from); u != nil && len(classes) > 1 {
+	if u := r.units.unitBehind(from); u != nil && len(classes) > 1 {
 		classes = core.Keep(classes, func(class *typ) bool {
 			isUsed := func(used usedUnit) bool { return slices.Contains(used.files, class.Symbol.File) }
 			return slices.ContainsFunc(r.units.used(u), isUsed)
@@ -236,7 +236,7 @@ var componentProperties = namesOf("Action PopupMenu Menu Images DataSource DataS
 
 // CheckBinding finds the class, method or component that a form names, and that is gone.
 func (r *rules) CheckBinding(name tree.Node, answer core.Answer) core.Finding {
-	root, u := rootOf(name.File()), r.unitBehind(r.FileOf(name))
+	root, u := rootOf(name.File()), r.units.unitBehind(r.FileOf(name))
 	class := r.typeOfComponent(root)
 	broken := func(format string, arguments ...any) core.Finding {
 		return core.Findingf(core.BrokenBinding, name, format, arguments...).Against(class.Symbol)

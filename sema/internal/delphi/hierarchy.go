@@ -104,7 +104,11 @@ func (r *rules) descendsFrom(t *typ, ancestor symbol) bool {
 }
 
 // Bases lists what a type names in its brackets. An alias of one of the workspace's types stands for that type.
-func (r *rules) Bases(s symbol) (listed []core.Base) {
+func (r *rules) Bases(s symbol) []core.Base {
+	return r.listedBases.Get(r.Resolver, s, func() []core.Base { return r.findBases(s) })
+}
+
+func (r *rules) findBases(s symbol) (listed []core.Base) {
 	if entity := r.Entity(s); len(entity) > 0 && s.Has(mod.Forward) {
 		s = entity[len(entity)-1]
 	}

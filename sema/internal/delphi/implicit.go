@@ -15,8 +15,12 @@ func (r *rules) hasUnnamedWays(name tree.Node) bool {
 	if name.Role() == role.Path && name.Parent().Kind() == tree.ImportItem {
 		return false
 	}
-	return r.isReflectionKey(name.Name()) || slices.ContainsFunc(r.Named(tree.Delphi, name.Name()), func(s symbol) bool {
-		return !s.IsOutside() && (s.Kind() == tree.Property || s.Kind().IsType())
+	return reflectors[name.Name()].finds != 0 || r.unnamedWays.Get(r.Resolver, name.Name(), func() bool {
+		return slices.ContainsFunc(r.Named(tree.Delphi, name.Name()), func(s symbol) bool {
+			isCalled := s.Kind().IsRoutine() && !isConstructor(s)
+			return !s.IsOutside() &&
+				(s.Kind() == tree.Property || s.Kind().IsType() || isCalled && r.units.units[s.File].seeker().mayWrap)
+		})
 	})
 }
 
@@ -26,7 +30,8 @@ func (f finder) name(name tree.Node) {
 	switch {
 	case b.typ.Is(core.Meta) && len(b.members) > 0:
 		f.typeUse(name, b.typ.Arg(0))
-		if whole := name.Whole(); whole.Role() == role.Receiver && f.isReflectionKey(name.Name()) {
+		whole := name.Whole()
+		if whole.Role() == role.Receiver && f.wrappersBeside(b.members[0].symbol).keys[name.Name()] != 0 {
 			constructor := whole.Parent().Child(role.Member)
 			f.reflect(constructor, f.bind(constructor))
 		}

@@ -49,14 +49,14 @@ func (f finder) operator(n tree.Node) {
 	}
 	f.reach(way, symbolsOf(membersOf(chosen)))
 	if slices.Contains(operands, nil) {
-		f.lead(way, symbolsOf(membersOf(f.best(f.anyOperators(names), argumentsOf(operands), nil))))
+		f.lead(way, symbolsOf(membersOf(f.best(f.anyOperators(n, names), argumentsOf(operands), nil))))
 	}
 }
 
 // anyOperators returns the operators of all records that have one of some names, with unknown type arguments.
-func (r *rules) anyOperators(names []tree.Name) (operators []member) {
+func (r *rules) anyOperators(at tree.Node, names []tree.Name) (operators []member) {
 	for _, s := range r.units.facts().operators {
-		if slices.Contains(names, s.Name()) {
+		if slices.Contains(names, s.Name()) && !r.units.hasTwin(r.FileOf(at), s.File) {
 			unknowns := make([]*typ, len(typeParameters(s.Parent())))
 			operators = append(operators, member{s, core.NamedType(s.Parent(), unknowns...)})
 		}
@@ -210,7 +210,7 @@ func (f finder) conversion(value tree.Node) {
 func (f finder) convertBy(names []tree.Name, value tree.Node, from, to *typ) {
 	way := core.Way{At: value, Via: via.Implicit, Note: "a conversion calls it"}
 	if from == nil || to == nil {
-		f.lead(way, symbolsOf(f.conversions(f.anyOperators(names), from, to)))
+		f.lead(way, symbolsOf(f.conversions(f.anyOperators(value, names), from, to)))
 		return
 	}
 	var chosen []member

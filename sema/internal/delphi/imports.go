@@ -216,7 +216,7 @@ func (c *catalog) requiredPackage(owner *project.Project, name string) []*core.F
 }
 
 // nearest chooses among units of one name: those that the project lists, then its search path in order,
-// then its packages, then the folder of the file that asks.
+// then its packages, then the folder of the file that asks, then its own of several like trees.
 func (c *catalog) nearest(owner *project.Project, from *core.File, files []*core.File) []*core.File {
 	if len(files) == 1 {
 		return files
@@ -234,13 +234,26 @@ func (c *catalog) nearest(owner *project.Project, from *core.File, files []*core
 			isRequired := func(p *project.Project) bool { return p != owner && c.program.Sees(owner, p) }
 			return slices.ContainsFunc(file.Projects, isRequired)
 		},
-		func(file *core.File) bool { return folderOf(file) == folderOf(from) })
+		func(file *core.File) bool { return folderOf(file) == folderOf(from) },
+		func(file *core.File) bool { return !c.areMirrored(from.Path, file.Path) })
 	for _, preferred := range preferences {
 		if kept := core.Keep(files, preferred); len(kept) > 0 {
 			return kept
 		}
 	}
 	return files
+}
+
+// areMirrored reports whether two files lie in folders side by side, of which each has both.
+func (c *catalog) areMirrored(one, other string) bool {
+	a, b := strings.Split(one, "/"), strings.Split(other, "/")
+	for i := range min(len(a), len(b)) - 1 {
+		if a[i] != b[i] {
+			a[i], b[i] = b[i], a[i]
+			return c.program.File(strings.Join(a, "/")) != nil && c.program.File(strings.Join(b, "/")) != nil
+		}
+	}
+	return false
 }
 
 // answerForUnits returns the answer for a name that means one of files.

@@ -1,6 +1,7 @@
 package delphi
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,7 +28,7 @@ type catalog struct {
 	byLastPart  map[string][]*core.File // byStem, by what follows the last dot
 	aliases     map[string][]tree.Name  // by the last part of a unit's name
 	facts       func() *facts
-	reflecting  func() []*core.File
+	seekers     func() []seeker
 	reflectable func() []symbol
 }
 
@@ -35,12 +36,17 @@ type catalog struct {
 type unit struct {
 	file     *core.File
 	projects func() []*project.Project // that can compile it, if it is the workspace's
+	seeker   func() seeker
+	stem     string // its key in byStem
 
 	indexOnce sync.Once
 	index
 
 	usesOnce sync.Once
 	uses     []usedUnit // in the order of lookup
+
+	linkedOnce sync.Once
+	linked     map[string][]*core.File // by stem, the units with a twin that it is or takes types from
 }
 
 func newCatalog(program *core.Program) *catalog {
@@ -49,12 +55,14 @@ func newCatalog(program *core.Program) *catalog {
 		byStem: map[string][]*core.File{}, byLastPart: map[string][]*core.File{}, aliases: map[string][]tree.Name{},
 	}
 	c.facts = sync.OnceValue(c.gatherFacts)
-	c.reflecting = sync.OnceValue(c.findReflecting)
+	c.seekers = sync.OnceValue(c.findSeekers)
 	c.reflectable = sync.OnceValue(c.findReflectable)
 	for _, file := range program.Files(tree.Delphi) {
-		c.units[file] = &unit{file: file}
-		c.units[file].projects = sync.OnceValue(func() []*project.Project { return c.projectsFor(file) })
+		u := &unit{file: file, seeker: sync.OnceValue(func() seeker { return seekerOf(file) })}
+		u.projects = sync.OnceValue(func() []*project.Project { return c.projectsFor(file) })
+		c.units[file] = u
 		if stem, isUnit := unitStem(file.Path); isUnit {
+			u.stem = stem
 			c.byStem[stem] = append(c.byStem[stem], file)
 			c.byLastPart[lastPart(stem)] = append(c.byLastPart[lastPart(stem)], file)
 		}
@@ -184,6 +192,41 @@ func (r *rules) unitsExposing(file *core.File) []tree.Name {
 		}
 		return names
 	})
+}
+
+// hasTwin reports whether a file leads, in all its builds, to other units of the name of one, and never to that one.
+// No program has two units of a name, so nothing of that one can get there.
+func (c *catalog) hasTwin(from, to *core.File) bool {
+	target := c.units[to]
+	if target == nil || len(c.byStem[target.stem]) < 2 {
+		return false
+	}
+	u := c.of(from)
+	if from.Outline.Form != nil {
+		u = cmp.Or(c.unitBehind(from), u)
+	}
+	u.linkedOnce.Do(func() { u.linked = c.findLinked(u) })
+	linked := u.linked[target.stem]
+	return len(linked) > 0 && !slices.Contains(linked, to)
+}
+
+func (c *catalog) findLinked(start *unit) map[string][]*core.File {
+	linked, seen := map[string][]*core.File{}, map[*unit]bool{start: true}
+	for pending := []*unit{start}; len(pending) > 0; pending = pending[1:] {
+		u := pending[0]
+		if len(c.byStem[u.stem]) > 1 {
+			linked[u.stem] = append(linked[u.stem], u.file)
+		}
+		for _, used := range c.used(u) {
+			for _, next := range used.units {
+				if (used.exported || u == start) && !next.file.Outside && !seen[next] {
+					seen[next] = true
+					pending = append(pending, next)
+				}
+			}
+		}
+	}
+	return linked
 }
 
 // namesFor returns the last parts of the names under which a file can be used, and of the one that it gives itself.

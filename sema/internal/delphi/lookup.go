@@ -109,6 +109,8 @@ func (l *lookup) accepts(s symbol) bool {
 		return false
 	case l.name == everyName, kind.IsRoutine() && l.arity == 0:
 		return true
+	case l.arity == 0 && s.Has(delphitree.NamesItself):
+		return s.File == l.site.file
 	case kind.IsType(), kind.IsRoutine():
 		return arity(s) == l.arity
 	}

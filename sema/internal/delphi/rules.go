@@ -65,11 +65,13 @@ type shared struct {
 	units  *catalog
 	builds []*rules
 
-	lastLayout *layout
-	layouts    core.NodeMemo[*layout]
-	subtypes   core.Memo[symbol, []symbol]
-	exposing   core.Memo[*core.File, []tree.Name]
-	reflection core.Memo[struct{}, reflection]
+	lastLayout  *layout
+	layouts     core.NodeMemo[*layout]
+	subtypes    core.Memo[symbol, []symbol]
+	exposing    core.Memo[*core.File, []tree.Name]
+	reflections core.Memo[*core.File, reflection]
+	listedBases core.Memo[symbol, []core.Base]
+	unnamedWays core.Memo[tree.Name, bool]
 }
 
 // Namespace is empty, because a unit is a declaration around all the others.

@@ -39,6 +39,8 @@ type reflector struct {
 	byName  bool // it takes a name, and else goes through all that it can find
 }
 
+func (r reflector) takesName() bool { return r.byName || r.subject == inGetType }
+
 // subjectPlace is where a reflector is given the object or type that it looks into.
 type subjectPlace uint8
 
@@ -110,24 +112,21 @@ func (r *rules) reflectedAs(s symbol) (kinds reflected) {
 	return kinds
 }
 
-// reflection is what the workspace looks up.
+// reflection is what one file looks up.
 type reflection struct {
-	keys     map[tree.Name]reflected  // by the name of each reflector that is called, what it finds
-	computed map[*core.File]reflected // what each file looks up by names that are no constants
-	wrappers map[symbol]reflector     // the routines of the workspace that look into whatever they are given
+	keys     map[tree.Name]reflected // by the name of each reflector or wrapper, what it finds
+	computed reflected               // what it looks up by names that are no constants
+	wrappers map[symbol]reflector    // its routines that look into whatever they are given
 }
 
-// reflectionOf reads the few files that name a reflector.
-func (r *rules) reflectionOf() reflection {
-	configured := r.builds[0]
+// reflectionOf reads the bodies of a file. An answer that asks this rests on them, so it should ask a seeker first.
+func (r *rules) reflectionOf(file *core.File) reflection {
 	return core.Regardless(r.Resolver, func() reflection {
-		return r.reflection.Get(r.Resolver, struct{}{}, func() reflection {
-			all := reflection{map[tree.Name]reflected{}, map[*core.File]reflected{}, map[symbol]reflector{}}
-			for _, file := range r.units.reflecting() {
-				for n := range r.Detail(file).Root().Subtree() {
-					if _, isKnown := reflectors[n.Name()]; isKnown && n.Kind() == tree.Ident && n.Role() != role.Name {
-						configured.addReflector(&all, n)
-					}
+		return r.reflections.Get(r.Resolver, file, func() reflection {
+			all := reflection{keys: map[tree.Name]reflected{}, wrappers: map[symbol]reflector{}}
+			for n := range r.Detail(file).Root().Subtree() {
+				if n.Kind() == tree.Ident && n.Role() != role.Name && reflectors[n.Name()].finds != 0 {
+					r.builds[0].addReflector(&all, n)
 				}
 			}
 			return all
@@ -135,12 +134,41 @@ func (r *rules) reflectionOf() reflection {
 	})
 }
 
-// findReflecting returns the files that mention a reflector.
-func (c *catalog) findReflecting() []*core.File {
-	names := slices.Collect(maps.Keys(reflectors))
-	return core.Keep(c.program.Files(tree.Delphi), func(file *core.File) bool {
-		return slices.ContainsFunc(names, file.Outline.MayMention)
-	})
+// seeker is a file that mentions a reflector, with the most that its reflection can be.
+type seeker struct {
+	file            *core.File
+	finds, computed reflected
+	mayWrap         bool
+}
+
+func (c *catalog) findSeekers() (seekers []seeker) {
+	for _, file := range c.program.Mentioning(tree.Delphi, slices.Collect(maps.Keys(reflectors))...) {
+		seekers = append(seekers, c.units[file].seeker())
+	}
+	return seekers
+}
+
+func seekerOf(file *core.File) seeker {
+	s := seeker{file: file}
+	for name, routine := range reflectors {
+		if !file.Outline.MayMention(name) || routine.subject == inGetType && !file.Outline.MayMention(nameRtti) {
+			continue
+		}
+		s.finds |= routine.finds
+		s.mayWrap = s.mayWrap || routine.finds != namedTypes && name != nameTypeInfo
+		if routine.takesName() {
+			s.computed |= routine.finds
+		}
+	}
+	return s
+}
+
+// wrappersBeside returns the reflection of the file of a routine or class, if that may be or have a wrapper.
+func (r *rules) wrappersBeside(s symbol) reflection {
+	if s.IsOutside() || !s.Kind().IsRoutine() && !isStructure(s) || !r.units.of(s.File).seeker().mayWrap {
+		return reflection{}
+	}
+	return r.reflectionOf(s.File)
 }
 
 func (r *rules) addReflector(all *reflection, callee tree.Node) {
@@ -153,8 +181,8 @@ func (r *rules) addReflector(all *reflection, callee tree.Node) {
 	if found.name.isWhole || !found.isOpen && !routine.byName {
 		return
 	}
-	if routine.byName || routine.subject == inGetType {
-		all.computed[r.FileOf(callee)] |= routine.finds
+	if routine.takesName() {
+		all.computed |= routine.finds
 	}
 	around := r.Enclosing(callee)
 	if !found.isOpen || routine.finds == namedTypes || !around.Kind().IsRoutine() {
@@ -191,18 +219,18 @@ func (r *rules) outsideReflector(callee tree.Node, b binding) (routine reflector
 	return routine, true
 }
 
-func (r *rules) isReflectionKey(name tree.Name) bool { return r.reflectionOf().keys[name] != 0 }
-
 // reflectionKeys returns the names of the reflectors that the workspace calls, and that could find s.
 func (r *rules) reflectionKeys(s symbol) (keys []tree.Name) {
 	kinds := r.reflectedAs(s)
-	for name, finds := range r.reflectionOf().keys {
-		if finds&kinds != 0 {
-			keys = append(keys, name)
+	for _, seeker := range core.Keep(r.units.seekers(), func(s seeker) bool { return s.finds&kinds != 0 }) {
+		for name, finds := range r.reflectionOf(seeker.file).keys {
+			if finds&kinds != 0 {
+				keys = append(keys, name)
+			}
 		}
 	}
 	slices.Sort(keys)
-	return keys
+	return slices.Compact(keys)
 }
 
 // inspection is what one call of a reflector is given.
@@ -252,8 +280,7 @@ func (r *rules) inspect(callee tree.Node, routine reflector) (found inspection) 
 	if whole := callee.Whole(); whole.Role() == role.Callee {
 		given = slices.Collect(whole.Parent().All(role.Argument))
 	}
-	takesName := routine.byName || routine.subject == inGetType
-	for i := 0; takesName && i < len(given) && !found.name.isKnown(); i++ {
+	for i := 0; routine.takesName() && i < len(given) && !found.name.isKnown(); i++ {
 		found.nameAt = given[i]
 		found.name = r.textOf(given[i])
 	}
@@ -325,7 +352,7 @@ func (f finder) reflect(callee tree.Node, b binding) {
 	routine, isReflector := f.outsideReflector(callee, b)
 	isWrapper := false
 	for _, m := range b.members {
-		if wrapper, found := f.reflectionOf().wrappers[m.symbol]; found {
+		if wrapper, found := f.wrappersBeside(m.symbol).wrappers[m.symbol]; found {
 			routine, isWrapper = wrapper, true
 		}
 	}
@@ -349,7 +376,8 @@ func (f finder) reflect(callee tree.Node, b binding) {
 		way = core.Way{At: found.nameAt, Via: via.String, Note: callee.Text() + " looks it up"}
 	}
 	f.reachReflected(way, core.Keep(candidates, func(s symbol) bool {
-		return f.wanted(s.Name()) && found.name.fits(s.Text()) && f.reflectedAs(s)&routine.finds != 0
+		return f.wanted(s.Name()) && found.name.fits(s.Text()) && f.reflectedAs(s)&routine.finds != 0 &&
+			!f.units.hasTwin(f.FileOf(callee), s.File)
 	}))
 }
 
@@ -369,15 +397,15 @@ func (f finder) literal(n tree.Node) {
 	f.reachReflected(way, core.Keep(f.Named(tree.Delphi, name), func(s symbol) bool {
 		// A published property is exposed whatever names it.
 		kinds := f.reflectedAs(s)
-		if kinds&publishedProperties != 0 {
+		if kinds&publishedProperties != 0 || f.units.hasTwin(file, s.File) {
 			return false
 		}
-		for seeker, sought := range f.reflectionOf().computed {
-			if kinds&sought != 0 && (isShared || f.maySee(file, s.File) || f.maySee(file, seeker) || f.maySee(seeker, file)) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(f.units.seekers(), func(seeker seeker) bool {
+			other := seeker.file
+			return kinds&seeker.computed != 0 && !f.units.hasTwin(file, other) &&
+				(isShared || f.maySee(file, s.File) || f.maySee(file, other) || f.maySee(other, file)) &&
+				kinds&f.reflectionOf(other).computed != 0
+		})
 	}))
 }
 

@@ -32,7 +32,7 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 	indexes := wanted(keyIndexing) && len(r.units.facts().defaults) > 0
 	operates := wanted(keyOperators) && r.mayCallOperator(root, func(s symbol) bool { return !isConversion(s) })
 	converts := wanted(keyConversions) && r.mayCallOperator(root, isConversion)
-	isReflective := len(r.reflectionOf().computed) > 0
+	isReflective := slices.ContainsFunc(r.units.seekers(), func(s seeker) bool { return s.computed != 0 })
 	find := func(n tree.Node, visit func(finder, tree.Node)) {
 		r.eachBuild(func(in *rules) bool {
 			visit(finder{in, wanted, report}, n)
@@ -168,6 +168,8 @@ func (r *rules) Admits(s symbol, use *core.Pattern) bool {
 // mayReach reports whether code in a file could use s in some build.
 func (r *rules) mayReach(from *core.File, s symbol) bool {
 	switch {
+	case r.units.hasTwin(from, s.File):
+		return false
 	case from == s.File || !moduleOf(from).Exists() || !moduleOf(s.File).Exists():
 		return true
 	case s.Has(mod.Private):

@@ -43,6 +43,7 @@ var (
 	nameExternal      = nameOf("external")
 	nameExports       = nameOf("exports")
 	nameObjectType    = nameOf("TObject")
+	nameCorba         = nameOf(delphitree.UsesCorba)
 	nameMacros        = nameOf(delphitree.UsesMacros)
 	nameDataModule    = nameOf("TDataModule")
 	nameInterfaceType = nameOf("IInterface")

@@ -123,7 +123,7 @@ func (c *checker) weigh(f *index.File, found *sema.Finding) (_ Finding, stands b
 	if c.mayFollowFromDamage(f, found.Name, found.Conflict) || slices.ContainsFunc(found.Unless, mayDeclare) {
 		return finding, false
 	}
-	if !found.IsAboutUnknownName() {
+	if !found.IsAboutUnknownName() && !found.IsUnsure {
 		return finding, true
 	}
 	if found.IsSuspect {
