@@ -1,6 +1,7 @@
 package sema
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -27,14 +28,18 @@ func (r *Resolver) Definition(s Symbol) Symbol {
 	if len(entity) <= 1 {
 		return s
 	}
-	// A namespace has thousands of parts, and as a rule the first will do.
-	best := entity[0]
-	for i := 1; i < len(entity) && shortcomings(best) > 0; i++ {
-		if shortcomings(entity[i]) < shortcomings(best) {
-			best = entity[i]
-		}
+	// A namespace has thousands of parts, and as a rule the first will do. A class may be announced in hundreds.
+	const few = 4
+	if shortcomings(entity[0]) == 0 {
+		return entity[0]
 	}
-	return best
+	best := func() Symbol {
+		return slices.MinFunc(entity, func(a, b Symbol) int { return cmp.Compare(shortcomings(a), shortcomings(b)) })
+	}
+	if len(entity) <= few {
+		return best()
+	}
+	return r.bestParts.Get(r.core, s, best)
 }
 
 func shortcomings(part Symbol) (weight int) {

@@ -121,6 +121,7 @@ type Resolver struct {
 	core       *core.Resolver
 	program    *Program
 	acyclic    map[Symbol]bool // types from which no cycle of bases can be reached
+	bestParts  core.Memo[Symbol, Symbol]
 	frameworks *framework.Finder
 
 	references []Reference // the room that References uses again and again

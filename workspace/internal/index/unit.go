@@ -95,17 +95,24 @@ func newUnit(r recipe, key uint64, files *store, inputs cache.Inputs) *unit {
 // Find is the Includer's.
 func (u *unit) Find(from, name string, angled bool) []string {
 	l, key := u.store.Load().layout, layout.NameKey(name)
-	u.mu.Lock()
-	if _, known := u.inputs.Names[key]; !known {
-		// The name may be a slice of a whole file, which it should not keep alive.
-		u.inputs.Names[strings.Clone(key)] = digestFilesNamed(l, key)
+	u.noteName(l, key)
+	if len(l.FilesNamed(key)) > 1 {
+		u.noteName(l, layout.NameKey(from)) // Its own copies can decide among those.
 	}
-	u.mu.Unlock()
 	include := layout.Include{Language: u.language, From: from, Name: name, Angled: angled}
 	if angled {
 		return l.Find(include, u.searchPath)
 	}
 	return l.Find(include, u.quotePath)
+}
+
+func (u *unit) noteName(l *layout.Layout, key string) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if _, known := u.inputs.Names[key]; !known {
+		// The name may be a slice of a whole file, which it should not keep alive.
+		u.inputs.Names[strings.Clone(key)] = digestFilesNamed(l, key)
+	}
 }
 
 // Text is the Includer's.
