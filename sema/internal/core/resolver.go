@@ -9,8 +9,9 @@ type Resolver struct {
 	// SeeksWays says that the fields of an Answer from Others on are wanted. A plain reference does without.
 	SeeksWays bool
 
-	rules    [tree.LanguageCount]Rules
-	subtypes Memo[Symbol, []Symbol]
+	rules            [tree.LanguageCount]Rules
+	subtypes         Memo[Symbol, []Symbol]
+	namesakeSubtypes Memo[languageName, map[Symbol][]Symbol]
 
 	details    map[*File]*tree.File
 	fileOf     map[*tree.File]*File

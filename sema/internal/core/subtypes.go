@@ -76,32 +76,53 @@ func (p *Program) NamingAsBase(language tree.Language, name tree.Name) (proposed
 
 // Subtypes returns the workspace's types that have s as a direct base, by path and position.
 func (r *Resolver) Subtypes(s Symbol) []Symbol {
-	return r.subtypes.Get(r, s, func() (subtypes []Symbol) {
-		rules := r.rulesOf(s.File.Language())
-		for _, candidate := range r.NamingAsBase(s.File.Language(), s.Name()) {
-			if !candidate.Kind().IsType() && candidate.Kind() != tree.Impl {
-				continue
-			}
-			if !slices.ContainsFunc(rules.Bases(candidate), func(base Base) bool { return r.standsFor(base.Answer, s) }) {
-				continue
-			}
-			if candidate.Kind() == tree.Impl {
-				candidate = rules.Owner(candidate)
-			}
-			if candidate.Kind().IsType() && !candidate.IsOutside() {
-				subtypes = append(subtypes, candidate)
-			}
-		}
+	return r.subtypes.Get(r, s, func() []Symbol {
+		key := languageName{s.File.Language(), s.Name()}
+		byBase := r.namesakeSubtypes.Get(r, key, func() map[Symbol][]Symbol { return r.subtypesByBase(key) })
+		subtypes := slices.Concat(byBase[r.firstPart(s)], byBase[Symbol{}])
 		slices.SortFunc(subtypes, Symbol.Compare)
 		return slices.Compact(subtypes)
 	})
 }
 
-// standsFor reports whether the name of a base means a type. An alias that was proposed for it is taken to.
-func (r *Resolver) standsFor(base Answer, s Symbol) bool {
-	return slices.ContainsFunc(base.Targets, func(target Symbol) bool {
-		return target == s || target.Kind() == tree.Alias || slices.Contains(r.rulesOf(s.File.Language()).Entity(target), s)
-	})
+type languageName struct {
+	language tree.Language
+	name     tree.Name
+}
+
+// subtypesByBase serves all the types of one name at once, by their first parts.
+// An alias that was proposed for the name is taken to mean each of them, and stands under none.
+func (r *Resolver) subtypesByBase(base languageName) map[Symbol][]Symbol {
+	rules, byBase := r.rulesOf(base.language), map[Symbol][]Symbol{}
+	for _, candidate := range r.NamingAsBase(base.language, base.name) {
+		if !candidate.Kind().IsType() && candidate.Kind() != tree.Impl {
+			continue
+		}
+		subtype := candidate
+		if candidate.Kind() == tree.Impl {
+			subtype = rules.Owner(candidate)
+		}
+		if !subtype.Kind().IsType() || subtype.IsOutside() {
+			continue
+		}
+		for _, written := range rules.Bases(candidate) {
+			for _, target := range written.Answer.Targets {
+				key := Symbol{}
+				if target.Kind() != tree.Alias {
+					key = r.firstPart(target)
+				}
+				byBase[key] = append(byBase[key], subtype)
+			}
+		}
+	}
+	return byBase
+}
+
+func (r *Resolver) firstPart(s Symbol) Symbol {
+	if parts := r.rulesOf(s.File.Language()).Entity(s); len(parts) > 0 {
+		return parts[0]
+	}
+	return s
 }
 
 // AllSubtypes returns Subtypes, then theirs, and so on.

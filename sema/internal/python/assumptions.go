@@ -48,10 +48,11 @@ func (r *rules) assumeUnlessOverridden(member core.Symbol) {
 }
 
 // mayOverride returns the subclasses that may have another member in the place of one.
-// It starts from the member's namesakes if they are fewer than the subclasses.
+// It starts from the member's namesakes if they are few, and fewer than the subclasses.
 func (r *rules) mayOverride(member core.Symbol) (classes []core.Symbol) {
+	const fewNamesakes = 8
 	owner, namesakes := member.Parent(), r.Named(tree.Python, member.Name())
-	if len(namesakes) > len(r.NamingAsBase(tree.Python, owner.Name())) {
+	if len(namesakes) > fewNamesakes || len(namesakes) > len(r.NamingAsBase(tree.Python, owner.Name())) {
 		return r.withSubtypes(owner)
 	}
 	for _, other := range namesakes {

@@ -12,7 +12,7 @@ import (
 // of one name in the branches of a condition. One that plainly replaces an earlier one starts anew.
 func (r *rules) Entity(s core.Symbol) []core.Symbol {
 	alike := s.Parent().Declared(s.Name())
-	if len(alike) == 1 {
+	if len(alike) <= 1 {
 		return alike
 	}
 	at, _ := slices.BinarySearchFunc(alike, s, core.Symbol.Compare)

@@ -216,11 +216,14 @@ func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	if r.class(owner).protocol || s.Kind() == tree.Constructor {
 		return nil
 	}
-	for _, protocol := range r.NamingAsBase(tree.Python, nameProtocol) {
-		member := r.lastEntity(protocol.Declared(s.Name()))
-		if member.Exists() && r.placeIn(owner, protocol) < 0 &&
-			slices.ContainsFunc(r.withSubtypes(owner), func(class core.Symbol) bool { return r.fits(class, protocol) }) {
-			members = append(members, member)
+	isFit := map[tree.Name]bool{} // by shape
+	for _, p := range r.protocols()[s.Name()] {
+		if _, isKnown := isFit[p.shape]; !isKnown {
+			fits := func(class core.Symbol) bool { return r.fits(class, p.class) }
+			isFit[p.shape] = slices.ContainsFunc(r.withSubtypes(owner), fits)
+		}
+		if isFit[p.shape] && r.placeIn(owner, p.class) < 0 {
+			members = append(members, r.lastEntity(p.class.Declared(s.Name())))
 		}
 	}
 	return members

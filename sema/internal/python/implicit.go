@@ -93,7 +93,9 @@ func (f wayFinder) implicitCalls(n tree.Node) {
 			if class := f.classOf(alternative); alternative.Is(core.Meta) && class.Exists() {
 				alternative = f.metaclass(f.class(class).order)
 			}
-			f.reach(core.Way{At: n, Via: via.Implicit}, f.attributeIn(alternative, name).symbol)
+			if !isBuiltin(alternative) {
+				f.reach(core.Way{At: n, Via: via.Implicit}, f.attributeIn(alternative, name).symbol)
+			}
 		}
 	}
 }

@@ -30,7 +30,15 @@ type modules struct {
 	topFolders   map[string][]string // by name, where the workspace has a module or folder outside any package
 	mountedNames map[string]bool     // the last parts of the names that projects give to folders
 
-	importItems func() map[tree.Name][]tree.Node // by the last name of their path
+	importItems  func() map[tree.Name][]tree.Node // by the last name of their path
+	pathChangers func() []*core.File              // those that may change sys.path
+	protocols    func() map[tree.Name][]protocol  // by the name of each member
+}
+
+// protocol is a class that names Protocol as a base. The same classes fit all of one shape.
+type protocol struct {
+	class core.Symbol
+	shape tree.Name // the sum of its members' names
 }
 
 func indexModules(program *core.Program) *modules {
@@ -45,6 +53,8 @@ func indexModules(program *core.Program) *modules {
 		}
 	}
 	m.importItems = sync.OnceValue(func() map[tree.Name][]tree.Node { return indexImports(program) })
+	m.protocols = sync.OnceValue(func() map[tree.Name][]protocol { return indexProtocols(program) })
+	m.pathChangers = sync.OnceValue(func() []*core.File { return program.Mentioning(tree.Python, changesPath...) })
 	m.builtins = m.byKey[modelRoot+"/builtins"]
 	for _, found := range m.all {
 		if !strings.HasPrefix(found.key, modelRoot) && !m.isPackage(path.Dir(found.key)) {
@@ -69,6 +79,21 @@ func indexImports(program *core.Program) map[tree.Name][]tree.Node {
 		}
 	}
 	return items
+}
+
+func indexProtocols(program *core.Program) map[tree.Name][]protocol {
+	byMember := map[tree.Name][]protocol{}
+	for _, class := range program.NamingAsBase(tree.Python, nameProtocol) {
+		p, names := protocol{class: class}, map[tree.Name]bool{}
+		for member := range class.Children() {
+			p.shape += member.Name()
+			names[member.Name()] = true
+		}
+		for name := range names {
+			byMember[name] = append(byMember[name], p)
+		}
+	}
+	return byMember
 }
 
 // mountRoot is the import root under which a project's Mounts have their names. No real path starts with it.

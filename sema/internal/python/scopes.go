@@ -14,19 +14,14 @@ import (
 // scopeTable lists what each scope of one tree binds. A binder is a Written Ident, a Param,
 // a TypeParam, an ImportItem, or a definition.
 type scopeTable struct {
-	variables map[scoped]int32 // the number of each
-	starts    []int32          // by variable: where its binders begin, and after the last their count
-	binders   []tree.Node      // by variable, and then in written order
+	binders map[scoped][]tree.Node // in written order
+	firsts  []tree.Node            // of each variable
 
 	redirects map[scoped]tree.Name      // "global" or "nonlocal"
 	stars     []tree.Node               // the module's "import *" items
 	stores    map[tree.Name][]tree.Node // the x of each "a.x = ..."
 	tests     map[tree.Name][]tree.Node // what may narrow a type, by the last name of what is tested
-
-	noted []notedBinder // until the table is laid out
 }
-
-type notedBinder struct{ variable, node int32 }
 
 // nodesPerBinder is the usual density of binders, which sizes their table.
 const nodesPerBinder = 12
@@ -37,11 +32,7 @@ type scoped uint64
 func scopedName(scope tree.Node, name tree.Name) scoped { return scoped(name) + scoped(scope.Index()) }
 
 func (b *scopeTable) in(scope tree.Node, name tree.Name) []tree.Node {
-	variable, isBound := b.variables[scopedName(scope, name)]
-	if !isBound {
-		return nil
-	}
-	return slices.Clip(b.binders[b.starts[variable]:b.starts[variable+1]])
+	return slices.Clip(b.binders[scopedName(scope, name)])
 }
 
 func (r *rules) table(n tree.Node) *scopeTable {
@@ -49,31 +40,14 @@ func (r *rules) table(n tree.Node) *scopeTable {
 	return r.tables.Get(r.Resolver, root, func() *scopeTable {
 		size := root.End() / nodesPerBinder
 		table := &scopeTable{
-			variables: make(map[scoped]int32, size), noted: make([]notedBinder, 0, size),
+			binders: make(map[scoped][]tree.Node, size), firsts: make([]tree.Node, 0, size),
 			redirects: map[scoped]tree.Name{}, stores: map[tree.Name][]tree.Node{}, tests: map[tree.Name][]tree.Node{},
 		}
 		for n := range root.Subtree() {
 			table.note(n)
 		}
-		table.layOut(root.File())
 		return table
 	})
-}
-
-// layOut sorts the binders by counting.
-func (b *scopeTable) layOut(file *tree.File) {
-	b.starts, b.binders = make([]int32, len(b.variables)+1), make([]tree.Node, len(b.noted))
-	for _, binder := range b.noted {
-		b.starts[binder.variable]++
-	}
-	for i := 1; i < len(b.starts); i++ {
-		b.starts[i] += b.starts[i-1]
-	}
-	for _, binder := range slices.Backward(b.noted) {
-		b.starts[binder.variable]--
-		b.binders[b.starts[binder.variable]] = file.Node(int(binder.node))
-	}
-	b.noted = nil
 }
 
 func (b *scopeTable) note(n tree.Node) {
@@ -103,19 +77,17 @@ func (b *scopeTable) note(n tree.Node) {
 
 func (b *scopeTable) bind(scope tree.Node, name tree.Name, binder tree.Node) {
 	key := scopedName(b.redirected(scope, name), name)
-	variable, isKnown := b.variables[key]
-	if !isKnown {
-		variable = int32(len(b.variables))
-		b.variables[key] = variable
+	if earlier, isBound := b.binders[key]; isBound {
+		b.binders[key] = append(earlier, binder)
+		return
 	}
-	b.noted = append(b.noted, notedBinder{variable, int32(binder.Index())})
+	// Most variables have one binder, which then needs no slice of its own.
+	b.firsts = append(b.firsts, binder)
+	b.binders[key] = slices.Clip(b.firsts[len(b.firsts)-1:])
 }
 
 // redirected applies "global" and "nonlocal".
 func (b *scopeTable) redirected(scope tree.Node, name tree.Name) tree.Node {
-	if len(b.redirects) == 0 {
-		return scope
-	}
 	switch b.redirects[scopedName(scope, name)] {
 	case 0:
 		return scope
@@ -123,7 +95,7 @@ func (b *scopeTable) redirected(scope tree.Node, name tree.Name) tree.Node {
 		return scope.File().Root()
 	}
 	for scope = scopeOf(scope); scope.Kind() != tree.Root; scope = scopeOf(scope) {
-		if _, isBound := b.variables[scopedName(scope, name)]; isBound && !isClass(scope) {
+		if len(b.in(scope, name)) > 0 && !isClass(scope) {
 			break
 		}
 	}
@@ -221,8 +193,7 @@ func (r *rules) scopeCandidates(at tree.Node) (candidates []core.Candidate) {
 
 func (r *rules) boundCandidates(scope tree.Node) (candidates []core.Candidate) {
 	table := r.table(scope)
-	for _, start := range table.starts[:len(table.variables)] {
-		binder := table.binders[start]
+	for _, binder := range table.firsts {
 		if inScope := table.in(scope, tree.NameOf(boundText(binder))); len(inScope) == 0 || inScope[0] != binder {
 			continue
 		}

@@ -142,9 +142,11 @@ var givesBack = setOf("parametrize param fixture Thread submit partial add_argum
 
 // attributesNamed returns the workspace's attributes of a name, of any class or module.
 func (r *rules) attributesNamed(name tree.Name) []core.Symbol {
-	return core.Keep(r.Named(tree.Python, name), func(s core.Symbol) bool {
-		isGlobal := s.Parent().IsFile() && !isMainGuard(s.Node().Parent().Parent())
-		return !s.IsOutside() && (isGlobal || isClassSymbol(s.Parent()))
+	return r.namesakes.Get(r.Resolver, name, func() []core.Symbol {
+		return slices.Clip(core.Keep(r.Named(tree.Python, name), func(s core.Symbol) bool {
+			isGlobal := s.Parent().IsFile() && !isMainGuard(s.Node().Parent().Parent())
+			return !s.IsOutside() && (isGlobal || isClassSymbol(s.Parent()))
+		}))
 	})
 }
 

@@ -20,18 +20,17 @@ type pathChange struct {
 }
 
 var (
-	noteChangesPath = tree.NameOf(pytree.ChangesPath)
-	nameSys         = tree.NameOf("sys")
-	namePath        = tree.NameOf("path")
-	listChanges     = namesOf("insert append extend")
-	pathHelpers     = namesOf("addsitedir syspath_prepend")
+	nameSys     = tree.NameOf("sys")
+	namePath    = tree.NameOf("path")
+	listChanges = namesOf("insert append extend")
+	pathHelpers = namesOf("addsitedir syspath_prepend")
+	changesPath = append(slices.Clip(pathHelpers), tree.NameOf(pytree.ChangesPath))
 )
 
 // pathChanges returns the last first.
 func (r *rules) pathChanges(file *core.File) []pathChange {
 	return r.changes.Get(r.Resolver, file, func() []pathChange {
-		mentions := file.Outline.MayMention
-		if file.Outside || !mentions(noteChangesPath) && !slices.ContainsFunc(pathHelpers, mentions) {
+		if file.Outside || !slices.ContainsFunc(changesPath, file.Outline.MayMention) {
 			return nil
 		}
 		return readPathChanges(file, r.Detail(file))
@@ -135,27 +134,26 @@ func (r *rules) onChangedPath(file *core.File, name string) binding {
 		result.doubt = core.Dynamic
 	}
 	own := r.packageRoot(path.Dir(file.Path))
-	for _, changer := range r.pathChangers(name) {
-		var folders []string
-		for _, change := range r.pathChanges(changer) {
-			folders = append(folders, change.folders...)
-		}
-		found := r.moduleIn(folders, name)
-		if found == nil {
-			continue
-		}
-		if own == r.packageRoot(path.Dir(changer.Path)) || slices.Contains(folders, own) {
-			return binding{module: found}
+	for _, added := range r.addedPaths(name) {
+		if own == added.root || slices.Contains(added.folders, own) {
+			return binding{module: added.module}
 		}
 		result.doubt = core.Dynamic
 	}
 	return result
 }
 
-// pathChangers returns the files that may add a folder which has a module: it lies above them, or they spell it.
-func (r *rules) pathChangers(module string) []*core.File {
-	return r.changers.Get(r.Resolver, module, func() []*core.File {
-		return core.Keep(r.Files(tree.Python), func(file *core.File) bool {
+// addedPath is all the folders that one file adds, and a module that is found in them.
+type addedPath struct {
+	root    string // that of the file's package
+	folders []string
+	module  *module
+}
+
+// addedPaths returns those that give a module. It reads only the files that lie below its folder, or spell that.
+func (r *rules) addedPaths(module string) []addedPath {
+	return r.changers.Get(r.Resolver, module, func() (paths []addedPath) {
+		for _, file := range r.pathChangers() {
 			mayAdd := func(folder string) bool {
 				_, isAbove := cutRoot(file.Path, folder)
 				for _, word := range tree.Words(path.Base(folder)) {
@@ -163,7 +161,17 @@ func (r *rules) pathChangers(module string) []*core.File {
 				}
 				return true
 			}
-			return slices.ContainsFunc(r.topFolders[module], mayAdd) && len(r.pathChanges(file)) > 0
-		})
+			if !slices.ContainsFunc(r.topFolders[module], mayAdd) {
+				continue
+			}
+			var folders []string
+			for _, change := range r.pathChanges(file) {
+				folders = append(folders, change.folders...)
+			}
+			if found := r.moduleIn(folders, module); found != nil {
+				paths = append(paths, addedPath{r.packageRoot(path.Dir(file.Path)), folders, found})
+			}
+		}
+		return paths
 	})
 }
