@@ -89,7 +89,7 @@ func isBuiltin(t *core.Type) bool {
 	if t.Is(core.Union) {
 		return !slices.ContainsFunc(t.Args, func(part *core.Type) bool { return !isBuiltin(part) })
 	}
-	return t.Is(core.Null) || t.Is(core.Tuple) || isIsOutside(t) && t.Symbol.File.Path == builtinsPath
+	return t.Is(core.Null) || t.Is(core.Tuple) || isOfModel(t) && t.Symbol.File.Path == builtinsPath
 }
 
 // holdsObjects reports whether a type is a container of the library whose elements are known, and no mere builtins.
@@ -101,7 +101,7 @@ func holdsObjects(t *core.Type) bool {
 		return element != nil && !isBuiltin(element) || holdsObjects(element) ||
 			element.Is(core.Tuple) && slices.ContainsFunc(element.Args, func(t *core.Type) bool { return !isBuiltin(t) })
 	}
-	return isIsOutside(t) && isMutable[t.Symbol.Text()] && slices.ContainsFunc(t.Args, isObject)
+	return isOfModel(t) && isMutable[t.Symbol.Text()] && slices.ContainsFunc(t.Args, isObject)
 }
 
 var (

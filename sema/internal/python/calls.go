@@ -24,7 +24,7 @@ func (r *rules) callType(call tree.Node) *core.Type {
 		return nil
 	case loadsLibrary(callee):
 		return r.library(r.libraryName(first))
-	case callee.Is(core.Meta) && isIsOutside(callee.Arg(0)):
+	case callee.Is(core.Meta) && isOfModel(callee.Arg(0)):
 		if name := callee.Arg(0).Symbol.Name(); name == nameSuper {
 			return r.superType(call)
 		} else if name == nameType && call.Count(role.Argument) == 1 {
@@ -105,32 +105,33 @@ func (r *rules) called(callee *core.Type, site tree.Node) *core.Type {
 
 // constructed infers the type arguments of a generic class from those of its constructor.
 func (r *rules) constructed(instance *core.Type, site tree.Node) *core.Type {
+	if !instance.Is(core.Named) {
+		return instance
+	}
 	if other := r.madeInstead(instance, site); other != nil {
 		return other
 	}
-	if instance.Is(core.Named) && instance.Symbol.InLibrary() && isProxyName(instance.Symbol.Text()) {
+	switch class := instance.Symbol; {
+	case class.InLibrary() && isProxyName(class.Text()):
 		return nil
-	}
-	if !instance.Is(core.Named) || len(instance.Args) > 0 {
+	case isDjango(instance, relations...) && len(instance.Args) == 0 && r.relatedByName(site) != nil:
+		return core.NamedType(class, r.relatedByName(site))
+	case len(instance.Args) > 0, len(r.class(class).variables) == 0:
 		return instance
 	}
-	if isDjango(instance, relations...) && r.relatedByName(site) != nil {
-		return core.NamedType(instance.Symbol, r.relatedByName(site))
-	}
-	variables := r.class(instance.Symbol).variables
-	if len(variables) == 0 {
-		return instance
-	}
-	open := core.NamedType(instance.Symbol, variables...)
-	constructor := r.attributeIn(open, nameInit)
-	s := r.inferFromArguments(nil, constructor.symbol, site, true)
-	return s.apply(open)
+	open := r.openInstance(instance.Symbol)
+	return r.inferFromArguments(nil, r.attributeIn(open, nameInit).symbol, site, true).apply(open)
+}
+
+// openInstance returns an instance of a class whose type variables are still to be inferred.
+func (r *rules) openInstance(class core.Symbol) *core.Type {
+	return core.NamedType(class, r.class(class).variables...)
 }
 
 // madeInstead returns what a metaclass's __call__ or a __new__ declares that it gives,
 // if that is no mere instance of the class (Data model, "Basic customization").
 func (r *rules) madeInstead(instance *core.Type, site tree.Node) *core.Type {
-	if !instance.Is(core.Named) || instance.Symbol.IsOutside() {
+	if instance.Symbol.IsOutside() {
 		return nil
 	}
 	order := r.class(instance.Symbol).order
@@ -184,8 +185,7 @@ func (r *rules) expectedCallable(lambda tree.Node) (expected *core.Type) {
 	}
 	routine := r.typeOf(site.First())
 	if routine.Is(core.Meta) && routine.Arg(0).Is(core.Named) {
-		class := routine.Arg(0).Symbol
-		routine = r.attributeType(r.attributeIn(core.NamedType(class, r.class(class).variables...), nameInit))
+		routine = r.attributeType(r.attributeIn(r.openInstance(routine.Arg(0).Symbol), nameInit))
 	}
 	if !routine.Is(routineForm) {
 		return nil
@@ -193,7 +193,7 @@ func (r *rules) expectedCallable(lambda tree.Node) (expected *core.Type) {
 	signature := r.overloads(routine.Symbol, site, isBound(routine))[0]
 	matchArguments(signature.Node(), site, isBound(routine), func(parameter, value tree.Node) {
 		if value == lambda {
-			expected = r.overEach(r.annotation(parameter.Child(role.Type)), func(t *core.Type) *core.Type { return t })
+			expected = r.withoutNone(r.annotation(parameter.Child(role.Type)))
 		}
 	})
 	if !expected.Is(core.Function) {
@@ -223,7 +223,7 @@ func (r *rules) result(s core.Symbol) *core.Type {
 
 // isAsyncIterator tells an asynchronous generator, whose call is not awaited, by its annotation.
 func isAsyncIterator(t *core.Type) bool {
-	return isIsOutside(t) && strings.HasPrefix(t.Symbol.Text(), "Async")
+	return isOfModel(t) && strings.HasPrefix(t.Symbol.Text(), "Async")
 }
 
 func (r *rules) inferredResult(s core.Symbol) *core.Type {

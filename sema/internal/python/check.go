@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -40,15 +41,9 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 	var finding core.Finding
 	switch {
 	case n.Kind() == tree.Call:
-		finding = repeatedName(n, role.Argument, role.Label, "the keyword argument")
-		if !finding.Exists() {
-			finding = r.checkPatch(n)
-		}
+		finding = cmp.Or(repeatedName(n, role.Argument, role.Label, "the keyword argument"), r.checkPatch(n))
 	case isFunction(n), n.Kind() == tree.Lambda:
-		finding = repeatedName(n, role.Param, role.Name, "the parameter")
-		if !finding.Exists() {
-			finding = r.checkOverride(n)
-		}
+		finding = cmp.Or(repeatedName(n, role.Param, role.Name, "the parameter"), r.checkOverride(n))
 	}
 	if finding.Exists() && !isExpected(finding.At, finding.Code) {
 		report(finding)
@@ -71,24 +66,17 @@ func repeatedName(holder tree.Node, item, naming role.Role, what string) core.Fi
 
 // checkOverride holds a method to what @override says of it (PEP 698).
 func (r *rules) checkOverride(function tree.Node) core.Finding {
-	if !hasDecorator(function, nameOverride) {
-		return core.Finding{}
-	}
 	method := r.SymbolOf(function)
-	if !isClassSymbol(method.Parent()) || isSpecialName(method.Text()) {
+	isMarked := r.standardDecorator(function, nameOverride).Exists()
+	if !isMarked || !isClassSymbol(method.Parent()) || isSpecialName(method.Text()) {
 		return core.Finding{}
 	}
-	for decorator := range function.All(role.Attribute) {
-		if decorator.LastName().Name() != nameOverride || !r.isPassive(decorator.First()) {
-			continue
-		}
-		members, _ := r.Overridden(method)
-		if len(members) == 0 && !slices.ContainsFunc(r.withSubtypes(method.Parent()), r.isOpenClass) {
-			return core.Findingf(core.OverridesNothing, function.Child(role.Name),
-				"%s is marked @override, but no base of %s has it", method.Text(), method.Parent().Text())
-		}
+	members, _ := r.Overridden(method)
+	if len(members) > 0 || slices.ContainsFunc(r.withSubtypes(method.Parent()), r.isOpenClass) {
+		return core.Finding{}
 	}
-	return core.Finding{}
+	return core.Findingf(core.OverridesNothing, function.Child(role.Name),
+		"%s is marked @override, but no base of %s has it", method.Text(), method.Parent().Text())
 }
 
 // isEvaluated reports whether a name is looked up when its line runs. A stub never runs, and annotations may not

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -45,9 +44,6 @@ func (r *rules) checkAttribute(name tree.Node, answer core.Answer) core.Finding 
 			return core.Finding{}
 		}
 	}
-	if !class.Exists() {
-		return core.Finding{}
-	}
 	return core.Findingf(core.UnknownMember, name, "%s has no attribute %s", class.Text(), name.Text()).Against(class)
 }
 
@@ -56,8 +52,8 @@ func isCalled(name tree.Node) bool { return name.Whole().Role() == role.Callee }
 
 // isMadeHere reports whether an expression is the call of a class, or a variable that has only that.
 func (r *rules) isMadeHere(n tree.Node) bool {
-	if binder := r.onlyBinder(n); binder.Parent().Op() == token.Assign && sharesScope(binder, n) {
-		n = binder.Next()
+	if sharesScope(r.onlyBinder(n), n) {
+		n = r.valueOf(n)
 	}
 	return n.Kind() == tree.Call && r.namesClass(n.First())
 }
@@ -132,7 +128,7 @@ func isInexact(class *core.Type) bool {
 }
 
 func (r *rules) hasOwnMetaclass(class core.Symbol) bool {
-	return !isIsOutside(r.metaclass(r.class(class).order))
+	return !isOfModel(r.metaclass(r.class(class).order))
 }
 
 var hooksAttributes = namesOf("__getattr__ __getattribute__ __new__")
@@ -176,12 +172,8 @@ var leavesClass = setOf("dataclass final total_ordering unique runtime_checkable
 
 // keepsClass reports whether a class's name stands for it as it is written.
 func (r *rules) keepsClass(class core.Symbol) bool {
-	for decorator := range class.Node().All(role.Attribute) {
-		if !leavesClass[decorator.LastName().Text()] || !r.isPassive(decorator.First()) {
-			return false
-		}
-	}
-	return true
+	mayChange := func(n tree.Node) bool { return !leavesClass[n.LastName().Text()] || !r.isPassive(n) }
+	return !decoratorWhere(class.Node(), mayChange).Exists()
 }
 
 // abstractMembers returns those that a class has left.

@@ -110,15 +110,11 @@ func (r *rules) mayMeanAnother(from *core.File, m *module) bool {
 	}
 	below, _ := cutRoot(m.key, folder)
 	top, _, _ := strings.Cut(below, "/")
-	return importsFrom(from, top) && (m.file == from ||
+	isTop := func(name tree.Node) bool { return name.Text() == top && name.Role() != role.Member }
+	return hasImportOf(from, isTop) && (m.file == from ||
 		slices.ContainsFunc(r.Mentioning(tree.Python, tree.NameOf(path.Base(folder))), func(file *core.File) bool {
 			return hasImportOf(file, func(name tree.Node) bool { return name.Text() == path.Base(folder) })
 		}))
-}
-
-// importsFrom reports whether one of a file's absolute imports starts with a name.
-func importsFrom(file *core.File, top string) bool {
-	return hasImportOf(file, func(name tree.Node) bool { return name.Text() == top && name.Role() != role.Member })
 }
 
 // hasImportOf reports whether a name in the path of one of a file's imported modules passes a test.

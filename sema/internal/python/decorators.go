@@ -70,7 +70,7 @@ func (r *rules) decoratorResult(decorator, argument *core.Type) *core.Type {
 	case decorator.Is(core.Function):
 		return decorator.Result()
 	case decorator.Is(core.Meta) && result.Is(core.Named) && !result.Symbol.IsOutside():
-		result = core.NamedType(result.Symbol, r.class(result.Symbol).variables...)
+		result = r.openInstance(result.Symbol)
 		signature = r.attributeIn(result, nameInit).symbol
 	case decorator.Is(routineForm):
 		signature = r.signatures(decorator.Symbol)[0]
@@ -90,23 +90,33 @@ func (r *rules) decoratorResult(decorator, argument *core.Type) *core.Type {
 
 // hasPropertyDecorator takes a decorator such as classproperty or hybrid_property to work as its name says.
 func hasPropertyDecorator(method core.Symbol) bool {
-	for decorator := range method.Node().All(role.Attribute) {
-		if strings.HasSuffix(strings.ToLower(decorator.LastName().Text()), "property") {
-			return true
-		}
-	}
-	return false
+	isProperty := func(n tree.Node) bool { return strings.HasSuffix(strings.ToLower(n.LastName().Text()), "property") }
+	return decoratorWhere(method.Node(), isProperty).Exists()
 }
 
 func isDecorator(n tree.Node) bool { return n.Parent().Kind() == tree.Attribute }
 
-func hasDecorator(definition tree.Node, name tree.Name) bool {
+// decoratorWhere returns the expression of a definition's first decorator that passes a test, or none.
+func decoratorWhere(definition tree.Node, test func(tree.Node) bool) tree.Node {
 	for decorator := range definition.All(role.Attribute) {
-		if decorator.LastName().Name() == name {
-			return true
+		if test(decorator.First()) {
+			return decorator.First()
 		}
 	}
-	return false
+	return tree.Node{}
+}
+
+func hasDecorator(definition tree.Node, name tree.Name) bool {
+	return decoratorWhere(definition, func(n tree.Node) bool { return n.LastName().Name() == name }).Exists()
+}
+
+func hasOnlyDecorators(s core.Symbol, names map[string]bool) bool {
+	return !decoratorWhere(s.Node(), func(n tree.Node) bool { return !names[n.LastName().Text()] }).Exists()
+}
+
+// standardDecorator returns a definition's decorator of a name if the standard library gives that, or none.
+func (r *rules) standardDecorator(definition tree.Node, name tree.Name) tree.Node {
+	return decoratorWhere(definition, func(n tree.Node) bool { return n.LastName().Name() == name && r.isPassive(n) })
 }
 
 // passiveDecorators change what a definition is, but hand it to nobody.
@@ -199,13 +209,10 @@ func (r *rules) registry(decorator tree.Node) core.Symbol {
 
 // outsideDecorator returns the name of an outside decorator that gets a definition, or "".
 func (r *rules) outsideDecorator(s core.Symbol) string {
-	for decorator := range s.Node().All(role.Attribute) {
-		name := decorator.LastName()
-		if name.Exists() && !passiveDecorators[name.Text()] && !r.isPassive(decorator.First()) && r.isOutsideCallee(name) {
-			return name.Text()
-		}
-	}
-	return ""
+	return decoratorWhere(s.Node(), func(n tree.Node) bool {
+		name := n.LastName()
+		return name.Exists() && !passiveDecorators[name.Text()] && !r.isPassive(n) && r.isOutsideCallee(name)
+	}).LastName().Text()
 }
 
 // reflectingDecorator returns the name of a class's decorator or metaclass whose file can reflect on a member, or "".

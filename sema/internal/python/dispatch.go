@@ -21,7 +21,7 @@ func (r *rules) attributeUse(name tree.Node) core.Answer {
 			return answer
 		}
 		answer.Direct = receiver.Is(superForm) || receiver.Is(core.Meta) && r.namesClass(written)
-		answer.Receiver = r.classOf(r.overEach(receiver, func(t *core.Type) *core.Type { return t }))
+		answer.Receiver = r.classOf(r.withoutNone(receiver))
 		if !isMangled(name.Text()) {
 			answer.Dispatched = r.dispatched(answer, receiver, name)
 		}

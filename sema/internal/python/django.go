@@ -2,7 +2,6 @@ package python
 
 import (
 	"cmp"
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ const djangoModels = "django/db/models"
 
 // isDjango reports whether a type is an instance of one of the model's classes of Django.
 func isDjango(t *core.Type, names ...string) bool {
-	return isIsOutside(t) && strings.HasPrefix(t.Symbol.File.Path, "django/") && slices.Contains(names, t.Symbol.Text())
+	return isOfModel(t) && strings.HasPrefix(t.Symbol.File.Path, "django/") && slices.Contains(names, t.Symbol.Text())
 }
 
 func (r *rules) asDjango(t *core.Type, class string) *core.Type {
@@ -109,10 +108,7 @@ var relations = []string{"ForeignKey", "OneToOneField", "ManyToManyField"}
 
 // relatedByName returns the model that a relation names by a string: "self", "Book" or "shop.Book".
 func (r *rules) relatedByName(call tree.Node) *core.Type {
-	text, isString := stringValue(cmp.Or(option(call, "to"), call.Child(role.Argument)))
-	if !isString {
-		return nil
-	}
+	text, _ := stringValue(cmp.Or(option(call, "to"), call.Child(role.Argument)))
 	if text == "self" {
 		return core.NamedType(r.SymbolOf(call.Ancestor(tree.Class)))
 	}
@@ -243,26 +239,7 @@ func isCombination(n tree.Node) bool {
 	return n.Kind() == tree.Paren || slices.Contains([]token.Kind{token.Pipe, token.Amp, token.Tilde}, n.Op())
 }
 
-// lookedUp yields the fields along a lookup such as "author__name__in", each with its offset.
-func (r *rules) lookedUp(model *core.Type, lookup string) iter.Seq2[int, core.Symbol] {
-	return func(yield func(int, core.Symbol) bool) {
-		offset := 0
-		for part := range strings.SplitSeq(lookup, "__") {
-			if !r.classOf(model).Exists() {
-				return
-			}
-			field := r.attributeIn(model, tree.NameOf(part))
-			if isOwnField(field.symbol) && !yield(offset, field.symbol) {
-				return
-			}
-			offset += len(part) + len("__")
-			model = cmp.Or(r.attributeType(field), r.reverseRelation(model, part+"_set"), r.reverseRelation(model, part))
-			model = cmp.Or(r.asDjango(model, "QuerySet").Arg(0), model)
-		}
-	}
-}
-
-// fieldLookups reports the fields that a compound keyword or a string names in a query.
+// fieldLookups reports the fields that a compound keyword or a string names in a query: "author__name__in".
 func (f wayFinder) fieldLookups(n tree.Node) {
 	text, argument, methods := n.Text(), n.Parent(), takesLookups
 	way := core.Way{At: n, Use: core.Read}
@@ -278,8 +255,18 @@ func (f wayFinder) fieldLookups(n tree.Node) {
 		return
 	}
 	start := n.Span().Start + uint32(strings.Index(n.Text(), text))
-	for offset, field := range f.lookedUp(f.queriedModel(argument, methods), text) {
-		way.Span = spanOf(start+uint32(offset), field.Text())
-		f.reach(way, field)
+	model := f.queriedModel(argument, methods)
+	for part := range strings.SplitSeq(text, "__") {
+		if !f.classOf(model).Exists() {
+			return
+		}
+		field := f.attributeIn(model, tree.NameOf(part))
+		if isOwnField(field.symbol) {
+			way.Span = spanOf(start, part)
+			f.reach(way, field.symbol)
+		}
+		start += uint32(len(part + "__"))
+		model = cmp.Or(f.attributeType(field), f.reverseRelation(model, part+"_set"), f.reverseRelation(model, part))
+		model = cmp.Or(f.asDjango(model, "QuerySet").Arg(0), model)
 	}
 }

@@ -30,7 +30,11 @@ func (f wayFinder) handOver(n tree.Node) {
 	if !f.mayLeave(containerOf(n)) {
 		return
 	}
-	for _, object := range f.handedBy(n) {
+	objects := f.classesIn(f.typeOf(n))
+	if f.typeOf(n).Is(moduleForm) {
+		objects = append(objects, f.typeOf(n))
+	}
+	for _, object := range objects {
 		if class := f.classOf(object); class.Exists() && f.hasUnseenBase(class) {
 			continue
 		}
@@ -75,15 +79,6 @@ func viaMembersOf(object *core.Type, way via.Kind) via.Kind {
 // isResult reports whether an expression is returned or yielded.
 func isResult(n tree.Node) bool {
 	return n.Parent().Kind() == tree.Return || n.Parent().Kind() == tree.Expression
-}
-
-// handedBy returns the workspace's objects, classes and modules that the value of an expression is or holds.
-func (r *rules) handedBy(n tree.Node) []*core.Type {
-	t := r.typeOf(n)
-	if t.Is(moduleForm) {
-		return []*core.Type{t}
-	}
-	return r.classesIn(t)
 }
 
 // classesIn returns the workspace's classes and instances that a type is, or has as elements.

@@ -18,7 +18,7 @@ func (r *rules) typeOf(n tree.Node) *core.Type {
 		case tree.Ident:
 			return r.nameType(n)
 		case tree.Member:
-			t, _ := r.narrowed(r.storedOrMemberType(n), n, tree.Node{}, nil)
+			t, _ := r.narrowed(r.storedOrMemberType(n), n, 0, nil)
 			return t
 		case tree.Call:
 			return r.callType(n)
@@ -97,7 +97,7 @@ func (r *rules) sentType(yield tree.Node) *core.Type {
 	if pytree.IsYieldFrom(yield) {
 		generator, position = r.typeOf(yield.First()), 2
 	}
-	if !isIsOutside(generator) || !strings.HasSuffix(generator.Symbol.Text(), "Generator") {
+	if !isOfModel(generator) || !strings.HasSuffix(generator.Symbol.Text(), "Generator") {
 		return nil
 	}
 	return generator.Arg(position)
@@ -149,8 +149,7 @@ func (r *rules) storedOrMemberType(n tree.Node) *core.Type {
 	if t != nil && !t.Is(core.Union) {
 		return t
 	}
-	stores := r.table(n).stores[name.Name()]
-	for _, store := range slices.Backward(stores[:min(len(stores), maxBinders)]) {
+	for _, store := range slices.Backward(firstFew(r.table(n).stores[name.Name()])) {
 		if sameReference(store.Parent(), n) && isBoundBefore(store, n) && scopeOf(store) == scopeOf(n) {
 			if extent(store).Holds(n) && store.Parent().Parent().Op() == token.Assign {
 				return r.narrowOnAssignment(t, r.assignedType(store.Parent()))
@@ -259,7 +258,7 @@ func (r *rules) unaryType(n tree.Node) *core.Type {
 		return r.awaited(r.typeOf(n.First()))
 	}
 	return r.overEach(r.typeOf(n.First()), func(t *core.Type) *core.Type {
-		if isIsOutside(t) {
+		if isOfModel(t) {
 			return t
 		}
 		return r.callMethod(t, unaryMethods[n.Op()])

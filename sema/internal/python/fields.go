@@ -61,7 +61,7 @@ func (r *rules) assignmentsTo(s core.Symbol) (targets []tree.Node) {
 		}
 	}
 	targets = append(targets, core.Keep(r.table(class).in(class, s.Name()), isVariable)...)
-	return targets[:min(len(targets), maxBinders)]
+	return firstFew(targets)
 }
 
 func isReceiverParameter(n tree.Node) bool {

@@ -35,7 +35,7 @@ func (r *rules) fixtureType(parameter tree.Node) *core.Type {
 		r.Assume(core.Inferred)
 	}
 	value := r.result(fixture)
-	if isIsOutside(value) && isYielding[value.Symbol.Text()] {
+	if isOfModel(value) && isYielding[value.Symbol.Text()] {
 		return value.Arg(0)
 	}
 	return value

@@ -13,6 +13,8 @@ import (
 // maxBinders bounds how many assignments of one name are weighed for one use.
 const maxBinders = 64
 
+func firstFew(binders []tree.Node) []tree.Node { return binders[:min(len(binders), maxBinders)] }
+
 // takesEffect returns the Index from which a binder holds: "x = f(x)" reads the old x.
 func takesEffect(binder tree.Node) int {
 	switch statement := statementOf(binder); statement.Kind() {
@@ -93,10 +95,7 @@ func (r *rules) reaching(scope tree.Node, binders []tree.Node, use tree.Node) []
 	if len(binders) == 1 && (!use.Exists() || scope.Kind() != tree.Root) {
 		return binders
 	}
-	before := len(binders)
-	if use.Exists() {
-		before = sort.Search(before, func(i int) bool { return binders[i].Index() >= use.Index() })
-	}
+	before := sort.Search(len(binders), func(i int) bool { return use.Exists() && binders[i].Index() >= use.Index() })
 	var reached []tree.Node
 	var surely tree.Node
 	for _, binder := range slices.Backward(binders[max(0, before-maxBinders):before]) {
@@ -119,14 +118,14 @@ func (r *rules) reaching(scope tree.Node, binders []tree.Node, use tree.Node) []
 	}
 	// A function that rebinds the name may be called at any time.
 	if !use.Exists() && len(r.table(scope).redirects) > 0 {
-		for _, binder := range binders[:min(len(binders), maxBinders)] {
+		for _, binder := range firstFew(binders) {
 			if binder.Kind() == tree.Ident && boundScope(binder) != scope && !slices.Contains(reached, binder) {
 				reached = append(reached, binder)
 			}
 		}
 	}
 	if len(reached) == 0 && (scope.Kind() != tree.Root || !use.Exists()) {
-		return binders[:min(len(binders), maxBinders)]
+		return firstFew(binders)
 	}
 	return reached
 }
@@ -160,9 +159,6 @@ func alwaysBinds(statement tree.Node, binders []tree.Node) bool {
 
 func surelyBinds(block tree.Node, binders []tree.Node) bool {
 	inside := core.Keep(binders, block.Holds)
-	if len(inside) == 0 {
-		return false
-	}
 	if slices.ContainsFunc(inside, func(binder tree.Node) bool { return extent(binder) == block }) {
 		return true
 	}
@@ -197,7 +193,7 @@ func (r *rules) canFlow(binder, scope, use tree.Node) bool {
 			return commonLoop(binder, use, scope).Exists()
 		case block.Kind() != tree.Block:
 		case branches.Kind() == tree.If && isNeverTaken(block),
-			branches.Kind() == tree.If && !use.Exists() && !scope.File().Detailed && runsAsScriptOnly(block):
+			!use.Exists() && !scope.File().Detailed && isMainGuard(branches) && block == branches.First().Next():
 			return false
 		case branches.Kind() == tree.If && branches.Holds(use):
 			return commonLoop(binder, use, scope).Exists()
@@ -229,13 +225,6 @@ func isNeverTaken(branch tree.Node) bool {
 		}
 	}
 	return holds != core.Maybe && (holds == core.Yes) != (branch == condition.Next())
-}
-
-// runsAsScriptOnly reports whether a branch stands under `if __name__ == "__main__":`, which no importer runs.
-func runsAsScriptOnly(branch tree.Node) bool {
-	condition := branch.Parent().First()
-	text, _ := stringValue(condition.Last())
-	return branch == condition.Next() && condition.Op() == token.Equal && text == "__main__"
 }
 
 func leavesRoutine(block tree.Node) bool {

@@ -14,19 +14,12 @@ type substitution []variableValue
 
 type variableValue struct{ variable, value *core.Type }
 
-func bindVariables(variables, values []*core.Type) (s substitution) {
+// bindVariables gives variables the arguments of a type.
+func bindVariables(variables []*core.Type, to *core.Type) (s substitution) {
 	for i, variable := range variables {
-		var value *core.Type
-		if i < len(values) {
-			value = values[i]
-		}
-		s = s.with(variable, value)
+		s = append(s, variableValue{variable, to.Arg(i)})
 	}
 	return s
-}
-
-func (s substitution) with(variable, value *core.Type) substitution {
-	return append(s, variableValue{variable, value})
 }
 
 func (s substitution) find(variable *core.Type) (value *core.Type, bound bool) {
@@ -67,13 +60,12 @@ func (r *rules) infer(s substitution, pattern, actual *core.Type) substitution {
 		return s
 	case pattern.Is(core.Parameter):
 		if _, bound := s.find(pattern); !bound {
-			s = s.with(pattern, actual)
+			s = append(s, variableValue{pattern, actual})
 		}
 		return s
 	case pattern.Is(core.Union):
-		present := r.overEach(actual, func(t *core.Type) *core.Type { return t })
 		for _, alternative := range pattern.Args {
-			s = r.infer(s, alternative, present)
+			s = r.infer(s, alternative, r.withoutNone(actual))
 		}
 		return s
 	case pattern.Is(core.Function):
@@ -135,12 +127,10 @@ func (r *rules) specialised(generic *core.Type, subscript tree.Node) *core.Type 
 	}
 	switch class := generic.Arg(0); {
 	case class.IsGeneric():
-		return bindVariables(freeVariables(nil, class), args).apply(class)
-	case !class.Is(core.Named):
-		return class
-	case isIsOutside(class) && class.Symbol.Name() == nameType:
+		return bindVariables(freeVariables(nil, class), core.TypeOf(core.Tuple, args...)).apply(class)
+	case isOfModel(class) && class.Symbol.Name() == nameType:
 		return core.TypeOf(core.Meta, args[0])
-	case isIsOutside(class) && class.Symbol.Name() == nameTuple && subscript.Last().Op() != token.Ellipsis:
+	case isOfModel(class) && class.Symbol.Name() == nameTuple && subscript.Last().Op() != token.Ellipsis:
 		return core.TypeOf(core.Tuple, args...)
 	default:
 		return core.NamedType(class.Symbol, args...)
@@ -196,8 +186,8 @@ func (r *rules) substitutionOf(found memberBinding) substitution {
 	if self.Is(core.Meta) {
 		self = self.Arg(0)
 	}
-	return bindVariables(r.class(found.owner.Symbol).variables, found.owner.Args).
-		with(core.ParameterType(found.owner.Symbol, selfIndex), self)
+	s := bindVariables(r.class(found.owner.Symbol).variables, found.owner)
+	return append(s, variableValue{core.ParameterType(found.owner.Symbol, selfIndex), self})
 }
 
 // instantiated gives the type variables in t, a part of signature, the values that a call implies.
@@ -213,10 +203,9 @@ func (r *rules) instantiated(t, routine *core.Type, signature core.Symbol, site 
 	if bound {
 		self := r.annotation(signature.Node().Child(role.Param).Child(role.Type))
 		if self.Is(core.Meta) && !receiver.Is(core.Meta) {
-			s = r.infer(s, self.Arg(0), receiver)
-		} else {
-			s = r.infer(s, self, receiver)
+			self = self.Arg(0)
 		}
+		s = r.infer(s, self, receiver)
 	}
 	return r.inferFromArguments(s, signature, site, bound).apply(t)
 }

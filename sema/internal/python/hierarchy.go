@@ -40,11 +40,7 @@ func (r *rules) class(s core.Symbol) *class {
 		if twin := r.twin(s); isClassSymbol(twin) {
 			bases, orders = append(bases, core.NamedType(twin)), append(orders, r.class(twin).order)
 		}
-		if len(bases) == 1 {
-			c.order = append([]*core.Type{core.NamedType(s, c.variables...)}, orders[0]...)
-			return c
-		}
-		if object := r.builtin("object"); s != object.Symbol {
+		if object := r.builtin("object"); len(bases) != 1 && s != object.Symbol {
 			orders = append(orders, append(bases, object))
 		}
 		c.order = append([]*core.Type{core.NamedType(s, c.variables...)}, linearize(orders)...)
@@ -75,7 +71,7 @@ func (r *rules) resolutionOrder(instance *core.Type) []*core.Type {
 	if len(c.variables) == 0 {
 		return c.order
 	}
-	s := bindVariables(c.variables, instance.Args)
+	s := bindVariables(c.variables, instance)
 	order := make([]*core.Type, len(c.order))
 	for i, ancestor := range c.order {
 		order[i] = s.apply(ancestor)
@@ -91,8 +87,8 @@ func linearize(orders [][]*core.Type) (merged []*core.Type) {
 	}
 	for {
 		orders = slices.DeleteFunc(orders, func(order []*core.Type) bool { return len(order) == 0 })
-		if len(orders) == 0 {
-			return merged
+		if len(orders) <= 1 {
+			return append(merged, slices.Concat(orders...)...)
 		}
 		free := slices.IndexFunc(orders, func(order []*core.Type) bool {
 			return !slices.ContainsFunc(orders, func(other []*core.Type) bool {

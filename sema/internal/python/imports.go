@@ -139,18 +139,14 @@ func boundName(item tree.Node) tree.Node {
 	if alias := item.Child(role.Alias); alias.Exists() {
 		return alias
 	}
-	name := item.First()
-	for name.Kind() == tree.Member {
-		name = name.First()
-	}
-	return name
+	return rootOf(item.First())
 }
 
 // attribute finds a name in a module: what the module binds, or else its submodule.
 func (r *rules) attribute(from *core.File, m *module, name tree.Node) []binding {
 	bindings := r.global(m, name.Name())
 	isFound := func(bound binding) bool { return bound.binder.Exists() || bound.module != nil }
-	if m.isIsOutside() && !slices.ContainsFunc(bindings, isFound) {
+	if m.isInModel() && !slices.ContainsFunc(bindings, isFound) {
 		if twin := r.libraryModule(dottedName(m.key)); twin != nil {
 			bindings = r.global(twin, name.Name())
 		}
@@ -296,7 +292,7 @@ func (r *rules) moduleCandidates(m *module) (candidates []core.Candidate) {
 	if m.file != nil {
 		candidates = r.boundCandidates(m.file.Outline.Root())
 	}
-	if m.isIsOutside() && m != r.builtins {
+	if m.isInModel() && m != r.builtins {
 		candidates = append(candidates, r.moduleCandidates(r.libraryModule(dottedName(m.key)))...)
 	}
 	for _, sub := range r.all {

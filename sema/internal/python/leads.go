@@ -78,12 +78,3 @@ const plainDecorators = `staticmethod classmethod abstractmethod overload final 
 	asynccontextmanager`
 
 var leavesFunction = setOf(plainDecorators)
-
-func hasOnlyDecorators(s core.Symbol, names map[string]bool) bool {
-	for decorator := range s.Node().All(role.Attribute) {
-		if !names[decorator.LastName().Text()] {
-			return false
-		}
-	}
-	return true
-}

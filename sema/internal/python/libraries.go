@@ -27,7 +27,7 @@ func dottedName(key string) string {
 
 func (m *module) isInLibrary() bool { return strings.HasPrefix(m.key, libraryRoot) }
 
-func (m *module) isIsOutside() bool { return strings.HasPrefix(m.key, modelRoot) }
+func (m *module) isInModel() bool { return strings.HasPrefix(m.key, modelRoot) }
 
 // libraryModule returns the installed module of a dotted name, or nil.
 func (r *rules) libraryModule(dotted string) *module {

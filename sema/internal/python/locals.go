@@ -27,15 +27,15 @@ func (r *rules) nameType(use tree.Node) *core.Type {
 			steps = append(steps, binder)
 			continue
 		}
-		if binder.File() != use.File() {
-			binder = tree.Node{}
+		since := 0
+		if binder.File() == use.File() {
+			since = takesEffect(binder)
 		}
-		rebinders := seen.binders[:min(len(seen.binders), maxBinders)]
 		t := r.typeOfBinding(bound, use)
 		if t == outsideName && plainModules[libraryOf(seen.binders)] {
 			t = plainValue
 		}
-		if t, arrives := r.narrowed(t, use, binder, rebinders); arrives {
+		if t, arrives := r.narrowed(t, use, since, firstFew(seen.binders)); arrives {
 			types = append(types, t)
 		}
 	}
@@ -43,7 +43,7 @@ func (r *rules) nameType(use tree.Node) *core.Type {
 		return unionOf(types...)
 	}
 	loop := commonLoop(steps[0], use, seen.scope)
-	t, _ := r.narrowedSince(r.afterLoopSteps(unionOf(types...), steps), use, loop.Index(), nil)
+	t, _ := r.narrowed(r.afterLoopSteps(unionOf(types...), steps), use, loop.Index(), nil)
 	return t
 }
 
@@ -194,8 +194,7 @@ func (r *rules) declaredType(binder tree.Node) *core.Type {
 
 // annotationOf returns the annotation that a variable has at this or an earlier binder in its scope.
 func (r *rules) annotationOf(binder tree.Node) (annotation tree.Node) {
-	all := r.lookUp(binder).binders
-	for _, other := range all[:min(len(all), maxBinders)] {
+	for _, other := range firstFew(r.lookUp(binder).binders) {
 		if other.Index() > binder.Index() {
 			break
 		}
@@ -278,7 +277,9 @@ func (r *rules) unpacked(whole *core.Type, target tree.Node) *core.Type {
 // itemAt returns an item of a tuple or named tuple. A negative position counts from the end.
 func (r *rules) itemAt(t *core.Type, position int) (_ *core.Type, ok bool) {
 	var items []*core.Type
-	t = r.upperBoundOfVariable(t)
+	if t.Is(core.Parameter) {
+		t = r.upperBound(t)
+	}
 	if t.Is(core.Tuple) {
 		items = t.Args
 	} else if t.Is(core.Named) && t.Symbol.Node().Child(role.Base).LastName().Text() == "NamedTuple" {
@@ -295,13 +296,6 @@ func (r *rules) itemAt(t *core.Type, position int) (_ *core.Type, ok bool) {
 		return nil, false
 	}
 	return items[position], true
-}
-
-func (r *rules) upperBoundOfVariable(t *core.Type) *core.Type {
-	if t.Is(core.Parameter) {
-		return r.upperBound(t)
-	}
-	return t
 }
 
 // parameterType gives a method's first parameter its class.
@@ -339,7 +333,7 @@ func (r *rules) unannotatedType(parameter tree.Node) *core.Type {
 			}
 		}
 	}
-	if value := r.typeOf(parameter.Child(role.Value)); value.Is(core.Meta) || value.Is(core.Named) && !isIsOutside(value) {
+	if value := r.typeOf(parameter.Child(role.Value)); value.Is(core.Meta) || value.Is(core.Named) && !isOfModel(value) {
 		return unionOf(value, nil)
 	}
 	if r.isPatchedIn(parameter) {

@@ -51,7 +51,7 @@ func (r *rules) searchAfter(ancestor, class core.Symbol, name tree.Name) memberB
 // callsSetter reports whether a "self.x = ..." makes no attribute, because x is a property of a base.
 func (r *rules) callsSetter(field core.Symbol, bases []*core.Type) bool {
 	return pytree.IsLiftedAttribute(field.Node()) && slices.ContainsFunc(bases, func(base *core.Type) bool {
-		return base.Is(core.Named) && r.lastEntity(base.Symbol.Declared(field.Name())).Kind() == tree.Property
+		return r.declaredBy(base, field.Name()).Kind() == tree.Property
 	})
 }
 
@@ -78,7 +78,7 @@ func (r *rules) attributeIn(receiver *core.Type, name tree.Name) (found memberBi
 		found = r.classAttribute(r.upperBound(receiver.Arg(0)), name)
 	case instance.Is(core.Named):
 		found = r.search(r.resolutionOrder(instance), name)
-		mayBeAny := isIsOutside(instance) && instance.Symbol.Name() == nameObject || instance.Index == openIndex
+		mayBeAny := isOfModel(instance) && instance.Symbol.Name() == nameObject || instance.Index == openIndex
 		if mayBeAny && !found.symbol.Exists() {
 			found.doubt = core.UnknownReceiver
 		}

@@ -45,8 +45,6 @@ func (r *rules) startsPatch(call tree.Node) bool {
 func (r *rules) makesMock(call tree.Node) bool {
 	targets := 1
 	switch name := call.LastName(); {
-	case call.Kind() != tree.Call:
-		return false
 	case name.Text() == "object" && name.Parent().First().LastName().Text() == "patch":
 		targets = 2
 	case name.Text() != "patch":

@@ -131,7 +131,7 @@ func (r *rules) subModule(file *core.File, parent *module, name string) *module 
 
 // writtenSubModule also looks in the other portions of a namespace package, which may lie under several roots.
 func (r *rules) writtenSubModule(file *core.File, parent *module, name string) *module {
-	if parent.isInLibrary() || parent.isIsOutside() {
+	if parent.isInLibrary() || parent.isInModel() {
 		return r.outsideModule(dottedName(parent.key) + "." + name)
 	}
 	if r.mountedNames[name] && parent.file != nil {

@@ -94,10 +94,9 @@ func (r *rules) bindingsOf(use tree.Node, seen lookup) []binding {
 // variable answers for a name that has no receiver.
 func (r *rules) variable(use tree.Node) core.Answer {
 	seen := r.lookUp(use)
-	if seen.scope.Kind() != tree.Root && !isClass(seen.scope) {
-		if len(seen.binders) > 0 && onlyVariables(seen.binders) {
-			return core.Answer{Local: seen.binders[0]}
-		}
+	isLocal := seen.scope.Kind() != tree.Root && !isClass(seen.scope) && len(seen.binders) > 0
+	if isLocal && !slices.ContainsFunc(firstFew(seen.binders), func(b tree.Node) bool { return !isVariable(b) }) {
+		return core.Answer{Local: seen.binders[0]}
 	}
 	if use.Is(tree.Written) {
 		return r.answer([]binding{{binder: use}})
@@ -107,11 +106,6 @@ func (r *rules) variable(use tree.Node) core.Answer {
 
 func isVariable(binder tree.Node) bool {
 	return binder.Kind() == tree.Ident || binder.Kind() == tree.Param || binder.Kind() == tree.TypeParam
-}
-
-func onlyVariables(binders []tree.Node) bool {
-	// Only the first few are read, so that a variable with thousands of assignments stays cheap.
-	return !slices.ContainsFunc(binders[:min(len(binders), maxBinders)], func(b tree.Node) bool { return !isVariable(b) })
 }
 
 // symbolAt returns the symbol that a binding binds, or none for a local. Every assignment to a name

@@ -42,20 +42,9 @@ func isLogical(n tree.Node) bool {
 	return isOperation && (n.Name() == nameNot || n.Name() == nameAnd || n.Name() == nameOr)
 }
 
-// narrowed applies to the type of a use the class tests that it has passed or failed since the binder ran.
-// It reports false if the binder's value cannot arrive there.
-func (r *rules) narrowed(t *core.Type, use, binder tree.Node, rebinders []tree.Node) (_ *core.Type, arrives bool) {
-	since := 0
-	if binder.Exists() {
-		since = takesEffect(binder)
-	}
-	return r.narrowedSince(t, use, since, rebinders)
-}
-
-// narrowedSince weighs the tests from an Index on.
-func (r *rules) narrowedSince(
-	t *core.Type, use tree.Node, since int, rebinders []tree.Node,
-) (_ *core.Type, arrives bool) {
+// narrowed applies to the type of a use the class tests that it has passed or failed from an Index on.
+// It reports false if no such value can arrive there.
+func (r *rules) narrowed(t *core.Type, use tree.Node, since int, rebinders []tree.Node) (_ *core.Type, arrives bool) {
 	tests := r.table(use).tests[use.LastName().Name()]
 	// A test may stand after the use that it governs: "x.a if isinstance(x, A) else b".
 	const after = 2
@@ -220,11 +209,8 @@ func (r *rules) guardedClasses(guard *core.Type) (_ []*core.Type, exact bool) {
 	if written.Kind() == tree.Paren {
 		written = written.First()
 	}
-	if written.Kind() != tree.Index {
-		return nil, false
-	}
-	exact = r.isSpecial(written.First(), nameTypeIs)
-	if !exact && !r.isSpecial(written.First(), nameTypeGuard) {
+	exact = r.isSpecial(genericPart(written), nameTypeIs)
+	if !exact && !r.isSpecial(genericPart(written), nameTypeGuard) {
 		return nil, false
 	}
 	return r.alternatives(substitution(nil).apply(r.annotation(written.Last()))), exact

@@ -96,16 +96,7 @@ func (m misfit) describe(slots []slot, call tree.Node, passed int) string {
 
 // isDataClass reports whether the standard library writes the constructor of a class.
 func (r *rules) isDataClass(class core.Symbol) bool {
-	return r.dataClassDecorator(class).Exists()
-}
-
-func (r *rules) dataClassDecorator(class core.Symbol) tree.Node {
-	for decorator := range class.Node().All(role.Attribute) {
-		if decorator.LastName().Name() == nameDataclass && r.isPassive(decorator.First()) {
-			return decorator.First()
-		}
-	}
-	return tree.Node{}
+	return r.standardDecorator(class.Node(), nameDataclass).Exists()
 }
 
 // fieldSlots returns the parameters that dataclass or NamedTuple makes of the fields of a class and its bases
@@ -113,7 +104,7 @@ func (r *rules) dataClassDecorator(class core.Symbol) tree.Node {
 func (r *rules) fieldSlots(class core.Symbol) (slots []slot, isSure bool) {
 	for _, ancestor := range slices.Backward(r.class(class).order) {
 		owner := ancestor.Symbol
-		decorator := r.dataClassDecorator(owner)
+		decorator := r.standardDecorator(owner.Node(), nameDataclass)
 		if !decorator.Exists() && owner != class {
 			continue
 		}

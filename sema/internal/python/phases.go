@@ -54,13 +54,13 @@ func isOnlyTested(name tree.Node) bool {
 	if holder.Kind() == tree.Tuple {
 		holder = holder.Parent()
 	}
-	callee := holder.First().Text()
-	return holder.Kind() == tree.Call && (callee == "isinstance" || callee == "issubclass")
+	return holder.Kind() == tree.Call && isClassTest(holder)
 }
 
-// isMainGuard reports whether a statement is a module's "if __name__ == '__main__'".
+// isMainGuard reports whether a statement is "if __name__ == '__main__'", which no importer enters.
 func isMainGuard(statement tree.Node) bool {
 	test := statement.Child(role.Condition)
+	text, _ := stringValue(test.Last())
 	isComparison := statement.Kind() == tree.If && test.Op() == token.Equal
-	return isComparison && statement.Parent().Kind() == tree.Root && test.First().Text() == "__name__"
+	return isComparison && test.First().Text() == "__name__" && text == "__main__"
 }

@@ -210,11 +210,6 @@ func (f wayFinder) computedPath(call tree.Node) {
 	}
 }
 
-func sourceOf(n tree.Node) string {
-	text := n.File().Text
-	return text[min(int(n.Span().Start), len(text)):min(int(n.Span().End), len(text))]
-}
-
 // reflected returns the members that a lookup or a namespace may give, of those whose names start and end so.
 func (f wayFinder) reflected(access tree.Node, prefix, suffix string) (targets []core.Symbol) {
 	taker := access.LastName().Text()

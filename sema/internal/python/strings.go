@@ -33,6 +33,11 @@ func (f wayFinder) namesInString(literal tree.Node) {
 	}
 }
 
+func sourceOf(n tree.Node) string {
+	text := n.File().Text
+	return text[min(int(n.Span().Start), len(text)):min(int(n.Span().End), len(text))]
+}
+
 func spanOf(start uint32, text string) tree.Span {
 	return tree.Span{Start: start, End: start + uint32(len(text))}
 }
@@ -115,7 +120,7 @@ func (r *rules) looselyNamed(literal tree.Node, name tree.Name) []core.Symbol {
 // as in LocalProxy(context_variable, "session").
 func (r *rules) namedBeside(literal tree.Node, name tree.Name) (members []core.Symbol) {
 	for argument := range literal.Parent().All(role.Argument) {
-		if holder := r.typeOf(argument); isIsOutside(holder) && r.classOf(holder.Arg(0)).Exists() {
+		if holder := r.typeOf(argument); isOfModel(holder) && r.classOf(holder.Arg(0)).Exists() {
 			found, _ := r.attributes(holder.Arg(0), name)
 			members = append(members, found...)
 		}

@@ -56,7 +56,7 @@ func Import(resolver *core.Resolver, from *core.File, dotted string) *core.File 
 func (r *rules) importDotted(from *core.File, dotted string) *module {
 	names := strings.Split(dotted, ".")
 	found := r.moduleIn(r.importRoots(from), names[0])
-	for i := 1; i < len(names) && found != nil && !found.isIsOutside(); i++ {
+	for i := 1; i < len(names) && found != nil && !found.isInModel(); i++ {
 		found = r.subModule(from, found, names[i])
 	}
 	if found == nil || found.file == nil || found.file.Outside || dotted == "" {

@@ -101,6 +101,10 @@ func (r *rules) overEach(t *core.Type, operation func(*core.Type) *core.Type) *c
 	return unionOf(results...)
 }
 
+func (r *rules) withoutNone(t *core.Type) *core.Type {
+	return r.overEach(t, func(alternative *core.Type) *core.Type { return alternative })
+}
+
 // upperBound returns the class of a value of type t, where t is a type variable or a tuple.
 func (r *rules) upperBound(t *core.Type) *core.Type {
 	switch {
@@ -231,8 +235,8 @@ func (r *rules) holdsType(quoted tree.Node) bool {
 	return true
 }
 
-// isIsOutside reports whether a type is an instance of a class of the library model.
-func isIsOutside(t *core.Type) bool { return t.Is(core.Named) && t.Symbol.IsBuiltIn() }
+// isOfModel reports whether a type is an instance of a class of the library model.
+func isOfModel(t *core.Type) bool { return t.Is(core.Named) && t.Symbol.IsBuiltIn() }
 
 // isOwn reports whether a symbol is one of the workspace.
 func isOwn(s core.Symbol) bool { return s.Exists() && !s.IsOutside() }
