@@ -31,7 +31,7 @@ func (r *rules) callType(call tree.Node) *core.Type {
 			return r.classOfValue(r.typeOf(first))
 		}
 	}
-	if callee.Is(routineForm) && callee.Symbol.Name() == nameGetMethod {
+	if callee.Is(routineForm) && callee.Symbol.Text() == "get" {
 		if item := r.typedDictItem(callee.Arg(0), first); item != nil {
 			return item
 		}
@@ -166,12 +166,10 @@ func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
 }
 
 // isBound reports whether a call passes the receiver as the first argument.
-func isBound(routine *core.Type) bool {
-	receiver := routine.Arg(0)
-	if receiver == nil || routine.Symbol.Has(mod.Static) {
-		return false
-	}
-	return !receiver.Is(core.Meta) || takesClass(routine.Symbol.Node())
+func isBound(routine *core.Type) bool { return binds(routine.Arg(0), routine.Symbol) }
+
+func binds(receiver *core.Type, method core.Symbol) bool {
+	return receiver != nil && !method.Has(mod.Static) && (!receiver.Is(core.Meta) || takesClass(method.Node()))
 }
 
 // expectedCallable returns the Callable that is declared for the parameter to which a lambda is passed.
@@ -234,7 +232,7 @@ func (r *rules) inferredResult(s core.Symbol) *core.Type {
 			returned = append(returned, r.typeOf(n.First()))
 		case pytree.IsYieldFrom(n):
 			yielded = append(yielded, r.element(r.typeOf(n.First()), false))
-		case n.Kind() == tree.Expression && n.Name() == nameYield:
+		case n.Kind() == tree.Expression && n.Text() == "yield":
 			yielded = append(yielded, r.typeOf(n.First()))
 		}
 		return !n.Kind().IsDeclaration() && n.Kind() != tree.Lambda

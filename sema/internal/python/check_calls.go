@@ -47,24 +47,35 @@ func (r *rules) checkCall(name tree.Node, answer core.Answer) core.Finding {
 }
 
 func (r *rules) checkRoutineCall(name tree.Node, callee *core.Type, arguments core.Arguments) core.Finding {
-	function := callee.Symbol
-	finding := r.checkArguments(name, function, arguments, isBound(callee))
+	function, through, receiver := callee.Symbol, callee.Arg(0), name.Whole().Child(role.Receiver)
+	isSuper := r.typeOf(receiver).Is(superForm)
+	// What super() gives for a class binds no method to an instance.
+	if object := receiver.Child(role.Argument).Next(); isSuper &&
+		(r.typeOf(object).Is(core.Meta) || !object.Exists() && takesClass(scopeOf(name))) {
+		through = core.TypeOf(core.Meta, through)
+	}
+	finding := r.checkArguments(name, function, arguments, binds(through, function))
 	class := r.writtenClass(callee.Arg(0))
 	if !finding.Exists() || !class.Exists() {
 		return finding
 	}
-	isSuper := r.typeOf(name.Whole().Child(role.Receiver)).Is(superForm)
 	for _, subtype := range r.withSubtypes(class) {
 		found := r.search(r.class(subtype).order, function.Name())
 		if isSuper {
 			found = r.searchAfter(class, subtype, function.Name())
 		}
-		isBound := isBound(core.NewType(core.Type{Form: routineForm, Symbol: found.symbol, Args: callee.Args}))
-		if found.doubt != core.NoDoubt || !r.checkArguments(name, found.symbol, arguments, isBound).Exists() {
+		mayTake := !r.checkArguments(name, found.symbol, arguments, binds(through, found.symbol)).Exists()
+		if found.doubt != core.NoDoubt || mayTake || r.mayReplaceMethods(subtype) {
 			return core.Finding{}
 		}
 	}
 	return finding
+}
+
+// mayReplaceMethods reports whether a hook of the workspace can give something else for what a class's body defines.
+func (r *rules) mayReplaceMethods(class core.Symbol) bool {
+	order := r.class(class).order
+	return isOwn(r.search(order, nameGetAttribute).symbol) || isOwn(r.attributeIn(r.metaclass(order), nameNew).symbol)
 }
 
 var passesArguments = setOf(plainDecorators + " cache lru_cache deprecated")
@@ -95,7 +106,8 @@ func (r *rules) runsAsWritten(function core.Symbol) bool {
 
 func wrongArguments(name tree.Node, callee core.Symbol, slots []slot, passed core.Arguments) core.Finding {
 	found := misfitOf(slots, passed)
-	if found == (misfit{}) {
+	isPrivate := func(s slot) bool { return isMangled(s.name.Text()) } // Its keyword is spelled otherwise.
+	if found == (misfit{}) || len(passed.Labels) > 0 && slices.ContainsFunc(slots, isPrivate) {
 		return core.Finding{}
 	}
 	title := callee.Text()
@@ -152,12 +164,19 @@ func (r *rules) checkConstruction(name tree.Node, callee *core.Type, passed core
 	return finding
 }
 
+var changesAbstract = namesOf("__abstractmethods__ update_abstractmethods")
+
 // checkAbstract reports the making of a class whose metaclass, ABCMeta, refuses while abstract members are left.
 func (r *rules) checkAbstract(name tree.Node, class core.Symbol) core.Finding {
-	left := r.abstractMembers(class)
-	isEnforced := r.metaclass(r.class(class).order).Names(r.modelType("abc", "ABCMeta").Symbol)
-	if len(left) == 0 || !isEnforced || r.isOpenClass(class) || name.File().MayMention(nameAbstractMethods) ||
-		name.File().MayQuote(nameAbstractMethods) {
+	left, order := r.abstractMembers(class), r.class(class).order
+	// Only object.__new__ refuses, and the other builtins have their own.
+	isSpared := func(t *core.Type) bool {
+		suppliesOne := func(member core.Symbol) bool { return r.bindsUndeclared(t.Symbol, member.Name()) }
+		return isBuiltin(t) && t.Symbol.Name() != nameObject || slices.ContainsFunc(left, suppliesOne)
+	}
+	isEnforced := r.metaclass(order).Names(r.modelType("abc", "ABCMeta").Symbol)
+	if len(left) == 0 || !isEnforced || r.isOpenClass(class) || slices.ContainsFunc(order, isSpared) ||
+		slices.ContainsFunc(changesAbstract, name.File().MayMention) || name.File().MayQuote(changesAbstract[0]) {
 		return core.Finding{}
 	}
 	var names []string
@@ -171,11 +190,17 @@ func (r *rules) checkAbstract(name tree.Node, class core.Symbol) core.Finding {
 // checkConstructor finds the constructor along the method resolution order. A data class writes its own.
 func (r *rules) checkConstructor(name tree.Node, class core.Symbol, passed core.Arguments) core.Finding {
 	order := r.class(class).order
+	isGivenInit := func(class core.Symbol) bool {
+		namesClass := func(file *core.File) bool { return file.Outline.MayMention(class.Name()) }
+		return r.isStored("__init__") && slices.ContainsFunc(r.storing("__init__"), namesClass)
+	}
 	mayIntervene := func(t *core.Type) bool {
 		return isInexact(t) || !t.Symbol.IsBuiltIn() && (!r.keepsClass(t.Symbol) || len(t.Symbol.Declared(nameNew)) > 0 ||
-			len(t.Symbol.Declared(nameInitSubclass)) > 0 || len(r.Entity(t.Symbol)) > 1)
+			len(t.Symbol.Declared(nameInitSubclass)) > 0 || len(r.Entity(t.Symbol)) > 1 || isGivenInit(t.Symbol))
 	}
-	if slices.ContainsFunc(order, mayIntervene) || r.hasOwnMetaclass(class) {
+	// To call an enumeration is to look up a member.
+	isEnumeration := r.placeIn(class, r.modelType("enum", "Enum").Symbol) >= 0
+	if slices.ContainsFunc(order, mayIntervene) || r.hasOwnMetaclass(class) || isEnumeration {
 		return core.Finding{}
 	}
 	for i, ancestor := range order {

@@ -44,6 +44,9 @@ func (r *rules) checkAttribute(name tree.Node, answer core.Answer) core.Finding 
 			return core.Finding{}
 		}
 	}
+	if r.mayBeOther(name) {
+		return core.Finding{}
+	}
 	return core.Findingf(core.UnknownMember, name, "%s has no attribute %s", class.Text(), name.Text()).Against(class)
 }
 
@@ -70,11 +73,45 @@ func (r *rules) mayHaveAttribute(class core.Symbol, name tree.Node) bool {
 			if t.Symbol.IsBuiltIn() {
 				return t.Symbol.Name() != nameObject && strings.HasPrefix(name.Text(), "_") && !isMangled(name.Text())
 			}
-			return t.Symbol.File.Outline.MayQuote(name.Name())
+			return t.Symbol.File.Outline.MayQuote(name.Name()) || r.bindsUndeclared(t.Symbol, name.Name()) ||
+				!isMangled(name.Text()) && len(r.assignmentsTo(t.Symbol, name.Name())) > 0
 		}
 		isFound := r.search(order, name.Name()).symbol.Exists() && !isMangled(name.Text())
 		return isFound || r.isOpenClass(subtype) || slices.ContainsFunc(order, mayHide)
 	})
+}
+
+// bindsUndeclared reports whether a class's body binds a name that is none of its symbols: by an import or by __slots__.
+func (r *rules) bindsUndeclared(class core.Symbol, name tree.Name) bool {
+	body := r.DetailNode(class)
+	isImport := func(binder tree.Node) bool { return binder.Kind() == tree.ImportItem }
+	return slices.ContainsFunc(r.table(body).in(body, name), isImport) ||
+		len(class.Declared(nameSlots)) > 0 && class.File.Outline.MayQuote(name)
+}
+
+// mayBeOther reports whether a receiver may be of another class that has a name: its function tests its class, in any
+// way, or is a method that code takes from its class.
+func (r *rules) mayBeOther(name tree.Node) bool {
+	receiver, scope := name.Parent().First(), scopeOf(name)
+	if len(r.attributesNamed(name.Name())) == 0 {
+		return false
+	}
+	for n := range scope.Subtree() {
+		holder := n.Parent()
+		isTested := holder.Kind() == tree.Switch || isClassTest(holder) || holder.First().Name() == nameType ||
+			holder.LastName().Name() == nameClass
+		if isTested && sameReference(n, receiver) && !isReceiverParameter(n) {
+			return true
+		}
+	}
+	class := r.SymbolOf(scope).Parent()
+	isTaken := func(use tree.Node) bool {
+		return use.Parent().First().LastName().Name() == class.Name() && !isCalled(use)
+	}
+	return isReceiverParameter(receiver) && slices.ContainsFunc(r.Mentioning(tree.Python, class.Name()),
+		func(file *core.File) bool {
+			return slices.ContainsFunc(r.readings(reading{scope.Name(), true}, r.Detail(file).Root()), isTaken)
+		})
 }
 
 var isBaseName = regexp.MustCompile(`(?i:mixin)|Base|Abstract`)
@@ -139,6 +176,7 @@ func (r *rules) addsAttributes(class core.Symbol) bool {
 		return false
 	}
 	isHooked := slices.ContainsFunc(hooksAttributes, func(hook tree.Name) bool { return len(class.Declared(hook)) > 0 })
+	isHooked = isHooked || hasName(r.DetailNode(class), specialNames("setattr")...)
 	if isHooked || !r.keepsClass(class) || r.hasOwnNamespace(class) || len(r.Entity(class)) > 1 {
 		return true
 	}
@@ -147,22 +185,27 @@ func (r *rules) addsAttributes(class core.Symbol) bool {
 		files = append(files, class.File)
 	}
 	return slices.ContainsFunc(files, func(file *core.File) bool {
-		return mayReflect(file) && r.setsComputedNames(file, class)
+		return r.setsComputedNames(file, func(object *core.Type) bool {
+			other := r.writtenClass(object)
+			return object == nil && file == class.File || other.Exists() && r.placeIn(other, class) >= 0
+		})
 	})
 }
 
-// setsComputedNames reports whether a file may set attributes of a class by names that it does not write.
-func (r *rules) setsComputedNames(file *core.File, class core.Symbol) bool {
+var changesClass = namesOf("__class__ __bases__")
+
+// setsComputedNames reports whether a file may give an object that passes a test attributes that it does not write.
+func (r *rules) setsComputedNames(file *core.File, test func(object *core.Type) bool) bool {
+	if !mayReflect(file) && !slices.ContainsFunc(changesClass, file.Outline.MayMention) {
+		return false
+	}
 	for n := range r.Detail(file).Root().Subtree() {
-		isSetter := n.Kind() == tree.Call && strings.Trim(n.LastName().Text(), "_") == "setattr"
-		if _, isWritten := stringValue(n.Child(role.Argument).Next()); !isNamespace(n) && (!isSetter || isWritten) {
-			continue
-		}
-		for _, object := range r.alternatives(r.objectOf(n)) {
-			other := r.writtenClass(object)
-			if object == nil && file == class.File || other.Exists() && r.placeIn(other, class) >= 0 {
-				return true
-			}
+		name := n.LastName()
+		_, isWritten := stringValue(n.Child(role.Argument).Next())
+		isSetter := n.Kind() == tree.Call && strings.Trim(name.Text(), "_") == "setattr" && !isWritten ||
+			n.Kind() == tree.Member && name.Is(tree.Written) && slices.Contains(changesClass, name.Name())
+		if (isSetter || isNamespace(n)) && slices.ContainsFunc(r.alternatives(r.objectOf(n)), test) {
+			return true
 		}
 	}
 	return false

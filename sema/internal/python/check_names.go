@@ -49,7 +49,7 @@ func (r *rules) hasOwnNamespace(class core.Symbol) bool {
 
 // mayGain reports whether a module may get a name that none of its statements is seen to bind.
 func (r *rules) mayGain(file *core.File, name string) bool {
-	if r.isOpenModule(file) {
+	if r.isOpenModule(file) || r.gainsBuiltin(tree.NameOf(name)) {
 		return true
 	}
 	module := tree.NameOf(path.Base(moduleKey(file)))
@@ -63,6 +63,17 @@ func (r *rules) mayGain(file *core.File, name string) bool {
 		}
 		return other.Outline.MayQuote(tree.NameOf(name))
 	})
+}
+
+// gainsBuiltin reports whether a file that has a name may set it on the builtins, by their namespace.
+func (r *rules) gainsBuiltin(name tree.Name) bool {
+	return slices.ContainsFunc(r.Mentioning(tree.Python, namesOf("builtins")...), func(file *core.File) bool {
+		return (file.Outline.MayMention(name) || file.Outline.MayQuote(name)) && r.setsOnModule(file, r.builtins)
+	})
+}
+
+func (r *rules) setsOnModule(file *core.File, m *module) bool {
+	return r.setsComputedNames(file, func(t *core.Type) bool { return t.Is(moduleForm) && r.moduleOf(t) == m })
 }
 
 // storing returns the files that assign to an attribute of a name from outside its class.
@@ -83,13 +94,22 @@ var (
 // isOpenModule reports whether a module, or one from which it imports all, binds names that are not written.
 func (r *rules) isOpenModule(file *core.File) bool {
 	isClosed := r.closedModules.Get(r.Resolver, file, func() bool {
-		root := r.Detail(file).Root()
+		root, m, hasFrames := r.Detail(file).Root(), r.byKey[moduleKey(file)], r.isMentioned(nameFrameGlobals)
 		for n := range root.Subtree() {
 			isCalled := n.Kind() == tree.Statement || n.Whole().Role() == role.Callee || isDecorator(n.Whole())
 			isOwnEntry := n.Kind() == tree.Index && n.First().LastName().Text() == "modules"
 			if isOwnEntry || isCalled && (writesGlobals[n.Text()] || writesScope[n.Text()] && scopeOf(n) == root) {
 				return false
 			}
+			// A function can reach the globals of its caller.
+			if hasFrames && n.Role() == role.Callee && scopeOf(n) == root && r.typeOf(n).Is(routineForm) &&
+				hasName(r.DetailNode(r.typeOf(n).Symbol), nameFrameGlobals) {
+				return false
+			}
+		}
+		setters := append(slices.Clip(r.Mentioning(tree.Python, tree.NameOf(path.Base(moduleKey(file))))), file)
+		if slices.ContainsFunc(setters, func(other *core.File) bool { return r.setsOnModule(other, m) }) {
+			return false
 		}
 		return !slices.ContainsFunc(r.table(root).stars, func(star tree.Node) bool {
 			source := r.modulePath(star.Parent().Child(role.Path)).module
@@ -159,6 +179,13 @@ func (r *rules) mayBeBuilt(m *module, name string) bool {
 		r.isMentioned(nameExtModules) && r.isMentioned(tree.NameOf(pytree.EndsPath(name)))
 }
 
+// mayBeRegistered reports whether code may put the path that ends in a name into sys.modules.
+func (r *rules) mayBeRegistered(name tree.Node) bool {
+	parent := name.Parent().First().LastName().Name()
+	quotesPath := func(file *core.File) bool { return file.Outline.MayQuote(name.Name()) && file.Outline.MayQuote(parent) }
+	return slices.ContainsFunc(r.Mentioning(tree.Python, tree.NameOf("modules")), quotesPath)
+}
+
 // checkImport blames the import whose own module lacks a name, not those that pass it on.
 func (r *rules) checkImport(name tree.Node, answer core.Answer) core.Finding {
 	source := r.importedFrom(name)
@@ -170,7 +197,7 @@ func (r *rules) checkImport(name tree.Node, answer core.Answer) core.Finding {
 	file := r.FileOf(name)
 	module := cmp.Or(r.Namespace(source.file), source.key)
 	switch {
-	case name.Role() == role.Member && r.lacksModule(file, source, name.Text()):
+	case name.Role() == role.Member && r.lacksModule(file, source, name.Text()) && !r.mayBeRegistered(name):
 		return core.Findingf(core.UnresolvedImport, name, "%s has no module %s", module, name.Text())
 	case name.Role() != role.Member && r.lacks(file, source, name.Text()):
 		return core.Findingf(core.UnresolvedImport, name, "%s has no %s", module, name.Text())

@@ -56,7 +56,7 @@ func (r *rules) unionOver(n tree.Node, wanted func(tree.Node) bool) *core.Type {
 func (r *rules) displayType(n tree.Node) *core.Type {
 	switch n.Kind() {
 	case tree.Keyword:
-		if n.Name() == nameNone {
+		if n.Text() == "None" {
 			return noneType
 		}
 		return r.builtin("int")

@@ -16,7 +16,7 @@ func (r *rules) fieldType(s core.Symbol) *core.Type {
 		if isDeclaredWithType(s) {
 			return r.boundType(s.Node())
 		}
-		assignments := r.assignmentsTo(s)
+		assignments := r.assignmentsTo(s.Parent(), s.Name())
 		for _, target := range assignments {
 			if annotation := target.Parent().Child(role.Type); annotation.Exists() {
 				return r.annotation(annotation)
@@ -53,14 +53,14 @@ func (r *rules) copiesAttribute(target tree.Node, s core.Symbol) bool {
 }
 
 // assignmentsTo returns the targets in a class that name one of its attributes.
-func (r *rules) assignmentsTo(s core.Symbol) (targets []tree.Node) {
-	class := r.DetailNode(s.Parent())
-	for _, name := range r.table(class).stores[s.Name()] {
+func (r *rules) assignmentsTo(owner core.Symbol, attribute tree.Name) (targets []tree.Node) {
+	class := r.DetailNode(owner)
+	for _, name := range r.table(class).stores[attribute] {
 		if class.Holds(name) && name.Ancestor(tree.Class, tree.Enum) == class && isReceiverParameter(name.Parent().First()) {
 			targets = append(targets, name.Parent())
 		}
 	}
-	targets = append(targets, core.Keep(r.table(class).in(class, s.Name()), isVariable)...)
+	targets = append(targets, core.Keep(r.table(class).in(class, attribute), isVariable)...)
 	return firstFew(targets)
 }
 

@@ -216,7 +216,7 @@ func isNeverTaken(branch tree.Node) bool {
 	holds := core.Maybe
 	if condition.Kind() != tree.Call && condition.LastName().Name() == nameTypeChecking {
 		holds = core.Yes
-	} else if condition.Kind() == tree.Binary && condition.First().LastName().Name() == nameVersionInfo {
+	} else if condition.Kind() == tree.Binary && condition.First().LastName().Text() == "version_info" {
 		switch condition.Op() {
 		case token.Greater, token.GreaterEqual:
 			holds = core.Yes
@@ -235,6 +235,6 @@ func leavesRoutine(block tree.Node) bool {
 // neverEnds reports whether control cannot run off the end of a block.
 func neverEnds(block tree.Node) bool {
 	last := block.Last()
-	jumps := last.Kind() == tree.Statement && (last.Name() == nameBreak || last.Name() == nameContinue)
+	jumps := last.Kind() == tree.Statement && (last.Text() == "break" || last.Text() == "continue")
 	return jumps || leavesRoutine(block)
 }

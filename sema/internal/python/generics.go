@@ -95,7 +95,7 @@ func (r *rules) boundOf(variable *core.Type) *core.Type {
 	for argument := name.Next(); argument.Exists(); argument = argument.Next() {
 		if argument.Kind() != tree.Labeled {
 			constraints = append(constraints, r.annotation(argument))
-		} else if argument.Child(role.Label).Name() == nameBound {
+		} else if argument.Child(role.Label).Text() == "bound" {
 			return r.annotation(argument.Child(role.Value))
 		}
 	}
@@ -130,7 +130,7 @@ func (r *rules) specialised(generic *core.Type, subscript tree.Node) *core.Type 
 		return bindVariables(freeVariables(nil, class), core.TypeOf(core.Tuple, args...)).apply(class)
 	case isOfModel(class) && class.Symbol.Name() == nameType:
 		return core.TypeOf(core.Meta, args[0])
-	case isOfModel(class) && class.Symbol.Name() == nameTuple && subscript.Last().Op() != token.Ellipsis:
+	case isOfModel(class) && class.Symbol.Text() == "tuple" && subscript.Last().Op() != token.Ellipsis:
 		return core.TypeOf(core.Tuple, args...)
 	default:
 		return core.NamedType(class.Symbol, args...)

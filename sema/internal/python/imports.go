@@ -274,9 +274,11 @@ func (r *rules) leadsNowhere(name tree.Node) bool {
 		!r.lacksModule(r.FileOf(name), source, name.Text()) {
 		return false
 	}
+	if name.Role() == role.Member {
+		return !r.mayBeRegistered(name)
+	}
 	outline := source.file.Outline
-	return name.Role() == role.Member || !outline.MayMention(name.Name()) && !outline.MayMention(nameGlobals) &&
-		len(r.table(outline.Root()).stars) == 0
+	return !outline.MayMention(name.Name()) && !outline.MayMention(nameGlobals) && len(r.table(outline.Root()).stars) == 0
 }
 
 // mayAddSubmodules reports whether a module can have submodules that are no files of its folder.

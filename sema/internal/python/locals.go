@@ -145,7 +145,7 @@ func (r *rules) boundType(binder tree.Node) *core.Type {
 }
 
 func (r *rules) isSpecialForm(binder tree.Node) bool {
-	return binder.Next().Name() == nameSpecialForm && r.FileOf(binder).Origin == core.BuiltIn
+	return binder.Next().Text() == "_SpecialForm" && r.FileOf(binder).Origin == core.BuiltIn
 }
 
 // variableType narrows a declared type to what is assigned, where that is known.
@@ -342,6 +342,9 @@ func (r *rules) unannotatedType(parameter tree.Node) *core.Type {
 	return cmp.Or(r.requestType(parameter), r.fixtureType(parameter))
 }
 
+// getClass are the methods that get their class with no decorator.
+var getClass = specialNames("new init_subclass class_getitem")
+
 func takesClass(method tree.Node) bool {
-	return method.Name() == nameNew || method.Name() == nameInitSubclass || hasDecorator(method, nameClassMethod)
+	return slices.Contains(getClass, method.Name()) || hasDecorator(method, nameClassMethod)
 }

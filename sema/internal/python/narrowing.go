@@ -20,7 +20,7 @@ func testedBy(n tree.Node) tree.Node {
 			return n.Child(role.Argument)
 		}
 	case tree.Binary:
-		left, isEquality := n.First(), n.Name() == nameIs || n.Op() == token.Equal
+		left, isEquality := n.First(), n.Text() == "is" || n.Op() == token.Equal
 		if isEquality && left.Kind() == tree.Call && left.First().Name() == nameType {
 			return left.Child(role.Argument)
 		}
@@ -34,7 +34,7 @@ func testedBy(n tree.Node) tree.Node {
 
 func isClassTest(call tree.Node) bool {
 	callee := call.First()
-	return callee.Kind() == tree.Ident && (callee.Name() == nameIsInstance || callee.Name() == nameIsSubclass)
+	return callee.Kind() == tree.Ident && (callee.Text() == "isinstance" || callee.Name() == nameIsSubclass)
 }
 
 func isLogical(n tree.Node) bool {
@@ -124,7 +124,7 @@ func governs(condition tree.Node, implies implication, use tree.Node, rebinders 
 		}
 	case kind == tree.ForEach && (construct.Parent().First().Holds(use) || follows && construct.Parent().Holds(use)):
 		return implies.whenTrue
-	case kind == tree.Statement && follows && construct.Name() == nameAssert && construct.Parent().Holds(use):
+	case kind == tree.Statement && follows && construct.Text() == "assert" && construct.Parent().Holds(use):
 		return implies.whenTrue
 	case (kind == tree.If || kind == tree.Loop || kind == tree.Case) && condition.Next().Holds(use):
 		return implies.whenTrue

@@ -108,24 +108,32 @@ func (r *rules) fieldSlots(class core.Symbol) (slots []slot, isSure bool) {
 		if !decorator.Exists() && owner != class {
 			continue
 		}
-		if option(decorator, "init").Exists() {
+		if option(decorator, "init").Exists() || decorator.Last().Kind() == tree.Spread {
 			return nil, false
 		}
 		kind := keywordOnlyBy(decorator, 0)
-		for statement := range r.DetailNode(owner).Child(role.Members).Children() {
+		body := r.DetailNode(owner)
+		for statement := range body.Child(role.Members).Children() {
 			written, value := statement.Child(role.Type), statement.Child(role.Value)
 			switch {
 			case statement.Kind() == tree.If, statement.Kind() == tree.Try, option(value, "init").Exists():
 				return nil, false
-			case statement.Kind() != tree.Assign, !written.Exists(), hasName(written, nameClassVar):
+			case statement.Kind() != tree.Assign, !written.Exists(), r.isClassVariable(written):
 			case hasName(written, nameKeywordOnly):
 				kind = mod.Named
 			default:
-				slots = r.withField(slots, owner, slot{statement.First(), keywordOnlyBy(value, kind), hasDefault(value)})
+				isOptional := hasDefault(value) || len(r.table(body).in(body, statement.First().Name())) > 1
+				slots = r.withField(slots, owner, slot{statement.First(), keywordOnlyBy(value, kind), isOptional})
 			}
 		}
 	}
 	return slots, true
+}
+
+// isClassVariable also takes ClassVar under another name.
+func (r *rules) isClassVariable(annotation tree.Node) bool {
+	written := genericPart(r.valueOf(annotation))
+	return hasName(written, nameClassVar) || r.isSpecial(written, nameClassVar)
 }
 
 // withField adds a field in the place of the one that it redeclares. Its default may be a base's attribute.

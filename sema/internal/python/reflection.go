@@ -69,7 +69,9 @@ func subjectOf(access tree.Node) tree.Node {
 // objectOf returns the type of the object whose attributes a lookup or a namespace has.
 func (r *rules) objectOf(access tree.Node) *core.Type {
 	subject := subjectOf(access)
-	isOwnEntry := subject.Kind() == tree.Index && subject.Last().Text() == "__name__"
+	entry := r.valueOf(subject)
+	isOwnEntry := (entry.Kind() == tree.Index || entry.LastName().Text() == "import_module") &&
+		entry.Last().Text() == "__name__"
 	if name := access.LastName().Text(); name == "globals" || name == "locals" || isOwnEntry {
 		return r.ownModule(access)
 	}
