@@ -58,7 +58,7 @@ func (p *parser) skipVendorAttribute() {
 	}
 }
 
-// noteAttribute keeps what the name at ahead tells the linker or the loader (GCC, "Common Function Attributes").
+// noteAttribute keeps what the name at ahead says of a declaration (GCC, "Common Function Attributes").
 func (p *parser) noteAttribute(ahead int) {
 	if p.kind(ahead) != token.Ident {
 		return
@@ -74,6 +74,8 @@ func (p *parser) noteAttribute(ahead int) {
 		if p.TokenText(*p.Peek(ahead + 2)) == `"default"` {
 			p.attributes = append(p.attributes, cpptree.Visible)
 		}
+	case "target", "vector_size", "ext_vector_type", "mode", "enable_if", "overloadable":
+		p.attributes = append(p.attributes, cpptree.Variant)
 	case "alias", "ifunc", "weakref":
 		p.embedString(ahead + 2)
 	}

@@ -68,6 +68,10 @@ func (p *parser) namedDeclaration(start syntax.Mark) bool {
 		p.skipMacro()
 		p.declarationBlock(role.None)
 	case p.AtSoft(softMock) && p.scope.kind == tree.Class && p.maybeMockMethod(start):
+	case p.scope.kind == tree.Class && p.kind(1) == token.ColonColon && p.kind(p.afterName(0)) == token.Semicolon:
+		// Before using-declarations, "Base::member;" changed a member's access.
+		p.qualifiedName()
+		p.finishImport(start, cpptree.UsingDeclaration)
 	case p.atMacroHead():
 		p.macroHead(start)
 	case p.atItemMacro():
@@ -205,9 +209,13 @@ func (p *parser) initDeclarator(s *specifiers, start syntax.Mark) (ended bool) {
 		return p.function(s, &d, start)
 	}
 	p.skipSuffixMacros()
+	// The type may be an alias of a function's.
+	for p.scope.kind == tree.Class && (p.AtSoft(softOverride) || p.AtSoft(softFinal)) {
+		p.Next()
+	}
 	initialized := p.maybeInitializer(s)
 	kind, modifiers := p.classifyVariable(s, &d, initialized)
-	if kind == tree.Variable || kind == tree.Constant {
+	if kind == tree.Variable || kind == tree.Constant || kind == tree.Alias {
 		p.attributeModifiers()
 	}
 	if kind == tree.Alias {
@@ -275,6 +283,8 @@ func (p *parser) classifyVariable(s *specifiers, d *declarator, initialized bool
 	switch {
 	case s.typedef:
 		return tree.Alias, modifiers
+	case p.scope.kind == tree.Block && s.constexpr:
+		return tree.Local, mod.Const
 	case p.scope.kind == tree.Block:
 		return tree.Local, 0
 	case (d.constant || s.constexpr) && (static || p.scope.kind != tree.Class):

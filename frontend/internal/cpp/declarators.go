@@ -32,7 +32,7 @@ func (p *parser) declarator(s *specifiers, d *declarator) {
 		p.Next()
 		d.modifiers |= mod.Variadic
 	}
-	if p.At(token.LParen) && s.typed && p.atDeclaratorGroup(s) {
+	if p.At(token.LParen) && (s.typed || p.atShieldedConstructor()) && p.atDeclaratorGroup(s) {
 		p.declaratorGroup(s, d)
 		return
 	}
@@ -46,6 +46,12 @@ func (p *parser) declarator(s *specifiers, d *declarator) {
 		p.skipAttributes()
 	}
 	p.suffixes(s, d)
+}
+
+// atShieldedConstructor reports whether "(Class)(" or "(~Class)(" starts a declaration that has no type.
+func (p *parser) atShieldedConstructor() bool {
+	isName := p.kind(1) == token.Tilde || p.afterName(1) == p.Partner(0)
+	return p.scope.kind != tree.Block && isName && p.kind(p.after(0)) == token.LParen
 }
 
 // isPackType tells the unnamed pack of "f(Args...)" from the C ellipsis of "f(int...)".
@@ -96,8 +102,10 @@ func (p *parser) declaratorGroup(s *specifiers, d *declarator) {
 }
 
 func (p *parser) shieldedName(s *specifiers, d *declarator) {
-	p.pointers(s)
-	p.As(role.Type)
+	if s.typed {
+		p.pointers(s)
+		p.As(role.Type)
+	}
 	d.typeNode = len(p.Nodes) - 1
 	d.name, d.named = p.declaredName(), true
 }

@@ -352,3 +352,17 @@ func (p *parser) atConstructor(ahead int) bool {
 		return word == p.scope.class && p.scope.kind == tree.Class && p.kind(p.after(end)) != token.LParen
 	}
 }
+
+var constructorFollowers = token.SetOf(token.LBrace, token.Colon, kwTry, kwNoexcept, kwThrow)
+
+// atAliasedConstructor tells "Alias::Class(int) {" from the variable of "Outer::Inner (name);" ([class.qual]).
+func (p *parser) atAliasedConstructor() bool {
+	open := p.afterName(0)
+	if p.kind(open) != token.LParen || p.kind(open-2) != token.ColonColon || p.scope.kind == tree.Block ||
+		p.atPointerGroup(open) {
+		return false
+	}
+	end := p.after(open)
+	return constructorFollowers[p.kind(end)] || p.kind(end+1) == kwDefault ||
+		p.kind(end) == token.Semicolon && p.paramsAt(open) == certain
+}

@@ -136,6 +136,7 @@ func (p *parser) alias(s *specifiers) {
 	p.nested(p.typeID)
 	p.As(role.Type)
 	p.skipSuffixMacros()
+	p.attributeModifiers()
 	p.semicolon()
 	p.Finish(s.start, tree.Alias).With(p.scope.access).Flag(s.flags)
 }

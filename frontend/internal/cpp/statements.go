@@ -201,6 +201,8 @@ func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 			p.kind(p.after(end)) == token.Assign)
 	case token.LBracket:
 		return certainIf(typed)
+	case token.Semicolon, token.Assign:
+		return certainIf(typed && end == open+4 && p.kind(open+2) == token.Ident)
 	}
 	return impossible
 }

@@ -1,9 +1,12 @@
 package cpp
 
 import (
+	"strings"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -62,6 +65,9 @@ func (p *parser) specifier(s *specifiers, builtin *builtinType) bool {
 		return p.namedSpecifier(s)
 	case qualifiers[kind]:
 		s.cv |= storageModifiers[kind]
+		if kind == kwIgnored && strings.Contains(p.text(0), "omplex") {
+			p.attributes = append(p.attributes, cpptree.Variant)
+		}
 		p.Next()
 	case (kind == kwSigned || kind == kwUnsigned) && p.kind(1) == kwTypeof:
 		// "unsigned _BitInt(N)"
@@ -106,7 +112,7 @@ func (p *parser) namedSpecifier(s *specifiers) bool {
 	case p.At(token.Ident) && p.atMacroSpecifier(s):
 		p.skipMacro()
 		return true
-	case s.typed || s.place == inDeclaration && (p.atConstructor(0) || p.atImplicitInt(s)):
+	case s.typed || s.place == inDeclaration && (p.atConstructor(0) || p.atAliasedConstructor() || p.atImplicitInt(s)):
 		return false
 	}
 	p.namedType()

@@ -47,6 +47,7 @@ const (
 	Loaded  Modifier = "loaded"  // the loader runs it, or the linker is told to keep it
 	Weak    Modifier = "weak"    // a definition elsewhere takes its place
 	Visible Modifier = "visible" // a shared library exports it
+	Variant Modifier = "variant" // an extension, such as vector_size, tells it from what is otherwise written alike
 )
 
 // On reports whether a declaration has the modifier.

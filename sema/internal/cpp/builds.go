@@ -48,11 +48,8 @@ func (r *rules) standInsFor(s core.Symbol) []core.Symbol {
 	}
 	return r.standIns.Get(r.Resolver, s, func() []core.Symbol {
 		return core.Keep(r.twinsOf(s), func(twin core.Symbol) bool {
-			if twin.File == s.File {
-				return false
-			}
 			_, isPart := slices.BinarySearchFunc(r.Entity(s), twin, core.Symbol.Compare)
-			return !isPart
+			return !isPart && twin.File != s.File
 		})
 	})
 }
@@ -84,12 +81,8 @@ func (r *rules) mayStandIn(twin, target core.Symbol, file *core.File) bool {
 
 // twinsOf returns the declarations, s among them, that have its qualified name and as many parameters.
 func (r *rules) twinsOf(s core.Symbol) []core.Symbol {
-	named := r.Named(tree.Cpp, s.Name())
-	if len(named) == 1 {
-		return nil
-	}
 	return r.twins.Get(r.Resolver, s.Name(), func() map[digest][]core.Symbol {
-		return groupBy(core.Keep(named, func(other core.Symbol) bool {
+		return groupBy(core.Keep(r.Named(tree.Cpp, s.Name()), func(other core.Symbol) bool {
 			return !other.IsOutside() && !other.Decl().InBody && (introducesName(other) || isMacro(other))
 		}), placeOf)
 	})[placeOf(s)]

@@ -191,10 +191,12 @@ func (r *rules) associated(overloads []overload, name tree.Name, args []value, a
 }
 
 func (r *rules) associatedClasses(classes []*core.Type, t *core.Type) []*core.Type {
-	if t == nil {
+	switch {
+	case t == nil:
 		return classes
-	}
-	if t.Is(core.Named) {
+	case t.Is(templateForm):
+		classes = append(classes, r.self(t.Symbol))
+	case t.Is(core.Named):
 		classes = append(classes, r.ancestors(t)...)
 		if owner := r.Owner(t.Symbol); isClass(owner.Kind()) {
 			classes = append(classes, cmp.Or(outerOf(t), r.self(owner)))
@@ -255,13 +257,7 @@ func (r *rules) resultOf(s core.Symbol) *core.Type {
 	if !hasPlaceholder(t) {
 		return t
 	}
-	return r.results.Get(r.Resolver, s, func() *core.Type {
-		definition := r.definition(s)
-		if definition != s && s.Node().Is(cpptree.Templated) {
-			return nil
-		}
-		return r.returned(r.DetailNode(definition))
-	})
+	return r.results.Get(r.Resolver, s, func() *core.Type { return r.returned(r.DetailNode(r.definition(s))) })
 }
 
 // parameterFor returns the type of the parameter that an argument is passed for, if
@@ -279,12 +275,7 @@ func (r *rules) parameterFor(call, argument tree.Node) *core.Type {
 	if len(overloads) != 1 {
 		return nil
 	}
-	params := r.signatureOf(overloads[0].Symbol).params
-	position := slices.Index(slices.Collect(call.All(role.Argument)), argument)
-	if position >= 0 && position < len(params) {
-		return r.substitute(params[position], overloads[0].in)
-	}
-	return nil
+	return typeAt(r.parametersOf(overloads[0]), argument)
 }
 
 // addressed returns the functions that a name which is not called may mean: the one whose

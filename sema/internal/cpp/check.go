@@ -20,7 +20,7 @@ func (r *rules) CheckUse(name tree.Node, answer core.Answer) core.Finding {
 	}
 	finding := r.checkName(name, answer)
 	if finding.Exists() && (r.Assumed() != core.NoDoubt || name.Ancestor(tree.MacroCall, tree.Attribute).Exists() ||
-		r.isInUnseenClass(name)) {
+		r.isInUnseenClass(name) || r.mayBeDeclaredInPassing(name)) {
 		return core.Finding{}
 	}
 	return finding
@@ -33,6 +33,23 @@ func (r *rules) isInUnseenClass(name tree.Node) bool {
 	owner := r.Owner(around)
 	return qualifierOf(around).Exists() && followsName(name, declarationIn(name.File(), around)) &&
 		(!r.qualifiedOwner(around).Exists() || owner.IsBuiltIn() && isClass(owner.Kind()) || owner.Has(mod.Forward))
+}
+
+// mayBeDeclaredInPassing reports whether lookup may have missed a name that stands outside its scope: a class that
+// "struct S* p;" declares ([dcl.type.elab]), or an enumerator of "enum Class::E : int { a };".
+func (r *rules) mayBeDeclaredInPassing(name tree.Node) bool {
+	from := r.FileOf(name)
+	hasTag := func(t *tree.File) bool {
+		return slices.ContainsFunc(slices.Collect(t.Root().Subtree()), func(n tree.Node) bool {
+			return n.Kind() == tree.Ident && n.Is(cpptree.Elaborated) && n.Name() == name.Name()
+		})
+	}
+	showsTag := func(file *core.File) bool {
+		return r.graph.extent(r.graph.sightOf(from), file) > 0 && hasTag(file.Outline)
+	}
+	isLate := func(s core.Symbol) bool { return s.Kind() == tree.EnumMember && qualifierOf(s.Parent()).Exists() }
+	return !r.bindingOf(name).exists() && (slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isLate) ||
+		!isC(from) && (hasTag(name.File()) || slices.ContainsFunc(r.Mentioning(tree.Cpp, name.Name()), showsTag)))
 }
 
 func (r *rules) checkName(name tree.Node, answer core.Answer) core.Finding {
@@ -48,10 +65,9 @@ func (r *rules) checkName(name tree.Node, answer core.Answer) core.Finding {
 	case found.exists(), answer.Exists(), len(answer.Among) > 0, name.Is(cpptree.Elaborated):
 	case found.doubt == core.NotFound, found.doubt == core.External:
 		return r.checkMember(name)
-	case found.doubt != core.NoDoubt:
-	case name.Role() == role.Member:
+	case found.doubt == core.NoDoubt && name.Role() == role.Member:
 		return r.checkInNamespace(name)
-	default:
+	case found.doubt == core.NoDoubt:
 		return r.checkUnqualified(name, answer)
 	}
 	return core.Finding{}
@@ -112,8 +128,8 @@ func (r *rules) isClosedTo(t *core.Type, member tree.Name) bool {
 			return false
 		}
 		body, doubt := in.body(pending[0])
-		// A class within a template may be specialized on its own ([temp.expl.spec]).
-		mayDiffer := outerOf(body) != nil && slices.ContainsFunc(r.namesakesOf(body.Symbol), isSpecialization)
+		// An explicit specialization may be for other arguments than it seems.
+		mayDiffer := body.Symbol != pending[0].Symbol && len(body.Args) == 0 && isLossy(pending[0])
 		if doubt != core.NoDoubt || mayDiffer || !r.isWhole(body.Symbol) && !isLackedByTwins(body.Symbol, member) {
 			return false
 		}
@@ -180,24 +196,26 @@ func (r *rules) checkInNamespace(name tree.Node) core.Finding {
 
 // mayBeOpenedOutside reports whether the header of a library that a file includes may add to a namespace.
 func (r *rules) mayBeOpenedOutside(block core.Symbol, file *core.File) bool {
-	for block.Parent().Kind() == tree.Namespace {
-		block = block.Parent()
-	}
-	blocks := core.Keep(r.Named(tree.Cpp, block.Name()), func(s core.Symbol) bool { return s.Kind() == tree.Namespace })
-	if block.IsOutside() || slices.ContainsFunc(blocks, core.Symbol.IsOutside) {
-		return true
-	}
-	libraries, word := r.absenceAt(file).libraries, strings.ToLower(block.Text())
+	return r.isLibraryNamespace(block, file) || len(r.absenceAt(file).libraries) > 0 &&
+		!slices.ContainsFunc(r.Named(tree.Cpp, outermost(block).Name()), definesClass)
+}
+
+// isLibraryNamespace reports whether the model has a namespace, or a library's header is named for it.
+func (r *rules) isLibraryNamespace(block core.Symbol, file *core.File) bool {
+	block = outermost(block)
+	isOutside := func(s core.Symbol) bool { return s.Kind() == tree.Namespace && s.IsOutside() }
+	word := strings.ToLower(block.Text())
 	isNamesake := func(header string) bool { return strings.Contains(strings.ToLower(header), word) }
-	return slices.ContainsFunc(libraries, isNamesake) || len(libraries) > 0 && !slices.ContainsFunc(blocks, definesClass)
+	return isOutside(block) || slices.ContainsFunc(r.Named(tree.Cpp, block.Name()), isOutside) ||
+		slices.ContainsFunc(r.absenceAt(file).libraries, isNamesake)
 }
 
 // definesClass tells a block of the workspace's own namespace from one that only adds to a library's.
 func definesClass(block core.Symbol) bool {
 	for s := range block.Children() {
 		if isClass(s.Kind()) && !s.Has(mod.Forward) && introducesName(s) && !isSource(s.File) ||
-			s.Kind() == tree.Namespace && s.Has(mod.Inline) && definesClass(s) {
-			return true
+			s.Has(mod.Inline) && definesClass(s) {
+			return block.Kind() == tree.Namespace
 		}
 	}
 	return false

@@ -45,13 +45,14 @@ func (r *rules) checkArguments(name, call tree.Node, overloads []overload, in in
 // mayBeMisjudged reports whether a function may take arguments that its declaration, as it was read, does not.
 func (r *rules) mayBeMisjudged(o overload, name tree.Node, args []value) bool {
 	params := r.signatureOf(o.Symbol).params
-	isOldC := isC(r.FileOf(name)) && len(params) == 0
+	// C's "f()" takes anything, and "f(VOID)" nothing.
+	isUnlisted := len(params) == 0 && (isC(r.FileOf(name)) || len(args) == 0 && o.Node().Child(role.Param).Exists())
 	mayBeVariable := o.Node().Is(cpptree.Guessed) && slices.ContainsFunc(params, func(t *core.Type) bool {
 		return t == nil || t.Is(core.Outside)
 	})
 	// What depends on a template's argument is not judged until the template is instantiated.
 	isDependent := o.in.IsGeneric() && !core.Equal(o.in.WithModifiers(0), r.thisObject(name).t.WithModifiers(0))
-	return o.IsPartial() || isOldC || mayBeVariable || isDependent ||
+	return o.IsPartial() || isUnlisted || mayBeVariable || isDependent ||
 		slices.ContainsFunc(r.namesakesOf(o.Symbol), func(s core.Symbol) bool {
 			return s.Decl().Inactive && isRoutine(s) && r.home(s) == r.home(o.Symbol) && r.mayTake(s, args)
 		})
@@ -67,9 +68,9 @@ func (r *rules) misfitIn(o overload, in invocation, call tree.Node) string {
 	if isConst && !o.Has(mod.Const) && objectConversion(in.object, o).best == impossible {
 		return o.Text() + " is not const, and its object is"
 	}
-	params := r.instantiation().substituteAll(r.signatureOf(o.Symbol).params, o.in)
+	params := r.parametersOf(o)
 	for i, arg := range in.args[:min(len(in.args), len(params))] {
-		if r.isMisfit(arg, params[i], call) {
+		if r.isMisfit(arg, decay(params[i]), call) {
 			spell := core.Notation(r.notation).Spell
 			return fmt.Sprintf("%s takes %s as argument %d, not %s", o.Text(), spell(params[i]), i+1, spell(arg.t))
 		}

@@ -89,17 +89,22 @@ func (r *rules) checkAssignment(name tree.Node, found binding) core.Finding {
 func (r *rules) mayHaveUnseenOverloads(name tree.Node, overloads []overload, args []value) bool {
 	at, isPlain := r.lookupAt(name), isUnqualified(name.Whole())
 	absent, inner := r.absenceAt(at.file), r.enclosingNamespace(at.inside)
+	isRooted := name.Role() == role.Member && !name.Parent().Child(role.Receiver).Exists()
 	isGlobal := slices.ContainsFunc(overloads, func(o overload) bool {
 		home := r.home(o.Symbol)
-		return home == r.global || isPlain && !home.encloses(inner)
+		return home == r.global || isPlain && !home.encloses(inner) || isRooted
 	})
 	leadsOutside := isPlain && slices.ContainsFunc(args, func(v value) bool { return mayBeOutside(v.t) })
-	mayWrap := isGlobal && !slices.ContainsFunc(overloads, r.isSurelyOwn) || customizationPoints[name.Name()]
-	isTaken := at.sight.outside && r.mayBeStandardFunction(name.Name()) || len(absent.libraries) > 0 && mayWrap
+	isOpen := isGlobal && len(absent.libraries) > 0 ||
+		isPlain && absent.isForeign() && slices.ContainsFunc(args, func(v value) bool { return isUnseen(v.t) })
+	isTaken := at.sight.outside && r.mayBeStandardFunction(name.Name()) ||
+		len(absent.libraries) > 0 && customizationPoints[name.Name()]
+	block := blockAround(overloads[0].Symbol)
 	switch {
-	case isTaken && (isGlobal || leadsOutside), isPlain && slices.ContainsFunc(args, isGenericValue):
+	case isOpen && !r.isSurelyOwn(overloads, args), isTaken && (isGlobal || leadsOutside),
+		isPlain && slices.ContainsFunc(args, isGenericValue):
 		return true
-	case !isPlain && !isGlobal && r.mayBeOpenedOutside(blockAround(overloads[0].Symbol), at.file):
+	case !isGlobal && (r.isLibraryNamespace(block, at.file) || !isPlain && r.mayBeOpenedOutside(block, at.file)):
 		return true
 	case absent.isForeign() || !r.isSelfContained(at.file):
 		at.reach = anywhere
@@ -109,9 +114,15 @@ func (r *rules) mayHaveUnseenOverloads(name tree.Node, overloads []overload, arg
 	return r.mayBeAssociated(name, overloads, len(args), &at)
 }
 
-// isSurelyOwn reports whether a global function is no wrapper that shares its name with a library's.
-func (r *rules) isSurelyOwn(o overload) bool {
-	return r.home(o.Symbol) != r.global || slices.ContainsFunc(r.signatureOf(o.Symbol).params, holdsWorkspaceType)
+// isSurelyOwn reports whether a call is about the workspace's own types, of which no library has heard.
+func (r *rules) isSurelyOwn(overloads []overload, args []value) bool {
+	takesOwn := func(o overload) bool { return slices.ContainsFunc(r.signatureOf(o.Symbol).params, holdsWorkspaceType) }
+	passesOwn := func(v value) bool { return holdsWorkspaceType(v.t) }
+	return slices.ContainsFunc(overloads, takesOwn) && slices.ContainsFunc(args, passesOwn)
+}
+
+func isUnseen(t *core.Type) bool {
+	return t.Is(core.Outside) || t != nil && slices.ContainsFunc(t.Args, isUnseen)
 }
 
 func isGenericValue(v value) bool { return v.t.IsGeneric() }

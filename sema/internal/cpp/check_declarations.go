@@ -91,22 +91,29 @@ func (r *rules) checkOutOfLine(s core.Symbol, name tree.Node) core.Finding {
 // sameSignature tells whether two functions take the same. Templates may differ in ways that are not worked out.
 func (r *rules) sameSignature(a, b core.Symbol) core.Fit {
 	x, y := r.signatureOf(a), r.signatureOf(b)
+	if r.isTypedFunction(b) {
+		return core.Maybe
+	}
 	if !isRoutine(b) || a.Decl().Modifiers&objectQualifiers != b.Decl().Modifiers&objectQualifiers || x.open != y.open {
 		return core.No
 	}
 	fit := (&deduction{rules: r}).matchAll(x.params, y.params)
 	if len(r.templateParameters(a))+len(r.templateParameters(b)) > 0 || r.isConstrained(a) || r.isConstrained(b) ||
-		slices.ContainsFunc(x.params, isLossy) {
+		slices.ContainsFunc(x.params, isLossy) || cpptree.Variant.On(a.Node()) || cpptree.Variant.On(b.Node()) {
 		return min(fit, core.Maybe)
 	}
 	return fit
 }
 
-// isLossy reports whether types that differ may be held as one: an array has no bound here, and the model's
-// templates leave out some arguments.
+// isLossy reports whether types that differ may be held as one: the bound of an array may not be known, a function
+// has no "noexcept" and a constant no type here, and the model's templates leave out some arguments.
 func isLossy(t *core.Type) bool {
 	return t == nil || t.Is(core.Array) || t.Is(core.Function) || t.Is(core.Outside) || t.Is(core.Parameter) ||
-		t.Symbol.IsBuiltIn() && !isString(t) || slices.ContainsFunc(t.Args, isLossy)
+		t.Symbol.IsBuiltIn() && !isString(t) || takesAnyConstant(symbolOf(t)) || slices.ContainsFunc(t.Args, isLossy)
+}
+
+func takesAnyConstant(template core.Symbol) bool {
+	return slices.ContainsFunc(slices.Collect(template.Node().All(role.TypeParam)), infersResult)
 }
 
 func (r *rules) differInResult(a, b core.Symbol) bool {

@@ -80,7 +80,7 @@ func (a *absence) add(u *unit) {
 	if u.unseen && !isExplained {
 		a.libraries, a.mayBeGenerated, a.isOpaque = append(a.libraries, ""), true, true
 	}
-	for module := range importedModules(u.File) {
+	for _, module := range importedModules(u.File) {
 		a.libraries, a.isOpaque = append(a.libraries, module.Text()), true
 	}
 }

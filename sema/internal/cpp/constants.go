@@ -124,7 +124,7 @@ func (in *instantiation) constantNamed(found binding, args []*core.Type) *core.T
 	s := found.first()
 	switch {
 	case found.local.Kind() == tree.Local:
-		if qualifiersOf(in.typeOf(found.local.Child(role.Type))) == 0 {
+		if t := in.declaredType(found.local); qualifiersOf(t) == 0 || isClassType(t) {
 			return nil
 		}
 		return in.typeOf(found.local.Child(role.Value))

@@ -69,9 +69,6 @@ func (r *rules) namesConcept(n tree.Node) bool {
 
 // concept tells whether a concept holds for the leading arguments and the written ones.
 func (s substitution) concept(written tree.Node, leading ...*core.Type) core.Fit {
-	if !s.namesConcept(written) {
-		return core.Maybe
-	}
 	concept := s.bindingOf(written.LastName()).first()
 	args := slices.Concat(leading, s.substituteAll(s.templateArguments(written), s.of))
 	if fit := wellFormed(core.TypeOf(core.Tuple, args...)); fit != core.Yes {

@@ -117,7 +117,7 @@ func (r *rules) convert(v value, param *core.Type, user bool) conversion {
 		return c
 	case !v.lvalue && !isClassType(v.t), direct:
 		return costing(impossible)
-	case c.worst == impossible, isClassType(v.t) && c.best == userDefined && !isClassType(to):
+	case c.worst == impossible, isClassType(v.t) && r.convertible(v.t, to.WithModifiers(0)) != core.No:
 		c.worst = impossible
 		return c
 	}
@@ -131,14 +131,10 @@ func (r *rules) convertValue(v value, to *core.Type, user bool) conversion {
 	}
 	to = to.WithModifiers(0)
 	switch {
-	case to.Is(illFormed.Form):
-		return costing(impossible)
 	case hasPlaceholder(to) && to.Is(core.Parameter):
 		return costing(exact)
 	case from.Is(bracesForm):
 		return r.convertList(from, to)
-	case from == nil || to == nil:
-		return unknownConversion
 	case to.Is(core.Array) && from.Is(core.Array):
 		return costingIf(r.same(from.Arg(0).WithModifiers(0), to.Arg(0).WithModifiers(0)), exact)
 	}

@@ -89,9 +89,7 @@ func (s substitution) value(n tree.Node) value {
 		if s.bindingOf(n).namesType() {
 			return s.typed(s.typeOf(n))
 		}
-		v := s.typed(s.variableType(s.bindingOf(n)))
-		v.lvalue = isSettled(v)
-		return v
+		return s.typed(referenceTo(s.variableType(s.bindingOf(n)), false))
 	case tree.Member:
 		return s.field(n)
 	case tree.Call:
@@ -112,7 +110,6 @@ func (s substitution) value(n tree.Node) value {
 }
 
 func (s substitution) unary(op token.Kind, isPostfix bool, v value) value {
-	steps := op == token.PlusPlus || op == token.MinusMinus
 	switch {
 	case !isSettled(v):
 		return unsettled(v)
@@ -120,10 +117,8 @@ func (s substitution) unary(op token.Kind, isPostfix bool, v value) value {
 		return failed
 	case op == token.Star && !isClassType(v.t):
 		return s.dereference(v)
-	case steps && v.t.Is(core.Pointer) && v.lvalue && v.t.Modifiers == 0:
+	case (op == token.PlusPlus || op == token.MinusMinus) && v.t.Is(core.Pointer) && v.lvalue && v.t.Modifiers == 0:
 		return value{t: v.t, lvalue: !isPostfix}
-	case !isClassType(v.t) || !steps && op != token.Star:
-		return value{}
 	}
 	call := invocation{object: v}
 	if isPostfix {
@@ -189,10 +184,7 @@ func (s substitution) members(access tree.Node) (found binding, object, outcome 
 
 func (s substitution) field(access tree.Node) value {
 	found, object, outcome := s.members(access)
-	switch {
-	case found.namesType():
-		return s.typed(s.named(found, nil, false))
-	case !found.exists() || isRoutine(found.first()):
+	if !found.exists() || isRoutine(found.first()) {
 		return outcome
 	}
 	return value{t: qualify(withoutReference(s.variableType(found)), qualifiersOf(object.t)), lvalue: object.lvalue}

@@ -119,9 +119,6 @@ func (in *instantiation) enabled(function core.Symbol, instance *core.Type) core
 // as "X<T>::name" ([temp.deduct.type]).
 func (r *rules) deducesNothing(written tree.Node, aliases int) bool {
 	const mostAliases = 8
-	if written.Kind() == tree.Spread {
-		written = written.First()
-	}
 	name := written.LastName()
 	found := r.bindingOf(name)
 	switch {

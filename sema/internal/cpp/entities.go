@@ -107,14 +107,8 @@ func (r *rules) declarationOf(s core.Symbol) core.Symbol {
 func (r *rules) family(key familyKey) []core.Symbol {
 	anyOwner := familyKey{name: key.name, category: key.category}
 	return r.families.Get(r.Resolver, anyOwner, func() map[tree.Name][]core.Symbol {
-		byOwner := map[tree.Name][]core.Symbol{}
-		for _, s := range r.Named(tree.Cpp, key.name) {
-			if categoryOf(s) == key.category {
-				owner := r.ownerName(s)
-				byOwner[owner] = append(byOwner[owner], s)
-			}
-		}
-		return byOwner
+		isKin := func(s core.Symbol) bool { return categoryOf(s) == key.category }
+		return groupBy(core.Keep(r.Named(tree.Cpp, key.name), isKin), r.ownerName)
 	})[key.owner]
 }
 
@@ -143,7 +137,6 @@ func (r *rules) home(s core.Symbol) *scope {
 
 func (r *rules) Owner(s core.Symbol) core.Symbol {
 	switch {
-	case s.IsFile():
 	case qualifierOf(s).Exists():
 		return cmp.Or(r.qualifiedOwner(s), s.Parent())
 	case s.Has(mod.Friend):
@@ -185,12 +178,11 @@ func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 	}
 	at := r.lookupAt(qualifier)
 	t = r.completed(t, &at)
-	if len(r.templateParameters(t.Symbol)) == 0 {
-		return t.Symbol
-	}
 	if !t.IsGeneric() {
-		body, _ := r.instantiation().body(t)
-		return body.Symbol
+		if body, doubt := r.instantiation().body(t); doubt == core.NoDoubt {
+			return body.Symbol
+		}
+		return core.Symbol{}
 	}
 	for _, variant := range r.specializationsOf(t.Symbol) {
 		if hashOf(r.self(variant.Symbol), allParameters) == hashOf(t, allParameters) {
@@ -345,10 +337,7 @@ func isUnnamed(s core.Symbol) bool {
 
 // isInternal reports whether only the translation unit of s can name it ([basic.link]).
 func isInternal(s core.Symbol) bool {
-	if isUnnamed(s) {
-		return true
-	}
-	return !isClass(s.Parent().Kind()) && s.Has(mod.Static)
+	return isUnnamed(s) || !isClass(s.Parent().Kind()) && s.Has(mod.Static)
 }
 
 // isBuilt reports whether a project file says that file is compiled.

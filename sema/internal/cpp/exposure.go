@@ -57,24 +57,19 @@ func (r *rules) Exposure(s core.Symbol) core.Exposure {
 	case r.specializesOutside(s):
 		return outsideBy("specializes an outside template")
 	case qualifierOf(s).Exists():
-		if !r.qualifiedOwner(s).Exists() && r.declarationOf(s) == s {
+		// One of several definitions of a member has what its declaration has.
+		if declaration := r.declarationOf(s); !qualifierOf(declaration).Exists() {
+			return r.Exposure(declaration)
+		}
+		if !r.qualifiedOwner(s).Exists() {
 			return outsideBy("defines what an outside header declares")
 		}
-		return r.rivalExposure(s)
 	case classOf(s).Exists():
 		return r.memberExposure(s, classOf(s))
 	case isRoutine(s):
 		return r.functionExposure(s)
 	case r.runsAtStart(s):
 		return core.Exposure{Via: via.Framework, Note: "its constructor runs when the program starts"}
-	}
-	return core.Exposure{}
-}
-
-// rivalExposure gives one of several definitions of a member what its declaration has.
-func (r *rules) rivalExposure(s core.Symbol) core.Exposure {
-	if declaration := r.declarationOf(s); !qualifierOf(declaration).Exists() {
-		return r.Exposure(declaration)
 	}
 	return core.Exposure{}
 }
@@ -131,9 +126,6 @@ func (r *rules) specializesOutside(s core.Symbol) bool {
 		return false
 	}
 	primary := r.primaryOf(s)
-	if isRoutine(s) && isClass(r.Owner(s).Kind()) {
-		primary = r.Owner(s)
-	}
 	return !primary.Exists() || primary.IsOutside()
 }
 

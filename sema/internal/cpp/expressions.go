@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"cmp"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
@@ -18,8 +20,12 @@ type value struct {
 
 // resultValue returns the value of a call or cast that is declared to give t.
 func resultValue(t *core.Type) value {
-	if t.Is(illFormed.Form) {
+	switch {
+	case t.Is(illFormed.Form):
 		return value{}
+	case t.Is(core.Builtin) || t.Is(core.Pointer) || isEnum(t):
+		// Only a class keeps its qualifiers in a prvalue ([expr.type]).
+		return value{t: t.WithModifiers(0)}
 	}
 	return value{t: withoutReference(t), lvalue: t.Is(core.Reference) && !isRValueReference(t)}
 }
@@ -59,10 +65,8 @@ func (r *rules) evaluate(n tree.Node) value {
 		return r.subscript(r.valueOf(n.First()), r.argumentsOf(n))
 	case tree.Unary, tree.Postfix:
 		return r.unary(n)
-	case tree.Binary:
+	case tree.Binary, tree.Assign:
 		return r.binary(n)
-	case tree.Assign:
-		return r.assignment(n)
 	case tree.Conditional:
 		return r.conditional(n)
 	case tree.Lambda:
@@ -117,20 +121,22 @@ func (r *rules) namedValue(n tree.Node) value {
 	if s.Kind() == tree.Field && !s.Has(mod.Static) && !r.variableType(found).Is(core.Reference) {
 		object := r.objectFor(name)
 		v.lvalue = object.lvalue || object.t == nil
-		if !s.Has(mod.Mutable) {
-			v.t = qualify(v.t, qualifiersOf(object.t))
-		}
+		v.t = asFieldOf(object.t, s, v.t)
 	}
 	return v
 }
 
+// asFieldOf gives the type of a field the qualifiers of its object ([expr.ref]).
+func asFieldOf(object *core.Type, field core.Symbol, t *core.Type) *core.Type {
+	if field.Has(mod.Mutable) {
+		return t
+	}
+	return qualify(t, qualifiersOf(object))
+}
+
 // isVariable reports whether what was parsed as the function "T f(a);" is a variable, because a is a value.
 func (r *rules) isVariable(s core.Symbol) bool {
-	if !s.Node().Is(cpptree.Guessed) {
-		return false
-	}
-	found := r.bindingOf(s.Node().Child(role.Param).Child(role.Type).LastName())
-	return found.exists() && !found.namesType()
+	return s.Node().Is(cpptree.Guessed) && r.isTypedByValue(s.Node().Child(role.Param))
 }
 
 func (r *rules) functionValue(found binding) value {
@@ -202,9 +208,6 @@ func (r *rules) keywordValue(n tree.Node) value {
 
 func (r *rules) conditional(n tree.Node) value {
 	a, b := r.valueOf(n.Child(role.Then)), r.valueOf(n.Child(role.Else))
-	if a.t == nil || b.t == nil {
-		return value{}
-	}
 	if r.same(a.t.WithModifiers(0), b.t.WithModifiers(0)) == core.Yes && !a.t.Is(core.Array) {
 		return value{t: qualify(a.t, b.t.Modifiers), lvalue: a.lvalue && b.lvalue}
 	}
@@ -229,12 +232,7 @@ func (r *rules) conditional(n tree.Node) value {
 func (r *rules) returned(routine tree.Node) *core.Type {
 	written := routine.Child(role.Type)
 	pattern := r.typeOf(written)
-	switch {
-	case written.Kind() == tree.OtherType && written.Name() == nameDecltype && hasPlaceholder(pattern):
-		pattern = referenceTo(placeholder, true)
-	case !written.Exists():
-		pattern = placeholder
-	case !hasPlaceholder(pattern):
+	if written.Exists() && !hasPlaceholder(pattern) {
 		return pattern
 	}
 	var first tree.Node
@@ -251,8 +249,8 @@ func (r *rules) returned(routine tree.Node) *core.Type {
 	if several && routine.Is(cpptree.Templated) {
 		return nil
 	}
-	if !first.First().Exists() && routine.Kind() == tree.Lambda {
+	if !first.First().Exists() && routine.Kind() == tree.Lambda && !isPruned(routine.Child(role.Body)) {
 		return voidType
 	}
-	return r.deduceAuto(pattern, r.valueOf(first.First()))
+	return r.deduceFrom(routine, cmp.Or(pattern, placeholder), first.First())
 }

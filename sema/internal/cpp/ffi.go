@@ -13,11 +13,7 @@ import (
 // Endpoints lists the functions and variables that a file defines under their plain C names.
 func (r *rules) Endpoints(file *core.File) (endpoints []core.Endpoint) {
 	for s := range file.Symbols() {
-		if kind := s.Kind(); kind != tree.Function && kind != tree.Variable && kind != tree.Constant ||
-			s.Has(mod.Forward|mod.Test) || s.Decl().InBody || s.Text() == "main" {
-			continue
-		}
-		if r.hasCLinkage(s) {
+		if isLinked(s) && !s.Has(mod.Forward|mod.Test) && !s.Decl().InBody && s.Text() != "main" && r.hasCLinkage(s) {
 			endpoints = append(endpoints, core.Endpoint{Symbol: s, Span: s.Decl().NameSpan, Name: s.Text(), Exports: true})
 		}
 	}

@@ -61,6 +61,8 @@ func (d *deduction) match(pattern, actual *core.Type) core.Fit {
 		return core.Yes
 	case pattern == nil || actual == nil:
 		return core.Maybe
+	case pattern.Is(core.Array) && actual.Is(core.Array) && (pattern.Index == 0 || actual.Index == 0):
+		return d.match(pattern.Arg(0), actual.Arg(0))
 	case pattern.Form == actual.Form && pattern.Symbol == actual.Symbol && pattern.Name == actual.Name &&
 		pattern.Index == actual.Index:
 		if pattern.Modifiers != actual.Modifiers {
@@ -105,8 +107,6 @@ func (d *deduction) matchAll(patterns, actuals []*core.Type) core.Fit {
 			return min(fit, d.expand(pattern.Arg(0), len(rest), func(j int) core.Fit {
 				return d.match(pattern.Arg(0), rest[j])
 			}))
-		case i < len(actuals) && pattern.Is(expansionForm) != actuals[i].Is(expansionForm) && d.rigid:
-			return core.No
 		case i < len(actuals) && pattern.Is(expansionForm) != actuals[i].Is(expansionForm),
 			i >= len(actuals) && pattern.Is(expansionForm):
 			return min(fit, core.Maybe)
@@ -114,12 +114,9 @@ func (d *deduction) matchAll(patterns, actuals []*core.Type) core.Fit {
 			return core.No
 		}
 		fit = min(fit, d.match(pattern, actuals[i]))
-		if fit == core.No {
-			return fit
-		}
 	}
 	if len(actuals) > len(patterns) {
-		if actuals[len(patterns)].Is(expansionForm) && !d.rigid {
+		if actuals[len(patterns)].Is(expansionForm) {
 			return min(fit, core.Maybe)
 		}
 		return core.No
@@ -179,8 +176,6 @@ func (d *deduction) argument(parameter *core.Type, argument value) core.Fit {
 // adapted gives actual the qualifiers of pattern, and takes it as the base that pattern names.
 func (d *deduction) adapted(pattern, actual *core.Type) *core.Type {
 	switch {
-	case pattern == nil || actual == nil:
-		return actual
 	case pattern.Is(core.Pointer) && actual.Is(core.Pointer):
 		return pointerTo(d.adapted(pattern.Arg(0), actual.Arg(0))).WithModifiers(pattern.Modifiers)
 	case pattern.Is(core.Named) && actual.Is(core.Named) && pattern.Symbol != actual.Symbol:
@@ -198,9 +193,6 @@ func (d *deduction) occursIn(t *core.Type) bool {
 func isInitializerList(t *core.Type) bool { return symbolOf(t).Name() == nameInitializerList }
 
 func (r *rules) substitute(t, instance *core.Type) *core.Type {
-	if !t.IsGeneric() || instance == nil {
-		return t
-	}
 	return r.instantiation().substitute(t, instance)
 }
 

@@ -34,15 +34,14 @@ var holderName = regexp.MustCompile(`(?i)ptr|pointer|ref$|list|vector|map|hash|s
 
 // handedAsType reports the members that an outside template may use of the classes that are its arguments.
 func (w wayFinder) handedAsType(instance tree.Node) {
-	name, position := instance.LastName(), 0
+	name := instance.LastName()
 	for argument := range instance.All(role.Argument) {
-		position++
 		if !w.wantsType(argument) || !w.isOutsideName(name) {
 			continue
 		}
 		// The model leaves out the allocators, comparisons and traits.
 		params := w.templateParameters(w.bindingOf(name).first())
-		isPolicy := position > len(params) && !slices.ContainsFunc(params, isPack)
+		isPolicy := positionOf(argument) >= len(params) && !slices.ContainsFunc(params, isPack)
 		w.handed(argument, withoutReference(w.typeOf(argument)), name, isPolicy)
 	}
 }
@@ -74,8 +73,6 @@ func (w wayFinder) mayHaveWantedType(argument tree.Node) bool {
 		return argument.Text() == "this"
 	case w.wanted(name.Name()), argument.Kind() == tree.Call && w.wantsType(name):
 		return true
-	case argument.Kind() != tree.Ident:
-		return false
 	}
 	local := w.blocksOf(name.File()).Find(name.Name(), name)
 	return local.Exists() && (w.wantsType(local.Child(role.Type)) || w.wantsType(local.Child(role.Value)))

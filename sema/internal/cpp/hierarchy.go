@@ -88,7 +88,7 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 		name = tree.NameOf("~" + base.Symbol.Text())
 	}
 	for _, s := range core.PreferActive(base.Symbol.Declared(name)) {
-		if isRoutine(s) && !hasTemplateHead(s) &&
+		if o.isTypedFunction(s) || isRoutine(s) && !hasTemplateHead(s) &&
 			s.Decl().Modifiers&objectQualifiers == o.function.Decl().Modifiers&objectQualifiers &&
 			slices.EqualFunc(o.signatureOf(o.function).params, o.substituteAll(o.signatureOf(s).params, base),
 				func(a, b *core.Type) bool { return o.same(a, b) != core.No }) {
@@ -96,6 +96,11 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 		}
 	}
 	return core.Symbol{}
+}
+
+// isTypedFunction reports whether what reads as a field is a function, declared through an alias of its type.
+func (r *rules) isTypedFunction(s core.Symbol) bool {
+	return s.Kind() == tree.Field && r.typeOf(s.Node().Child(role.Type)).Is(core.Function)
 }
 
 // dispatchOf returns the class through which a member function is named, if that is sure,

@@ -41,19 +41,10 @@ func (w wayFinder) operator(n tree.Node) {
 	if !isSought(name) && !isSought(fallback) {
 		return
 	}
-	operands := []value{w.valueOf(n.First())}
-	cited := n
-	switch n.Kind() {
-	case tree.Binary, tree.Assign, tree.Index:
-		cited = n.First().Next()
-		operands = append(operands, w.valueOf(cited))
-	case tree.Postfix:
-		operands = append(operands, value{t: intType})
-	}
-	if !slices.ContainsFunc(operands, func(v value) bool { return v.t.Is(core.Named) }) {
+	call := w.operandsOf(n)
+	if !call.object.t.Is(core.Named) && (len(call.args) == 0 || !call.args[0].t.Is(core.Named)) {
 		return
 	}
-	call := invocation{object: operands[0], args: operands[1:], isOperator: true}
 	viable := w.operatorCandidates(n, name, call)
 	if len(viable) == 0 && fallback != 0 {
 		viable = w.operatorCandidates(n, fallback, call)
@@ -62,7 +53,10 @@ func (w wayFinder) operator(n tree.Node) {
 	if viability(viable) != core.Yes {
 		chosen.doubt = core.UnknownArgument
 	}
-	w.add(core.Way{At: cmp.Or(cited, n), Via: via.Implicit, Doubt: chosen.doubt, Targets: chosen.symbols()})
+	if n.Kind() != tree.Member {
+		n = cmp.Or(n.First().Next(), n)
+	}
+	w.add(core.Way{At: n, Via: via.Implicit, Doubt: chosen.doubt, Targets: chosen.symbols()})
 }
 
 // operandKeys returns the words of which a file has one if it has a value that an operator function takes.

@@ -1,8 +1,8 @@
 package cpp
 
 import (
+	"cmp"
 	"fmt"
-	"iter"
 	"math"
 	"path"
 	"slices"
@@ -115,7 +115,7 @@ func (g *includeGraph) edgesOf(u *unit) []edge {
 				link(g.File(candidate), include.Span.Start, false)
 			}
 		}
-		for name := range importedModules(u.File) {
+		for _, name := range importedModules(u.File) {
 			interfaces := moduleInterfaces(g.Program, u.File, name.Text())
 			u.outside = u.outside || len(interfaces) == 0
 			for _, module := range interfaces {
@@ -126,11 +126,9 @@ func (g *includeGraph) edgesOf(u *unit) []edge {
 	return u.edges
 }
 
-// flood adds from and all that it includes to reached, and calls visit for each that is new.
+// flood adds from and all that it includes to reached, and calls visit for it and for each that is new.
 func (g *includeGraph) flood(reached fileSet, from *unit, uncertainToo bool, visit func(*unit)) {
-	if !reached.add(from) {
-		return
-	}
+	reached.add(from)
 	for pending := []*unit{from}; len(pending) > 0; {
 		u := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
@@ -326,15 +324,14 @@ func isModuleImport(n tree.Node) bool {
 	return n.Kind() == tree.Import && n.Op() == cpptree.ModuleImport
 }
 
-// importedModules yields the names of the modules that a file imports. A unit of a module imports its interface.
-func importedModules(file *core.File) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		for n := range file.Outline.Root().Children() {
-			if isModuleImport(n) && !yield(n.Child(role.Path)) || n.Kind() == tree.Module && !yield(n.Child(role.Name)) {
-				return
-			}
+// importedModules returns the names of the modules that a file imports. A unit of a module imports its interface.
+func importedModules(file *core.File) (names []tree.Node) {
+	for n := range file.Outline.Root().Children() {
+		if isModuleImport(n) || n.Kind() == tree.Module {
+			names = append(names, cmp.Or(n.Child(role.Path), n.Child(role.Name)))
 		}
 	}
+	return names
 }
 
 // moduleInterfaces returns the declarations of the module or partition that from calls name.
@@ -350,14 +347,7 @@ func moduleInterfaces(program *core.Program, from *core.File, name string) []cor
 	units := core.Keep(program.Named(tree.Cpp, tree.NameOf(name)), func(s core.Symbol) bool {
 		return s.Kind() == tree.Module
 	})
-	if interfaces := core.Keep(units, isInterfaceUnit); len(interfaces) > 0 {
-		return interfaces
-	}
-	return units
-}
-
-func isInterfaceUnit(module core.Symbol) bool {
-	return module.File.Outline.MayMention(nameExport)
+	return prefer(units, func(unit core.Symbol) bool { return unit.File.Outline.MayMention(nameExport) })
 }
 
 func (r *rules) module(name tree.Node) core.Answer {

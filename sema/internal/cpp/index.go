@@ -173,6 +173,14 @@ func blockAround(s core.Symbol) core.Symbol {
 	return s
 }
 
+// outermost returns the declaration at the top of its file that s is, or is written in.
+func outermost(s core.Symbol) core.Symbol {
+	for s.Parent().Exists() && !s.Parent().IsFile() {
+		s = s.Parent()
+	}
+	return s
+}
+
 func (r *rules) namespaceAround(s core.Symbol) *scope { return r.scopeOf(blockAround(s)) }
 
 // lendsMembers reports whether the members of s can be named in the scope around it:

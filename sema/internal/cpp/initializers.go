@@ -10,23 +10,17 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-// designated returns the type that has the member named by ".x = 1".
-func (r *rules) designated(label tree.Node) *core.Type {
-	t := r.initialized(label.Parent().Parent())
-	for earlier := range label.Parent().Children() {
-		if earlier == label {
-			break
+// designated returns the type that the designators before a part of ".x[0].y = 1" lead to.
+func (r *rules) designated(part tree.Node) *core.Type {
+	t := r.initialized(part.Parent().Parent())
+	for earlier := part.Parent().First(); earlier != part; earlier = earlier.Next() {
+		if earlier.Role() == role.Label {
+			t = r.variableType(r.bindingOf(earlier))
+		} else {
+			t = elementOf(t)
 		}
-		t = r.afterDesignator(t, earlier)
 	}
 	return t
-}
-
-func (r *rules) afterDesignator(t *core.Type, designator tree.Node) *core.Type {
-	if designator.Role() == role.Label {
-		return r.variableType(r.bindingOf(designator))
-	}
-	return elementOf(t)
 }
 
 func elementOf(t *core.Type) *core.Type {
@@ -57,13 +51,7 @@ func (r *rules) expected(n tree.Node) *core.Type {
 	case tree.Return:
 		return r.typeOf(holder.Ancestor(tree.Lambda, tree.Function, tree.Method, tree.Operator).Child(role.Type))
 	case tree.Labeled:
-		t := r.initialized(holder.Parent())
-		for designator := range holder.Children() {
-			if designator != n {
-				t = r.afterDesignator(t, designator)
-			}
-		}
-		return t
+		return r.designated(n)
 	case tree.Initializer:
 		return r.elementAt(holder, n)
 	case tree.Call:
@@ -77,7 +65,9 @@ func (r *rules) expected(n tree.Node) *core.Type {
 				return elementOf(container)
 			}
 		}
-		return r.parameterFor(holder, n)
+		if n.Role() == role.Argument {
+			return r.parameterFor(holder, n)
+		}
 	}
 	return nil
 }
@@ -102,11 +92,18 @@ func (r *rules) elementAt(list, entry tree.Node) *core.Type {
 	} else {
 		parts = r.constructorParameters(t, list.Count(role.Argument))
 	}
-	if position := slices.Index(slices.Collect(list.All(role.Argument)), entry); position >= 0 && position < len(parts) {
-		return parts[position]
+	return typeAt(parts, entry)
+}
+
+// typeAt returns the type at the position that a node has among its siblings of the same role, or nil.
+func typeAt(types []*core.Type, n tree.Node) *core.Type {
+	if position := positionOf(n); position < len(types) {
+		return types[position]
 	}
 	return nil
 }
+
+func positionOf(n tree.Node) int { return slices.Index(slices.Collect(n.Parent().All(n.Role())), n) }
 
 func (r *rules) isAggregate(t *core.Type) bool {
 	return isDefinedClass(t) && !t.Symbol.IsOutside() && len(r.specialMembersOf(t.Symbol).constructors) == 0
@@ -122,16 +119,13 @@ func (r *rules) partsOf(t *core.Type) []*core.Type {
 }
 
 // constructorParameters returns the parameters' types, if just one constructor takes so many arguments.
-func (r *rules) constructorParameters(t *core.Type, count int) (types []*core.Type) {
+func (r *rules) constructorParameters(t *core.Type, count int) []*core.Type {
 	constructors, _ := r.instantiation().constructorsOf(t)
 	constructors = core.Keep(constructors, func(o overload) bool { return r.takes(o.Symbol, count) })
 	if len(constructors) != 1 {
 		return nil
 	}
-	for _, param := range r.signatureOf(constructors[0].Symbol).params {
-		types = append(types, r.substitute(param, constructors[0].in))
-	}
-	return types
+	return r.parametersOf(constructors[0])
 }
 
 // elidesBraces tells whether an entry is only the first of the values for an aggregate, as in "Line l{1, 2, 3, 4}".

@@ -59,11 +59,3 @@ func (r *rules) definitionInLibraries(s core.Symbol) core.Symbol {
 	}
 	return s
 }
-
-// declarationsOf is Entity for a class, which may be a library's.
-func (r *rules) declarationsOf(class core.Symbol) []core.Symbol {
-	if !class.InLibrary() {
-		return r.Entity(class)
-	}
-	return core.Keep(r.namesakesOf(class), func(s core.Symbol) bool { return r.definition(s) == class })
-}

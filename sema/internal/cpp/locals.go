@@ -103,7 +103,7 @@ func (r *rules) local(name tree.Name, at *lookup) tree.Node {
 		case at.blocks.isInactive(declaration) && !at.seesInactive():
 		case declaration.Kind() == tree.Alias && declaration.Holds(at.node):
 		case declaration.Kind() != tree.Import && !at.wanted.admits(declaration.Kind()):
-		case declaration.Is(cpptree.Guessed) && r.isProduct(declaration):
+		case declaration.Is(cpptree.Guessed) && r.isTypedByValue(declaration):
 		default:
 			return declaration
 		}
@@ -111,27 +111,26 @@ func (r *rules) local(name tree.Name, at *lookup) tree.Node {
 	return tree.Node{}
 }
 
-// isProduct reports whether what was parsed as the declaration "a * b;" is an expression after all.
-func (r *rules) isProduct(local tree.Node) bool {
-	written := local.Child(role.Type)
-	if written.Kind() != tree.PointerType && written.Kind() != tree.ReferenceType {
-		return false
-	}
-	found := r.bindingOf(written.LastName())
+// isTypedByValue reports whether the type of what was parsed as a declaration, such as "a * b;", names a value.
+func (r *rules) isTypedByValue(declaration tree.Node) bool {
+	found := r.bindingOf(declaration.Child(role.Type).LastName())
 	return found.exists() && !found.namesType()
 }
 
 // bound returns what the name of a binding in a block stands for.
-func (r *rules) bound(declaration tree.Node, at *lookup) (found binding) {
-	if s := r.SymbolOf(declaration); s.Exists() {
+func (r *rules) bound(declaration tree.Node, name tree.Name, at *lookup) (found binding) {
+	if s := r.SymbolOf(declaration); s.Exists() && !isRoutine(s) {
 		return binding{symbols: []core.Symbol{s}}
-	}
-	if declaration.Kind() != tree.Import {
+	} else if !s.Exists() && declaration.Kind() != tree.Import {
 		return binding{local: declaration}
 	}
-	for other := range at.blocks.All(declaration.Child(role.Path).LastName().Name(), at.node) {
-		if other.Kind() == tree.Import && blockOf(other) == blockOf(declaration) {
+	for other := range at.blocks.All(name, at.node) {
+		switch {
+		case blockOf(other) != blockOf(declaration):
+		case other.Kind() == tree.Import:
 			found.add(r.imported(other, at))
+		case other.Kind().IsRoutine():
+			found.symbols = append(slices.Clip(found.symbols), r.SymbolOf(other))
 		}
 	}
 	return found

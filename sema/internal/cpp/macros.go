@@ -1,7 +1,6 @@
 package cpp
 
 import (
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,9 +39,6 @@ func (r *rules) macro(use tree.Node) core.Answer {
 
 func (r *rules) macroInForce(use tree.Node, name tree.Name) core.Symbol {
 	path := use.Child(role.Path).Text()
-	if path == "" {
-		return core.Symbol{}
-	}
 	index, err := strconv.Atoi(use.Child(role.Label).Text())
 	if file := r.File(path); err == nil && file != nil && index < len(file.Outline.Decls) {
 		if s := (core.Symbol{File: file, Index: int32(index)}); s.Name() == name && isMacro(s) {
@@ -80,7 +76,7 @@ func isMacro(s core.Symbol) bool { return s.Kind() == tree.Macro && !s.IsOutside
 // and, if nothing expands it, whatever else a word there may mean.
 func (w wayFinder) macroBody(definition tree.Node) {
 	isUnused := sync.OnceValue(func() bool { return w.isUnused(definition) })
-	for word := range wordsOfMacro(definition) {
+	for _, word := range wordsOfMacro(definition) {
 		name := tree.NameOf(word.text)
 		if !w.wanted(name) {
 			continue
@@ -109,30 +105,29 @@ type macroWord struct {
 	isQuoted     bool // it stands in a literal or a comment
 }
 
-// wordsOfMacro yields the words in the body of a definition in a detail tree, apart from its parameters.
-func wordsOfMacro(definition tree.Node) iter.Seq[macroWord] {
-	return func(yield func(macroWord) bool) {
-		text, body := definition.File().Text, definition.Child(role.Body).Span()
-		if body.End == 0 || int(body.End) > len(text) {
-			return
-		}
-		var params []string
-		for _, word := range tree.Words(text[definition.Child(role.Name).Span().Start:body.Start]) {
-			params = append(params, word)
-		}
-		text = text[body.Start:body.End]
-		isName := map[int]bool{}
-		for _, lexeme := range frontend.Scan(tree.Cpp, text) {
-			isName[int(lexeme.Start)] = lexeme.Name != 0
-		}
-		for offset, word := range tree.Words(text) {
-			start := body.Start + uint32(offset)
-			span := tree.Span{Start: start, End: start + uint32(len(word))}
-			if !slices.Contains(params, word) && !yield(macroWord{span, word, text[:offset], !isName[offset]}) {
-				return
-			}
+// wordsOfMacro returns the words in the body of a definition in a detail tree, apart from its parameters.
+func wordsOfMacro(definition tree.Node) (words []macroWord) {
+	text, body := definition.File().Text, definition.Child(role.Body).Span()
+	if body.End == 0 || int(body.End) > len(text) {
+		return nil
+	}
+	var params []string
+	for _, word := range tree.Words(text[definition.Child(role.Name).Span().Start:body.Start]) {
+		params = append(params, word)
+	}
+	text = text[body.Start:body.End]
+	isName := map[int]bool{}
+	for _, lexeme := range frontend.Scan(tree.Cpp, text) {
+		isName[int(lexeme.Start)] = lexeme.Name != 0
+	}
+	for offset, word := range tree.Words(text) {
+		start := body.Start + uint32(offset)
+		span := tree.Span{Start: start, End: start + uint32(len(word))}
+		if !slices.Contains(params, word) {
+			words = append(words, macroWord{span, word, text[:offset], !isName[offset]})
 		}
 	}
+	return words
 }
 
 // isUnused reports whether the name of a macro stands nowhere but in its definition.

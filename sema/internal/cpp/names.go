@@ -70,15 +70,11 @@ func offsetHolder(name tree.Node) tree.Node {
 			name = name.Parent()
 		}
 	}
-	if name.Role() != role.Argument {
-		return tree.Node{}
+	callee := name.Parent().First()
+	if (callee.Name() == nameOffsetof || callee.Name() == nameBuiltinOffsetof) && callee.Next().Next() == name {
+		return callee.Next()
 	}
-	call := name.Parent()
-	if callee := call.First().Name(); callee != nameOffsetof && callee != nameBuiltinOffsetof ||
-		call.Child(role.Argument) == name {
-		return tree.Node{}
-	}
-	return call.Child(role.Argument)
+	return tree.Node{}
 }
 
 // isLoose reports whether n holds bare names, from tokens that did not parse.

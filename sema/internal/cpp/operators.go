@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
@@ -18,9 +20,6 @@ func (r *rules) memberCall(name tree.Name, call invocation) selection {
 }
 
 func (r *rules) memberResult(name tree.Name, object value, args ...value) value {
-	if isDependent(object.t) {
-		return value{t: placeholder}
-	}
 	call := invocation{object: object, args: args}
 	return r.resultOfCall(r.memberCall(name, call), func() invocation { return call })
 }
@@ -75,89 +74,56 @@ func (r *rules) rangeElement(v value) value {
 }
 
 func (r *rules) unary(n tree.Node) value {
-	operand := r.valueOf(n.Child(role.Value))
+	written := n.Child(role.Value)
+	operand := r.valueOf(written)
+	if n.Op() == token.Amp && written.Op() == token.ColonColon {
+		found := r.bindingOf(written.LastName())
+		if s := found.first(); found.in != nil && !s.Has(mod.Static) && s.Kind() != tree.EnumMember {
+			return value{t: core.TypeOf(memberPointerForm, operand.t.WithModifiers(s.Decl().Modifiers&qualifiers), found.in)}
+		}
+	}
+	if v, overloaded := r.overloadedOperator(n); overloaded {
+		return v
+	}
 	switch op := n.Op(); {
 	case op == token.Bang:
-		if isDefinedClass(operand.t) {
-			if v, overloaded := r.overloadedOperator(n, operand); overloaded {
-				return v
-			}
-		}
 		return value{t: boolType}
-	case op == token.Amp:
-		return r.address(n.Child(role.Value), operand)
+	case op == token.Amp && operand.t != nil:
+		return value{t: pointerTo(operand.t)}
+	case op == token.Star && operand.t.Is(core.Outside) && operand.t.Index == holderIndex && isClassType(operand.t.Arg(0)):
+		return value{t: operand.t.Arg(0), lvalue: true}
 	case op == token.Star:
-		if operand.t.Is(core.Outside) && operand.t.Index == holderIndex && isClassType(operand.t.Arg(0)) {
-			return value{t: operand.t.Arg(0), lvalue: true}
-		}
 		return r.dereference(operand)
 	case op == token.PlusPlus || op == token.MinusMinus:
 		return value{t: operand.t, lvalue: n.Kind() == tree.Unary}
-	case isClassType(operand.t) || isEnum(operand.t):
-		if v, overloaded := r.overloadedOperator(n, operand); overloaded {
-			return v
-		}
 	}
 	return value{t: r.promoted(operand.t)}
 }
 
-func (r *rules) address(operand tree.Node, v value) value {
-	if operand.Kind() == tree.Member && operand.Op() == token.ColonColon {
-		found := r.bindingOf(operand.LastName())
-		if s := found.first(); found.in != nil && !s.Has(mod.Static) && s.Kind() != tree.EnumMember {
-			return value{t: core.TypeOf(memberPointerForm, v.t.WithModifiers(s.Decl().Modifiers&qualifiers), found.in)}
-		}
-	}
-	if v.t == nil {
-		return value{}
-	}
-	return value{t: pointerTo(v.t)}
-}
-
 func isComparison(op token.Kind) bool { return op == token.Equal || rewritten[op] != 0 }
 
-// assignment gives its target, unless a class of the workspace says otherwise.
-func (r *rules) assignment(n tree.Node) value {
-	target := r.valueOf(n.Child(role.Target))
-	if isDefinedClass(target.t) {
-		if v, overloaded := r.overloadedOperator(n, target, r.valueOf(n.Child(role.Value))); overloaded {
-			return v
-		}
-	}
-	return target
+func isLogical(op token.Kind) bool {
+	return op == token.AmpAmp || op == token.PipePipe || op == token.Bang || isComparison(op)
 }
 
 func (r *rules) binary(n tree.Node) value {
-	switch op := n.Op(); {
-	case op == token.AmpAmp || op == token.PipePipe || isComparison(op):
-		// A class may give these another result, as those that build expressions do.
-		left, right := r.valueOf(n.First()), r.valueOf(n.First().Next())
-		isOwnClass := func(v value) bool { return isClassType(v.t) && !v.t.Symbol.IsOutside() }
-		if !isOwnClass(left) && !isOwnClass(right) {
-			return value{t: boolType}
-		}
-		if v, overloaded := r.overloadedOperator(n, left, right); overloaded {
-			return v
-		}
+	if v, overloaded := r.overloadedOperator(n); overloaded {
+		return v
+	}
+	op, left, right := n.Op(), r.valueOf(n.First()), r.valueOf(n.First().Next())
+	switch {
+	case n.Kind() == tree.Assign:
+		return left
+	case isLogical(op):
 		return value{t: boolType}
 	case op == token.Comma:
-		return r.valueOf(n.First().Next())
-	case op == token.Spaceship:
+		return right
+	case (op == token.DotStar || op == token.ArrowStar) && right.t.Is(memberPointerForm):
+		return value{t: right.t.Arg(0), lvalue: true}
+	case op == token.Spaceship || op == token.DotStar || op == token.ArrowStar:
 		return value{}
 	}
-	left, right := r.valueOf(n.First()), r.valueOf(n.First().Next())
-	if n.Op() == token.DotStar || n.Op() == token.ArrowStar {
-		if !right.t.Is(memberPointerForm) {
-			return value{}
-		}
-		return value{t: right.t.Arg(0), lvalue: true}
-	}
-	if left.t.Is(core.Named) || right.t.Is(core.Named) {
-		if v, overloaded := r.overloadedOperator(n, left, right); overloaded {
-			return v
-		}
-	}
-	return value{t: r.builtinResult(n.Op(), decay(left.t), decay(right.t))}
+	return value{t: r.builtinResult(op, decay(left.t), decay(right.t))}
 }
 
 func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type {
@@ -177,12 +143,32 @@ func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type 
 	return r.common(left, right)
 }
 
+// operandsOf returns what an operator passes to its function. A postfix one passes an int as well ([over.inc]).
+func (r *rules) operandsOf(n tree.Node) invocation {
+	call := invocation{object: r.valueOf(n.First()), isOperator: true}
+	switch n.Kind() {
+	case tree.Binary, tree.Assign, tree.Index:
+		call.args = []value{r.valueOf(n.First().Next())}
+	case tree.Postfix:
+		call.args = []value{{t: intType}}
+	}
+	return call
+}
+
 // overloadedOperator returns the result of the operator function that n calls, if one fits.
-func (r *rules) overloadedOperator(n tree.Node, operand value, others ...value) (v value, overloaded bool) {
-	call := invocation{object: operand, args: others, isOperator: true}
-	viable := r.operatorCandidates(n, operatorNames[n.Op()], call)
-	if len(viable) == 0 || operand.t == nil || operand.t.Is(core.Outside) || isClassAhead(symbolOf(operand.t)) {
-		return value{}, len(viable) > 0
+// A library's types are taken to give the usual results, apart from those of arithmetic.
+func (r *rules) overloadedOperator(n tree.Node) (v value, overloaded bool) {
+	call, op := r.operandsOf(n), n.Op()
+	isUsual := isLogical(op) || op == token.Comma || n.Kind() != tree.Binary && op != token.Minus && op != token.Tilde
+	mayOverload := func(v value) bool {
+		return v.t.Is(core.Named) && (!isUsual || !v.t.Symbol.IsOutside() && r.Declares(tree.Cpp, operatorNames[op]))
+	}
+	if !mayOverload(call.object) && !slices.ContainsFunc(call.args, mayOverload) {
+		return v, false
+	}
+	viable, left := r.operatorCandidates(n, operatorNames[op], call), call.object.t
+	if len(viable) == 0 || left == nil || left.Is(core.Outside) || isClassAhead(symbolOf(left)) {
+		return v, len(viable) > 0
 	}
 	return r.resultOfCall(selectionOf(viable), func() invocation { return call }), true
 }

@@ -19,21 +19,19 @@ import (
 // origin is what is known of a value whose type is not.
 type origin struct {
 	isOutside bool         // outside code gave it its type, from nothing but types
-	types     []*core.Type // the workspace's classes and the outside types that went in
+	classes   []*core.Type // those of the workspace that went in
 	named     *core.Type   // its own type, or the class that it is a projection of, if that is sure
 	pointee   *core.Type   // what "->" leads to, if that is sure
 }
 
 // with returns the origin of what outside code makes of two values.
 func (o origin) with(other origin) origin {
-	const mostTypes = 32
-	if !o.isOutside || !other.isOutside || len(o.types)+len(other.types) > mostTypes {
+	const mostClasses = 32
+	if !o.isOutside || !other.isOutside || len(o.classes)+len(other.classes) > mostClasses {
 		return origin{}
 	}
-	return origin{isOutside: true, types: slices.Concat(o.types, other.types)}
+	return origin{isOutside: true, classes: slices.Concat(o.classes, other.classes)}
 }
-
-func (o origin) classes() []*core.Type { return core.Keep(o.types, isClassType) }
 
 // plainOutside is the origin of a value that has nothing to do with the workspace's classes.
 var plainOutside = origin{isOutside: true}
@@ -47,8 +45,6 @@ func (r *rules) originOfType(t *core.Type) origin {
 	}
 	o := plainOutside
 	switch class := symbolOf(t); {
-	case t.Is(core.Outside):
-		o.types = []*core.Type{t}
 	case !isClass(class.Kind()) || class.IsOutside():
 	case class.Has(mod.Forward) && r.mayBeGenerated(class):
 		return origin{}
@@ -57,7 +53,7 @@ func (r *rules) originOfType(t *core.Type) origin {
 	case slices.ContainsFunc(adapters, func(name tree.Name) bool { return r.memberNamed(t, name).exists() }):
 		return origin{}
 	default:
-		o.types = []*core.Type{t}
+		o.classes = []*core.Type{t}
 	}
 	for _, arg := range t.Args {
 		o = o.with(r.originOfType(arg))
@@ -108,7 +104,7 @@ func (r *rules) originOf(n tree.Node) origin {
 				return r.originOf(n.First()).with(plainOutside)
 			}
 		case tree.Binary, tree.Expression:
-			if o := r.originOfAll(n.Children()); len(o.classes()) == 0 {
+			if o := r.originOfAll(n.Children()); len(o.classes) == 0 {
 				return o
 			}
 		}
@@ -141,7 +137,7 @@ func (r *rules) originOfName(name tree.Node) origin {
 	case local.Role() == role.Target:
 		// A structured binding takes a workspace class apart into fields of any type.
 		whole := r.originOf(cmp.Or(holder.Child(role.Value), holder.Parent().Child(role.Value)))
-		if len(whole.classes()) > 0 {
+		if len(whole.classes) > 0 {
 			return origin{}
 		}
 		return whole.with(plainOutside)
@@ -157,13 +153,7 @@ var pointerGetters = nameSet(`get Get lock data toStrongRef get_weak get_strong`
 func (r *rules) originOfCall(call tree.Node) origin {
 	callee := calleeOf(call)
 	name := writtenName(callee)
-	if !name.Exists() {
-		return origin{}
-	}
 	if isVariable := r.bindingOf(name).exists() && !r.callsByName(callee, r.bindingOf(name)); isVariable {
-		if isClassType(r.valueOf(callee).t) && !r.valueOf(callee).t.Symbol.IsOutside() {
-			return origin{}
-		}
 		return r.originOf(callee).with(r.originOfAll(call.All(role.Argument)))
 	}
 	provider := r.providerOf(name)
@@ -218,9 +208,6 @@ func (r *rules) providerOf(name tree.Node) origin {
 	case isAccessed(name):
 		if object := r.objectOf(name.Parent()).t; isDefinedClass(object) {
 			return r.inheritedOrigin(name, object)
-		}
-		if r.bindingOf(name).exists() && !r.isOutsideName(name) {
-			return origin{}
 		}
 		o := r.originOf(receiver)
 		if name.Parent().Op() == token.Arrow && o.pointee != nil {
@@ -290,7 +277,7 @@ func (r *rules) reachedMembers(name tree.Node, provider origin) (members []core.
 			return nil
 		}
 	}
-	for _, class := range provider.classes() {
+	for _, class := range provider.classes {
 		// An object of such a class is used through a pointer or a projection.
 		if name.Parent().Op() != token.Dot || !r.isProjected(class.Symbol) {
 			members = append(members, r.memberNamed(class, name.Name()).symbols...)

@@ -73,6 +73,11 @@ func (r *rules) signatureOf(s core.Symbol) *signature {
 	return known
 }
 
+// parametersOf returns the types of the parameters as they are in the instance of the class.
+func (r *rules) parametersOf(o overload) []*core.Type {
+	return r.instantiation().substituteAll(r.signatureOf(o.Symbol).params, o.in)
+}
+
 func arityOf(s core.Symbol) (required int, open bool) {
 	defaulted := false
 	for param := range s.Node().All(role.Param) {
@@ -331,7 +336,7 @@ func (r *rules) atLeastAsSpecialized(a, b overload) bool {
 
 // bareParameters returns the types of the parameters without references and qualifiers.
 func (r *rules) bareParameters(o overload) (bare []*core.Type) {
-	for _, t := range r.instantiation().substituteAll(r.signatureOf(o.Symbol).params, o.in) {
+	for _, t := range r.parametersOf(o) {
 		if t.Is(expansionForm) {
 			bare = append(bare, core.TypeOf(expansionForm, withoutReference(t.Arg(0)).WithModifiers(0)))
 		} else {

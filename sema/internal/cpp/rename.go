@@ -102,7 +102,7 @@ func (e macroEdit) respell(x expansion) bool {
 			continue
 		}
 		definition := e.DetailNode(macro)
-		for word := range wordsOfMacro(definition) {
+		for _, word := range wordsOfMacro(definition) {
 			before := strings.TrimSpace(word.before)
 			isAccessed := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "->")
 			switch {

@@ -30,11 +30,7 @@ func (found binding) namesType() bool {
 }
 
 func (found *binding) add(more binding) {
-	if len(found.symbols) == 0 {
-		found.symbols = more.symbols
-	} else {
-		found.symbols = append(slices.Clip(found.symbols), more.symbols...)
-	}
+	found.symbols = append(slices.Clip(found.symbols), more.symbols...)
 	found.in, found.doubt = cmp.Or(found.in, more.in), cmp.Or(found.doubt, more.doubt)
 }
 
@@ -160,7 +156,7 @@ func (r *rules) unqualified(name tree.Name, at *lookup) binding {
 	around := at.inside
 	for steps := 0; steps < maxNesting; steps++ {
 		if local.Exists() && around.File == at.file && declarationIn(t, around).Holds(local) {
-			return r.bound(local, at)
+			return r.bound(local, name, at)
 		}
 		if around.IsFile() || around.Kind() == tree.Namespace {
 			break
@@ -323,9 +319,6 @@ func (r *rules) namespaceAt(path tree.Node, noDirectives bool) *scope {
 	if receiver := path.Child(role.Receiver); receiver.Exists() {
 		outer = core.Deeper(r.Resolver, func() *scope { return r.namespaceAt(receiver, noDirectives) })
 	}
-	if outer == nil {
-		return nil
-	}
 	return r.namespaceNamed(r.inNamespace(outer, name.Name(), &at).first())
 }
 
@@ -403,9 +396,6 @@ func principal(symbols []core.Symbol, at *lookup) []core.Symbol {
 	}
 	if at.inactive {
 		symbols = prefer(symbols, func(s core.Symbol) bool { return s.File == at.file || !s.Decl().Inactive })
-	}
-	if last := len(symbols) - 1; symbols[last].Kind() == tree.Namespace {
-		return symbols[last:]
 	}
 	if slices.ContainsFunc(symbols, replacesModel) {
 		symbols = core.Keep(symbols, inWorkspace)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
-	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -69,7 +68,7 @@ func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) c
 		return core.Maybe
 	}
 	d := deduction{rules: r}
-	fit := d.matchAll(r.signatureOf(s).params, r.instantiation().substituteAll(r.signatureOf(template).params, instance))
+	fit := d.matchAll(r.signatureOf(s).params, r.parametersOf(overload{template, instance}))
 	for i, written := range r.templateArguments(s.Node()) {
 		fit = min(fit, r.same(written, instance.Arg(i)))
 	}
@@ -81,6 +80,7 @@ func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) c
 		instance = outerOf(instance)
 	}
 	if class := r.typeOf(qualifierOf(s)); instance != nil && class.Is(core.Named) {
+		class, _ = r.instantiation().body(class)
 		fit = min(fit, r.same(class, instance.WithModifiers(0)))
 	}
 	return fit
@@ -106,29 +106,14 @@ func (r *rules) primaryOf(s core.Symbol) core.Symbol {
 	} else if b := r.indexFor(s.Name(), owner).buckets[space]; b != nil {
 		found.symbols = b.symbols
 	}
-	found.symbols = principal(found.symbols, &at)
-	if !found.exists() {
-		return core.Symbol{}
-	}
-	return r.definition(found.first())
-}
-
-func (r *rules) patternOf(s core.Symbol) *core.Type {
-	primary := r.primaryOf(s)
-	if !primary.Exists() {
-		return nil
-	}
-	return r.instantiation().instance(primary, r.templateArguments(s.Node()), r.outerInstance(primary))
+	return r.definition(binding{symbols: principal(found.symbols, &at)}.first())
 }
 
 func (r *rules) specializationsOf(template core.Symbol) []specialization {
 	return r.variants.Get(r.Resolver, template, func() (all []specialization) {
 		for _, s := range r.namesakesOf(template) {
-			if isRoutine(s) || !isSpecialization(s) || s.Decl().Inactive != template.Decl().Inactive ||
-				r.primaryOf(s) != template {
-				continue
-			}
-			if !s.Has(mod.Forward) {
+			isDefined := !isRoutine(s) && !s.Has(mod.Forward) && s.Decl().Inactive == template.Decl().Inactive
+			if isDefined && isSpecialization(s) && r.primaryOf(s) == template {
 				all = append(all, specialization{Symbol: s})
 			}
 		}
@@ -139,7 +124,7 @@ func (r *rules) specializationsOf(template core.Symbol) []specialization {
 // body returns the definition that an instance selects, with the arguments for that definition's own parameters.
 // When that hangs on what is not known, it returns the primary template with a doubt.
 func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
-	if len(t.Args) == 0 || !t.Symbol.Node().Is(cpptree.Templated) {
+	if len(t.Args) == 0 {
 		return t, core.NoDoubt
 	}
 	variants := in.specializationsOf(t.Symbol)
@@ -153,8 +138,13 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 		fit  core.Fit
 	}
 	var matches []match
-	for _, variant := range in.withPatterns(t.Symbol, variants) {
-		if core.Equal(t, variant.pattern) && (t.IsGeneric() || wellFormed(t) == core.Yes) {
+	variants = in.withPatterns(t.Symbol, variants)
+	isEqual := func(variant specialization) bool { return core.Equal(t, variant.pattern) }
+	for i, variant := range variants {
+		if isEqual(variant) && (t.IsGeneric() || wellFormed(t) == core.Yes) {
+			if isLossy(t) && slices.ContainsFunc(variants[i+1:], isEqual) {
+				return t, core.Dependent
+			}
 			return in.ownInstance(variant.Symbol), core.NoDoubt
 		}
 		if areDistinct(variant.pattern, t) {

@@ -37,8 +37,6 @@ func (w wayFinder) quotedName(literal tree.Node) {
 	}
 	targets := core.Keep(w.Named(tree.Cpp, name), func(s core.Symbol) bool {
 		switch {
-		case s.IsOutside():
-			return false
 		case cpptree.Slot.On(s.Node()):
 			return w.mentionsAny(methodFinders)
 		case !isLinked(s) || s.Has(mod.Forward) || !w.hasCLinkage(s):

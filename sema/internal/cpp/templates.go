@@ -1,6 +1,7 @@
 package cpp
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -73,9 +74,6 @@ func (r *rules) repeatedTemplates(s core.Symbol) (classes []core.Symbol) {
 func (r *rules) parameterType(param, use tree.Node) *core.Type {
 	declaration := param.Parent()
 	owner := r.SymbolOf(declaration)
-	if !owner.Exists() {
-		return placeholder
-	}
 	header, index := -1, 0
 	for earlier := range declaration.All(role.TypeParam) {
 		index++
@@ -100,12 +98,21 @@ func isPack(param tree.Node) bool { return param.Modifiers().Has(mod.Variadic) }
 func (r *rules) self(class core.Symbol) *core.Type {
 	return r.selves.Get(r.Resolver, class, func() *core.Type {
 		if isSpecialization(class) {
-			if pattern := r.patternOf(class); pattern != nil {
-				return pattern
+			if primary := r.primaryOf(class); primary.Exists() {
+				return r.instantiation().instance(primary, r.templateArguments(class.Node()), r.specializedOuter(class, primary))
 			}
 		}
 		return r.ownInstance(class)
 	})
+}
+
+// specializedOuter returns the instance whose member is specialized: the A<int> of "template <> struct A<int>::B".
+func (r *rules) specializedOuter(class, primary core.Symbol) *core.Type {
+	if written := r.typeOf(qualifierOf(class)); isClassType(written) && !written.IsGeneric() {
+		body, _ := r.instantiation().body(written)
+		return body
+	}
+	return r.outerInstance(primary)
 }
 
 func (r *rules) ownInstance(class core.Symbol) *core.Type {
@@ -158,7 +165,7 @@ func (in *instantiation) named(found binding, args []*core.Type, hasArgs bool) *
 	}
 	outer := in.holderOf(s, found.in)
 	switch {
-	case s.Kind() == tree.Interface:
+	case s.Kind() == tree.Interface, s.Kind() == tree.Alias && cpptree.Variant.On(s.Node()):
 		return nil
 	case s.Kind() != tree.Alias:
 		s = in.definition(s)
@@ -208,10 +215,8 @@ func (in *instantiation) defaultArgument(
 		return tree.Node{}
 	}
 	if !written(template).Exists() && isClass(template.Kind()) {
-		entity := core.Keep(in.declarationsOf(template), func(s core.Symbol) bool { return written(s).Exists() })
-		if len(entity) > 0 {
-			template = entity[0]
-		}
+		hasDefault := func(s core.Symbol) bool { return written(s).Exists() && in.definition(s) == template }
+		template = cmp.Or(binding{symbols: core.Keep(in.namesakesOf(template), hasDefault)}.first(), template)
 	}
 	return in.substitute(in.typeOf(written(template)), nested(template, slices.Clone(earlier), outer))
 }

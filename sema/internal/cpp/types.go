@@ -106,12 +106,31 @@ func qualify(t *core.Type, added mod.Set) *core.Type {
 	case t == nil || added == 0 || t.Is(core.Reference) || t.Is(core.Function):
 		return t
 	case t.Is(core.Array):
-		return core.TypeOf(core.Array, qualify(t.Arg(0), added))
+		return arrayOf(qualify(t.Arg(0), added), t.Index)
 	}
 	return t.WithModifiers(t.Modifiers | added)
 }
 
 func pointerTo(t *core.Type) *core.Type { return core.TypeOf(core.Pointer, t) }
+
+// arrayOf keeps the bound as the Index, where zero stands for one that is not known.
+func arrayOf(element *core.Type, bound int32) *core.Type {
+	return core.NewType(core.Type{Form: core.Array, Index: bound, Args: []*core.Type{element}})
+}
+
+// boundOf is negative for a template's argument "T[]", except in the model, which matches any array so.
+func (r *rules) boundOf(array tree.Node) int32 {
+	written := array.Child(role.Value)
+	switch bound := r.typeOf(written); {
+	case array.Parent().Kind() == tree.ArrayType || array.Child(role.Type).Kind() == tree.ArrayType:
+		// The tree nests the bounds of "a[2][3]" as they are written, which is inside out.
+	case bound.Is(constantForm):
+		return bound.Index
+	case !written.Exists() && array.Role() == role.Argument && !r.Enclosing(array).IsBuiltIn():
+		return -1
+	}
+	return 0
+}
 
 func referenceTo(t *core.Type, rvalue bool) *core.Type {
 	if t.Is(core.Reference) {
@@ -175,7 +194,7 @@ func (r *rules) spelledType(n tree.Node) *core.Type {
 	case tree.ReferenceType:
 		return referenceTo(r.typeOf(inner), n.Op() == token.AmpAmp)
 	case tree.ArrayType:
-		return core.TypeOf(core.Array, r.typeOf(inner))
+		return arrayOf(r.typeOf(inner), r.boundOf(n))
 	case tree.FunctionType:
 		function := core.TypeOf(core.Function, append(r.parameterTypes(n), r.typeOf(inner))...)
 		return function.WithModifiers(n.Modifiers() & qualifiers)
@@ -200,19 +219,22 @@ func (r *rules) otherType(n tree.Node) *core.Type {
 			}
 		}
 	case nameDecltype:
-		found := r.bindingOf(writtenName(operand))
-		switch {
-		case found.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto ||
-			isTypeSyntax(operand):
-			return r.typeOf(operand)
-		case found.exists() && !isRoutine(found.first()):
-			return r.variableType(found)
-		case r.mayWait(operand):
-			return r.waitingDecltype(operand)
-		}
-		return r.valueOf(operand).declared()
+		return r.decltypeOf(operand)
 	}
 	return nil
+}
+
+// decltypeOf gives a name its declared type, and any other expression that of its value ([dcl.type.decltype]).
+func (r *rules) decltypeOf(operand tree.Node) *core.Type {
+	switch found := r.bindingOf(writtenName(operand)); {
+	case found.namesType() || operand.Kind() == tree.Keyword && operand.Name() == nameAuto || isTypeSyntax(operand):
+		return r.typeOf(operand)
+	case found.exists() && !isRoutine(found.first()):
+		return r.variableType(found)
+	case operand.Role() == role.Value && operand.Parent().Kind() == tree.OtherType && r.mayWait(operand):
+		return r.waitingDecltype(operand)
+	}
+	return r.valueOf(operand).declared()
 }
 
 func isTypeSyntax(n tree.Node) bool {
@@ -223,13 +245,16 @@ func isTypeSyntax(n tree.Node) bool {
 	return false
 }
 
+// voidAliases are how libraries spell the "void" of an empty list of parameters.
+var voidAliases = nameSet(`VOID GLvoid`)
+
 // parameterTypes returns the types of the parameters of a routine, lambda or function type, without a C ellipsis.
 func (r *rules) parameterTypes(n tree.Node) (types []*core.Type) {
 	for param := range n.All(role.Param) {
 		written := param.Child(role.Type)
 		t := decay(r.typeOf(written))
 		switch {
-		case param.Modifiers().Has(mod.This):
+		case param.Modifiers().Has(mod.This), isVoid(t), t.Is(core.Outside) && voidAliases[t.Name]:
 		case !param.Modifiers().Has(mod.Variadic):
 			types = append(types, t)
 		case written.Exists():
@@ -336,30 +361,27 @@ func (r *rules) variableType(found binding) *core.Type {
 	if !t.IsGeneric() {
 		return t
 	}
-	if len(r.templateParameters(s)) > 0 {
-		return nil
-	}
 	return r.substitute(t, r.holderOf(s, found.in))
 }
 
 // declaredType returns the type of what a declaration declares, with "auto" deduced.
 func (r *rules) declaredType(declaration tree.Node) *core.Type {
-	written := declaration.Child(role.Type)
-	switch t := r.typeOf(written); {
-	case declaration.Kind() == tree.Param && (t.Is(core.Array) || t.Is(core.Function)):
+	written, kind := declaration.Child(role.Type), declaration.Kind()
+	t := r.typeOf(written)
+	switch {
+	case kind == tree.Param && (t.Is(core.Array) || t.Is(core.Function)):
 		return decay(t)
-	case declaration.Kind() == tree.Param, declaration.Kind() == tree.TypeParam, written.Exists() && !hasPlaceholder(t):
-		if declaration.Kind() == tree.Constant {
-			return qualify(t, mod.Const)
-		}
-		return t
-	case isClassOrEnum(declaration.Kind()):
+	case kind == tree.Param, kind == tree.TypeParam, written.Exists() && !hasPlaceholder(t):
+	case isClassOrEnum(kind):
 		return r.self(r.SymbolOf(declaration))
 	default:
-		return r.types.Get(r.Resolver, declaration, func() *core.Type {
-			return r.deducedType(declaration, cmp.Or(t, placeholder))
-		})
+		pattern := cmp.Or(t, placeholder)
+		t = r.types.Get(r.Resolver, declaration, func() *core.Type { return r.deducedType(declaration, pattern) })
 	}
+	if kind == tree.Constant || kind == tree.Local && declaration.Modifiers().Has(mod.Const) {
+		return qualify(t, mod.Const)
+	}
+	return t
 }
 
 func hasPlaceholder(t *core.Type) bool {
@@ -376,15 +398,22 @@ func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Typ
 		return r.boundPart(declaration)
 	case declaration.Role() == role.Target:
 		return r.deduceAuto(pattern, r.rangeElement(r.valueOf(holder.Child(role.Value))))
-	case initializer.Is(tree.Pruned):
+	case !declaration.File().Detailed && slices.ContainsFunc(slices.Collect(initializer.Subtree()), isPruned):
 		initializer = r.DetailNode(r.SymbolOf(declaration)).Child(role.Value)
 	}
 	if initializer.Kind() == tree.Tuple ||
 		initializer.Kind() == tree.Initializer && initializer.Count(role.Argument) == 1 {
 		initializer = initializer.First()
 	}
+	return r.deduceFrom(declaration, pattern, initializer)
+}
+
+func isPruned(n tree.Node) bool { return n.Is(tree.Pruned) }
+
+// deduceFrom is deduceAuto for an expression, which "decltype(auto)" takes as it is.
+func (r *rules) deduceFrom(declaration tree.Node, pattern *core.Type, initializer tree.Node) *core.Type {
 	if written := declaration.Child(role.Type); written.Kind() == tree.OtherType && written.Name() == nameDecltype {
-		pattern = referenceTo(placeholder, true)
+		return r.decltypeOf(initializer)
 	}
 	return r.deduceAuto(pattern, r.valueOf(initializer))
 }
@@ -396,9 +425,6 @@ func infersResult(routine tree.Node) bool {
 
 // deduceAuto returns what a type with "auto" in it becomes for an initialiser ([dcl.type.auto.deduct]).
 func (r *rules) deduceAuto(pattern *core.Type, initializer value) *core.Type {
-	if initializer.t.Is(bracesForm) {
-		return nil
-	}
 	d := r.newDeduction(core.Symbol{}, 1)
 	d.argument(pattern, initializer)
 	if d.args[0] == nil {
@@ -409,13 +435,7 @@ func (r *rules) deduceAuto(pattern *core.Type, initializer value) *core.Type {
 
 // boundPart returns the type of one name in a structured binding ([dcl.struct.bind]).
 func (r *rules) boundPart(name tree.Node) *core.Type {
-	whole, position := withoutReference(r.declaredType(name.Parent())), 0
-	for earlier := range name.Parent().All(role.Target) {
-		if earlier == name {
-			break
-		}
-		position++
-	}
+	whole, position := withoutReference(r.declaredType(name.Parent())), positionOf(name)
 	switch {
 	case whole.Is(core.Array), whole.Is(core.Pointer):
 		return whole.Arg(0)
@@ -429,14 +449,8 @@ func (r *rules) boundPart(name tree.Node) *core.Type {
 		return nil
 	}
 	for _, body := range r.ancestors(whole) {
-		for field := range body.Symbol.Children() {
-			if field.Kind() != tree.Field || field.Has(mod.Static) || field.Decl().Inactive {
-				continue
-			}
-			position--
-			if position < 0 {
-				return qualify(r.variableType(binding{symbols: []core.Symbol{field}, in: body}), whole.Modifiers)
-			}
+		if fields := fieldsOf(body.Symbol); position < len(fields) {
+			return asFieldOf(whole, fields[position], r.variableType(binding{symbols: fields[position:][:1], in: body}))
 		}
 	}
 	return nil

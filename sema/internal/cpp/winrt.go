@@ -19,12 +19,7 @@ func (r *rules) isProjected(class core.Symbol) bool {
 }
 
 // isInProjection reports whether s is declared in a namespace that holds projections.
-func isInProjection(s core.Symbol) bool {
-	for s.Parent().Exists() && !s.Parent().IsFile() {
-		s = s.Parent()
-	}
-	return s.Name() == nameWinRT
-}
+func isInProjection(s core.Symbol) bool { return outermost(s).Name() == nameWinRT }
 
 // isInterfaceName reports whether a type is named as the Windows Runtime demands of an interface.
 func isInterfaceName(name string) bool {
