@@ -20,6 +20,7 @@ type body struct {
 
 	std           *model
 	owner, module core.Symbol
+	sight         *sight
 	inactive      bool         // the code being read is left out by cfg
 	assumptions   []*core.Type // the bounds in force, and what they imply
 	self, returns *core.Type
@@ -119,7 +120,7 @@ func (r *rules) infer(owner core.Symbol, read func(*body)) findings {
 func (r *rules) newBody(owner core.Symbol) *body {
 	b := &body{
 		rules: r, table: r.spare, std: r.model(), owner: owner, module: moduleOf(owner), inactive: r.isInactive(owner),
-		findings: newFindings(), traitsSeen: map[core.Symbol]bool{},
+		sight: r.sightOf(owner), findings: newFindings(), traitsSeen: map[core.Symbol]bool{},
 	}
 	b.records = r.spareRecords
 	r.spare, r.spareRecords = table{}, nil

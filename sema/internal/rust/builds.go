@@ -12,15 +12,31 @@ import (
 
 // alternative is what a name means in some build: under any cfg, and in any place of its file.
 type alternative struct {
-	binding
+	symbol  core.Symbol
+	outside tree.Name
 	isOther bool // the build that is read does not lead to it
 }
 
+func isOfThisBuild(a alternative) bool { return !a.isOther }
+
+func (a alternative) binding() binding { return binding{symbol: a.symbol, outside: a.outside} }
+
+// alone returns b as the only alternative, or none if it was not found.
+func (b binding) alone() []alternative {
+	if !b.exists() {
+		return nil
+	}
+	return []alternative{{symbol: b.symbol, outside: b.outside}}
+}
+
 func appendAlternatives(list, more []alternative, isOther bool) []alternative {
+	if len(list) == 0 && !isOther {
+		return slices.Clip(more)
+	}
 	for _, next := range more {
 		next.isOther = next.isOther || isOther
 		isKnown := func(known alternative) bool { return known.symbol == next.symbol && known.outside == next.outside }
-		if next.exists() && !slices.ContainsFunc(list, isKnown) {
+		if !slices.ContainsFunc(list, isKnown) {
 			list = append(list, next)
 		}
 	}
@@ -29,12 +45,14 @@ func appendAlternatives(list, more []alternative, isOther bool) []alternative {
 
 // withOthers adds what a segment of a path means in other builds.
 func (r *rules) withOthers(answer core.Answer, name tree.Node) core.Answer {
-	if !r.SeeksWays {
+	if !r.SeeksWays || answer.Local.Exists() || name.Role() == role.Alias {
 		return answer
 	}
-	namesakes := core.Keep(r.Named(tree.Rust, name.Name()), func(s core.Symbol) bool { return !s.IsOutside() })
-	isAlone := len(namesakes) == 0 || len(namesakes) == 1 && namesakes[0] == answer.First()
-	if answer.Local.Exists() || name.Role() == role.Alias || isAlone && len(r.catalog().aliases[name.Name()]) == 0 {
+	namesakes := r.namesakesOf(name)
+	if len(namesakes) > 0 && namesakes[0] == answer.First() {
+		namesakes = namesakes[1:]
+	}
+	if (len(namesakes) == 0 || namesakes[0].IsOutside()) && len(r.catalog().aliases[name.Name()]) == 0 {
 		return answer
 	}
 	for _, other := range r.alternativesAt(name) {
@@ -89,32 +107,41 @@ func (r *rules) alternativeRoots(path usePath, ns namespace) (all []alternative)
 	switch {
 	case first.Kind() == tree.Keyword && first.Name() == words.crate:
 		for i, at := range r.placements(from.File) {
-			all = appendAlternatives(all, []alternative{{binding: binding{symbol: at.crate.root.Top()}}}, i > 0)
+			all = appendAlternatives(all, []alternative{{symbol: at.crate.root.Top()}}, i > 0)
 		}
 		return all
 	case first.Kind() == tree.Keyword && first.Name() == words.super:
-		return r.alternativeSteps([]alternative{{binding: binding{symbol: moduleOf(from)}}}, first, ns)
+		return r.alternativeSteps([]alternative{{symbol: moduleOf(from)}}, first, ns)
 	case first.Kind() == tree.Keyword:
-		return appendAlternatives(nil, []alternative{{binding: r.moduleByKeyword(first)}}, false)
+		return r.moduleByKeyword(first).alone()
 	case first.Kind() != tree.Ident:
 		return nil
 	}
+	own := r.crateOf(from)
+	var named binding
+	if ns == types {
+		named = r.crateNamed(own, first.Name())
+	}
 	isImport := importItemAround(first).Exists()
-	if isImport && r.crateOf(from).edition() == "2015" {
-		from = r.crateOf(from).root.Top()
+	if isImport && own.edition() == "2015" {
+		from = own.root.Top()
 	}
 	for s := from; s.Exists() && !path.global && !path.extern; s = around(s) {
-		if holdsItems(s) {
+		// No glob hides a crate from an import, which would else search the very glob that it is.
+		skipsGlobs := isImport && named.exists() && own.edition() != "2015"
+		if holdsItems(s) && (!skipsGlobs || r.spells(s, first.Name())) {
 			all = appendAlternatives(all, r.alternativesIn(lookup{scope: s, name: first.Name(), ns: ns}), false)
 		}
-		if slices.ContainsFunc(all, func(a alternative) bool { return !a.isOther }) {
+		if slices.ContainsFunc(all, isOfThisBuild) {
 			return all
 		}
 	}
-	if ns == types {
-		all = appendAlternatives(all, []alternative{{binding: r.crateNamed(r.crateOf(from), first.Name())}}, false)
-	}
-	return all
+	return appendAlternatives(all, named.alone(), false)
+}
+
+// spells reports whether a scope declares a name, or imports it by that name.
+func (r *rules) spells(scope core.Symbol, name tree.Name) bool {
+	return len(r.scopeOf(scope).named[name])+len(scope.Declared(name)) > 0
 }
 
 func (r *rules) alternativeSteps(containers []alternative, segment tree.Node, ns namespace) (all []alternative) {
@@ -127,12 +154,12 @@ func (r *rules) alternativeSteps(containers []alternative, segment tree.Node, ns
 	for _, container := range containers {
 		module := r.contents(container.symbol)
 		if !module.IsFile() || module.IsOutside() {
-			all = appendAlternatives(all, []alternative{{binding: r.step(container.binding, segment, ns)}}, container.isOther)
+			all = appendAlternatives(all, r.step(container.binding(), segment, ns).alone(), container.isOther)
 			continue
 		}
 		for i, at := range r.placements(module.File) {
-			parent := alternative{binding{symbol: moduleOf(cmp.Or(at.mounting.Parent(), at.mounting))}, i > 0}
-			all = appendAlternatives(all, []alternative{parent}, container.isOther)
+			parent := binding{symbol: moduleOf(cmp.Or(at.mounting.Parent(), at.mounting))}
+			all = appendAlternatives(all, parent.alone(), container.isOther || i > 0)
 		}
 	}
 	return all
@@ -144,7 +171,7 @@ func (r *rules) alternativeMembers(containers []alternative, name tree.Name, ns 
 		if container.symbol.Exists() && !container.symbol.IsOutside() {
 			found = r.alternativesIn(lookup{scope: container.symbol, name: name, ns: ns})
 		} else {
-			found = []alternative{{binding: r.member(container.binding, name, ns)}}
+			found = r.member(container.binding(), name, ns).alone()
 		}
 		all = appendAlternatives(all, found, container.isOther)
 	}
@@ -158,10 +185,9 @@ func (r *rules) opened(containers []alternative) (all []alternative) {
 		if s.Exists() && !s.IsFile() && s.Kind() != tree.Module && s.Kind() != tree.Enum {
 			continue
 		}
-		container.symbol = r.contents(s)
-		all = appendAlternatives(all, []alternative{container}, false)
+		all = appendAlternatives(all, binding{symbol: r.contents(s), outside: container.outside}.alone(), container.isOther)
 		for _, file := range r.graph.swapped[s] {
-			all = appendAlternatives(all, []alternative{{binding: binding{symbol: file.Top()}}}, true)
+			all = appendAlternatives(all, []alternative{{symbol: file.Top()}}, true)
 		}
 	}
 	return all
@@ -169,7 +195,7 @@ func (r *rules) opened(containers []alternative) (all []alternative) {
 
 // alternativesIn returns what a name means inside one scope in each build.
 func (r *rules) alternativesIn(q lookup) []alternative {
-	if scope := r.scopeOf(q.scope); len(scope.globs)+len(scope.named[q.name])+len(q.scope.Declared(q.name)) == 0 {
+	if len(r.scopeOf(q.scope).globs) == 0 && !r.spells(q.scope, q.name) {
 		return nil
 	}
 	return r.alternatives.Get(r.Resolver, q, func() []alternative {
@@ -184,7 +210,7 @@ func (r *rules) gatherAlternatives(q lookup, importer core.Symbol, seen map[core
 	seen[q.scope] = true
 	for _, s := range q.scope.Declared(q.name) {
 		if q.ns.holds(s) && (importer == q.scope || r.canSee(moduleOf(importer), s)) {
-			all = append(all, alternative{binding{symbol: s}, isExcluded(s)})
+			all = append(all, alternative{symbol: s, isOther: isExcluded(s)})
 		}
 	}
 	if !holdsItems(q.scope) {
@@ -194,16 +220,14 @@ func (r *rules) gatherAlternatives(q lookup, importer core.Symbol, seen map[core
 		return importer == q.scope || r.isVisible(leaf.item, leaf.item.Modifiers(), q.scope, moduleOf(importer))
 	}
 	for _, leaf := range core.Keep(r.scopeOf(q.scope).named[q.name], isOffered) {
-		found := []alternative{{binding: r.importTarget(leaf, q.ns)}}
-		found = appendAlternatives(appendAlternatives(nil, found, false), r.alternativesOf(leaf.usePath, q.ns), false)
-		all = appendAlternatives(all, found, leaf.inactive)
+		all = appendAlternatives(all, r.importedBy(leaf, q.ns), leaf.inactive)
 	}
-	hidesGlobs := slices.ContainsFunc(all, func(a alternative) bool { return !a.isOther })
+	hidesGlobs := slices.ContainsFunc(all, isOfThisBuild)
 	for _, glob := range r.scopeOf(q.scope).globs {
 		if hidesGlobs && !glob.inactive || !isOffered(glob) {
 			continue
 		}
-		for _, source := range r.globSources(glob) {
+		for _, source := range r.importedBy(glob, types) {
 			found := r.gatherAlternatives(lookup{scope: source.symbol, name: q.name, ns: q.ns}, q.scope, seen)
 			all = appendAlternatives(all, found, glob.inactive || source.isOther)
 		}
@@ -211,11 +235,13 @@ func (r *rules) gatherAlternatives(q lookup, importer core.Symbol, seen map[core
 	return all
 }
 
-// globSources returns the workspace's modules and enums that a glob opens in each build.
-func (r *rules) globSources(glob *imported) []alternative {
-	return r.globs.Get(r.Resolver, glob, func() []alternative {
-		sources := []alternative{{binding: r.importTarget(glob, types)}}
-		sources = r.opened(appendAlternatives(sources, r.alternativesOf(glob.usePath, types), false))
-		return core.Keep(sources, func(a alternative) bool { return a.symbol.Exists() && !a.symbol.IsOutside() })
+// importedBy is importTarget for each build. Of what a glob opens, it returns the workspace's modules and enums.
+func (r *rules) importedBy(leaf *imported, ns namespace) []alternative {
+	return r.importedAlternatives.Get(r.Resolver, importKey{leaf, ns}, func() []alternative {
+		all := appendAlternatives(r.importTarget(leaf, ns).alone(), r.alternativesOf(leaf.usePath, ns), false)
+		if !leaf.glob {
+			return all
+		}
+		return core.Keep(r.opened(all), func(a alternative) bool { return a.symbol.Exists() && !a.symbol.IsOutside() })
 	})
 }

@@ -17,6 +17,7 @@ type crate struct {
 	project.Crate
 	root    *core.File
 	project *project.Project
+	isStray bool // no manifest leads to its root, which may in truth be a module of another
 }
 
 // placement is where a file stands in its crate.
@@ -37,8 +38,10 @@ type crateGraph struct {
 	swapped      map[core.Symbol][]*core.File // what a cfg_attr mounts in other builds
 	libraries    map[*project.Project]*crate
 	libraryNames map[tree.Name]bool
-	adopted      map[lookup]*core.File // the modules whose "mod" a macro writes
-	postponed    []func()              // mountings under a cfg that does not hold, which yield to all others
+	standard     []*project.Project                      // the packages of the standard library
+	sharing      map[*project.Project][]*project.Project // the packages that mount a file in common
+	adopted      map[lookup]*core.File                   // the modules whose "mod" a macro writes
+	postponed    []func()                                // mountings under a cfg that does not hold, which yield to all others
 }
 
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {
@@ -71,13 +74,16 @@ func graphOfWorkspace(p *core.Program) *crateGraph {
 			}
 		}
 	}
+	g.standard = core.Keep(p.Projects, func(owner *project.Project) bool {
+		return g.libraries[owner] != nil && standardCrates[nameOf(g.libraries[owner].Name)]
+	})
 	g.mountPostponed()
 	g.placeStrays(files)
 	return g
 }
 
 func (g *crateGraph) addCrate(target project.Crate, root *core.File, owner *project.Project) *crate {
-	added := &crate{target, root, owner}
+	added := &crate{Crate: target, root: root, project: owner}
 	g.place(root, &placement{crate: added, namespace: target.Name, folder: path.Dir(root.Path)})
 	return added
 }
@@ -91,6 +97,8 @@ func (g *crateGraph) place(file *core.File, at *placement) {
 		return
 	default:
 		enlist(&g.further, file, at)
+		enlist(&g.sharing, at.crate.project, g.places[file].crate.project)
+		enlist(&g.sharing, g.places[file].crate.project, at.crate.project)
 	}
 	for declaration := range file.Symbols() {
 		if isMounting(declaration) {
@@ -223,7 +231,9 @@ func (g *crateGraph) placeStray(file *core.File) {
 		g.place(file, &placement{at.crate, parent.Top(), joinNames(at.namespace, name), stem, at.inactive})
 		return
 	}
-	g.addCrate(project.Crate{Name: name, Kind: project.Bin, Root: file.Path}, file, file.Project())
+	owner := file.Project()
+	added := g.addCrate(project.Crate{Name: name, Kind: project.Bin, Root: file.Path}, file, owner)
+	added.isStray = name != "" || owner != nil && len(owner.Crates) > 0
 }
 
 // parentByMacro returns the file that would mount the module at stem, if it names it: a macro may write the "mod".

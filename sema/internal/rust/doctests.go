@@ -85,7 +85,7 @@ func (r *rules) host(test *docTest, file *core.File) {
 		test.file = &core.File{Path: file.Path, Projects: file.Projects}
 		test.file.Outline = docTestReader().Detail(file.Path, docTestHead+test.code+"\n}")
 		target := project.Crate{Name: "rust_out", Kind: project.Test}
-		r.guests[test.file] = &placement{crate: &crate{target, test.file, r.placeOf(file).crate.project}}
+		r.guests[test.file] = &placement{crate: &crate{target, test.file, r.placeOf(file).crate.project, true}}
 	}
 	r.Host(test.file)
 }

@@ -68,22 +68,22 @@ func (g *group) join(other *group) {
 
 func (g *group) add(t *core.Type) { g.root().types = append(g.root().types, t) }
 
-// flow has the groups of one body, by the nodes that have a value.
+// flow has the groups of one body, by the index of each node that has a value.
 type flow struct {
 	*body
-	groups map[tree.Node]*group
+	groups map[int]*group
 }
 
 func (b *body) newFlow() *flow {
-	f, room := &flow{b, make(map[tree.Node]*group, len(b.records))}, make([]group, len(b.records))
+	f, room := &flow{b, make(map[int]*group, len(b.records))}, make([]group, len(b.records))
 	for i, met := range b.records {
 		if met.kind == isValue {
-			f.groups[met.node] = &room[i]
+			f.groups[met.node.Index()] = &room[i]
 		}
 	}
 	for _, met := range b.records {
-		if met.kind == isExpected && f.groups[met.node] != nil && b.isKnown(met.t) {
-			f.groups[met.node].isPinned = true
+		if met.kind == isExpected && f.groups[met.node.Index()] != nil && b.isKnown(met.t) {
+			f.groups[met.node.Index()].isPinned = true
 		}
 	}
 	for _, met := range b.records {
@@ -102,7 +102,7 @@ func (b *body) newFlow() *flow {
 // around returns the group of the nearest node with a value that is or holds n.
 func (f *flow) around(n tree.Node) *group {
 	for ; n.Exists() && !n.Kind().IsDeclaration(); n = n.Parent() {
-		if found := f.groups[n]; found != nil {
+		if found := f.groups[n.Index()]; found != nil {
 			return found.root()
 		}
 	}
@@ -115,7 +115,7 @@ func (f *flow) addValue(met record) {
 	isKnown := f.isKnown(met.t)
 	own.add(met.t)
 	f.addNamed(n, isKnown)
-	if f.groups[n].isPinned {
+	if f.groups[n.Index()].isPinned {
 		return
 	}
 	for _, taker := range takersOf(n) {
@@ -186,7 +186,7 @@ func (f *flow) addPath(n tree.Node, isKnown bool) {
 		return
 	}
 	if local := f.localNamed(n); n.Kind() == tree.Ident && local.Exists() {
-		bound := f.groups[local]
+		bound := f.groups[local.Index()]
 		own.unknown = own.unknown || bound == nil
 		if bound != nil && !isKnown {
 			own.join(bound)
@@ -356,8 +356,7 @@ func (b *body) isExact(use memberUse) bool {
 
 // isFor reports whether an impl can be for a type, whatever its trait's arguments and its bounds.
 func (b *body) isFor(i *impl, t *core.Type) bool {
-	isPlain := func(t *core.Type) bool { return t.Is(core.Named) || t.Is(core.Builtin) }
-	if isPlain(i.self) && isPlain(t) && headOf(i.self) != headOf(t) && !isNever(t) {
+	if b.clashes(i.self, t) {
 		return false
 	}
 	defer b.rollBack(b.snapshot())

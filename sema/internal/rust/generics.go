@@ -174,12 +174,11 @@ type signature struct {
 }
 
 func (r *rules) signatureOf(s core.Symbol) *signature {
-	found := r.signatures[s]
-	if found == nil {
-		found = core.Apart(r.Resolver, func() *signature { return r.lowerSignature(s) })
-		r.signatures[s] = found
+	found := r.signatures.at(s)
+	if *found == nil {
+		*found = core.Apart(r.Resolver, func() *signature { return r.lowerSignature(s) })
 	}
-	return found
+	return *found
 }
 
 func (r *rules) lowerSignature(s core.Symbol) *signature {

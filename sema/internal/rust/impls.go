@@ -37,16 +37,15 @@ func memberOf(owner core.Symbol, name tree.Name, ns namespace) core.Symbol {
 }
 
 func (r *rules) implOf(block core.Symbol) *impl {
-	found := r.impls[block]
-	if found == nil {
-		found = core.Apart(r.Resolver, func() *impl {
+	found := r.impls.at(block)
+	if *found == nil {
+		*found = core.Apart(r.Resolver, func() *impl {
 			self := r.lower().selfType(block)
 			trait := r.lower().traitRef(block.Node().Child(role.Base), self)
 			return &impl{block, self, trait, genericCount(block), r.isInactive(block)}
 		})
-		r.impls[block] = found
 	}
-	return found
+	return *found
 }
 
 // mayBeGenerated reports whether a macro may implement a trait where we do not see it.

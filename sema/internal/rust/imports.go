@@ -239,27 +239,16 @@ func (r *rules) missingSegment(leaf *imported) tree.Node {
 }
 
 // isMountedForSure reports whether we know what crate and super mean in a file.
-func (r *rules) isMountedForSure(file *core.File) bool {
-	own := r.placeOf(file).crate
-	if own.project == nil || len(own.project.Crates) == 0 {
-		return own.Name == ""
-	}
-	for _, target := range own.project.Crates {
-		if target.Root == own.Root {
-			return true
-		}
-	}
-	return false
-}
+func (r *rules) isMountedForSure(file *core.File) bool { return !r.placeOf(file).crate.isStray }
 
 // traitsOf returns the traits that a scope declares or imports, whose methods can therefore be called there.
 func (r *rules) traitsOf(owner core.Symbol) map[core.Symbol]bool {
-	traits := r.traits[owner]
+	traits := *r.traits.at(owner)
 	if traits == nil {
 		traits = map[core.Symbol]bool{}
 		s := &search{rules: r, lookup: lookup{scope: owner, inactive: true}, anyCode: true, seen: map[core.Symbol]bool{}}
 		core.Apart(r.Resolver, func() bool { return s.gatherTraits(traits, owner, owner) })
-		r.traits[owner] = traits
+		*r.traits.at(owner) = traits
 	}
 	return traits
 }

@@ -106,7 +106,8 @@ func (s shape) fits(target core.Symbol) bool {
 
 type shapedName struct {
 	shape
-	name tree.Name
+	name  tree.Name
+	sight *sight
 }
 
 // fitting is a member, and the impl that it stands in, if any.
@@ -115,12 +116,12 @@ type fitting struct {
 	impl *impl
 }
 
-// membersFitting returns the workspace's members that have a name, and allow the shape of its use.
+// membersFitting returns the workspace's members in sight that have a name, and allow the shape of its use.
 func (r *rules) membersFitting(name tree.Node) []fitting {
-	key := shapedName{shapeOf(name), name.Name()}
+	key := shapedName{shapeOf(name), name.Name(), r.sightOf(r.Enclosing(name))}
 	key.qualifier = 0
 	return r.fitting.Get(r.Resolver, key, func() (members []fitting) {
-		for _, s := range core.Keep(r.catalog().members[key.name], key.fits) {
+		for _, s := range core.Keep(r.inSight(key.sight, r.catalog().members[key.name]), key.fits) {
 			member := fitting{Symbol: s}
 			if s.Parent().Kind() == tree.Impl {
 				member.impl = r.implOf(s.Parent())

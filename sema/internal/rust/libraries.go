@@ -43,7 +43,8 @@ func newLibrary(all core.Libraries, file *core.File) *library {
 	owner := file.Library.Project
 	target := owner.Crates[0]
 	root := cmp.Or(l.find(target.Root), file)
-	l.root = &placement{crate: &crate{target, root, owner}, namespace: target.Name, folder: path.Dir(root.Path)}
+	own := &crate{Crate: target, root: root, project: owner}
+	l.root = &placement{crate: own, namespace: target.Name, folder: path.Dir(root.Path)}
 	l.places.Store(root, l.root)
 	files := sync.OnceValue(func() []*core.File {
 		return core.Keep(l.files(isExcluded), func(file *core.File) bool { return file != nil })

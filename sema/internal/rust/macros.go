@@ -159,7 +159,7 @@ func (r *rules) outer(p position) position {
 
 // textualMacro returns the latest macro_rules macro that is written before a node, in a scope around it.
 func (r *rules) textualMacro(at tree.Node, from core.Symbol, name tree.Name, inactive bool) (found binding) {
-	namesakes := r.macros().named[name]
+	namesakes := r.inSight(r.sightOf(from), r.macros().named[name])
 	for use := (position{from, at.Span().Start}); len(namesakes) > 0 && use.scope.Exists(); use = r.outer(use) {
 		var latest uint32
 		for _, macro := range namesakes {
@@ -232,10 +232,12 @@ func (r *rules) writerOf(name tree.Node) core.Symbol {
 	for call.Exists() && !rusttree.Wrote(call, name) {
 		call = call.Ancestor(tree.MacroCall)
 	}
-	isDefiner := func(macro core.Symbol) bool { return macro.File.Path == rusttree.Definer(call) }
-	namesakes := core.Keep(r.macrosCalledBy(call), isDefiner)
-	if len(namesakes) > 1 {
-		return r.path(call.Child(role.Callee), macros).symbol
-	}
-	return first(namesakes)
+	return r.writers.Get(r.Resolver, call, func() core.Symbol {
+		isDefiner := func(macro core.Symbol) bool { return macro.File.Path == rusttree.Definer(call) }
+		namesakes := core.Keep(r.macrosCalledBy(call), isDefiner)
+		if len(namesakes) > 1 {
+			return r.path(call.Child(role.Callee), macros).symbol
+		}
+		return first(namesakes)
+	})
 }

@@ -111,10 +111,10 @@ func (p *probe) selfFor(member core.Symbol, t *core.Type) (self *core.Type, fits
 const maxWrappers = 2
 
 func (p *probe) inImpls(declaring func(*implsOfHead) []*impl, t *core.Type) (found candidate) {
-	candidates := declaring(p.implsOn(head{}))
+	candidates := p.implsInSight(declaring(p.implsOn(head{})))
 	var tried []head
 	for inner, depth := t, 0; inner != nil && depth <= maxWrappers; inner, depth = p.shallow(inner.Arg(0)), depth+1 {
-		impls := declaring(p.implsOn(headOf(inner)))
+		impls := p.implsInSight(declaring(p.implsOn(headOf(inner))))
 		if len(impls) == 0 || slices.Contains(tried, headOf(inner)) {
 			continue
 		}
@@ -354,7 +354,7 @@ func (r *rules) traitsAround(from core.Symbol) []core.Symbol {
 // traitMembers returns the members of the probe's name in the traits that may serve a receiver. Those of libraries
 // are in no catalog: they are in scope, or among its bounds. So are those that matter of very many namesakes.
 func (p *probe) traitMembers(receiver *core.Type) []core.Symbol {
-	members := p.catalog().traitMembers[p.name]
+	members := p.inSight(p.sight, p.catalog().traitMembers[p.name])
 	isMany := len(members) > maxRivals
 	if isMany {
 		members = members[sort.Search(len(members), func(i int) bool { return members[i].IsOutside() }):]

@@ -15,6 +15,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // Language describes the rules to the resolver.
@@ -31,10 +32,8 @@ type shared struct {
 	catalog func() *catalog
 
 	filesWithMacros func() []*core.File
-
-	libraries    sync.Map // *core.Library -> *library
-	standInsOnce sync.Once
-	standIns     map[head][]head
+	parts           func() []*part
+	libraries       sync.Map // *core.Library -> *library
 }
 
 func prepare(p *core.Program) func(*core.Resolver) core.Rules {
@@ -48,11 +47,12 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 
 		filesWithMacros: sync.OnceValue(func() []*core.File { return findFilesWithMacros(p) }),
 	}
+	common.parts = sync.OnceValue(func() []*part { return common.graph.parts(p.Files(tree.Rust)) })
 	return func(r *core.Resolver) core.Rules {
 		return &rules{
-			Resolver: r, shared: common, scopes: map[core.Symbol]*scope{}, settled: map[lookup]binding{},
-			traits: map[core.Symbol]map[core.Symbol]bool{}, signatures: map[core.Symbol]*signature{},
-			impls: map[core.Symbol]*impl{}, implIndexes: map[*library]*implIndex{},
+			Resolver: r, shared: common, settled: map[lookup]binding{}, implIndexes: map[*library]*implIndex{},
+			sights: map[*project.Project]*sight{}, standIns: map[*sight]standIns{},
+			sightedSymbols: sighted[core.Symbol]{}, sightedImpls: sighted[*impl]{},
 			docTests: map[*core.File][]*docTest{}, guests: map[*core.File]*placement{},
 		}
 	}
@@ -64,45 +64,75 @@ type rules struct {
 	core.PlainWays
 	*shared
 
-	// The plain maps hold what was worked out apart from any other question.
-	scopes      map[core.Symbol]*scope
+	// The plain tables hold what was worked out apart from any other question.
+	scopes      bySymbol[*scope]
+	traits      bySymbol[map[core.Symbol]bool]
+	signatures  bySymbol[*signature]
+	impls       bySymbol[*impl]
 	settled     map[lookup]binding
-	traits      map[core.Symbol]map[core.Symbol]bool
-	signatures  map[core.Symbol]*signature
-	impls       map[core.Symbol]*impl
 	implIndexes map[*library]*implIndex // under nil, that of the workspace and the model
 	docTests    map[*core.File][]*docTest
 	guests      map[*core.File]*placement // of the doc tests that have been parsed
 
-	lookups         core.Memo[lookup, binding]
-	imports         core.Memo[importKey, binding]
-	macroUses       core.Memo[core.Symbol, bool]
-	scopeTraits     core.Memo[core.Symbol, []core.Symbol]
-	overridden      core.Memo[core.Symbol, bool]
-	derivations     core.Memo[core.Symbol, derivation]
-	extensible      core.Memo[core.Symbol, []core.Symbol]
-	prefixes        core.NodeMemo[binding]
-	doubtedCalls    core.NodeMemo[[]tree.Node]
-	codeImports     core.NodeMemo[[]tree.Node]
-	fitting         core.Memo[shapedName, []fitting]
-	locals          core.NodeMemo[*core.Locals]
-	selfTypes       core.Memo[core.Symbol, *core.Type]
-	declaredTypes   core.Memo[core.Symbol, *core.Type]
-	ancestors       core.Memo[core.Symbol, []core.Symbol]
-	predicates      core.Memo[core.Symbol, []*core.Type]
-	bodies          core.NodeMemo[findings]
-	alternatives    core.Memo[lookup, []alternative]
-	globs           core.Memo[*imported, []alternative]
-	remounted       core.Memo[*core.File, []head]
-	inactiveMembers core.Memo[memberKey, []core.Symbol]
-	sieves          core.Memo[sieveKey, map[core.Symbol][]*impl]
-	globIndexes     core.Memo[core.Symbol, map[tree.Name][]*imported]
+	sights         map[*project.Project]*sight
+	standIns       map[*sight]standIns
+	sightedSymbols sighted[core.Symbol]
+	sightedImpls   sighted[*impl]
+
+	lookups              core.Memo[lookup, binding]
+	imports              core.Memo[importKey, binding]
+	macroUses            core.Memo[core.Symbol, bool]
+	scopeTraits          core.Memo[core.Symbol, []core.Symbol]
+	overridden           core.Memo[core.Symbol, bool]
+	derivations          core.Memo[core.Symbol, derivation]
+	extensible           core.Memo[core.Symbol, []core.Symbol]
+	prefixes             core.NodeMemo[binding]
+	doubtedCalls         core.NodeMemo[[]tree.Node]
+	writers              core.NodeMemo[core.Symbol]
+	codeImports          core.NodeMemo[[]tree.Node]
+	fitting              core.Memo[shapedName, []fitting]
+	locals               core.NodeMemo[*core.Locals]
+	selfTypes            core.Memo[core.Symbol, *core.Type]
+	declaredTypes        core.Memo[core.Symbol, *core.Type]
+	ancestors            core.Memo[core.Symbol, []core.Symbol]
+	predicates           core.Memo[core.Symbol, []*core.Type]
+	bodies               core.NodeMemo[findings]
+	alternatives         core.Memo[lookup, []alternative]
+	importedAlternatives core.Memo[importKey, []alternative]
+	remounted            core.Memo[*core.File, []head]
+	typeMembers          core.Memo[memberKey, []core.Symbol]
+	sieves               core.Memo[sieveKey, map[core.Symbol][]*impl]
+	globIndexes          core.Memo[core.Symbol, map[tree.Name][]*imported]
 
 	importDepth int // the number of imports that are being resolved
 
 	// Scratch space for the next body.
 	spare        table
 	spareRecords []record
+}
+
+// bySymbol has a value for each declaration. Questions stay in one file for long, so it is much quicker than a map.
+type bySymbol[V any] struct {
+	rows map[*core.File][]V
+	file *core.File
+	row  []V
+}
+
+func (t *bySymbol[V]) at(s core.Symbol) *V {
+	if !s.Exists() {
+		return new(V)
+	}
+	if s.File != t.file {
+		t.file, t.row = s.File, t.rows[s.File]
+	}
+	if t.rows == nil {
+		t.rows = map[*core.File][]V{}
+	}
+	if t.row == nil {
+		t.row = make([]V, len(s.File.Outline.Decls)+1)
+		t.rows[s.File] = t.row
+	}
+	return &t.row[s.Index-tree.NoDecl]
 }
 
 func (r *rules) Resolve(name tree.Node) core.Answer {

@@ -40,13 +40,12 @@ type usePath struct {
 }
 
 func (r *rules) scopeOf(owner core.Symbol) *scope {
-	found := r.scopes[owner]
-	if found == nil {
-		found = &scope{}
-		found.collect(imported{owner: owner, inCode: !isModule(owner)}, owner.Node())
-		r.scopes[owner] = found
+	found := r.scopes.at(owner)
+	if *found == nil {
+		*found = &scope{}
+		(*found).collect(imported{owner: owner, inCode: !isModule(owner)}, owner.Node())
 	}
-	return found
+	return *found
 }
 
 // collect takes from around what the nodes above holder say about an import.

@@ -3,6 +3,7 @@ package rust
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -19,7 +20,7 @@ func (b *body) noteReceivers() {
 		}
 	}
 	for _, use := range b.memberUses {
-		members := b.catalog().members[use.name.Name()]
+		members := b.inSight(b.sight, b.catalog().members[use.name.Name()])
 		if len(members) == 0 || len(members) == 1 && members[0] == b.answers[use.name.Index()].First() {
 			continue
 		}
@@ -38,48 +39,52 @@ func (r *rules) withOtherMembers(answer core.Answer, name tree.Node, found findi
 	if len(receivers) == 0 {
 		return answer
 	}
-	from, shape := r.Enclosing(name), shapeOf(name)
+	from := r.Enclosing(name)
+	seen := r.sightOf(from)
 	isPossible := func(other core.Symbol) bool {
 		isNew := !slices.Contains(answer.Targets, other) && !slices.Contains(answer.Others, other)
-		return isNew && shape.fits(other) && r.canUse(from, other)
+		return isNew && shapeOf(name).fits(other) && r.isInSight(seen, other.File) && r.canUse(from, other)
 	}
-	if !slices.ContainsFunc(r.membersFitting(name), func(member fitting) bool { return isPossible(member.Symbol) }) {
-		return answer
+	// The stand-ins are dear to find, and a question about a rare name needs none.
+	isRival := func(member fitting) bool { return isPossible(member.Symbol) }
+	if r.standIns[seen] == nil && slices.ContainsFunc(r.membersFitting(name), isRival) {
+		r.standIns[seen] = r.standInsIn(seen)
 	}
-	var others []core.Symbol
+	add := func(members []core.Symbol) {
+		for _, other := range members {
+			if isPossible(other) {
+				answer.Others = append(slices.Clip(answer.Others), other)
+			}
+		}
+	}
 	heads := slices.Concat(r.remountedTypes(from.File), found.otherHeads)
 	for _, h := range receivers {
-		heads = append(heads, r.standInsOf(h)...)
-		others = append(others, r.inactiveMembers.Get(r.Resolver, memberKey{h, name.Name()}, func() []core.Symbol {
-			return core.Keep(r.membersOf(h, name.Name()), r.isInactive)
-		})...)
+		heads = append(heads, r.standIns[seen][h]...)
+		add(core.Keep(r.membersOf(h, name.Name()), r.isInactive))
 	}
 	for _, h := range heads {
-		others = append(others, r.membersOf(h, name.Name())...)
-	}
-	for _, other := range others {
-		if isPossible(other) {
-			answer.Others = append(slices.Clip(answer.Others), other)
-		}
+		add(r.membersOf(h, name.Name()))
 	}
 	return answer
 }
 
 type memberKey struct {
-	owner head
+	owner core.Symbol
 	name  tree.Name
 }
 
 // membersOf returns the fields, variants and associated items of a name that the workspace gives to a type.
-func (r *rules) membersOf(h head, name tree.Name) (members []core.Symbol) {
+func (r *rules) membersOf(h head, name tree.Name) []core.Symbol {
 	if h.form != core.Named || h.symbol.IsOutside() {
 		return nil
 	}
-	members = slices.Clone(h.symbol.Declared(name))
-	for _, block := range slices.Concat(r.implsOn(h).blocks, r.index(h.symbol.Name()).traitImpls[h.symbol]) {
-		members = append(members, block.Declared(name)...)
-	}
-	return members
+	return r.typeMembers.Get(r.Resolver, memberKey{h.symbol, name}, func() []core.Symbol {
+		members := slices.Clip(h.symbol.Declared(name))
+		for _, block := range slices.Concat(r.implsOn(h).blocks, r.index(h.symbol.Name()).traitImpls[h.symbol]) {
+			members = append(members, block.Declared(name)...)
+		}
+		return members
+	})
 }
 
 // remountedTypes returns the types that the names of a file lead to in its other places.
@@ -127,32 +132,71 @@ func (r *rules) typeOfAlternative(a alternative) *core.Type {
 	return nil
 }
 
-// standInsOf returns the workspace's types that other builds put in the place of a type.
-// One resolver works them out for all.
-func (r *rules) standInsOf(h head) []head {
-	r.standInsOnce.Do(func() {
-		r.standIns = core.Apart(r.Resolver, func() map[head][]head {
-			p := pairing{rules: r, seen: map[[2]core.Symbol]bool{}}
-			for _, file := range r.Files(tree.Rust) {
-				p.addFile(file)
+// standIns has, by each type, the workspace's types that other builds put in its place.
+type standIns map[head][]head
+
+func (found standIns) add(h, other head) {
+	if !slices.Contains(found[h], other) {
+		found[h] = append(found[h], other)
+	}
+}
+
+// standInsIn returns those of the packages in a sight. One resolver works out those of a package for all.
+func (r *rules) standInsIn(s *sight) standIns {
+	all := standIns{}
+	for _, part := range r.parts() {
+		if !r.isInSight(s, part.files[0]) {
+			continue
+		}
+		part.once.Do(func() { part.standIns = core.Apart(r.Resolver, func() standIns { return r.pair(part.files) }) })
+		for h, others := range part.standIns {
+			for _, other := range others {
+				all.add(h, other)
 			}
-			return p.found
-		})
-	})
-	return r.standIns[h]
+		}
+	}
+	return all
+}
+
+// part is the files of one crate that have inactive code.
+type part struct {
+	files    []*core.File
+	once     sync.Once
+	standIns standIns
+}
+
+func (g *crateGraph) parts(files []*core.File) (parts []*part) {
+	byCrate := map[*crate]*part{}
+	for _, file := range files {
+		if !slices.ContainsFunc(file.Outline.Nodes, func(n tree.Raw) bool { return n.Kind == tree.Inactive }) {
+			continue
+		}
+		own := g.places[file].crate
+		if byCrate[own] == nil {
+			byCrate[own] = &part{}
+			parts = append(parts, byCrate[own])
+		}
+		byCrate[own].files = append(byCrate[own].files, file)
+	}
+	return parts
 }
 
 // pairing finds the types that one name stands for in different builds.
 type pairing struct {
 	*rules
-	found map[head][]head
+	found standIns
 	seen  map[[2]core.Symbol]bool
 }
 
-func (p *pairing) addFile(file *core.File) {
-	if !slices.ContainsFunc(file.Outline.Nodes, func(n tree.Raw) bool { return n.Kind == tree.Inactive }) {
-		return
+func (r *rules) pair(files []*core.File) standIns {
+	p := pairing{r, standIns{}, map[[2]core.Symbol]bool{}}
+	for _, file := range files {
+		p.addFile(file)
 	}
+	return p.found
+}
+
+func (p *pairing) addFile(file *core.File) {
 	p.addImports(file.Top())
 	for s := range file.Symbols() {
 		switch {
@@ -174,7 +218,7 @@ func (p *pairing) addImports(scope core.Symbol) {
 		switch {
 		case !leaf.inactive:
 		case leaf.glob:
-			for _, source := range p.globSources(leaf) {
+			for _, source := range p.importedBy(leaf, types) {
 				for _, name := range p.namesIn(source.symbol) {
 					p.addName(scope, name)
 				}
@@ -238,10 +282,10 @@ func (p *pairing) addTypes(a, b *core.Type) {
 		}
 		return
 	}
-	if isWorkspaceType(b) && !slices.Contains(p.found[headOf(a)], headOf(b)) {
-		enlist(&p.found, headOf(a), headOf(b))
+	if isWorkspaceType(b) {
+		p.found.add(headOf(a), headOf(b))
 	}
-	if isWorkspaceType(a) && !slices.Contains(p.found[headOf(b)], headOf(a)) {
-		enlist(&p.found, headOf(b), headOf(a))
+	if isWorkspaceType(a) {
+		p.found.add(headOf(b), headOf(a))
 	}
 }

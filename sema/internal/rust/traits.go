@@ -172,11 +172,12 @@ func (b *body) implsFor(goal *core.Type) []*impl {
 func (b *body) implsWithin(l *library, goal *core.Type) []*impl {
 	trait, subject := goal.Symbol, b.shallow(goal.Arg(0))
 	if isVariable(subject) {
-		return core.Keep(b.indexOf(l, 0).unnamed[trait], func(i *impl) bool {
+		return core.Keep(b.implsInSight(b.indexOf(l, 0).unnamed[trait]), func(i *impl) bool {
 			return i.head() == head{} || b.classOf(i.self) == b.classOf(subject)
 		})
 	}
-	own, blanket := b.implsIn(l, headOf(subject)).byTrait[trait], b.implsIn(l, head{}).byTrait[trait]
+	own := b.implsInSight(b.implsIn(l, headOf(subject)).byTrait[trait])
+	blanket := b.implsInSight(b.implsIn(l, head{}).byTrait[trait])
 	if argument := b.shallow(goal.Arg(1)); argument.Is(core.Named) {
 		own = b.sift(own, traitArgument, argument)
 	} else {
@@ -240,6 +241,9 @@ func (b *body) match(i *impl, goal *core.Type) (*instance, core.Fit) {
 	pattern := i.trait
 	if !pattern.Is(core.Named) {
 		pattern = i.self
+	}
+	if b.clashes(pattern, goal) {
+		return nil, core.No
 	}
 	in := instanceOf(i.symbol, b.freshList(i.generics))
 	return in, b.unify(b.substitute(pattern, in, false), goal)

@@ -163,6 +163,21 @@ func (tb *table) unify(a, b *core.Type) core.Fit {
 	return fit
 }
 
+// clashes reports whether two types differ in a head that is known of both. It spares most impls a trial.
+func (tb *table) clashes(a, b *core.Type) bool {
+	isPlain := func(t *core.Type) bool { return t.Is(core.Named) || t.Is(core.Builtin) || t.Is(core.Reference) }
+	b = tb.shallow(b)
+	if !isPlain(a) || !isPlain(b) {
+		return false
+	}
+	for i, arg := range a.Args {
+		if tb.clashes(arg, b.Arg(i)) {
+			return true
+		}
+	}
+	return headOf(a) != headOf(b)
+}
+
 // mayBeAliases allows for an outside name that stands for another outside type.
 func mayBeAliases(a, b *core.Type) core.Fit {
 	if a.Is(core.Outside) && mayBeOutside(b) || b.Is(core.Outside) && mayBeOutside(a) {

@@ -1,0 +1,113 @@
+package rust
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
+)
+
+// sight is the packages whose items can get to the code of one package, however indirectly. It keeps the work on
+// a name from growing with the rest of the workspace. A nil sight leaves nothing out.
+type sight struct{ packages map[*project.Project]bool }
+
+var standardCrates = nameSet("std core alloc")
+
+// isPackage reports whether all that a project depends on is known.
+func isPackage(p *project.Project) bool { return p != nil && p.Kind == project.Cargo && p.Unread == "" }
+
+// sightOf returns that of the code in a declaration. What a macro writes may end up anywhere,
+// and so may a stray file, unless it is a doc test.
+func (r *rules) sightOf(from core.Symbol) *sight {
+	own := r.crateOf(from)
+	if from.IsOutside() || from.Kind() == tree.Macro || own.isStray && own.Kind != project.Test {
+		return nil
+	}
+	found, isKnown := r.sights[own.project]
+	if !isKnown {
+		found = r.newSight(own.project)
+		r.sights[own.project] = found
+	}
+	return found
+}
+
+func (r *rules) newSight(from *project.Project) *sight {
+	if !isPackage(from) {
+		return nil
+	}
+	reached := map[*project.Project]bool{}
+	for pending := append([]*project.Project{from}, r.standardPackages(from)...); len(pending) > 0; pending = pending[1:] {
+		next := pending[0]
+		if !isPackage(next) {
+			return nil
+		}
+		if reached[next] {
+			continue
+		}
+		reached[next] = true
+		pending = append(pending, r.graph.sharing[next]...)
+		for _, reference := range next.References {
+			pending = append(pending, reference.Project)
+		}
+	}
+	return &sight{reached}
+}
+
+// standardPackages returns the workspace's standard library, which needs no manifest to name it. Of several,
+// those count that lie nearest to a package.
+func (r *rules) standardPackages(from *project.Project) []*project.Project {
+	for folder := path.Dir(path.Dir(from.Path)); folder != path.Dir(folder); folder = path.Dir(folder) {
+		isBelow := func(p *project.Project) bool { return strings.HasPrefix(p.Path, folder+"/") }
+		if slices.ContainsFunc(r.graph.standard, isBelow) {
+			return core.Keep(r.graph.standard, isBelow)
+		}
+	}
+	return r.graph.standard
+}
+
+func (r *rules) isInSight(s *sight, file *core.File) bool {
+	if s == nil || file.Outside {
+		return true
+	}
+	to := r.placeOf(file).crate
+	return s.packages[to.project] || to.isStray || !isPackage(to.project)
+}
+
+// sighted has what each sight leaves of some lists, which never change.
+type sighted[T any] map[sightedKey[T]][]T
+
+type sightedKey[T any] struct {
+	list  *T
+	sight *sight
+}
+
+func (known sighted[T]) keep(s *sight, list []T, isInSight func(T) bool) []T {
+	if s == nil || len(list) == 0 {
+		return list
+	}
+	key := sightedKey[T]{&list[0], s}
+	kept, isKnown := known[key]
+	if !isKnown {
+		kept = core.Keep(list, isInSight)
+		known[key] = kept
+	}
+	return kept
+}
+
+// inSight returns the part of a whole list of an index that is in sight.
+func (r *rules) inSight(s *sight, list []core.Symbol) []core.Symbol {
+	return r.sightedSymbols.keep(s, list, func(symbol core.Symbol) bool { return r.isInSight(s, symbol.File) })
+}
+
+// implsInSight is inSight for impls.
+func (b *body) implsInSight(list []*impl) []*impl {
+	return b.sightedImpls.keep(b.sight, list, func(i *impl) bool { return b.isInSight(b.sight, i.symbol.File) })
+}
+
+// namesakesOf returns the declarations of a name that are in its sight, those of the workspace first.
+func (r *rules) namesakesOf(name tree.Node) []core.Symbol {
+	return r.inSight(r.sightOf(r.Enclosing(name)), r.Named(tree.Rust, name.Name()))
+}
