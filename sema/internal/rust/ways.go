@@ -46,7 +46,7 @@ func (r *rules) patternWay(local tree.Node, wanted func(tree.Name) bool, report 
 	isMatched := func(s core.Symbol) bool {
 		return s.Kind() == tree.Constant || s.Kind() == tree.EnumMember || s.Kind() == tree.Struct
 	}
-	if !wanted(name.Name()) || !slices.ContainsFunc(r.namesakesOf(name), isMatched) {
+	if !name.Exists() || !wanted(name.Name()) || !slices.ContainsFunc(r.namesakesOf(name), isMatched) {
 		return
 	}
 	if found := r.path(name, values); isMatched(found.symbol) && !found.symbol.IsOutside() {
