@@ -255,7 +255,8 @@ var forwardedHooks = nameSet("fmt eq partial_cmp next poll write_fmt")
 // lookThrough takes one reference from each of the arguments of a trait.
 func (b *body) lookThrough(call impliedCall, args []*core.Type) bool {
 	for i, arg := range args {
-		if !forwardedHooks[nameOf(call.member)] || !b.shallow(arg).Is(core.Reference) {
+		// A reference shows its own address, whatever it refers to.
+		if !forwardedHooks[nameOf(call.member)] || call.trait == "Pointer" || !b.shallow(arg).Is(core.Reference) {
 			return false
 		}
 		args[i] = b.shallow(arg).Arg(0)

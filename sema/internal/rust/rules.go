@@ -51,8 +51,7 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 	return func(r *core.Resolver) core.Rules {
 		return &rules{
 			Resolver: r, shared: common, settled: map[lookup]binding{}, implIndexes: map[*library]*implIndex{},
-			sights: map[*project.Project]*sight{}, standIns: map[*sight]standIns{},
-			sightedSymbols: sighted[core.Symbol]{}, sightedImpls: sighted[*impl]{},
+			sights:   map[*project.Project]*sight{},
 			docTests: map[*core.File][]*docTest{}, guests: map[*core.File]*placement{},
 		}
 	}
@@ -73,11 +72,7 @@ type rules struct {
 	implIndexes map[*library]*implIndex // under nil, that of the workspace and the model
 	docTests    map[*core.File][]*docTest
 	guests      map[*core.File]*placement // of the doc tests that have been parsed
-
-	sights         map[*project.Project]*sight
-	standIns       map[*sight]standIns
-	sightedSymbols sighted[core.Symbol]
-	sightedImpls   sighted[*impl]
+	sights      map[*project.Project]*sight
 
 	lookups              core.Memo[lookup, binding]
 	imports              core.Memo[importKey, binding]
@@ -109,6 +104,20 @@ type rules struct {
 	// Scratch space for the next body.
 	spare        table
 	spareRecords []record
+}
+
+// shed drops, between two files, what has piled up of the answers that are cheap to get again.
+func (r *rules) shed() {
+	const many = 1 << 13
+	if len(r.settled) > many {
+		clear(r.settled)
+	}
+	r.lookups.Shed(r.Resolver)
+	r.alternatives.Shed(r.Resolver)
+	r.fitting.Shed(r.Resolver)
+	r.scopeTraits.Shed(r.Resolver)
+	r.predicates.Shed(r.Resolver)
+	r.typeMembers.Shed(r.Resolver)
 }
 
 // bySymbol has a value for each declaration. Questions stay in one file for long, so it is much quicker than a map.

@@ -11,8 +11,15 @@ import (
 )
 
 // sight is the packages whose items can get to the code of one package, however indirectly. It keeps the work on
-// a name from growing with the rest of the workspace. A nil sight leaves nothing out.
-type sight struct{ packages map[*project.Project]bool }
+// a name from growing with the rest of the workspace.
+type sight struct {
+	packages map[*project.Project]bool // nil leaves nothing out
+	standIns []standIns                // nil until they are needed
+
+	// What is left of each list of an index, by its first element.
+	symbols map[*core.Symbol][]core.Symbol
+	impls   map[**impl][]*impl
+}
 
 var standardCrates = nameSet("std core alloc")
 
@@ -23,18 +30,19 @@ func isPackage(p *project.Project) bool { return p != nil && p.Kind == project.C
 // and so may a stray file, unless it is a doc test.
 func (r *rules) sightOf(from core.Symbol) *sight {
 	own := r.crateOf(from)
+	owner := own.project
 	if from.IsOutside() || from.Kind() == tree.Macro || own.isStray && own.Kind != project.Test {
-		return nil
+		owner = nil
 	}
-	found, isKnown := r.sights[own.project]
-	if !isKnown {
-		found = r.newSight(own.project)
-		r.sights[own.project] = found
+	found := r.sights[owner]
+	if found == nil {
+		found = &sight{r.packagesSeenBy(owner), nil, map[*core.Symbol][]core.Symbol{}, map[**impl][]*impl{}}
+		r.sights[owner] = found
 	}
 	return found
 }
 
-func (r *rules) newSight(from *project.Project) *sight {
+func (r *rules) packagesSeenBy(from *project.Project) map[*project.Project]bool {
 	if !isPackage(from) {
 		return nil
 	}
@@ -53,7 +61,7 @@ func (r *rules) newSight(from *project.Project) *sight {
 			pending = append(pending, reference.Project)
 		}
 	}
-	return &sight{reached}
+	return reached
 }
 
 // standardPackages returns the workspace's standard library, which needs no manifest to name it. Of several,
@@ -69,42 +77,33 @@ func (r *rules) standardPackages(from *project.Project) []*project.Project {
 }
 
 func (r *rules) isInSight(s *sight, file *core.File) bool {
-	if s == nil || file.Outside {
+	if s.packages == nil || file.Outside {
 		return true
 	}
 	to := r.placeOf(file).crate
 	return s.packages[to.project] || to.isStray || !isPackage(to.project)
 }
 
-// sighted has what each sight leaves of some lists, which never change.
-type sighted[T any] map[sightedKey[T]][]T
-
-type sightedKey[T any] struct {
-	list  *T
-	sight *sight
-}
-
-func (known sighted[T]) keep(s *sight, list []T, isInSight func(T) bool) []T {
-	if s == nil || len(list) == 0 {
-		return list
-	}
-	key := sightedKey[T]{&list[0], s}
-	kept, isKnown := known[key]
-	if !isKnown {
-		kept = core.Keep(list, isInSight)
-		known[key] = kept
-	}
-	return kept
-}
-
 // inSight returns the part of a whole list of an index that is in sight.
 func (r *rules) inSight(s *sight, list []core.Symbol) []core.Symbol {
-	return r.sightedSymbols.keep(s, list, func(symbol core.Symbol) bool { return r.isInSight(s, symbol.File) })
+	return keepOnce(s.symbols, list, func(symbol core.Symbol) bool { return r.isInSight(s, symbol.File) })
 }
 
 // implsInSight is inSight for impls.
 func (b *body) implsInSight(list []*impl) []*impl {
-	return b.sightedImpls.keep(b.sight, list, func(i *impl) bool { return b.isInSight(b.sight, i.symbol.File) })
+	return keepOnce(b.sight.impls, list, func(i *impl) bool { return b.isInSight(b.sight, i.symbol.File) })
+}
+
+func keepOnce[T any](known map[*T][]T, list []T, test func(T) bool) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	kept, isKnown := known[&list[0]]
+	if !isKnown {
+		kept = core.Keep(list, test)
+		known[&list[0]] = kept
+	}
+	return kept
 }
 
 // namesakesOf returns the declarations of a name that are in its sight, those of the workspace first.

@@ -47,8 +47,8 @@ func (r *rules) withOtherMembers(answer core.Answer, name tree.Node, found findi
 	}
 	// The stand-ins are dear to find, and a question about a rare name needs none.
 	isRival := func(member fitting) bool { return isPossible(member.Symbol) }
-	if r.standIns[seen] == nil && slices.ContainsFunc(r.membersFitting(name), isRival) {
-		r.standIns[seen] = r.standInsIn(seen)
+	if seen.standIns == nil && slices.ContainsFunc(r.membersFitting(name), isRival) {
+		seen.standIns = r.standInsIn(seen)
 	}
 	add := func(members []core.Symbol) {
 		for _, other := range members {
@@ -59,7 +59,9 @@ func (r *rules) withOtherMembers(answer core.Answer, name tree.Node, found findi
 	}
 	heads := slices.Concat(r.remountedTypes(from.File), found.otherHeads)
 	for _, h := range receivers {
-		heads = append(heads, r.standIns[seen][h]...)
+		for _, found := range seen.standIns {
+			heads = append(heads, found[h]...)
+		}
 		add(core.Keep(r.membersOf(h, name.Name()), r.isInactive))
 	}
 	for _, h := range heads {
@@ -141,18 +143,16 @@ func (found standIns) add(h, other head) {
 	}
 }
 
-// standInsIn returns those of the packages in a sight. One resolver works out those of a package for all.
-func (r *rules) standInsIn(s *sight) standIns {
-	all := standIns{}
+// standInsIn returns those of each crate in a sight. One resolver works out those of a crate for all.
+func (r *rules) standInsIn(s *sight) []standIns {
+	all := []standIns{}
 	for _, part := range r.parts() {
 		if !r.isInSight(s, part.files[0]) {
 			continue
 		}
 		part.once.Do(func() { part.standIns = core.Apart(r.Resolver, func() standIns { return r.pair(part.files) }) })
-		for h, others := range part.standIns {
-			for _, other := range others {
-				all.add(h, other)
-			}
+		if len(part.standIns) > 0 {
+			all = append(all, part.standIns)
 		}
 	}
 	return all

@@ -30,6 +30,7 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 	}
 	r.generatedWays(root, wanted, report)
 	r.pastedWays(root, wanted, report)
+	r.shed()
 }
 
 func (r *rules) WayKeys(s core.Symbol) []tree.Name {
