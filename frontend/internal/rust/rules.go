@@ -68,7 +68,7 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 		p.delimited(func() { p.macroRules(macro) })
 	}
 	p.Finish(body, tree.Section).As(role.Body)
-	p.listCallees(from)
+	flags := p.listCallees(from)
 	p.noteTestAttribute(from)
 	if !modern && !isBuiltIn && !p.isMatching {
 		p.define(macro, from)
@@ -76,7 +76,7 @@ func (p *parser) macroDefinition(start syntax.Mark, modifiers mod.Set) {
 	if !modern && !braced {
 		p.endItem()
 	}
-	p.Finish(start, tree.Macro).With(modifiers)
+	p.Finish(start, tree.Macro).With(modifiers).Flag(flags)
 }
 
 // hasAttribute reports whether the attributes of the item that is being parsed have a word.
@@ -194,13 +194,17 @@ func (p *parser) pieceAt(position int) piece {
 	return found
 }
 
-// listCallees builds a Keyword for each macro that the rules since from call.
-func (p *parser) listCallees(from int) {
+// listCallees builds a Keyword for each macro that the rules since from call, and returns the Macro's flags.
+func (p *parser) listCallees(from int) (flags tree.Flags) {
 	var listed []syntax.Word
 	for back := from - p.Position(); back < 0; back++ {
+		if p.Peek(back).Kind == kwImpl {
+			flags = rusttree.WritesImpl
+		}
 		if name := p.Peek(back - 1); p.isCallAt(back) && !isMetavariable(name) && !slices.Contains(listed, name.Word) {
 			listed = append(listed, name.Word)
 			p.Implied(p.Spelling(name.Word)).As(rusttree.CallsMacro)
 		}
 	}
+	return flags
 }

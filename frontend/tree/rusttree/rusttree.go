@@ -20,6 +20,9 @@ const Shorthand = tree.FlagA
 // Modelled marks a MacroCall that is not expanded, but whose arguments were read by the grammar of a well-known macro.
 const Modelled = tree.FlagA
 
+// WritesImpl marks a Macro whose rules have the word impl.
+const WritesImpl = tree.FlagA
+
 // Hygiene tells apart the variables of different expansions. It is zero for a name that is written in the file.
 func Hygiene(name tree.Node) token.Kind { return name.Op() }
 

@@ -167,6 +167,8 @@ func (r *rules) checkShape(name tree.Node, answer core.Answer) core.Finding {
 	switch shape := target.Node().Op(); {
 	case isCalled && (!isConstructor || shape == token.LParen):
 		found = r.checkCount(name, target)
+	case isCalled && shape == token.None && r.hasDeref(core.NamedType(selfOwner(target))):
+		// Its one value may dereference to a function.
 	case isCalled && shape == token.None:
 		found = core.Findingf(core.WrongArguments, name, "%s has no fields", r.title(target))
 	case isCalled, target.Kind() == tree.EnumMember && shape == token.LBrace && standsAlone(whole):

@@ -142,16 +142,26 @@ var emptyTypes = nameSet("! Infallible Never Void")
 
 // isInhabited reports whether a variant surely has values. One that has none needs no arm.
 func (c *coverage) isInhabited(variant core.Symbol) bool {
-	for field := range variant.Node().Subtree() {
-		if field.Kind() != tree.Field && field.Role() != role.Param {
-			continue
-		}
-		t := c.lower().typ(field.Child(role.Type))
-		switch {
-		case t == nil || t.Is(core.Parameter) || t.Is(projection) || emptyTypes[cmp.Or(t.Name, t.Symbol.Name())],
-			t.Symbol.Kind() == tree.Enum && !t.Symbol.Node().Child(role.Members).First().Exists():
-			return false
-		}
+	return !slices.ContainsFunc(c.fieldTypes(variant), func(t *core.Type) bool { return t == nil || c.mayBeEmpty(t, 0) })
+}
+
+// mayBeEmpty reports whether a type may have no values, as far as its first few layers tell.
+func (r *rules) mayBeEmpty(t *core.Type, depth int) bool {
+	const maxLayers = 4
+	isEmpty := func(part *core.Type) bool { return r.mayBeEmpty(part, depth+1) }
+	holdsEmpty := func(record core.Symbol) bool {
+		return slices.ContainsFunc(r.fieldTypes(record), func(field *core.Type) bool { return isEmpty(field.Within(t)) })
 	}
-	return true
+	switch {
+	case t == nil || depth > maxLayers:
+		return false
+	case t.Is(core.Parameter) || t.Is(projection) || emptyTypes[cmp.Or(t.Name, t.Symbol.Name())]:
+		return true
+	case t.Is(core.Tuple) || t.Is(core.Array):
+		return slices.ContainsFunc(t.Args, isEmpty)
+	case t.Symbol.Kind() == tree.Enum:
+		hasValues := func(variant core.Symbol) bool { return !isExcluded(variant) && !holdsEmpty(variant) }
+		return !slices.ContainsFunc(slices.Collect(t.Symbol.Children()), hasValues)
+	}
+	return t.Symbol.Kind() == tree.Struct && holdsEmpty(t.Symbol)
 }

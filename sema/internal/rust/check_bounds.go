@@ -17,10 +17,7 @@ func (r *rules) checkDerives(s core.Symbol, n tree.Node) core.Finding {
 			len(r.scopeOf(moduleOf(s)).named[derived.Name()]) > 0 && !r.path(derived, types).symbol.IsBuiltIn() {
 			continue
 		}
-		for field := range n.Subtree() {
-			if field.Kind() != tree.Field && field.Kind() != tree.Param {
-				continue
-			}
+		for _, field := range fieldsIn(n) {
 			written := field.Child(role.Type)
 			if t := r.lower().typ(written); r.lacksTrait(t, trait, s) {
 				return r.unmetBound(written, t, trait)
@@ -114,6 +111,9 @@ func (r *rules) lacksTrait(t *core.Type, trait, from core.Symbol) (lacks bool) {
 	if isDerived || slices.ContainsFunc(r.catalog().bySelf[t.Symbol.Name()], mayServe) ||
 		slices.ContainsFunc(unnamed, func(block core.Symbol) bool { return !block.IsOutside() && isForAny(block) }) {
 		return false
+	}
+	if from.Kind() == tree.Field || from.Kind() == tree.EnumMember {
+		from = selfOwner(from)
 	}
 	r.infer(from, func(b *body) { lacks = b.hasKnownImpls(t) })
 	return lacks

@@ -124,7 +124,7 @@ func (r *rules) checkImpl(n tree.Node) core.Finding {
 	for member := range trait.Children() {
 		// A type without a size need not have what only sized ones can.
 		hasWhere := member.Node().Child(role.Constraint).Kind() == tree.Constraint
-		mayBeLeftOut := hasWhere && !r.implOf(block).self.Is(core.Named)
+		mayBeLeftOut := hasWhere && r.mayBeUnsized(r.implOf(block).self)
 		isNeeded := member.Has(mod.Forward) && r.isSole(member) && !isConditional(member)
 		if isNeeded && !mayBeLeftOut && len(block.Declared(member.Name())) == 0 {
 			missing = append(missing, member.Text())
@@ -135,6 +135,19 @@ func (r *rules) checkImpl(n tree.Node) core.Finding {
 	}
 	at := n.Child(role.Base).LastName()
 	return core.Findingf(core.MissingMember, at, "this impl of %s lacks %s", trait.Text(), listOf(missing)).Against(trait)
+}
+
+// mayBeUnsized looks no further than the last field of a struct (the Reference, "Dynamically sized types").
+func (r *rules) mayBeUnsized(t *core.Type) bool {
+	if !t.Is(core.Named) {
+		return true
+	}
+	fields := r.fieldTypes(t.Symbol)
+	if t.Symbol.Kind() != tree.Struct || len(fields) == 0 {
+		return t.Symbol.IsBuiltIn()
+	}
+	last := fields[len(fields)-1]
+	return !last.Is(core.Reference) && new(table).classOf(last) == anyType
 }
 
 // canBeSpecialized reports whether a narrower impl may inherit the members of one.

@@ -140,9 +140,9 @@ func (b *body) mayBringMembers(predicate *core.Type) bool {
 	return trait == nil || !plainTraits[cmp.Or(trait.Symbol.Name(), trait.Name)]
 }
 
-// hasKnownImpls reports whether no macro can have given a type of the workspace an impl or a member.
+// hasKnownImpls reports whether no macro or where clause can have given a type of the workspace an impl or a member.
 func (b *body) hasKnownImpls(t *core.Type) bool {
-	if !isWorkspaceType(t) || !b.isSole(t.Symbol) || b.hasUnknownMacro(t.Symbol) {
+	if !isWorkspaceType(t) || !b.isSole(t.Symbol) || b.hasUnknownMacro(t.Symbol) || len(b.boundsOf(t)) > 0 {
 		return false
 	}
 	// Only the crates in sight can give it what the code at hand can use.

@@ -10,11 +10,15 @@ func (b *body) dereference(t *core.Type) (_ *core.Type, ok bool) {
 	switch {
 	case t.Is(core.Reference) || t.Names(b.std.box):
 		return b.known(t.Arg(0)), true
-	case t.Is(core.Named) && len(b.implsOn(headOf(t)).byTrait[b.std.derefTarget.Parent()]) > 0,
+	case t.Is(core.Named) && b.hasDeref(t),
 		isAbstract(t) && !isVariable(t) && b.holds(core.NamedType(b.std.derefTarget.Parent(), t), 0) == core.Yes:
 		return b.project(b.std.derefTarget, t), true
 	}
 	return nil, false
+}
+
+func (r *rules) hasDeref(t *core.Type) bool {
+	return len(r.implsOn(headOf(t)).byTrait[r.model().derefTarget.Parent()]) > 0
 }
 
 // autoderef yields t, then what it dereferences to, and at last the slice of an array.

@@ -468,10 +468,5 @@ func (b *body) yieldedBy(s core.Symbol) (yielded []*core.Type) {
 	if !b.hasUnknownMacro(s) && !b.macros().mayBeWritten(b.std.derefTarget.Parent().Name()) {
 		return yielded
 	}
-	for n := range s.Node().Subtree() {
-		if n.Kind() == tree.Field || n.Kind() == tree.Param {
-			yielded = append(yielded, b.lower().typ(n.Child(role.Type)))
-		}
-	}
-	return yielded
+	return append(yielded, b.fieldTypes(s)...)
 }

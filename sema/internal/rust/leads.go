@@ -253,7 +253,7 @@ func (r *rules) mayQualify(use shape, s core.Symbol) bool {
 const maxAliases = 4
 
 func (r *rules) mayStandFor(name tree.Name, names []tree.Name, depth int) bool {
-	mayBeMade := !isPrimitive(name) && len(r.macros().writers) > 0 && len(r.Named(tree.Rust, name)) == 0 ||
+	mayBeMade := !isPrimitive(name) && len(r.macros().writers.files) > 0 && len(r.Named(tree.Rust, name)) == 0 ||
 		r.macros().mayBeWritten(name)
 	if name == 0 || depth == 0 || slices.Contains(names, name) || mayBeMade {
 		return true

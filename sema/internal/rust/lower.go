@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,6 +90,24 @@ func (l lowering) paramTypes(routine tree.Node) (params []*core.Type) {
 	return params
 }
 
+// fieldsIn returns the fields of a struct or variant, or of all variants of an enum, named or not.
+func fieldsIn(declaration tree.Node) (fields []tree.Node) {
+	declaration.Walk(func(n tree.Node) bool {
+		if n.Kind() == tree.Field || n.Kind() == tree.Param {
+			fields = append(fields, n)
+		}
+		return n.Kind() == tree.Inactive || n.Kind() == tree.EnumMember || n.Role() == role.Members
+	})
+	return fields
+}
+
+func (r *rules) fieldTypes(s core.Symbol) (types []*core.Type) {
+	for _, field := range fieldsIn(s.Node()) {
+		types = append(types, r.lower().typ(field.Child(role.Type)))
+	}
+	return types
+}
+
 func (l lowering) resultOf(routine tree.Node) *core.Type {
 	if written := routine.Child(role.Type); written.Exists() {
 		return l.typ(written)
@@ -105,6 +124,11 @@ func (l lowering) keyword(n tree.Node) *core.Type {
 	}
 	if n.Text() == "true" || n.Text() == "false" {
 		return constantOf(n)
+	}
+	// A declared type hides a primitive one, which the parser cannot know.
+	isType := func(s core.Symbol) bool { return s.Kind().IsType() }
+	if slices.ContainsFunc(l.Named(tree.Rust, n.Name()), isType) && isType(l.lexical(n, n.Name(), types).symbol) {
+		return nil
 	}
 	return primitives[n.Name()]
 }

@@ -1,7 +1,7 @@
 package rust
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -17,8 +17,28 @@ type macroIndex struct {
 	named      map[tree.Name][]core.Symbol // macro_rules macros, and procedural derives under the name that they derive
 	expanded   map[tree.Name]bool
 	unexpanded map[core.Symbol]bool
-	writers    []*core.File // those that define a macro which may write items that we do not see
-	written    sync.Map     // tree.Name -> bool
+	writers    fileSet // those that define a macro which may write items that we do not see
+	impls      fileSet // of those, the ones where that may be an impl
+}
+
+// fileSet is some files, and which names they were found to mention.
+type fileSet struct {
+	files     map[*core.File]bool
+	mentioned sync.Map // tree.Name -> bool
+}
+
+func (set *fileSet) mayMention(name tree.Name) bool {
+	if len(set.files) == 0 {
+		return false
+	}
+	may, isKnown := set.mentioned.Load(name)
+	if !isKnown {
+		may = slices.ContainsFunc(slices.Collect(maps.Keys(set.files)), func(file *core.File) bool {
+			return file.Outline.MayMention(name)
+		})
+		set.mentioned.Store(name, may)
+	}
+	return may.(bool)
 }
 
 func newMacroIndex(files []*core.File) *macroIndex {
@@ -51,11 +71,16 @@ func newMacroIndex(files []*core.File) *macroIndex {
 		unexpanded = append(unexpanded, core.Keep(index.named[name], mayLeaveScope)...)
 	}
 	index.unexpanded = index.withCallees(unexpanded)
+	index.writers.files, index.impls.files = map[*core.File]bool{}, map[*core.File]bool{}
 	for macro := range index.withCallees(amongItems) {
-		index.writers = append(index.writers, macro.File)
+		index.writers.files[macro.File] = true
 	}
-	slices.SortFunc(index.writers, func(a, b *core.File) int { return cmp.Compare(a.Path, b.Path) })
-	index.writers = slices.Compact(index.writers)
+	// An impl holds everywhere, even if it is written in a function (the Reference, "Implementations").
+	for macro := range index.unexpanded {
+		if macro.Node().Is(rusttree.WritesImpl) {
+			index.writers.files[macro.File], index.impls.files[macro.File] = true, true
+		}
+	}
 	return index
 }
 
@@ -111,17 +136,7 @@ func mayLeaveScope(macro core.Symbol) bool {
 }
 
 // mayBeWritten reports whether a macro that is not expanded may declare a name, or implement a trait of that name.
-func (index *macroIndex) mayBeWritten(name tree.Name) bool {
-	if len(index.writers) == 0 {
-		return false
-	}
-	may, isKnown := index.written.Load(name)
-	if !isKnown {
-		may = slices.ContainsFunc(index.writers, func(file *core.File) bool { return file.Outline.MayMention(name) })
-		index.written.Store(name, may)
-	}
-	return may.(bool)
-}
+func (index *macroIndex) mayBeWritten(name tree.Name) bool { return index.writers.mayMention(name) }
 
 // isTemplate reports whether a name stands in the rules of a macro that is called, and expanded wherever it is.
 // A macro that is imported under another name may be called by that.

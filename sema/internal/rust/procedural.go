@@ -129,7 +129,7 @@ func (r *rules) derivedImpls(s core.Symbol) (impls []*impl) {
 		if model.Parent().Text() != "thiserror" {
 			continue
 		}
-		for field := range s.Node().Subtree() {
+		for _, field := range fieldsIn(s.Node()) {
 			if hasAttributeMacro(field, words.from) {
 				add(core.NamedType(r.model().named["From"], self, r.lower().typ(field.Child(role.Type))))
 			}

@@ -120,8 +120,9 @@ func (r *rules) mayGenerate(owner core.Symbol, name tree.Name) bool {
 	return r.scopeOf(owner).hasMacros && (owner.InLibrary() && owner.Kind() == tree.Impl || r.macros().mayBeWritten(name))
 }
 
-// mayWriteMember is mayGenerate for the inherent impls of a type, and the module that declares it.
+// mayWriteMember reports whether a macro may write a name in a new impl for a type, in one that it has, or beside it.
 func (r *rules) mayWriteMember(t *core.Type, name tree.Name) bool {
 	writes := func(owner core.Symbol) bool { return r.mayGenerate(owner, name) }
-	return writes(moduleOf(t.Symbol)) || slices.ContainsFunc(r.implsOn(headOf(t)).blocks, writes)
+	return r.macros().impls.mayMention(name) && isWorkspaceType(t) || writes(moduleOf(t.Symbol)) ||
+		slices.ContainsFunc(r.implsOn(headOf(t)).blocks, writes)
 }
