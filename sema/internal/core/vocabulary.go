@@ -70,12 +70,13 @@ func (p *Program) Mentioning(language tree.Language, names ...tree.Name) (found 
 func scanMentions(files []*File, names []tree.Name) []*File {
 	const size = 1 << 12
 	var mayBeSought [size]bool
-	for _, name := range names {
-		mayBeSought[name%size] = true
+	sought := make([]uint32, len(names))
+	for i, name := range names {
+		sought[i], mayBeSought[name%size] = uint32(name), true
 	}
 	return Keep(files, func(file *File) bool {
 		for _, mention := range file.Outline.Mentions {
-			if mayBeSought[mention%size] && slices.ContainsFunc(names, func(n tree.Name) bool { return uint32(n) == mention }) {
+			if mayBeSought[mention%size] && slices.Contains(sought, mention) {
 				return true
 			}
 		}

@@ -180,10 +180,8 @@ func (r *rules) wouldFind(name tree.Node, s core.Symbol) bool {
 
 // inactiveImports returns the usings of the inactive branches that are around a declaration.
 func (r *rules) inactiveImports(scope core.Symbol) (branches []*imports) {
-	for ; scope.Exists(); scope = scope.Parent() {
-		if isContainer(scope) {
-			branches = append(branches, r.importsOf(scope).inactive...)
-		}
+	for _, around := range r.importsAround(scope) {
+		branches = append(branches, around.inactive...)
 	}
 	return branches
 }

@@ -211,12 +211,9 @@ func (r *rules) selectExtension(g *group, arguments []argument, kind tree.Kind) 
 	arguments = append([]argument{receiver}, arguments...)
 	var chosen []*candidate
 	for _, set := range sets {
-		var members []member
-		for _, s := range set {
-			if s.Kind() == kind && isStaticExtension(s) == receiver.isType && r.canSee(g.site, s) {
-				members = append(members, member{Symbol: s})
-			}
-		}
+		members := membersIn(nil, core.Keep(set, func(s core.Symbol) bool {
+			return s.Kind() == kind && isStaticExtension(s) == receiver.isType && r.canSee(g.site, s)
+		}))
 		chosen = append(chosen, r.best(members, arguments, g.typeArgs)...)
 		if slices.ContainsFunc(chosen, (*candidate).isCertain) {
 			break
@@ -283,13 +280,9 @@ func (r *rules) constructors(s core.Symbol) (found []core.Symbol) {
 }
 
 // constructorsAt returns the constructors of t that code at a site can call.
-func (r *rules) constructorsAt(site tree.Node, t *core.Type) (members []member) {
-	for _, s := range r.constructors(t.Symbol) {
-		if s.Kind().IsType() || r.canSee(site, s) {
-			members = append(members, member{Symbol: s, in: t})
-		}
-	}
-	return members
+func (r *rules) constructorsAt(site tree.Node, t *core.Type) []member {
+	isSeen := func(s core.Symbol) bool { return s.Kind().IsType() || r.canSee(site, s) }
+	return membersIn(t, core.Keep(r.constructors(t.Symbol), isSeen))
 }
 
 func (r *rules) indexing(n tree.Node) *binding {

@@ -62,7 +62,6 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 	c := r.checkerOf(n)
 	report(c.checkStored(n))
 	switch {
-	case kind == tree.Assign:
 	case isCreation(n), kind == tree.Call && n.Role() == role.Init && n.First().Kind() == tree.Keyword:
 		report(c.checkCreation(n))
 	case kind == tree.Call:

@@ -125,11 +125,7 @@ func (r checker) checkConstruction(at tree.Node, t *core.Type, arguments []argum
 		const message = "%s takes 0 arguments, not %d"
 		return core.Findingf(core.WrongArguments, at, message, t.Symbol.Text(), len(arguments)).Against(t.Symbol)
 	}
-	members := make([]member, len(all))
-	for i, s := range all {
-		members[i] = member{Symbol: s, in: t}
-	}
-	return r.checkArguments(at, members, arguments)
+	return r.checkArguments(at, membersIn(t, all), arguments)
 }
 
 // checkArguments reports arguments that certainly fit none of some members, and cites the one that comes nearest.
@@ -140,6 +136,10 @@ func (r checker) checkArguments(at tree.Node, members []member, arguments []argu
 		declared := *r.signature(m.Symbol)
 		if m.in == nil && isExtension(m.Symbol) || isStaticExtension(m.Symbol) {
 			declared.params = declared.params[1:]
+		}
+		if last := len(declared.params) - 1; last >= 0 && r.mayInheritParams(m, last) {
+			declared.params = slices.Clone(declared.params)
+			declared.params[last].modifiers |= mod.Variadic
 		}
 		reason, progress := r.misfit(m, &declared, arguments)
 		if reason == "" {
@@ -154,6 +154,13 @@ func (r checker) checkArguments(at tree.Node, members []member, arguments []argu
 		finding.Message += ", and no other overload fits"
 	}
 	return finding
+}
+
+// mayInheritParams reports whether an override has a "params" that it does not repeat.
+func (r checker) mayInheritParams(m member, last int) bool {
+	return m.Has(mod.Override) && slices.ContainsFunc(r.declared(m.declarer, m.Name()), func(first core.Symbol) bool {
+		return r.signature(first).isVariadic() && len(r.signature(first).params) == last+1
+	})
 }
 
 // misfit says why arguments certainly do not fit a signature, or returns "". Progress is how far they came.

@@ -96,12 +96,9 @@ func (r checker) checkResult(name tree.Node, self, wanted member) core.Finding {
 	return finding.Against(wanted.Symbol)
 }
 
-// membersIn returns all that one type declares under a name, explicit implementations too.
-func (r checker) membersIn(t *core.Type, name tree.Name) (members []member) {
-	for _, s := range r.declaredInParts(t.Symbol, name) {
-		members = append(members, member{Symbol: s, in: t})
-	}
-	return members
+// allIn returns all that one type declares under a name, explicit implementations too.
+func (r checker) allIn(t *core.Type, name tree.Name) []member {
+	return membersIn(t, r.declaredInParts(t.Symbol, name))
 }
 
 // isSynthesized reports whether the compiler may give a type a member of a name ("Records").
@@ -134,7 +131,7 @@ func (r checker) checkOverride(s core.Symbol, name tree.Node) core.Finding {
 		if !r.isDeclaredInFull(base) {
 			return sound
 		}
-		for _, m := range r.membersIn(base, s.Name()) {
+		for _, m := range r.allIn(base, s.Name()) {
 			switch {
 			case !r.mayMatch(self, m):
 				finding.Message = fmt.Sprintf("%s does not match %s", title(s), title(m.Symbol))
@@ -156,7 +153,7 @@ func (r checker) checkOnlyResult(name tree.Node, self, wanted member) core.Findi
 	isRival := func(m member) bool {
 		return m.Symbol != self.Symbol && m.Symbol != wanted.Symbol && r.mayMatch(self, m)
 	}
-	if slices.ContainsFunc(r.membersIn(wanted.in, wanted.Name()), isRival) {
+	if slices.ContainsFunc(r.allIn(wanted.in, wanted.Name()), isRival) {
 		return sound
 	}
 	return r.checkResult(name, self, wanted)
@@ -222,7 +219,7 @@ func (r checker) mayProvide(h *ancestry, wanted member) bool {
 		if t == wanted.in && !isInterface {
 			return false
 		}
-		for _, m := range r.membersIn(t, wanted.Name()) {
+		for _, m := range r.allIn(t, wanted.Name()) {
 			stands := m.Has(mod.Override) || m.Node().Role() == role.Param
 			if isInterface {
 				isPublic := m.IsBuiltIn() || r.has(m.Symbol, mod.Public)
@@ -241,7 +238,7 @@ func (r checker) checkPartial(s core.Symbol, name tree.Node) core.Finding {
 	owner := r.canonical(s.Parent())
 	self := member{Symbol: s, in: r.selfType(owner)}
 	finding := core.Findingf(core.SignatureMismatch, name, "the partial %s has no part that matches it", title(s))
-	for _, other := range r.membersIn(self.in, s.Name()) {
+	for _, other := range r.allIn(self.in, s.Name()) {
 		switch {
 		case !other.Has(mod.Partial) || other.Has(mod.Forward|mod.Extern) == s.Has(mod.Forward|mod.Extern):
 		case !r.mayMatch(self, other):

@@ -29,9 +29,6 @@ var tools = regexp.MustCompile(`(?i)(Analy[sz]ers?(\.CSharp)?$|^Microsoft\.Sourc
 
 func (r *rules) sightOf(file *core.File) sight {
 	user := r.projectOf(file)
-	if user == nil {
-		return sight{}
-	}
 	return r.sights.Get(r.Resolver, user, func() sight {
 		found := sight{opaque: user.Kind == project.Workspace || user.Unread != ""}
 		for _, p := range r.Projects {
@@ -147,13 +144,9 @@ func (r checker) isStandard(space *namespace) bool {
 }
 
 func (r checker) allInScope(site tree.Node, isSeen func(*namespace) bool) bool {
-	for scope := r.Enclosing(site); scope.Exists(); scope = scope.Parent() {
-		if isContainer(scope) && r.importsOf(scope).outside {
-			return false
-		}
-	}
 	isOpen := func(space *namespace) bool { return !isSeen(space) }
-	return r.seesStatics(site) && !slices.ContainsFunc(r.namespacesInScope(site), isOpen)
+	return !slices.ContainsFunc(r.importsAround(r.Enclosing(site)), func(i *imports) bool { return i.outside }) &&
+		r.seesStatics(site) && !slices.ContainsFunc(r.namespacesInScope(site), isOpen)
 }
 
 func (r checker) seesNamespaceInFull(space *namespace) bool {
@@ -165,12 +158,7 @@ func (r checker) seesNamespaceInFull(space *namespace) bool {
 // seesStatics reports whether all that the static usings around a name bring in is in sight.
 func (r checker) seesStatics(site tree.Node) bool {
 	isOpen := func(t *core.Type) bool { return !r.isDeclaredInFull(t) }
-	for scope := r.Enclosing(site); scope.Exists(); scope = scope.Parent() {
-		if isContainer(scope) && slices.ContainsFunc(r.importsOf(scope).statics, isOpen) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(r.staticsAround(r.Enclosing(site)), isOpen)
 }
 
 // seesExtensions reports whether all is in sight that may extend t under a name that the workspace has given it.

@@ -57,13 +57,12 @@ func (r *rules) candidatesInScope(name tree.Node) []core.Candidate {
 		candidates = r.appendNamespace(candidates, space, name)
 	}
 	for scope := r.Enclosing(name); scope.Exists(); scope = scope.Parent() {
-		if !isContainer(scope) {
-			continue
-		}
-		candidates = appendChildren(candidates, scope, func(s core.Symbol) bool { return s.Kind() == tree.Alias })
-		for _, t := range r.importsOf(scope).statics {
-			candidates = r.appendMembers(candidates, t, name, staticMember)
-		}
+		candidates = appendIf(candidates, slices.Collect(scope.Children()), func(s core.Symbol) bool {
+			return s.Kind() == tree.Alias
+		})
+	}
+	for _, t := range r.staticsAround(r.Enclosing(name)) {
+		candidates = r.appendMembers(candidates, t, name, staticMember)
 	}
 	return candidates
 }
@@ -112,19 +111,17 @@ func (r *rules) appendMembers(candidates []core.Candidate, t *core.Type, site tr
 	for _, root := range core.Keep(r.roots(t), func(root *core.Type) bool { return root.Is(core.Named) }) {
 		h := r.ancestors(root.Symbol)
 		for _, class := range h.types[:h.classes] {
-			for _, part := range r.parts(class.Symbol) {
-				candidates = appendChildren(candidates, part, func(s core.Symbol) bool {
-					static := s.Has(mod.Static) || s.Kind().IsType()
-					return hasUsableName(s) && (only == anyMember || static == (only == staticMember)) && r.canSee(site, s)
-				})
-			}
+			candidates = appendIf(candidates, r.ownMembers(class.Symbol), func(s core.Symbol) bool {
+				static := s.Has(mod.Static) || s.Kind().IsType()
+				return hasUsableName(s) && (only == anyMember || static == (only == staticMember)) && r.canSee(site, s)
+			})
 		}
 	}
 	return candidates
 }
 
-func appendChildren(candidates []core.Candidate, owner core.Symbol, test func(core.Symbol) bool) []core.Candidate {
-	return core.AppendCandidates(candidates, slices.Values(core.Keep(slices.Collect(owner.Children()), test)))
+func appendIf(candidates []core.Candidate, symbols []core.Symbol, test func(core.Symbol) bool) []core.Candidate {
+	return core.AppendCandidates(candidates, slices.Values(core.Keep(symbols, test)))
 }
 
 func hasUsableName(s core.Symbol) bool {
@@ -156,9 +153,6 @@ func (r *rules) mayExtend(s core.Symbol, t *core.Type) bool { return r.extension
 // extensionFit tells whether a value of type t can be the receiver of an extension member.
 func (r *rules) extensionFit(s core.Symbol, t *core.Type) core.Fit {
 	declared := r.signature(s)
-	if len(declared.params) == 0 {
-		return core.No
-	}
 	in := &inference{r, &candidate{signature: declared}, make([]slot, len(declared.variables))}
 	in.fromType(t, declared.params[0].typ, false)
 	if in.constraintsFit() == core.No {

@@ -164,8 +164,8 @@ func (r *rules) hasLibraryBase(class core.Symbol, pattern *regexp.Regexp) bool {
 
 // libraryBases returns where a type and its ancestors name bases that the workspace does not declare.
 func (r *rules) libraryBases(class core.Symbol) (bases []tree.Node) {
-	for _, t := range core.Keep(r.ancestors(r.canonical(class)).types, isOwn) {
-		bases = append(bases, core.Keep(r.writtenBases(t.Symbol), func(base tree.Node) bool {
+	for _, s := range r.ownAncestors(r.canonical(class)) {
+		bases = append(bases, core.Keep(r.writtenBases(s), func(base tree.Node) bool {
 			return !isOwn(r.writtenType(base))
 		})...)
 	}

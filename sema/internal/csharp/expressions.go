@@ -119,8 +119,11 @@ func (r *rules) computedType(n tree.Node) *core.Type {
 	case tree.Labeled:
 		return r.typeOf(n.Child(role.Value))
 	case tree.Assign:
-		if takesAnyType(n.First()) {
+		switch {
+		case takesAnyType(n.First()):
 			return r.typeOf(n.Child(role.Value))
+		case n.Op() == token.QuestionQuestionAssign:
+			return r.coalescedType(r.typeOf(n.First()), r.argumentOf(n.Last()))
 		}
 		return r.typeOf(n.First())
 	case tree.Tuple:
@@ -258,6 +261,8 @@ func (r *rules) binaryType(n tree.Node) *core.Type {
 	operands := []argument{r.argumentOf(n.First()), r.argumentOf(n.Last())}
 	left, right := operands[0].typ, operands[1].typ
 	switch {
+	case operator != token.QuestionQuestion && slices.ContainsFunc(operands, isDynamic):
+		return r.dynamic
 	case operator >= token.Equal && operator <= token.GreaterEqual:
 		return cmp.Or(r.definedOperator(n, operands), r.boolean)
 	case operator == token.AmpAmp || operator == token.PipePipe:
@@ -269,7 +274,7 @@ func (r *rules) binaryType(n tree.Node) *core.Type {
 	case operator == token.QuestionQuestion:
 		return r.coalescedType(left, operands[1])
 	case operator == token.Plus && (left.Names(r.str.Symbol) || right.Names(r.str.Symbol)):
-		return r.str
+		return cmp.Or(r.definedOperator(n, operands), r.str)
 	}
 	operands[0].typ, operands[1].typ = r.underlying(left), r.underlying(right)
 	result := cmp.Or(r.definedOperator(n, operands), r.builtInOperator(operator, operands[0], operands[1]))
@@ -283,11 +288,7 @@ func (r *rules) binaryType(n tree.Node) *core.Type {
 func (r *rules) coalescedType(left *core.Type, right argument) *core.Type {
 	plain := r.underlying(left)
 	switch {
-	case left == nil:
-		return nil
-	case right.typ == nil:
-		return plain
-	case r.converts(right, plain) != core.No:
+	case left == nil, right.typ == nil, r.converts(right, plain) != core.No:
 		return plain
 	case r.converts(right, left) != core.No:
 		return left
@@ -336,7 +337,7 @@ func (r *rules) builtInOperator(operator token.Kind, left, right argument) *core
 		return r.numeric(longNumber)
 	}
 	for _, t := range []*core.Type{left.typ, right.typ} {
-		if kindOf(t) == tree.Enum || kindOf(t) == tree.Delegate || t.Is(core.Pointer) || t.Is(core.Builtin) ||
+		if kindOf(t) == tree.Enum || kindOf(t) == tree.Delegate || t.Is(core.Pointer) ||
 			logical && (t.Names(r.boolean.Symbol) || isOutside(t) && core.Equal(left.typ, right.typ)) {
 			return t
 		}

@@ -56,16 +56,16 @@ func (r *rules) extensionsIn(space *namespace, key extensionKey) []core.Symbol {
 		byType := map[core.Symbol][]core.Symbol{}
 		for _, s := range space.extensionsNamed(key.name) {
 			var extended core.Symbol
-			if params := r.signature(s).params; len(params) > 0 && isOwn(params[0].typ) {
-				extended = params[0].typ.Symbol
+			if t := r.signature(s).params[0].typ; isOwn(t) {
+				extended = t.Symbol
 			}
 			byType[extended] = append(byType[extended], s)
 		}
 		return byType
 	})
 	found := slices.Clone(byType[core.Symbol{}])
-	for _, t := range core.Keep(r.ancestors(key.receiver).types, isOwn) {
-		found = append(found, byType[t.Symbol]...)
+	for _, s := range r.ownAncestors(key.receiver) {
+		found = append(found, byType[s]...)
 	}
 	slices.SortFunc(found, core.Symbol.Compare)
 	return slices.Compact(found)

@@ -127,6 +127,16 @@ func (r *rules) inherit(h *ancestry, base *core.Type) (classes int, unseen bool)
 	return min(inherited.classes, len(h.types)-before), inherited.unseen
 }
 
+// ownAncestors returns a declared type and those of its ancestors that the workspace declares.
+func (r *rules) ownAncestors(s core.Symbol) []core.Symbol { return ownSymbols(r.ancestors(s).types) }
+
+func ownSymbols(types []*core.Type) (symbols []core.Symbol) {
+	for _, t := range core.Keep(types, isOwn) {
+		symbols = append(symbols, t.Symbol)
+	}
+	return symbols
+}
+
 // derives reports whether base is among the ancestors of the declared type s, or is s.
 func (r *rules) derives(s, base core.Symbol) bool {
 	return slices.ContainsFunc(r.ancestors(s).types, func(t *core.Type) bool { return t.Names(base) })
@@ -263,9 +273,7 @@ func (r *rules) Overridden(s core.Symbol) (symbols []core.Symbol, outside bool) 
 
 func (r *rules) overriddenHereOrInSubtypes(s core.Symbol) (symbols []core.Symbol, outside bool) {
 	members, outside := r.overridden(s)
-	for _, m := range members {
-		symbols = append(symbols, m.Symbol)
-	}
+	symbols = symbolsOf(members)
 	if !s.Has(mod.Public) || !isClass(s.Parent()) || !isImplementing(s) {
 		return symbols, outside
 	}
@@ -283,9 +291,7 @@ func (r *rules) overriddenHereOrInSubtypes(s core.Symbol) (symbols []core.Symbol
 		})
 		if len(r.matchingMembers(r.selfType(subtype), self)) == 0 {
 			members, beyond := r.implemented(subtype, added, self)
-			for _, m := range members {
-				symbols = append(symbols, m.Symbol)
-			}
+			symbols = append(symbols, symbolsOf(members)...)
 			outside = outside || beyond
 		}
 	}

@@ -89,9 +89,7 @@ func (r *rules) contentsOf(class core.Symbol) []core.Symbol {
 	return r.contents.Get(r.Resolver, class, func() []core.Symbol {
 		return core.Closure(class, func(s core.Symbol) (types []core.Symbol) {
 			for _, data := range core.Keep(r.allMembers(s), isData) {
-				for _, t := range core.Keep(r.ownTypesIn(r.signature(data).result).types, isOwn) {
-					types = append(types, t.Symbol)
-				}
+				types = append(types, ownSymbols(r.ownTypesIn(r.signature(data).result).types)...)
 			}
 			return types
 		})
@@ -124,11 +122,7 @@ func (r *rules) isHeld(class core.Symbol) bool {
 // its subtypes, and the types whose own data has one of those. It returns none if they are too widely used to follow.
 func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
 	return r.holders.Get(r.Resolver, class, func() []core.Symbol {
-		var ancestors []core.Symbol
-		for _, t := range core.Keep(r.ancestors(class).types, isOwn) {
-			ancestors = append(ancestors, t.Symbol)
-		}
-		count := 0
+		ancestors, count := r.ownAncestors(class), 0
 		all := core.Closure(core.Symbol{}, func(s core.Symbol) (holders []core.Symbol) {
 			if !s.Exists() {
 				return ancestors

@@ -21,8 +21,6 @@ type operand struct {
 
 func (f *finder) operandOf(n tree.Node) operand { return operand{f.typeOf(n), f.ownTypesOf(n)} }
 
-func (f *finder) operandOfType(t *core.Type) operand { return operand{t, f.ownTypesIn(t)} }
-
 // findImplicit reports the members that a statement or expression uses without naming them.
 func (f *finder) findImplicit(n tree.Node) {
 	switch n.Kind() {
@@ -196,7 +194,7 @@ func (f *finder) addElements(list tree.Node) {
 	const note = "a collection expression runs it"
 	f.runBest(list, note, f.best(f.constructorsAt(list, t), nil, nil))
 	for element := range list.Children() {
-		f.use(element, note, f.operandOfType(t), nameAdd, f.collectionElement(element))
+		f.use(element, note, operand{t, f.ownTypesIn(t)}, nameAdd, f.collectionElement(element))
 	}
 }
 

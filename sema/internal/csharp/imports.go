@@ -44,6 +44,23 @@ func (r *rules) importsOf(container core.Symbol) *imports {
 	}), noImports)
 }
 
+// importsAround returns those of the containers around a declaration, nearest first.
+func (r *rules) importsAround(scope core.Symbol) (all []*imports) {
+	for ; scope.Exists(); scope = scope.Parent() {
+		if isContainer(scope) {
+			all = append(all, r.importsOf(scope))
+		}
+	}
+	return all
+}
+
+func (r *rules) staticsAround(scope core.Symbol) (types []*core.Type) {
+	for _, around := range r.importsAround(scope) {
+		types = append(types, around.statics...)
+	}
+	return types
+}
+
 func (r *rules) addGlobalUsings(to *imports, owner *project.Project, file core.Symbol) {
 	for _, n := range slices.Concat(r.assemblies[owner].usings, r.assemblies[owner].inactive) {
 		r.addUsing(to, n)
@@ -157,12 +174,7 @@ func (r *rules) importedMembers(types []*core.Type, q lookup) *binding {
 
 // importsOutsideMembers reports whether a static using may bring in members that we cannot see.
 func (r *rules) importsOutsideMembers(container core.Symbol) bool {
-	for ; container.Exists(); container = container.Parent() {
-		if slices.ContainsFunc(r.importsOf(container).statics, func(t *core.Type) bool { return !isOwn(t) }) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.staticsAround(container), func(t *core.Type) bool { return !isOwn(t) })
 }
 
 // Problems implements core.Rules. Any namespace may have more parts outside the workspace, so a using is only

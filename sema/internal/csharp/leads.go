@@ -94,11 +94,8 @@ func (r *rules) Admits(s core.Symbol, use *core.Pattern) bool {
 // isInSight reports whether the projects and the access of s let a declaration name it. It goes by files,
 // since a damaged one may have lost the bounds of its types.
 func (r *rules) isInSight(s, from core.Symbol) bool {
-	if s.Kind() == tree.Namespace {
-		return true
-	}
 	if !s.Has(mod.Private) || s.Has(mod.Protected|mod.Partial) {
-		return r.seesInSomeBuild(from.File, s.File)
+		return s.Kind() == tree.Namespace || r.seesInSomeBuild(from.File, s.File)
 	}
 	parts := r.in(from.File.Project()).parts(s.Parent())
 	return from.File == s.File || slices.ContainsFunc(parts, func(part core.Symbol) bool { return part.File == from.File })

@@ -21,6 +21,14 @@ type member struct {
 	declarer core.Symbol // the type that first declares it: an override counts as a member of that one
 }
 
+func membersIn(t *core.Type, symbols []core.Symbol) []member {
+	members := make([]member, len(symbols))
+	for i, s := range symbols {
+		members[i] = member{Symbol: s, in: t}
+	}
+	return members
+}
+
 func symbolsOf(members []member) []core.Symbol {
 	symbols := make([]core.Symbol, len(members))
 	for i, m := range members {
@@ -69,10 +77,9 @@ func (g *group) all() core.Answer {
 }
 
 // declared returns the members called name that a type declares itself, in any of its parts.
-func (r *rules) declared(s core.Symbol, name tree.Name) (found []core.Symbol) {
-	if !s.Has(mod.Partial | mod.Static) {
-		found = s.Declared(name)
-	} else {
+func (r *rules) declared(s core.Symbol, name tree.Name) []core.Symbol {
+	found := s.Declared(name)
+	if s.Has(mod.Partial | mod.Static) {
 		found = r.declaredInParts(s, name)
 	}
 	return core.Keep(found, func(m core.Symbol) bool {
@@ -307,10 +314,8 @@ func (r *rules) staticAccess(t *core.Type, q lookup) *binding {
 		}
 		return m
 	}
-	if !q.typesOnly {
-		if m := r.staticExtension(t, q); m != nil {
-			return m
-		}
+	if m := r.staticExtension(t, q); m != nil {
+		return m
 	}
 	switch {
 	case q.typesOnly && r.mayHaveMore(t):

@@ -103,7 +103,7 @@ func (r *rules) loadable(from *core.File, name tree.Name) []core.Symbol {
 
 func (r *rules) mayLoad(from *core.File, s core.Symbol) bool {
 	rivals := r.rivalsOf(r.projectOf(from))
-	return s.IsOutside() || slices.ContainsFunc(s.File.Projects, func(owner *project.Project) bool { return !rivals[owner] })
+	return s.IsOutside() || slices.ContainsFunc(s.File.Projects, func(p *project.Project) bool { return !rivals[p] })
 }
 
 // rivalsOf returns the projects that no program loads beside one: it has another assembly of their name.
@@ -142,11 +142,8 @@ func (r *rules) spelledNamespace(path tree.Node) *namespace {
 // unreferencedHome returns the namespace that a name is, or in which a using would find it, if a project were
 // referenced.
 func (r *rules) unreferencedHome(scope core.Symbol, name tree.Name) *namespace {
-	for ; scope.Exists(); scope = scope.Parent() {
-		if !isContainer(scope) {
-			continue
-		}
-		for _, space := range r.importsOf(scope).unreferenced {
+	for _, around := range r.importsAround(scope) {
+		for _, space := range around.unreferenced {
 			if len(space.types[name]) > 0 {
 				return space
 			}

@@ -247,9 +247,7 @@ var reflectsAll = regexp.MustCompile(`Declared|Runtime`)
 func (r *rules) reflectedMembers(class core.Symbol) []core.Symbol {
 	members := r.allMembers(class)
 	for _, subtype := range r.AllSubtypes(class) {
-		for _, part := range r.parts(subtype) {
-			members = slices.AppendSeq(members, part.Children())
-		}
+		members = append(members, r.ownMembers(subtype)...)
 	}
 	return members
 }
@@ -304,10 +302,13 @@ func (r *rules) mayBeReflector(name tree.Name) bool {
 		r.anyTakers.Get(r.Resolver, name, func() bool { return slices.ContainsFunc(named, r.takesAnything) })
 }
 
-// reflectorKinds returns what the blindLookups of a name look up.
-func (f *finder) reflectorKinds(name tree.Name) (kinds memberKinds) {
+// reflectorKinds returns what the blindLookups of a name look up. An outside callee stands only for those that
+// may implement it.
+func (f *finder) reflectorKinds(name tree.Name, callee core.Symbol) (kinds memberKinds) {
 	for _, s := range f.reflectors()[name] {
-		if f.mayLoad(f.file, s) && f.takesAnything(s) {
+		mayBeMeant := !callee.IsOutside() ||
+			callee.Parent().Kind() == tree.Interface && f.derives(f.canonical(s.Parent()), callee.Parent())
+		if mayBeMeant && f.mayLoad(f.file, s) && f.takesAnything(s) {
 			kinds |= f.blindLookups(s.File)[name]
 		}
 	}
@@ -367,7 +368,7 @@ func (f *finder) handToReflector(name tree.Node) {
 		if !isOwn(t) {
 			continue
 		}
-		kinds := f.reflectorKinds(name.Name())
+		kinds := f.reflectorKinds(name.Name(), callee)
 		for _, s := range f.allMembers(t.Symbol) {
 			if kinds.has(s) && (seesAll || s.Has(mod.Public)) {
 				f.reach(way, s)

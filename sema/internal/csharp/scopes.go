@@ -50,6 +50,10 @@ func instantiated(m *binding, typeArgs []*core.Type) *binding {
 	with := *m
 	with.typ = core.NamedType(m.typ.Symbol, slices.Concat(m.typ.Args, typeArgs)...)
 	if m.typ.Symbol.InLibrary() && m.typ.Symbol.Name() == nameValueTuple {
+		const rest = 7 // the place of the tuple that has all further elements
+		if len(typeArgs) > rest && typeArgs[rest].Is(core.Tuple) {
+			typeArgs = slices.Concat(typeArgs[:rest], typeArgs[rest].Args)
+		}
 		with.typ = core.TypeOf(core.Tuple, typeArgs...)
 	}
 	return &with
@@ -57,9 +61,6 @@ func instantiated(m *binding, typeArgs []*core.Type) *binding {
 
 func (r *rules) searchNamespaces(key scopeKey) *binding {
 	for container := key.scope; container.Exists(); container = container.Parent() {
-		if !isContainer(container) {
-			continue
-		}
 		space := r.space(container)
 		if m := r.inNamespace(space, key); m != nil {
 			return m

@@ -84,7 +84,7 @@ func (r *rules) qualifierOf(s core.Symbol) string {
 func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []core.Symbol {
 	holder := place.Parent()
 	self := f.ownTypesIn(f.selfType(f.enclosingType(place)))
-	kinds := f.reflectorKinds(tree.NameOf(taker)) | f.blindKinds()
+	kinds := f.reflectorKinds(tree.NameOf(taker), f.binding(holder).First()) | f.blindKinds()
 	isArgument := place.Role() == role.Argument
 	var meant []core.Symbol
 	switch {

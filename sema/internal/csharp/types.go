@@ -42,9 +42,6 @@ func outerArity(s core.Symbol) (count int) {
 
 // selfType returns a declared type as its own members see it.
 func (r *rules) selfType(s core.Symbol) *core.Type {
-	if !s.Exists() {
-		return nil
-	}
 	return r.selfTypes.Get(r.Resolver, s, func() *core.Type {
 		s := r.canonical(s)
 		var args []*core.Type

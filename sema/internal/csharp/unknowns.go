@@ -323,8 +323,6 @@ func (r *rules) ownTypesOfInitialized(initializer tree.Node) typeSet {
 		return r.ownTypesOfPlace(parent)
 	case parent.Kind() == tree.With, parent.Kind() == tree.New && parent.Child(role.Type).Exists():
 		return r.ownTypesOf(parent.First())
-	case parent.Kind() == tree.New:
-		return anyType
 	}
 	return r.ownTypesOfPlace(initializer)
 }

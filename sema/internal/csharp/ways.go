@@ -150,10 +150,7 @@ func (r *rules) keysOfLookups(s core.Symbol) (keys []tree.Name) {
 // keysOfMaking returns the names of a class's ancestors, for which a scan finds it, and those of more types.
 func (r *rules) keysOfMaking(class core.Symbol, more ...[]core.Symbol) []tree.Name {
 	keys := []tree.Name{wordMaking, nameGetType}
-	for _, t := range core.Keep(r.ancestors(class).types, isOwn) {
-		keys = append(keys, t.Symbol.Name())
-	}
-	for _, s := range slices.Concat(more...) {
+	for _, s := range slices.Concat(append(more, r.ownAncestors(class))...) {
 		keys = append(keys, s.Name())
 	}
 	return keys

@@ -1,8 +1,9 @@
 package csharp
 
 import (
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"regexp"
+
+	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 )
 
 // The words that tell nodes apart, and the names that the language gives a meaning.

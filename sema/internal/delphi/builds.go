@@ -70,13 +70,23 @@ func (r *rules) mayMeanOthers(name tree.Node, answer core.Answer) bool {
 	case name.Name() == nameInherited:
 		return true
 	case answer.Exists():
-		return r.sharesName(answer.First())
+		return r.sharesName(r.FileOf(name), answer.First())
 	}
 	return r.Declares(tree.Delphi, name.Name())
 }
 
-func (r *rules) sharesName(s symbol) bool {
-	return len(r.Named(tree.Delphi, s.Name())) > max(1, len(r.Entity(s)))
+// sharesName reports whether a file may have another entity of the name of s in some build.
+func (r *rules) sharesName(from *core.File, s symbol) bool {
+	left := max(1, len(r.Entity(s)))
+	for _, other := range r.Named(tree.Delphi, s.Name()) {
+		if other.File == s.File || !r.units.hasTwin(from, other.File) {
+			left--
+		}
+		if left < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // inThisBuild returns those of one scope's declarations of a name that the build sees.
@@ -86,7 +96,7 @@ func (r *rules) inThisBuild(l *lookup, declared []symbol, in *typ) []symbol {
 		declared = r.activeAmong(declared)
 	}
 	if r.build == 0 {
-		if slices.ContainsFunc(declared, isConditional) && r.sharesName(declared[0]) {
+		if slices.ContainsFunc(declared, isConditional) && r.sharesName(l.site.file, declared[0]) {
 			r.vary()
 		}
 		return declared

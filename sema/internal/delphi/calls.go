@@ -70,15 +70,20 @@ func isOnlyNamed(name tree.Node) bool {
 	return isAccessor || holder.Kind() == tree.Pair
 }
 
+// passedTo returns the arguments of the call of a name.
+func passedTo(name tree.Node) []tree.Node {
+	if whole := name.Whole(); whole.Role() == role.Callee {
+		return slices.Collect(whole.Parent().All(role.Argument))
+	}
+	return nil
+}
+
 // attributeConstructors returns the constructors that an attribute's arguments select.
 func (r *rules) attributeConstructors(name tree.Node, class *typ) []symbol {
 	if !class.Is(core.Named) {
 		return nil
 	}
-	var arguments []tree.Node
-	if whole := name.Whole(); whole.Role() == role.Callee {
-		arguments = slices.Collect(whole.Parent().All(role.Argument))
-	}
+	arguments := passedTo(name)
 	var constructors []member
 	for ancestor := range r.ancestors(class) {
 		if !isOwn(ancestor) {
@@ -110,14 +115,6 @@ func (r *rules) allocatedBy(name tree.Node) tree.Node {
 		return tree.Node{}
 	}
 	return callee.Next()
-}
-
-// bindAllocator finds the constructor or destructor of the object that a pointer points to ("Object Types").
-func (r *rules) bindAllocator(name tree.Node) binding {
-	l := r.newLookup(name)
-	search := func(l *lookup) { r.searchType(l, r.typeOf(r.allocatedBy(name))) }
-	search(&l)
-	return r.bindingOf(&l, search)
 }
 
 // bindInherited gives a bare "inherited" the ancestor's method that has the name and parameters of the one around it

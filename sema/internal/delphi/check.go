@@ -50,22 +50,11 @@ func (r *rules) CheckUse(name tree.Node, answer core.Answer) core.Finding {
 	return r.checkMissing(name)
 }
 
-// search makes the lookup of a written name again.
-func (r *rules) search(name tree.Node) lookup {
-	l := r.newLookup(name)
-	if name.Role() == role.Member {
-		r.searchReceiver(&l, name.Parent().Child(role.Receiver))
-	} else {
-		r.searchScopes(&l)
-	}
-	return l
-}
-
 func (r *rules) checkMissing(name tree.Node) core.Finding {
 	if name.Role() == role.Label || r.allocatedBy(name).Exists() || r.layoutOf(name).mayLackCode() {
 		return core.Finding{}
 	}
-	l := r.search(name)
+	l := r.search(name, name.Name())
 	if l.exists() || len(l.helped) > 0 || l.doubt != core.NoDoubt || r.Assumed() == core.OtherBuild {
 		return core.Finding{}
 	}

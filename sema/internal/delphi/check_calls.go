@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/delphitree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
@@ -11,12 +12,8 @@ import (
 
 // checkCall reports a call that the routines of its name cannot take in any build.
 func (r *rules) checkCall(name tree.Node) (finding core.Finding) {
-	whole := name.Whole()
-	var arguments []tree.Node
-	switch {
-	case whole.Role() == role.Callee && !hasInactiveArguments(whole.Parent()):
-		arguments = slices.Collect(whole.Parent().All(role.Argument))
-	case !isStatement(whole):
+	whole, arguments := name.Whole(), passedTo(name)
+	if !isStatement(whole) && (whole.Role() != role.Callee || hasInactiveArguments(whole.Parent())) {
 		return finding
 	}
 	fits := false
@@ -45,7 +42,7 @@ func (r *rules) misfit(name tree.Node, arguments []tree.Node) core.Finding {
 	if !b.isRoutine() {
 		return r.misfitOfValue(name, b, len(arguments))
 	}
-	l := r.search(name)
+	l := r.search(name, name.Name())
 	if !l.exists() || l.doubt != core.NoDoubt || len(l.helped) > 0 || r.mayMeanUnseen(&l) {
 		return core.Finding{}
 	}
@@ -99,6 +96,8 @@ func (r *rules) mayMeanUnseen(l *lookup) bool {
 	isOpen := slices.ContainsFunc(l.found, func(m member) bool { return m.Has(mod.Overload | mod.Override) })
 	isSketch := func(m member) bool { return !isWholeFor(m.File, l.site.file) }
 	switch {
+	case delphitree.Directive(first.Node(), nameDispid).Exists():
+		return true // Automation may let a call leave arguments out.
 	case first.in != nil:
 		isKnown := r.isSeenInFull(l.site.file, r.selfType(first.Parent()))
 		return (isOpen || isSketch(first)) && !isKnown || first.IsBuiltIn() && l.at.Role() != role.Member

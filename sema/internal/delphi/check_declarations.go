@@ -1,6 +1,7 @@
 package delphi
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -15,13 +16,8 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 	if !n.Kind().IsDeclaration() && n.Kind() != tree.Import || !r.isChecked(r.FileOf(n)) {
 		return
 	}
-	add := func(finding core.Finding) {
-		if finding.Exists() {
-			report(finding)
-		}
-	}
 	if n.Kind() == tree.Import {
-		add(r.repeatedUnit(n))
+		report(r.repeatedUnit(n))
 		return
 	}
 	s, name := r.SymbolOf(n), n.Child(role.Name)
@@ -34,11 +30,11 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 	}
 	switch {
 	case s.Kind().IsRoutine():
-		add(r.checkPairing(s, name))
-		add(r.checkOverride(s, name))
-		add(repeatedLocal(n))
+		report(r.checkPairing(s, name))
+		report(r.checkOverride(s, name))
+		report(repeatedLocal(n))
 	case s.Kind() == tree.Class && !s.Has(mod.Forward):
-		r.checkInterfaces(s, name, add)
+		r.checkInterfaces(s, name, report)
 	}
 }
 
@@ -186,12 +182,27 @@ func (r *rules) bodyDifference(header, body symbol) string {
 	return ""
 }
 
-// difference words how two signatures are sure to differ, or returns "".
+// difference words how two signatures are sure to differ in every build, or returns "".
 func (r *rules) difference(a, b member) string {
+	found := r.differenceInThisBuild(a, b)
+	if found == "" || hasInactiveHeading(r.DetailNode(a.symbol)) || hasInactiveHeading(r.DetailNode(b.symbol)) {
+		return ""
+	}
+	return found
+}
+
+// hasInactiveHeading reports whether other builds add to a routine's heading. The parser puts such a branch in
+// the routine's body, or else right after it.
+func hasInactiveHeading(routine tree.Node) bool {
+	end := cmp.Or(routine.Child(role.Body).Span().Start, routine.Span().End)
+	return slices.ContainsFunc(append(slices.Collect(routine.Subtree()), routine.Next()), func(n tree.Node) bool {
+		return n.Kind() == tree.Inactive && n.Span().Start <= end
+	})
+}
+
+func (r *rules) differenceInThisBuild(a, b member) string {
 	first, second := slices.Collect(a.Node().All(role.Param)), slices.Collect(b.Node().All(role.Param))
 	switch {
-	case hasInactiveArguments(a.Node()), hasInactiveArguments(b.Node()):
-		return ""
 	case len(first) != len(second) && (len(second) > 0 || !b.Has(mod.Implementation)):
 		return "the number of parameters"
 	case a.Node().Child(role.Type).Exists() != b.Node().Child(role.Type).Exists():
@@ -209,9 +220,10 @@ func (r *rules) difference(a, b member) string {
 			return "how " + param.Text() + " is passed"
 		}
 	}
-	// Free Pascal lets a method give a descendant of the class that its ancestor or interface gives.
+	// Free Pascal lets an override give a descendant of its ancestor's result.
 	wanted := r.underlying(r.valueOf(a))
-	isCovariant := a.in != nil && wanted.Is(core.Named) && r.descendsFrom(r.underlying(r.valueOf(b)), wanted.Symbol)
+	isCovariant := b.Has(mod.Override) && wanted.Is(core.Named) &&
+		r.descendsFrom(r.underlying(r.valueOf(b)), wanted.Symbol)
 	if !isCovariant && differ(a.Node().Child(role.Type), b.Node().Child(role.Type)) {
 		return "the type of its result"
 	}
@@ -263,7 +275,7 @@ func (r *rules) checkOverride(s symbol, name tree.Node) core.Finding {
 }
 
 // checkInterfaces wants a method for each of those of the interfaces that a class lists ("Implementing Interfaces").
-func (r *rules) checkInterfaces(s symbol, name tree.Node, add func(core.Finding)) {
+func (r *rules) checkInterfaces(s symbol, name tree.Node, report func(core.Finding)) {
 	class, listed := genericInstance(s), r.basesOf(s).interfaces
 	delegates := func(property symbol) bool { return r.descendsFrom(class, property.Parent()) }
 	if len(listed) == 0 || !r.isSeenInFull(s.File, class) ||
@@ -281,7 +293,7 @@ func (r *rules) checkInterfaces(s symbol, name tree.Node, add func(core.Finding)
 			for wanted := range ancestor.Symbol.Children() {
 				if wanted.Kind() == tree.Method && isInEveryBuild(wanted) && !seen[wanted] {
 					seen[wanted] = true
-					add(r.checkImplemented(class, member{wanted, ancestor}, name))
+					report(r.checkImplemented(class, member{wanted, ancestor}, name))
 				}
 			}
 		}

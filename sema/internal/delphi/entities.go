@@ -283,9 +283,6 @@ func (r *rules) Owner(s symbol) symbol { return r.units.of(s.File).ownerOf(s) }
 
 // header returns the declaration that stands for a routine in its scope.
 func (x *index) header(routine symbol) symbol {
-	if routine.IsFile() {
-		return routine
-	}
 	for _, entry := range x.declared(x.ownerOf(routine), routine.Name()) {
 		if x.first(entry) == x.first(routine) {
 			return entry

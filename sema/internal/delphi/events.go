@@ -21,9 +21,6 @@ type mention struct {
 
 // eventOf returns the field that keeps the handler of a procedural property, or else that property or field, or none.
 func (r *rules) eventOf(name tree.Node) symbol {
-	if name.Kind() != tree.Ident {
-		return symbol{}
-	}
 	b := r.bind(name)
 	if len(b.members) != 1 || b.isRoutine() || !r.underlying(b.typ).Is(core.Function) {
 		return symbol{}
@@ -79,9 +76,6 @@ func (r *rules) eventKeys(handler symbol) (keys []tree.Name) {
 	}
 	for _, file := range r.Mentioning(tree.Delphi, handler.Name()) {
 		for _, s := range r.subscriptionsIn(file, handler.Name()) {
-			if s.handler != handler {
-				continue
-			}
 			for _, named := range r.withProperties(s.event) {
 				keys = append(keys, named.Name())
 			}

@@ -49,14 +49,9 @@ func within(t, instance *typ) *typ {
 
 // constraints returns the classes and interfaces that a type parameter must have.
 func (r *rules) constraints(parameter *typ) (types []*typ) {
-	index := int32(0)
 	for declared := range parameter.Symbol.Node().All(role.TypeParam) {
-		index++
-		if index != parameter.Index+1 {
-			continue
-		}
 		for constraint := range delphitree.HolderOfType(declared).All(role.Constraint) {
-			if constraint.Kind() != tree.Keyword {
+			if constraint.Kind() != tree.Keyword && positionOf(declared) == int(parameter.Index) {
 				types = append(types, r.typeAt(constraint))
 			}
 		}
@@ -66,17 +61,11 @@ func (r *rules) constraints(parameter *typ) (types []*typ) {
 
 // parameterType gives the type parameters of a routine's body to its header.
 func (r *rules) parameterType(parameter tree.Node) *typ {
-	owner, index := r.SymbolOf(parameter.Parent()), 0
-	for sibling := range parameter.Parent().All(role.TypeParam) {
-		if sibling == parameter {
-			break
-		}
-		index++
-	}
+	owner := r.SymbolOf(parameter.Parent())
 	if owner.Kind().IsRoutine() {
 		owner = r.units.of(owner.File).header(owner)
 	}
-	return core.ParameterType(owner, index)
+	return core.ParameterType(owner, positionOf(parameter))
 }
 
 // viewAs returns actual as the generic type that pattern names, or as the array that it is.

@@ -24,7 +24,7 @@ func (r *rules) basesOf(s symbol) bases {
 	return r.bases.Get(r.Resolver, s, func() (found bases) {
 		var parent tree.Node
 		var otherParents []tree.Node
-		for written := range writtenBases(s) {
+		for _, written := range writtenBases(s) {
 			t := r.baseType(written)
 			mayBeParent := !t.Is(core.Named) || t.Symbol.Kind() == s.Kind()
 			switch isActive := written.Parent().Kind() != tree.Inactive; {
@@ -48,15 +48,15 @@ func (r *rules) basesOf(s symbol) bases {
 	})
 }
 
-// writtenBases yields what a type names in its brackets, in any branch.
-func writtenBases(s symbol) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		more := true
-		s.Node().Walk(func(n tree.Node) bool {
-			more = more && (n.Role() != role.Base || yield(n))
-			return more && n.Kind() == tree.Inactive
-		})
-	}
+// writtenBases returns what a type names in its brackets, in any branch.
+func writtenBases(s symbol) (written []tree.Node) {
+	s.Node().Walk(func(n tree.Node) bool {
+		if n.Role() == role.Base {
+			written = append(written, n)
+		}
+		return n.Kind() == tree.Inactive
+	})
+	return written
 }
 
 func (r *rules) baseType(written tree.Node) *typ {
@@ -112,7 +112,7 @@ func (r *rules) findBases(s symbol) (listed []core.Base) {
 	if entity := r.Entity(s); len(entity) > 0 && s.Has(mod.Forward) {
 		s = entity[len(entity)-1]
 	}
-	for written := range writtenBases(s) {
+	for _, written := range writtenBases(s) {
 		base := core.Base{Name: written.LastName()}
 		isActive := written.Parent().Kind() != tree.Inactive
 		r.eachBuild(func(in *rules) bool {
@@ -198,18 +198,6 @@ type implementer struct {
 	clauses    []tree.Node        // that give their methods other names
 }
 
-func (i *implementer) survey() {
-	for _, t := range i.interfaces {
-		if !t.Is(core.Named) {
-			i.isOpen = true
-			continue
-		}
-		for s := range t.Symbol.Children() {
-			i.names[s.Name()] = true
-		}
-	}
-}
-
 // implementersOf returns those that have the methods of a class: each of its subtypes, which may meet an interface
 // with what it inherits, and the properties that delegate to one ("Implementing Interfaces by Delegation").
 func (r *rules) implementersOf(class symbol) []implementer {
@@ -222,7 +210,14 @@ func (r *rules) implementersOf(class symbol) []implementer {
 			for _, written := range listed {
 				i.interfaces = slices.AppendSeq(i.interfaces, r.ancestors(written))
 			}
-			i.survey()
+			for _, listed := range i.interfaces {
+				i.isOpen = i.isOpen || !listed.Is(core.Named)
+				if listed != nil {
+					for s := range listed.Symbol.Children() {
+						i.names[s.Name()] = true
+					}
+				}
+			}
 			found = append(found, i)
 		}
 		for _, subtype := range r.withSubtypes(class) {

@@ -126,10 +126,9 @@ func (c *catalog) findElsewhere(from *core.File, item tree.Node) (others []*core
 
 // projectsFor returns those that list a file, or have it on their search path.
 func (c *catalog) projectsFor(file *core.File) []*project.Project {
-	_, isUnit := unitStem(file.Path)
-	folder := path.Dir(file.Path)
+	u := c.units[file]
 	return core.Keep(c.program.Projects, func(p *project.Project) bool {
-		isOnPath := isUnit && p.Language == tree.Delphi && slices.Contains(p.SearchPaths, folder)
+		isOnPath := u.stem != "" && p.Language == tree.Delphi && slices.Contains(p.SearchPaths, u.folder)
 		return isOnPath || slices.Contains(file.Projects, p)
 	})
 }
@@ -137,7 +136,7 @@ func (c *catalog) projectsFor(file *core.File) []*project.Project {
 // findFor is find under the settings of one project.
 func (c *catalog) findFor(owner *project.Project, from *core.File, item tree.Node) []*core.File {
 	name := strings.ToLower(item.Child(role.Path).Text())
-	if item.Ancestor(tree.Import).Modifiers().Has(mod.Extern) {
+	if owner != nil && item.Ancestor(tree.Import).Modifiers().Has(mod.Extern) {
 		return c.requiredPackage(owner, name)
 	}
 	if file := c.atWrittenPath(from, item); file != nil {
@@ -202,9 +201,6 @@ func (c *catalog) atWrittenPath(from *core.File, item tree.Node) *core.File {
 }
 
 func (c *catalog) requiredPackage(owner *project.Project, name string) []*core.File {
-	if owner == nil {
-		return nil
-	}
 	for _, reference := range owner.References {
 		for _, file := range reference.Project.Files {
 			if strings.EqualFold(path.Base(file), name+".dpk") && c.program.File(file) != nil {
@@ -221,7 +217,7 @@ func (c *catalog) nearest(owner *project.Project, from *core.File, files []*core
 	if len(files) == 1 {
 		return files
 	}
-	folderOf := func(file *core.File) string { return path.Dir(file.Path) }
+	folderOf := func(file *core.File) string { return c.units[file].folder }
 	preferences := []func(*core.File) bool{func(file *core.File) bool {
 		isOnPath := slices.Contains(owner.SearchPaths, folderOf(file))
 		return owner.Kind != project.Workspace && slices.Contains(file.Projects, owner) && !isOnPath

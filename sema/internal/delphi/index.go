@@ -37,6 +37,7 @@ type unit struct {
 	file     *core.File
 	projects func() []*project.Project // that can compile it, if it is the workspace's
 	seeker   func() seeker
+	folder   string
 	stem     string // its key in byStem
 
 	indexOnce sync.Once
@@ -58,7 +59,7 @@ func newCatalog(program *core.Program) *catalog {
 	c.seekers = sync.OnceValue(c.findSeekers)
 	c.reflectable = sync.OnceValue(c.findReflectable)
 	for _, file := range program.Files(tree.Delphi) {
-		u := &unit{file: file, seeker: sync.OnceValue(func() seeker { return seekerOf(file) })}
+		u := &unit{file: file, folder: path.Dir(file.Path), seeker: sync.OnceValue(func() seeker { return seekerOf(file) })}
 		u.projects = sync.OnceValue(func() []*project.Project { return c.projectsFor(file) })
 		c.units[file] = u
 		if stem, isUnit := unitStem(file.Path); isUnit {
@@ -70,7 +71,7 @@ func newCatalog(program *core.Program) *catalog {
 	// A unit whose file has another name is reached through "in", or is just being renamed.
 	for _, file := range program.Files(tree.Delphi) {
 		name := strings.ToLower(moduleOf(file).Text())
-		if _, isUnit := unitStem(file.Path); isUnit && !slices.Contains(c.byStem[name], file) {
+		if c.units[file].stem != "" && !slices.Contains(c.byStem[name], file) {
 			c.byLastPart[lastPart(name)] = append(c.byLastPart[lastPart(name)], file)
 		}
 	}

@@ -77,9 +77,6 @@ func namesType(name tree.Node) bool {
 		parent := name.Parent()
 		switch name.Role() {
 		case role.Member, role.Receiver:
-			if parent.Kind() == tree.Index {
-				return false
-			}
 			name = parent
 		case role.Type:
 			return parent.Kind() != tree.Cast && parent.Kind() != tree.TypeTest

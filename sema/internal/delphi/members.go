@@ -17,12 +17,9 @@ func (r *rules) searchReceiver(l *lookup, receiver tree.Node) {
 		r.searchInherited(l)
 		return
 	}
-	switch t := r.typeOf(receiver); {
-	case t == nil:
-		l.doubting(core.UnknownReceiver)
-	case t.Is(unitForm):
+	if t := r.typeOf(receiver); t.Is(unitForm) {
 		r.searchUnit(l, t)
-	default:
+	} else {
 		r.searchType(l, t)
 	}
 	if l.exists() {
@@ -48,14 +45,8 @@ func (r *rules) receiverOf(value tree.Node) *typ {
 // searchInherited starts at the parent of the method's class, or in a helper at the type that it extends.
 func (r *rules) searchInherited(l *lookup) {
 	owner := l.site.owners[r.methodAround(l.at).Index]
-	switch self := r.selfType(owner); {
-	case self == nil:
-		l.doubting(core.UnknownReceiver)
-	case isHelper(owner) && self.Is(core.Named):
-		if !r.searchMembers(l, self, true) {
-			r.searchAncestors(l, r.parentOf(self), true)
-		}
-	default:
+	self := r.selfType(owner)
+	if !isHelper(owner) || !self.Is(core.Named) || !r.searchMembers(l, self, true) {
 		r.searchAncestors(l, r.parentOf(self), true)
 	}
 }

@@ -134,11 +134,11 @@ func (r *rules) bind(name tree.Node) binding {
 		case name.Role() == role.Member:
 			return r.bindMember(name)
 		case name.Role() == role.Label && parent.Child(role.Value).Exists():
-			return r.bindField(name)
+			return r.bindIn(r.expectedType(parent.Parent()), name)
 		case name.Name() == nameInherited:
 			return r.bindInherited(name)
 		case r.allocatedBy(name).Exists():
-			return r.bindAllocator(name)
+			return r.bindIn(r.typeOf(r.allocatedBy(name)), name)
 		}
 		return r.bindUnqualified(name)
 	})
@@ -213,10 +213,11 @@ func (r *rules) bindAttribute(l lookup, search func(*lookup)) (binding, bool) {
 
 const attributeSuffix = "Attribute"
 
-// bindField finds the field that a record constant names.
-func (r *rules) bindField(label tree.Node) binding {
-	l := r.newLookup(label)
-	search := func(l *lookup) { r.searchType(l, r.expectedType(label.Parent().Parent())) }
+// bindIn finds a member that is named with no receiver: a field in a record constant, or the constructor or destructor
+// of the object that a pointer points to ("Object Types").
+func (r *rules) bindIn(t *typ, name tree.Node) binding {
+	l := r.newLookup(name)
+	search := func(l *lookup) { r.searchType(l, t) }
 	search(&l)
 	return r.bindingOf(&l, search)
 }

@@ -80,7 +80,7 @@ func (r *rules) choose(l *lookup) binding {
 	b := binding{members: l.found, doubt: l.doubt, receiver: l.receiver}
 	switch kind := first.Kind(); {
 	case kind.IsRoutine(), kind == tree.Property && len(l.found) > 1:
-		return r.chooseRoutine(l, typeArguments)
+		return r.chooseRoutine(l, b, typeArguments)
 	case len(l.found) > 1:
 	case kind.IsType():
 		b.typ = core.TypeOf(core.Meta, r.declaredType(first, typeArguments))
@@ -90,8 +90,7 @@ func (r *rules) choose(l *lookup) binding {
 	return b
 }
 
-func (r *rules) chooseRoutine(l *lookup, typeArguments []*typ) binding {
-	b := binding{members: l.found, doubt: l.doubt, receiver: l.receiver}
+func (r *rules) chooseRoutine(l *lookup, b binding, typeArguments []*typ) binding {
 	first, whole := l.found[0], l.at.Whole()
 	mayHaveRivals := l.outside && l.isOverloaded()
 	if first.File == r.units.system && first.in == nil && intrinsics[l.name] != 0 && whole.Role() == role.Callee {
@@ -119,15 +118,13 @@ func (r *rules) chooseRoutine(l *lookup, typeArguments []*typ) binding {
 	}
 	chosen := r.best(l.found, arguments, typeArguments)
 	b.typ = r.commonType(chosen)
+	isDeclared := func(c *candidate) bool { return !c.IsOutside() }
 	switch {
-	case len(chosen) > 0 && !slices.ContainsFunc(chosen, r.isUnchecked):
+	case slices.ContainsFunc(chosen, isDeclared), len(chosen) > 0 && !slices.ContainsFunc(chosen, r.isUnchecked):
 		b.members = membersOf(chosen)
 	case len(chosen) > 0:
 		// The model cannot show that it takes these arguments, so the call may be meant for the others.
 		b.members = core.Keep(l.found, func(m member) bool { return !m.IsOutside() || m == chosen[0].member })
-		if slices.ContainsFunc(chosen, func(c *candidate) bool { return !c.IsOutside() }) {
-			b.members = membersOf(chosen)
-		}
 	case whole.Role() != role.Callee:
 	case mayHaveRivals:
 		b.doubt = cmp.Or(b.doubt, core.ExternalOverload)
@@ -223,7 +220,7 @@ func (r *rules) chooseForType(name tree.Node, b binding, procedural *typ) bindin
 	if !b.members[0].Has(mod.Overload | mod.Override) {
 		return b
 	}
-	l := r.search(name)
+	l := r.search(name, name.Name())
 	if fitting := core.Keep(l.found, func(m member) bool { return r.takes(m, procedural.Args, true) }); len(fitting) > 0 {
 		b.members = fitting
 	}

@@ -79,14 +79,10 @@ func (*rules) Namespace(*core.File) string { return "" }
 
 // Candidates makes the search that would find a name, and lets it take everything.
 func (r *rules) Candidates(name tree.Node) []core.Candidate {
-	l := r.newLookup(name)
-	l.name = everyName
+	l := r.search(name, everyName)
 	var candidates []core.Candidate
-	if name.Role() == role.Member {
-		r.searchReceiver(&l, name.Parent().Child(role.Receiver))
-	} else {
+	if name.Role() != role.Member {
 		candidates = l.site.locals.Candidates(name)
-		r.searchScopes(&l)
 	}
 	for _, found := range l.found {
 		candidates = append(candidates, core.Candidate{Name: found.Text(), Symbol: found.symbol})

@@ -9,6 +9,18 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
+// search makes the lookup of a written name again, for that name or for another in its place.
+func (r *rules) search(at tree.Node, name tree.Name) lookup {
+	l := r.newLookup(at)
+	l.name = name
+	if at.Role() == role.Member {
+		r.searchReceiver(&l, at.Parent().Child(role.Receiver))
+	} else {
+		r.searchScopes(&l)
+	}
+	return l
+}
+
 // searchScopes looks an unqualified name up everywhere.
 func (r *rules) searchScopes(l *lookup) {
 	if !r.searchFile(l) {

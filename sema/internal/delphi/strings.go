@@ -276,10 +276,7 @@ func (r *rules) textOf(n tree.Node) text {
 }
 
 func (r *rules) inspect(callee tree.Node, routine reflector) (found inspection) {
-	var given []tree.Node
-	if whole := callee.Whole(); whole.Role() == role.Callee {
-		given = slices.Collect(whole.Parent().All(role.Argument))
-	}
+	given := passedTo(callee)
 	for i := 0; routine.takesName() && i < len(given) && !found.name.isKnown(); i++ {
 		found.nameAt = given[i]
 		found.name = r.textOf(given[i])
