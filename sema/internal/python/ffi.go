@@ -101,13 +101,13 @@ func (r *rules) libraryCarriers(file *core.File, holders []tree.Name) carriers {
 // one, through any number of modules.
 func (r *rules) libraryHolders() []tree.Name {
 	return r.holders.Get(r.Resolver, struct{}{}, func() []tree.Name {
-		holders := slices.Clone(loadingNames)
+		holders, givers := slices.Clone(loadingNames), map[core.Symbol]bool{}
 		for followed := 0; followed < len(holders); {
 			files := r.Mentioning(tree.Python, holders[followed:]...)
 			followed = len(holders)
 			for _, file := range files {
 				for _, index := range r.libraryCarriers(file, holders) {
-					name := r.holderAt(r.Detail(file).Node(index), holders)
+					name := r.holderAt(r.Detail(file).Node(index), givers)
 					if name != 0 && !slices.Contains(holders, name) {
 						holders = append(holders, name)
 					}
@@ -119,28 +119,35 @@ func (r *rules) libraryHolders() []tree.Name {
 }
 
 // holderAt returns the name under which other files get a library from a binder, or none.
-func (r *rules) holderAt(name tree.Node, holders []tree.Name) tree.Name {
+// It adds to givers a function that returns one, and a class whose special method does.
+func (r *rules) holderAt(name tree.Node, givers map[core.Symbol]bool) tree.Name {
 	var value *core.Type
-	switch declared := r.SymbolOf(name.Parent()); {
+	var function core.Symbol
+	switch {
 	case name.Role() == role.Alias:
 		value = r.typeOfBindings(r.importedName(name), name)
-	case name.Role() == role.Name && declared.Kind().HasCode():
-		value = r.result(declared)
+	case name.Role() == role.Name && isFunction(name.Parent()):
+		function = r.SymbolOf(name.Parent())
+		value = r.result(function)
 	case name.Is(tree.Written) && name.Role() == role.Member:
 		value = r.typeOf(name.Whole())
 	case name.Is(tree.Written) && !r.variable(name).Local.Exists():
 		value = r.boundType(name)
 	}
 	switch {
-	case !mayGiveLibrary(value, holders):
+	case !mayGiveLibrary(value, givers):
 		return 0
-	case isSpecialName(name.Text()):
-		return name.Ancestor(tree.Class).Name()
+	case !function.Exists():
+		return name.Name()
+	case isSpecialName(function.Text()):
+		function = function.Parent()
 	}
-	return name.Name()
+	givers[function] = true
+	return function.Name()
 }
 
-func mayGiveLibrary(t *core.Type, holders []tree.Name) bool {
-	return t != nil && (t.Is(libraryForm) || slices.Contains(holders, t.Symbol.Name()) ||
-		slices.ContainsFunc(t.Args, func(part *core.Type) bool { return mayGiveLibrary(part, holders) }))
+func mayGiveLibrary(t *core.Type, givers map[core.Symbol]bool) bool {
+	isLoader := t != nil && t.Symbol.IsOutside() && slices.Contains(loadingNames, t.Symbol.Name())
+	return isLoader || t != nil && (t.Is(libraryForm) || givers[t.Symbol] ||
+		slices.ContainsFunc(t.Args, func(part *core.Type) bool { return mayGiveLibrary(part, givers) }))
 }
