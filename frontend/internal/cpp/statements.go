@@ -202,7 +202,7 @@ func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 	case token.LBracket:
 		return certainIf(typed)
 	case token.Semicolon, token.Assign:
-		return certainIf(typed && end == open+4 && p.kind(open+2) == token.Ident)
+		return min(certainIf(typed && end == open+4 && p.kind(open+2) == token.Ident), possible)
 	}
 	return impossible
 }

@@ -129,10 +129,9 @@ func (r *rules) selectedWithArguments(call tree.Node, overloads []overload, doub
 	overloads = r.associated(overloads, name.Name(), args, &at)
 	chosen := r.chooseFor(call, overloads).doubting(doubt)
 	switch {
-	case slices.ContainsFunc(args, func(v value) bool { return isDependent(v.t) }):
-		if len(overloads) == 0 || r.mayBeAssociated(name, overloads, len(args), &at) {
-			return chosen.doubting(core.Dependent)
-		}
+	case slices.ContainsFunc(args, func(v value) bool { return isDependent(v.t) }) &&
+		(len(overloads) == 0 || r.mayBeAssociated(name, overloads, len(args), &at)):
+		return chosen.doubting(core.Dependent)
 	case slices.ContainsFunc(args, func(v value) bool { return v.t == nil }) &&
 		r.mayBeAssociated(name, overloads, len(args), &at):
 		return chosen.doubting(core.UnknownArgument)
@@ -292,9 +291,7 @@ func (r *rules) addressed(name tree.Node, found binding) []core.Symbol {
 		}
 		overloads = prefer(overloads, func(o overload) bool {
 			return wanted.Is(core.Function) && o.Decl().Modifiers&qualifiers == wanted.Modifiers &&
-				slices.EqualFunc(r.signatureOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], func(a, b *core.Type) bool {
-					return r.same(a, b) != core.No
-				})
+				slices.EqualFunc(r.signatureOf(o.Symbol).params, wanted.Args[:len(wanted.Args)-1], r.mayBeSame)
 		})
 	}
 	return selection{overloads: overloads}.symbols()
@@ -302,11 +299,10 @@ func (r *rules) addressed(name tree.Node, found binding) []core.Symbol {
 
 // invoked returns the constructor or operator() that the use of a name calls, if that is certain.
 func (r *rules) invoked(name tree.Node, found binding) []core.Symbol {
-	chosen := r.invocable(name, found)
-	if len(chosen.overloads) != 1 || chosen.doubt != core.NoDoubt {
-		return nil
+	if chosen := r.invocable(name, found); len(chosen.overloads) == 1 && chosen.doubt == core.NoDoubt {
+		return chosen.symbols()
 	}
-	return chosen.symbols()
+	return nil
 }
 
 // invocable returns the constructors or call operators among which the use of a name chooses.

@@ -94,10 +94,9 @@ func (r *rules) checkMember(name tree.Node) core.Finding {
 	// The headers of Windows make one name of Write and WriteW.
 	stem := strings.TrimRight(name.Text(), "AW")
 	for _, body := range r.ancestors(owner) {
-		for _, spelling := range []string{stem, stem + "A", stem + "W"} {
-			if len(body.Symbol.Declared(tree.NameOf(spelling))) > 0 {
-				return core.Finding{}
-			}
+		declares := func(suffix string) bool { return len(body.Symbol.Declared(tree.NameOf(stem+suffix))) > 0 }
+		if declares("") || declares("A") || declares("W") {
+			return core.Finding{}
 		}
 	}
 	return core.Findingf(core.UnknownMember, name, "%s has no member %s", owner.Symbol.Text(), name.Text()).
@@ -212,13 +211,11 @@ func (r *rules) isLibraryNamespace(block core.Symbol, file *core.File) bool {
 
 // definesClass tells a block of the workspace's own namespace from one that only adds to a library's.
 func definesClass(block core.Symbol) bool {
-	for s := range block.Children() {
-		if isClass(s.Kind()) && !s.Has(mod.Forward) && introducesName(s) && !isSource(s.File) ||
-			s.Has(mod.Inline) && definesClass(s) {
-			return block.Kind() == tree.Namespace
-		}
+	isOwn := func(s core.Symbol) bool {
+		return isClass(s.Kind()) && !s.Has(mod.Forward) && introducesName(s) || s.Has(mod.Inline) && definesClass(s)
 	}
-	return false
+	isShared := block.Kind() == tree.Namespace && !isSource(block.File)
+	return isShared && slices.ContainsFunc(slices.Collect(block.Children()), isOwn)
 }
 
 // checkUnqualified reports a name that nothing in sight declares, if by its spelling no header from outside does.

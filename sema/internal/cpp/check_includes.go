@@ -46,14 +46,14 @@ func (r *rules) absenceAt(file *core.File) absence {
 		sight := r.graph.sightOf(file)
 		for _, other := range r.Files(tree.Cpp) {
 			if r.graph.extent(sight, other) > 0 {
-				a.add(r.graph.units[other])
+				a.add(r.Program, r.graph.units[other])
 			}
 		}
 		return a
 	})
 }
 
-func (a *absence) add(u *unit) {
+func (a *absence) add(program *core.Program, u *unit) {
 	isExplained := false
 	for _, include := range u.Outline.Includes {
 		if include.Path != "" || cpptree.IsStandardHeader(include.Name) || posixHeader.MatchString(include.Name) {
@@ -81,7 +81,10 @@ func (a *absence) add(u *unit) {
 		a.libraries, a.mayBeGenerated, a.isOpaque = append(a.libraries, ""), true, true
 	}
 	for _, module := range importedModules(u.File) {
-		a.libraries, a.isOpaque = append(a.libraries, module.Text()), true
+		a.isOpaque = true
+		if len(moduleInterfaces(program, u.File, module.Text())) == 0 {
+			a.libraries = append(a.libraries, module.Text())
+		}
 	}
 }
 

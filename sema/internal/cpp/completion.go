@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
@@ -17,7 +16,7 @@ func (r *rules) Candidates(name tree.Node) []core.Candidate {
 	switch {
 	case name.Role() == role.Label:
 		return r.appendMembers(nil, r.designated(name))
-	case name.Role() == role.Member && holder.Op() != token.ColonColon:
+	case isAccessed(name):
 		return r.appendMembers(nil, r.objectOf(holder).t)
 	case name.Role() != role.Member:
 		return r.candidatesInScope(&at)

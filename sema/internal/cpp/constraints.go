@@ -71,7 +71,7 @@ func (r *rules) namesConcept(n tree.Node) bool {
 func (s substitution) concept(written tree.Node, leading ...*core.Type) core.Fit {
 	concept := s.bindingOf(written.LastName()).first()
 	args := slices.Concat(leading, s.substituteAll(s.templateArguments(written), s.of))
-	if fit := wellFormed(core.TypeOf(core.Tuple, args...)); fit != core.Yes {
+	if fit := allWellFormed(args); fit != core.Yes {
 		return fit
 	}
 	return substitution{s.instantiation, s.instance(concept, args, nil)}.satisfies(concept.Node().Child(role.Value))

@@ -225,9 +225,6 @@ func (r *rules) pointerConversion(from, to *core.Type) conversion {
 	case same == core.Yes:
 		return costing(qualification)
 	case isVoid(to) && !from.Is(core.Function):
-		if same == core.Maybe {
-			return conversion{best: exact, worst: toVoidPointer}
-		}
 		return costing(toVoidPointer)
 	case same == core.Maybe:
 		return unknownConversion

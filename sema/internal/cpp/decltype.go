@@ -116,7 +116,7 @@ func (s substitution) unary(op token.Kind, isPostfix bool, v value) value {
 	case op == token.Star && isArithmetic(v.t):
 		return failed
 	case op == token.Star && !isClassType(v.t):
-		return s.dereference(v)
+		return s.element(nameStar, v)
 	case (op == token.PlusPlus || op == token.MinusMinus) && v.t.Is(core.Pointer) && v.lvalue && v.t.Modifiers == 0:
 		return value{t: v.t, lvalue: !isPostfix}
 	}
@@ -172,12 +172,10 @@ func (s substitution) members(access tree.Node) (found binding, object, outcome 
 	}
 	found = s.member(object.t, memberLookup{name: access.LastName().Name()})
 	switch {
-	case found.doubt == core.External && lacks(object.t, access.LastName().Name()):
+	case lacks(object.t, access.LastName().Name(), found):
 		return found, object, failed
 	case found.doubt != core.NoDoubt, found.first().Has(mod.Private|mod.Protected) && !found.first().IsOutside():
 		return binding{}, object, value{}
-	case !found.exists():
-		return found, object, failed
 	}
 	return found, object, value{}
 }
@@ -205,7 +203,7 @@ func (s substitution) call(n tree.Node) value {
 	}
 	if callee.Kind() == tree.Generic {
 		name, call.isTemplate, call.explicit = callee.First(), true, s.substituteAll(s.templateArguments(callee), s.of)
-		if explicit := core.TypeOf(core.Tuple, call.explicit...); wellFormed(explicit) == core.No {
+		if allWellFormed(call.explicit) == core.No {
 			return failed
 		}
 	}

@@ -129,10 +129,6 @@ func (r *rules) deducesNothing(written tree.Node, aliases int) bool {
 	case name.Whole().Kind() != tree.Generic || found.local.Exists():
 		return false
 	}
-	for argument := range name.Whole().All(role.Argument) {
-		if !r.deducesNothing(argument, aliases) {
-			return false
-		}
-	}
-	return true
+	deduces := func(argument tree.Node) bool { return !r.deducesNothing(argument, aliases) }
+	return !slices.ContainsFunc(slices.Collect(name.Whole().All(role.Argument)), deduces)
 }

@@ -164,15 +164,12 @@ func (r *rules) qualifiedOwner(s core.Symbol) core.Symbol {
 func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 	t := r.typeOf(qualifier)
 	if !t.Is(core.Named) {
-		if qualifier.Kind() == tree.Ident {
+		if qualifier.LastName().Role() != role.Member {
 			return core.Symbol{}
 		}
 		// In "A<T>::B" the member is found in the definition that A<T> spells, however dependent it is.
-		member := qualifier
-		if member.Kind() == tree.Generic {
-			member = member.First()
-		}
-		outer := core.Deeper(r.Resolver, func() core.Symbol { return r.definitionSpelled(member.Child(role.Receiver)) })
+		receiver := qualifier.LastName().Parent().Child(role.Receiver)
+		outer := core.Deeper(r.Resolver, func() core.Symbol { return r.definitionSpelled(receiver) })
 		inner := core.Keep(outer.Declared(qualifier.LastName().Name()), func(s core.Symbol) bool { return isClass(s.Kind()) })
 		return r.definition(binding{symbols: inner}.first())
 	}
@@ -185,8 +182,8 @@ func (r *rules) definitionSpelled(qualifier tree.Node) core.Symbol {
 		return core.Symbol{}
 	}
 	for _, variant := range r.specializationsOf(t.Symbol) {
-		if hashOf(r.self(variant.Symbol), allParameters) == hashOf(t, allParameters) {
-			return variant.Symbol
+		if hashOf(r.self(variant), allParameters) == hashOf(t, allParameters) {
+			return variant
 		}
 	}
 	return t.Symbol
@@ -213,11 +210,11 @@ func (r *rules) link(family []core.Symbol, sort category) map[core.Symbol]linkag
 	return linkages
 }
 
-func groupBy[K comparable](symbols []core.Symbol, key func(core.Symbol) K) map[K][]core.Symbol {
-	groups := map[K][]core.Symbol{}
-	for _, s := range symbols {
-		k := key(s)
-		groups[k] = append(groups[k], s)
+func groupBy[T any, K comparable](all []T, key func(T) K) map[K][]T {
+	groups := map[K][]T{}
+	for _, element := range all {
+		k := key(element)
+		groups[k] = append(groups[k], element)
 	}
 	return groups
 }
@@ -348,13 +345,8 @@ func isBuilt(file *core.File) bool {
 
 // mayLink reports whether s can be in one program with a file that does not include it.
 func (r *rules) mayLink(file *core.File, s core.Symbol) bool {
-	if file == s.File {
-		return true
-	}
-	if isUnnamed(s) {
-		return false
-	}
-	return !isBuilt(file) || !isBuilt(s.File) || !isSource(s.File) || r.buildsOn(file, s.File) || r.buildsOn(s.File, file)
+	isAnywhere := !isBuilt(file) || !isBuilt(s.File) || !isSource(s.File)
+	return file == s.File || !isUnnamed(s) && (isAnywhere || r.buildsOn(file, s.File) || r.buildsOn(s.File, file))
 }
 
 // buildsOn reports whether a project of from is, or references, one of to.
@@ -401,11 +393,7 @@ func (r *rules) isInCopy(definition core.Symbol, file *core.File) bool {
 		if isSource(part.File) || r.graph.mayMeet(file, part.File) {
 			return false
 		}
-		for s := range part.File.Symbols() {
-			if isClass(s.Kind()) && !s.Has(mod.Forward) && r.hasOwnTwin(s, file) {
-				return true
-			}
-		}
-		return false
+		isTwinned := func(s core.Symbol) bool { return isClass(s.Kind()) && !s.Has(mod.Forward) && r.hasOwnTwin(s, file) }
+		return slices.ContainsFunc(slices.Collect(part.File.Symbols()), isTwinned)
 	})
 }

@@ -122,11 +122,7 @@ func (r *rules) isTupleAccessor(s core.Symbol) bool {
 
 // specializesOutside reports whether s is a specialization of a template that the workspace does not declare.
 func (r *rules) specializesOutside(s core.Symbol) bool {
-	if !isSpecialization(s) {
-		return false
-	}
-	primary := r.primaryOf(s)
-	return !primary.Exists() || primary.IsOutside()
+	return isSpecialization(s) && (!r.primaryOf(s).Exists() || r.primaryOf(s).IsOutside())
 }
 
 // runsAtStart reports whether s is a variable of a namespace that a constructor of the

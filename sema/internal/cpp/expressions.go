@@ -62,7 +62,7 @@ func (r *rules) evaluate(n tree.Node) value {
 		}
 		return value{t: pointerTo(r.typeOf(n.Child(role.Type)))}
 	case tree.Index:
-		return r.subscript(r.valueOf(n.First()), r.argumentsOf(n))
+		return r.element(nameSubscript, r.valueOf(n.First()), r.argumentsOf(n)...)
 	case tree.Unary, tree.Postfix:
 		return r.unary(n)
 	case tree.Binary, tree.Assign:
@@ -151,8 +151,8 @@ func (r *rules) functionValue(found binding) value {
 
 // objectFor returns the object on which the member called name is used: what stands before the dot, or *this.
 func (r *rules) objectFor(name tree.Node) value {
-	if access := name.Parent(); name.Role() == role.Member && access.Op() != token.ColonColon {
-		return r.objectOf(access)
+	if isAccessed(name) {
+		return r.objectOf(name.Parent())
 	}
 	return r.thisObject(name)
 }
@@ -235,20 +235,18 @@ func (r *rules) returned(routine tree.Node) *core.Type {
 	if written.Exists() && !hasPlaceholder(pattern) {
 		return pattern
 	}
-	var first tree.Node
-	several := false
+	var returns []tree.Node
 	routine.Child(role.Body).Walk(func(n tree.Node) bool {
-		if n.Kind() == tree.Return && !first.Exists() {
-			first = n
-		} else if n.Kind() == tree.Return {
-			several = true
+		if n.Kind() == tree.Return {
+			returns = append(returns, n)
 		}
 		return n.Kind() != tree.Lambda && n.Kind() != tree.Inactive && !n.Kind().IsDeclaration()
 	})
 	// The branches of "if constexpr" may return different types.
-	if several && routine.Is(cpptree.Templated) {
+	if len(returns) > 1 && routine.Is(cpptree.Templated) {
 		return nil
 	}
+	first := cmp.Or(returns...)
 	if !first.First().Exists() && routine.Kind() == tree.Lambda && !isPruned(routine.Child(role.Body)) {
 		return voidType
 	}

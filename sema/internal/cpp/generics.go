@@ -28,6 +28,8 @@ func (r *rules) same(a, b *core.Type) core.Fit {
 	return d.match(a, b)
 }
 
+func (r *rules) mayBeSame(a, b *core.Type) bool { return r.same(a, b) != core.No }
+
 // covers reports whether the patterns of a template accept whatever the others do ([temp.deduct.partial]).
 func (r *rules) covers(template core.Symbol, patterns, others []*core.Type) bool {
 	d := r.newDeduction(template, len(r.templateParameters(template)))

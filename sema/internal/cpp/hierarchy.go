@@ -90,8 +90,7 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 	for _, s := range core.PreferActive(base.Symbol.Declared(name)) {
 		if o.isTypedFunction(s) || isRoutine(s) && !hasTemplateHead(s) &&
 			s.Decl().Modifiers&objectQualifiers == o.function.Decl().Modifiers&objectQualifiers &&
-			slices.EqualFunc(o.signatureOf(o.function).params, o.substituteAll(o.signatureOf(s).params, base),
-				func(a, b *core.Type) bool { return o.same(a, b) != core.No }) {
+			slices.EqualFunc(o.signatureOf(o.function).params, o.substituteAll(o.signatureOf(s).params, base), o.mayBeSame) {
 			return s
 		}
 	}

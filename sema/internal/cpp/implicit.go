@@ -80,14 +80,10 @@ func (w wayFinder) rangeFor(loop tree.Node) {
 			continue
 		}
 		v := w.valueOf(written)
-		v.lvalue = true
 		way := core.Way{At: written, Via: via.Implicit, Note: "a range-based for"}
 		switch {
 		case isClassType(v.t):
-			chosen := w.memberCall(name, invocation{object: v})
-			if call := (invocation{args: []value{v}}); len(chosen.overloads) == 0 {
-				chosen = selectionOf(w.rank(w.associated(nil, name, call.args, nil), call))
-			}
+			chosen, _ := w.rangeCall(name, v)
 			way.Targets, way.Doubt = chosen.symbols(), chosen.doubt
 			w.add(way)
 		case isDependent(v.t), v.t == nil && !w.originOf(written).isOutside:
@@ -140,7 +136,7 @@ func (w wayFinder) aggregate(list tree.Node) {
 	w.positionalFields(list, body.Symbol, doubt)
 	if doubt != core.NoDoubt {
 		for _, variant := range w.specializationsOf(t.Symbol) {
-			w.positionalFields(list, variant.Symbol, doubt)
+			w.positionalFields(list, variant, doubt)
 		}
 	}
 }

@@ -127,7 +127,7 @@ func (g *includeGraph) edgesOf(u *unit) []edge {
 }
 
 // flood adds from and all that it includes to reached, and calls visit for it and for each that is new.
-func (g *includeGraph) flood(reached fileSet, from *unit, uncertainToo bool, visit func(*unit)) {
+func (g *includeGraph) flood(reached fileSet, from *unit, uncertainToo bool, visit func(*unit)) fileSet {
 	reached.add(from)
 	for pending := []*unit{from}; len(pending) > 0; {
 		u := pending[len(pending)-1]
@@ -139,6 +139,7 @@ func (g *includeGraph) flood(reached fileSet, from *unit, uncertainToo bool, vis
 		}
 		visit(u)
 	}
+	return reached
 }
 
 // includes reports whether from is file, or includes it directly or not.
@@ -147,10 +148,7 @@ func (g *includeGraph) includes(from, file *core.File) bool {
 		return from == file
 	}
 	u := g.units[from]
-	u.closureOnce.Do(func() {
-		u.closure = g.newSet()
-		g.flood(u.closure, u, false, func(*unit) {})
-	})
+	u.closureOnce.Do(func() { u.closure = g.flood(g.newSet(), u, false, func(*unit) {}) })
 	return u.closure.has(g.units[file])
 }
 
@@ -167,10 +165,7 @@ func (g *includeGraph) meet(a, b *core.File) bool {
 // mayInclude is includes under any configuration, and for any meaning of an ambiguous include.
 func (g *includeGraph) mayInclude(from, file *core.File) bool {
 	u := g.units[from]
-	u.possibleOnce.Do(func() {
-		u.possible = g.newSet()
-		g.flood(u.possible, u, true, func(*unit) {})
-	})
+	u.possibleOnce.Do(func() { u.possible = g.flood(g.newSet(), u, true, func(*unit) {}) })
 	return u.possible.has(g.units[file])
 }
 
@@ -208,8 +203,7 @@ func (g *includeGraph) sightOf(file *core.File) *sight {
 	u := g.units[file]
 	u.sightOnce.Do(func() {
 		s := &u.sight
-		s.whole = g.newSet()
-		g.flood(s.whole, u, false, func(included *unit) { s.outside = s.outside || included.outside })
+		s.whole = g.flood(g.newSet(), u, false, func(included *unit) { s.outside = s.outside || included.outside })
 		if source := g.firstSource(u); source != nil {
 			g.addContext(s, source, u)
 		}

@@ -84,8 +84,8 @@ type sightKey struct {
 
 func newScopeTables() scopeTables {
 	return scopeTables{
-		global: &scope{}, scopes: map[core.Symbol]*scope{}, names: map[indexKey]*nameIndex{},
-		inSight: map[sightKey]*bucket{},
+		global: &scope{namespaces: map[tree.Name]*scope{}}, scopes: map[core.Symbol]*scope{},
+		names: map[indexKey]*nameIndex{}, inSight: map[sightKey]*bucket{},
 	}
 }
 
@@ -150,10 +150,7 @@ func (r *rules) namespaceOf(block core.Symbol) *scope {
 		return outer
 	}
 	if outer.namespaces[name] == nil {
-		if outer.namespaces == nil {
-			outer.namespaces = map[tree.Name]*scope{}
-		}
-		outer.namespaces[name] = &scope{name: name, parent: outer}
+		outer.namespaces[name] = &scope{name: name, parent: outer, namespaces: map[tree.Name]*scope{}}
 		// Only the first block has to say "inline".
 		if slices.ContainsFunc(r.namesakesOf(block), func(s core.Symbol) bool {
 			return s.Kind() == tree.Namespace && s.Has(mod.Inline) && s.Parent().Name() == block.Parent().Name()

@@ -57,12 +57,12 @@ func (r *rules) localDeclaredBy(n tree.Node) (tree.Name, core.Reach) {
 		}
 		return n.Child(role.Path).LastName().Name(), core.After(n, blockOf(n))
 	case kind.IsDeclaration() && kind != tree.Macro:
-		outermost := r.SymbolOf(n)
-		for outermost.Decl().InBody && lendsMembers(outermost.Parent()) {
-			outermost = outermost.Parent()
+		lender := r.SymbolOf(n)
+		for lender.Decl().InBody && lendsMembers(lender.Parent()) {
+			lender = lender.Parent()
 		}
-		if outermost.Exists() && !opensScope(outermost.Parent()) {
-			return n.Name(), core.From(n, blockOf(declarationIn(n.File(), outermost)))
+		if lender.Exists() && !opensScope(lender.Parent()) {
+			return n.Name(), core.From(n, blockOf(declarationIn(n.File(), lender)))
 		}
 	}
 	return 0, core.Reach{}

@@ -213,13 +213,9 @@ func (r *rules) memberNamed(t *core.Type, name tree.Name) binding {
 func isInstanceField(s core.Symbol) bool { return s.Kind() == tree.Field && !s.Has(mod.Static) }
 
 // fieldsOf returns the fields that each object of a class has, in their order.
-func fieldsOf(class core.Symbol) (fields []core.Symbol) {
-	for s := range class.Children() {
-		if isInstanceField(s) && s.Decl().Inactive == class.Decl().Inactive {
-			fields = append(fields, s)
-		}
-	}
-	return fields
+func fieldsOf(class core.Symbol) []core.Symbol {
+	isField := func(s core.Symbol) bool { return isInstanceField(s) && s.Decl().Inactive == class.Decl().Inactive }
+	return core.Keep(slices.Collect(class.Children()), isField)
 }
 
 // classOf returns the class among whose members a declaration stands, or none.

@@ -41,8 +41,10 @@ func (r *rules) search(name tree.Node, at *lookup) binding {
 		return r.memberOf(r.designated(name), name, at)
 	case name.Role() == role.Member && holder.Op() == token.ColonColon:
 		return r.qualified(holder.Child(role.Receiver), name, at)
+	case name.Role() == role.Member && holder.Child(role.Qualifier).Exists():
+		return r.memberOf(r.typeOf(holder.Child(role.Qualifier)), name, at)
 	case name.Role() == role.Member:
-		return r.accessed(holder, name, at)
+		return r.memberOf(r.objectOf(holder).t, name, at)
 	case whole.Role() == role.Callee && whole.Parent().Role() == role.Init &&
 		whole.Parent().Parent().Kind() == tree.Constructor:
 		// In "x(x)" the first x is the member, whatever the parameters are called.
@@ -65,10 +67,8 @@ func (r *rules) search(name tree.Node, at *lookup) binding {
 // offsetHolder returns the T of "offsetof(T, name.rest)", or none if name stands elsewhere.
 func offsetHolder(name tree.Node) tree.Node {
 	const longestPath = 8
-	for range longestPath {
-		if name.Role() == role.Receiver {
-			name = name.Parent()
-		}
+	for steps := 0; name.Role() == role.Receiver && steps < longestPath; steps++ {
+		name = name.Parent()
 	}
 	callee := name.Parent().First()
 	if (callee.Name() == nameOffsetof || callee.Name() == nameBuiltinOffsetof) && callee.Next().Next() == name {
@@ -132,14 +132,6 @@ func writtenName(n tree.Node) tree.Node {
 		return tree.Node{}
 	}
 	return n.LastName()
-}
-
-// accessed is the lookup of the name after "." or "->".
-func (r *rules) accessed(access, name tree.Node, at *lookup) binding {
-	if qualifier := access.Child(role.Qualifier); qualifier.Exists() {
-		return r.memberOf(r.typeOf(qualifier), name, at)
-	}
-	return r.memberOf(r.objectOf(access).t, name, at)
 }
 
 func (r *rules) memberOf(t *core.Type, name tree.Node, at *lookup) binding {

@@ -41,36 +41,37 @@ func (r *rules) arrowTarget(v value) *core.Type {
 	return nil
 }
 
-func (r *rules) dereference(v value) value {
+// element returns what "*" or "[]" gives. The name is that of the operator's function.
+func (r *rules) element(name tree.Name, v value, args ...value) value {
 	if v.t.Is(core.Pointer) || v.t.Is(core.Array) {
 		return value{t: v.t.Arg(0), lvalue: true}
 	}
-	return r.memberResult(nameStar, v)
-}
-
-func (r *rules) subscript(v value, args []value) value {
-	if v.t.Is(core.Pointer) || v.t.Is(core.Array) {
-		return r.dereference(v)
-	}
-	return r.memberResult(nameSubscript, v, args...)
+	return r.memberResult(name, v, args...)
 }
 
 // rangeElement returns what a range-based for takes from v ([stmt.ranged]).
 func (r *rules) rangeElement(v value) value {
 	switch {
 	case v.t.Is(core.Array):
-		return r.dereference(v)
+		return r.element(nameStar, v)
 	case v.t.Is(bracesForm):
 		return value{t: qualify(decay(v.t.Arg(0)), mod.Const), lvalue: true}
 	}
+	chosen, call := r.rangeCall(nameBegin, v)
+	iterator := r.resultOfCall(chosen, func() invocation { return call })
+	return r.element(nameStar, value{t: decay(iterator.t), lvalue: true})
+}
+
+// rangeCall selects the begin or the end of a range: its member, or else a function that its type leads to.
+func (r *rules) rangeCall(name tree.Name, v value) (selection, invocation) {
 	v.lvalue = true
-	iterator := r.memberResult(nameBegin, v)
-	if iterator.t == nil && isClassType(v.t) {
-		call := invocation{args: []value{v}}
-		chosen := r.choose(r.associated(nil, nameBegin, call.args, nil), call)
-		iterator = r.resultOfCall(chosen, func() invocation { return call })
+	call := invocation{object: v}
+	chosen := r.memberCall(name, call)
+	if len(chosen.overloads) == 0 && isClassType(v.t) {
+		call = invocation{args: []value{v}}
+		chosen = selectionOf(r.rank(r.associated(nil, name, call.args, nil), call))
 	}
-	return r.dereference(value{t: decay(iterator.t), lvalue: true})
+	return chosen, call
 }
 
 func (r *rules) unary(n tree.Node) value {
@@ -93,7 +94,7 @@ func (r *rules) unary(n tree.Node) value {
 	case op == token.Star && operand.t.Is(core.Outside) && operand.t.Index == holderIndex && isClassType(operand.t.Arg(0)):
 		return value{t: operand.t.Arg(0), lvalue: true}
 	case op == token.Star:
-		return r.dereference(operand)
+		return r.element(nameStar, operand)
 	case op == token.PlusPlus || op == token.MinusMinus:
 		return value{t: operand.t, lvalue: n.Kind() == tree.Unary}
 	}
@@ -182,15 +183,15 @@ func (r *rules) operatorCandidates(n tree.Node, name tree.Name, call invocation)
 }
 
 func (r *rules) rankOperators(n tree.Node, name tree.Name, call invocation) []candidate {
-	operand, others := call.object, call.args
-	overloads := r.overloadsIn(nil, r.memberNamed(operand.t, name))
+	operands := append([]value{call.object}, call.args...)
+	overloads := r.overloadsIn(nil, r.memberNamed(call.object.t, name))
 	at := r.lookupAt(n)
 	at.wanted = anything
 	overloads = r.overloadsIn(overloads, r.inEnclosingNamespaces(r.enclosingNamespace(at.inside), name, &at))
-	overloads = r.associated(overloads, name, append([]value{operand}, others...), &at)
+	overloads = r.associated(overloads, name, operands, &at)
 	viable := r.rank(overloads, call)
 	// Between enums and numbers the built-in operator beats one that needs a constructor.
-	hasClass := isClassType(operand.t) || len(others) > 0 && isClassType(others[0].t)
+	hasClass := slices.ContainsFunc(operands, func(v value) bool { return isClassType(v.t) })
 	if len(viable) > 0 && !hasClass && !viable[0].isExact() {
 		return nil
 	}

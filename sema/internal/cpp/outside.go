@@ -246,11 +246,11 @@ func isMacroLike(name tree.Node) bool { return strings.ToUpper(name.Text()) == n
 
 // isStandard reports whether a name is the standard library's.
 func (r *rules) isStandard(name tree.Node) bool {
-	outermost := name.Whole()
-	for outermost.Child(role.Receiver).Exists() {
-		outermost = outermost.Child(role.Receiver)
+	first := name.Whole()
+	for first.Child(role.Receiver).Exists() {
+		first = first.Child(role.Receiver)
 	}
-	return outermost.Text() == "std" || r.bindingOf(name).first().IsBuiltIn()
+	return first.Text() == "std" || r.bindingOf(name).first().IsBuiltIn()
 }
 
 // inheritedOrigin returns the origin of a member that a workspace class can have only from an outside base.

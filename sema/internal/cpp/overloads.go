@@ -34,10 +34,9 @@ type selection struct {
 	misfits   []overload // all that it may have been meant for, if none is sure to fit
 }
 
-func (s selection) symbols() []core.Symbol {
-	symbols := make([]core.Symbol, len(s.overloads))
-	for i, o := range s.overloads {
-		symbols[i] = o.Symbol
+func (s selection) symbols() (symbols []core.Symbol) {
+	for _, o := range s.overloads {
+		symbols = append(symbols, o.Symbol)
 	}
 	return symbols
 }

@@ -54,7 +54,7 @@ type rules struct {
 	ancestorScopes core.Memo[core.Symbol, []*scope]
 	specials       core.Memo[core.Symbol, specialMembers]
 	headers        core.Memo[core.Symbol, []tree.Node]
-	variants       core.Memo[core.Symbol, []specialization]
+	variants       core.Memo[core.Symbol, []core.Symbol]
 	patterns       core.Memo[core.Symbol, []specialization]
 	signatures     core.Memo[core.Symbol, *signature]
 	results        core.Memo[core.Symbol, *core.Type]

@@ -104,7 +104,7 @@ func wantedAt(name tree.Node) wanted {
 // mayBeValue reports whether the parser only guessed that a name is a type.
 func mayBeValue(written tree.Node) bool {
 	holder := written.Parent()
-	for holder.Kind() == tree.PointerType || holder.Kind() == tree.ReferenceType || holder.Kind() == tree.ArrayType {
+	for isDerivedType(holder) {
 		holder = holder.Parent()
 	}
 	return holder.Kind() == tree.Cast || holder.Role() == role.Argument || holder.Role() == role.Value ||

@@ -49,22 +49,25 @@ func (r *rules) digestOf(s core.Symbol) (d digest) {
 		d = d.with(uint64(hashOf(param, func(owner core.Symbol) bool { return owner == s })))
 	}
 	if isSpecialization(s) {
-		d = d.with(uint64(spellingOf(s.Node(), role.Argument))).with(uint64(spellingOf(s.Node(), role.Type)))
+		d = d.with(uint64(spellingOf(s.Node(), role.Argument, role.Type)))
 	}
 	return d
 }
 
-// spellingOf digests the words in the parts of a declaration that play a role, apart from
+// spellingOf digests the words in the parts of a declaration that play some roles, apart from
 // the names and defaults of parameters.
-func spellingOf(declaration tree.Node, part role.Role) (d digest) {
-	for written := range declaration.All(part) {
-		if part == role.Param || part == role.TypeParam {
-			written = written.Child(role.Type)
-		}
-		for n := range written.Subtree() {
-			d = d.with(uint64(n.Kind())).with(uint64(n.Op()))
-			if !n.Kind().HasModifiers() {
-				d = d.with(uint64(n.Name()))
+func spellingOf(declaration tree.Node, parts ...role.Role) (d digest) {
+	for _, part := range parts {
+		d = d.with(uint64(part))
+		for written := range declaration.All(part) {
+			if part == role.Param || part == role.TypeParam {
+				written = written.Child(role.Type)
+			}
+			for n := range written.Subtree() {
+				d = d.with(uint64(n.Kind())).with(uint64(n.Op()))
+				if !n.Kind().HasModifiers() {
+					d = d.with(uint64(n.Name()))
+				}
 			}
 		}
 	}
@@ -98,22 +101,21 @@ func (r *rules) bySignature(members []core.Symbol, sort category) map[digest][]c
 
 // asWritten divides functions without working out a type, which may open a library, or returns nil if it cannot.
 func (r *rules) asWritten(members []core.Symbol) map[digest][]core.Symbol {
-	isUnsure := func(alike []core.Symbol) bool { return !r.isOneFunction(alike) }
+	isSure := func(groups map[digest][]core.Symbol) bool {
+		isUnsure := func(alike []core.Symbol) bool { return !r.isOneFunction(alike) }
+		return !slices.ContainsFunc(slices.Collect(maps.Values(groups)), isUnsure)
+	}
 	// Only a member must have been declared before it is defined ([class.mfct]).
-	if groups := groupBy(members, r.shapeOf); !r.home(members[0]).isNamespace() && !anyGroup(groups, isUnsure) {
+	if groups := groupBy(members, r.shapeOf); !r.home(members[0]).isNamespace() && isSure(groups) {
 		return groups
 	}
 	groups := groupBy(members, func(s core.Symbol) digest {
 		return r.shapeOf(s).with(uint64(spellingOf(s.Node(), role.Param)))
 	})
-	if anyGroup(groups, isUnsure) {
+	if !isSure(groups) {
 		return nil
 	}
 	return groups
-}
-
-func anyGroup(groups map[digest][]core.Symbol, test func([]core.Symbol) bool) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(groups)), test)
 }
 
 // isOneFunction reports whether functions that look alike are one declaration, and definitions that have it in sight.
@@ -136,21 +138,12 @@ func (r *rules) shapeOf(s core.Symbol) (d digest) {
 // splitOverloads goes by spelling where functions that must be different have one signature,
 // as templates do that differ only in their conditions.
 func splitOverloads(groups map[digest][]core.Symbol) {
-	var crowded []digest
-	for signature, alike := range groups {
+	for signature, alike := range maps.Clone(groups) {
 		if signature != 0 && holdsOverloads(alike) {
-			crowded = append(crowded, signature)
-		}
-	}
-	for _, signature := range crowded {
-		alike := groups[signature]
-		delete(groups, signature)
-		for _, s := range alike {
-			spelled := signature
-			for _, part := range []role.Role{role.Type, role.Param, role.TypeParam, role.Constraint} {
-				spelled = spelled.with(uint64(spellingOf(s.Node(), part)))
-			}
-			groups[spelled] = append(groups[spelled], s)
+			delete(groups, signature)
+			maps.Copy(groups, groupBy(alike, func(s core.Symbol) digest {
+				return signature.with(uint64(spellingOf(s.Node(), role.Type, role.Param, role.TypeParam, role.Constraint)))
+			}))
 		}
 	}
 }
@@ -163,13 +156,8 @@ func holdsOverloads(alike []core.Symbol) bool {
 		len(core.Keep(alike, isMemberDeclaration)) > 1
 }
 
-func shareFile(sorted []core.Symbol) bool {
-	for i := 1; i < len(sorted); i++ {
-		if sorted[i].File == sorted[i-1].File {
-			return true
-		}
-	}
-	return false
+func shareFile(symbols []core.Symbol) bool {
+	return len(groupBy(symbols, func(s core.Symbol) *core.File { return s.File })) < len(symbols)
 }
 
 func isMemberDeclaration(s core.Symbol) bool {
@@ -189,16 +177,13 @@ func (r *rules) adoptOrphans(groups map[digest][]core.Symbol) {
 		}
 	}
 	shape := func(signature digest) digest { return r.shapeOf(groups[signature][0]) }
-	adopters := map[digest]digest{}
-	for _, orphan := range orphans {
-		isLike := func(other digest) bool { return shape(other) == shape(orphan) }
-		if candidates := core.Keep(undefined, isLike); len(candidates) == 1 && len(core.Keep(orphans, isLike)) == 1 {
-			adopters[orphan] = candidates[0]
+	candidates := groupBy(undefined, shape)
+	for form, alike := range groupBy(orphans, shape) {
+		if len(alike) == 1 && len(candidates[form]) == 1 {
+			adopter := candidates[form][0]
+			groups[adopter] = append(groups[adopter], groups[alike[0]]...)
+			slices.SortFunc(groups[adopter], core.Symbol.Compare)
+			delete(groups, alike[0])
 		}
-	}
-	for orphan, adopter := range adopters {
-		groups[adopter] = append(groups[adopter], groups[orphan]...)
-		slices.SortFunc(groups[adopter], core.Symbol.Compare)
-		delete(groups, orphan)
 	}
 }

@@ -13,11 +13,11 @@ import (
 // specialized replaces the template that a call selects with its explicit specialisation for
 // that call, if it has one ([temp.expl.spec]).
 func (r *rules) specialized(chosen selection, call tree.Node) selection {
-	if len(chosen.overloads) != 1 || chosen.overloads[0].IsOutside() {
+	if len(chosen.overloads) != 1 {
 		return chosen
 	}
 	o := chosen.overloads[0]
-	variants := core.Keep(r.indexOf(o.Name()).specializations, func(s core.Symbol) bool { return r.specializes(s, o) })
+	variants := r.variantsOf(o)
 	if len(variants) == 0 {
 		return chosen
 	}
@@ -43,11 +43,8 @@ func (r *rules) lateSpecializations(call tree.Node) (late []core.Symbol) {
 	chosen := r.selected(call)
 	taken := r.specialized(chosen, call).overloads
 	for _, o := range chosen.overloads {
-		for _, s := range r.indexOf(o.Name()).specializations {
-			if o.IsOutside() || !r.specializes(s, o) || r.isAmong(taken, s) {
-				continue
-			}
-			if r.isSpecializedFor(s, o.Symbol, r.try(o, r.invocationOf(call)).instance) != core.No {
+		for _, s := range r.variantsOf(o) {
+			if !r.isAmong(taken, s) && r.isSpecializedFor(s, o.Symbol, r.try(o, r.invocationOf(call)).instance) != core.No {
 				late = append(late, s)
 			}
 		}
@@ -55,12 +52,13 @@ func (r *rules) lateSpecializations(call tree.Node) (late []core.Symbol) {
 	return late
 }
 
-// specializes reports whether s, which starts with "template <>", may stand for a function
-// template or a member of a class template.
-func (r *rules) specializes(s core.Symbol, o overload) bool {
-	return r.home(s) == r.home(o.Symbol) && s.Node().Count(role.Param) == o.Node().Count(role.Param) &&
-		s.Decl().Modifiers&objectQualifiers == o.Decl().Modifiers&objectQualifiers &&
-		(len(r.templateParameters(o.Symbol)) > 0 || o.in != nil && len(o.in.Args) > 0)
+// variantsOf returns the explicit specializations that may stand for a function template or a class template's member.
+func (r *rules) variantsOf(o overload) []core.Symbol {
+	return core.Keep(r.indexOf(o.Name()).specializations, func(s core.Symbol) bool {
+		return !o.IsOutside() && r.home(s) == r.home(o.Symbol) && s.Node().Count(role.Param) == o.Node().Count(role.Param) &&
+			s.Decl().Modifiers&objectQualifiers == o.Decl().Modifiers&objectQualifiers &&
+			(len(r.templateParameters(o.Symbol)) > 0 || o.in != nil && len(o.in.Args) > 0)
+	})
 }
 
 func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) core.Fit {
@@ -109,15 +107,12 @@ func (r *rules) primaryOf(s core.Symbol) core.Symbol {
 	return r.definition(binding{symbols: principal(found.symbols, &at)}.first())
 }
 
-func (r *rules) specializationsOf(template core.Symbol) []specialization {
-	return r.variants.Get(r.Resolver, template, func() (all []specialization) {
-		for _, s := range r.namesakesOf(template) {
+func (r *rules) specializationsOf(template core.Symbol) []core.Symbol {
+	return r.variants.Get(r.Resolver, template, func() []core.Symbol {
+		return core.Keep(r.namesakesOf(template), func(s core.Symbol) bool {
 			isDefined := !isRoutine(s) && !s.Has(mod.Forward) && s.Decl().Inactive == template.Decl().Inactive
-			if isDefined && isSpecialization(s) && r.primaryOf(s) == template {
-				all = append(all, specialization{Symbol: s})
-			}
-		}
-		return all
+			return isDefined && isSpecialization(s) && r.primaryOf(s) == template
+		})
 	})
 }
 
@@ -127,9 +122,8 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 	if len(t.Args) == 0 {
 		return t, core.NoDoubt
 	}
-	variants := in.specializationsOf(t.Symbol)
 	t = t.WithModifiers(0)
-	if len(variants) == 0 || core.Equal(t, in.self(t.Symbol)) {
+	if len(in.specializationsOf(t.Symbol)) == 0 || core.Equal(t, in.self(t.Symbol)) {
 		return t, core.NoDoubt
 	}
 	type match struct {
@@ -138,7 +132,7 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 		fit  core.Fit
 	}
 	var matches []match
-	variants = in.withPatterns(t.Symbol, variants)
+	variants := in.withPatterns(t.Symbol)
 	isEqual := func(variant specialization) bool { return core.Equal(t, variant.pattern) }
 	for i, variant := range variants {
 		if isEqual(variant) && (t.IsGeneric() || wellFormed(t) == core.Yes) {
@@ -168,11 +162,10 @@ func (in *instantiation) body(t *core.Type) (*core.Type, core.Doubt) {
 }
 
 // withPatterns is apart from specializationsOf because a pattern may itself need the template's specialisations.
-func (r *rules) withPatterns(template core.Symbol, variants []specialization) []specialization {
-	fill := func() []specialization {
-		filled := slices.Clone(variants)
-		for i := range filled {
-			filled[i].pattern = r.self(filled[i].Symbol)
+func (r *rules) withPatterns(template core.Symbol) []specialization {
+	fill := func() (filled []specialization) {
+		for _, s := range r.specializationsOf(template) {
+			filled = append(filled, specialization{s, r.self(s)})
 		}
 		return filled
 	}

@@ -36,13 +36,10 @@ func (w wayFinder) quotedName(literal tree.Node) {
 		return
 	}
 	targets := core.Keep(w.Named(tree.Cpp, name), func(s core.Symbol) bool {
-		switch {
-		case cpptree.Slot.On(s.Node()):
+		if cpptree.Slot.On(s.Node()) {
 			return w.mentionsAny(methodFinders)
-		case !isLinked(s) || s.Has(mod.Forward) || !w.hasCLinkage(s):
-			return false
 		}
-		return w.isExported(s) || w.mentionsAny(symbolFinders)
+		return isLinked(s) && !s.Has(mod.Forward) && w.hasCLinkage(s) && (w.isExported(s) || w.mentionsAny(symbolFinders))
 	})
 	w.add(core.Way{At: literal, Via: via.String, Targets: targets})
 }

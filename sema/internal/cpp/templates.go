@@ -74,18 +74,14 @@ func (r *rules) repeatedTemplates(s core.Symbol) (classes []core.Symbol) {
 func (r *rules) parameterType(param, use tree.Node) *core.Type {
 	declaration := param.Parent()
 	owner := r.SymbolOf(declaration)
-	header, index := -1, 0
-	for earlier := range declaration.All(role.TypeParam) {
-		index++
-		if earlier.Op() == cpptree.OpensHeader {
-			header, index = header+1, 0
-		}
-		if earlier == param {
-			break
+	var header, index int
+	for i, params := range templateHeaders(declaration) {
+		if at := slices.Index(params, param); at >= 0 {
+			header, index = i, at
 		}
 	}
 	if !declaration.Child(role.Qualifier).Holds(use) {
-		if classes := r.repeatedTemplates(owner); header >= 0 && header < len(classes) {
+		if classes := r.repeatedTemplates(owner); header < len(classes) {
 			owner = classes[header]
 		}
 	}
@@ -225,7 +221,7 @@ func (in *instantiation) defaultArgument(
 func (in *instantiation) evaluate(t *core.Type) *core.Type {
 	owner := t.Arg(0)
 	switch {
-	case slices.ContainsFunc(t.Args, func(arg *core.Type) bool { return wellFormed(arg) == core.No }):
+	case allWellFormed(t.Args) == core.No:
 		return illFormed
 	case t.Name == nameDecltype || intrinsics[t.Name] != nil:
 		return in.answerWaiting(t)
@@ -245,13 +241,10 @@ func (in *instantiation) evaluate(t *core.Type) *core.Type {
 	switch found := in.member(owner, memberLookup{name: t.Name}); {
 	case found.doubt == core.Dependent && owner.IsGeneric():
 		return core.NewType(*t)
-	case found.doubt != core.NoDoubt:
-		if found.doubt == core.External && lacks(owner, t.Name) {
-			return illFormed
-		}
-		return nil
-	case !found.exists():
+	case lacks(owner, t.Name, found):
 		return illFormed
+	case found.doubt != core.NoDoubt:
+		return nil
 	case found.namesType():
 		return in.named(found, t.Args[1:], len(t.Args) > 1)
 	default:
@@ -266,10 +259,11 @@ var illFormed = core.NewType(core.Type{Form: core.Union})
 var listedMembers = nameSet(`key_type mapped_type first_type second_type value_type char_type element_type
 	begin end size c_str find_first_of has_value`)
 
-// lacks reports whether a member that was not found in t is surely not there. The model lists every member only of
+// lacks reports whether a lookup shows that t has no such member. The model lists every member only of
 // the classes that it calls final.
-func lacks(t *core.Type, member tree.Name) bool {
-	return t.Symbol.IsBuiltIn() && (listedMembers[member] || t.Symbol.Has(mod.Sealed))
+func lacks(t *core.Type, member tree.Name, found binding) bool {
+	isListed := t.Symbol.IsBuiltIn() && (listedMembers[member] || t.Symbol.Has(mod.Sealed))
+	return found.doubt == core.External && isListed || found.doubt == core.NoDoubt && !found.exists()
 }
 
 // wellFormed tells whether a substitution has succeeded throughout.
@@ -281,8 +275,12 @@ func wellFormed(t *core.Type) core.Fit {
 		// A template from outside that takes a constant first may be an enable_if.
 		return core.Maybe
 	}
+	return allWellFormed(t.Args)
+}
+
+func allWellFormed(types []*core.Type) core.Fit {
 	fit := core.Yes
-	for _, arg := range t.Args {
+	for _, arg := range types {
 		fit = min(fit, wellFormed(arg))
 	}
 	return fit

@@ -54,7 +54,7 @@ func (r *rules) answerWaiting(t *core.Type) *core.Type {
 		return core.NewType(*t)
 	case t.Name != nameDecltype && slices.Contains(t.Args, nil), depthOf(t) > deepest, len(t.Args) == 0:
 		return nil
-	case t.Name == nameGuarded && wellFormed(core.TypeOf(core.Tuple, t.Args...)) != core.Yes:
+	case t.Name == nameGuarded && allWellFormed(t.Args) != core.Yes:
 		return nil
 	}
 	return r.answers.Get(r.Resolver, hashOf(t, noParameters), func() *core.Type {

@@ -237,12 +237,10 @@ func (r *rules) decltypeOf(operand tree.Node) *core.Type {
 	return r.valueOf(operand).declared()
 }
 
-func isTypeSyntax(n tree.Node) bool {
-	switch n.Kind() {
-	case tree.PointerType, tree.ReferenceType, tree.ArrayType, tree.OtherType:
-		return true
-	}
-	return false
+func isTypeSyntax(n tree.Node) bool { return isDerivedType(n) || n.Kind() == tree.OtherType }
+
+func isDerivedType(n tree.Node) bool {
+	return n.Kind() == tree.PointerType || n.Kind() == tree.ReferenceType || n.Kind() == tree.ArrayType
 }
 
 // voidAliases are how libraries spell the "void" of an empty list of parameters.

@@ -1,7 +1,6 @@
 package cpp
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -138,7 +137,7 @@ func (r *rules) handedKeys(class core.Symbol, withResults bool) (keys []tree.Nam
 	for _, derived := range append(r.AllSubtypes(class), class) {
 		keys = append(keys, cpptree.Handed(derived.Text()).Name())
 	}
-	for s := range r.declarationsNaming(class.Name()) {
+	for _, s := range r.declarationsNaming(class.Name()) {
 		written := s.Node().Child(role.Type)
 		switch {
 		case written.Kind() == tree.PointerType && !withResults || written.LastName().Name() != class.Name():
@@ -153,32 +152,23 @@ func (r *rules) handedKeys(class core.Symbol, withResults bool) (keys []tree.Nam
 
 // valueKeys returns the names of a class, of those that derive from it, and of what is declared with its type.
 func (r *rules) valueKeys(class core.Symbol) (keys []tree.Name) {
-	for _, derived := range append(r.AllSubtypes(class), class) {
-		keys = append(keys, derived.Name())
-	}
-	namesClass := func(written tree.Node) bool { return holdsName(written.Child(role.Type), class.Name()) }
-	for s := range r.declarationsNaming(class.Name()) {
-		if namesClass(s.Node()) || slices.ContainsFunc(slices.Collect(s.Node().All(role.Param)), namesClass) {
-			keys = append(keys, s.Name())
-		}
+	for _, s := range slices.Concat(r.AllSubtypes(class), []core.Symbol{class}, r.declarationsNaming(class.Name())) {
+		keys = append(keys, s.Name())
 	}
 	return keys
 }
 
-// declarationsNaming yields the declarations of the files that mention a name.
-func (r *rules) declarationsNaming(name tree.Name) iter.Seq[core.Symbol] {
-	return func(yield func(core.Symbol) bool) {
-		for _, file := range r.Files(tree.Cpp) {
-			if name == 0 || !file.Outline.MayMention(name) {
-				continue
-			}
-			for s := range file.Symbols() {
-				if !yield(s) {
-					return
-				}
+// declarationsNaming returns the declarations whose type or parameters have a name in them.
+func (r *rules) declarationsNaming(name tree.Name) (naming []core.Symbol) {
+	hasName := func(declaration tree.Node) bool { return holdsName(declaration.Child(role.Type), name) }
+	for _, file := range r.Mentioning(tree.Cpp, name) {
+		for s := range file.Symbols() {
+			if hasName(s.Node()) || slices.ContainsFunc(slices.Collect(s.Node().All(role.Param)), hasName) {
+				naming = append(naming, s)
 			}
 		}
 	}
+	return naming
 }
 
 // SearchKeys gives a constructor the aliases of its class, and the fields that it initializes.
@@ -186,9 +176,8 @@ func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
 	if s.Kind() != tree.Constructor {
 		return nil
 	}
-	for other := range r.declarationsNaming(s.Name()) {
-		isHolder := other.Kind() == tree.Alias || other.Kind() == tree.Field
-		if isHolder && holdsName(other.Node().Child(role.Type), s.Name()) {
+	for _, other := range r.declarationsNaming(s.Name()) {
+		if other.Kind() == tree.Alias || other.Kind() == tree.Field {
 			keys = append(keys, other.Name())
 		}
 	}
