@@ -50,8 +50,8 @@ func (r *rules) checkRoutineCall(name tree.Node, callee *core.Type, arguments co
 	function, through, receiver := callee.Symbol, callee.Arg(0), name.Whole().Child(role.Receiver)
 	isSuper := r.typeOf(receiver).Is(superForm)
 	// What super() gives for a class binds no method to an instance.
-	if object := receiver.Child(role.Argument).Next(); isSuper &&
-		(r.typeOf(object).Is(core.Meta) || !object.Exists() && takesClass(scopeOf(name))) {
+	object := receiver.Child(role.Argument).Next()
+	if isSuper && (r.typeOf(object).Is(core.Meta) || !object.Exists() && takesClass(scopeOf(name))) {
 		through = core.TypeOf(core.Meta, through)
 	}
 	finding := r.checkArguments(name, function, arguments, binds(through, function))

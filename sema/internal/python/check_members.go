@@ -81,7 +81,7 @@ func (r *rules) mayHaveAttribute(class core.Symbol, name tree.Node) bool {
 	})
 }
 
-// bindsUndeclared reports whether a class's body binds a name that is none of its symbols: by an import or by __slots__.
+// bindsUndeclared reports whether a class's body binds a name with no symbol: by an import, or by __slots__.
 func (r *rules) bindsUndeclared(class core.Symbol, name tree.Name) bool {
 	body := r.DetailNode(class)
 	isImport := func(binder tree.Node) bool { return binder.Kind() == tree.ImportItem }
@@ -104,14 +104,12 @@ func (r *rules) mayBeOther(name tree.Node) bool {
 			return true
 		}
 	}
-	class := r.SymbolOf(scope).Parent()
-	isTaken := func(use tree.Node) bool {
-		return use.Parent().First().LastName().Name() == class.Name() && !isCalled(use)
+	class := r.SymbolOf(scope).Parent().Name()
+	isTaken := func(use tree.Node) bool { return use.Parent().First().LastName().Name() == class && !isCalled(use) }
+	takesMethod := func(file *core.File) bool {
+		return slices.ContainsFunc(r.readings(reading{scope.Name(), true}, r.Detail(file).Root()), isTaken)
 	}
-	return isReceiverParameter(receiver) && slices.ContainsFunc(r.Mentioning(tree.Python, class.Name()),
-		func(file *core.File) bool {
-			return slices.ContainsFunc(r.readings(reading{scope.Name(), true}, r.Detail(file).Root()), isTaken)
-		})
+	return isReceiverParameter(receiver) && slices.ContainsFunc(r.Mentioning(tree.Python, class), takesMethod)
 }
 
 var isBaseName = regexp.MustCompile(`(?i:mixin)|Base|Abstract`)
@@ -168,7 +166,7 @@ func (r *rules) hasOwnMetaclass(class core.Symbol) bool {
 	return !isOfModel(r.metaclass(r.class(class).order))
 }
 
-var hooksAttributes = namesOf("__getattr__ __getattribute__ __new__")
+var hooksAttributes = specialNames("getattr getattribute new")
 
 // addsAttributes reports whether a class's decorators, its hooks, or code that sets computed names may add to it.
 func (r *rules) addsAttributes(class core.Symbol) bool {
@@ -176,7 +174,7 @@ func (r *rules) addsAttributes(class core.Symbol) bool {
 		return false
 	}
 	isHooked := slices.ContainsFunc(hooksAttributes, func(hook tree.Name) bool { return len(class.Declared(hook)) > 0 })
-	isHooked = isHooked || hasName(r.DetailNode(class), specialNames("setattr")...)
+	isHooked = isHooked || hasName(r.DetailNode(class), nameSetAttr)
 	if isHooked || !r.keepsClass(class) || r.hasOwnNamespace(class) || len(r.Entity(class)) > 1 {
 		return true
 	}

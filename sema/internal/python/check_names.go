@@ -182,7 +182,7 @@ func (r *rules) mayBeBuilt(m *module, name string) bool {
 // mayBeRegistered reports whether code may put the path that ends in a name into sys.modules.
 func (r *rules) mayBeRegistered(name tree.Node) bool {
 	parent := name.Parent().First().LastName().Name()
-	quotesPath := func(file *core.File) bool { return file.Outline.MayQuote(name.Name()) && file.Outline.MayQuote(parent) }
+	quotesPath := func(f *core.File) bool { return f.Outline.MayQuote(name.Name()) && f.Outline.MayQuote(parent) }
 	return slices.ContainsFunc(r.Mentioning(tree.Python, tree.NameOf("modules")), quotesPath)
 }
 

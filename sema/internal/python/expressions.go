@@ -82,8 +82,6 @@ func (r *rules) literalType(n tree.Node) *core.Type {
 	switch text := n.Text(); {
 	case n.Op() == token.Number:
 		return r.builtin("int")
-	case n.Op() != token.String:
-		return nil
 	case strings.HasPrefix(text, "b"):
 		return r.builtin("bytes")
 	}

@@ -159,8 +159,7 @@ func (r *rules) typeVariables(s core.Symbol) (variables []*core.Type) {
 	}
 	for written := range s.Node().All(role.Base) {
 		generic := written.First().LastName().Name()
-		listed := written.Kind() == tree.Index && (generic == nameGeneric || generic == nameProtocol)
-		if listed {
+		if written.Kind() == tree.Index && (generic == nameGeneric || generic == nameProtocol) {
 			variables = nil
 		}
 		for name := range written.Subtree() {
@@ -169,9 +168,6 @@ func (r *rules) typeVariables(s core.Symbol) (variables []*core.Type) {
 			if isName && name.Role() == role.Argument && name.Name() != s.Name() {
 				variables = freeVariables(variables, r.annotation(name))
 			}
-		}
-		if listed {
-			break
 		}
 	}
 	return variables

@@ -212,10 +212,7 @@ func (r *rules) assignedType(target tree.Node) *core.Type {
 	holder := target.Parent()
 	value := holder.Child(role.Value)
 	if value.Is(tree.Pruned) {
-		if detailed := r.DetailNode(r.SymbolOf(target)); detailed.Exists() {
-			return r.assignedType(detailed)
-		}
-		return nil
+		return r.assignedType(r.DetailNode(r.SymbolOf(target)))
 	}
 	switch holder.Kind() {
 	case tree.Assign:

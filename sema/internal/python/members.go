@@ -268,8 +268,6 @@ func (r *rules) writtenAttributeType(found memberBinding) *core.Type {
 	switch {
 	case found.receiver == plainValue:
 		return plainValue
-	case !s.Exists():
-		return nil
 	case s.Kind() == tree.EnumMember:
 		return found.owner
 	case s.Kind() == tree.Property && found.receiver.Is(core.Meta):

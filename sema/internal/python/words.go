@@ -19,6 +19,7 @@ var (
 	nameGetAttr      = tree.NameOf("__getattr__")
 	nameGetAttribute = tree.NameOf("__getattribute__")
 	nameSlots        = tree.NameOf("__slots__")
+	nameSetAttr      = tree.NameOf("__setattr__")
 	nameGetItem      = tree.NameOf("__getitem__")
 	nameInitSubclass = tree.NameOf("__init_subclass__")
 
