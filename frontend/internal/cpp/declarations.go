@@ -209,10 +209,6 @@ func (p *parser) initDeclarator(s *specifiers, start syntax.Mark) (ended bool) {
 		return p.function(s, &d, start)
 	}
 	p.skipSuffixMacros()
-	// The type may be an alias of a function's.
-	for p.scope.kind == tree.Class && (p.AtSoft(softOverride) || p.AtSoft(softFinal)) {
-		p.Next()
-	}
 	initialized := p.maybeInitializer(s)
 	kind, modifiers := p.classifyVariable(s, &d, initialized)
 	if kind == tree.Variable || kind == tree.Constant || kind == tree.Alias {
