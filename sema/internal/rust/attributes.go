@@ -69,17 +69,14 @@ func valueOf(directive tree.Node) string {
 	return strings.ReplaceAll(text[:max(0, strings.LastIndexByte(text, '"'))], `\\`, `\`)
 }
 
-// derives yields the paths in an item's derive attributes.
-func derives(item tree.Node) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		for directive := range directives(item) {
-			for derived := range directive.All(role.Argument) {
-				if directive.Name() == words.derive && !yield(derived) {
-					return
-				}
-			}
+// derives returns the paths in an item's derive attributes.
+func derives(item tree.Node) (paths []tree.Node) {
+	for directive := range directives(item) {
+		if directive.Name() == words.derive {
+			paths = slices.AppendSeq(paths, directive.All(role.Argument))
 		}
 	}
+	return paths
 }
 
 func hasAttributeMacro(holder tree.Node, name tree.Name) bool {

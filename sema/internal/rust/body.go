@@ -49,10 +49,6 @@ type findings struct {
 	otherHeads []head         // those of the otherTypes
 }
 
-func newFindings() findings {
-	return findings{answers: map[int]core.Answer{}, bindings: map[int]*core.Type{}}
-}
-
 // memberUse is the name of a member, and the type of the value or the type that it stands after.
 type memberUse struct {
 	name     tree.Node
@@ -120,9 +116,9 @@ func (r *rules) infer(owner core.Symbol, read func(*body)) findings {
 func (r *rules) newBody(owner core.Symbol) *body {
 	b := &body{
 		rules: r, table: r.spare, std: r.model(), owner: owner, module: moduleOf(owner), inactive: r.isInactive(owner),
-		sight: r.sightOf(owner), findings: newFindings(), traitsSeen: map[core.Symbol]bool{},
+		sight: r.sightOf(owner), traitsSeen: map[core.Symbol]bool{}, records: r.spareRecords,
+		findings: findings{answers: map[int]core.Answer{}, bindings: map[int]*core.Type{}},
 	}
-	b.records = r.spareRecords
 	r.spare, r.spareRecords = table{}, nil
 	bounds, outer := slices.Clip(r.predicatesOf(owner)), owner.Parent()
 	if outer.Kind() == tree.Trait {

@@ -213,9 +213,6 @@ func (r *rules) gatherAlternatives(q lookup, importer core.Symbol, seen map[core
 			all = append(all, alternative{symbol: s, isOther: isExcluded(s)})
 		}
 	}
-	if !holdsItems(q.scope) {
-		return all
-	}
 	isOffered := func(leaf *imported) bool {
 		return importer == q.scope || r.isVisible(leaf.item, leaf.item.Modifiers(), q.scope, moduleOf(importer))
 	}

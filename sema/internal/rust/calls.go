@@ -51,10 +51,7 @@ func (b *body) associatedValue(n, prefix, name tree.Node) *core.Type {
 		b.note(name, core.Unresolved(core.External))
 		return core.TypeOf(core.Function, builder)
 	}
-	if in := b.instanceFor(found, name); in != nil {
-		return b.valueOf(found.member, in, n)
-	}
-	return nil
+	return b.valueOf(found.member, b.instanceFor(found, name), n)
 }
 
 // traitBefore returns the trait that the prefix of a path names, if it does.
@@ -79,14 +76,14 @@ func (b *body) traitValue(n tree.Node, trait *core.Type, name tree.Node) *core.T
 		}
 	}
 	found := b.findAssociated(core.TypeOf(object, withSubject(trait, nil)), name.Name())
-	if in := b.instanceFor(found, name); in != nil {
-		return b.valueOf(found.member, in, n)
-	}
-	return nil
+	return b.valueOf(found.member, b.instanceFor(found, name), n)
 }
 
 // valueOf returns the type of an item at one use. The path there may give its generic arguments.
 func (b *body) valueOf(s core.Symbol, in *instance, path tree.Node) *core.Type {
+	if in == nil {
+		return nil
+	}
 	switch s.Kind() {
 	case tree.Constant:
 		if flags := s.Parent(); flags.Kind() == tree.Struct {
@@ -174,11 +171,10 @@ func (b *body) methodCall(n tree.Node, receiver, expected *core.Type) *core.Type
 			return projection
 		}
 	}
-	in := b.instanceFor(found, name)
-	if in == nil {
+	method := b.valueOf(found.member, b.instanceFor(found, name), n.First())
+	if method == nil {
 		return b.apply(n, nil, nil, nil)
 	}
-	method := b.valueOf(found.member, in, n.First())
 	if found.member.IsBuiltIn() {
 		b.implyDelegate(name, method)
 	}

@@ -86,7 +86,7 @@ func (r *rules) isCompiledAsWritten(n tree.Node) bool {
 // isCompiled reports whether written, active modules lead to a file from the root of a crate, in one package.
 func (r *rules) isCompiled(file *core.File) bool {
 	isForeign := func(at *placement) bool { return at.crate.project != r.placeOf(file).crate.project }
-	if slices.ContainsFunc(r.graph.further[file], isForeign) {
+	if r.placeOf(file).some(isForeign) {
 		return false
 	}
 	for at := r.placeOf(file); at.mounting.Exists(); at = r.placeOf(at.mounting.File) {
@@ -94,7 +94,7 @@ func (r *rules) isCompiled(file *core.File) bool {
 			return false
 		}
 	}
-	return r.isMountedForSure(file)
+	return !r.placeOf(file).crate.isStray
 }
 
 // IsLeftOut reports whether each module that leads to a file is under a cfg that does not hold.
@@ -282,8 +282,7 @@ func (r *rules) checkLabel(label tree.Node, owner core.Symbol) core.Finding {
 
 // isHidden reports whether the code in a declaration surely may not use s.
 func (r *rules) isHidden(s, from core.Symbol) bool {
-	isShared := len(r.graph.further[s.File]) > 0 || len(r.graph.further[from.File]) > 0
-	return !r.canSee(moduleOf(from), s) && !isShared && r.isSole(s)
+	return !r.canSee(moduleOf(from), s) && !r.isShared(s.File) && !r.isShared(from.File) && r.isSole(s)
 }
 
 func (r *rules) inaccessible(name tree.Node, s core.Symbol) core.Finding {

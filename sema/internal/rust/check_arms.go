@@ -126,9 +126,6 @@ func (r *rules) variantIn(pattern tree.Node) core.Symbol {
 	if pattern.Kind() == tree.Call || pattern.Kind() == tree.New {
 		pattern = pattern.First()
 	}
-	if !pattern.LastName().Exists() {
-		return core.Symbol{}
-	}
 	variant, _ := r.lower().constructed(pattern)
 	doubt := r.path(pattern, types).doubt
 	isSure := variant.IsBuiltIn() || r.isSure(variant) && !hasTwin(variant.Parent())

@@ -10,7 +10,7 @@ import (
 
 // checkDerives finds a field whose type lacks a standard trait that is derived (the Reference, "Derive").
 func (r *rules) checkDerives(s core.Symbol, n tree.Node) core.Finding {
-	for derived := range derives(n) {
+	for _, derived := range derives(n) {
 		trait := r.standardTrait(derived.Name())
 		// The default of an enum is a variant with no fields.
 		if !trait.Exists() || s.Kind() == tree.Enum && derived.Text() == "Default" ||

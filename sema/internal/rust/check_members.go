@@ -106,7 +106,7 @@ func (b *body) hasKnownMethods(steps []*core.Type, name tree.Node) bool {
 			traits = b.boundsOf(t)
 		case b.libraryLacks(t, name.Name(), i == len(steps)-1),
 			b.hasKnownImpls(t) && (!isPinProjected(t.Symbol.Node()) || !strings.HasPrefix(name.Text(), "project")):
-			for _, block := range b.index(t.Symbol.Name()).traitImpls[t.Symbol] {
+			for _, block := range b.traitImplsOf(t.Symbol) {
 				traits = append(traits, b.implOf(block).trait)
 			}
 		default:
@@ -148,7 +148,7 @@ func (b *body) hasKnownImpls(t *core.Type) bool {
 	// Only the crates in sight can give it what the code at hand can use.
 	mayBeHanded := func(file *core.File) bool {
 		isIncluded := file.Outline.MayMention(words.include) && b.crateOf(file.Top()) == b.crateOf(t.Symbol)
-		return isIncluded || file.Outline.MayMention(t.Symbol.Name()) && b.sees(b.crateOf(b.owner), file) &&
+		return isIncluded || file.Outline.MayMention(t.Symbol.Name()) && b.sees(b.crateOf(b.owner), b.placeOf(file)) &&
 			slices.ContainsFunc(unreadCallsIn(file), func(call tree.Node) bool { return b.mayBeHanded(call, t.Symbol) })
 	}
 	isRewritten := func(block core.Symbol) bool { return mayBeRewritten(block.Node()) }
@@ -209,11 +209,6 @@ func (b *body) libraryLacks(t *core.Type, name tree.Name, isLast bool) bool {
 		return len(unreadCallsIn(file)) > 0
 	}
 	return !slices.ContainsFunc(files, mayGive)
-}
-
-// findFilesWithMacros returns the files in which a macro that is not expanded stands among items.
-func findFilesWithMacros(p *core.Program) []*core.File {
-	return core.Keep(p.Files(tree.Rust), func(file *core.File) bool { return len(unreadCallsIn(file)) > 0 })
 }
 
 // checkAssociated tells that no impl or trait in scope gives some types a member, besides one that cannot be used.

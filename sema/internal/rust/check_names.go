@@ -116,7 +116,7 @@ func (r *rules) checkPrivacy(name tree.Node, module core.Symbol) core.Finding {
 	case slices.ContainsFunc(declared, func(s core.Symbol) bool { return !r.isHidden(s, from) }),
 		slices.ContainsFunc(scope.named[name.Name()], isOffered), slices.ContainsFunc(scope.globs, isOffered),
 		module.IsPartial() || scope.hasMacros || len(r.macros().named[name.Name()]) > 0,
-		len(r.graph.further[module.File])+len(r.graph.further[from.File]) > 0:
+		r.isShared(module.File), r.isShared(from.File):
 	case len(declared) > 0:
 		return r.inaccessible(name, declared[0])
 	case len(scope.named[name.Name()]) > 0:

@@ -27,13 +27,17 @@ type placement struct {
 	namespace string
 	folder    string // where the files of its modules lie
 	inactive  bool
+	further   []*placement // of a file that is mounted more than once; it is resolved in this, the first
+}
+
+func (at *placement) some(test func(*placement) bool) bool {
+	return test(at) || slices.ContainsFunc(at.further, test)
 }
 
 // crateGraph is the module tree of every crate. It is made from outlines alone.
 type crateGraph struct {
 	find         func(path string) *core.File
 	places       map[*core.File]*placement
-	further      map[*core.File][]*placement // of a file that is mounted more than once
 	mounted      map[core.Symbol]*core.File
 	swapped      map[core.Symbol][]*core.File // what a cfg_attr mounts in other builds
 	libraries    map[*project.Project]*crate
@@ -90,15 +94,15 @@ func (g *crateGraph) addCrate(target project.Crate, root *core.File, owner *proj
 
 func (g *crateGraph) place(file *core.File, at *placement) {
 	isKnown := func(other *placement) bool { return other.crate == at.crate && other.mounting == at.mounting }
-	switch {
-	case g.places[file] == nil:
+	switch first := g.places[file]; {
+	case first == nil:
 		g.places[file] = at
-	case isKnown(g.places[file]) || slices.ContainsFunc(g.further[file], isKnown):
+	case first.some(isKnown):
 		return
 	default:
-		enlist(&g.further, file, at)
-		enlist(&g.sharing, at.crate.project, g.places[file].crate.project)
-		enlist(&g.sharing, g.places[file].crate.project, at.crate.project)
+		first.further = append(first.further, at)
+		enlist(&g.sharing, at.crate.project, first.crate.project)
+		enlist(&g.sharing, first.crate.project, at.crate.project)
 	}
 	for declaration := range file.Symbols() {
 		if isMounting(declaration) {
@@ -110,7 +114,7 @@ func (g *crateGraph) place(file *core.File, at *placement) {
 // mount places the file of "mod name;", and those that a cfg_attr gives it in other builds.
 func (g *crateGraph) mount(declaration core.Symbol, at *placement) {
 	placeBelow := func(child *core.File, folder string, inactive bool) {
-		below := &placement{at.crate, declaration, at.qualify(declaration), folder, inactive}
+		below := &placement{at.crate, declaration, at.qualify(declaration), folder, inactive, nil}
 		if inactive {
 			g.postponed = append(g.postponed, func() { g.place(child, below) })
 		} else {
@@ -228,7 +232,7 @@ func (g *crateGraph) placeStray(file *core.File) {
 	} else if parent := g.parentByMacro(stem); parent != nil {
 		at := g.places[parent]
 		g.adopted[lookup{scope: parent.Top(), name: tree.NameOf(name)}] = file
-		g.place(file, &placement{at.crate, parent.Top(), joinNames(at.namespace, name), stem, at.inactive})
+		g.place(file, &placement{at.crate, parent.Top(), joinNames(at.namespace, name), stem, at.inactive, nil})
 		return
 	}
 	owner := file.Project()
@@ -274,10 +278,13 @@ func (r *rules) placeOf(file *core.File) *placement {
 	return r.guests[file]
 }
 
-// placements returns each place of a file. It is resolved in the first.
+// placements returns each place of a file.
 func (r *rules) placements(file *core.File) []*placement {
-	return append([]*placement{r.placeOf(file)}, r.graph.further[file]...)
+	return append([]*placement{r.placeOf(file)}, r.placeOf(file).further...)
 }
+
+// isShared reports whether a file has several places.
+func (r *rules) isShared(file *core.File) bool { return len(r.placeOf(file).further) > 0 }
 
 func (r *rules) crateOf(s core.Symbol) *crate { return r.placeOf(s.File).crate }
 

@@ -455,7 +455,7 @@ func (b *body) yieldedBy(s core.Symbol) (yielded []*core.Type) {
 		return b.predicatesOf(s)
 	}
 	yielded = slices.Clone(b.signatureOf(s).params)
-	for _, block := range b.index(s.Name()).traitImpls[s] {
+	for _, block := range b.traitImplsOf(s) {
 		for member := range block.Children() {
 			if member.Kind() == tree.Alias {
 				yielded = append(yielded, b.declaredType(member))

@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -47,38 +46,21 @@ func genericNamed(owner core.Symbol, name tree.Name, ns namespace) binding {
 }
 
 func genericNode(owner tree.Node, position int) tree.Node {
-	return nth(owner, role.TypeParam, position)
+	return slices.Collect(owner.All(role.TypeParam))[position]
 }
 
-func nth(holder tree.Node, as role.Role, position int) tree.Node {
-	for child := range holder.All(as) {
-		position--
-		if position < 0 {
-			return child
+// boundsOn returns the paths of the traits that owner demands of the parameter called name, or gives to Self.
+func boundsOn(owner core.Symbol, name tree.Name) (bounds []tree.Node) {
+	for child := range owner.Node().Children() {
+		switch {
+		case child.Role() == role.Base && owner.Kind() == tree.Impl && name == words.selfType:
+			bounds = append(bounds, child)
+		case child.Kind() == tree.TypeParam && child.Name() == name,
+			child.Kind() == tree.Constraint && child.Child(role.Type).Name() == name:
+			bounds = slices.AppendSeq(bounds, child.All(role.Constraint))
 		}
 	}
-	return tree.Node{}
-}
-
-// boundsOn yields the paths of the traits that owner demands of the parameter called name, or gives to Self.
-func boundsOn(owner core.Symbol, name tree.Name) iter.Seq[tree.Node] {
-	return func(yield func(tree.Node) bool) {
-		for child := range owner.Node().Children() {
-			switch {
-			case child.Role() == role.Base && owner.Kind() == tree.Impl && name == words.selfType:
-				if !yield(child) {
-					return
-				}
-			case child.Kind() == tree.TypeParam && child.Name() == name,
-				child.Kind() == tree.Constraint && child.Child(role.Type).Name() == name:
-				for bound := range child.All(role.Constraint) {
-					if !yield(bound) {
-						return
-					}
-				}
-			}
-		}
-	}
+	return bounds
 }
 
 // ancestorsOf returns a trait and all that it inherits from, nearest first.
@@ -90,7 +72,7 @@ func (r *rules) ancestorsOf(trait core.Symbol) []core.Symbol {
 		all := []core.Symbol{trait}
 		for i := 0; i < len(all); i++ {
 			bases := slices.Collect(all[i].Node().All(role.Base))
-			for _, base := range slices.AppendSeq(bases, boundsOn(all[i], words.selfType)) {
+			for _, base := range append(bases, boundsOn(all[i], words.selfType)...) {
 				if super := r.path(base, types).item(); super.Kind() == tree.Trait && !slices.Contains(all, super) {
 					all = append(all, super)
 				}
@@ -174,11 +156,7 @@ type signature struct {
 }
 
 func (r *rules) signatureOf(s core.Symbol) *signature {
-	found := r.signatures.at(s)
-	if *found == nil {
-		*found = core.Apart(r.Resolver, func() *signature { return r.lowerSignature(s) })
-	}
-	return *found
+	return r.signatures.get(r.Resolver, s, func() *signature { return r.lowerSignature(s) })
 }
 
 func (r *rules) lowerSignature(s core.Symbol) *signature {

@@ -14,7 +14,7 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	if s.Kind() == tree.Alias {
 		return nil
 	}
-	for derived := range derives(s.Node()) {
+	for _, derived := range derives(s.Node()) {
 		answer := core.Unresolved(core.External)
 		if trait := r.path(derived, types); trait.symbol.Kind() == tree.Trait {
 			answer = trait.answer()

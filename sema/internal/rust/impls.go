@@ -37,15 +37,11 @@ func memberOf(owner core.Symbol, name tree.Name, ns namespace) core.Symbol {
 }
 
 func (r *rules) implOf(block core.Symbol) *impl {
-	found := r.impls.at(block)
-	if *found == nil {
-		*found = core.Apart(r.Resolver, func() *impl {
-			self := r.lower().selfType(block)
-			trait := r.lower().traitRef(block.Node().Child(role.Base), self)
-			return &impl{block, self, trait, genericCount(block), r.isInactive(block)}
-		})
-	}
-	return *found
+	return r.impls.get(r.Resolver, block, func() *impl {
+		self := r.lower().selfType(block)
+		trait := r.lower().traitRef(block.Node().Child(role.Base), self)
+		return &impl{block, self, trait, genericCount(block), r.isInactive(block)}
+	})
 }
 
 // mayBeGenerated reports whether a macro may implement a trait where we do not see it.

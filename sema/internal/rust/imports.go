@@ -222,7 +222,7 @@ func (r *rules) Problems(file *core.File) (problems []core.Problem) {
 }
 
 func (r *rules) missingSegment(leaf *imported) tree.Node {
-	if leaf.inactive || !r.isMountedForSure(leaf.owner.File) {
+	if leaf.inactive || r.crateOf(leaf.owner).isStray {
 		return tree.Node{}
 	}
 	prefix := leaf.usePath
@@ -238,25 +238,19 @@ func (r *rules) missingSegment(leaf *imported) tree.Node {
 	return tree.Node{}
 }
 
-// isMountedForSure reports whether we know what crate and super mean in a file.
-func (r *rules) isMountedForSure(file *core.File) bool { return !r.placeOf(file).crate.isStray }
-
 // traitsOf returns the traits that a scope declares or imports, whose methods can therefore be called there.
 func (r *rules) traitsOf(owner core.Symbol) map[core.Symbol]bool {
-	traits := *r.traits.at(owner)
-	if traits == nil {
-		traits = map[core.Symbol]bool{}
+	return *r.traits.get(r.Resolver, owner, func() *map[core.Symbol]bool {
+		traits := map[core.Symbol]bool{}
 		s := &search{rules: r, lookup: lookup{scope: owner, inactive: true}, anyCode: true, seen: map[core.Symbol]bool{}}
-		core.Apart(r.Resolver, func() bool { return s.gatherTraits(traits, owner, owner) })
-		*r.traits.at(owner) = traits
-	}
-	return traits
+		s.gatherTraits(traits, owner, owner)
+		return &traits
+	})
 }
 
-// gatherTraits returns false for a scope that it has been through.
-func (s *search) gatherTraits(traits map[core.Symbol]bool, owner, importer core.Symbol) bool {
+func (s *search) gatherTraits(traits map[core.Symbol]bool, owner, importer core.Symbol) {
 	if s.seen[owner] || !holdsItems(owner) {
-		return false
+		return
 	}
 	s.seen[owner] = true
 	for declared := range owner.Children() {
@@ -274,7 +268,6 @@ func (s *search) gatherTraits(traits map[core.Symbol]bool, owner, importer core.
 			traits[target] = true
 		}
 	}
-	return true
 }
 
 // traitInScope reports whether the methods of a trait can be called inside a declaration.
@@ -293,9 +286,6 @@ func (r *rules) traitInScope(trait, from core.Symbol) bool {
 // importsOutsideTrait reports whether a declaration sees an import that may be a trait of which we know nothing.
 func (r *rules) importsOutsideTrait(from core.Symbol) bool {
 	for s := from; s.Exists(); s = around(s) {
-		if !holdsItems(s) {
-			continue
-		}
 		for _, leaf := range r.scopeOf(s).imports {
 			mayBeTrait := leaf.glob || isCapitalized(leaf.segments[len(leaf.segments)-1])
 			if mayBeTrait && r.importTarget(leaf, types).outside != 0 {

@@ -78,7 +78,7 @@ func (c *catalog) add(s core.Symbol, isAlias map[tree.Name]bool) {
 		enlist(&c.bySelf, name, s)
 	case tree.Struct, tree.Enum, tree.Union:
 		enlist(&c.bySelf, s.Name(), s)
-		for derived := range derives(s.Node()) {
+		for _, derived := range derives(s.Node()) {
 			if name := derived.LastName().Name(); !standardDerives[name] {
 				c.derived[name] = true
 			}
@@ -139,10 +139,12 @@ type implIndex struct {
 	traitImpls map[core.Symbol][]core.Symbol // by the type that they are for
 }
 
-// index returns that of the workspace, with the impls for the types that are called name.
-func (r *rules) index(name tree.Name) *implIndex { return r.indexOf(nil, name) }
+// traitImplsOf returns the impls of traits that the workspace and the model have for a type.
+func (r *rules) traitImplsOf(s core.Symbol) []core.Symbol {
+	return r.indexOf(nil, s.Name()).traitImpls[s]
+}
 
-// indexOf is index for a library, unless that is nil.
+// indexOf returns that of a library, or for nil of the workspace, with the impls for the types that are called name.
 func (r *rules) indexOf(l *library, name tree.Name) *implIndex {
 	index := r.implIndexes[l]
 	if index == nil {

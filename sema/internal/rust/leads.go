@@ -223,7 +223,7 @@ func (r *rules) isOwnName(name tree.Name, file *core.File) bool {
 // isOpenToDocTests holds that a doc test is a crate of its own, with the dependencies of a test.
 func (r *rules) isOpenToDocTests(s, from core.Symbol) bool {
 	isPublic := s.Has(mod.Public) || attribute(s.Node(), words.macroExport).Exists()
-	return isPublic && r.sees(&crate{project: r.crateOf(from).project}, s.File)
+	return isPublic && r.sees(&crate{project: r.crateOf(from).project}, r.placeOf(s.File))
 }
 
 // mayQualify reports whether the name before a use can stand for what s is a member of.
@@ -266,24 +266,19 @@ func (r *rules) mayStandFor(name tree.Name, names []tree.Name, depth int) bool {
 // canUse reports whether the code in a declaration may use s (the Reference, "Visibility and privacy").
 // What a macro writes is judged where it is called, and nothing is known of a file that no crate is seen to mount.
 func (r *rules) canUse(from, s core.Symbol) bool {
-	if from.Kind() == tree.Macro || !r.isMountedForSure(from.File) || !r.isMountedForSure(s.File) {
+	here, there := r.placeOf(from.File), r.placeOf(s.File)
+	if from.Kind() == tree.Macro || here.crate.isStray || there.crate.isStray {
 		return true
 	}
-	places := r.placements(from.File)
-	if !slices.ContainsFunc(places, func(at *placement) bool { return r.sees(at.crate, s.File) }) {
-		return false
-	}
-	isShared := len(places) > 1 || len(r.graph.further[s.File]) > 0
-	return isShared || s.Kind() == tree.Macro || r.canSee(moduleOf(from), s)
+	isShared := len(here.further)+len(there.further) > 0
+	return (isShared || s.Kind() == tree.Macro || r.canSee(moduleOf(from), s)) &&
+		here.some(func(at *placement) bool { return r.sees(at.crate, there) })
 }
 
 // sees reports whether a crate holds a file, or depends on a library that does, however indirectly.
-func (r *rules) sees(from *crate, file *core.File) bool {
+func (r *rules) sees(from *crate, file *placement) bool {
 	owner := from.project
-	if owner == nil || file.Outside || owner.Kind != project.Cargo || owner.Unread != "" {
-		return true
-	}
-	return slices.ContainsFunc(r.placements(file), func(at *placement) bool {
+	return !isPackage(owner) || file.some(func(at *placement) bool {
 		to := at.crate
 		if to == from || r.graph.libraries[to.project] != to {
 			return to == from

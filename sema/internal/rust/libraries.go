@@ -68,7 +68,7 @@ func (l *library) mount(declaration core.Symbol) *core.File {
 	graph := crateGraph{find: l.find}
 	child, folder := graph.locate(declaration, at.folder, attribute(declaration.Node(), words.path))
 	if child != nil {
-		l.places.LoadOrStore(child, &placement{at.crate, declaration, at.qualify(declaration), folder, false})
+		l.places.LoadOrStore(child, &placement{at.crate, declaration, at.qualify(declaration), folder, false, nil})
 	}
 	return child
 }

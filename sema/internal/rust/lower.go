@@ -351,7 +351,7 @@ func (l lowering) associated(path tree.Node) *core.Type {
 	}
 	subject := l.typ(prefix)
 	for owner := l.Enclosing(path); owner.Exists() && !isModule(owner); owner = owner.Parent() {
-		for bound := range boundsOn(owner, prefix.Name()) {
+		for _, bound := range boundsOn(owner, prefix.Name()) {
 			associated := l.associatedIn(l.path(bound, types).item(), name)
 			if associated.Exists() && genericCount(associated.Parent()) == 1 {
 				return projectionOf(associated, subject)

@@ -1,7 +1,6 @@
 package rust
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -23,8 +22,14 @@ type macroIndex struct {
 
 // fileSet is some files, and which names they were found to mention.
 type fileSet struct {
-	files     map[*core.File]bool
+	files     []*core.File
 	mentioned sync.Map // tree.Name -> bool
+}
+
+func (set *fileSet) add(file *core.File) {
+	if !slices.Contains(set.files, file) {
+		set.files = append(set.files, file)
+	}
 }
 
 func (set *fileSet) mayMention(name tree.Name) bool {
@@ -33,9 +38,7 @@ func (set *fileSet) mayMention(name tree.Name) bool {
 	}
 	may, isKnown := set.mentioned.Load(name)
 	if !isKnown {
-		may = slices.ContainsFunc(slices.Collect(maps.Keys(set.files)), func(file *core.File) bool {
-			return file.Outline.MayMention(name)
-		})
+		may = slices.ContainsFunc(set.files, func(file *core.File) bool { return file.Outline.MayMention(name) })
 		set.mentioned.Store(name, may)
 	}
 	return may.(bool)
@@ -71,14 +74,14 @@ func newMacroIndex(files []*core.File) *macroIndex {
 		unexpanded = append(unexpanded, core.Keep(index.named[name], mayLeaveScope)...)
 	}
 	index.unexpanded = index.withCallees(unexpanded)
-	index.writers.files, index.impls.files = map[*core.File]bool{}, map[*core.File]bool{}
 	for macro := range index.withCallees(amongItems) {
-		index.writers.files[macro.File] = true
+		index.writers.add(macro.File)
 	}
 	// An impl holds everywhere, even if it is written in a function (the Reference, "Implementations").
 	for macro := range index.unexpanded {
 		if macro.Node().Is(rusttree.WritesImpl) {
-			index.writers.files[macro.File], index.impls.files[macro.File] = true, true
+			index.writers.add(macro.File)
+			index.impls.add(macro.File)
 		}
 	}
 	return index

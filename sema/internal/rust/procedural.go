@@ -44,7 +44,7 @@ func (r *rules) hasOnlyContainedMacros(declaration tree.Node) bool {
 			return false
 		}
 	}
-	for derived := range derives(declaration) {
+	for _, derived := range derives(declaration) {
 		if !containedMacros[derived.LastName().Name()] && !r.modelOfDerive(r.SymbolOf(declaration), derived).Exists() {
 			return false
 		}
@@ -69,7 +69,7 @@ const (
 
 func (r *rules) derivationOf(s core.Symbol) derivation {
 	return r.derivations.Get(r.Resolver, s, func() (found derivation) {
-		for derived := range derives(s.Node()) {
+		for _, derived := range derives(s.Node()) {
 			model := r.modelOfDerive(s, derived)
 			if model.Exists() {
 				found.models = append(found.models, model)

@@ -31,7 +31,7 @@ type shared struct {
 	macros  func() *macroIndex
 	catalog func() *catalog
 
-	filesWithMacros func() []*core.File
+	filesWithMacros func() []*core.File // those in which a macro that is not expanded stands among items
 	parts           func() []*part
 	libraries       sync.Map // *core.Library -> *library
 }
@@ -45,7 +45,9 @@ func prepare(p *core.Program) func(*core.Resolver) core.Rules {
 			return newCatalog(slices.Concat(p.Files(tree.Rust), p.ModelFiles(tree.Rust)))
 		}),
 
-		filesWithMacros: sync.OnceValue(func() []*core.File { return findFilesWithMacros(p) }),
+		filesWithMacros: sync.OnceValue(func() []*core.File {
+			return core.Keep(p.Files(tree.Rust), func(file *core.File) bool { return len(unreadCallsIn(file)) > 0 })
+		}),
 	}
 	common.parts = sync.OnceValue(func() []*part { return common.graph.parts(p.Files(tree.Rust)) })
 	return func(r *core.Resolver) core.Rules {
@@ -64,10 +66,10 @@ type rules struct {
 	*shared
 
 	// The plain tables hold what was worked out apart from any other question.
-	scopes      bySymbol[*scope]
+	scopes      bySymbol[scope]
 	traits      bySymbol[map[core.Symbol]bool]
-	signatures  bySymbol[*signature]
-	impls       bySymbol[*impl]
+	signatures  bySymbol[signature]
+	impls       bySymbol[impl]
 	settled     map[lookup]binding
 	implIndexes map[*library]*implIndex // under nil, that of the workspace and the model
 	docTests    map[*core.File][]*docTest
@@ -120,25 +122,34 @@ func (r *rules) shed() {
 	r.typeMembers.Shed(r.Resolver)
 }
 
-// bySymbol has a value for each declaration. Questions stay in one file for long, so it is much quicker than a map.
+// bySymbol has a value for each declaration, worked out apart from any other question.
+// Questions stay in one file for long, so it is much quicker than a map.
 type bySymbol[V any] struct {
-	rows map[*core.File][]V
+	rows map[*core.File][]*V
 	file *core.File
-	row  []V
+	row  []*V
 }
 
-func (t *bySymbol[V]) at(s core.Symbol) *V {
+func (t *bySymbol[V]) get(r *core.Resolver, s core.Symbol, work func() *V) *V {
+	slot := t.at(s)
+	if *slot == nil {
+		*slot = core.Apart(r, work)
+	}
+	return *slot
+}
+
+func (t *bySymbol[V]) at(s core.Symbol) **V {
 	if !s.Exists() {
-		return new(V)
+		return new(*V)
+	}
+	if t.rows == nil {
+		t.rows = map[*core.File][]*V{}
 	}
 	if s.File != t.file {
 		t.file, t.row = s.File, t.rows[s.File]
 	}
-	if t.rows == nil {
-		t.rows = map[*core.File][]V{}
-	}
 	if t.row == nil {
-		t.row = make([]V, len(s.File.Outline.Decls)+1)
+		t.row = make([]*V, len(s.File.Outline.Decls)+1)
 		t.rows[s.File] = t.row
 	}
 	return &t.row[s.Index-tree.NoDecl]

@@ -181,7 +181,7 @@ func blockAround(item tree.Node) tree.Node {
 // (the Reference, "Visibility and privacy").
 func (r *rules) isVisible(n tree.Node, modifiers mod.Set, owner, viewer core.Symbol) bool {
 	// Who sees a file's items differs with its place.
-	if len(r.graph.further[owner.File]) > 0 && modifiers.Has(mod.Internal) {
+	if modifiers.Has(mod.Internal) && r.isShared(owner.File) {
 		return true
 	}
 	if modifiers.Has(mod.Public) || owner.IsBuiltIn() && !modifiers.Has(mod.Private) {

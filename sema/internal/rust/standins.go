@@ -82,7 +82,7 @@ func (r *rules) membersOf(h head, name tree.Name) []core.Symbol {
 	}
 	return r.typeMembers.Get(r.Resolver, memberKey{h.symbol, name}, func() []core.Symbol {
 		members := slices.Clip(h.symbol.Declared(name))
-		for _, block := range slices.Concat(r.implsOn(h).blocks, r.index(h.symbol.Name()).traitImpls[h.symbol]) {
+		for _, block := range slices.Concat(r.implsOn(h).blocks, r.traitImplsOf(h.symbol)) {
 			members = append(members, block.Declared(name)...)
 		}
 		return members
@@ -91,7 +91,7 @@ func (r *rules) membersOf(h head, name tree.Name) []core.Symbol {
 
 // remountedTypes returns the types that the names of a file lead to in its other places.
 func (r *rules) remountedTypes(file *core.File) []head {
-	if len(r.graph.further[file]) == 0 {
+	if !r.isShared(file) {
 		return nil
 	}
 	return r.remounted.Get(r.Resolver, file, func() []head {

@@ -296,7 +296,7 @@ func (b *body) holds(goal *core.Type, depth int) core.Fit {
 // hasImplOf reports whether the workspace implements an outside trait for a type that it declares, or refers to.
 func (b *body) hasImplOf(trait tree.Name, subject *core.Type) bool {
 	declared := declarationOf(b.deep(subject))
-	return slices.ContainsFunc(b.index(declared.Name()).traitImpls[declared], func(block core.Symbol) bool {
+	return slices.ContainsFunc(b.traitImplsOf(declared), func(block core.Symbol) bool {
 		return b.implOf(block).trait.Name == trait
 	})
 }
