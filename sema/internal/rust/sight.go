@@ -43,11 +43,8 @@ func (r *rules) sightOf(from core.Symbol) *sight {
 }
 
 func (r *rules) packagesSeenBy(from *project.Project) map[*project.Project]bool {
-	if !isPackage(from) {
-		return nil
-	}
 	reached := map[*project.Project]bool{}
-	for pending := append([]*project.Project{from}, r.standardPackages(from)...); len(pending) > 0; pending = pending[1:] {
+	for pending := []*project.Project{from}; len(pending) > 0; pending = pending[1:] {
 		next := pending[0]
 		if !isPackage(next) {
 			return nil
@@ -56,7 +53,7 @@ func (r *rules) packagesSeenBy(from *project.Project) map[*project.Project]bool 
 			continue
 		}
 		reached[next] = true
-		pending = append(pending, r.graph.sharing[next]...)
+		pending = slices.Concat(pending, r.graph.sharing[next], r.standardPackages(next))
 		for _, reference := range next.References {
 			pending = append(pending, reference.Project)
 		}

@@ -44,9 +44,6 @@ func (tb *table) fresh(c class) *core.Type {
 }
 
 func (tb *table) freshList(count int) []*core.Type {
-	if count == 0 {
-		return nil
-	}
 	list := make([]*core.Type, count)
 	for i := range list {
 		list[i] = tb.fresh(anyType)
