@@ -318,8 +318,6 @@ func (b *body) element(n tree.Node, container, index *core.Type) *core.Type {
 	index = b.known(index)
 	for step := range b.autoderef(container) {
 		switch {
-		case b.isOpen(step):
-			return nil
 		case (step.Is(core.Array) || step.Names(b.std.vec)) && b.classOf(index) == anyInteger:
 			b.equate(index, usizeType)
 			return step.Arg(0)

@@ -212,8 +212,6 @@ func (f *flow) addDeclaration(g *group, s core.Symbol) {
 	case !s.Exists() || s.IsOutside():
 	case s.Kind() == tree.Variable && unknownMacroAround(s).Exists():
 		g.root().unknown = true
-	case s.Kind().IsData() && s.Kind() != tree.EnumMember:
-		f.addDeclared(g, f.declaredType(s))
 	default:
 		declared := f.signatureOf(s)
 		f.addDeclared(g, declared.result)
@@ -387,8 +385,6 @@ func (b *body) mayServe(held *typeSet, i *impl) bool {
 	switch {
 	case i.self == nil:
 		return true
-	case isWorkspaceType(i.self) && len(i.self.Args) == 0:
-		return held.has[i.self.Symbol]
 	case isMadeFrom(i.self, func(core.Symbol) bool { return true }):
 		return isMadeFrom(i.self, held.holds)
 	case isOwnTrait:

@@ -11,9 +11,6 @@ func (r *rules) Bases(s core.Symbol) (bases []core.Base) {
 	if s.Kind() == tree.Trait || s.Kind() == tree.Impl {
 		return r.writtenBases(s)
 	}
-	if s.Kind() == tree.Alias {
-		return nil
-	}
 	for _, derived := range derives(s.Node()) {
 		answer := core.Unresolved(core.External)
 		if trait := r.path(derived, types); trait.symbol.Kind() == tree.Trait {

@@ -231,7 +231,7 @@ func (r *rules) mayQualify(use shape, s core.Symbol) bool {
 	owner := s.Parent()
 	var names []tree.Name
 	switch {
-	case use.qualifier == 0 || owner.Kind() == tree.Trait:
+	case use.qualifier == 0:
 		return true
 	case owner.Kind() == tree.Impl:
 		self := r.implOf(owner).self
@@ -243,7 +243,7 @@ func (r *rules) mayQualify(use shape, s core.Symbol) bool {
 	case s.Kind() == tree.Field:
 		names = []tree.Name{owner.Name()}
 	default:
-		// Any module may export it again.
+		// Any module may export it again, and any type may have a trait.
 		return true
 	}
 	return r.mayStandFor(use.qualifier, names, maxAliases)

@@ -171,8 +171,6 @@ func (l lowering) named(n tree.Node, inferred bool) *core.Type {
 		return primitives[bare.Name()]
 	case found.doubt == relativeToType && bare.Kind() == tree.Member:
 		return core.Deeper(l.Resolver, func() *core.Type { return l.associated(bare) })
-	case found.doubt == relativeToType:
-		return l.keyword(bare)
 	case found.built.Exists():
 		return l.builderOf(core.NamedType(found.built, make([]*core.Type, genericCount(found.built))...))
 	case found.outside != 0:
