@@ -42,10 +42,11 @@ type crateGraph struct {
 	swapped      map[core.Symbol][]*core.File // what a cfg_attr mounts in other builds
 	libraries    map[*project.Project]*crate
 	libraryNames map[tree.Name]bool
-	standard     []*project.Project                      // the packages of the standard library
-	sharing      map[*project.Project][]*project.Project // the packages that mount a file in common
-	adopted      map[lookup]*core.File                   // the modules whose "mod" a macro writes
-	postponed    []func()                                // mountings under a cfg that does not hold, which yield to all others
+	adopted      map[lookup]*core.File // the modules whose "mod" a macro writes
+	postponed    []func()              // mountings under a cfg that does not hold, which yield to all others
+
+	standard []*project.Project                      // the packages of the standard library
+	sharing  map[*project.Project][]*project.Project // the packages that mount a file in common
 }
 
 func newCrateGraph(files []*core.File, find func(string) *core.File) *crateGraph {

@@ -53,7 +53,7 @@ func (r *rules) packagesSeenBy(from *project.Project) map[*project.Project]bool 
 			continue
 		}
 		reached[next] = true
-		pending = slices.Concat(pending, r.graph.sharing[next], r.standardPackages(next))
+		pending = append(pending, slices.Concat(r.graph.sharing[next], r.standardPackages(next))...)
 		for _, reference := range next.References {
 			pending = append(pending, reference.Project)
 		}
