@@ -260,11 +260,7 @@ func (r *rules) groupConverts(methods *group, to *core.Type) core.Fit {
 		fit = core.Maybe
 	}
 	for _, o := range r.selectMethod(methods, invoke.arguments()).chosen {
-		switch {
-		case o.expanded || o.defaults:
-		case r.isVoid(o.result) || r.isVoid(invoke.result):
-			fit = max(fit, min(o.fit, r.same(o.result, invoke.result)))
-		default:
+		if !o.expanded && !o.defaults {
 			fit = max(fit, min(o.fit, r.isCovariant(o.result, invoke.result)))
 		}
 	}

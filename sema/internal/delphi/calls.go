@@ -80,9 +80,6 @@ func passedTo(name tree.Node) []tree.Node {
 
 // attributeConstructors returns the constructors that an attribute's arguments select.
 func (r *rules) attributeConstructors(name tree.Node, class *typ) []symbol {
-	if !class.Is(core.Named) {
-		return nil
-	}
 	arguments := passedTo(name)
 	var constructors []member
 	for ancestor := range r.ancestors(class) {
