@@ -28,11 +28,7 @@ func (r *rules) inOtherBuilds(answer core.Answer, name tree.Node) core.Answer {
 		if target.File == file || target.IsOutside() || target.Kind() == tree.Namespace {
 			continue
 		}
-		for _, twin := range r.standInsFor(target) {
-			if r.mayStandIn(twin, target, file) {
-				answer.Others = append(answer.Others, twin)
-			}
-		}
+		answer.Others = append(answer.Others, r.standInsFor(target, file)...)
 	}
 	return answer
 }
@@ -41,33 +37,53 @@ func isUndecided(declaration tree.Node) bool {
 	return (declaration.Kind().IsDeclaration() || declaration.Kind() == tree.Local) && declaration.Is(cpptree.Undecided)
 }
 
-// standInsFor returns the twins of s that declare another entity in another file.
-func (r *rules) standInsFor(s core.Symbol) []core.Symbol {
+// rival is a twin that declares another entity, with its file.
+type rival struct {
+	core.Symbol
+	unit *unit
+}
+
+func (r *rules) rivalsOf(s core.Symbol) []rival {
 	if len(r.Named(tree.Cpp, s.Name())) == 1 {
 		return nil
 	}
-	return r.standIns.Get(r.Resolver, s, func() []core.Symbol {
-		return core.Keep(r.twinsOf(s), func(twin core.Symbol) bool {
-			_, isPart := slices.BinarySearchFunc(r.Entity(s), twin, core.Symbol.Compare)
-			return !isPart && twin.File != s.File
-		})
+	return r.rivals.Get(r.Resolver, s, func() (rivals []rival) {
+		entity := r.Entity(s)
+		for _, twin := range r.twinsOf(s) {
+			if _, isPart := slices.BinarySearchFunc(entity, twin, core.Symbol.Compare); !isPart && twin.File != s.File {
+				rivals = append(rivals, rival{twin, r.graph.units[twin.File]})
+			}
+		}
+		return rivals
 	})
 }
 
-// mayStandIn reports whether some build of a file has twin in sight in the place of target.
-func (r *rules) mayStandIn(twin, target core.Symbol, file *core.File) bool {
-	switch {
-	case r.graph.includes(file, twin.File):
-		return false
-	case r.graph.mayInclude(file, twin.File):
-		return true
-	case !r.graph.includes(file, target.File):
+// standInsFor returns the rivals that some build of a file has in sight in the place of target.
+func (r *rules) standInsFor(target core.Symbol, file *core.File) (found []core.Symbol) {
+	rivals := r.rivalsOf(target)
+	if len(rivals) == 0 {
+		return nil
+	}
+	inReach, isIncluded := r.graph.mayBeIncludedBy(file), r.graph.includes(file, target.File)
+	if !isIncluded {
 		// The header takes it from its includer, and another includer may supply another.
-		return r.graph.mayMeet(file, twin.File)
-	case path.Base(twin.File.Path) != path.Base(target.File.Path) || path.Dir(target.File.Path) == path.Dir(file.Path):
+		inReach = r.graph.withCompanions(file).companions
+	}
+	for _, twin := range rivals {
+		isPossible := inReach.has(twin.unit) || isIncluded && r.isOnOtherPath(twin.Symbol, target, file)
+		if isPossible && !r.graph.includes(file, twin.File) {
+			found = append(found, twin.Symbol)
+		}
+	}
+	return found
+}
+
+// isOnOtherPath reports whether the include that gives a file target leads to twin, under the include path of
+// another project that compiles the file.
+func (r *rules) isOnOtherPath(twin, target core.Symbol, file *core.File) bool {
+	if path.Base(twin.File.Path) != path.Base(target.File.Path) || path.Dir(target.File.Path) == path.Dir(file.Path) {
 		return false
 	}
-	// The include leads elsewhere under the include path of another project that compiles the file.
 	projects := file.Projects
 	if !isSource(file) {
 		projects = r.Projects

@@ -57,11 +57,19 @@ func (r *rules) constant(n tree.Node) *core.Type {
 			return core.NewType(core.Type{Form: memberForm, Name: nameValue, Args: []*core.Type{r.typeOf(callee)}})
 		}
 	case tree.Unary:
-		return operation(n.Op(), constantOf(0), r.typeOf(n.First()))
+		operand := r.typeOf(n.First())
+		if n.Op() == token.Minus && operand.Is(constantForm) && !isUnsignedLiteral(n.First()) {
+			return constantOf(-int64(operand.Index))
+		}
+		return operation(n.Op(), constantOf(0), operand)
 	case tree.Binary:
 		return operation(n.Op(), r.typeOf(n.First()), r.typeOf(n.First().Next()))
 	}
 	return nil
+}
+
+func isUnsignedLiteral(n tree.Node) bool {
+	return n.Kind() == tree.Literal && strings.ContainsAny(n.Text(), "uU")
 }
 
 func (r *rules) sizeofConstant(n tree.Node) *core.Type {
@@ -98,7 +106,10 @@ func operation(op token.Kind, left, right *core.Type) *core.Type {
 	case token.Plus:
 		return constantOf(a + b)
 	case token.Minus:
-		return constantOf(a - b)
+		// A constant does not keep its type, and an unsigned one would wrap around ([basic.fundamental]).
+		if a >= b || a < 0 {
+			return constantOf(a - b)
+		}
 	case token.Star:
 		return constantOf(a * b)
 	case token.Bang, token.Equal:

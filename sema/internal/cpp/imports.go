@@ -164,9 +164,13 @@ func (g *includeGraph) meet(a, b *core.File) bool {
 
 // mayInclude is includes under any configuration, and for any meaning of an ambiguous include.
 func (g *includeGraph) mayInclude(from, file *core.File) bool {
-	u := g.units[from]
+	return g.mayBeIncludedBy(from).has(g.units[file])
+}
+
+func (g *includeGraph) mayBeIncludedBy(file *core.File) fileSet {
+	u := g.units[file]
 	u.possibleOnce.Do(func() { u.possible = g.flood(g.newSet(), u, true, func(*unit) {}) })
-	return u.possible.has(g.units[file])
+	return u.possible
 }
 
 // mayMeet is meet under any configuration.

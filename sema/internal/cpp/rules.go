@@ -63,7 +63,7 @@ type rules struct {
 	linkages       core.Memo[familyKey, map[core.Symbol]linkage]
 	givenToBase    core.Memo[core.Symbol, bool]
 	twins          core.Memo[tree.Name, map[digest][]core.Symbol]
-	standIns       core.Memo[core.Symbol, []core.Symbol]
+	rivals         core.Memo[core.Symbol, []rival]
 	absences       core.Memo[*core.File, absence]
 	linkageOf      core.Memo[core.Symbol, linkage]
 }
