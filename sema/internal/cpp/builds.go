@@ -84,14 +84,19 @@ func (r *rules) isOnOtherPath(twin, target core.Symbol, file *core.File) bool {
 	if path.Base(twin.File.Path) != path.Base(target.File.Path) || path.Dir(target.File.Path) == path.Dir(file.Path) {
 		return false
 	}
-	projects := file.Projects
-	if !isSource(file) {
-		projects = r.Projects
+	return slices.ContainsFunc(r.searchersOf(twin.File), func(p *project.Project) bool {
+		return p != file.Project() && (!isSource(file) || slices.Contains(file.Projects, p))
+	})
+}
+
+// searchersOf returns the projects that have a file on their include path.
+func (r *rules) searchersOf(file *core.File) []*project.Project {
+	holdsFile := func(folder string) bool {
+		rest, isBelow := strings.CutPrefix(file.Path, folder)
+		return isBelow && strings.HasPrefix(rest, "/")
 	}
-	return slices.ContainsFunc(projects, func(p *project.Project) bool {
-		return p != file.Project() && slices.ContainsFunc(p.IncludePaths, func(folder string) bool {
-			return strings.HasPrefix(twin.File.Path, folder+"/")
-		})
+	return r.searchers.Get(r.Resolver, file, func() []*project.Project {
+		return core.Keep(r.Projects, func(p *project.Project) bool { return slices.ContainsFunc(p.IncludePaths, holdsFile) })
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 //go:embed model/*.hpp
@@ -63,6 +64,7 @@ type rules struct {
 	linkages       core.Memo[familyKey, map[core.Symbol]linkage]
 	givenToBase    core.Memo[core.Symbol, bool]
 	twins          core.Memo[tree.Name, map[digest][]core.Symbol]
+	searchers      core.Memo[*core.File, []*project.Project]
 	rivals         core.Memo[core.Symbol, []rival]
 	absences       core.Memo[*core.File, absence]
 	linkageOf      core.Memo[core.Symbol, linkage]
