@@ -1,7 +1,6 @@
 package main
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -10,9 +9,9 @@ import (
 
 const (
 	firstLimit = 270 << 20 // bytes
-	roomy      = 720 << 20
+	laterLimit = 795 << 20
 
-	leastGrowth, mostGrowth = 25, 65 // percent
+	growth = 65 // percent
 )
 
 // tuneCollector suits the garbage collector to one answer. Most of the heap is the index, which stays, so the many
@@ -27,15 +26,15 @@ func tuneCollector() {
 	afterCollection(adjustGrowth)
 }
 
-// adjustGrowth lifts the limit once what lives in the heap leaves little room below it. The larger the heap gets,
-// the less it may grow before the next collection.
+// adjustGrowth lifts the limit once what lives in the heap leaves little room below it. The later limit rises
+// with a larger heap, so that collecting takes the same share of the time however large the workspace is.
 func adjustGrowth() {
 	defer afterCollection(adjustGrowth)
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	if live := int64(sample[0].Value.Uint64()); live >= firstLimit*3/4 {
-		debug.SetGCPercent(int(min(max(100*(roomy-live)/live, leastGrowth), mostGrowth)))
-		debug.SetMemoryLimit(math.MaxInt64)
+		debug.SetGCPercent(growth)
+		debug.SetMemoryLimit(max(laterLimit, live*(100+growth)/100-laterLimit/5))
 	}
 }
 

@@ -85,8 +85,16 @@ func (f wayFinder) nameInString(way core.Way, name tree.Name) {
 		lead.Doubt, lead.Pattern = core.UnknownReceiver, core.Pattern{Name: name, IsMember: true}
 		f.report(lead)
 	}
+	if way.Doubt == core.NamedInString && len(targets) > mostNamesakes && targets[0].Kind() != tree.Constructor {
+		way.Pattern = core.Pattern{Name: name, IsMember: true}
+		f.report(way)
+		return
+	}
 	f.reach(way, targets...)
 }
+
+// mostNamesakes bounds the ways that one string makes by its spelling alone. Past it, the string is one lead.
+const mostNamesakes = 128
 
 var takesOwnName = setOf("TypeVar ParamSpec TypeVarTuple NewType NamedTuple TypedDict namedtuple")
 
