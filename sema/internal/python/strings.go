@@ -20,7 +20,7 @@ var dottedPath = regexp.MustCompile(`^(?:[\w .-]+= *)?([\pL_][\pL\w]*(?:[.:][\pL
 // namesInString reports what a literal may stand for, as a name or as a dotted path.
 func (f wayFinder) namesInString(literal tree.Node) {
 	text, isString := stringValue(literal)
-	if !isString {
+	if !isString || text == "" {
 		return
 	}
 	start := literal.Span().Start + uint32(strings.Index(literal.Text(), text))

@@ -85,7 +85,7 @@ func (s *Source) Open(ctx context.Context) (*Graph, error) {
 // Close keeps what has been resolved, even if the question was given up.
 func (g *Graph) Close() {
 	// It is written once making it again would take about as long as to write it a few times.
-	const perByte = 4 * time.Nanosecond
+	const perByte = 12 * time.Nanosecond
 	k := g.keeper
 	defer k.inUse.Release(1)
 	g.libraries = g.State.Libraries.Seen()
