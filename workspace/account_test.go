@@ -85,8 +85,8 @@ func TestAccountRefusesARenameWhileTheTraceHasALead(t *testing.T) {
 			if trace.Leads == 0 || symbol.Kind == workspace.KindConstructor || symbol.Kind == workspace.KindDestructor {
 				continue
 			}
-			document := must(v.Document(symbol.Path))
-			if _, err := document.Rename(ctx, offsetIn(document, symbol.NameRange.Start), "freshName"); err == nil {
+			// A cursor would not do: where a macro makes the name, it would be on that macro.
+			if _, err := v.Rename(ctx, symbol.ID, "freshName", everything); err == nil {
 				t.Errorf("%s is renamed in spite of %v", cited(symbol), trace.Doubts)
 			}
 		}

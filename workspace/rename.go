@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/refactor"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/search"
+	"github.com/codinglanguage-mapper/mapper/workspace/internal/uses"
 	"github.com/codinglanguage-mapper/mapper/workspace/patch"
 )
 
@@ -27,26 +27,41 @@ type RenamePlan struct {
 }
 
 // Rename plans to give a new name to the symbol that a target names, as for Lookup. It changes no file.
-// A path:line must have the symbol's name. Unless the rename is safe, the error is ErrRefused.
+// A path:line must have the symbol's name, and a path:line:column may be that of a parameter or a local.
+// Unless the rename is safe, the error is ErrRefused.
 func (v *View) Rename(ctx context.Context, target, name string, filter Filter) (*RenamePlan, error) {
+	rename, err := v.renameOf(ctx, target, filter)
+	if err != nil {
+		return nil, err
+	}
+	return v.planRename(ctx, rename, name)
+}
+
+func (v *View) renameOf(ctx context.Context, target string, filter Filter) (*refactor.Rename, error) {
+	place, isPlace := search.ParsePlace(target)
+	if cursors := place.Cursors(v.state); len(cursors) == 1 {
+		written, err := uses.NameAt(cursors[0].File, cursors[0].Start)
+		if err != nil {
+			return nil, err
+		}
+		if written != nil && written.IsLocal {
+			return refactor.RenameAt(written)
+		}
+	}
 	symbol, err := v.Lookup(ctx, target, filter)
 	if err != nil {
 		return nil, err
 	}
 	d, _ := v.state.DeclByID(symbol.ID)
-	if place, isPlace := search.ParsePlace(target); isPlace && !place.HasName(v.state, d) {
+	if isPlace && !place.HasName(v.state, d) {
 		refusal := &refactor.Refusal{Name: target}
-		refusal.Add("no symbol is named there: give the line of a declaration, or the column of a use")
+		refusal.Add("no symbol is named there: give the line of a declaration, or the column of a name")
 		return nil, refusal
 	}
-	return v.planRename(ctx, d, name)
+	return refactor.RenameOf(d)
 }
 
-func (v *View) planRename(ctx context.Context, d index.Decl, name string) (*RenamePlan, error) {
-	rename, err := refactor.RenameOf(d)
-	if err != nil {
-		return nil, err
-	}
+func (v *View) planRename(ctx context.Context, rename *refactor.Rename, name string) (*RenamePlan, error) {
 	edits, err := rename.Plan(ctx, name)
 	if err != nil {
 		return nil, err

@@ -85,37 +85,9 @@ func idsOf(decls []index.Decl) (ids []string) {
 	return ids
 }
 
-// nameAt returns the written name that a cursor touches, or nil.
-func (d *Document) nameAt(offset uint32) (*uses.Name, error) {
-	for _, host := range d.file.Trees() {
-		touched, err := uses.NamesIn(host, func(n tree.Node) bool {
-			place := host.Locate(n.Span())
-			return place.File == d.file && place.Contains(offset) && !n.Is(tree.Synthetic)
-		})
-		if best := likeliest(touched); err != nil || best != nil {
-			return best, err
-		}
-	}
-	return nil, nil
-}
-
-// likeliest chooses among the names at one cursor: the one that starts last, and of those the last that has a target.
-// So in Rust's pattern "Point { x }" it takes the variable.
-func likeliest(touched []*uses.Name) (best *uses.Name) {
-	for _, name := range touched {
-		if name.Unbound {
-			continue
-		}
-		if best == nil || name.At.Start > best.At.Start || name.At.Start == best.At.Start && len(name.Targets) > 0 {
-			best = name
-		}
-	}
-	return best
-}
-
 // aboutName answers a question about the name at a cursor. Where there is no name, there is no answer and no error.
 func aboutName[T any](d *Document, offset uint32, answer func(*uses.Name) (T, error)) (none T, _ error) {
-	name, err := d.nameAt(offset)
+	name, err := uses.NameAt(d.file, offset)
 	if name == nil || err != nil {
 		return none, err
 	}

@@ -42,7 +42,7 @@ func (d *Document) Rename(ctx context.Context, offset uint32, newName string) (e
 }
 
 func (d *Document) renameAt(offset uint32) (*refactor.Rename, *uses.Name, error) {
-	name, err := d.nameAt(offset)
+	name, err := uses.NameAt(d.file, offset)
 	if name == nil || err != nil {
 		return nil, nil, cmp.Or(err, errors.New("cannot rename this: there is no name at the cursor"))
 	}

@@ -1,6 +1,7 @@
 package delphi
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
@@ -60,11 +61,36 @@ func (p *parser) routine(start syntax.Mark, modifiers mod.Set) {
 		modifiers = p.implementation(name, modifiers)
 	}
 	if !modifiers.Has(mod.Forward | mod.Extern) {
-		p.body()
-		p.endDeclaration()
+		p.bodies()
 	}
 	p.scope = outer
 	p.Finish(start, kind).With(modifiers)
+}
+
+// bodies reads a routine's body, and those that inactive branches have in its place.
+func (p *parser) bodies() {
+	start := p.Mark()
+	p.body()
+	p.endDeclaration()
+	if p.atOtherBodies() {
+		p.inactiveDeclarations()
+		p.Finish(start, tree.Block).As(role.Body)
+	}
+}
+
+var leavesRoutine = routineStart.With(kwImplementation, kwInitialization, kwFinalization, kwExports)
+
+// atOtherBodies reports whether the inactive branches after a body hold only other bodies for the same heading.
+func (p *parser) atOtherBodies() bool {
+	var kinds []token.Kind
+	for _, branch := range p.InactiveHere() {
+		for _, t := range branch.Tokens[:len(branch.Tokens)-1] {
+			kinds = append(kinds, t.Kind)
+		}
+	}
+	endsBody := slices.Equal(kinds[max(0, len(kinds)-2):], []token.Kind{kwEnd, token.Semicolon})
+	hasBody := slices.Contains(kinds, kwBegin) || slices.Contains(kinds, kwAsm)
+	return endsBody && hasBody && !slices.ContainsFunc(kinds, func(kind token.Kind) bool { return leavesRoutine[kind] })
 }
 
 // typesSince digests the names of the types that were parsed since start.

@@ -61,8 +61,27 @@ func (r *rules) Resolve(name tree.Node) core.Answer {
 	if name.Is(delphitree.Requalified) {
 		r.Assume(core.OtherBuild)
 	}
+	if answer.Doubt == core.External && !answer.Exists() && isInStrayBody(name) {
+		return core.Unresolved(core.NotFound)
+	}
 	return answer
 }
+
+// isInStrayBody reports whether a name stands in an inactive body whose heading is not known, and may be a method's.
+func isInStrayBody(name tree.Node) bool {
+	branch := name.Ancestor(tree.Inactive)
+	if !branch.Exists() || name.Role() == role.Member || name.Ancestor(routineKinds...).Exists() {
+		return false
+	}
+	for body := range branch.All(role.Body) {
+		if body.Holds(name) {
+			return true
+		}
+	}
+	return false
+}
+
+var routineKinds = []tree.Kind{tree.Function, tree.Method, tree.Constructor, tree.Destructor, tree.Operator}
 
 // answerFor binds a name, and says what is done with it where the shape of the tree does not.
 func (r *rules) answerFor(name tree.Node) core.Answer {

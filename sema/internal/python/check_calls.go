@@ -65,7 +65,7 @@ func (r *rules) checkRoutineCall(name tree.Node, callee *core.Type, arguments co
 			found = r.searchAfter(class, subtype, function.Name())
 		}
 		mayTake := !r.checkArguments(name, found.symbol, arguments, binds(through, found.symbol)).Exists()
-		if found.doubt != core.NoDoubt || mayTake || r.mayReplaceMethods(subtype) {
+		if found.doubt != core.NoDoubt || mayTake || r.mayReplaceMethods(subtype) || r.mayBeShadowed(name, subtype) {
 			return core.Finding{}
 		}
 	}
@@ -76,6 +76,20 @@ func (r *rules) checkRoutineCall(name tree.Node, callee *core.Type, arguments co
 func (r *rules) mayReplaceMethods(class core.Symbol) bool {
 	order := r.class(class).order
 	return isOwn(r.search(order, nameGetAttribute).symbol) || isOwn(r.attributeIn(r.metaclass(order), nameNew).symbol)
+}
+
+// mayBeShadowed reports whether an object that sets computed attributes may have been given one in place of a method:
+// the file has the method's name as a keyword or a string.
+func (r *rules) mayBeShadowed(name tree.Node, class core.Symbol) bool {
+	if !r.isOpenClass(class) {
+		return false
+	}
+	for n := range name.File().Root().Subtree() {
+		if n.Role() == role.Label && n.Name() == name.Name() {
+			return true
+		}
+	}
+	return r.FileOf(name).Outline.MayQuote(name.Name())
 }
 
 var passesArguments = setOf(plainDecorators + " cache lru_cache deprecated")

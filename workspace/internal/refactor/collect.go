@@ -141,11 +141,13 @@ func (r *Rename) adapt(names []*uses.Name) (map[*uses.Name]bool, error) {
 func (r *Rename) consider(name *uses.Name, isRespelled bool) {
 	spelling, isSpelled := r.Spelling(name.At)
 	isActive := func(s sema.Symbol) bool { return !s.Decl().Inactive }
+	isOurs := name.Reaches(r.places...)
 	switch {
-	case !name.Reaches(r.places...):
-		if r.mayMeanLocal(name) {
-			r.refuse(name.Reason.Meaning(), name.At)
-		}
+	case !isOurs && !r.mayMeanLocal(name):
+	case name.Unbound:
+		r.refuse(sema.Unparsed.Meaning(), name.At)
+	case !isOurs:
+		r.refuse(name.Reason.Meaning(), name.At)
 	case isRespelled && name.Reason == sema.Dynamic:
 		// The rules have shown that it means one of the family, whichever that is at run time.
 	case !name.IsSure():
@@ -165,14 +167,31 @@ func (r *Rename) consider(name *uses.Name, isRespelled bool) {
 // mayMeanLocal reports whether a name that was not led to a local could mean it all the same.
 // For a symbol, the account has such a name as a lead.
 func (r *Rename) mayMeanLocal(name *uses.Name) bool {
-	isDecided := name.IsSure() || name.IsExternal() || name.IsLocal || name.Resolution == sema.Ambiguous
-	if !r.isLocal() || name.Unbound || isDecided {
+	isSkipped := name.Node.Parent().Kind() == tree.Error
+	if !r.isLocal() || name.IsLocal || name.Unbound && !isSkipped {
 		return false
 	}
-	if name.Node.Role() == role.Label && len(r.callees) > 0 {
+	isUnknown := name.Unbound || name.Resolution == sema.Unresolved
+	isDecided := name.IsSure() || name.IsExternal() || name.Resolution == sema.Ambiguous
+	switch {
+	case name.Node.Role() == role.Member:
+		return false
+	case isUnknown && r.isStray(name):
 		return true
+	case isDecided && !name.Unbound:
+		return false
 	}
-	return name.Node.Role() != role.Member && r.covers(name.Host, name.Node.Span())
+	return name.Node.Role() == role.Label && len(r.callees) > 0 || r.covers(name.Host, name.Node.Span())
+}
+
+// isStray reports whether a name stands in an inactive branch of a local's file that lies in no routine.
+// That may be another body for the routine beside it.
+func (r *Rename) isStray(name *uses.Name) bool {
+	detail := name.Node.File()
+	around := detail.DeclAround(name.Node)
+	isInRoutine := around != tree.NoDecl && detail.Decls[around].Kind.HasCode()
+	isInFile := func(scope sema.Symbol) bool { return scope.File == name.Host.Sema }
+	return name.Inactive && !isInRoutine && slices.ContainsFunc(r.scopes, isInFile)
 }
 
 // checkOtherMeanings refuses over the edited names that may also mean something else, and over the unedited

@@ -173,21 +173,30 @@ func (p Place) Uses(state *index.State) (found []index.Use, _ error) {
 
 // HasName reports whether the place is where a symbol is declared, or with a column, where its name is written.
 func (p Place) HasName(state *index.State, d index.Decl) bool {
-	return slices.ContainsFunc(filesAt(state, p.Path), func(f *index.File) bool {
-		if p.Line < 1 || p.Line > f.LineCount {
-			return false
-		}
-		if p.Column == 0 {
-			isHere := func(name index.Place) bool { return name.File == f && name.Line() == p.Line-1 }
-			return isHere(d.NamePlace()) || isHere(d.Cited())
-		}
-		lines := f.Lines()
-		cursor := lines.Offset(p.Line-1, p.Column-1, text.CodePoints) - lines.Start(p.Line-1)
+	if p.Column == 0 {
+		files := filesAt(state, p.Path)
+		isHere := func(name index.Place) bool { return slices.Contains(files, name.File) && name.Line() == p.Line-1 }
+		return isHere(d.NamePlace()) || isHere(d.Cited())
+	}
+	return slices.ContainsFunc(p.Cursors(state), func(cursor index.Place) bool {
+		lines := cursor.File.Lines()
+		at := int(cursor.Start) - lines.Start(p.Line-1)
 		for start, word := range tree.Words(lines.Line(p.Line - 1)) {
-			if start <= cursor && cursor <= start+len(word) {
-				return f.Language.NameOf(word) == d.Key()
+			if start <= at && at <= start+len(word) {
+				return cursor.File.Language.NameOf(word) == d.Key()
 			}
 		}
 		return false
 	})
+}
+
+// Cursors returns where the place's column is, in each file that it may mean. Without a column there are none.
+func (p Place) Cursors(state *index.State) (cursors []index.Place) {
+	for _, f := range filesAt(state, p.Path) {
+		if p.Column > 0 && 1 <= p.Line && p.Line <= f.LineCount {
+			offset := uint32(f.Lines().Offset(p.Line-1, p.Column-1, text.CodePoints))
+			cursors = append(cursors, index.Place{File: f, Span: tree.Span{Start: offset, End: offset}})
+		}
+	}
+	return cursors
 }

@@ -60,6 +60,34 @@ func NamesAcross(ctx context.Context, hosts []*index.File, wanted func(tree.Node
 	return parallel.Gather(ctx, hosts[0].State().Layout.Threads(), hosts, namesIn)
 }
 
+// NameAt returns the name that a cursor touches, or nil.
+func NameAt(f *index.File, offset uint32) (*Name, error) {
+	for _, host := range f.Trees() {
+		touched, err := NamesIn(host, func(n tree.Node) bool {
+			place := host.Locate(n.Span())
+			return place.File == f && place.Contains(offset) && !n.Is(tree.Synthetic)
+		})
+		if best := likeliest(touched); err != nil || best != nil {
+			return best, err
+		}
+	}
+	return nil, nil
+}
+
+// likeliest chooses among the names at one cursor: the one that starts last, and of those the last that has a target.
+// So in Rust's pattern "Point { x }" it takes the variable.
+func likeliest(touched []*Name) (best *Name) {
+	for _, name := range touched {
+		if name.Unbound {
+			continue
+		}
+		if best == nil || name.At.Start > best.At.Start || name.At.Start == best.At.Start && len(name.Targets) > 0 {
+			best = name
+		}
+	}
+	return best
+}
+
 func newName(r *sema.Resolver, host *index.File, n tree.Node, inactive bool) *Name {
 	name := &Name{Node: n, Use: index.Use{Host: host, At: host.Locate(n.Span())}, Inactive: inactive}
 	declaring := n
