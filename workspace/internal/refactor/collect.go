@@ -190,8 +190,7 @@ func (r *Rename) isStray(name *uses.Name) bool {
 	detail := name.Node.File()
 	around := detail.DeclAround(name.Node)
 	isInRoutine := around != tree.NoDecl && detail.Decls[around].Kind.HasCode()
-	isInFile := func(scope sema.Symbol) bool { return scope.File == name.Host.Sema }
-	return name.Inactive && !isInRoutine && slices.ContainsFunc(r.scopes, isInFile)
+	return name.Inactive && !isInRoutine && r.hasScopeIn(name.Host)
 }
 
 // checkOtherMeanings refuses over the edited names that may also mean something else, and over the unedited

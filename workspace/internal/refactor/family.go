@@ -29,6 +29,10 @@ type family struct {
 
 func (f *family) isLocal() bool { return len(f.symbols) == 0 }
 
+func (f *family) hasScopeIn(host *index.File) bool {
+	return slices.ContainsFunc(f.scopes, func(scope sema.Symbol) bool { return scope.File == host.Sema })
+}
+
 // covers reports whether a span of host's tree lies where the family can be seen without a label.
 func (f *family) covers(host *index.File, span tree.Span) bool {
 	// The offsets of a fragment lie past those of the code around it.

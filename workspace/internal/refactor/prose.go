@@ -15,14 +15,15 @@ const maxDocumentSize = 1 << 20
 var documentExtensions = []string{".md", ".rst", ".txt", ".adoc"}
 
 // Left cites the lines of comments, strings and documents that still have the old name once the edits are made.
+// For a local, only the files that declare it count.
 func (r *Rename) Left() (citations []string) {
 	for _, f := range r.state.Files {
-		if f.Language == r.language && strings.Contains(f.Text(), r.name) {
+		if f.Language == r.language && (!r.isLocal() || r.hasScopeIn(f)) && strings.Contains(f.Text(), r.name) {
 			citations = r.appendProse(citations, f, namesIn(f))
 		}
 	}
 	for _, file := range r.state.Layout.Others {
-		if !slices.Contains(documentExtensions, strings.ToLower(path.Ext(file))) {
+		if r.isLocal() || !slices.Contains(documentExtensions, strings.ToLower(path.Ext(file))) {
 			continue
 		}
 		if f := r.state.SkimOther(file, maxDocumentSize, func(string) {}); f != nil {
