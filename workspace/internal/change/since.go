@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/disk"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/git"
 	"github.com/codinglanguage-mapper/mapper/workspace/internal/index"
@@ -88,12 +90,14 @@ func (s *survey) compareCheckout(ctx context.Context, c checkout, revision strin
 	if tree == "" {
 		return false, err
 	}
+	var staged staging
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		staged, err = c.staging(ctx)
+		return err
+	})
 	entries, err := c.entries(ctx, tree)
-	if err != nil {
-		return false, err
-	}
-	staged, err := c.staging(ctx)
-	if err != nil {
+	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return false, err
 	}
 	var files []entry

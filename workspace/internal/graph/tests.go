@@ -47,6 +47,11 @@ func (g *Graph) linkTests(p *part) {
 	g.resolve(p.files, testLayer)
 	findings, err := parallel.Map(g.ctx, g.State.Layout.Threads(), p.files, g.findingOf)
 	g.err = cmp.Or(g.err, err)
+	count := 0
+	for i := range findings {
+		count += len(findings[i].tests)
+	}
+	g.Tests = slices.Grow(g.Tests, count)
 	for i := 0; g.err == nil && i < len(findings); i++ {
 		f, found := p.files[i], &findings[i]
 		if found.hasFailed {
