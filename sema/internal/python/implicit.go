@@ -175,12 +175,23 @@ func specialMethodsOfOperand(n tree.Node) []tree.Name {
 	return forRight[holder.Op()]
 }
 
+// callByAlias reports that a generic class with arguments is an object of typing's, which calls the class.
+func (f wayFinder) callByAlias(n tree.Node) {
+	way := core.Way{At: n, Via: via.Value, Note: "typing makes the call for a class with type arguments"}
+	way.IgnoresName = true
+	f.reach(way, f.invoked(f.typeOf(n))...)
+}
+
 // unnamedCall reports what is run by calling or raising a value, unless the reference of its name says so.
 func (f wayFinder) unnamedCall(n tree.Node) {
 	isRaised := n.Role() != role.Callee
 	written := genericPart(n)
-	isName := n.Kind() == tree.Ident || n.Kind() == tree.Member || written != n && f.namesClass(written)
+	isAliased := !isRaised && written != n && f.namesClass(written)
+	isName := n.Kind() == tree.Ident || n.Kind() == tree.Member || isAliased
 	isNamed := !isRaised && isName && f.wanted(written.LastName().Name())
+	if isAliased {
+		f.callByAlias(n)
+	}
 	for _, names := range [...][]tree.Name{toConstruct, toCall} {
 		for _, name := range names {
 			isInvoked := name == nameInit || name == nameNew || name == nameCall
