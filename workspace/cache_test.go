@@ -127,6 +127,19 @@ func TestCacheThatIsSharedOrUnwritable(t *testing.T) {
 	all.Wait()
 }
 
+func TestCacheKeepsOneWorkspaceThatIsLargerThanItsBound(t *testing.T) {
+	cache := t.TempDir()
+	t.Setenv("CODINGLANGUAGE_MAPPER_CACHE", cache)
+	for _, name := range []string{"000000000000000a.outlines", "000000000000000b.outlines"} {
+		write(cache, name, "")
+		check(os.Truncate(filepath.Join(cache, name), 3<<30))
+	}
+	must(workspace.Open(ctx, folder(t, shop), workspace.Options{}))
+	if left := must(filepath.Glob(filepath.Join(cache, "000000000000000?.outlines"))); len(left) != 1 {
+		t.Errorf("of two large workspaces, %v are left", left)
+	}
+}
+
 func TestCacheIsBoundedAndCleaningSparesOtherFiles(t *testing.T) {
 	cache := folder(t, "-- notes.journal --\nmine\n")
 	t.Setenv("CODINGLANGUAGE_MAPPER_CACHE", cache)

@@ -134,7 +134,9 @@ func (s *Store) trim() {
 	stores, _ := survey(s.folder)
 	var bytes int64
 	for i, u := range slices.SortedFunc(maps.Values(stores), func(a, b *usage) int { return b.used.Compare(a.used) }) {
-		if bytes += u.bytes; (bytes > maxBytes || i >= maxStores) && u != stores[s.stem] {
+		// A workspace that fills the folder by itself must not take turns with its libraries at being dropped.
+		bytes += min(u.bytes, maxBytes/2)
+		if (bytes > maxBytes || i >= maxStores) && u != stores[s.stem] {
 			_ = u.remove()
 		}
 	}
