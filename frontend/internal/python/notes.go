@@ -28,8 +28,17 @@ func (p *parser) plainString() {
 	if pytree.IsURLPath(pytree.Unquoted(literal)) {
 		p.Intern(pytree.HasURLPath)
 	}
+	if strings.Contains(literal, " ") && pytree.MayBeCode(literal) {
+		p.noteWords(literal)
+	}
 	p.noteLookup(strings.TrimPrefix(pytree.Unquoted(literal), "-"))
 	p.Leaf(tree.Literal)
+}
+
+func (p *parser) noteWords(text string) {
+	for _, word := range tree.Words(text) {
+		p.Intern(word)
+	}
 }
 
 // noteLookup notes the parts of a word such as author__name, by which Django and others follow fields.
@@ -75,7 +84,7 @@ func (p *parser) noteArgument(callee string, position int) {
 	argument := p.Last()
 	isLiteral := argument.Kind == tree.Literal && argument.Op == token.String
 	switch callee {
-	case "getattr", "setattr":
+	case "getattr", "setattr", "object", "spy":
 		if position == 1 && !isLiteral {
 			p.Intern(pytree.Reflects)
 			if argument.Kind != tree.Ident && argument.Kind != tree.Member || p.built[syntax.Word(argument.Value)] {
@@ -88,9 +97,7 @@ func (p *parser) noteArgument(callee string, position int) {
 		p.Intern(pytree.Reflects)
 	case "relationship", "Relationship", "backref":
 		// SQLAlchemy evaluates these strings, though one may look like prose.
-		for _, word := range tree.Words(p.Source(argument.Span)) {
-			p.Intern(word)
-		}
+		p.noteWords(p.Source(argument.Span))
 	case "eval", "exec", "compile_command", "timeit", "Timer", "runctx":
 		if isLiteral || argument.Kind == tree.Interpolation {
 			p.Embed(argument.Span)

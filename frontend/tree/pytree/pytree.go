@@ -27,6 +27,19 @@ const HasURLPath = "<URL path>"
 // IsURLPath reports whether a text starts as the path of a route does, or a regular expression for one.
 func IsURLPath(text string) bool { return strings.HasPrefix(strings.TrimPrefix(text, "^"), "/") }
 
+// MayBeCode reports whether a text reads an attribute, and has no two words in a row as prose has.
+func MayBeCode(text string) (hasAttribute bool) {
+	end := 0
+	for offset, word := range tree.Words(text) {
+		if end > 0 && text[end:offset] == " " {
+			return false
+		}
+		hasAttribute = hasAttribute || text[end:offset] == "."
+		end = offset + len(word)
+	}
+	return hasAttribute
+}
+
 // Stores notes that a file assigns to an attribute of something other than a method's own receiver.
 func Stores(attribute string) string { return "." + attribute + "=" }
 

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
-	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
 // This file has what Django makes at run time, and no declaration can say.
@@ -213,60 +211,4 @@ func managing(order []*core.Type, model *core.Type) []*core.Type {
 		}
 	}
 	return order
-}
-
-var (
-	takesLookups = setOf("filter exclude get get_or_create update_or_create create update")
-	takesFields  = setOf(`order_by values values_list only defer distinct select_related prefetch_related latest
-		earliest`)
-)
-
-// queriedModel returns the model whose fields an argument names, in a call of a queryset or in a Q inside one.
-func (r *rules) queriedModel(argument tree.Node, methods map[string]bool) *core.Type {
-	call := argument.Parent()
-	if call.LastName().Text() == "Q" && r.libraryAt(call) == "django" {
-		for call = call.Parent(); isCombination(call); {
-			call = call.Parent()
-		}
-	}
-	if call.Kind() != tree.Call || !methods[call.LastName().Text()] {
-		return nil
-	}
-	return r.asDjango(r.typeOf(call.First().Child(role.Receiver)), "QuerySet").Arg(0)
-}
-
-func isCombination(n tree.Node) bool {
-	return n.Kind() == tree.Paren || slices.Contains([]token.Kind{token.Pipe, token.Amp, token.Tilde}, n.Op())
-}
-
-// fieldLookups reports the fields that a compound keyword or a string names in a query: "author__name__in".
-func (f wayFinder) fieldLookups(n tree.Node) {
-	text, argument, methods := n.Text(), n.Parent(), takesLookups
-	way := core.Way{At: n, Use: core.Read}
-	if n.Kind() == tree.Literal {
-		text, _ = stringValue(n)
-		text, argument, methods = strings.TrimPrefix(text, "-"), n, takesFields
-		way.Via = via.String
-	} else if !strings.Contains(text, "__") {
-		return
-	}
-	isWanted := func(part string) bool { return f.wanted(tree.NameOf(part)) }
-	if argument.Role() != role.Argument || !slices.ContainsFunc(strings.Split(text, "__"), isWanted) {
-		return
-	}
-	start := n.Span().Start + uint32(strings.Index(n.Text(), text))
-	model := f.queriedModel(argument, methods)
-	for part := range strings.SplitSeq(text, "__") {
-		if !f.classOf(model).Exists() {
-			return
-		}
-		field := f.attributeIn(model, tree.NameOf(part))
-		if isOwnField(field.symbol) {
-			way.Span = spanOf(start, part)
-			f.reach(way, field.symbol)
-		}
-		start += uint32(len(part + "__"))
-		model = cmp.Or(f.attributeType(field), f.reverseRelation(model, part+"_set"), f.reverseRelation(model, part))
-		model = cmp.Or(f.asDjango(model, "QuerySet").Arg(0), model)
-	}
 }

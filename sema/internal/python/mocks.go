@@ -7,6 +7,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
 // openIndex marks an installed class whose instance takes the place of something else, as a mock does, or is of some
@@ -65,6 +66,21 @@ func (r *rules) isPatchedIn(parameter tree.Node) bool {
 		}
 	}
 	return position < 0
+}
+
+// patchedByLabel reports the attribute that a keyword of patch.multiple or patch.object names.
+func (f wayFinder) patchedByLabel(label tree.Node) {
+	call, at, name := label.Parent().Parent(), label, label.Text()
+	if call.First().Child(role.Receiver).LastName().Text() != "patch" {
+		return
+	}
+	if name == "attribute" {
+		at = label.Next()
+		name, _ = stringValue(at)
+	} else if call.LastName().Text() != "multiple" {
+		return
+	}
+	f.reach(core.Way{At: at, Via: via.String, Doubt: core.NamedInString}, f.attributesNamed(tree.NameOf(name))...)
 }
 
 // isFromMocker reports whether a value is a mock that a method of pytest-mock gives.

@@ -195,21 +195,48 @@ func keyOf(table tree.Node) tree.Node {
 	return tree.Node{}
 }
 
-// computedPath reports the end of a path that is patched or loaded, as in patch(f"{MODULE}.send").
-func (f wayFinder) computedPath(call tree.Node) {
-	n := call.Child(role.Argument)
-	if n.Kind() != tree.Interpolation && n.Kind() != tree.Binary && n.Kind() != tree.Call {
+// pathTail matches the written end of a dotted path whose start is computed.
+var pathTail = regexp.MustCompile(`(?:\}|%s|^["'])((?:[.:][\pL_][\pL\w]*)+)["']$`)
+
+// computedPath reports the end of a path that may be patched or loaded, as in f"{MODULE}.send".
+func (f wayFinder) computedPath(text tree.Node) {
+	source, whole := sourceOf(text), wholeText(text)
+	if text.Kind() == tree.Literal && whole == text || !strings.ContainsAny(source, ".:") || strings.Contains(source, " ") {
 		return
 	}
-	if taker := call.LastName().Text(); !isPatch[taker] && !isLoader[taker] {
+	match := pathTail.FindStringSubmatchIndex(source)
+	if match == nil {
 		return
 	}
-	_, last := f.affixes(n)
-	source := sourceOf(n)
-	if at := strings.LastIndex(source, "."+last); at >= 0 && last != "" {
-		way := core.Way{At: n, Span: spanOf(n.Span().Start+uint32(at)+1, last), Via: via.String, Doubt: core.NamedInString}
-		f.reach(way, f.attributesNamed(tree.NameOf(last))...)
+	taker := containerOf(whole).Parent().Child(role.Callee).LastName().Text()
+	isTaken, last := isPatch[taker] || isLoader[taker], ""
+	for offset, word := range tree.Words(source[match[2]:]) {
+		if f.wanted(tree.NameOf(word)) && f.mayBeLookedUp(whole) {
+			start := text.Span().Start + uint32(match[2]+offset)
+			way := core.Way{At: text, Span: spanOf(start, word), Via: via.String, Doubt: core.NamedInString}
+			// Elsewhere it is more often a file's extension than a member of a class that is not written.
+			f.reach(way, core.Keep(f.attributesNamed(tree.NameOf(word)), func(s core.Symbol) bool {
+				return isTaken || s.Parent().IsFile() || s.Parent().Text() == last
+			})...)
+		}
+		last = word
 	}
+}
+
+// wholeText returns the outermost expression that joins or formats a string.
+func wholeText(text tree.Node) tree.Node {
+	for range maxLinks {
+		switch holder := text.Parent(); {
+		case holder.Kind() == tree.Member && holder.Last().Text() == "format" && holder.Role() == role.Callee:
+			text = holder.Parent()
+		case holder.Kind() == tree.Interpolation, holder.Kind() == tree.Paren,
+			holder.Kind() == tree.Binary && (holder.Op() == token.Plus || holder.Op() == token.Percent):
+			text = holder
+		default:
+			return text
+		}
+	}
+	return text
 }
 
 // reflected returns the members that a lookup or a namespace may give, of those whose names start and end so.

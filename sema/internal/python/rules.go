@@ -56,6 +56,7 @@ type rules struct {
 	subtypes      core.Memo[core.Symbol, []core.Symbol]
 	replacements  core.Memo[core.Symbol, *core.Type]
 	replaced      core.Memo[core.Symbol, bool]
+	columns       core.Memo[core.Symbol, bool]
 	registrars    core.Memo[core.Symbol, string]
 	enumerations  core.Memo[tree.Name, bool]
 	namesakes     core.Memo[tree.Name, []core.Symbol]

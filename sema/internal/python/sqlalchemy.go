@@ -1,10 +1,12 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 	"github.com/codinglanguage-mapper/mapper/sema/via"
@@ -65,7 +67,8 @@ func (f wayFinder) mappedNames(literal tree.Node) {
 		targets := classes
 		isSure := len(classes) == 1 && f.hasUnseenBase(classes[0])
 		switch {
-		case argument.Child(role.Label).Text() == "back_populates":
+		case argument.Child(role.Label).Text() == "back_populates",
+			len(classes) == 0 && word == pytree.Unquoted(source) && !isDictKey(literal):
 			targets, isSure = f.attributesBy(name, sourceOf(statement)), false
 		case isAttribute && len(owners) == 1:
 			targets, isSure = f.attributes(classValue(owners[0]), name)
@@ -83,6 +86,54 @@ func (f wayFinder) mappedNames(literal tree.Node) {
 	}
 }
 
+// keptCode reports leads in a string that is not seen to get to the mapper, but may: to the mapped attributes that
+// it spells after their class or table.
+func (f wayFinder) keptCode(text tree.Node) {
+	source := sourceOf(text)
+	isJoined := text.Kind() == tree.Interpolation && text.First().Kind() == tree.Literal
+	if isJoined || text.Role() == role.Doc || !strings.Contains(source, ".") || !pytree.MayBeCode(source) {
+		return
+	}
+	last := ""
+	for offset, word := range tree.Words(source) {
+		name, owner := tree.NameOf(word), last
+		if word != "c" {
+			last = word
+		}
+		if !f.wanted(name) {
+			continue
+		}
+		targets := core.Keep(f.attributesNamed(name), func(s core.Symbol) bool {
+			if source[max(offset-1, 0)] == '.' {
+				return f.isMapped(s) && f.isNamedIn(owner, s.Parent())
+			}
+			return isClassSymbol(s) && strings.HasPrefix(source[offset+len(word):], ".") &&
+				slices.ContainsFunc(f.allMembers(classValue(s)), f.isMapped)
+		})
+		if len(targets) > 0 && f.mayGetToMapper(text) {
+			span := spanOf(text.Span().Start+uint32(offset), word)
+			f.reach(core.Way{At: text, Span: span, Via: via.String, Doubt: core.NamedInString}, targets...)
+		}
+	}
+}
+
+// mayGetToMapper reports whether a string is stored, returned, or passed to the workspace's own code or the mapper.
+func (r *rules) mayGetToMapper(text tree.Node) bool {
+	whole := wholeText(text)
+	return r.mayBeLookedUp(whole) && !r.leavesWorkspace(whole) || r.isMapperArgument(containerOf(whole))
+}
+
+var mapsAttribute = setOf("Column mapped_column column_property relationship Relationship Mapped")
+
+// isMapped reports whether a member is declared as a column or a relationship.
+func (r *rules) isMapped(s core.Symbol) bool {
+	if !isOwnField(s) {
+		return false
+	}
+	return mapsAttribute[genericPart(s.Node().Parent().Child(role.Type)).LastName().Text()] ||
+		mapsAttribute[r.writtenValue(s).LastName().Text()] || len(s.Parent().Declared(nameTableName)) > 0
+}
+
 // mappedClasses returns the classes of a name. A field's annotation decides among them.
 func (r *rules) mappedClasses(name tree.Name, annotation tree.Node) []core.Symbol {
 	for n := range annotation.Subtree() {
@@ -97,13 +148,17 @@ func (r *rules) mappedClasses(name tree.Name, annotation tree.Node) []core.Symbo
 // or in all classes if it names none that has one.
 func (r *rules) attributesBy(name tree.Name, text string) []core.Symbol {
 	all := core.Keep(r.attributesNamed(name), func(s core.Symbol) bool { return isClassSymbol(s.Parent()) })
-	isNamed := func(class core.Symbol) bool {
-		table, _ := stringValue(r.writtenValue(r.lastEntity(class.Declared(nameTableName))))
-		return tree.HasWord(text, class.Text()) || tree.HasWord(text, table)
-	}
-	named := core.Keep(all, func(s core.Symbol) bool { return slices.ContainsFunc(r.withSubtypes(s.Parent()), isNamed) })
+	named := core.Keep(all, func(s core.Symbol) bool { return r.isNamedIn(text, s.Parent()) })
 	if len(named) == 0 {
 		return all
 	}
 	return named
+}
+
+// isNamedIn reports whether a text has the name or the table of a class, or of a subclass.
+func (r *rules) isNamedIn(text string, class core.Symbol) bool {
+	return slices.ContainsFunc(r.withSubtypes(class), func(class core.Symbol) bool {
+		table, _ := stringValue(r.writtenValue(r.lastEntity(class.Declared(nameTableName))))
+		return tree.HasWord(text, class.Text()) || tree.HasWord(text, cmp.Or(table, strings.ToLower(class.Text())))
+	})
 }

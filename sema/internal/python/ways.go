@@ -50,15 +50,19 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 					f.mappedNames(n)
 				} else {
 					f.namesInString(n)
+					f.keptCode(n)
 				}
 				f.fieldLookups(n)
+				f.computedPath(n)
+			case tree.Interpolation:
+				f.keptCode(n)
+				f.computedPath(n)
 			case tree.Ident:
 				if n.Role() == role.Label {
 					f.fieldLookups(n)
+					f.patchedByLabel(n)
 				}
 				f.wholeClass(n)
-			case tree.Call:
-				f.computedPath(n)
 			}
 			if reflects {
 				f.reflection(n)
