@@ -31,21 +31,6 @@ func readDMVC(r *reader, file *core.File) {
 	}
 }
 
-// horseVerbs are the methods by which Horse, which is not read, takes a route.
-var horseVerbs = strings.Fields("get post put patch delete head all")
-
-// doubtDelphiRoutes notes the registrations that give no route.
-func doubtDelphiRoutes(r *reader, file *core.File) {
-	for call := range r.callsIn(file) {
-		name := strings.ToLower(call.callee().LastName().Text())
-		first := call.argument(0)
-		if name == "addcontroller" && first.Exists() && !r.isDMVCController(r.symbolOf(first)) ||
-			slices.Contains(horseVerbs, name) && call.argument(1).Exists() && mentions(file, "THorse") {
-			r.consume(call.LastName(), "", "it may register a route, with a controller or framework that is not known")
-		}
-	}
-}
-
 func (r *reader) isDMVCController(class core.Symbol) bool {
 	if class.Kind() != tree.Class {
 		return false

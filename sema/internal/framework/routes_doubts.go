@@ -51,7 +51,7 @@ func (f *Finder) RouteDoubts(routes []Endpoint) (doubts []RouteDoubt) {
 		}
 	}
 	r := &reader{Finder: f, kind: Route, followsCallers: true, routers: map[site]*router{}}
-	r.read(core.Keep(f.Files(tree.Delphi), mentioning("AddController", "THorse")), doubtDelphiRoutes)
+	r.read(core.Keep(f.Files(tree.Delphi), mentioning(delphiRouteWords...)), doubtDelphiRoutes)
 	for language, names := range routeCalls {
 		mayRegister := func(file *core.File) bool {
 			return mentions(file, names...) || file.Language() == tree.Python && decoratedWith(fastAPIDecorators...)(file)
