@@ -1,6 +1,8 @@
 package csharp
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -226,7 +228,11 @@ func (p *parser) method(head header, kind tree.Kind) {
 
 func (p *parser) finishRoutine(head header, kind tree.Kind, arrow feature) {
 	p.checkRoutineModifiers(head)
-	head.modifiers |= bodyModifiers(head, p.body(head.modifiers.Has(mod.Async), arrow))
+	body := p.bodies
+	if kind == tree.Function { // A block beside a local function is a statement.
+		body = p.body
+	}
+	head.modifiers |= bodyModifiers(head, body(head.modifiers.Has(mod.Async), arrow))
 	p.finishMember(head, kind)
 }
 
@@ -248,6 +254,44 @@ func bodyModifiers(head header, hasBody bool) mod.Set {
 		return mod.Implementation
 	}
 	return 0
+}
+
+// bodies reads a body, and those that inactive branches have in its place.
+func (p *parser) bodies(async bool, arrow feature) bool {
+	start := p.Mark()
+	others := func() bool {
+		if !p.AtInactive() || slices.ContainsFunc(p.InactiveHere(), isNoBody) {
+			return false
+		}
+		p.Inactive(func() { p.body(async, arrow) })
+		return true
+	}
+	hasOthers := others()
+	hasCode := p.body(async, arrow)
+	if others() || hasOthers {
+		p.Finish(start, tree.Block).As(role.Body)
+	}
+	return hasCode
+}
+
+// isNoBody reports whether a branch holds anything but one whole body.
+func isNoBody(branch syntax.Region) bool {
+	first, depth := branch.Tokens[0].Kind, 0
+	if first != token.LBrace && first != token.FatArrow {
+		return true
+	}
+	for i, t := range branch.Tokens {
+		switch t.Kind {
+		case token.LBrace:
+			depth++
+		case token.RBrace:
+			depth--
+		}
+		if depth == 0 && (first == token.LBrace || t.Kind == token.Semicolon) {
+			return branch.Tokens[i+1].Kind != token.EOF
+		}
+	}
+	return true
 }
 
 // Body = Block | "=>" Expr ";" | ";" . It reports whether there is code.
@@ -289,7 +333,7 @@ func (p *parser) property(head header) {
 	}
 	hasBody := true
 	if p.At(token.FatArrow) {
-		p.body(false, expressionBody)
+		p.bodies(false, expressionBody)
 	} else {
 		found := p.accessors(head)
 		hasBody = found.written > 0 || p.storesValue(head)
@@ -369,7 +413,7 @@ func (p *parser) accessor(count *accessorCount) {
 		p.Named("value", word.Span).As(role.Name).Flag(tree.Synthetic)
 		p.Finish(value, tree.Param).As(role.Param)
 	}
-	if p.body(false, moreExpressionBodies) {
+	if p.bodies(false, moreExpressionBodies) {
 		count.written++
 	} else {
 		count.bare++
