@@ -122,7 +122,26 @@ func (r *rules) rivalsOf(user *project.Project) map[*project.Project]bool {
 				rivals[p] = true
 			}
 		}
+		if len(rivals) > 0 && r.loadsByPath() {
+			return nil
+		}
 		return rivals
+	})
+}
+
+var (
+	pathLoaders = tree.CSharp.NamesOf("LoadFile LoadFrom LoadFromAssemblyPath LoadFromStream ReadAllBytes")
+	loaderTypes = tree.CSharp.NamesOf("Assembly AssemblyLoadContext")
+)
+
+// loadsByPath reports whether some code loads an assembly from a file, which can then stand beside its namesake.
+// A loader that has a namesake itself is one of several copies of a program, each with assemblies of its own.
+func (r *rules) loadsByPath() bool {
+	return slices.ContainsFunc(r.Mentioning(tree.CSharp, pathLoaders...), func(file *core.File) bool {
+		isNamesake := func(p *project.Project) bool {
+			return p.Language == tree.CSharp && p.Path != file.Project().Path && assemblyName(p) == assemblyName(file.Project())
+		}
+		return slices.ContainsFunc(loaderTypes, file.Outline.MayMention) && !slices.ContainsFunc(r.Projects, isNamesake)
 	})
 }
 

@@ -195,9 +195,13 @@ func (r *rules) difference(a, b member) string {
 // the routine's body, or else right after it.
 func hasInactiveHeading(routine tree.Node) bool {
 	end := cmp.Or(routine.Child(role.Body).Span().Start, routine.Span().End)
-	return slices.ContainsFunc(append(slices.Collect(routine.Subtree()), routine.Next()), func(n tree.Node) bool {
-		return n.Kind() == tree.Inactive && n.Span().Start <= end
-	})
+	isInHeading := func(n tree.Node) bool { return n.Kind() == tree.Inactive && n.Span().Start <= end }
+	for n := range routine.Subtree() {
+		if isInHeading(n) {
+			return true
+		}
+	}
+	return isInHeading(routine.Next())
 }
 
 func (r *rules) differenceInThisBuild(a, b member) string {

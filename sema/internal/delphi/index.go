@@ -2,6 +2,7 @@ package delphi
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -196,7 +197,7 @@ func (r *rules) unitsExposing(file *core.File) []tree.Name {
 }
 
 // hasTwin reports whether a file leads, in all its builds, to other units of the name of one, and never to that one.
-// No program has two units of a name, so nothing of that one can get there.
+// No program has two units of a name, so no name there can mean anything of that one.
 func (c *catalog) hasTwin(from, to *core.File) bool {
 	target := c.units[to]
 	if target == nil || len(c.byStem[target.stem]) < 2 {
@@ -211,7 +212,23 @@ func (c *catalog) hasTwin(from, to *core.File) bool {
 	return len(linked) > 0 && !slices.Contains(linked, to)
 }
 
+// mayMeet reports whether code in a file can get hold of objects of a unit when it runs. A library has units of its
+// own, and so can stand beside their twins.
+func (c *catalog) mayMeet(from, to *core.File) bool {
+	isInLibrary := func(file *core.File) bool {
+		return slices.ContainsFunc(c.units[file].projects(), func(p *project.Project) bool { return p.Library != "" })
+	}
+	return !c.hasTwin(from, to) || isInLibrary(from) || isInLibrary(to)
+}
+
+// findLinked leaves out a name of which some build links no unit.
 func (c *catalog) findLinked(start *unit) map[string][]*core.File {
+	always, linked := c.linkedBy(start, false), c.linkedBy(start, true)
+	maps.DeleteFunc(linked, func(stem string, _ []*core.File) bool { return always[stem] == nil })
+	return linked
+}
+
+func (c *catalog) linkedBy(start *unit, inAnyBuild bool) map[string][]*core.File {
 	linked, seen := map[string][]*core.File{}, map[*unit]bool{start: true}
 	for pending := []*unit{start}; len(pending) > 0; pending = pending[1:] {
 		u := pending[0]
@@ -219,8 +236,9 @@ func (c *catalog) findLinked(start *unit) map[string][]*core.File {
 			linked[u.stem] = append(linked[u.stem], u.file)
 		}
 		for _, used := range c.used(u) {
+			isFollowed := (used.exported || u == start) && (inAnyBuild || !used.conditional && !used.inactive)
 			for _, next := range used.units {
-				if (used.exported || u == start) && !next.file.Outside && !seen[next] {
+				if isFollowed && !next.file.Outside && !seen[next] {
 					seen[next] = true
 					pending = append(pending, next)
 				}

@@ -374,7 +374,7 @@ func (f finder) reflect(callee tree.Node, b binding) {
 	}
 	f.reachReflected(way, core.Keep(candidates, func(s symbol) bool {
 		return f.wanted(s.Name()) && found.name.fits(s.Text()) && f.reflectedAs(s)&routine.finds != 0 &&
-			!f.units.hasTwin(f.FileOf(callee), s.File)
+			f.units.mayMeet(f.FileOf(callee), s.File)
 	}))
 }
 
@@ -394,12 +394,12 @@ func (f finder) literal(n tree.Node) {
 	f.reachReflected(way, core.Keep(f.Named(tree.Delphi, name), func(s symbol) bool {
 		// A published property is exposed whatever names it.
 		kinds := f.reflectedAs(s)
-		if kinds&publishedProperties != 0 || f.units.hasTwin(file, s.File) {
+		if kinds&publishedProperties != 0 || !f.units.mayMeet(file, s.File) {
 			return false
 		}
 		return slices.ContainsFunc(f.units.seekers(), func(seeker seeker) bool {
 			other := seeker.file
-			return kinds&seeker.computed != 0 && !f.units.hasTwin(file, other) &&
+			return kinds&seeker.computed != 0 && f.units.mayMeet(file, other) &&
 				(isShared || f.maySee(file, s.File) || f.maySee(file, other) || f.maySee(other, file)) &&
 				kinds&f.reflectionOf(other).computed != 0
 		})
