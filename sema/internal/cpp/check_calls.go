@@ -96,12 +96,12 @@ func (r *rules) mayHaveUnseenOverloads(name tree.Node, overloads []overload, arg
 	})
 	leadsOutside := isPlain && slices.ContainsFunc(args, func(v value) bool { return mayBeOutside(v.t) })
 	isOpen := isGlobal && len(absent.libraries) > 0 ||
-		isPlain && absent.isForeign() && slices.ContainsFunc(args, func(v value) bool { return isUnseen(v.t) })
+		isPlain && absent.isForeign() && slices.ContainsFunc(args, r.mayLeadToUnseen)
 	isTaken := at.sight.outside && r.mayBeStandardFunction(name.Name()) ||
 		len(absent.libraries) > 0 && customizationPoints[name.Name()]
 	block := blockAround(overloads[0].Symbol)
 	switch {
-	case isOpen && !r.isSurelyOwn(overloads, args), isTaken && (isGlobal || leadsOutside),
+	case isOpen, isTaken && (isGlobal || leadsOutside),
 		isPlain && slices.ContainsFunc(args, isGenericValue):
 		return true
 	case !isGlobal && (r.isLibraryNamespace(block, at.file) || !isPlain && r.mayBeOpenedOutside(block, at.file)):
@@ -114,11 +114,13 @@ func (r *rules) mayHaveUnseenOverloads(name tree.Node, overloads []overload, arg
 	return r.mayBeAssociated(name, overloads, len(args), &at)
 }
 
-// isSurelyOwn reports whether a call is about the workspace's own types, of which no library has heard.
-func (r *rules) isSurelyOwn(overloads []overload, args []value) bool {
-	takesOwn := func(o overload) bool { return slices.ContainsFunc(r.signatureOf(o.Symbol).params, holdsWorkspaceType) }
-	passesOwn := func(v value) bool { return holdsWorkspaceType(v.t) }
-	return slices.ContainsFunc(overloads, takesOwn) && slices.ContainsFunc(args, passesOwn)
+// mayLeadToUnseen reports whether an argument may bring in a namespace to which unseen headers add
+// ([basic.lookup.argdep]). A template there can take any type.
+func (r *rules) mayLeadToUnseen(v value) bool {
+	isOpen := func(class *core.Type) bool {
+		return r.enclosingNamespace(class.Symbol) == r.global || len(r.outsideBases(class)) > 0
+	}
+	return v.t == nil || isUnseen(v.t) || slices.ContainsFunc(r.associatedClasses(nil, v.t), isOpen)
 }
 
 func isUnseen(t *core.Type) bool {
