@@ -1,6 +1,8 @@
 package cpp
 
 import (
+	"slices"
+
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -414,6 +416,7 @@ func (p *parser) functionBody() {
 	if p.Eat(token.Colon) {
 		p.memberInits()
 	}
+	p.otherBodies()
 	start := p.Mark()
 	p.body()
 	if tried {
@@ -423,6 +426,16 @@ func (p *parser) functionBody() {
 		p.handlers()
 		p.scope = outer
 		p.Finish(start, tree.Try).As(role.Body)
+	}
+	p.otherBodies()
+}
+
+// otherBodies takes the inactive branches here, if each is a body for the function at hand.
+func (p *parser) otherBodies() {
+	branches := p.InactiveHere()
+	isOther := func(branch syntax.Region) bool { return branch.Tokens[0].Kind != token.LBrace }
+	if len(branches) > 0 && !slices.ContainsFunc(branches, isOther) {
+		p.Inactive(p.body)
 	}
 }
 
