@@ -30,10 +30,13 @@ func isPackage(p *project.Project) bool { return p != nil && p.Kind == project.C
 // and so may a stray file, unless it is a doc test.
 func (r *rules) sightOf(from core.Symbol) *sight {
 	own := r.crateOf(from)
-	owner := own.project
 	if from.IsOutside() || from.Kind() == tree.Macro || own.isStray && own.Kind != project.Test {
-		owner = nil
+		return r.sightFrom(nil)
 	}
+	return r.sightFrom(own.project)
+}
+
+func (r *rules) sightFrom(owner *project.Project) *sight {
 	found := r.sights[owner]
 	if found == nil {
 		found = &sight{r.packagesSeenBy(owner), nil, map[*core.Symbol][]core.Symbol{}, map[**impl][]*impl{}}
