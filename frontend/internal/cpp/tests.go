@@ -1,11 +1,14 @@
 package cpp
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/internal/syntax"
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/cpptree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 )
@@ -59,21 +62,70 @@ func (p *parser) macroHead(start syntax.Mark) {
 	if soft < softTest {
 		p.Last().Flag(tree.Doubtful)
 	}
-	p.keepArgumentsAfter(max(fixture, name), end)
+	first := p.nextInList(max(fixture, name, 2), end-1)
+	before := len(p.Nodes)
+	from, to := p.headParameters(first, end-1)
+	var flags tree.Flags
+	if len(p.Nodes) > before {
+		flags = cpptree.Templated
+	}
+	p.keepArguments(slices.Concat(p.tokensBetween(first, from), p.tokensBetween(to, end-1)), end)
 	p.skipHead(end)
 	p.body()
-	p.Finish(start, kind).With(modifiers)
+	p.Finish(start, kind).With(modifiers).Flag(flags)
 }
 
-// keepArgumentsAfter notes the names in the arguments that follow a test's own name, such as its types or its data.
-func (p *parser) keepArgumentsAfter(name, end int) {
-	first := p.nextInList(max(name, 2), end-1)
-	if !p.Detailed || first >= end-1 {
+// headParameters builds the template parameters that a macro gives the function which it heads: those that it implies,
+// and those that its arguments from first to end declare. It returns where the latter are written.
+func (p *parser) headParameters(first, end int) (from, to int) {
+	declare := func(ahead int, name string, flags tree.Flags) {
+		start := p.Mark()
+		p.nameAt(ahead, name).As(role.Name).Flag(flags)
+		p.finishAt(start, tree.TypeParam, p.Peek(ahead).Span).As(role.TypeParam)
+	}
+	switch macro := p.text(0); {
+	case strings.HasPrefix(macro, "TYPED_TEST"):
+		declare(0, "TypeParam", tree.Synthetic)
+		declare(0, "TestFixture", tree.Synthetic)
+	case strings.Contains(macro, "TEST_CASE_TEMPLATE") && p.kind(first) == token.Ident:
+		declare(first, p.text(first), 0)
+		return first, p.nextInList(first, end)
+	case declaresTestType.MatchString(macro):
+		declare(0, "TestType", tree.Synthetic)
+	}
+	for at := first; at < end; at = p.nextInList(at, end) {
+		if p.kind(at) == token.LParen && p.kind(at+1) == token.LParen && p.maybeSignature(at+1) {
+			return at + 2, p.Partner(at + 1)
+		}
+	}
+	return end, end
+}
+
+// declaresTestType matches the macros of Catch2 that name the tested type themselves.
+var declaresTestType = regexp.MustCompile(`TEMPLATE_(PRODUCT_TEST_CASE|(LIST_)?TEST_CASE(_METHOD)?$)`)
+
+// Signature = "(" TemplateParam { "," TemplateParam } ")" . Each has a name, so it is no list of types or values.
+func (p *parser) maybeSignature(ahead int) bool {
+	defer p.forgetValueParams(len(p.valueParams))
+	before, areNamed := len(p.Nodes), true
+	param := func() {
+		p.templateParam()
+		areNamed = areNamed && p.Nodes[max(0, len(p.Nodes)-2)].Role == role.Name
+	}
+	tokens := append(p.tokensBetween(ahead+1, p.after(ahead)), syntax.Token{Kind: token.EOF})
+	if !p.Within(syntax.Stream{Tokens: tokens}, func() { p.StrictList(token.RParen, param) }) || !areNamed {
+		p.Nodes = p.Nodes[:before]
+	}
+	return len(p.Nodes) > before
+}
+
+// keepArguments notes the names in the arguments that follow a test's own name, such as its types or its data.
+func (p *parser) keepArguments(arguments []syntax.Token, end int) {
+	if !p.Detailed || len(arguments) == 0 {
 		return
 	}
-	u := use{name: p.Tok, end: p.Peek(end - 1).End}
+	u := use{name: p.Tok, end: p.Peek(end - 1).End, arguments: arguments}
 	u.name.Flags |= syntax.Synthetic
-	u.arguments = p.tokensBetween(first, end-1)
 	p.source.uses = append(p.source.uses, u)
 }
 

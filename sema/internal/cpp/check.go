@@ -40,7 +40,7 @@ func (r *rules) isInUnseenClass(name tree.Node) bool {
 func (r *rules) mayBeDeclaredInPassing(name tree.Node) bool {
 	from := r.FileOf(name)
 	hasTag := func(t *tree.File) bool {
-		return slices.ContainsFunc(slices.Collect(t.Root().Subtree()), func(n tree.Node) bool {
+		return holds(t.Root(), func(n tree.Node) bool {
 			return n.Kind() == tree.Ident && n.Is(cpptree.Elaborated) && n.Name() == name.Name()
 		})
 	}
@@ -222,7 +222,7 @@ func definesClass(block core.Symbol) bool {
 func (r *rules) checkUnqualified(name tree.Node, answer core.Answer) core.Finding {
 	file, text := r.FileOf(name), name.Text()
 	isUndeclared := answer.Doubt == core.NotFound || answer.Doubt == core.External
-	isReserved := strings.HasPrefix(text, "_") || isMacroLike(name) || testTypes[name.Name()]
+	isReserved := strings.HasPrefix(text, "_") || isMacroLike(name)
 	if !isUndeclared || isReserved || !r.isSelfContained(file) {
 		return core.Finding{}
 	}
@@ -253,9 +253,6 @@ func (r *rules) checkUnqualified(name tree.Node, answer core.Answer) core.Findin
 	}
 	return finding
 }
-
-// testTypes are what the macros that head typed tests declare.
-var testTypes = nameSet(`TestType TypeParam TestFixture`)
 
 // standardSpelling matches all the global names, besides reserved ones and macros, of C's and POSIX's headers.
 var standardSpelling = regexp.MustCompile(`_|^[a-z0-9]+$|^(PRI|SCN|Elf)`)

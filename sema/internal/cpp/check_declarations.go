@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -67,6 +68,10 @@ func (r *rules) checkOutOfLine(s core.Symbol, name tree.Node) core.Finding {
 	if !isRoutine(s) {
 		return core.Finding{}
 	}
+	if s.Kind() == tree.Constructor && declared[0].Kind() == tree.Method && startsAfresh(name.Parent()) {
+		return core.Findingf(core.SignatureMismatch, name, "%s is defined with no result type", s.Text()).
+			Against(declared[0])
+	}
 	alike := core.Keep(declared, func(other core.Symbol) bool { return r.sameSignature(s, other) != core.No })
 	switch {
 	case len(alike) == 0:
@@ -88,6 +93,16 @@ func (r *rules) checkOutOfLine(s core.Symbol, name tree.Node) core.Finding {
 	return core.Finding{}
 }
 
+// declarationEnd matches a text that ends with a declaration, and then only comments and includes.
+var declarationEnd = regexp.MustCompile(`([;{}]|\A)(\s|(//|#include).*\n|/\*[^/]*\*/)*\z`)
+
+// startsAfresh reports whether no macro or branch that may hold a type stands before the qualifier of a definition.
+func startsAfresh(definition tree.Node) bool {
+	text := definition.File().Text
+	start := int(definition.Child(role.Qualifier).Span().Start)
+	return start < len(text) && declarationEnd.MatchString(text[:start])
+}
+
 // sameSignature tells whether two functions take the same. Templates may differ in ways that are not worked out.
 func (r *rules) sameSignature(a, b core.Symbol) core.Fit {
 	x, y := r.signatureOf(a), r.signatureOf(b)
@@ -106,14 +121,10 @@ func (r *rules) sameSignature(a, b core.Symbol) core.Fit {
 }
 
 // isLossy reports whether types that differ may be held as one: the bound of an array may not be known, a function
-// has no "noexcept" and a constant no type here, and the model's templates leave out some arguments.
+// has no "noexcept", a constant that is passed on has no type, and the model's templates leave out some arguments.
 func isLossy(t *core.Type) bool {
 	return t == nil || t.Is(core.Array) || t.Is(core.Function) || t.Is(core.Outside) || t.Is(core.Parameter) ||
 		t.Symbol.IsBuiltIn() && !isString(t) || takesAnyConstant(symbolOf(t)) || slices.ContainsFunc(t.Args, isLossy)
-}
-
-func takesAnyConstant(template core.Symbol) bool {
-	return slices.ContainsFunc(slices.Collect(template.Node().All(role.TypeParam)), infersResult)
 }
 
 func (r *rules) differInResult(a, b core.Symbol) bool {

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -160,4 +161,40 @@ func (r *rules) enumerator(s core.Symbol) *core.Type {
 		steps++
 	}
 	return constantOf(steps - 1)
+}
+
+// argumentsFor returns the template arguments written in n. One for an "auto" parameter comes with its type,
+// since V<1> and V<1L> differ ([temp.type]).
+func (r *rules) argumentsFor(template core.Symbol, n tree.Node) []*core.Type {
+	args := r.templateArguments(n)
+	if !takesAnyConstant(template) {
+		return args
+	}
+	params := r.templateParameters(template)
+	for i, written := range slices.Collect(n.All(role.Argument)) {
+		if len(params) == 0 || !infersResult(params[min(i, len(params)-1)]) || args[i].Is(expansionForm) {
+			continue
+		}
+		if t := decay(r.valueOf(written).t); !hasPlaceholder(t) {
+			args[i] = core.TypeOf(typedForm, args[i], t)
+		}
+	}
+	return args
+}
+
+func takesAnyConstant(template core.Symbol) bool {
+	for param := range template.Node().All(role.TypeParam) {
+		if infersResult(param) {
+			return true
+		}
+	}
+	return false
+}
+
+// untyped returns a template argument without the type that argumentsFor gave it.
+func untyped(arg *core.Type) *core.Type {
+	if arg.Is(typedForm) {
+		return arg.Arg(0)
+	}
+	return arg
 }

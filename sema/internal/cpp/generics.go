@@ -63,6 +63,8 @@ func (d *deduction) match(pattern, actual *core.Type) core.Fit {
 		return core.Yes
 	case pattern == nil || actual == nil:
 		return core.Maybe
+	case pattern.Is(typedForm) != actual.Is(typedForm):
+		return min(core.Maybe, d.match(untyped(pattern), untyped(actual)))
 	case pattern.Is(core.Array) && actual.Is(core.Array) && (pattern.Index == 0 || actual.Index == 0):
 		return d.match(pattern.Arg(0), actual.Arg(0))
 	case pattern.Form == actual.Form && pattern.Symbol == actual.Symbol && pattern.Name == actual.Name &&
@@ -230,7 +232,7 @@ func (in *instantiation) substituteAt(t, instance *core.Type, element int) *core
 				arg = arg.Arg(0)
 			}
 		}
-		return qualify(arg, t.Modifiers)
+		return qualify(untyped(arg), t.Modifiers)
 	case core.Reference:
 		return referenceTo(in.substituteAt(t.Arg(0), instance, element), isRValueReference(t))
 	}

@@ -67,7 +67,7 @@ func (r *rules) isSpecializedFor(s, template core.Symbol, instance *core.Type) c
 	}
 	d := deduction{rules: r}
 	fit := d.matchAll(r.signatureOf(s).params, r.parametersOf(overload{template, instance}))
-	for i, written := range r.templateArguments(s.Node()) {
+	for i, written := range r.argumentsFor(template, s.Node()) {
 		fit = min(fit, r.same(written, instance.Arg(i)))
 	}
 	if result := r.typeOf(template.Node().Child(role.Type)); result.IsGeneric() && !hasPlaceholder(result) &&

@@ -44,6 +44,8 @@ func (r *rules) unqualifiedNotation(t *core.Type, args []string) string {
 		return list + "[]"
 	case t.Is(core.Function):
 		return args[len(args)-1] + "(" + strings.Join(args[:len(args)-1], ", ") + ")"
+	case t.Is(typedForm):
+		return args[0]
 	case t.Is(constantForm):
 		return strconv.Itoa(int(t.Index))
 	}

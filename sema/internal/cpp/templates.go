@@ -95,7 +95,8 @@ func (r *rules) self(class core.Symbol) *core.Type {
 	return r.selves.Get(r.Resolver, class, func() *core.Type {
 		if isSpecialization(class) {
 			if primary := r.primaryOf(class); primary.Exists() {
-				return r.instantiation().instance(primary, r.templateArguments(class.Node()), r.specializedOuter(class, primary))
+				args := r.argumentsFor(primary, class.Node())
+				return r.instantiation().instance(primary, args, r.specializedOuter(class, primary))
 			}
 		}
 		return r.ownInstance(class)

@@ -22,6 +22,7 @@ const (
 	memberForm        = core.FirstPrivateForm + iota // "typename T::Name<Args[1:]>", where Args[0] is T
 	expansionForm                                    // "Args[0]..."
 	constantForm                                     // a template argument whose value is Index
+	typedForm                                        // the constant Args[0] with its type Args[1], as the argument for an "auto"
 	templateForm                                     // the template Symbol itself, as an argument
 	memberPointerForm                                // to Args[0] in Args[1]
 	closureForm                                      // a lambda; Args[0] is its Function
@@ -267,7 +268,7 @@ func (r *rules) typeNamed(found binding, written tree.Node) *core.Type {
 	var args []*core.Type
 	name, hasArgs := written, written.Kind() == tree.Generic
 	if hasArgs {
-		name, args = written.Child(role.Receiver), r.templateArguments(written)
+		name, args = written.Child(role.Receiver), r.argumentsFor(found.first(), written)
 	}
 	switch {
 	case found.local.Kind() == tree.TypeParam && hasArgs:
@@ -396,7 +397,7 @@ func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Typ
 		return r.boundPart(declaration)
 	case declaration.Role() == role.Target:
 		return r.deduceAuto(pattern, r.rangeElement(r.valueOf(holder.Child(role.Value))))
-	case !declaration.File().Detailed && slices.ContainsFunc(slices.Collect(initializer.Subtree()), isPruned):
+	case !declaration.File().Detailed && holds(initializer, isPruned):
 		initializer = r.DetailNode(r.SymbolOf(declaration)).Child(role.Value)
 	}
 	if initializer.Kind() == tree.Tuple ||
@@ -418,7 +419,17 @@ func (r *rules) deduceFrom(declaration tree.Node, pattern *core.Type, initialize
 
 func infersResult(routine tree.Node) bool {
 	isAuto := func(n tree.Node) bool { return n.Kind() == tree.Keyword && n.Name() == nameAuto }
-	return slices.ContainsFunc(slices.Collect(routine.Child(role.Type).Subtree()), isAuto)
+	return holds(routine.Child(role.Type), isAuto)
+}
+
+// holds reports whether n or a node below it passes a test.
+func holds(n tree.Node, test func(tree.Node) bool) bool {
+	for part := range n.Subtree() {
+		if test(part) {
+			return true
+		}
+	}
+	return false
 }
 
 // deduceAuto returns what a type with "auto" in it becomes for an initialiser ([dcl.type.auto.deduct]).

@@ -36,10 +36,5 @@ var (
 var nameSet = tree.Cpp.NameSet
 
 func holdsName(n tree.Node, name tree.Name) bool {
-	for part := range n.Subtree() {
-		if part.Kind() == tree.Ident && part.Name() == name {
-			return true
-		}
-	}
-	return false
+	return holds(n, func(part tree.Node) bool { return part.Kind() == tree.Ident && part.Name() == name })
 }
