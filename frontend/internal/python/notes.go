@@ -13,25 +13,32 @@ import (
 var (
 	docTestLine = regexp.MustCompile(`(?m)(?:^|["'])[ \t]*(?:>>>|\.\.\.) (.*)`)
 	// A field of str.format reads attributes, and so does one of most template languages.
-	formatField = regexp.MustCompile(`\{[{%]?[ \w]*(?:\[\w+\])*((?:\.\w+|\[\w+\])+)[^{}\n]*\}`)
+	formatField = regexp.MustCompile(`\{[{%]?[ \w]*(?:\[\w+\])*((?:\.\w+|\[\w+\])+(?:[^{}\n]*\{[\w.]*\})?)[^{}\n]*\}`)
+	// A program for another interpreter, or for exec, mostly starts with an import.
+	program = regexp.MustCompile(`^\s*(?:from [\w.]+ )?import [\w., ]+(?:;|\r?\n|\\n)`)
 )
 
 // plainString takes a string with no fields, and notes what in it may name code.
 func (p *parser) plainString() {
 	p.embedDocTests()
 	literal := p.Source(p.Tok.Span)
+	text := pytree.Unquoted(literal)
 	if strings.IndexByte(literal, '{') >= 0 {
 		p.embedMatches(formatField)
-	} else if last := endOfPath(pytree.Unquoted(literal)); last != "" {
+	} else if last := endOfPath(text); last != "" {
 		p.Intern(pytree.EndsPath(last))
 	}
-	if pytree.IsURLPath(pytree.Unquoted(literal)) {
+	if pytree.IsURLPath(text) {
 		p.Intern(pytree.HasURLPath)
 	}
-	if strings.Contains(literal, " ") && pytree.MayBeCode(literal) {
+	isSplit := p.Peek(1).Kind == token.Dot && p.TokenText(*p.Peek(2)) == "split"
+	if isSplit || strings.Contains(literal, " ") && (pytree.MayBeCode(literal) || pytree.MayBeType(text)) {
 		p.noteWords(literal)
 	}
-	p.noteLookup(strings.TrimPrefix(pytree.Unquoted(literal), "-"))
+	if strings.Contains(text, "import ") && program.MatchString(text) {
+		p.Embed(p.Tok.Span)
+	}
+	p.noteLookup(strings.TrimPrefix(text, "-"))
 	p.Leaf(tree.Literal)
 }
 
@@ -99,7 +106,7 @@ func (p *parser) noteArgument(callee string, position int) {
 		// SQLAlchemy evaluates these strings, though one may look like prose.
 		p.noteWords(p.Source(argument.Span))
 	case "eval", "exec", "compile_command", "timeit", "Timer", "runctx":
-		if isLiteral || argument.Kind == tree.Interpolation {
+		if isLiteral || argument.Kind == tree.Interpolation || strings.Contains(p.Source(argument.Span), "dedent(") {
 			p.Embed(argument.Span)
 		}
 	}

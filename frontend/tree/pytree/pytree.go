@@ -2,6 +2,7 @@
 package pytree
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
@@ -38,6 +39,13 @@ func MayBeCode(text string) (hasAttribute bool) {
 		end = offset + len(word)
 	}
 	return hasAttribute
+}
+
+var typeExpression = regexp.MustCompile(`^[\pL_][\pL\w.]*(?:\[.*\]| \| [\pL\w.]+)+$`)
+
+// MayBeType reports whether a text is written as a generic type or a union is.
+func MayBeType(text string) bool {
+	return (strings.HasSuffix(text, "]") || strings.Contains(text, " | ")) && typeExpression.MatchString(text)
 }
 
 // Stores notes that a file assigns to an attribute of something other than a method's own receiver.

@@ -228,6 +228,9 @@ func (r *rules) reflectingDecorator(member core.Symbol) string {
 			continue
 		}
 		taker := r.resolve(name).First()
+		if isOwn(taker) && n.Role() != role.Attribute && r.readsNamespace(taker, member.Text()) {
+			return name.Text()
+		}
 		if !isOwn(taker) || !mayReflect(taker.File) {
 			continue
 		}
@@ -236,4 +239,21 @@ func (r *rules) reflectingDecorator(member core.Symbol) string {
 		}
 	}
 	return ""
+}
+
+// readsNamespace reports whether a metaclass lists the namespace of a class's body, or takes a name from it
+// (Data model, "Creating the class object").
+func (r *rules) readsNamespace(metaclass core.Symbol, name string) bool {
+	return slices.ContainsFunc(slices.Concat(metaclass.Declared(nameNew), metaclass.Declared(nameInit)),
+		func(maker core.Symbol) bool {
+			const namespaceAt = 3
+			if maker.Node().Count(role.Param) <= namespaceAt {
+				return false
+			}
+			namespace := slices.Collect(maker.Node().All(role.Param))[namespaceAt]
+			return slices.ContainsFunc(r.readsOf(namespace.Name(), r.DetailNode(maker)), func(use tree.Node) bool {
+				key, _ := stringValue(keyOf(use))
+				return key == name || viewsTable[use.Next().Text()] || use.Parent().Kind() == tree.ForEach
+			})
+		})
 }

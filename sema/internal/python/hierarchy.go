@@ -18,6 +18,9 @@ type class struct {
 	protocol  bool // it is one, and not of the model
 }
 
+// nameComputedBase marks an unseen base that the workspace's own code chooses, and which may be any of its classes.
+var nameComputedBase = tree.NameOf("<computed base>")
+
 var cyclicClass = &class{order: []*core.Type{nil}}
 
 func (r *rules) class(s core.Symbol) *class {
@@ -33,7 +36,12 @@ func (r *rules) class(s core.Symbol) *class {
 			base := r.upperBound(r.annotation(written))
 			if !base.Is(core.Named) {
 				// Each unseen base needs an identity of its own in the merge.
-				base = core.NewType(core.Type{Form: core.Outside, Symbol: s, Index: int32(len(bases)) + 2})
+				unseen := core.Type{Form: core.Outside, Symbol: s, Index: int32(len(bases)) + 2}
+				isChosen := base == nil || base.Is(core.Union)
+				if isChosen && !s.IsOutside() && !r.isOutsideCallee(genericPart(written).LastName()) {
+					unseen.Name = nameComputedBase
+				}
+				base = core.NewType(unseen)
 			}
 			bases, orders = append(bases, base), append(orders, r.resolutionOrder(base))
 		}

@@ -6,12 +6,14 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/pytree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 func (r *rules) PatternOf(name tree.Node) core.Pattern {
 	pattern := r.Resolver.PatternOf(name)
+	pattern.IsMember = pattern.IsMember || name.Role() == role.Label && pytree.IsClassPattern(name.Parent().Parent())
 	pattern.IsData = isUsedAsData(name.Whole())
 	pattern.MayPassSelf = isSpecialName(name.Text()) || isReceiverParameter(name.Whole().Next())
 	return pattern

@@ -22,10 +22,11 @@ type memberBinding struct {
 // search looks for a name along a method resolution order. A base outside the workspace may define the name too,
 // so a match behind one is not proven.
 func (r *rules) search(order []*core.Type, name tree.Name) memberBinding {
-	doubt, missing := core.NoDoubt, core.NotFound
+	doubt, missing, mayBeOwn := core.NoDoubt, core.NotFound, false
 	for i, owner := range order {
 		if !owner.Is(core.Named) {
 			doubt, missing = core.UnseenBase, core.External
+			mayBeOwn = mayBeOwn || owner != nil && owner.Name == nameComputedBase
 			continue
 		}
 		switch declared := r.lastEntity(owner.Symbol.Declared(name)); {
@@ -39,6 +40,9 @@ func (r *rules) search(order []*core.Type, name tree.Name) memberBinding {
 		case len(owner.Symbol.Declared(nameGetAttr)) > 0:
 			missing = core.Dynamic
 		}
+	}
+	if mayBeOwn {
+		missing = core.UnknownReceiver
 	}
 	return memberBinding{doubt: missing}
 }

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"slices"
@@ -14,22 +15,54 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/via"
 )
 
-// dottedPath also takes an entry point: "name = module:object".
-var dottedPath = regexp.MustCompile(`^(?:[\w .-]+= *)?([\pL_][\pL\w]*(?:[.:][\pL_][\pL\w]*)+)(?:\(\)| *\[.*\])?$`)
+// dottedPath also takes an entry point, "name = module:object", and logging's "ext://module.object".
+var dottedPath = regexp.MustCompile(
+	`^(?:[\w .-]+= *|ext://)?([\pL_][\pL\w]*(?:[.:][\pL_][\pL\w]*)+)(?:\(\)| *\[.*\])?$`)
 
 // namesInString reports what a literal may stand for, as a name or as a dotted path.
 func (f wayFinder) namesInString(literal tree.Node) {
+	if call := splitOf(literal); call.Exists() {
+		for word, span := range f.wantedWords(literal) {
+			f.nameInString(core.Way{At: call, Span: span, Via: via.String}, word)
+		}
+		return
+	}
 	text, isString := stringValue(literal)
 	if !isString || text == "" {
 		return
 	}
 	start := literal.Span().Start + uint32(strings.Index(literal.Text(), text))
+	if pytree.MayBeType(text) && f.mayBeLookedUp(literal) {
+		for word, span := range f.wantedWords(literal) {
+			way := core.Way{At: literal, Span: span, Via: via.String, Doubt: core.NamedInString}
+			f.reach(way, core.Keep(f.attributesNamed(word), isClassSymbol)...)
+		}
+	}
 	if !strings.ContainsAny(text, ".:") {
 		if f.wanted(tree.NameOf(text)) {
 			f.nameInString(core.Way{At: literal, Span: spanOf(start, text), Via: via.String}, tree.NameOf(text))
 		}
 	} else if match := dottedPath.FindStringSubmatchIndex(text); match != nil {
 		f.pathInString(literal, start+uint32(match[2]), text[match[2]:match[3]])
+	}
+}
+
+// splitOf returns the call that makes a list of names from a string, or none.
+func splitOf(literal tree.Node) tree.Node {
+	if method := literal.Parent(); method.Role() == role.Callee && method.Last().Text() == "split" {
+		return method.Parent()
+	}
+	return tree.Node{}
+}
+
+func (f wayFinder) wantedWords(text tree.Node) iter.Seq2[tree.Name, tree.Span] {
+	return func(yield func(tree.Name, tree.Span) bool) {
+		for offset, word := range tree.Words(sourceOf(text)) {
+			name := tree.NameOf(word)
+			if f.wanted(name) && !yield(name, spanOf(text.Span().Start+uint32(offset), word)) {
+				return
+			}
+		}
 	}
 }
 
@@ -282,7 +315,8 @@ func (r *rules) nextInPath(
 	if value == nil {
 		doubt = core.NamedInString
 		targets = core.Keep(r.Named(tree.Python, tree.NameOf(part)), func(s core.Symbol) bool {
-			return s.Parent().Text() == last || s.Parent().IsFile() && path.Base(moduleKey(s.File)) == last
+			isModule := path.Base(moduleKey(s.File)) == last || last == "__main__" && s.File == from
+			return s.Parent().Text() == last || s.Parent().IsFile() && isModule
 		})
 	}
 	switch {

@@ -141,7 +141,9 @@ func (r *rules) handsOnClass(n tree.Node) bool {
 // wholeClass reports what a name gives away that stands for no one member: an enumeration's members,
 // the constructors behind cls, and a class's subclasses.
 func (f wayFinder) wholeClass(name tree.Node) {
-	if name.Role() == role.Name || name.Role() == role.Label || !f.wanted(name.Name()) {
+	isOwnClass := name.Name() == nameCls || name.Name() == nameClass || name.Name() == nameType
+	isWanted := f.wanted(name.Name()) || isOwnClass && f.wanted(keyEnumerated)
+	if name.Role() == role.Name || name.Role() == role.Label || !isWanted {
 		return
 	}
 	whole := name.Whole()

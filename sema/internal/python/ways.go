@@ -18,6 +18,8 @@ var (
 	noteBuildsNames = tree.NameOf(pytree.BuildsNames)
 	// keyHandedOver is in no file. It asks for the places where objects are handed over.
 	keyHandedOver = tree.NameOf("<handed over>")
+	// keyEnumerated is in no file. It asks for the places where an enumeration's methods use it as a whole.
+	keyEnumerated = tree.NameOf("<enumerated>")
 	// keyUnused is the key of nothing, so only a question for all ways wants it.
 	keyUnused = tree.NameOf("<unused>")
 )
@@ -95,6 +97,9 @@ func (r *rules) WayKeys(s core.Symbol) []tree.Name {
 	}
 	if isClassSymbol(s) || s.Kind() == tree.Constructor {
 		keys = append(keys, nameSubclasses)
+	}
+	if s.Kind().IsData() && r.isEnumeration(owner) {
+		keys = append(append(keys, keyEnumerated), r.holdersOf(s)...)
 	}
 	isPublic := !strings.HasPrefix(s.Text(), "_")
 	switch {
