@@ -77,7 +77,9 @@ func (r *rules) CheckNode(n tree.Node, report func(core.Finding)) {
 
 func (r checker) checkSimpleName(name tree.Node, m *binding) core.Finding {
 	types := r.searchedTypes(name)
-	mayHave := func(t *core.Type) bool { return !r.seesMembers(t) || r.inheritsType(t, name) }
+	mayHave := func(t *core.Type) bool {
+		return !r.seesMembers(t) || r.inheritsType(t, name) || isSynthesized(t.Symbol, name.Name())
+	}
 	// Top-level statements stand in a class Program, which need not be written.
 	isTopLevel := len(types) == 0 && r.Declares(tree.CSharp, nameProgram) && !name.Is(cstree.InType)
 	isBase := len(types) == 1 && namesBase(r.enclosingType(name), name)

@@ -215,6 +215,7 @@ func (r checker) wrongArgument(a argument, modifiers mod.Set, wanted *core.Type)
 		if count := a.node.Count(role.Param); count != len(invoke.params) && !a.node.Modifiers().Has(cstree.AnyParams) {
 			return fmt.Sprintf("a lambda that takes %s", core.Arity{Least: count, Most: count})
 		}
+	case a.node.Kind() == tree.Member && a.node.Last().Name() == nameInvoke: // It is typed as its delegate.
 	case a.node.Kind() == tree.Conditional, a.node.Kind() == tree.Switch, r.mayBeNarrowed(a, wanted):
 	case r.areUnrelated(a.typ, wanted) && r.passes(a, modifiers, wanted) == core.No:
 		return r.spell(a.typ)

@@ -98,7 +98,7 @@ func (s spelling) fits(name string) bool {
 	return strings.HasPrefix(name, s.prefix) && strings.HasSuffix(name, s.suffix)
 }
 
-var interpolated = regexp.MustCompile(`^[$@]+"([\w.]*)\{.*\}(\w*)(,[^{}]*)?"$`)
+var interpolated = regexp.MustCompile(`^[$@]*"([\w.]*)\{.*\}([\w.+]*)(,[^{}]*)?"$`)
 
 func (r *rules) spellingOf(n tree.Node) spelling {
 	if text := r.stringConstant(n); text != "" {
@@ -107,16 +107,26 @@ func (r *rules) spellingOf(n tree.Node) spelling {
 	switch local := r.binding(n).Local; {
 	case n.Kind() == tree.Ident && local.Kind() == tree.Local && !isReassigned(local) && !local.Holds(n):
 		return core.Deeper(r.Resolver, func() spelling { return r.spellingOf(local.Child(role.Value)) })
-	case n.Kind() == tree.Interpolation && n.File().Detailed:
-		if parts := interpolated.FindStringSubmatch(n.File().Text[n.Span().Start:n.Span().End]); parts != nil {
-			return spelling{prefix: parts[1], suffix: parts[2]}
-		}
+	case n.Kind() == tree.Call && n.LastName().Text() == "Format":
+		return formatSpelling(n.Child(role.Argument))
+	case n.Kind() == tree.Interpolation:
+		return formatSpelling(n)
 	case n.Kind() == tree.Binary && n.Op() == token.Plus:
 		first := n
 		for first.Kind() == tree.Binary {
 			first = first.First()
 		}
 		return spelling{prefix: r.stringConstant(first), suffix: r.stringConstant(n.Last())}
+	}
+	return spelling{}
+}
+
+func formatSpelling(format tree.Node) spelling {
+	if !format.Exists() || !format.File().Detailed {
+		return spelling{}
+	}
+	if parts := interpolated.FindStringSubmatch(format.File().Text[format.Span().Start:format.Span().End]); parts != nil {
+		return spelling{prefix: parts[1], suffix: parts[2]}
 	}
 	return spelling{}
 }
@@ -137,7 +147,7 @@ func (r *rules) reflectedType(n tree.Node) *core.Type {
 		switch m := r.binding(n); {
 		case n.Kind() == tree.Expression && n.Name() == wordTypeof:
 			return r.writtenType(n.Child(role.Type))
-		case name.Name() == nameGetTypeInfo:
+		case name.Name() == nameGetTypeInfo, name.Text() == "MakeGenericType":
 			return r.reflectedType(receiverOf(name))
 		case name.Name() == nameGetType && n.Child(role.Argument).Exists():
 			return nil
@@ -149,6 +159,8 @@ func (r *rules) reflectedType(n tree.Node) *core.Type {
 			return r.reflectedType(m.Local.Child(role.Value))
 		case m.First().Kind() == tree.Field:
 			return r.reflectedType(m.First().Node().Child(role.Value))
+		case m.First().Kind() == tree.Property && m.First().File == r.FileOf(n) && m.First().Has(mod.Static):
+			return r.reflectedType(r.DetailNode(m.First()).Child(role.Body).First())
 		}
 		return nil
 	})
@@ -255,6 +267,7 @@ func (r *rules) reflectedMembers(class core.Symbol) []core.Symbol {
 // lookUpType covers the names that are put together for Type.GetType. A whole one is a string like any other.
 func (f *finder) lookUpType(name tree.Node) {
 	known := f.spellingOf(name)
+	known.suffix, _, _ = strings.Cut(known.suffix, ",")
 	dot := strings.LastIndexByte(known.prefix, '.')
 	qualifier, prefix := known.prefix[:max(dot, 0)], known.prefix[dot+1:]
 	way := core.Way{At: name, Via: via.String, Note: "GetType looks it up"}
@@ -263,6 +276,8 @@ func (f *finder) lookUpType(name tree.Node) {
 		last, _, _ := strings.Cut(prefix, ",")
 		f.reachTypes(way, f.loadable(f.file, tree.NameOf(last)))
 	case known.whole:
+	case strings.ContainsAny(known.suffix, ".+"):
+		f.reachTypes(way, f.loadable(f.file, tree.NameOf(known.suffix[strings.LastIndexAny(known.suffix, ".+")+1:])))
 	case space != nil:
 		for _, key := range slices.Sorted(maps.Keys(space.types)) {
 			if (spelling{prefix: prefix, suffix: known.suffix}).fits(space.types[key][0].Text()) {

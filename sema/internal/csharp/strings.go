@@ -14,7 +14,7 @@ import (
 // This file finds the members and types that the words of a string may be looked up as.
 
 var (
-	dottedPath = regexp.MustCompile(`^[\pL_][\pL\w]*(([.+]|::)[\pL_][\pL\w]*)*(` + "`" + `\d)?(, ?[\w.]+.*)?$`)
+	dottedPath = regexp.MustCompile(`^[\pL_][\pL\w]*(([.+]|::)[\pL_][\pL\w]*)*(` + "`" + `\d(\[.*\])?)?(, ?[\w.]+.*)?$`)
 	// textAttributes take strings that name no member.
 	textAttributes = regexp.MustCompile(`^(Http[A-Z]\w+|Route|InlineData|TestCase|DataRow|Arguments|Trait|` +
 		`Category|Description|Display(Name)?|Obsolete|\w*SuppressMessage|` +
