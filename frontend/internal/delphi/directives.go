@@ -108,6 +108,10 @@ func (d *preprocessor) obey(start, from, to int) {
 	for i := range len(name) {
 		buffer[i] = name[i] | ' '
 	}
+	// Free Pascal's macros are not expanded, so the words of their text are leads.
+	if _, macro, isMacro := strings.Cut(operand, ":="); isMacro && strings.EqualFold(name, "define") {
+		d.Embed(tree.Span{Start: d.Base + uint32(to-len(macro)), End: d.Base + uint32(to)})
+	}
 	switch word := buffer[:len(name)]; {
 	case d.obeyConditional(word, written):
 	case len(word) == 1 && (strings.HasPrefix(operand, "+") || strings.HasPrefix(operand, "-")):

@@ -283,7 +283,13 @@ func (p *parser) index(start syntax.Mark) {
 		if p.At(token.RBracket) {
 			p.Expected("an index")
 		}
-		p.StrictList(token.RBracket, func() { p.exprAs(role.Argument) })
+		p.StrictList(token.RBracket, func() {
+			p.element()
+			p.As(role.Argument)
+			if p.Last().Kind == tree.Range {
+				p.PreviewAt("Free Pascal's slice of an array", p.Last().Span)
+			}
+		})
 		p.Leave()
 	}
 	p.Finish(start, tree.Index)

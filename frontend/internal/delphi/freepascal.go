@@ -102,6 +102,17 @@ func (p *parser) maybeRoutineLinkage() bool {
 	return true
 }
 
+// maybeEnumerator takes "enumerator MoveNext" and "enumerator Current", by which a member serves for-in loops.
+func (p *parser) maybeEnumerator() bool {
+	if !p.AtSoft(softEnumerator) || p.Peek(1).Kind != token.Ident {
+		return false
+	}
+	p.Preview("Free Pascal's enumerator directive")
+	p.Leaf(tree.Directive)
+	p.Next()
+	return true
+}
+
 // maybeVariableLinkage takes the "cvar; external;" after a variable.
 func (p *parser) maybeVariableLinkage() {
 	for p.Tok.Soft != 0 && !p.atFieldName() {

@@ -58,7 +58,7 @@ var Language = &syntax.Language{
 		"str": softFormatter, "writestr": softFormatter,
 
 		"bitpacked": softBitpacked, "constref": softConstref, "generic": softGeneric, "nested": softNested,
-		"otherwise": softOtherwise, "specialize": softSpecialize,
+		"otherwise": softOtherwise, "specialize": softSpecialize, "enumerator": softEnumerator,
 	},
 	Punctuators: "( ) [ ] , ; : := . .. @ ^ + - * / = <> < <= > >= += -= *= /= **",
 	Anchors: token.SetOf(token.Semicolon, kwBegin, kwEnd, kwThen, kwDo, kwElse, kwExcept, kwFinally, kwUntil,
@@ -176,6 +176,7 @@ const (
 	softConstref
 	softContains
 	softDependency
+	softEnumerator
 	softExit
 	softFormatter
 	softGeneric

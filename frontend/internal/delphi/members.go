@@ -256,6 +256,9 @@ func (p *parser) property(start syntax.Mark, modifiers mod.Set) {
 		p.hints()
 		p.endDeclaration()
 	}
+	if p.maybeEnumerator() {
+		p.endDeclaration()
+	}
 	p.Finish(start, tree.Property).With(modifiers)
 }
 

@@ -301,6 +301,7 @@ func (p *parser) routineDirectives(isMember bool) (modifiers mod.Set) {
 		switch {
 		case p.atDirective():
 			modifiers |= p.routineDirective()
+		case isMember && p.maybeEnumerator():
 		case !isMember && p.maybeRoutineLinkage():
 			modifiers |= mod.Exported
 		default:

@@ -13,7 +13,8 @@ import (
 )
 
 var (
-	nameRegister = nameOf("Register")
+	nameRegister   = nameOf("Register")
+	nameEnumerator = nameOf("enumerator")
 
 	// remoteInterfaces are the roots of what Automation and web services call by name.
 	remoteInterfaces = namesOf("IDispatch IInvokable")
@@ -28,6 +29,9 @@ func (r *rules) Exposure(s symbol) core.Exposure {
 	}
 	if attribute := r.attributeOf(s); attribute.Exists() {
 		return registered("has the attribute " + attribute.Text())
+	}
+	if delphitree.Directive(s.Node(), nameEnumerator).Exists() {
+		return core.Exposure{Via: via.Implicit, Doubt: core.InvokedImplicitly}
 	}
 	switch s.Kind() {
 	case tree.Function:

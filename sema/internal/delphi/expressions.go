@@ -28,6 +28,9 @@ func (r *rules) compoundType(n tree.Node) *typ {
 	case tree.Call:
 		return r.callType(n)
 	case tree.Index:
+		if n.Last().Kind() == tree.Range { // A slice is an open array.
+			return nil
+		}
 		t, _ := r.indexing(n)
 		return t
 	case tree.Postfix:

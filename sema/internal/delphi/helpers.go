@@ -95,13 +95,15 @@ func (r *rules) searchHelperAncestors(l *lookup, h helper) bool {
 func (r *rules) noteHelpers(l *lookup, t, ancestor *typ) {
 	class := ancestor.Symbol
 	isModel := class.IsPartial() && class.Kind() == tree.Class && class.Name() != nameObjectType
-	if l.typesOnly || l.name == everyName || len(l.helped) > 0 || !ancestor.Is(core.Outside) && !isModel {
+	// Free Pascal's string may be an AnsiString.
+	isString := ancestor.Is(core.Builtin) && builtinOf(ancestor).class == texts
+	if l.typesOnly || l.name == everyName || len(l.helped) > 0 || !ancestor.Is(core.Outside) && !isModel && !isString {
 		return
 	}
 	isClass := isModel || t.Symbol.Kind() == tree.Class
 	for _, h := range r.helpersOf(l.site.unit) {
 		isOfOtherKind := isClass && h.Kind() != tree.Class || isModel && !h.extended.Is(core.Outside)
-		if h.IsOutside() || isOwn(h.extended) || isOfOtherKind {
+		if h.IsOutside() || isOwn(h.extended) || isOfOtherKind || isString && h.extended != ansiString {
 			continue
 		}
 		trial := lookup{name: l.name, arity: l.arity, at: l.at, site: l.site, inactive: true}

@@ -76,7 +76,12 @@ func (r *rules) searchType(l *lookup, t *typ) (unseen bool) {
 			return false
 		}
 	}
-	return r.searchAncestors(l, r.systemType(nameObjectType), false) || unseen
+	unseen = r.searchAncestors(l, r.systemType(nameObjectType), false) || unseen
+	if !l.exists() && len(r.constraints(t)) == 0 {
+		// Free Pascal looks for the member in each type that the generic is specialized for.
+		l.doubting(core.UnknownReceiver)
+	}
+	return unseen
 }
 
 // searchAncestors tries each type's helper and then its members. A descendant that is

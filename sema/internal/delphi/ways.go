@@ -147,14 +147,20 @@ func (r *rules) PatternOf(name tree.Node) core.Pattern {
 	pattern := r.Resolver.PatternOf(name)
 	pattern.IsMember = pattern.IsMember && !name.Is(delphitree.Requalified)
 	pattern.Spreads = pattern.IsCall && hasInactiveArguments(name.Whole().Parent())
+	if name.Role() == role.Member && r.instanceOf(r.typeOf(name.Parent().First())).Is(core.Parameter) {
+		pattern.Facts = ofTypeParameter
+	}
 	return pattern
 }
+
+// ofTypeParameter is the Facts of a member whose type its unit need not see.
+const ofTypeParameter = true
 
 // Admits asks that the use can see s, that only a member follows a value, and that a call fits.
 func (r *rules) Admits(s symbol, use *core.Pattern) bool {
 	s = r.units.of(s.File).header(s)
 	switch {
-	case !r.mayReach(use.From.File, s), use.IsMember && !s.Parent().Kind().IsType():
+	case use.Facts != ofTypeParameter && !r.mayReach(use.From.File, s), use.IsMember && !s.Parent().Kind().IsType():
 		return false
 	case !use.IsCall || use.Spreads || s.Kind().IsType() || use.From.File.Outline.Damaged():
 		return true
