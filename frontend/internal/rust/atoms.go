@@ -247,7 +247,7 @@ func (p *parser) jump() {
 	}
 	var flags tree.Flags
 	if (keyword == kwBreak || keyword == kwContinue) && p.next() != token.Colon && p.Eat(lifetime) {
-		flags = rusttree.ToLabel
+		flags = rusttree.Labeled
 	}
 	if keyword != kwContinue && p.atOperand() {
 		p.expr()

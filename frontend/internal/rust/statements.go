@@ -8,6 +8,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 )
 
 var (
@@ -211,6 +212,7 @@ func (p *parser) labeled() {
 	} else {
 		p.loop()
 	}
+	p.Last().Flags |= rusttree.Labeled
 }
 
 // Match = "match" Expr Arms .

@@ -11,8 +11,8 @@ import (
 // Mutable marks a ReferenceType, a PointerType or a borrow that is written with mut.
 const Mutable = tree.FlagA
 
-// ToLabel marks a break or continue that names a label.
-const ToLabel = tree.FlagA
+// Labeled marks a loop or block that has a label, and a break or continue that names one.
+const Labeled = tree.FlagA
 
 // Shorthand marks the label that a field without a value implies, as in Point { x }.
 const Shorthand = tree.FlagA

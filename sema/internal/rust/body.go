@@ -312,10 +312,17 @@ func (j *join) add(branch tree.Node) {
 	case j.result == nil && !t.Is(core.Reference) && !t.Names(j.std.box):
 		// An earlier branch of an unknown type may be the dyn that a pointer here is coerced to.
 		j.result = t
-	case t != nil:
-		j.coerce(t, j.result)
+	case t != nil && !j.coerce(t, j.result) && j.isWider(t):
+		// The earlier branches are coerced to this one (the Reference, "Least upper bound coercions").
+		j.coerce(j.result, t)
+		j.result = t
 	}
 	j.reached = true
+}
+
+// isWider reports whether t is a pointer to which the branches so far may be coerced.
+func (j *join) isWider(t *core.Type) bool {
+	return !j.shallow(j.result.Arg(0)).Is(object) && (t.Is(core.Reference) || j.shallow(t.Arg(0)).Is(object))
 }
 
 func (j *join) finish() *core.Type {
@@ -387,10 +394,15 @@ func (b *body) jump(n tree.Node) {
 	if value := n.Child(role.Value); value.Exists() {
 		t = b.expr(value, nil)
 	}
-	if last := len(b.loops) - 1; last >= 0 && n.Text() == "break" && isNever(b.loops[last]) {
+	if last := len(b.loops) - 1; last >= 0 && n.Text() == "break" && !n.Is(rusttree.Labeled) && isNever(b.loops[last]) {
 		b.loops[last] = t
-		if n.Is(rusttree.ToLabel) {
-			b.loops[last] = nil
-		}
 	}
+}
+
+// orBroken returns the type of a loop or block. If it has a label, a break may leave it with any value.
+func orBroken(n tree.Node, t *core.Type) *core.Type {
+	if n.Is(rusttree.Labeled) && isNever(t) {
+		return nil
+	}
+	return t
 }

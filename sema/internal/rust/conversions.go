@@ -36,30 +36,30 @@ func (b *body) autoderef(t *core.Type) func(yield func(*core.Type) bool) {
 }
 
 // coerce fits a value to the type that its place expects, where one is expected (the Reference, "Type coercions").
-func (b *body) coerce(actual, expected *core.Type) {
+// It reports whether it did, which it does not for a coercion to a dyn type.
+func (b *body) coerce(actual, expected *core.Type) bool {
 	expected = b.shallow(expected)
 	if expected == nil {
-		return
+		return true
 	}
 	actual = b.known(actual)
 	if isNever(actual) {
-		return
+		return true
 	}
 	if isVariable(actual) && len(b.variables[actual.Index].waiting) == 0 {
-		b.equate(actual, expected)
-		return
+		return b.equate(actual, expected)
 	}
 	expected = b.known(expected)
 	switch {
 	case actual.Is(core.Reference) && expected.Is(core.Pointer), actual.Is(core.Pointer) && expected.Is(core.Pointer):
-		b.equate(actual.Arg(0), expected.Arg(0))
+		return b.equate(actual.Arg(0), expected.Arg(0))
 	case actual.Is(core.Reference) && expected.Is(core.Reference) && expected.Modifiers&^actual.Modifiers == 0:
 		for step := range b.autoderef(actual.Arg(0)) {
 			if b.equate(step, expected.Arg(0)) {
-				return
+				return true
 			}
 		}
-	default:
-		b.equate(actual, expected)
+		return false
 	}
+	return b.equate(actual, expected)
 }

@@ -125,13 +125,13 @@ func (b *body) control(n tree.Node, expected *core.Type) *core.Type {
 		if n.Name() == words.async {
 			return b.futureOf(b.returning(b.fresh(anyType), func() *core.Type { return b.block(n, nil) }))
 		}
-		return b.block(n, expected)
+		return orBroken(n, b.block(n, expected))
 	case tree.If:
 		return b.ifExpr(n, expected)
 	case tree.Switch:
 		return b.matchExpr(n, expected)
 	case tree.Loop, tree.ForEach:
-		return b.loop(n)
+		return orBroken(n, b.loop(n))
 	case tree.TypeTest:
 		b.pattern(n.Child(role.Target), b.expr(n.Child(role.Value), nil), byValue)
 		return boolType
