@@ -352,6 +352,10 @@ func (p *parser) lambda() {
 	start := p.Mark()
 	p.Needs(lambdaExpression)
 	p.Next()
+	byDefault := token.Amp
+	if p.At(token.Assign) {
+		byDefault = token.Assign
+	}
 	p.nested(func() { p.StrictList(token.RBracket, p.capture) })
 	if p.At(token.Less) {
 		p.Needs(templateLambda)
@@ -375,7 +379,7 @@ func (p *parser) lambda() {
 		d.modifiers |= p.lambdaSpecifier()
 	}
 	p.body()
-	p.Finish(start, tree.Lambda).With(d.modifiers)
+	p.Finish(start, tree.Lambda).With(d.modifiers).Operator(byDefault)
 }
 
 func (p *parser) lambdaSpecifier() mod.Set {
@@ -392,17 +396,26 @@ func (p *parser) lambdaSpecifier() mod.Set {
 }
 
 // Capture = "=" | "&" | [ "*" ] "this" | [ "&" ] [ "..." ] Name [ "..." | Initializer ] .
+// A name keeps its "&" as its operator, and "*this" becomes the lambda's receiver.
 func (p *parser) capture() {
 	start := p.Mark()
 	if p.eatIf(token.Star, captureOfObject) {
-		p.Expect(kwThis)
+		if p.At(kwThis) {
+			p.Leaf(tree.Keyword).As(role.Receiver)
+		} else {
+			p.Expect(kwThis)
+		}
 		return
+	}
+	op := p.Tok.Kind
+	if op != token.Amp {
+		op = token.None
 	}
 	if p.Eat(token.Assign) || p.Eat(kwThis) || p.Eat(token.Amp) && !p.At(token.Ident) && !p.At(token.Ellipsis) {
 		return
 	}
 	p.eatIf(token.Ellipsis, packCapture)
-	p.Ident().As(role.Argument)
+	p.Ident().As(role.Argument).Operator(op)
 	if p.Eat(token.Ellipsis) || p.At(token.Comma) || p.At(token.RBracket) {
 		return
 	}
@@ -412,5 +425,5 @@ func (p *parser) capture() {
 	p.scope = scope{kind: tree.Block}
 	p.maybeInitializer(&specifiers{})
 	p.scope = outer
-	p.Finish(start, tree.Local)
+	p.Finish(start, tree.Local).Operator(op)
 }

@@ -62,6 +62,10 @@ func (p *parser) member(start syntax.Mark, op token.Kind, use nameUse) {
 		p.Next()
 		use = asType
 	}
+	if p.At(token.Tilde) && p.kind(1) == token.Ident {
+		// "p->~T()" uses the type T, whether or not that declares a destructor.
+		p.nameAt(1, p.text(1)).As(role.Type)
+	}
 	p.unqualifiedName().As(role.Member)
 	p.Finish(start, tree.Member).Operator(op)
 	p.maybeTemplateArguments(start, use)

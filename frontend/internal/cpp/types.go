@@ -94,6 +94,9 @@ func (p *parser) storageSpecifier(s *specifiers) {
 	switch {
 	case kind == kwRegister:
 		p.Needs(registerStorage)
+	case kind == kwThreadLocal && p.scope.kind == tree.Block:
+		// There it implies "static" ([dcl.stc]).
+		s.modifiers |= mod.Static
 	case kind == kwExplicit && p.kind(1) == token.LParen:
 		p.Needs(conditionalExplicit)
 		p.setAside(p.after(1))

@@ -25,6 +25,7 @@ func (r *rules) inOtherBuilds(answer core.Answer, name tree.Node) core.Answer {
 	}
 	file := r.FileOf(name)
 	for _, target := range answer.Targets {
+		answer.Others = append(answer.Others, r.routinesDeclaredBy(target)...)
 		if target.File == file || target.IsOutside() || target.Kind() == tree.Namespace {
 			continue
 		}

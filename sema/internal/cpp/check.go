@@ -36,7 +36,7 @@ func (r *rules) isInUnseenClass(name tree.Node) bool {
 }
 
 // mayBeDeclaredInPassing reports whether lookup may have missed a name that stands outside its scope: a class that
-// "struct S* p;" declares ([dcl.type.elab]), or an enumerator of "enum Class::E : int { a };".
+// "struct S* p;" declares ([dcl.type.elab]).
 func (r *rules) mayBeDeclaredInPassing(name tree.Node) bool {
 	from := r.FileOf(name)
 	hasTag := func(t *tree.File) bool {
@@ -47,9 +47,8 @@ func (r *rules) mayBeDeclaredInPassing(name tree.Node) bool {
 	showsTag := func(file *core.File) bool {
 		return r.graph.extent(r.graph.sightOf(from), file) > 0 && hasTag(file.Outline)
 	}
-	isLate := func(s core.Symbol) bool { return s.Kind() == tree.EnumMember && qualifierOf(s.Parent()).Exists() }
-	return !r.bindingOf(name).exists() && (slices.ContainsFunc(r.Named(tree.Cpp, name.Name()), isLate) ||
-		!isC(from) && (hasTag(name.File()) || slices.ContainsFunc(r.Mentioning(tree.Cpp, name.Name()), showsTag)))
+	return !r.bindingOf(name).exists() && !isC(from) &&
+		(hasTag(name.File()) || slices.ContainsFunc(r.Mentioning(tree.Cpp, name.Name()), showsTag))
 }
 
 func (r *rules) checkName(name tree.Node, answer core.Answer) core.Finding {
@@ -62,7 +61,7 @@ func (r *rules) checkName(name tree.Node, answer core.Answer) core.Finding {
 		return r.checkCall(name, found)
 	case found.doubt == core.UnknownReceiver && isAccessed(name):
 		return r.checkAccessor(name)
-	case found.exists(), answer.Exists(), len(answer.Among) > 0, name.Is(cpptree.Elaborated):
+	case found.exists(), answer.Exists(), len(answer.Among) > 0, name.Is(cpptree.Elaborated), isDestroyed(name):
 	case found.doubt == core.NotFound, found.doubt == core.External:
 		return r.checkMember(name)
 	case found.doubt == core.NoDoubt && name.Role() == role.Member:

@@ -139,13 +139,26 @@ func (in *instantiation) constantNamed(found binding, args []*core.Type) *core.T
 		if t := in.declaredType(found.local); qualifiersOf(t) == 0 || isClassType(t) {
 			return nil
 		}
-		return in.typeOf(found.local.Child(role.Value))
+		return in.initialValue(found.local)
 	case s.Kind() == tree.EnumMember:
 		return in.substitute(in.enumerator(s), found.in)
 	case s.Kind() != tree.Constant || len(args) > 0 && len(in.specializationsOf(s)) > 0:
 		return nil
 	}
-	return in.substitute(in.typeOf(s.Node().Child(role.Value)), in.instance(s, args, in.holderOf(s, found.in)))
+	return in.substitute(in.initialValue(s.Node()), in.instance(s, args, in.holderOf(s, found.in)))
+}
+
+// initialValue returns that of a constant, unless the conversion to its type may change it ([conv.integral]).
+func (r *rules) initialValue(declaration tree.Node) *core.Type {
+	v, t := r.typeOf(declaration.Child(role.Value)), r.typeOf(declaration.Child(role.Type))
+	switch {
+	case !v.Is(constantForm) || !isArithmetic(t):
+	case t.Name == boolType.Name:
+		return truthOf(v.Index != 0)
+	case v.Index < 0 && t.Name != intType.Name, v.Index > math.MaxInt8 && t.Index < intType.Index:
+		return nil
+	}
+	return v
 }
 
 // enumerator counts on from the nearest value that is written.

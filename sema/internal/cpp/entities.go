@@ -129,7 +129,9 @@ func (r *rules) home(s core.Symbol) *scope {
 	switch {
 	case qualifierOf(s).Exists():
 		return r.scopeOf(r.qualifiedOwner(s))
-	case s.Has(mod.Friend) || !opensScope(s.Parent()):
+	case s.Has(mod.Friend):
+		return r.enclosingNamespace(s.Parent())
+	case !opensScope(s.Parent()):
 		return r.namespaceAround(s)
 	}
 	return r.scopeOf(s.Parent())
@@ -140,7 +142,7 @@ func (r *rules) Owner(s core.Symbol) core.Symbol {
 	case qualifierOf(s).Exists():
 		return cmp.Or(r.qualifiedOwner(s), s.Parent())
 	case s.Has(mod.Friend):
-		return blockAround(s)
+		return r.enclosingBlock(s.Parent())
 	}
 	return s.Parent()
 }

@@ -62,7 +62,11 @@ func (r *rules) evaluate(n tree.Node) value {
 		}
 		return value{t: pointerTo(r.typeOf(n.Child(role.Type)))}
 	case tree.Index:
-		return r.element(nameSubscript, r.valueOf(n.First()), r.argumentsOf(n)...)
+		whole := r.valueOf(n.First())
+		if whole.t.Is(core.Array) {
+			return value{t: whole.t.Arg(0), lvalue: whole.lvalue}
+		}
+		return r.element(nameSubscript, whole, r.argumentsOf(n)...)
 	case tree.Unary, tree.Postfix:
 		return r.unary(n)
 	case tree.Binary, tree.Assign:
@@ -113,10 +117,11 @@ func (r *rules) namedValue(n tree.Node) value {
 	case s.IsOutside() && name.Text() == "NULL":
 		return value{t: builtin("long"), zero: true}
 	}
+	v := value{t: withoutReference(r.variableType(found))}
 	if found.local.Exists() {
 		r.assumeLocalBuild(found.local, name)
+		v.t = qualify(v.t, qualifiersOfCopy(n, func(lambda tree.Node) bool { return copiesLocal(lambda, found.local) }))
 	}
-	v := value{t: withoutReference(r.variableType(found))}
 	v.lvalue = s.Kind() != tree.EnumMember && found.local.Kind() != tree.TypeParam
 	if s.Kind() == tree.Field && !s.Has(mod.Static) && !r.variableType(found).Is(core.Reference) {
 		object := r.objectFor(name)
@@ -187,7 +192,7 @@ func (r *rules) thisObject(at tree.Node) value {
 	if !isClass(class.Kind()) {
 		return value{}
 	}
-	v := value{t: r.self(class), lvalue: true}
+	v := value{t: qualify(r.self(class), qualifiersOfCopy(at, copiesThis)), lvalue: true}
 	if isRoutine(member) {
 		v.t = qualify(v.t, member.Decl().Modifiers&qualifiers)
 	}

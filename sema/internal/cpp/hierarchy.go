@@ -97,9 +97,19 @@ func (o *overrideSearch) matchIn(base *core.Type) core.Symbol {
 	return core.Symbol{}
 }
 
-// isTypedFunction reports whether what reads as a field is a function, declared through an alias of its type.
+// isTypedFunction reports whether what reads as data is a function, declared through an alias of its type.
 func (r *rules) isTypedFunction(s core.Symbol) bool {
-	return s.Kind() == tree.Field && r.typeOf(s.Node().Child(role.Type)).Is(core.Function)
+	return (s.Kind() == tree.Field || s.Kind() == tree.Variable) && r.typeOf(s.Node().Child(role.Type)).Is(core.Function)
+}
+
+// routinesDeclaredBy returns the routines for which s may be such a declaration.
+func (r *rules) routinesDeclaredBy(s core.Symbol) []core.Symbol {
+	if !r.isTypedFunction(s) {
+		return nil
+	}
+	return core.Keep(r.Named(tree.Cpp, s.Name()), func(other core.Symbol) bool {
+		return isRoutine(other) && r.home(other) == r.home(s) && r.affinity(s, other) > 0
+	})
 }
 
 // dispatchOf returns the class through which a member function is named, if that is sure,

@@ -238,11 +238,11 @@ func (r *rules) indexIn(key indexKey) *nameIndex {
 // file puts s in the bucket of each scope that has it as a member.
 func (r *rules) file(all *nameIndex, s core.Symbol) {
 	if s.Has(mod.Friend) {
-		b := all.bucket(r.namespaceAround(s))
+		b := all.bucket(r.enclosingNamespace(s.Parent()))
 		b.friends = append(b.friends, s)
 		return
 	}
-	for owner := s.Parent(); opensScope(owner); owner = owner.Parent() {
+	for owner := s.Parent(); opensScope(owner); owner = r.Owner(owner) {
 		b := all.bucket(r.scopeOf(owner))
 		b.symbols = append(b.symbols, s)
 		if s.Kind() == tree.Namespace {

@@ -11,7 +11,8 @@ import (
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
-var characterTypes = map[string]string{"": "char", "L": "wchar_t", "u": "char16_t", "U": "char32_t", "u8": "char"}
+// characterTypes lacks "u8", whose type C++20 has changed.
+var characterTypes = map[string]string{"": "char", "L": "wchar_t", "u": "char16_t", "U": "char32_t"}
 
 func (r *rules) literal(n tree.Node) value {
 	text := n.Text()
@@ -41,6 +42,10 @@ func plainLiteral(kind token.Kind, text string) value {
 	prefix := strings.TrimSuffix(text[:max(0, strings.IndexAny(text, `"'`))], "R")
 	character := builtin(characterTypes[prefix])
 	if kind == token.Char {
+		if len(text) > len("'a'") && text[0] == '\'' && text[1] != '\\' {
+			// It has several characters ([lex.ccon]).
+			return value{t: intType}
+		}
 		return value{t: character}
 	}
 	return value{t: core.TypeOf(core.Array, qualify(character, mod.Const)), lvalue: true}

@@ -52,7 +52,9 @@ func (r *rules) search(name tree.Node, at *lookup) binding {
 			return found
 		}
 		at.wanted = typesAndNamespaces
-	case whole.Role() == role.Qualifier && whole.Parent().Kind() == tree.Member:
+	case isDestroyed(name) && holder.Child(role.Qualifier).LastName().Name() == name.Name():
+		return r.bindingOf(holder.Child(role.Qualifier).LastName())
+	case whole.Role() == role.Qualifier && whole.Parent().Kind() == tree.Member, isDestroyed(name):
 		if found := r.memberOf(r.objectOf(whole.Parent()).t, name, at); found.exists() {
 			return found
 		}
@@ -62,6 +64,11 @@ func (r *rules) search(name tree.Node, at *lookup) binding {
 		return r.loose(name, at)
 	}
 	return r.unqualified(name.Name(), at)
+}
+
+// isDestroyed reports whether a name is the T of "p->~T()", which the object's class may declare.
+func isDestroyed(name tree.Node) bool {
+	return name.Role() == role.Type && name.Parent().Kind() == tree.Member
 }
 
 // offsetHolder returns the T of "offsetof(T, name.rest)", or none if name stands elsewhere.

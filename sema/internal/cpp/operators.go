@@ -98,7 +98,21 @@ func (r *rules) unary(n tree.Node) value {
 	case op == token.PlusPlus || op == token.MinusMinus:
 		return value{t: operand.t, lvalue: n.Kind() == tree.Unary}
 	}
-	return value{t: r.promoted(operand.t)}
+	return value{t: r.promoted(r.operandType(written))}
+}
+
+// operandType returns the type that an operand brings to arithmetic. A narrow bit-field is an int ([conv.prom]).
+func (r *rules) operandType(n tree.Node) *core.Type {
+	t := decay(r.valueOf(n).t)
+	if !isArithmetic(t) || t.Index <= intType.Index {
+		return t
+	}
+	const bitsOfInt = 32
+	field := r.bindingOf(writtenName(n)).first()
+	if width := r.typeOf(field.Node().Child(role.Constraint)); width.Is(constantForm) && width.Index < bitsOfInt {
+		return intType
+	}
+	return t
 }
 
 func isComparison(op token.Kind) bool { return op == token.Equal || rewritten[op] != 0 }
@@ -114,17 +128,17 @@ func (r *rules) binary(n tree.Node) value {
 	op, left, right := n.Op(), r.valueOf(n.First()), r.valueOf(n.First().Next())
 	switch {
 	case n.Kind() == tree.Assign:
-		return left
+		return value{t: left.t, lvalue: true}
 	case isLogical(op):
 		return value{t: boolType}
 	case op == token.Comma:
 		return right
 	case (op == token.DotStar || op == token.ArrowStar) && right.t.Is(memberPointerForm):
-		return value{t: right.t.Arg(0), lvalue: true}
+		return value{t: right.t.Arg(0), lvalue: left.lvalue || op == token.ArrowStar}
 	case op == token.Spaceship || op == token.DotStar || op == token.ArrowStar:
 		return value{}
 	}
-	return value{t: r.builtinResult(op, decay(left.t), decay(right.t))}
+	return value{t: r.builtinResult(op, r.operandType(n.First()), r.operandType(n.First().Next()))}
 }
 
 func (r *rules) builtinResult(op token.Kind, left, right *core.Type) *core.Type {
@@ -199,11 +213,14 @@ func (r *rules) rankOperators(n tree.Node, name tree.Name, call invocation) []ca
 }
 
 // enclosingNamespace returns the namespace that s is, or is a member of directly or not.
-func (r *rules) enclosingNamespace(s core.Symbol) *scope {
+func (r *rules) enclosingNamespace(s core.Symbol) *scope { return r.scopeOf(r.enclosingBlock(s)) }
+
+// enclosingBlock returns a block of that namespace.
+func (r *rules) enclosingBlock(s core.Symbol) core.Symbol {
 	for steps := 0; !r.scopeOf(s).isNamespace() && steps < maxNesting; steps++ {
 		s = r.Owner(s)
 	}
-	return r.scopeOf(s)
+	return s
 }
 
 // promoted returns the type in which arithmetic on t is done, or nil if there is none ([conv.prom]).
@@ -214,8 +231,12 @@ func (r *rules) promoted(t *core.Type) *core.Type {
 			return intType
 		}
 	}
-	if !isArithmetic(t) {
+	switch {
+	case !isArithmetic(t):
 		return nil
+	case t.Index == intType.Index-1:
+		// It is char32_t, which no int can hold.
+		return arithmetic[intType.Index]
 	}
 	return arithmetic[max(t.Index, intType.Index)-1]
 }

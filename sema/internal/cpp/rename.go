@@ -24,8 +24,10 @@ func (r *rules) Tied(s core.Symbol) []core.Symbol {
 	case s.Kind() == tree.Method && hasTemplateHead(s.Parent()) && r.mayOverrideSilently(s):
 		// A dependent base may turn out to be any class ([temp.dep]).
 		isTied = func(other core.Symbol) bool { return other.Has(mod.Virtual) }
+	case isRoutine(s):
+		isTied = func(other core.Symbol) bool { return slices.Contains(r.routinesDeclaredBy(other), s) }
 	default:
-		return nil
+		return r.routinesDeclaredBy(s)
 	}
 	return core.Keep(r.Named(tree.Cpp, s.Name()), isTied)
 }

@@ -393,6 +393,8 @@ func hasPlaceholder(t *core.Type) bool {
 func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Type {
 	holder, initializer := declaration.Parent(), declaration.Child(role.Value)
 	switch {
+	case holder.Kind() == tree.Lambda && declaration.Op() == token.Amp:
+		pattern = referenceTo(pattern, false)
 	case declaration.Role() == role.Target && holder.Kind() == tree.Local:
 		return r.boundPart(declaration)
 	case declaration.Role() == role.Target:

@@ -60,6 +60,7 @@ template <class T> class forward_list : public __sequence<T> { public: forward_l
 template <class T, size_t N> struct array : __sequence<T> {};
 template <class T, size_t N> struct tuple_size<array<T, N>> : integral_constant<size_t, N> {};
 template <size_t I, class T, size_t N> T& get(array<T, N>&);
+template <size_t I, class T, size_t N> T&& get(array<T, N>&&);
 template <size_t I, class T, size_t N> const T& get(const array<T, N>&);
 
 template <class T> class span {

@@ -53,7 +53,8 @@ double stod(const string&, ...);
 
 typedef long streamsize, streamoff;
 class ios_base { public: streamsize precision(...), width(...); };
-template <class C> class basic_streambuf { public: typedef C char_type; streamsize sgetn(C*, streamsize), sputn(const C*, streamsize); };
+// Its base stands for the virtual functions that are left out.
+template <class C> class basic_streambuf : __virtuals { public: typedef C char_type; streamsize sgetn(C*, streamsize), sputn(const C*, streamsize); };
 template <class C> class basic_ios : public ios_base {
  public:
   typedef C char_type;

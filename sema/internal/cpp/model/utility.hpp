@@ -52,23 +52,23 @@ template <size_t I, class A, class... R> struct tuple_element<I, tuple<A, R...>>
 template <size_t I, class A, class B> struct tuple_element<I, pair<A, B>> : tuple_element<I, tuple<A, B>> {};
 template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T>::type;
 
-#define GET(holder) \
-  template <size_t I, class... T> tuple_element_t<I, tuple<T...>>& get(holder<T...>&); \
-  template <size_t I, class... T> const tuple_element_t<I, tuple<T...>>& get(const holder<T...>&); \
-  template <class U, class... T> U& get(holder<T...>&); \
-  template <class U, class... T> const U& get(const holder<T...>&);
-GET(tuple)
-GET(variant)
-template <size_t I, class A, class B> tuple_element_t<I, tuple<A, B>>& get(pair<A, B>&);
-template <size_t I, class A, class B> const tuple_element_t<I, tuple<A, B>>& get(const pair<A, B>&);
+#define GET_FROM(Q, R) \
+  template <size_t I, class... T> Q tuple_element_t<I, tuple<T...>> R get(Q tuple<T...> R); \
+  template <size_t I, class... T> Q tuple_element_t<I, tuple<T...>> R get(Q variant<T...> R); \
+  template <size_t I, class A, class B> Q tuple_element_t<I, tuple<A, B>> R get(Q pair<A, B> R); \
+  template <class U, class... T> Q U R get(Q tuple<T...> R); \
+  template <class U, class... T> Q U R get(Q variant<T...> R);
+GET_FROM(, &)
+GET_FROM(const, &)
+GET_FROM(, &&)
 template <class U, class... T> U* get_if(variant<T...>*);
 template <class U, class... T> const U* get_if(const variant<T...>*);
 template <class U, class V> bool holds_alternative(const V&);
 
 #define HOLDER \
   typedef T value_type; \
-  T &operator*(), *operator->(), &value(); \
-  const T &operator*() const, *operator->() const, &value() const; \
+  T &operator*() &, *operator->(), &value() &, &&operator*() &&, &&value() &&; \
+  const T &operator*() const&, *operator->() const, &value() const&; \
   template <class U> T value_or(U&&) const; \
   template <class... A> T& emplace(A&&...); \
   bool has_value() const;
@@ -86,8 +86,8 @@ template <class T, class E> class expected {
  public:
   HOLDER
   template <class U> expected(U&&) requires __suitable;
-  E& error();
-  const E& error() const;
+  E &error() &, &&error() &&;
+  const E& error() const&;
 };
 class any {
  public:
