@@ -114,10 +114,11 @@ func (r *rules) mayNameColumn(word tree.Node, isCompound bool) bool {
 		return isQuery || callee == "Q"
 	case isDictKey(word):
 		return word.Parent().Kind() == tree.Pair && r.mayBeSpread(value)
-	case takesFields[callee], takesColumn[callee], takesColumn[value.Child(role.Label).Text()]:
-		return true
+	case r.mayBeLookedUp(word) && !r.leavesWorkspace(word):
+		// Where the workspace reflects, looselyNamed has given the lead to a plain name.
+		return !r.isMentioned(noteReflects) || strings.Contains(word.Text(), "-")
 	}
-	return r.mayBeLookedUp(word) && !r.leavesWorkspace(word)
+	return takesFields[callee] || takesColumn[callee] || takesColumn[value.Child(role.Label).Text()]
 }
 
 // mayBeSpread reports whether a dictionary is seen to give keywords to a call, or is a variable that other files use.

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -48,7 +49,8 @@ func isNamespace(n tree.Node) bool {
 	if n.Kind() == tree.Member {
 		return name == "__dict__"
 	}
-	isOwn := name == "globals" || name == "locals" && scopeOf(n).Kind() == tree.Root
+	isLocal := name == "locals" || name == "vars"
+	isOwn := name == "globals" || isLocal && scopeOf(n).Kind() == tree.Root
 	return n.Kind() == tree.Call && (isOwn || listsAll[name] && n.Child(role.Argument).Exists())
 }
 
@@ -72,10 +74,15 @@ func (r *rules) objectOf(access tree.Node) *core.Type {
 	entry := r.valueOf(subject)
 	isOwnEntry := (entry.Kind() == tree.Index || entry.LastName().Text() == "import_module") &&
 		entry.Last().Text() == "__name__"
-	if name := access.LastName().Text(); name == "globals" || name == "locals" || isOwnEntry {
+	name := access.LastName().Text()
+	switch object := r.typeOf(subject); {
+	case isOwnEntry, name == "globals", name == "locals", name == "vars" && !subject.Exists():
 		return r.ownModule(access)
+	case object.Is(superForm):
+		return object.Arg(0)
+	default:
+		return object
 	}
-	return r.typeOf(subject)
 }
 
 // reflection reports what can be taken by a name that is computed, or by none.
@@ -83,6 +90,7 @@ func (f wayFinder) reflection(n tree.Node) {
 	if _, isWritten := stringValue(n); isWritten {
 		return
 	}
+	f.loadedPackage(n)
 	access := accessBy(n)
 	taker := access.LastName().Text()
 	switch {
@@ -237,6 +245,36 @@ func wholeText(text tree.Node) tree.Node {
 		}
 	}
 	return text
+}
+
+var (
+	moduleLoaders = namesOf("import_module __import__ iter_modules walk_packages")
+	// packagePrefix matches the written start of a module's computed name. One with no name is the importer's package.
+	packagePrefix = regexp.MustCompile(`^f?["'](?:([\w.]*)|\{__(?:name|package)__\})\.(?:[{%]|["']\s*\+)`)
+)
+
+// loadedPackage reports what the modules of a package declare, where a file that reflects loads them as plug-ins.
+func (f wayFinder) loadedPackage(call tree.Node) {
+	if call.Kind() != tree.Call || !slices.Contains(moduleLoaders, call.LastName().Name()) {
+		return
+	}
+	file, argument := f.FileOf(call), f.valueOf(call.Child(role.Argument))
+	loaded := f.byKey[path.Dir(file.Path)]
+	prefix := packagePrefix.FindStringSubmatch(sourceOf(argument))
+	switch owner := argument.Child(role.Receiver); {
+	case prefix != nil && prefix[1] != "":
+		loaded = f.importDotted(file, prefix[1])
+	case prefix == nil && argument.LastName().Text() != "__path__":
+		return
+	case prefix == nil && f.typeOf(owner).Is(moduleForm):
+		loaded = f.moduleOf(f.typeOf(owner))
+	}
+	way := core.Way{At: call, Via: via.String, Doubt: core.NamedInString, Note: "its module may be loaded here"}
+	for _, m := range f.all {
+		if loaded != nil && strings.HasPrefix(m.key, loaded.key+"/") && m.file != file {
+			f.reach(way, f.publicMembers(f.moduleType(m))...)
+		}
+	}
 }
 
 // reflected returns the members that a lookup or a namespace may give, of those whose names start and end so.

@@ -78,7 +78,8 @@ func (r *rules) Ways(root tree.Node, wanted func(tree.Name) bool, report func(co
 
 // mayReflect reports whether a file may take attributes by computed names, or list them.
 func mayReflect(file *core.File) bool {
-	return slices.ContainsFunc([]tree.Name{noteReflects, nameDict, nameGlobals, nameLocals}, file.Outline.MayMention)
+	words := []tree.Name{noteReflects, nameDict, nameGlobals, nameLocals, nameVars}
+	return slices.ContainsFunc(words, file.Outline.MayMention)
 }
 
 // reach reports a way to those of some symbols that are the workspace's.
@@ -130,6 +131,9 @@ func (r *rules) WayFiles(s core.Symbol) []*core.File {
 	affixes, keys := affixesOf(s.Text()), r.holdersOf(s)
 	if len(keys) > 0 {
 		keys = append(keys, r.objectKeys(s.Parent())...)
+	}
+	if s.Parent().IsFile() {
+		keys = moduleLoaders
 	}
 	return core.Keep(r.Files(tree.Python), func(file *core.File) bool {
 		return mayReflect(file) && (slices.ContainsFunc(keys, file.Outline.MayMention) ||
