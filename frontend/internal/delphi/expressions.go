@@ -67,13 +67,14 @@ func (p *parser) binary(lowest precedence) {
 }
 
 func (p *parser) binaryOperator() syntax.Word {
-	operator, next := p.Tok, p.Peek(1)
-	doubled := next.Start == operator.End && next.Kind == operator.Kind && (p.At(token.Less) || p.At(token.Greater))
+	word := p.Tok.Word
+	if pair := p.angledPair(); p.takeForeign(pair != "", "'<<', '>>' or '><'") {
+		word = p.Intern(pair)
+	}
 	if !p.takeForeign(p.At(token.StarStar), "'**'") {
-		p.takeForeign(doubled, "'<<' or '>>'")
 		p.Next()
 	}
-	return operator.Word
+	return word
 }
 
 // typeOperation takes "as T", "is T" or "is not T".

@@ -80,7 +80,22 @@ func (p *parser) atForeignRoutine() bool {
 func (p *parser) symbolicOperatorName() {
 	p.Preview("Free Pascal's operator named by its symbol")
 	p.Named(p.TokenText(p.Tok), p.Tok.Span).As(role.Name)
+	if p.angledPair() != "" {
+		p.Next()
+	}
 	p.Next()
+}
+
+var angledPairs = map[[2]token.Kind]string{
+	{token.Less, token.Less}: "shl", {token.Greater, token.Greater}: "shr", {token.Greater, token.Less}: "><",
+}
+
+// angledPair returns the name of the operator that two angle brackets make here, or "".
+func (p *parser) angledPair() string {
+	if next := p.Peek(1); next.Start == p.Tok.End && (p.At(token.Less) || p.At(token.Greater)) {
+		return angledPairs[[2]token.Kind{p.Tok.Kind, next.Kind}]
+	}
+	return ""
 }
 
 // maybeRoutineLinkage takes "public name 'x'", "alias: 'x'" and "[public, alias: 'x'];".

@@ -37,7 +37,7 @@ var Language = &syntax.Language{
 		"deprecated": softDeprecated, "platform": softHint, "experimental": softHint,
 
 		"nostackframe": softForeignDirective, "compilerproc": softForeignDirective, "mwpascal": softForeignDirective,
-		"rtlproc": softForeignDirective,
+		"rtlproc": softForeignDirective, "weakexternal": softExternal,
 		"cppdecl": softForeignDirective, "iocheck": softForeignDirective, "interrupt": softForeignDirective,
 		"noinline": softForeignDirective, "vectorcall": softForeignDirective, "ms_abi_default": softForeignDirective,
 		"ms_abi_cdecl": softForeignDirective, "sysv_abi_default": softForeignDirective, "cvar": softForeignDirective,

@@ -95,6 +95,10 @@ func (r *rules) ancestors(s core.Symbol) *ancestry {
 				h.unseen = h.unseen || unseen && s.Kind() == tree.Interface
 			}
 		}
+		// A record implements IEquatable of itself ("Records", "Equality members").
+		if s.Kind() == tree.Record && !s.IsOutside() {
+			r.inherit(h, core.NamedType(r.equatable, r.selfType(s)))
+		}
 		// The model does not repeat in a class what its interfaces declare.
 		h.classes++
 		if s.IsBuiltIn() && s != r.array && s.Kind() != tree.Interface {

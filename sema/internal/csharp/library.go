@@ -15,8 +15,8 @@ type library struct {
 	valueType, enum, delegate, multicastDelegate, systemType, byteSpan *core.Type
 	fromEnd, slice, formattable, formattableString, untypedSequence    *core.Type
 
-	nullable, array, tuple, span, readOnlySpan, task, valueTask, plainTask, expression core.Symbol
-	sequence, asyncSequence, grouping, queryable                                       core.Symbol
+	equatable, nullable, array, tuple, span, readOnlySpan, task, valueTask, plainTask, expression core.Symbol
+	sequence, asyncSequence, grouping, queryable                                                  core.Symbol
 
 	system   *namespace
 	keywords map[tree.Name]*core.Type
@@ -100,6 +100,7 @@ func newLibrary(global *namespace) *library {
 		null:              core.TypeOf(core.Null),
 
 		nullable:      generic("System", "Nullable", 1),
+		equatable:     generic("System", "IEquatable", 1),
 		array:         generic("System", "ArrayOf", 1),
 		tuple:         generic("System", "ValueTuple", 0),
 		span:          generic("System", "Span", 1),
