@@ -18,9 +18,12 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:     tree.Delphi,
-	Traits: core.Traits{RunsOnImport: true, MapsMethods: true, HiddenParameterWords: []string{"safecall", "array"}},
-	Model:  model,
+	ID: tree.Delphi,
+	Traits: core.Traits{
+		RunsOnImport: true, MapsMethods: true, HiddenParameterWords: []string{"safecall", "array"},
+		NewFacts: func() any { return new(clues) },
+	},
+	Model: model,
 	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {
 		units := newCatalog(p)
 		return func(r *core.Resolver) core.Rules {

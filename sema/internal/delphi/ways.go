@@ -142,25 +142,27 @@ func (r *rules) Proxies(s symbol) (proxies []core.Proxy) {
 	return proxies
 }
 
-// PatternOf allows that another branch qualifies a name by a unit.
+// clues are the Facts of a Pattern.
+type clues struct{ IsOfTypeParameter bool }
+
+// PatternOf allows that another branch qualifies a name by a unit, and that a generic cannot see its arguments.
 func (r *rules) PatternOf(name tree.Node) core.Pattern {
 	pattern := r.Resolver.PatternOf(name)
 	pattern.IsMember = pattern.IsMember && !name.Is(delphitree.Requalified)
 	pattern.Spreads = pattern.IsCall && hasInactiveArguments(name.Whole().Parent())
 	if name.Role() == role.Member && r.instanceOf(r.typeOf(name.Parent().First())).Is(core.Parameter) {
-		pattern.Facts = ofTypeParameter
+		pattern.Facts = &clues{IsOfTypeParameter: true}
 	}
 	return pattern
 }
 
-// ofTypeParameter is the Facts of a member whose type its unit need not see.
-const ofTypeParameter = true
-
 // Admits asks that the use can see s, that only a member follows a value, and that a call fits.
 func (r *rules) Admits(s symbol, use *core.Pattern) bool {
 	s = r.units.of(s.File).header(s)
+	known, _ := use.Facts.(*clues)
+	seesAll := known != nil && known.IsOfTypeParameter
 	switch {
-	case use.Facts != ofTypeParameter && !r.mayReach(use.From.File, s), use.IsMember && !s.Parent().Kind().IsType():
+	case !seesAll && !r.mayReach(use.From.File, s), use.IsMember && !s.Parent().Kind().IsType():
 		return false
 	case !use.IsCall || use.Spreads || s.Kind().IsType() || use.From.File.Outline.Damaged():
 		return true
