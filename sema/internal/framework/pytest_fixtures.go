@@ -69,13 +69,13 @@ func (f *Finder) provide(p *provider, name string, s core.Symbol) {
 			label, value := argument.Child(role.Label).Text(), argument.Child(role.Value)
 			if label == "autouse" && value.Text() != "False" {
 				p.always = append(p.always, s)
-			} else if given := stringsIn(value); label == "name" && len(given) > 0 {
+			} else if given := f.stringsBehind(value); label == "name" && len(given) > 0 {
 				name = given[0]
 			}
 		}
 		p.named[name] = append(p.named[name], s)
 	case name == "pytest_plugins":
-		p.plugins = stringsIn(f.valueOf(s))
+		p.plugins = f.stringsBehind(f.valueOf(s))
 	case slices.Contains(setUps, name), strings.HasPrefix(name, "pytest_") && s.Kind().IsRoutine():
 		p.always = append(p.always, s)
 	}
@@ -83,6 +83,24 @@ func (f *Finder) provide(p *provider, name string, s core.Symbol) {
 
 func (f *Finder) valueOf(variable core.Symbol) tree.Node {
 	return f.DetailNode(variable).Parent().Child(role.Value)
+}
+
+// stringsBehind returns the strings in a node, and in the variables of modules and classes from which it is made.
+func (f *Finder) stringsBehind(n tree.Node) (texts []string) {
+	seen := map[core.Symbol]bool{}
+	for pending := []tree.Node{n}; len(pending) > 0; pending = pending[1:] {
+		texts = append(texts, stringsIn(pending[0])...)
+		for name := range pending[0].Subtree() {
+			if name.Kind() != tree.Ident || name.Role() == role.Name || name.Role() == role.Label {
+				continue
+			}
+			if s := f.Ask(tree.Python).Resolve(name).First(); s.Kind().IsData() && !s.IsOutside() && !seen[s] {
+				seen[s] = true
+				pending = append(pending, f.valueOf(s))
+			}
+		}
+	}
+	return texts
 }
 
 // scopesOf returns where pytest looks for a fixture: a module, each conftest.py above it, and the plugins of those.
@@ -122,13 +140,13 @@ func (f *Finder) requestsOf(s core.Symbol) []string {
 		for _, mark := range marks {
 			for call := range mark.Subtree() {
 				if call.Kind() == tree.Call && call.LastName().Text() == "usefixtures" {
-					names = append(names, stringsIn(call)...)
+					names = append(names, f.stringsBehind(call)...)
 				}
 			}
 		}
 		// A name that is looked up as the test runs may be any string of the test or of its parameters.
 		if s.Kind().IsRoutine() && mentions(s.File, "getfixturevalue", "lazy_fixture", "pytest_lazy_fixtures") {
-			names = append(names, stringsIn(f.DetailNode(s))...)
+			names = append(names, f.stringsBehind(f.DetailNode(s))...)
 		}
 		return names
 	})
