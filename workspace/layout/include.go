@@ -112,7 +112,7 @@ func (l *Layout) Find(include Include, searchPath []string) []string {
 			return file == include.From || !endsWith(file, name, same)
 		})
 		if len(found) > 0 {
-			return l.withoutCopies(found, include.From)
+			return project.WithoutCopies(found, include.From, l.Has)
 		}
 	}
 	if form := formBehind(name); form != name {
@@ -120,29 +120,6 @@ func (l *Layout) Find(include Include, searchPath []string) []string {
 		return l.Find(include, searchPath)
 	}
 	return nil
-}
-
-// withoutCopies drops the candidates that belong to another copy of the folder which holds both the includer and
-// a candidate, as a vendored library's do. The includer has a counterpart there, and it is that which includes them.
-func (l *Layout) withoutCopies(candidates []string, from string) []string {
-	for _, own := range slices.Clone(candidates) {
-		folder := commonFolder(from, own)
-		candidates = slices.DeleteFunc(candidates, func(other string) bool {
-			otherFolder, isAlike := strings.CutSuffix("/"+other, "/"+own[len(folder):])
-			isNearer := len(folder) > len(commonFolder(from, other))
-			return isAlike && isNearer && l.Has(strings.TrimPrefix(otherFolder+"/"+from[len(folder):], "/"))
-		})
-	}
-	return candidates
-}
-
-// commonFolder returns the innermost folder that holds two files: "" or ending in "/".
-func commonFolder(a, b string) string {
-	folder, _ := path.Split(a)
-	for !strings.HasPrefix(b, folder) {
-		folder, _ = path.Split(strings.TrimSuffix(folder, "/"))
-	}
-	return folder
 }
 
 func endsWith(file, name string, same func(a, b string) bool) bool {

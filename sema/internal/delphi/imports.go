@@ -230,26 +230,18 @@ func (c *catalog) nearest(owner *project.Project, from *core.File, files []*core
 			isRequired := func(p *project.Project) bool { return p != owner && c.program.Sees(owner, p) }
 			return slices.ContainsFunc(file.Projects, isRequired)
 		},
-		func(file *core.File) bool { return folderOf(file) == folderOf(from) },
-		func(file *core.File) bool { return !c.areMirrored(from.Path, file.Path) })
+		func(file *core.File) bool { return folderOf(file) == folderOf(from) })
 	for _, preferred := range preferences {
 		if kept := core.Keep(files, preferred); len(kept) > 0 {
 			return kept
 		}
 	}
-	return files
-}
-
-// areMirrored reports whether two files lie in folders side by side, of which each has both.
-func (c *catalog) areMirrored(one, other string) bool {
-	a, b := strings.Split(one, "/"), strings.Split(other, "/")
-	for i := range min(len(a), len(b)) - 1 {
-		if a[i] != b[i] {
-			a[i], b[i] = b[i], a[i]
-			return c.program.File(strings.Join(a, "/")) != nil && c.program.File(strings.Join(b, "/")) != nil
-		}
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
 	}
-	return false
+	paths = project.WithoutCopies(paths, from.Path, func(path string) bool { return c.program.File(path) != nil })
+	return core.Keep(files, func(file *core.File) bool { return slices.Contains(paths, file.Path) })
 }
 
 // answerForUnits returns the answer for a name that means one of files.
