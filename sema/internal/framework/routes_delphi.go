@@ -58,7 +58,8 @@ func (r *reader) mayServe(name tree.Node, file *core.File) bool {
 		return true
 	}
 	isOwn := r.symbolOf(call.callee()).Exists()
-	hasPath := slices.ContainsFunc(r.texts(call.argument(0)), func(path string) bool { return strings.HasPrefix(path, "/") })
+	isPath := func(text string) bool { return strings.HasPrefix(text, "/") }
+	hasPath := slices.ContainsFunc(r.texts(call.argument(0)), isPath)
 	hasHandler := slices.ContainsFunc(call.all(role.Argument)[1:], r.isDelphiHandler)
 	return !isOwn && hasHandler && (hasPath || strings.HasSuffix(word, "route"))
 }

@@ -209,7 +209,8 @@ var pathTail = regexp.MustCompile(`(?:\}|%s|^["'])((?:[.:][\pL_][\pL\w]*)+)["']$
 // computedPath reports the end of a path that may be patched or loaded, as in f"{MODULE}.send".
 func (f wayFinder) computedPath(text tree.Node) {
 	source, whole := sourceOf(text), wholeText(text)
-	if text.Kind() == tree.Literal && whole == text || !strings.ContainsAny(source, ".:") || strings.Contains(source, " ") {
+	isComputed := text.Kind() != tree.Literal || whole != text
+	if !isComputed || !strings.ContainsAny(source, ".:") || strings.Contains(source, " ") {
 		return
 	}
 	match := pathTail.FindStringSubmatchIndex(source)

@@ -123,15 +123,16 @@ func (r *rules) mayGetToMapper(text tree.Node) bool {
 	return r.mayBeLookedUp(whole) && !r.leavesWorkspace(whole) || r.isMapperArgument(containerOf(whole))
 }
 
-var mapsAttribute = setOf("Column mapped_column column_property relationship Relationship Mapped")
+var mapAttributes = namesOf("Column mapped_column column_property relationship Relationship Mapped")
 
-// isMapped reports whether a member is declared as a column or a relationship.
+// isMapped reports whether a member is declared as a column or a relationship, or in a class that names its table.
 func (r *rules) isMapped(s core.Symbol) bool {
-	if !isOwnField(s) {
+	if !isOwnField(s) || pytree.IsLiftedAttribute(s.Node()) {
 		return false
 	}
-	return mapsAttribute[genericPart(s.Node().Parent().Child(role.Type)).LastName().Text()] ||
-		mapsAttribute[r.writtenValue(s).LastName().Text()] || len(s.Parent().Declared(nameTableName)) > 0
+	maps := func(n tree.Node) bool { return slices.Contains(mapAttributes, n.LastName().Name()) }
+	return len(s.Parent().Declared(nameTableName)) > 0 || maps(genericPart(s.Node().Parent().Child(role.Type))) ||
+		slices.ContainsFunc(mapAttributes, s.File.Outline.MayMention) && maps(r.writtenValue(s))
 }
 
 // mappedClasses returns the classes of a name. A field's annotation decides among them.
