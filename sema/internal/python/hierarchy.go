@@ -37,8 +37,9 @@ func (r *rules) class(s core.Symbol) *class {
 			if !base.Is(core.Named) {
 				// Each unseen base needs an identity of its own in the merge.
 				unseen := core.Type{Form: core.Outside, Symbol: s, Index: int32(len(bases)) + 2}
-				isChosen := base == nil || base.Is(core.Union)
-				if isChosen && !s.IsOutside() && !r.isOutsideCallee(genericPart(written).LastName()) {
+				name := genericPart(written).LastName()
+				isChosen := !s.IsOutside() && (base == nil || base.Is(core.Union))
+				if isChosen && (!name.Exists() || !r.isOutsideCallee(name)) {
 					unseen.Name = nameComputedBase
 				}
 				base = core.NewType(unseen)
