@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -254,6 +255,16 @@ var (
 	packagePrefix = regexp.MustCompile(`^f?["'](?:([\w.]*)|\{__(?:name|package)__\})\.(?:[{%]|["']\s*\+)`)
 )
 
+// mayLoad reports whether a file loads modules, and lies in or names a package that holds another file.
+func mayLoad(loader, loaded *core.File) bool {
+	isNamed := func(folder string) bool {
+		return loader.Outline.MayMention(tree.NameOf(folder)) || loader.Outline.MayQuote(tree.NameOf(folder))
+	}
+	return slices.ContainsFunc(moduleLoaders, loader.Outline.MayMention) &&
+		(strings.HasPrefix(loaded.Path, path.Dir(loader.Path)+"/") ||
+			slices.ContainsFunc(strings.Split(path.Dir(loaded.Path), "/"), isNamed))
+}
+
 // loadedPackage reports what the modules of a package declare, where a file that reflects loads them as plug-ins.
 func (f wayFinder) loadedPackage(call tree.Node) {
 	if call.Kind() != tree.Call || !slices.Contains(moduleLoaders, call.LastName().Name()) {
@@ -262,9 +273,12 @@ func (f wayFinder) loadedPackage(call tree.Node) {
 	file, argument := f.FileOf(call), f.valueOf(call.Child(role.Argument))
 	loaded := f.byKey[path.Dir(file.Path)]
 	prefix := packagePrefix.FindStringSubmatch(sourceOf(argument))
+	anchor, isAnchored := stringValue(cmp.Or(option(call, "package"), call.Child(role.Argument).Next()))
 	switch owner := argument.Child(role.Receiver); {
 	case prefix != nil && prefix[1] != "":
 		loaded = f.importDotted(file, prefix[1])
+	case prefix != nil && isAnchored:
+		loaded = f.importDotted(file, anchor)
 	case prefix == nil && argument.LastName().Text() != "__path__":
 		return
 	case prefix == nil && f.typeOf(owner).Is(moduleForm):

@@ -132,11 +132,9 @@ func (r *rules) WayFiles(s core.Symbol) []*core.File {
 	if len(keys) > 0 {
 		keys = append(keys, r.objectKeys(s.Parent())...)
 	}
-	if s.Parent().IsFile() {
-		keys = moduleLoaders
-	}
 	return core.Keep(r.Files(tree.Python), func(file *core.File) bool {
 		return mayReflect(file) && (slices.ContainsFunc(keys, file.Outline.MayMention) ||
+			s.Parent().IsFile() && mayLoad(file, s.File) ||
 			file.Outline.MayMention(noteBuildsNames) && slices.ContainsFunc(affixes, file.Outline.MayQuote))
 	})
 }
