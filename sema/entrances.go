@@ -136,7 +136,7 @@ func (r *Resolver) SearchWays(symbols ...Symbol) Search {
 			named[file] = true
 		}
 	}
-	hasKey := search.fileTest()
+	hasKey := fileTest(search.Keys)
 	search.Files = core.Keep(r.core.Files(symbols[0].File.Language()), func(file *File) bool {
 		return named[file] || hasKey(file.Outline)
 	})

@@ -59,8 +59,8 @@ type Way struct {
 }
 
 // Ways visits the ways that a file makes. Unless wanted is nil, it may leave out those that have none of its keys.
-// What visit is given is good only until it returns.
-func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(*Way)) {
+// What visit is given is good only until it returns. It returns the Meanings of the names that it has resolved.
+func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(*Way)) []Meaning {
 	defer r.core.Forget()
 	r.core.Forget() // What was worked out for plain references lacks the other builds.
 	r.core.SeeksWays = true
@@ -70,13 +70,15 @@ func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(
 	}
 	root := r.core.Detail(file).Root()
 	expands := TraitsOf(file.Language()).ExpandsMacros && file.Outline.Form == nil
-	inactiveEnd := 0
+	inactiveEnd, headings := 0, headingsOf(file)
 	for n := range root.Subtree() {
 		if n.Kind() == tree.Inactive {
 			inactiveEnd = max(inactiveEnd, n.End())
 		}
 		if (IsUse(n) || expands && isExpansion(n)) && wanted(n.Name()) {
-			r.waysOfName(file, n, n.Index() < inactiveEnd, visit)
+			answer := r.ask(file).Resolve(n)
+			headings.add(n, answer, r.core.Assumed())
+			r.waysOfName(file, n, answer, n.Index() < inactiveEnd, visit)
 		}
 	}
 	var unnamed []core.Way
@@ -84,6 +86,7 @@ func (r *Resolver) Ways(file *File, wanted func(key tree.Name) bool, visit func(
 	for _, way := range unnamed {
 		r.visitUnnamed(file, way, visit)
 	}
+	return headings.meanings
 }
 
 // isExpansion reports whether a macro's body put a name here.
@@ -95,8 +98,7 @@ func isExpansion(n tree.Node) bool {
 	return n.Role() != role.Label || n.Next().Span() != n.Span() || n.Next().Is(tree.Synthetic)
 }
 
-func (r *Resolver) waysOfName(file *File, name tree.Node, inactive bool, visit func(*Way)) {
-	answer := r.ask(file).Resolve(name)
+func (r *Resolver) waysOfName(file *File, name tree.Node, answer core.Answer, inactive bool, visit func(*Way)) {
 	assumed := r.core.Assumed()
 	reference, uses := r.reference(answer, name, inactive)
 	if !uses || answer.IsTemplate {

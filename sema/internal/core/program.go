@@ -39,6 +39,7 @@ type Traits struct {
 	BindsMethods  bool // a method that is taken from an object has that as its first parameter
 	Specializes   bool // a template may inherit from another instance of itself
 	MapsMethods   bool // a class may implement an interface's method under another name
+	OrdersFields  bool // the fields of a class can be given and taken by position
 	ExpandsMacros bool // a name in a macro's body has a use at each expansion
 
 	// HiddenParameterWords, in lower case, say of a routine that its native form has more parameters than are written.
@@ -48,6 +49,10 @@ type Traits struct {
 	// IsReachedByValue, unless it is nil, reports whether code can get to a symbol through a value, and name neither
 	// it nor its type. WayKeys follow such values only through the headings that declare them.
 	IsReachedByValue func(Symbol) bool
+	// RunsUnnamed, unless it is nil, reports whether a loop, an index or the like can run a member that has a name.
+	RunsUnnamed func(Symbol) bool
+	// OpensScope, unless it is nil, reports whether an import shows all of a module to its own file, and to no other.
+	OpensScope func(imported tree.Node) bool
 	// NewFacts returns a pointer to the zero value of the Facts of its patterns, if they have any.
 	NewFacts func() any
 }

@@ -395,6 +395,7 @@ func (r *rules) isInCopy(definition core.Symbol, file *core.File) bool {
 		if isSource(part.File) || r.graph.mayMeet(file, part.File) {
 			return false
 		}
+		r.DependOn(part.File) // The file need not name those classes.
 		isTwinned := func(s core.Symbol) bool { return isClass(s.Kind()) && !s.Has(mod.Forward) && r.hasOwnTwin(s, file) }
 		return slices.ContainsFunc(slices.Collect(part.File.Symbols()), isTwinned)
 	})

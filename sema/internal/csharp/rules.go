@@ -23,9 +23,12 @@ var model embed.FS
 
 // Language describes the rules to the resolver.
 var Language = &core.Language{
-	ID:     tree.CSharp,
-	Model:  model,
-	Traits: core.Traits{HiddenParameterWords: []string{"preservesig"}, IsReachedByValue: isReachedByValue},
+	ID:    tree.CSharp,
+	Model: model,
+	Traits: core.Traits{
+		HiddenParameterWords: []string{"preservesig"}, IsReachedByValue: isReachedByValue, RunsUnnamed: isUsedUnnamed,
+		OpensScope: func(using tree.Node) bool { return !isGlobalUsing(using) },
+	},
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {
 		shared := newIndex(program)
 		return func(r *core.Resolver) core.Rules {

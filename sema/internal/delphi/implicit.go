@@ -126,6 +126,11 @@ func (r *rules) mayConstruct(argument tree.Node) bool {
 
 var enumeratorNames = []tree.Name{nameGetEnumerator, nameMoveNext, nameCurrent}
 
+func runsUnnamed(s symbol) bool {
+	delegates := s.Kind() == tree.Property && delphitree.Directive(s.Node(), nameImplements).Exists()
+	return delegates || isDefaultProperty(s) || slices.Contains(enumeratorNames, s.Name())
+}
+
 // loop reports the enumerator that "for ... in" runs.
 func (f finder) loop(collection tree.Node) {
 	way := core.Way{At: collection, Via: via.Implicit, Note: "a for-in loop uses it"}

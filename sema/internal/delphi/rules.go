@@ -21,7 +21,8 @@ var Language = &core.Language{
 	ID: tree.Delphi,
 	Traits: core.Traits{
 		RunsOnImport: true, MapsMethods: true, HiddenParameterWords: []string{"safecall", "array"},
-		NewFacts: func() any { return new(clues) },
+		NewFacts:    func() any { return new(clues) },
+		RunsUnnamed: runsUnnamed, OpensScope: tree.Node.Exists,
 	},
 	Model: model,
 	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {

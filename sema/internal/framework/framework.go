@@ -120,7 +120,9 @@ func (f *Finder) lineageOf(class core.Symbol) (l lineage) {
 		}
 		l.classes = append(l.classes, class)
 	}
-	visit(class)
+	if class.Exists() {
+		visit(class)
+	}
 	slices.Reverse(l.classes)
 	return l
 }

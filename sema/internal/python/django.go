@@ -148,6 +148,7 @@ func (r *rules) relationFields() map[string][]core.Symbol {
 	return r.relations.Get(r.Resolver, struct{}{}, func() map[string][]core.Symbol {
 		byName := map[string][]core.Symbol{}
 		for _, file := range r.Mentioning(tree.Python, namesOf(strings.Join(relations, " "))...) {
+			r.DependOn(file) // The files that use an accessor do not name its field.
 			for s := range file.Symbols() {
 				if s.Kind() != tree.Field || s.Node().Parent().Child(role.Value).Kind() != tree.Call {
 					continue

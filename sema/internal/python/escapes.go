@@ -296,6 +296,7 @@ func (r *rules) moduleMembers(m *module) (members []core.Symbol) {
 	if m.file == nil || m.file.Outside {
 		return nil
 	}
+	r.DependOn(m.file) // Its user names none of them.
 	for _, name := range r.globalNames(m.file) {
 		members = append(members, r.answer(r.global(m, tree.NameOf(name))).Targets...)
 	}

@@ -237,6 +237,11 @@ func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 // fits reports whether a class may have a member of each name that a protocol declares (PEP 544).
 // An unseen base is trusted with half of them at most.
 func (r *rules) fits(class, protocol core.Symbol) bool {
+	// The file of a method that implements one member need not name the others.
+	r.DependOn(protocol.File)
+	for _, ancestor := range core.Keep(r.class(class).order, func(t *core.Type) bool { return r.classOf(t).Exists() }) {
+		r.DependOn(ancestor.Symbol.File)
+	}
 	lead := 0
 	for member := range protocol.Children() {
 		switch r.search(r.class(class).order, member.Name()).doubt {

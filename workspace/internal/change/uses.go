@@ -247,9 +247,9 @@ func hasSameShape(old, now *index.File) bool {
 	if old.Outline == nil || now == nil || now.Outline == nil {
 		return false
 	}
-	oldFrame, oldRoutines := old.Shape()
-	frame, routines := now.Shape()
-	return frame == oldFrame && slices.Equal(routines, oldRoutines)
+	oldFrame, oldHandles := old.Shape()
+	frame, handles := now.Shape()
+	return frame == oldFrame && slices.Equal(handles, oldHandles)
 }
 
 func linksOf(state *index.State) (links []sema.Link, err error) {

@@ -68,7 +68,8 @@ func (r *reading) readWays() error {
 	}
 	r.offsets, r.hasLead = map[uint64]uint32{}, map[keptLead]bool{}
 	read, err := uses.Reading(r.file, nil, r.addWay)
-	r.dependOn(read)
+	r.dependOn(read.Bodies)
+	r.meanings = read.Meanings
 	r.ask(r.addImplied)
 	r.ask(r.findEntries)
 	r.edges, r.implied = distinct(r.edges), distinct(r.implied)

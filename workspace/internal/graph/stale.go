@@ -21,13 +21,14 @@ type basis struct {
 
 	// The interface of the file is its shape, and those of its words that some rule has asked about.
 	frame    uint64
-	routines []tree.Routine
+	handles  []sema.Handle
+	meanings []sema.Meaning // as of its last wayLayer, and nil if that has been dropped
 	words    uint64
 	asked    tree.Asked
 }
 
 // difference is how a State differs from that of some kept records. An edit to a body costs its file and those that
-// read it. One to the heading of a routine costs those that may name it too, and any other its whole language.
+// read it. One to a declaration or an import costs its sema.Followers too, and one to the frame its whole language.
 type difference struct {
 	*Graph
 	last *kept
@@ -35,8 +36,8 @@ type difference struct {
 
 	isEdited   map[uint64]bool // or what its bodies mean may have changed
 	isReshaped map[uint64]bool
-	isFollower map[uint64]bool                 // it may have a way to a renewed routine
-	renewed    [tree.LanguageCount][]tree.Name // the routines that have come, gone or changed
+	isFollower map[uint64]bool // it may have a way to what is renewed
+	renewed    [tree.LanguageCount][]sema.Renewal
 	isLost     [tree.LanguageCount]bool
 
 	// The new numbers of the old nodes and files. They are nil if none has changed.
@@ -83,10 +84,10 @@ func (d *difference) makeBasis(i int) {
 	*r = record{key: keyOf(f.Path), language: f.Language, first: d.files[i]}
 	r.text = f.TextKey()
 	if old != nil && old.text == r.text {
-		r.frame, r.routines, r.words, r.asked = old.frame, old.routines, old.words, old.asked
+		r.frame, r.handles, r.words, r.asked = old.frame, old.handles, old.words, old.asked
 		return
 	}
-	r.frame, r.routines = f.Shape()
+	r.frame, r.handles = f.Shape()
 	if old != nil {
 		r.asked = old.asked
 		r.words = wordsAsked(f, &r.asked, d.last.counted[f.Language])
@@ -103,37 +104,46 @@ func (d *difference) compare(f *index.File) {
 		d.isLost[f.Language] = true
 		return
 	}
-	names := renewed(old.routines, r.routines)
-	// Routines that have only changed places keep their names, and may now hide one another.
-	isSame := func(a, b tree.Routine) bool { return a.Digest == b.Digest }
-	if !slices.EqualFunc(without(old.routines, names), without(r.routines, names), isSame) {
+	keys := renewed(old.handles, r.handles)
+	gone, oldRest := split(old.handles, keys)
+	come, rest := split(r.handles, keys)
+	// Declarations that have only changed places keep their names, and may now hide one another.
+	if !slices.EqualFunc(oldRest, rest, func(a, b sema.Handle) bool { return a.Digest == b.Digest }) {
 		d.isLost[f.Language] = true
 	}
-	if len(names) > 0 {
+	if len(keys) > 0 {
 		d.isReshaped[r.key] = true
-		d.renewed[f.Language] = append(d.renewed[f.Language], names...)
+		renewal := sema.Renewal{File: f.Sema, Gone: gone, Come: come, Meanings: old.meanings}
+		d.renewed[f.Language] = append(d.renewed[f.Language], renewal)
 	}
 }
 
-// renewed returns the names whose routines differ.
-func renewed(old, now []tree.Routine) []tree.Name {
-	digests := map[tree.Name][2]uint64{}
-	for side, routines := range [...][]tree.Routine{old, now} {
-		for _, routine := range routines {
-			both := digests[routine.Name]
-			both[side] = xxh3.HashSeed(nil, both[side]^routine.Digest)
-			digests[routine.Name] = both
+// renewed returns the keys whose handles differ.
+func renewed(old, now []sema.Handle) map[sema.Handle][2]uint64 {
+	digests := map[sema.Handle][2]uint64{}
+	for side, handles := range [...][]sema.Handle{old, now} {
+		for _, h := range handles {
+			both := digests[h.Key()]
+			both[side] = xxh3.HashSeed(nil, both[side]^h.Digest)
+			digests[h.Key()] = both
 		}
 	}
-	maps.DeleteFunc(digests, func(_ tree.Name, both [2]uint64) bool { return both[0] == both[1] })
-	return slices.Sorted(maps.Keys(digests))
+	maps.DeleteFunc(digests, func(_ sema.Handle, both [2]uint64) bool { return both[0] == both[1] })
+	return digests
 }
 
-func without(routines []tree.Routine, names []tree.Name) []tree.Routine {
-	return slices.DeleteFunc(slices.Clone(routines), func(r tree.Routine) bool { return slices.Contains(names, r.Name) })
+func split(handles []sema.Handle, keys map[sema.Handle][2]uint64) (with, without []sema.Handle) {
+	for _, h := range handles {
+		if _, has := keys[h.Key()]; has {
+			with = append(with, h)
+		} else {
+			without = append(without, h)
+		}
+	}
+	return with, without
 }
 
-// gone is the new number of a routine that has gone or changed.
+// gone is the new number of a declaration that has gone or changed.
 const gone Node = None - 1
 
 func (d *difference) renumber() {
@@ -152,12 +162,12 @@ func (d *difference) renumber() {
 	}
 }
 
-// renumberFile pairs the nodes of a file in order, but for the routines that are renewed.
+// renumberFile pairs the nodes of a file in order, but for the declarations that are renewed.
 func (d *difference) renumberFile(old, r *record, end Node) {
 	var isOld, isNew map[Node]bool
 	if d.isReshaped[r.key] {
-		names := renewed(old.routines, r.routines)
-		isOld, isNew = nodesNamed(old, names), nodesNamed(r, names)
+		keys := renewed(old.handles, r.handles)
+		isOld, isNew = nodesWith(old, keys), nodesWith(r, keys)
 	}
 	next := r.first
 	for n := old.first; n < end; n++ {
@@ -173,16 +183,17 @@ func (d *difference) renumberFile(old, r *record, end Node) {
 	}
 }
 
-func nodesNamed(r *record, names []tree.Name) map[Node]bool {
+func nodesWith(r *record, keys map[sema.Handle][2]uint64) map[Node]bool {
 	nodes := map[Node]bool{}
-	for _, routine := range r.routines {
-		nodes[r.first+1+Node(routine.Decl)] = slices.Contains(names, routine.Name)
+	handles, _ := split(r.handles, keys)
+	for _, h := range handles {
+		nodes[r.first+1+Node(h.Decl)] = h.Decl != tree.NoDecl
 	}
 	return nodes
 }
 
 // takeRecord takes the old record of a file that is not edited, with its numbers moved. It leaves out one that has a
-// routine which is gone, and one that hands on an object which may have gained a method.
+// node which is gone, and one that hands on an object which may have gained a member.
 func (d *difference) takeRecord(i int) {
 	if d.isLost[d.records[i].language] || d.isEdited[d.records[i].key] {
 		return
@@ -223,7 +234,7 @@ func moved[T any](items []T, move func(*T)) []T {
 	return items
 }
 
-// follow finds the files on which the renewed routines of a language bear.
+// follow finds the files on which the renewals of a language bear.
 func (d *difference) follow(language tree.Language) {
 	files := d.parts[language].files
 	if d.isLost[language] || len(d.renewed[language]) == 0 {
@@ -239,7 +250,7 @@ func (d *difference) follow(language tree.Language) {
 	}
 	var followers map[*sema.File]bool
 	isBounded := false
-	_ = files[0].Ask(func(r *sema.Resolver) { followers, isBounded = r.Followers(language, d.renewed[language], users) })
+	_ = files[0].Ask(func(r *sema.Resolver) { followers, isBounded = r.Followers(d.renewed[language], users) })
 	d.isLost[language] = !isBounded
 	for f, hasNewMeaning := range followers {
 		d.isFollower[keyOf(f.Path)] = true
@@ -256,7 +267,7 @@ func (d *difference) dropStale(language tree.Language) {
 	for _, f := range d.parts[language].files {
 		r := &d.records[f.Number]
 		blank := record{key: r.key, language: r.language, first: r.first}
-		blank.text, blank.frame, blank.routines = r.text, r.frame, r.routines
+		blank.text, blank.frame, blank.handles = r.text, r.frame, r.handles
 		switch {
 		case d.isLost[language]:
 			*r = blank

@@ -3,7 +3,7 @@ package index
 import (
 	"github.com/zeebo/xxh3"
 
-	"github.com/codinglanguage-mapper/mapper/frontend/tree"
+	"github.com/codinglanguage-mapper/mapper/sema"
 )
 
 // Setting digests what every file's meaning rests on, besides the sources.
@@ -20,12 +20,12 @@ func (f *File) TextKey() uint64 {
 }
 
 // Shape is the outline's, with how the file is read.
-func (f *File) Shape() (frame uint64, routines []tree.Routine) {
+func (f *File) Shape() (frame uint64, handles []sema.Handle) {
 	if f.parse == nil {
 		return f.configuration(), nil
 	}
-	frame, routines = f.parse.Tree.Shape()
-	return mix(f.configuration(), frame, uint64(len(f.Hosts))), routines
+	frame, handles = sema.Shape(f.parse.Tree)
+	return mix(f.configuration(), frame, uint64(len(f.Hosts))), handles
 }
 
 // digest is a file's share of the revision.

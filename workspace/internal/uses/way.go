@@ -63,8 +63,14 @@ func In(f *index.File, filter *Filter, visit func(*Way)) error {
 	return err
 }
 
-// Reading is In, and returns the files whose bodies the ways rest on.
-func Reading(f *index.File, filter *Filter, visit func(*Way)) (read []*sema.File, _ error) {
+// Grounds are what the ways of a file rest on.
+type Grounds struct {
+	Bodies   []*sema.File
+	Meanings []sema.Meaning
+}
+
+// Reading is In, and returns the Grounds of the ways.
+func Reading(f *index.File, filter *Filter, visit func(*Way)) (read Grounds, _ error) {
 	way := &Way{Host: f}
 	var bound []tree.Span
 	place := func(found *sema.Way) {
@@ -76,9 +82,9 @@ func Reading(f *index.File, filter *Filter, visit func(*Way)) (read []*sema.File
 	}
 	var meanings map[tree.Span][]sema.Reference
 	err := f.Ask(func(r *sema.Resolver) {
-		r.Ways(f.Sema, filter.wants, place)
+		read.Meanings = r.Ways(f.Sema, filter.wants, place)
 		meanings = r.Embedded(f.Sema, filter.wants)
-		read = r.BodiesRead()
+		read.Bodies = r.BodiesRead()
 	})
 	switch {
 	case err != nil || f.Outline.Damaged():
