@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
@@ -113,6 +115,31 @@ func TestDamagedCacheChangesNoAnswer(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestDamageToASealedCacheChangesNoAnswer(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("no cache is mapped here")
+	}
+	root, parsed := folder(t, shop), 0
+	want, options := dump(viewOf(root)), counting(t.TempDir(), &parsed)
+	options.OneShot = true
+	must(workspace.Open(ctx, root, options))
+	time.Sleep(2100 * time.Millisecond) // until the stamp of the file can prove something
+	parsed = 0
+	for range 2 {
+		expect(t, dump(must(workspace.Open(ctx, root, options)).Latest()), want...)
+	}
+	if seals := must(filepath.Glob(filepath.Join(options.Cache, "*.seal"))); len(seals) != 1 || parsed > 0 {
+		t.Fatalf("%d files were parsed again, and the seals are %v", parsed, seals)
+	}
+
+	path := must(filepath.Glob(filepath.Join(options.Cache, "*.outlines")))[0]
+	data, written := must(os.ReadFile(path)), must(os.Stat(path)).ModTime()
+	clear(data[:len(data)/2])
+	check(os.WriteFile(path, data, 0o666))
+	check(os.Chtimes(path, written, written))
+	expect(t, dump(must(workspace.Open(ctx, root, options)).Latest()), want...)
 }
 
 func TestCacheThatIsSharedOrUnwritable(t *testing.T) {

@@ -7,7 +7,7 @@ const alignment = 8
 
 // codec writes values or reads them back, so that one description of a type serves for both.
 // It stores memory as it is, and what it reads points into its data. That is sound because data is only
-// read by the build that wrote it, and only when its checksum holds.
+// read by the build that wrote it, and only when its checksum has held.
 type codec struct {
 	data    []byte
 	reading bool
@@ -48,8 +48,11 @@ func (c *codec) length(length int) int {
 }
 
 // flat stores a slice of values that hold no pointers.
-func flat[T any](c *codec, values *[]T) {
-	count := c.length(len(*values))
+func flat[T any](c *codec, values *[]T) { apart(c, c, values) }
+
+// apart is flat with the length in one codec and the values in another.
+func apart[T any](head, c *codec, values *[]T) {
+	count := head.length(len(*values))
 	if count == 0 {
 		return
 	}
@@ -74,10 +77,15 @@ func (c *codec) span(start unsafe.Pointer, size, boundary int) unsafe.Pointer {
 
 func (c *codec) strings(values ...*string) {
 	for _, value := range values {
-		content := unsafe.Slice(unsafe.StringData(*value), len(*value))
-		if flat(c, &content); c.reading {
-			*value = unsafe.String(unsafe.SliceData(content), len(content))
-		}
+		c.textApart(c, value)
+	}
+}
+
+func (c *codec) textApart(bulk *codec, value *string) {
+	content := unsafe.Slice(unsafe.StringData(*value), len(*value))
+	apart(c, bulk, &content)
+	if c.reading {
+		*value = unsafe.String(unsafe.SliceData(content), len(content))
 	}
 }
 

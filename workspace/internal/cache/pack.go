@@ -45,7 +45,8 @@ type Outline struct {
 	Tree      *tree.File
 	Letters   []uint64 // for each Decl, a digest of its name that rules out most searches
 
-	blob blob
+	isInBase bool
+	head     blob // which starts with the blob of its bulk
 }
 
 // Unit is what the parses under one configuration learnt about other files.
@@ -60,9 +61,8 @@ type Inputs struct {
 	Texts map[string]uint64 // of each file that was read
 }
 
-// blob says where a tree is stored.
+// blob says where some bytes are stored.
 type blob struct {
-	InBase         bool
 	Offset, Length int64
 	Checksum       uint64
 }
@@ -83,11 +83,14 @@ func (c *codec) pack(p *Pack) {
 		}
 		c.strings(&(*o).Path)
 		plain(c, &(*o).Unit, &(*o).Text, &(*o).Fragments)
-		plain(c, &(*o).blob)
+		plain(c, &(*o).isInBase)
+		plain(c, &(*o).head)
 	})
 }
 
-func (c *codec) outline(o *Outline) {
+// head stores what every run reads of an outline, and the lengths of the rest. That goes to the codec of the bulk,
+// where it lies untouched until a question needs it.
+func (c *codec) head(o *Outline, bulk *codec) {
 	t := o.Tree
 	flat(c, &o.Letters)
 	plain(c, &t.Language)
@@ -98,14 +101,14 @@ func (c *codec) outline(o *Outline) {
 	if isForm && t.Form == nil {
 		t.Form = new(tree.Form)
 	}
-	flat(c, &t.Nodes)
-	flat(c, &t.Decls)
-	flat(c, &t.Names)
-	flat(c, &t.WordEnds)
-	flat(c, &t.Mentions)
-	flat(c, &t.Quoted)
-	c.strings(&t.Spellings)
 	c.pointee(&t.Includes)
 	c.pointee(&t.Fragments)
 	c.pointee(&t.Problems)
+	apart(c, bulk, &t.Nodes)
+	apart(c, bulk, &t.Decls)
+	apart(c, bulk, &t.Names)
+	apart(c, bulk, &t.WordEnds)
+	c.textApart(bulk, &t.Spellings)
+	apart(c, bulk, &t.Mentions)
+	apart(c, bulk, &t.Quoted)
 }

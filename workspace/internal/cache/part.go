@@ -15,14 +15,16 @@ type part struct {
 	*os.File
 	size   int64
 	mapped []byte // all of it, or nil
+
+	isSealed bool
 }
 
 func (s *Store) open(suffix string) part {
 	file, size, _ := disk.OpenNative(s.stem + suffix)
 	if s.mapped && size > 0 {
-		return part{file, size, mapFile(file, size)}
+		return part{File: file, size: size, mapped: mapFile(file, size)}
 	}
-	return part{file, size, nil}
+	return part{File: file, size: size}
 }
 
 // read returns the bytes of a blob, and whether they are those that were written.
@@ -40,6 +42,14 @@ func (p part) read(b blob) (data []byte, intact bool) {
 	defer func() { _ = recover() }()
 	data = p.mapped[b.Offset:][:b.Length:b.Length]
 	return data, xxh3.Hash(data) == b.Checksum
+}
+
+// readBulk is read, but touches no page of a part that is sealed.
+func (p part) readBulk(b blob) (data []byte, intact bool) {
+	if p.isSealed && b.Offset+b.Length <= p.size {
+		return p.mapped[b.Offset:][:b.Length:b.Length], true
+	}
+	return p.read(b)
 }
 
 // table returns the data that the footer describes.

@@ -65,28 +65,52 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) (layout []by
 	c := codec{data: table, reading: true}
 	c.layout(&p)
 	loading.Go(func() {
-		base := s.open(baseSuffix)
-		defer base.Close()
 		defer journal.Close()
 		c.pack(&p)
-		p.Outlines = readTrees(ctx, threads, p.Outlines, journal, base)
+		p.Outlines = s.readTrees(ctx, threads, p.Outlines, journal)
 		_ = os.Chtimes(s.stem+journalSuffix, time.Time{}, time.Now())
 	})
 	return p.Layout, rest
 }
 
-func readTrees(ctx context.Context, threads parallel.Threads, outlines []*Outline, journal, base part) []*Outline {
-	_ = threads.For(ctx, len(outlines), func(i int) {
-		o, from := outlines[i], journal
-		if o.blob.InBase {
-			from = base
-		}
-		if data, intact := from.read(o.blob); intact {
-			o.Tree = new(tree.File)
-			(&codec{data: data, reading: true}).outline(o)
+func (s *Store) readTrees(ctx context.Context, threads parallel.Threads, outlines []*Outline, journal part) []*Outline {
+	stamp, base := disk.StampNative(s.stem+baseSuffix), s.open(baseSuffix)
+	defer base.Close()
+	base.isSealed = base.mapped != nil && s.hasSeal(stamp)
+	err := threads.For(ctx, len(outlines), func(i int) {
+		if o := outlines[i]; o.isInBase {
+			base.readTree(o)
+		} else {
+			journal.readTree(o)
 		}
 	})
-	return slices.DeleteFunc(outlines, func(o *Outline) bool { return o.Tree == nil })
+	count := len(outlines)
+	outlines = slices.DeleteFunc(outlines, func(o *Outline) bool { return o.Tree == nil })
+	switch {
+	case len(outlines) < count:
+		// The next Save replaces the base, lest a later run seal its damage in.
+		for _, o := range outlines {
+			o.isInBase = false
+		}
+	case err == nil && base.mapped != nil && !base.isSealed:
+		s.seal(base, stamp)
+	}
+	return outlines
+}
+
+// readTree leaves an outline that is damaged without its Tree.
+func (p part) readTree(o *Outline) {
+	data, intact := p.read(o.head)
+	if !intact {
+		return
+	}
+	var place blob
+	head := codec{data: data, reading: true}
+	plain(&head, &place)
+	if data, intact = p.readBulk(place); intact {
+		o.Tree = new(tree.File)
+		head.head(o, &codec{data: data, reading: true})
+	}
 }
 
 // Save replaces what the Store holds.
@@ -96,7 +120,7 @@ func (s *Store) Save(p Pack) {
 	}
 	var all, newer int
 	for _, o := range p.Outlines {
-		if all += len(o.Tree.Nodes); !o.blob.InBase {
+		if all += len(o.Tree.Nodes); !o.isInBase {
 			newer += len(o.Tree.Nodes)
 		}
 	}
@@ -107,7 +131,7 @@ func (s *Store) Save(p Pack) {
 		}
 	}
 	_ = write(s.stem+journalSuffix, func(out io.Writer) error {
-		newer := slices.DeleteFunc(slices.Clone(p.Outlines), func(o *Outline) bool { return o.blob.InBase })
+		newer := slices.DeleteFunc(slices.Clone(p.Outlines), func(o *Outline) bool { return o.isInBase })
 		if err := writeTrees(out, newer, false); err != nil {
 			return err
 		}
@@ -125,18 +149,32 @@ func write(path string, fill func(io.Writer) error) error {
 	}})
 }
 
+// writeTrees writes each tree's bulk, and then all their heads together.
 func writeTrees(out io.Writer, outlines []*Outline, inBase bool) error {
-	var c codec
+	var head, bulk codec
+	var heads []byte
 	var offset int64
 	for _, o := range outlines {
-		c.data = c.data[:0]
-		c.outline(o)
-		c.data = append(c.data, make([]byte, -len(c.data)&(alignment-1))...)
-		o.blob = blob{inBase, offset, int64(len(c.data)), xxh3.Hash(c.data)}
-		offset += o.blob.Length
-		if _, err := out.Write(c.data); err != nil {
+		head.data, bulk.data = head.data[:0], bulk.data[:0]
+		plain(&head, new(blob))
+		head.head(o, &bulk)
+		place := bulk.blobAt(offset)
+		copy(head.data, bytesOf(&place, 1))
+		o.isInBase, o.head = inBase, head.blobAt(int64(len(heads)))
+		heads, offset = append(heads, head.data...), offset+place.Length
+		if _, err := out.Write(bulk.data); err != nil {
 			return err
 		}
 	}
-	return nil
+	for _, o := range outlines {
+		o.head.Offset += offset
+	}
+	_, err := out.Write(heads)
+	return err
+}
+
+// blobAt pads what has been stored, so that what follows it is aligned.
+func (c *codec) blobAt(offset int64) blob {
+	c.data = append(c.data, make([]byte, -len(c.data)&(alignment-1))...)
+	return blob{offset, int64(len(c.data)), xxh3.Hash(c.data)}
 }
