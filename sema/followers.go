@@ -92,8 +92,9 @@ func (f *following) addRenewal(renewal Renewal) {
 		case toImporters:
 			imported = append(imported, h.Name)
 			f.isRedeclared[h.Name] = true
-		case toOwnFile:
+		case toOwnFile, toLinked:
 			hasNewScope = true
+			f.isLost = f.isLost || h.reach == toLinked && f.hasTwinModules()
 		default:
 			f.isLost = true
 		}
@@ -232,10 +233,10 @@ func usedName(n tree.Node) tree.Name {
 
 // renewHolder passes a change on to the users of a declaration whose heading has it.
 func (f *following) renewHolder(s Symbol) {
-	if runsUnnamed(s) {
+	if actsUnnamed(s) {
 		f.sought = append(f.sought, s)
 	}
-	if runsUnnamed(s) || isSpecial(s) || shapesOwner(s) {
+	if actsUnnamed(s) || isSpecial(s) || shapesOwner(s) {
 		f.renew(typeNameOf(f.Owner(s)))
 	}
 	if s.Kind() == tree.Impl {

@@ -2,6 +2,7 @@ package sema
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -81,4 +82,14 @@ func importsAll(file *File, names []tree.Name) bool {
 		}
 	}
 	return len(lacking) == 0
+}
+
+func (f *following) hasTwinModules() bool {
+	seen := nameSet{}
+	return slices.ContainsFunc(f.core.Files(f.language), func(file *File) bool {
+		name := f.language.NameOf(path.Base(file.Path))
+		isTwin := seen[name] && file.Outline.Form == nil
+		seen[name] = true
+		return isTwin
+	})
 }

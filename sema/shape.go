@@ -30,6 +30,7 @@ const (
 	toExtended               // the same, but it must be a type of the workspace
 	toImporters              // its own file, and those that take the name from there
 	toOwnFile                // any name there
+	toLinked                 // the same, but it also tells the file's users which of two modules of one name they meet
 	toAll
 )
 
@@ -173,7 +174,7 @@ func (s *shaping) addDeclaration(d Symbol) {
 	switch kind := d.Kind(); {
 	case kind == tree.Impl:
 		s.add(typeNameOf(d), d.Index, toExtended)
-	case d.Name() == 0, kind == tree.Macro, kind.IsModule(), runsUnnamed(d), isSpecial(d) && d.Parent().IsFile():
+	case d.Name() == 0, kind == tree.Macro, kind.IsModule(), actsUnnamed(d), isSpecial(d) && d.Parent().IsFile():
 		s.add(d.Name(), d.Index, toAll)
 	case kind.IsType():
 		s.add(d.Name(), d.Index, toRelatives)
@@ -196,9 +197,9 @@ func helpedBy(s Symbol) tree.Node {
 	return s.Node().Child(role.Type)
 }
 
-func runsUnnamed(s Symbol) bool {
-	isRun := TraitsOf(s.File.Language()).RunsUnnamed
-	return s.Kind() == tree.Operator || isRun != nil && isRun(s)
+func actsUnnamed(s Symbol) bool {
+	acts := TraitsOf(s.File.Language()).ActsUnnamed
+	return s.Kind() == tree.Operator || acts != nil && acts(s)
 }
 
 // isSpecial reports whether the language itself uses a declaration, for the type or module that has it.
@@ -225,7 +226,7 @@ func typeNameOf(s Symbol) tree.Name {
 }
 
 func (s *shaping) addImport(n tree.Node) {
-	path := n.Child(role.Path)
+	path, isPublic := n.Child(role.Path), n.Ancestor(tree.Import).Modifiers().Has(mod.Public)
 	if path.Kind() == tree.Keyword {
 		path = n.Parent().Child(role.Path)
 	}
@@ -233,18 +234,20 @@ func (s *shaping) addImport(n tree.Node) {
 	case n.Child(role.Alias).Exists(), s.Form != nil:
 		s.add(0, tree.NoDecl, toAll)
 	case hasItems(n):
+	case opensScope(n) && isPublic:
+		s.add(0, tree.NoDecl, toLinked)
 	case opensScope(n):
 		s.add(0, tree.NoDecl, toOwnFile)
 	case n.Kind() == tree.Import, isWildcard(n), !path.LastName().Exists():
 		s.add(0, tree.NoDecl, toAll)
 	default:
-		// Python binds the first name of a path, and Rust the last.
-		for name := range path.Subtree() {
-			if name.Kind() == tree.Ident {
-				s.add(name.Name(), tree.NoDecl, toImporters)
-			}
+		s.add(path.LastName().Name(), tree.NoDecl, toImporters)
+		// A path with dots binds its first name.
+		for path.Op() == token.Dot {
+			path = path.First()
+			s.add(path.LastName().Name(), tree.NoDecl, toImporters)
 		}
-		if n.Ancestor(tree.Import).Modifiers().Has(mod.Public) {
+		if isPublic {
 			s.add(path.LastName().Name(), tree.NoDecl, toUsers)
 		}
 	}

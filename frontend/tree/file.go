@@ -38,6 +38,7 @@ type File struct {
 
 	// Directives digests what this file can change in the parse of a file that includes it without
 	// splicing it: a C++ header's directives or a Rust file's macros, without their positions. It is zero elsewhere.
+	// For Rust it also has the code that the file takes from a text that is no source.
 	Directives uint64
 
 	sideTables

@@ -93,6 +93,7 @@ func (p *parser) includedWords(code []string, name tree.Span) {
 	}
 	seen := map[use]bool{}
 	for _, line := range code {
+		p.digest(line)
 		for offset, spelling := range tree.Words(line) {
 			next := use{name: spelling}
 			if before := line[:offset]; strings.HasSuffix(before, "::") {

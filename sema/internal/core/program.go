@@ -49,8 +49,9 @@ type Traits struct {
 	// IsReachedByValue, unless it is nil, reports whether code can get to a symbol through a value, and name neither
 	// it nor its type. WayKeys follow such values only through the headings that declare them.
 	IsReachedByValue func(Symbol) bool
-	// RunsUnnamed, unless it is nil, reports whether a loop, an index or the like can run a member that has a name.
-	RunsUnnamed func(Symbol) bool
+	// ActsUnnamed, unless it is nil, reports whether a declaration bears on code that names neither it nor its
+	// type, as a member does that a loop runs.
+	ActsUnnamed func(Symbol) bool
 	// OpensScope, unless it is nil, reports whether an import shows all of a module to its own file, and to no other.
 	OpensScope func(imported tree.Node) bool
 	// NewFacts returns a pointer to the zero value of the Facts of its patterns, if they have any.

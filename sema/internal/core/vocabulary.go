@@ -48,11 +48,16 @@ func (v *vocabulary) chainOf(files []*File, name tree.Name) chain {
 }
 
 // Mentioning returns the workspace's files in a language that may have one of some names, by path.
-func (p *Program) Mentioning(language tree.Language, names ...tree.Name) (found []*File) {
-	v, files := &p.languages[language].vocabulary, p.Files(language)
+func (p *Program) Mentioning(language tree.Language, names ...tree.Name) []*File {
 	for _, name := range names {
-		v.note(name)
+		p.languages[language].vocabulary.note(name)
 	}
+	return p.Listing(language, names...)
+}
+
+// Listing is Mentioning for an answer that is not kept, and so it notes nothing.
+func (p *Program) Listing(language tree.Language, names ...tree.Name) (found []*File) {
+	v, files := &p.languages[language].vocabulary, p.Files(language)
 	if v.scans.Load() < mostScans {
 		v.scans.Add(1)
 		return scanMentions(files, names)
@@ -86,9 +91,13 @@ func scanMentions(files []*File, names []tree.Name) []*File {
 
 // CountMentioning returns the number of a language's files that may mention a name.
 func (p *Program) CountMentioning(language tree.Language, name tree.Name) int {
-	v := &p.languages[language].vocabulary
-	v.note(name)
-	return int(v.chainOf(p.Files(language), name).count)
+	p.languages[language].vocabulary.note(name)
+	return p.CountListing(language, name)
+}
+
+// CountListing is CountMentioning for an answer that is not kept.
+func (p *Program) CountListing(language tree.Language, name tree.Name) int {
+	return int(p.languages[language].vocabulary.chainOf(p.Files(language), name).count)
 }
 
 // Counted returns the names, as in Mentions, for which Mentioning or CountMentioning has been asked.

@@ -24,7 +24,7 @@ var Language = &core.Language{
 	Traits: core.Traits{
 		ExpandsMacros: true, Specializes: true, IsReachedByValue: isReachedByValue, InfersResult: infersResult,
 		OrdersFields: true,
-		RunsUnnamed:  func(s core.Symbol) bool { return s.Name() == nameBegin || s.Name() == nameEnd || s.Name() == nameGet },
+		ActsUnnamed:  func(s core.Symbol) bool { return s.Name() == nameBegin || s.Name() == nameEnd || s.Name() == nameGet },
 	},
 	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {

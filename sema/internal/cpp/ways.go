@@ -161,7 +161,7 @@ func (r *rules) valueKeys(class core.Symbol) (keys []tree.Name) {
 // declarationsNaming returns the declarations whose type or parameters have a name in them.
 func (r *rules) declarationsNaming(name tree.Name) (naming []core.Symbol) {
 	hasName := func(declaration tree.Node) bool { return holdsName(declaration.Child(role.Type), name) }
-	for _, file := range r.Mentioning(tree.Cpp, name) {
+	for _, file := range r.Listing(tree.Cpp, name) {
 		for s := range file.Symbols() {
 			if hasName(s.Node()) || slices.ContainsFunc(slices.Collect(s.Node().All(role.Param)), hasName) {
 				naming = append(naming, s)

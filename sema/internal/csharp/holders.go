@@ -158,7 +158,7 @@ const (
 func (r *rules) countMentions(names []tree.Name) (count int) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		count += r.CountMentioning(tree.CSharp, name)
+		count += r.CountListing(tree.CSharp, name)
 	}
 	return min(count, len(r.Files(tree.CSharp)))
 }

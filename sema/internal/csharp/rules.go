@@ -26,7 +26,7 @@ var Language = &core.Language{
 	ID:    tree.CSharp,
 	Model: model,
 	Traits: core.Traits{
-		HiddenParameterWords: []string{"preservesig"}, IsReachedByValue: isReachedByValue, RunsUnnamed: isUsedUnnamed,
+		HiddenParameterWords: []string{"preservesig"}, IsReachedByValue: isReachedByValue, ActsUnnamed: isUsedUnnamed,
 		OpensScope: func(using tree.Node) bool { return !isGlobalUsing(using) },
 	},
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {

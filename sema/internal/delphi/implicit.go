@@ -126,7 +126,7 @@ func (r *rules) mayConstruct(argument tree.Node) bool {
 
 var enumeratorNames = []tree.Name{nameGetEnumerator, nameMoveNext, nameCurrent}
 
-func runsUnnamed(s symbol) bool {
+func actsUnnamed(s symbol) bool {
 	delegates := s.Kind() == tree.Property && delphitree.Directive(s.Node(), nameImplements).Exists()
 	return delegates || isDefaultProperty(s) || slices.Contains(enumeratorNames, s.Name())
 }

@@ -22,7 +22,7 @@ var Language = &core.Language{
 	Traits: core.Traits{
 		RunsOnImport: true, MapsMethods: true, HiddenParameterWords: []string{"safecall", "array"},
 		NewFacts:    func() any { return new(clues) },
-		RunsUnnamed: runsUnnamed, OpensScope: tree.Node.Exists,
+		ActsUnnamed: actsUnnamed, OpensScope: tree.Node.Exists,
 	},
 	Model: model,
 	Prepare: func(p *core.Program) func(*core.Resolver) core.Rules {

@@ -133,9 +133,9 @@ func (r *rules) WayFiles(s core.Symbol) []*core.File {
 		keys = append(keys, r.objectKeys(s.Parent())...)
 	}
 	return core.Keep(r.Files(tree.Python), func(file *core.File) bool {
-		return mayReflect(file) && (slices.ContainsFunc(keys, file.Outline.MayMention) ||
+		return mayReflect(file) && (slices.ContainsFunc(keys, file.Outline.Lists) ||
 			s.Parent().IsFile() && mayLoad(file, s.File) ||
-			file.Outline.MayMention(noteBuildsNames) && slices.ContainsFunc(affixes, file.Outline.MayQuote))
+			file.Outline.Lists(noteBuildsNames) && slices.ContainsFunc(affixes, file.Outline.ListsQuoted))
 	})
 }
 
@@ -189,7 +189,7 @@ func (r *rules) objectKeys(class core.Symbol) []tree.Name {
 			names = append(names, subtype.Name())
 		}
 		for _, file := range r.Files(tree.Python) {
-			if slices.ContainsFunc(names, file.Outline.MayMention) {
+			if slices.ContainsFunc(names, file.Outline.Lists) {
 				keys = append(keys, r.sourcesIn(file, names)...)
 			}
 		}

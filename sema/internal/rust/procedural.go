@@ -166,6 +166,18 @@ func (r *rules) extensibleIn(owner core.Symbol) []core.Symbol {
 	})
 }
 
+// mayDeclareMore is extensibleIn for one item, by the names of its macros alone.
+func mayDeclareMore(s core.Symbol) bool {
+	isUnknown := func(derived tree.Node) bool {
+		return !standardDerives[derived.LastName().Name()] && !commonDerives[derived.LastName().Name()]
+	}
+	return holdsItems(s.Parent()) &&
+		(slices.ContainsFunc(derives(s.Node()), isUnknown) || namesProjection(s.Node()) || mayBeRewritten(s.Node()))
+}
+
+// commonDerives have a model, whichever of its crates they come from.
+var commonDerives = nameSet("Serialize Deserialize Error")
+
 // namesProjection reports whether pin_project may be told a name for the projection of a type.
 func namesProjection(declaration tree.Node) bool {
 	mayName := func(directive tree.Node) bool { return strings.Contains(macroOf(directive).Text(), "project") }

@@ -50,7 +50,8 @@ func (c *codec) pointee(of any) {
 }
 
 func coderOf(t reflect.Type) coder {
-	if size := t.Size(); isFlat(t) {
+	// The gaps between a struct's fields hold anything, and would make equal values differ.
+	if size := t.Size(); isFlat(t) && t.Kind() != reflect.Struct {
 		return func(c *codec, address unsafe.Pointer) { c.memory(unsafe.Slice((*byte)(address), size)) }
 	}
 	switch t.Kind() {

@@ -16,7 +16,7 @@ func (f *File) TextKey() uint64 {
 	if f.parse == nil {
 		return f.revision
 	}
-	return mix(f.revision, f.parse.Fragments)
+	return mix(f.revision, f.parse.Fragments, f.parse.Tree.Directives)
 }
 
 // Shape is the outline's, with how the file is read.
