@@ -258,9 +258,9 @@ var (
 // mayLoad reports whether a file loads modules, and lies in or names a package that holds another file.
 func mayLoad(loader, loaded *core.File) bool {
 	isNamed := func(folder string) bool {
-		return loader.Outline.MayMention(tree.NameOf(folder)) || loader.Outline.MayQuote(tree.NameOf(folder))
+		return loader.Outline.Lists(tree.NameOf(folder)) || loader.Outline.ListsQuoted(tree.NameOf(folder))
 	}
-	return slices.ContainsFunc(moduleLoaders, loader.Outline.MayMention) &&
+	return slices.ContainsFunc(moduleLoaders, loader.Outline.Lists) &&
 		(strings.HasPrefix(loaded.Path, path.Dir(loader.Path)+"/") ||
 			slices.ContainsFunc(strings.Split(path.Dir(loaded.Path), "/"), isNamed))
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace/layout"
 )
 
-var editsEach = flag.Int("edits", 3, "how many lines of each marker test to delete and put back")
+var editsEach = flag.Int("edits", 5, "how many lines of each marker test to delete and put back")
 
 // No answer shows what was resolved again, and few show all of a record, so these tests look at the records.
 type editing struct {
@@ -105,7 +105,11 @@ func TestAnEditCostsTheFilesThatItCanBearOn(t *testing.T) {
 				at := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == m[1] })
 				text := string(archive.Files[at].Data)
 				edited := strings.Replace(text, m[2], strings.ReplaceAll(m[3], `\n`, "\n"), 1)
-				if redone := strings.Join(e.edit(m[0], m[1], edited), " "); redone != m[4] {
+				redone := e.edit(m[0], m[1], edited)
+				if len(redone) == len(e.state.Files) {
+					redone = []string{"all"}
+				}
+				if strings.Join(redone, " ") != m[4] {
 					t.Errorf("%s: it cost %s", m[0], redone)
 				}
 				e.edit("the undoing of "+m[0], m[1], text)

@@ -16,7 +16,16 @@ func (f *File) TextKey() uint64 {
 	if f.parse == nil {
 		return f.revision
 	}
-	return mix(f.revision, f.parse.Fragments, f.parse.Tree.Directives)
+	key := mix(f.revision, f.parse.Fragments, f.parse.Tree.Directives)
+	if f.parse.Tree.Form != nil {
+		// Its parse takes imports from the files around it.
+		frame, handles := sema.Shape(f.parse.Tree)
+		key = mix(key, frame)
+		for _, h := range handles {
+			key = mix(key, h.Digest)
+		}
+	}
+	return key
 }
 
 // Shape is the outline's, with how the file is read.
