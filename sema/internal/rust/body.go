@@ -401,7 +401,7 @@ func (b *body) jump(n tree.Node) {
 
 // orBroken returns the type of a loop or block. If it has a label, a break may leave it with any value.
 func orBroken(n tree.Node, t *core.Type) *core.Type {
-	if n.Is(rusttree.Labeled) && isNever(t) {
+	if n.Is(rusttree.Labeled) && t != unitType {
 		return nil
 	}
 	return t

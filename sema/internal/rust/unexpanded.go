@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
@@ -99,7 +100,10 @@ func (r *rules) findDoubtedCalls(root tree.Node) (doubted []tree.Node) {
 // mayNotBeAUse reports whether a name starts an argument of an unknown macro, which may take it for a mere word.
 func (r *rules) mayNotBeAUse(name tree.Node) bool {
 	argument := name
-	if holder := name.Parent(); holder.First() == name && holder.Kind() == tree.Assign {
+	for argument.Role() == role.Receiver && argument.Parent().Op() == token.Dot {
+		argument = argument.Parent()
+	}
+	if holder := argument.Parent(); holder.First() == argument && holder.Kind() == tree.Assign {
 		argument = holder
 	}
 	arguments := argument.Parent()
