@@ -333,6 +333,10 @@ func (p *parser) structuredBinding(s *specifiers, start syntax.Mark) {
 // function parses what follows the declarator of a function, and reports whether that was a body.
 func (p *parser) function(s *specifiers, d *declarator, start syntax.Mark) (defined bool) {
 	kind, modifiers := p.classifyFunction(s, d)
+	if d.name.applied && s.modifiers.Has(mod.Friend) {
+		// "friend void f<>(T);" names a specialization, and declares no function of its own ([temp.friend]).
+		s.flags = cpptree.Templated
+	}
 	if p.atOldParams(d) {
 		p.oldParams(d)
 	}

@@ -277,6 +277,7 @@ type declaredName struct {
 	word      syntax.Word
 	kind      tree.Kind // Function, Destructor or Operator
 	qualified bool
+	applied   bool        // template arguments follow
 	owner     syntax.Word // the last name of the qualifier
 }
 
@@ -298,7 +299,8 @@ func (p *parser) declaredName() declaredName {
 		p.unqualifiedName()
 	}
 	name.word = syntax.Word(p.Last().As(role.Name).Value)
-	if p.At(token.Less) {
+	name.applied = p.At(token.Less)
+	if name.applied {
 		p.templateArguments()
 	}
 	return name

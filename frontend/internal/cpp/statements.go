@@ -202,6 +202,9 @@ func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 	case token.LBracket:
 		return certainIf(typed)
 	case token.Semicolon, token.Assign:
+		if p.atMemberPointer(open + 1) {
+			return certain
+		}
 		return min(certainIf(typed && end == open+4 && p.kind(open+2) == token.Ident), possible)
 	}
 	return impossible

@@ -2,6 +2,7 @@ package cpp
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/token"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -248,10 +249,13 @@ func (r *rules) returned(routine tree.Node) *core.Type {
 		return n.Kind() != tree.Lambda && n.Kind() != tree.Inactive && !n.Kind().IsDeclaration()
 	})
 	// The branches of "if constexpr" may return different types.
-	if len(returns) > 1 && routine.Is(cpptree.Templated) {
+	first := cmp.Or(returns...)
+	differs := func(other tree.Node) bool {
+		return r.same(decay(r.valueOf(first.First()).t), decay(r.valueOf(other.First()).t)) == core.No
+	}
+	if len(returns) > 1 && (routine.Is(cpptree.Templated) || slices.ContainsFunc(returns[1:], differs)) {
 		return nil
 	}
-	first := cmp.Or(returns...)
 	if !first.First().Exists() && routine.Kind() == tree.Lambda && !isPruned(routine.Child(role.Body)) {
 		return voidType
 	}

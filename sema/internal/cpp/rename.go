@@ -20,7 +20,10 @@ func (r *rules) Tied(s core.Symbol) []core.Symbol {
 	case isSpecialization(s):
 		// Which of several function templates it belongs to is not worked out, so they all keep one name.
 		name := r.QualifiedName(s)
-		isTied = func(other core.Symbol) bool { return hasTemplateHead(other) && r.QualifiedName(other) == name }
+		isTied = func(other core.Symbol) bool {
+			isBefriended := s.Has(mod.Friend) && r.home(other) == r.home(s)
+			return hasTemplateHead(other) && (isBefriended || r.QualifiedName(other) == name)
+		}
 	case s.Kind() == tree.Method && hasTemplateHead(s.Parent()) && r.mayOverrideSilently(s):
 		// A dependent base may turn out to be any class ([temp.dep]).
 		isTied = func(other core.Symbol) bool { return other.Has(mod.Virtual) }
@@ -44,6 +47,8 @@ func (r *rules) FixedName(s core.Symbol) string {
 	case isClass(s.Kind()) && len(r.specializationsOf(r.definition(s))) > 0 && !s.Parent().IsFile() &&
 		!r.mayBeOpenedOutside(blockAround(s), s.File):
 		// A template of the workspace's own may have nothing but specializations.
+	case s.Has(mod.Friend) && isSpecialization(s) && len(r.Tied(s)) > 1:
+		// Its template has the body.
 	case s.Kind() != tree.Method && !hasBody(s) && !slices.ContainsFunc(r.Entity(s), hasBody):
 		return "it is defined outside the workspace"
 	case s.Kind() == tree.Method && r.mayOverrideSilently(r.declarationOf(s)):

@@ -195,9 +195,13 @@ func (r *rules) scopeAround(s core.Symbol, at *lookup) core.Symbol {
 	return r.Owner(s)
 }
 
-// followsName counts the arguments of a specialisation as part of its name.
+// followsName counts the arguments of a specialisation as part of its name, and the type of a conversion as after it.
 func followsName(n, declaration tree.Node) bool {
-	end := declaration.Child(role.Name).Index()
+	name := declaration.Child(role.Name)
+	if declaration.Kind() == tree.Operator && n.Span().Start > name.Span().Start && n.Span().End <= name.Span().End {
+		return true
+	}
+	end := name.Index()
 	for argument := range declaration.All(role.Argument) {
 		end = argument.End()
 	}
