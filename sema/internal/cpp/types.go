@@ -22,7 +22,7 @@ const (
 	memberForm        = core.FirstPrivateForm + iota // "typename T::Name<Args[1:]>", where Args[0] is T
 	expansionForm                                    // "Args[0]..."
 	constantForm                                     // a template argument whose value is Index
-	typedForm                                        // the constant Args[0] with its type Args[1], as the argument for an "auto"
+	typedForm                                        // the constant Args[0] of type Args[1], given for an "auto"
 	templateForm                                     // the template Symbol itself, as an argument
 	memberPointerForm                                // to Args[0] in Args[1]
 	closureForm                                      // a lambda; Args[0] is its Function

@@ -10,6 +10,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/rusttree"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
+	"github.com/codinglanguage-mapper/mapper/sema/project"
 )
 
 // form is the way in which a name is written.
@@ -276,9 +277,13 @@ func (r *rules) canUse(from, s core.Symbol) bool {
 
 // sees reports whether a crate holds a file, or depends on a library that does, however indirectly.
 func (r *rules) sees(from *crate, file *placement) bool {
-	packages := r.sightFrom(from.project).packages
-	return !isPackage(from.project) || file.some(func(at *placement) bool {
+	owner := from.project
+	return !isPackage(owner) || file.some(func(at *placement) bool {
 		to := at.crate
-		return to == from || r.graph.libraries[to.project] == to && (packages == nil || packages[to.project])
+		leadsThere := func(reference project.Reference) bool {
+			return from.uses(reference) && r.sightFrom(reference.Project).has(to.project)
+		}
+		isLibrary := r.graph.libraries[to.project] == to
+		return to == from || isLibrary && (to.project == owner || slices.ContainsFunc(owner.References, leadsThere))
 	})
 }

@@ -21,6 +21,8 @@ type sight struct {
 	impls   map[**impl][]*impl
 }
 
+func (s *sight) has(p *project.Project) bool { return s.packages == nil || s.packages[p] }
+
 var standardCrates = nameSet("std core alloc")
 
 // isPackage reports whether all that a project depends on is known.
@@ -81,7 +83,7 @@ func (r *rules) isInSight(s *sight, file *core.File) bool {
 		return true
 	}
 	to := r.placeOf(file).crate
-	return s.packages[to.project] || to.isStray || !isPackage(to.project)
+	return s.has(to.project) || to.isStray || !isPackage(to.project)
 }
 
 // inSight returns the part of a whole list of an index that is in sight.
