@@ -95,6 +95,8 @@ func (f *following) addRenewal(renewal Renewal) {
 		case toOwnFile, toLinked:
 			hasNewScope = true
 			f.isLost = f.isLost || h.reach == toLinked && f.hasTwinModules()
+		case toMacros:
+			f.isLost = f.isLost || slices.ContainsFunc(f.core.Named(f.language, h.Name), isOwnMacro)
 		default:
 			f.isLost = true
 		}
@@ -110,6 +112,8 @@ func (f *following) addRenewal(renewal Renewal) {
 		f.eachUse(renewal.File, changedNames(renewal.Meanings, now), f.rebind)
 	}
 }
+
+func isOwnMacro(s Symbol) bool { return s.Kind() == tree.Macro && !s.IsOutside() }
 
 func (f *following) renew(name tree.Name) {
 	if name != 0 && !f.isRenewed[name] {

@@ -31,11 +31,15 @@ const (
 	toImporters              // its own file, and those that take the name from there
 	toOwnFile                // any name there
 	toLinked                 // the same, but it also tells the file's users which of two modules of one name they meet
+	toMacros                 // nothing, unless the workspace has a macro of the name
 	toAll
 )
 
 // Key is the same for the Handles that are renewed together.
 func (h Handle) Key() Handle { return Handle{Name: h.Name, reach: h.reach} }
+
+// HasPlace reports whether it matters where a Handle stands among the others.
+func (h Handle) HasPlace() bool { return h.reach != toMacros }
 
 // Shape digests all that an outline shows to other files, but for its Mentions and Quoted words: its Handles, and
 // the frame, which is all the rest. It leaves out positions, so an edit to a body or a comment does not change it.
@@ -115,6 +119,9 @@ func isPiece(n tree.Node) bool {
 		return true
 	case kind.IsDeclaration():
 		return !kind.IsModule() && isStatement(n)
+	case kind == tree.Section, kind == tree.Keyword, kind == tree.MacroCall:
+		listsMacros := TraitsOf(n.File().Language).ListsMacros
+		return listsMacros != nil && isStatement(n) && listsMacros(n)
 	case kind == tree.Assign:
 		return declares(n.Child(role.Target)) && isStatement(n)
 	default:
@@ -164,6 +171,10 @@ func (s *shaping) addHandles(piece, n tree.Node) {
 		s.addDeclaration(Symbol{File: s.file, Index: int32(decl)})
 	case n.Kind() == tree.Import, n.Kind() == tree.ImportItem:
 		s.addImport(n)
+	case piece.Kind() == tree.MacroCall && n != piece && isStatement(n):
+		s.add(0, tree.NoDecl, toAll)
+	case piece.Kind() == tree.Keyword:
+		s.add(n.Name(), tree.NoDecl, toMacros)
 	case IsUse(n) && (piece.Kind().IsType() || piece.Kind() == tree.Impl):
 		// A type bears on its bases, and on all else that its heading names.
 		s.add(n.Name(), tree.NoDecl, toRelatives)

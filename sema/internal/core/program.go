@@ -52,6 +52,8 @@ type Traits struct {
 	// ActsUnnamed, unless it is nil, reports whether a declaration bears on code that names neither it nor its
 	// type, as a member does that a loop runs.
 	ActsUnnamed func(Symbol) bool
+	// ListsMacros, unless it is nil, reports whether a part of an outline only tells which macros its file calls.
+	ListsMacros func(tree.Node) bool
 	// OpensScope, unless it is nil, reports whether an import shows all of a module to its own file, and to no other.
 	OpensScope func(imported tree.Node) bool
 	// NewFacts returns a pointer to the zero value of the Facts of its patterns, if they have any.

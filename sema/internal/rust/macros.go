@@ -87,6 +87,12 @@ func newMacroIndex(files []*core.File) *macroIndex {
 	return index
 }
 
+// listsMacros takes in the expanded calls too, which have an entry among the callsIn their file.
+func listsMacros(n tree.Node) bool {
+	isList := func(n tree.Node) bool { return n.Kind() == tree.Section && n.Text() == rusttree.Calls }
+	return isList(n) || isList(n.Parent()) || n.Kind() == tree.MacroCall && rusttree.IsExpanded(n)
+}
+
 func callsIn(file *core.File) (calls tree.Node) {
 	for section := range file.Outline.Root().Children() {
 		if section.Kind() == tree.Section && section.Text() == rusttree.Calls {

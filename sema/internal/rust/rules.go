@@ -21,7 +21,10 @@ import (
 // Language describes the rules to the resolver.
 var Language = &core.Language{
 	ID: tree.Rust, Model: modelFiles, Prepare: prepare,
-	Traits: core.Traits{ExpandsMacros: true, ActsUnnamed: mayDeclareMore, NewFacts: func() any { return new(clues) }},
+	Traits: core.Traits{
+		ExpandsMacros: true, ActsUnnamed: mayDeclareMore, ListsMacros: listsMacros,
+		NewFacts: func() any { return new(clues) },
+	},
 }
 
 // shared is what all goroutines know of one Program.

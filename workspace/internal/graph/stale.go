@@ -38,6 +38,7 @@ type difference struct {
 	isReshaped map[uint64]bool
 	isFollower map[uint64]bool // it may have a way to what is renewed
 	renewed    [tree.LanguageCount][]sema.Renewal
+	isRenewed  [tree.LanguageCount]bool // in more than the macros that it calls
 	isLost     [tree.LanguageCount]bool
 
 	// The new numbers of the old nodes and files. They are nil if none has changed.
@@ -71,7 +72,7 @@ func (g *Graph) takeOver(last *kept) error {
 	for language := range tree.LanguageCount {
 		d.follow(language)
 		d.dropStale(language)
-		isLinked = isLinked && !d.isLost[language] && len(d.renewed[language]) == 0
+		isLinked = isLinked && !d.isLost[language] && !d.isRenewed[language]
 	}
 	if isLinked && !last.links.read.meets(d.isEdited) {
 		g.links = last.links
@@ -111,8 +112,10 @@ func (d *difference) compare(f *index.File) {
 	if !slices.EqualFunc(oldRest, rest, func(a, b sema.Handle) bool { return a.Digest == b.Digest }) {
 		d.isLost[f.Language] = true
 	}
+	if slices.ContainsFunc(slices.Concat(gone, come), sema.Handle.HasPlace) {
+		d.isReshaped[r.key], d.isRenewed[f.Language] = true, true
+	}
 	if len(keys) > 0 {
-		d.isReshaped[r.key] = true
 		renewal := sema.Renewal{File: f.Sema, Gone: gone, Come: come, Meanings: old.meanings}
 		d.renewed[f.Language] = append(d.renewed[f.Language], renewal)
 	}
@@ -136,7 +139,7 @@ func split(handles []sema.Handle, keys map[sema.Handle][2]uint64) (with, without
 	for _, h := range handles {
 		if _, has := keys[h.Key()]; has {
 			with = append(with, h)
-		} else {
+		} else if h.HasPlace() {
 			without = append(without, h)
 		}
 	}
@@ -274,7 +277,7 @@ func (d *difference) dropStale(language tree.Language) {
 		case d.isEdited[r.key] || d.isFollower[r.key] || r.read.meets(d.isEdited) || r.cited.meets(d.isReshaped):
 			blank.words, blank.asked = r.words, r.asked
 			*r = blank
-		case len(d.renewed[language]) > 0:
+		case d.isRenewed[language]:
 			// A test can inherit a routine, or be prepared by one, that its file does not name.
 			r.has &^= testLayer
 		}
