@@ -67,6 +67,9 @@ func (f wayFinder) wantedWords(text tree.Node) iter.Seq2[tree.Name, tree.Span] {
 }
 
 func sourceOf(n tree.Node) string {
+	if !n.Exists() {
+		return ""
+	}
 	text := n.File().Text
 	return text[min(int(n.Span().Start), len(text)):min(int(n.Span().End), len(text))]
 }

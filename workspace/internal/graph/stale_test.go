@@ -70,6 +70,9 @@ func (e *editing) edit(what, path, text string) (redone []string) {
 	kept, redone := e.resolve(e.keeper)
 	fresh, _ := e.resolve(NewKeeper(nil))
 	for _, f := range e.state.Files {
+		if f.HasFailed() {
+			e.Errorf("after %s in %s, the resolver fails on %s", what, path, f.Path)
+		}
 		if !reflect.DeepEqual(contentOf(kept, f), contentOf(fresh, f)) {
 			e.Errorf("after %s in %s, %s has\n%v, not\n%v", what, path, f.Path, contentOf(kept, f), contentOf(fresh, f))
 		}
