@@ -364,9 +364,10 @@ func (r *rules) declaredIn(space *scope, all *nameIndex, at *lookup) (found bind
 		return found
 	}
 	if b.blocks == len(b.symbols) {
-		// Any one block stands for its namespace.
-		for i, block := range slices.Backward(b.symbols) {
-			if r.sees(at, block) {
+		// Any one block stands for its namespace. Of thousands, those in or near the file are likeliest in sight.
+		own, _ := slices.BinarySearchFunc(b.symbols, at.file.Top(), core.Symbol.Compare)
+		for step := range b.symbols {
+			if i := (own + len(b.symbols) - step) % len(b.symbols); r.sees(at, b.symbols[i]) {
 				return binding{symbols: b.symbols[i : i+1 : i+1]}
 			}
 		}
