@@ -15,7 +15,7 @@ import (
 	"github.com/codinglanguage-mapper/mapper/workspace"
 )
 
-// editor makes seeded edits. Most are to bodies, since there the most is kept.
+// editor makes seeded edits. Many are to bodies, since there the most is kept.
 type editor struct {
 	*rand.Rand
 	root      string
@@ -29,19 +29,27 @@ var (
 	keywords = regexp.MustCompile(`(?i)^(begin|then|else|elif|return|while|match|case|const|until|repeat|except|finally)$`)
 )
 
+var declarationKinds = [][]workspace.Kind{
+	{"function", "method", "constructor"},
+	{"field", "property", "variable", "constant", "enum_member"},
+	{"class", "struct", "record", "interface", "trait", "enum", "alias"},
+}
+
 // edit makes one edit, and says what it was.
 func (e *editor) edit(v *workspace.View) (what string, _ error) {
-	kinds := []workspace.Kind{"function", "method"}
-	routines, err := v.Symbols(workspace.Filter{Kinds: kinds})
+	choice, kinds := e.IntN(20), []workspace.Kind{"function", "method"}
+	if choice < 12 {
+		kinds = declarationKinds[e.IntN(len(declarationKinds))]
+	}
+	symbols, err := v.Symbols(workspace.Filter{Kinds: kinds})
 	if err != nil {
 		return "", err
 	}
-	choice := e.IntN(20)
-	if routines.Len() == 0 || choice < 2 {
+	if symbols.Len() == 0 || choice < 2 {
 		return "a switch back", e.restore()
 	}
-	routine := routines.At(e.IntN(routines.Len()))
-	path, first, last := routine.Path, routine.NameRange.Start.Line, routine.Range.End.Line
+	symbol := symbols.At(e.IntN(symbols.Len()))
+	path, first, last := symbol.Path, symbol.NameRange.Start.Line, symbol.Range.End.Line
 	switch choice {
 	case 2:
 		return "a heading in " + path, e.change(path, func(text string) string { return e.swapWord(text, first, first) })
@@ -52,13 +60,15 @@ func (e *editor) edit(v *workspace.View) (what string, _ error) {
 	case 5:
 		path = e.otherFile(v)
 		return "a word of " + path, e.change(path, func(text string) string { return e.swapWord(text, 0, len(text)) })
-	case 6, 7:
+	case 6:
+		return "the imports of " + path, e.change(path, func(text string) string { return e.borrowImport(v, text) })
+	case 7:
 		return "the positions in " + path, e.change(path, func(text string) string { return "\n" + text })
 	case 8, 9:
-		return "a copy of " + routine.Citation, e.change(path, func(text string) string { return e.copied(text, routine) })
+		return "a copy of " + symbol.Citation, e.change(path, func(text string) string { return e.copied(text, symbol) })
 	case 10, 11:
-		return "the removal of " + routine.Citation, e.change(path, func(text string) string {
-			before, _, after := around(text, routine)
+		return "the removal of " + symbol.Citation, e.change(path, func(text string) string {
+			before, _, after := around(text, symbol)
 			return before + after
 		})
 	case 12:
@@ -66,8 +76,16 @@ func (e *editor) edit(v *workspace.View) (what string, _ error) {
 			return e.editLibrary(v)
 		}
 	}
-	what = fmt.Sprintf("the body at %s", routine.Citation)
+	what = fmt.Sprintf("the body at %s", symbol.Citation)
 	return what, e.change(path, func(text string) string { return e.swapWord(text, min(first+1, last), last) })
+}
+
+// borrowImport puts an import of some other file in the place of one of a text's.
+func (e *editor) borrowImport(v *workspace.View, text string) string {
+	symbols, _ := v.Symbols(workspace.Filter{})
+	other, _ := os.ReadFile(filepath.Join(e.root, symbols.At(e.IntN(symbols.Len())).Path))
+	borrowed := append(imports.FindAllString(string(other), -1), "")
+	return e.replaceOne(imports, text, borrowed[e.IntN(len(borrowed))])
 }
 
 // around cuts a text at the lines of a symbol.
@@ -77,14 +95,14 @@ func around(text string, s workspace.Symbol) (before, own, after string) {
 	return strings.Join(lines[:first], ""), strings.Join(lines[first:end], ""), strings.Join(lines[end:], "")
 }
 
-// copied adds a routine once more, under a new name or under some word of the text.
-func (e *editor) copied(text string, routine workspace.Symbol) string {
-	before, own, after := around(text, routine)
-	name := fmt.Sprint(routine.Name, e.IntN(100))
+// copied adds a symbol once more, under a new name or under some word of the text.
+func (e *editor) copied(text string, symbol workspace.Symbol) string {
+	before, own, after := around(text, symbol)
+	name := fmt.Sprint(symbol.Name, e.IntN(100))
 	if words := word.FindAllString(text, -1); len(words) > 0 && e.IntN(2) == 0 {
 		name = words[e.IntN(len(words))]
 	}
-	return before + strings.Replace(own, routine.Name, name, 1) + own + after
+	return before + strings.Replace(own, symbol.Name, name, 1) + own + after
 }
 
 // editLibrary renames, in all the files of the library, something that the workspace uses.
