@@ -90,7 +90,7 @@ func (f *following) addRenewal(renewal Renewal) {
 				f.isRedeclared[h.Name] = true
 			}
 		case toImporters:
-			imported = append(imported, h.Name)
+			imported = append(imported, f.core.WithAliases(f.language, h.Name)...)
 			f.isRedeclared[h.Name] = true
 		case toOwnFile, toLinked:
 			hasNewScope = true
@@ -137,8 +137,18 @@ func (f *following) renewFamily(name tree.Name) bool {
 	}
 	for _, relative := range core.Keep(closureOf(closureOf(types, f.Subtypes), f.seenBases), isOwnType) {
 		f.renew(relative.Name())
+		// These can be had with no value of the type, and without its name.
+		if relative.Kind() == tree.Enum || relative.Kind() == tree.Trait {
+			f.renewMembers(relative)
+		}
 	}
 	return len(types) > 0
+}
+
+func (f *following) renewMembers(s Symbol) {
+	for member := range s.Children() {
+		f.renew(member.Name())
+	}
 }
 
 // closureOf returns some symbols, and what next reaches from them.
@@ -262,8 +272,6 @@ func (f *following) rebind(s Symbol) {
 		for base := range s.Node().All(role.Base) {
 			f.renewFamily(base.LastName().Name())
 		}
-		for member := range s.Children() {
-			f.renew(member.Name())
-		}
+		f.renewMembers(s)
 	}
 }

@@ -45,6 +45,7 @@ func (h Handle) HasPlace() bool { return h.reach != toMacros }
 // the frame, which is all the rest. It leaves out positions, so an edit to a body or a comment does not change it.
 func Shape(outline *tree.File) (frame uint64, handles []Handle) {
 	s := shaping{File: outline, file: &File{Outline: outline}, handles: make([]Handle, 0, len(outline.Decls))}
+	s.isInactiveImport = inactiveImports(outline)
 	frame = s.addPiece(outline.Root(), outline.Directives)
 	var data []byte
 	for _, include := range outline.Includes {
@@ -65,6 +66,18 @@ type shaping struct {
 	file    *File
 	handles []Handle
 	data    []byte // of the current piece
+
+	isInactiveImport nameSet // what it names stands in for its twins wherever those are used
+}
+
+func inactiveImports(outline *tree.File) nameSet {
+	names := nameSet{}
+	for n := range outline.Root().Subtree() {
+		if n.Kind() == tree.ImportItem && n.Ancestor(tree.Inactive).Exists() {
+			names[n.Child(role.Path).LastName().Name()] = true
+		}
+	}
+	return names
 }
 
 func (s *shaping) addPiece(piece tree.Node, around uint64) (digest uint64) {
@@ -249,7 +262,7 @@ func (s *shaping) addImport(n tree.Node) {
 		s.add(0, tree.NoDecl, toLinked)
 	case opensScope(n):
 		s.add(0, tree.NoDecl, toOwnFile)
-	case n.Kind() == tree.Import, isWildcard(n), !path.LastName().Exists():
+	case n.Kind() == tree.Import, isWildcard(n), !path.LastName().Exists(), s.isInactiveImport[path.LastName().Name()]:
 		s.add(0, tree.NoDecl, toAll)
 	default:
 		s.add(path.LastName().Name(), tree.NoDecl, toImporters)

@@ -22,9 +22,14 @@ import (
 var Language = &core.Language{
 	ID: tree.Rust, Model: modelFiles, Prepare: prepare,
 	Traits: core.Traits{
-		ExpandsMacros: true, ActsUnnamed: mayDeclareMore, ListsMacros: listsMacros,
+		ExpandsMacros: true, ActsUnnamed: actsUnnamed, ListsMacros: listsMacros,
 		NewFacts: func() any { return new(clues) },
 	},
+}
+
+// actsUnnamed takes in what has a twin in another build, as that pairs the types which the two name.
+func actsUnnamed(s core.Symbol) bool {
+	return mayDeclareMore(s) || s.Name() != 0 && slices.ContainsFunc(s.Parent().Declared(s.Name()), isExcluded)
 }
 
 // shared is what all goroutines know of one Program.
