@@ -36,6 +36,7 @@ type following struct {
 
 	isRenewed    nameSet // what it names may be something else, or give something else
 	isRedeclared nameSet // a type or an import of the name has changed
+	isUprooted   nameSet // a type of the name has come or gone
 	hasFamily    nameSet // for the names whose families are renewed, whether they have any
 	pending      []tree.Name
 	sought       []Symbol // the renewed declarations, which code may get to without their names
@@ -46,7 +47,7 @@ type following struct {
 func (r *Resolver) Followers(renewals []Renewal, users []*File) (_ map[*File]bool, ok bool) {
 	f := &following{
 		Resolver: r, language: renewals[0].File.Language(), followers: map[*File]bool{},
-		isRenewed: nameSet{}, isRedeclared: nameSet{}, hasFamily: nameSet{},
+		isRenewed: nameSet{}, isRedeclared: nameSet{}, isUprooted: nameSet{}, hasFamily: nameSet{},
 	}
 	for _, file := range users {
 		f.followers[file] = true
@@ -89,6 +90,9 @@ func (f *following) addRenewal(renewal Renewal) {
 				f.renew(h.Name)
 				f.isRedeclared[h.Name] = true
 			}
+			if h.reach == toRelatives && declaresType(renewal.Gone, h.Name) != declaresType(renewal.Come, h.Name) {
+				f.isUprooted[h.Name] = true
+			}
 		case toImporters:
 			imported = append(imported, f.core.WithAliases(f.language, h.Name)...)
 			f.isRedeclared[h.Name] = true
@@ -113,6 +117,12 @@ func (f *following) addRenewal(renewal Renewal) {
 	}
 }
 
+func declaresType(handles []Handle, name tree.Name) bool {
+	return slices.ContainsFunc(handles, func(h Handle) bool {
+		return h.Name == name && h.reach == toRelatives && h.Decl != tree.NoDecl
+	})
+}
+
 func isOwnMacro(s Symbol) bool { return s.Kind() == tree.Macro && !s.IsOutside() }
 
 func (f *following) renew(name tree.Name) {
@@ -134,6 +144,12 @@ func (f *following) renewFamily(name tree.Name) bool {
 	f.hasFamily[name] = len(types) > 0
 	if f.core.Declares(f.language, name) {
 		f.renew(name)
+	}
+	for _, original := range f.core.Originals(f.language, name) {
+		f.renewFamily(original)
+	}
+	for _, alias := range core.Keep(types, func(s Symbol) bool { return s.Kind() == tree.Alias }) {
+		f.renewFamily(alias.Node().Child(role.Type).LastName().Name())
 	}
 	for _, relative := range core.Keep(closureOf(closureOf(types, f.Subtypes), f.seenBases), isOwnType) {
 		f.renew(relative.Name())
@@ -201,7 +217,7 @@ func setOf(names []tree.Name) nameSet {
 }
 
 // eachUse visits the declarations whose headings use some names.
-func (f *following) eachUse(file *File, names nameSet, visit func(holder Symbol)) {
+func (f *following) eachUse(file *File, names nameSet, visit func(holder Symbol, used tree.Name)) {
 	for n := range file.Outline.Root().Subtree() {
 		if !names[usedName(n)] {
 			continue
@@ -215,13 +231,13 @@ func (f *following) eachUse(file *File, names nameSet, visit func(holder Symbol)
 			// With another scope open, any heading may mean something else.
 			f.isLost = f.isLost || f.isRedeclared[n.Name()] && !around.Kind().HasCode()
 		case around.Kind().IsData() && !isPiece(statement):
-			visit(around)
+			visit(around, usedName(n))
 		case statement.Kind() == tree.Assign && !isPiece(statement):
 			f.renew(statement.Child(role.Target).LastName().Name())
 		case !statement.Kind().IsModule():
 			for part := range partsOf(statement) {
 				if decl := file.Outline.DeclOf(part); decl != tree.NoDecl {
-					visit(Symbol{File: file, Index: int32(decl)})
+					visit(Symbol{File: file, Index: int32(decl)}, usedName(n))
 				}
 			}
 		}
@@ -246,8 +262,9 @@ func usedName(n tree.Node) tree.Name {
 }
 
 // renewHolder passes a change on to the users of a declaration whose heading has it.
-func (f *following) renewHolder(s Symbol) {
-	if actsUnnamed(s) {
+func (f *following) renewHolder(s Symbol, used tree.Name) {
+	// What reflects on an object goes on into the types of its data.
+	if actsUnnamed(s) || s.Kind().IsData() && f.isRedeclared[used] {
 		f.sought = append(f.sought, s)
 	}
 	if actsUnnamed(s) || isSpecial(s) || shapesOwner(s) {
@@ -255,6 +272,8 @@ func (f *following) renewHolder(s Symbol) {
 	}
 	if s.Kind() == tree.Impl {
 		f.renew(typeNameOf(s))
+		// An impl for a type that is not found may be for any.
+		f.isLost = f.isLost || f.isUprooted[used] && !slices.Contains(f.sought, s)
 	}
 	if !isSpecial(s) {
 		f.renew(s.Name())
@@ -265,8 +284,10 @@ func (f *following) renewHolder(s Symbol) {
 }
 
 // rebind is for a declaration whose heading has a name that may now mean something else.
-func (f *following) rebind(s Symbol) {
-	f.renewHolder(s)
+func (f *following) rebind(s Symbol, used tree.Name) {
+	f.isRedeclared[used] = true
+	f.renewHolder(s, used)
+	f.isLost = f.isLost || s.Kind() == tree.Impl && used == typeNameOf(s) && !slices.Contains(f.sought, s)
 	if s.Kind().IsType() || s.Kind() == tree.Impl {
 		f.renewFamily(typeNameOf(s))
 		for base := range s.Node().All(role.Base) {

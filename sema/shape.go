@@ -191,6 +191,9 @@ func (s *shaping) addHandles(piece, n tree.Node) {
 	case IsUse(n) && (piece.Kind().IsType() || piece.Kind() == tree.Impl):
 		// A type bears on its bases, and on all else that its heading names.
 		s.add(n.Name(), tree.NoDecl, toRelatives)
+	case IsUse(n) && piece.Kind() == tree.Constructor && piece.Child(role.Param).Holds(n):
+		// It may convert from that type.
+		s.add(n.Name(), tree.NoDecl, toRelatives)
 	}
 }
 
@@ -234,8 +237,10 @@ func isSpecial(s Symbol) bool {
 
 // shapesOwner reports whether a member bears on what the values of its type do where it is not named.
 func shapesOwner(s Symbol) bool {
-	isOrdered := s.Kind().IsData() && TraitsOf(s.File.Language()).OrdersFields && s.Node().Parent().Role() != role.Body
-	return typeNameOf(s.Parent()) != 0 && (isOrdered || s.Kind().IsType() || isSpecial(s))
+	isShown := s.Kind().IsData() && TraitsOf(s.File.Language()).ShowsFields && s.Node().Parent().Role() != role.Body
+	mayBeExtended := s.Kind() == tree.Field || s.Node().Shared(role.Attribute).Exists()
+	feedsGenerator := s.Parent().Has(mod.Partial) && mayBeExtended
+	return typeNameOf(s.Parent()) != 0 && (isShown || feedsGenerator || s.Kind().IsType() || isSpecial(s))
 }
 
 // typeNameOf returns the name of the type that a declaration is or extends, or zero.

@@ -39,7 +39,7 @@ type Traits struct {
 	BindsMethods  bool // a method that is taken from an object has that as its first parameter
 	Specializes   bool // a template may inherit from another instance of itself
 	MapsMethods   bool // a class may implement an interface's method under another name
-	OrdersFields  bool // the fields of a class can be given and taken by position
+	ShowsFields   bool // code depends on fields that it does not name: by their order, or by what they can hold
 	ExpandsMacros bool // a name in a macro's body has a use at each expansion
 
 	// HiddenParameterWords, in lower case, say of a routine that its native form has more parameters than are written.
@@ -204,7 +204,12 @@ func (p *Program) Declares(language tree.Language, name tree.Name) bool {
 		named := p.Named(language, name)
 		return len(named) > 0 && !named[0].IsOutside()
 	}
-	return declares(name) || slices.ContainsFunc(p.languages[language].renamed()[name], declares)
+	return declares(name) || slices.ContainsFunc(p.Originals(language, name), declares)
+}
+
+// Originals returns the names that imports rename to an alias.
+func (p *Program) Originals(language tree.Language, alias tree.Name) []tree.Name {
+	return p.languages[language].renamed()[alias]
 }
 
 // indexRenamed returns, by each alias that an import gives, the names that it stands for.

@@ -23,8 +23,8 @@ var Language = &core.Language{
 	ID: tree.Cpp,
 	Traits: core.Traits{
 		ExpandsMacros: true, Specializes: true, IsReachedByValue: isReachedByValue, InfersResult: infersResult,
-		OrdersFields: true,
-		ActsUnnamed:  func(s core.Symbol) bool { return s.Name() == nameBegin || s.Name() == nameEnd || s.Name() == nameGet },
+		ShowsFields: true,
+		ActsUnnamed: func(s core.Symbol) bool { return s.Name() == nameBegin || s.Name() == nameEnd || s.Name() == nameGet },
 	},
 	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),
 	Prepare: func(program *core.Program) func(*core.Resolver) core.Rules {

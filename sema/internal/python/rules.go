@@ -18,7 +18,7 @@ var model embed.FS
 var Language = &core.Language{
 	ID: tree.Python,
 	Traits: core.Traits{
-		RunsOnImport: true, DuckTyped: true, BindsMethods: true, OrdersFields: true, IsReachedByValue: isReachedByValue,
+		RunsOnImport: true, DuckTyped: true, BindsMethods: true, ShowsFields: true, IsReachedByValue: isReachedByValue,
 		InfersResult: func(routine tree.Node) bool { return !routine.Child(role.Type).Exists() },
 	},
 	Model: func() fs.FS { sub, _ := fs.Sub(model, "model"); return sub }(),

@@ -22,7 +22,7 @@ import (
 var Language = &core.Language{
 	ID: tree.Rust, Model: modelFiles, Prepare: prepare,
 	Traits: core.Traits{
-		ExpandsMacros: true, ActsUnnamed: actsUnnamed, ListsMacros: listsMacros,
+		ExpandsMacros: true, ShowsFields: true, ActsUnnamed: actsUnnamed, ListsMacros: listsMacros,
 		NewFacts: func() any { return new(clues) },
 	},
 }

@@ -113,7 +113,7 @@ func TestAnEditCostsTheFilesThatItCanBearOn(t *testing.T) {
 					redone = []string{"all"}
 				}
 				if strings.Join(redone, " ") != m[4] {
-					t.Errorf("%s: it cost %v", m[0], redone)
+					t.Errorf("%s: it cost %s", m[0], strings.Join(redone, " "))
 				}
 				e.edit("the undoing of "+m[0], m[1], text)
 			}
