@@ -218,8 +218,10 @@ func setOf(names []tree.Name) nameSet {
 
 // eachUse visits the declarations whose headings use some names.
 func (f *following) eachUse(file *File, names nameSet, visit func(holder Symbol, used tree.Name)) {
+	lastUser := map[tree.Name]tree.Node{} // A table may use a name thousands of times.
 	for n := range file.Outline.Root().Subtree() {
-		if !names[usedName(n)] {
+		used := usedName(n)
+		if !names[used] {
 			continue
 		}
 		statement, around := n, f.core.Enclosing(n)
@@ -227,20 +229,22 @@ func (f *following) eachUse(file *File, names nameSet, visit func(holder Symbol,
 			statement = statement.Parent()
 		}
 		switch {
+		case lastUser[used] == statement:
 		case opensAll(statement):
 			// With another scope open, any heading may mean something else.
-			f.isLost = f.isLost || f.isRedeclared[n.Name()] && !around.Kind().HasCode()
+			f.isLost = f.isLost || f.isRedeclared[used] && !around.Kind().HasCode()
 		case around.Kind().IsData() && !isPiece(statement):
-			visit(around, usedName(n))
+			visit(around, used)
 		case statement.Kind() == tree.Assign && !isPiece(statement):
 			f.renew(statement.Child(role.Target).LastName().Name())
 		case !statement.Kind().IsModule():
 			for part := range partsOf(statement) {
 				if decl := file.Outline.DeclOf(part); decl != tree.NoDecl {
-					visit(Symbol{File: file, Index: int32(decl)}, usedName(n))
+					visit(Symbol{File: file, Index: int32(decl)}, used)
 				}
 			}
 		}
+		lastUser[used] = statement
 	}
 }
 
