@@ -33,6 +33,10 @@ func (f *File) Shape() (frame uint64, handles []sema.Handle) {
 	if f.parse == nil {
 		return f.configuration(), nil
 	}
+	if f.Outline == nil {
+		// Its hosts have its declarations.
+		return mix(f.configuration(), f.parse.Tree.Directives, uint64(len(f.Hosts))), nil
+	}
 	frame, handles = sema.Shape(f.parse.Tree)
 	return mix(f.configuration(), frame, uint64(len(f.Hosts))), handles
 }
