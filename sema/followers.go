@@ -151,7 +151,7 @@ func (f *following) renewFamily(name tree.Name) bool {
 	for _, alias := range core.Keep(types, func(s Symbol) bool { return s.Kind() == tree.Alias }) {
 		f.renewFamily(alias.Node().Child(role.Type).LastName().Name())
 	}
-	for _, relative := range core.Keep(closureOf(closureOf(types, f.Subtypes), f.seenBases), isOwnType) {
+	for _, relative := range core.Keep(core.ClosureOf(core.ClosureOf(types, f.Subtypes), f.seenBases), isOwnType) {
 		f.renew(relative.Name())
 		// These can be had with no value of the type, and without its name.
 		if relative.Kind() == tree.Enum || relative.Kind() == tree.Trait {
@@ -165,16 +165,6 @@ func (f *following) renewMembers(s Symbol) {
 	for member := range s.Children() {
 		f.renew(member.Name())
 	}
-}
-
-// closureOf returns some symbols, and what next reaches from them.
-func closureOf(symbols []Symbol, next func(Symbol) []Symbol) []Symbol {
-	return core.Closure(Symbol{}, func(s Symbol) []Symbol {
-		if !s.Exists() {
-			return symbols
-		}
-		return next(s)
-	})
 }
 
 // addWays adds the files that can get to a renewed declaration with no name, or under another.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
+	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
 // Search is where the uses of some entities can be: an index proposes, and only the resolver makes a reference.
@@ -50,18 +51,10 @@ func (r *Resolver) search(language tree.Language, search Search) Search {
 	return search
 }
 
-// fileTest returns the test for a file that mentions or quotes some names. It reads each list once.
+// fileTest returns the test for a file that mentions or quotes one of some names.
 func fileTest(names []tree.Name) func(*tree.File) bool {
-	const bits = 1 << 16
-	var mayBeKey [bits]bool
-	keys := map[uint32]bool{}
-	for _, key := range names {
-		mayBeKey[key%bits], keys[uint32(key)] = true, true
-	}
-	isKey := func(name uint32) bool { return mayBeKey[name%bits] && keys[name] }
-	return func(outline *tree.File) bool {
-		return slices.ContainsFunc(outline.Mentions, isKey) || slices.ContainsFunc(outline.Quoted, isKey)
-	}
+	hasName := core.AnyOf(names)
+	return func(outline *tree.File) bool { return hasName(outline.Mentions) || hasName(outline.Quoted) }
 }
 
 func (s *Search) add(key tree.Name) {

@@ -142,3 +142,13 @@ func Closure(start Symbol, next func(Symbol) []Symbol) []Symbol {
 	}
 	return reached[1:]
 }
+
+// ClosureOf returns some symbols, and what next reaches from them.
+func ClosureOf(symbols []Symbol, next func(Symbol) []Symbol) []Symbol {
+	return Closure(Symbol{}, func(s Symbol) []Symbol {
+		if !s.Exists() {
+			return symbols
+		}
+		return next(s)
+	})
+}

@@ -60,7 +60,8 @@ func (p *Program) Listing(language tree.Language, names ...tree.Name) (found []*
 	v, files := &p.languages[language].vocabulary, p.Files(language)
 	if v.scans.Load() < mostScans {
 		v.scans.Add(1)
-		return scanMentions(files, names)
+		hasName := AnyOf(names)
+		return Keep(files, func(file *File) bool { return hasName(file.Outline.Mentions) })
 	}
 	for _, name := range names {
 		list := v.chainOf(files, name)
@@ -72,21 +73,17 @@ func (p *Program) Listing(language tree.Language, names ...tree.Name) (found []*
 	return slices.Compact(found)
 }
 
-func scanMentions(files []*File, names []tree.Name) []*File {
-	const size = 1 << 12
+// AnyOf returns the test for a list, such as Mentions, that has one of some names. It reads the list once.
+func AnyOf(names []tree.Name) func(list []uint32) bool {
+	const size = 1 << 15
 	var mayBeSought [size]bool
-	sought := make([]uint32, len(names))
-	for i, name := range names {
-		sought[i], mayBeSought[name%size] = uint32(name), true
+	isSought := map[uint32]bool{}
+	for _, name := range names {
+		mayBeSought[name%size], isSought[uint32(name)] = true, true
 	}
-	return Keep(files, func(file *File) bool {
-		for _, mention := range file.Outline.Mentions {
-			if mayBeSought[mention%size] && slices.Contains(sought, mention) {
-				return true
-			}
-		}
-		return false
-	})
+	return func(list []uint32) bool {
+		return slices.ContainsFunc(list, func(name uint32) bool { return mayBeSought[name%size] && isSought[name] })
+	}
 }
 
 // CountMentioning returns the number of a language's files that may mention a name.

@@ -55,10 +55,7 @@ func (r *rules) mentionsOf(class core.Symbol) []typeMention {
 // keysOfValues returns the words of which a file has one if it can have a value of one of some types:
 // it names the type, or something whose header does.
 func (r *rules) keysOfValues(types ...core.Symbol) (keys []tree.Name) {
-	core.Closure(core.Symbol{}, func(s core.Symbol) (next []core.Symbol) {
-		if !s.Exists() {
-			return types
-		}
+	core.ClosureOf(types, func(s core.Symbol) (next []core.Symbol) {
 		keys = append(keys, s.Name())
 		for _, mention := range r.mentionsOf(s) {
 			switch {
@@ -123,10 +120,7 @@ func (r *rules) isHeld(class core.Symbol) bool {
 func (r *rules) holdersOf(class core.Symbol) []core.Symbol {
 	return r.holders.Get(r.Resolver, class, func() []core.Symbol {
 		ancestors, count := r.ownAncestors(class), 0
-		all := core.Closure(core.Symbol{}, func(s core.Symbol) (holders []core.Symbol) {
-			if !s.Exists() {
-				return ancestors
-			}
+		all := core.ClosureOf(ancestors, func(s core.Symbol) (holders []core.Symbol) {
 			count++
 			if count > maxHolders {
 				return nil
