@@ -3,6 +3,7 @@ package sema
 import (
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -26,7 +27,7 @@ func Shape(outline *tree.File) (frame uint64, handles []Handle) {
 	for _, problem := range outline.Problems {
 		data = append(data, byte(problem.Code))
 	}
-	return xxh3.HashSeed(data, frame), s.handles
+	return xxh3.HashSeed(data, frame), slices.Clone(s.handles) // They are kept for every file.
 }
 
 // shaping cuts an outline into pieces: statements that declare or import, each without those inside it.

@@ -34,7 +34,7 @@ func adjustGrowth() {
 	metrics.Read(sample)
 	if live := int64(sample[0].Value.Uint64()); live >= firstLimit*3/4 {
 		debug.SetGCPercent(growth)
-		debug.SetMemoryLimit(max(laterLimit, live*(100+growth)/100-laterLimit/5))
+		debug.SetMemoryLimit(max(laterLimit, live*(100+growth)/100-laterLimit/4))
 	}
 }
 
