@@ -2,6 +2,8 @@ package main
 
 import (
 	"runtime/debug"
+	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -13,7 +15,15 @@ func preferHugePages() {
 	// The runtime would end the process if the system refused it so much.
 	trial, err := unix.Mmap(-1, 0, 2*size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err == nil && unix.Munmap(trial) == nil {
-		_ = unix.Madvise(make([]byte, size), unix.MADV_HUGEPAGE)
+		_ = unix.Madvise(untouched(size), unix.MADV_HUGEPAGE)
 		debug.FreeOSMemory()
 	}
+}
+
+// untouched returns a block that is not cleared. "make" clears all of one if its first page has been used before.
+func untouched(size int) []byte {
+	var block strings.Builder
+	block.Grow(size)
+	block.WriteByte(0)
+	return unsafe.Slice(unsafe.StringData(block.String()), size)
 }
