@@ -211,7 +211,7 @@ func (f *following) eachUse(file *File, names nameSet, visit func(holder Symbol,
 	lastUser := map[tree.Name]tree.Node{} // A table may use a name thousands of times.
 	for n := range file.Outline.Root().Subtree() {
 		used := usedName(n)
-		if !names[used] {
+		if used == 0 || !names[used] {
 			continue
 		}
 		statement, around := n, f.core.Enclosing(n)
