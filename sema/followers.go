@@ -78,7 +78,7 @@ func (r *Resolver) Followers(renewals []Renewal, users []*File) (_ map[*File]boo
 
 func (f *following) addRenewal(renewal Renewal) {
 	var imported []tree.Name
-	hasNewScope := false
+	hasNewScope, hasNewLink := false, false
 	for _, h := range slices.Concat(renewal.Gone, renewal.Come) {
 		switch h.reach {
 		case toUsers:
@@ -98,13 +98,14 @@ func (f *following) addRenewal(renewal Renewal) {
 			f.isRedeclared[h.Name] = true
 		case toOwnFile, toLinked:
 			hasNewScope = true
-			f.isLost = f.isLost || h.reach == toLinked && f.hasTwinModules()
+			hasNewLink = hasNewLink || h.reach == toLinked
 		case toMacros:
 			f.isLost = f.isLost || slices.ContainsFunc(f.core.Named(f.language, h.Name), isOwnMacro)
 		default:
 			f.isLost = true
 		}
 	}
+	f.isLost = f.isLost || hasNewLink && f.hasTwinModules()
 	for _, h := range core.Keep(renewal.Come, func(h Handle) bool { return h.Decl != tree.NoDecl }) {
 		f.sought = append(f.sought, Symbol{File: renewal.File, Index: h.Decl})
 	}

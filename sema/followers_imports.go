@@ -18,6 +18,10 @@ func (f *following) addImporters(from *File, names []tree.Name) {
 	files, isImported := f.core.Files(f.language), setOf(names)
 	conduits := map[*File]bool{}
 	var modules []tree.Name
+	namespaces := make(map[*File]string, len(files))
+	for _, file := range files {
+		namespaces[file] = f.ask(file).Namespace(file)
+	}
 	for found := []*File{from}; len(found) > 0; {
 		if len(conduits)+len(found) > mostConduits {
 			f.isLost = true
@@ -28,11 +32,11 @@ func (f *following) addImporters(from *File, names []tree.Name) {
 			conduits[file], f.followers[file] = true, true
 			f.eachUse(file, isImported, f.rebind)
 			modules = append(modules, f.moduleNames(file)...)
-			prefixes = append(prefixes, f.ask(file).Namespace(file)+f.language.Separator())
+			prefixes = append(prefixes, namespaces[file]+f.language.Separator())
 		}
 		isModule, namesModule := setOf(modules), fileTest(modules)
 		found = core.Keep(files, func(file *File) bool {
-			namespace := f.ask(file).Namespace(file)
+			namespace := namespaces[file]
 			isInside := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(namespace, prefix) })
 			return !conduits[file] && (isInside || namesModule(file.Outline)) && takes(file, isImported, isModule, isInside)
 		})

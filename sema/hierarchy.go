@@ -49,9 +49,12 @@ func (r *Resolver) Overridden(s Symbol) (members []Symbol, outside bool) {
 	}
 	members = core.Closure(r.Definition(s), func(member Symbol) []Symbol {
 		nearest, beyond := r.ask(s.File).Overridden(member)
-		definitions, inModel := r.definitions(nil, nearest)
-		outside = outside || beyond || inModel
-		return definitions
+		outside = outside || beyond || slices.ContainsFunc(nearest, Symbol.IsOutside)
+		own := slices.DeleteFunc(slices.Clone(nearest), Symbol.IsOutside)
+		for i := range own {
+			own[i] = r.Definition(own[i])
+		}
+		return own
 	})
 	return members, outside
 }

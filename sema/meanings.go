@@ -19,6 +19,7 @@ type Meaning struct {
 // headings gathers the Meanings of one file, if its language has imports that open a scope.
 type headings struct {
 	isUsedAt map[uint32]bool
+	isKnown  map[Meaning]bool
 	meanings []Meaning
 }
 
@@ -27,7 +28,7 @@ func headingsOf(file *File) *headings {
 	if TraitsOf(file.Language()).OpensScope == nil {
 		return h
 	}
-	h.isUsedAt = map[uint32]bool{}
+	h.isUsedAt, h.isKnown = map[uint32]bool{}, map[Meaning]bool{}
 	for n := range file.Outline.Root().Subtree() {
 		if IsUse(n) {
 			h.isUsedAt[n.Span().Start] = true
@@ -47,7 +48,8 @@ func (h *headings) add(name tree.Node, answer core.Answer, assumed Doubt) {
 			meaning.digest = xxh3.HashStringSeed(around.Text(), meaning.digest)
 		}
 	}
-	if !slices.Contains(h.meanings, meaning) {
+	if !h.isKnown[meaning] {
+		h.isKnown[meaning] = true
 		h.meanings = append(h.meanings, meaning)
 	}
 }

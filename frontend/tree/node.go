@@ -246,6 +246,16 @@ func (n Node) Subtree() iter.Seq[Node] {
 	}
 }
 
+// Any reports whether n or a node below it passes a test.
+func (n Node) Any(test func(Node) bool) bool {
+	for part := range n.Subtree() {
+		if test(part) {
+			return true
+		}
+	}
+	return false
+}
+
 // Walk visits the nodes below n in preorder, and skips the children of those for which visit returns false.
 func (n Node) Walk(visit func(Node) bool) {
 	for at, end := n.at+1, n.at+n.raw().Size; at < end; {

@@ -42,6 +42,8 @@ func isUndecided(declaration tree.Node) bool {
 type rival struct {
 	core.Symbol
 	unit *unit
+	// searchers are the projects that have its file on their include path, if that has the name of the other's.
+	searchers []*project.Project
 }
 
 func (r *rules) rivalsOf(s core.Symbol) []rival {
@@ -52,11 +54,19 @@ func (r *rules) rivalsOf(s core.Symbol) []rival {
 		entity := r.Entity(s)
 		for _, twin := range r.twinsOf(s) {
 			if _, isPart := slices.BinarySearchFunc(entity, twin, core.Symbol.Compare); !isPart && twin.File != s.File {
-				rivals = append(rivals, rival{twin, r.graph.units[twin.File]})
+				rivals = append(rivals, r.rivalOf(s, twin))
 			}
 		}
 		return rivals
 	})
+}
+
+func (r *rules) rivalOf(s, twin core.Symbol) rival {
+	found := rival{Symbol: twin, unit: r.graph.units[twin.File]}
+	if path.Base(twin.File.Path) == path.Base(s.File.Path) {
+		found.searchers = r.searchersOf(twin.File)
+	}
+	return found
 }
 
 // standInsFor returns the rivals that some build of a file has in sight in the place of target.
@@ -71,7 +81,7 @@ func (r *rules) standInsFor(target core.Symbol, file *core.File) (found []core.S
 		inReach = r.graph.withCompanions(file).companions
 	}
 	for _, twin := range rivals {
-		isPossible := inReach.has(twin.unit) || isIncluded && r.isOnOtherPath(twin.Symbol, target, file)
+		isPossible := inReach.has(twin.unit) || isIncluded && twin.isOnOtherPath(target, file)
 		if isPossible && !r.graph.includes(file, twin.File) {
 			found = append(found, twin.Symbol)
 		}
@@ -81,13 +91,11 @@ func (r *rules) standInsFor(target core.Symbol, file *core.File) (found []core.S
 
 // isOnOtherPath reports whether the include that gives a file target leads to twin, under the include path of
 // another project that compiles the file.
-func (r *rules) isOnOtherPath(twin, target core.Symbol, file *core.File) bool {
-	if path.Base(twin.File.Path) != path.Base(target.File.Path) || path.Dir(target.File.Path) == path.Dir(file.Path) {
-		return false
-	}
-	return slices.ContainsFunc(r.searchersOf(twin.File), func(p *project.Project) bool {
+func (twin rival) isOnOtherPath(target core.Symbol, file *core.File) bool {
+	compilesFile := func(p *project.Project) bool {
 		return p != file.Project() && (!isSource(file) || slices.Contains(file.Projects, p))
-	})
+	}
+	return slices.ContainsFunc(twin.searchers, compilesFile) && path.Dir(target.File.Path) != path.Dir(file.Path)
 }
 
 // searchersOf returns the projects that have a file on their include path.

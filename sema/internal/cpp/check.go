@@ -40,7 +40,7 @@ func (r *rules) isInUnseenClass(name tree.Node) bool {
 func (r *rules) mayBeDeclaredInPassing(name tree.Node) bool {
 	from := r.FileOf(name)
 	hasTag := func(t *tree.File) bool {
-		return holds(t.Root(), func(n tree.Node) bool {
+		return t.Root().Any(func(n tree.Node) bool {
 			return n.Kind() == tree.Ident && n.Is(cpptree.Elaborated) && n.Name() == name.Name()
 		})
 	}

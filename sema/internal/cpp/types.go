@@ -399,7 +399,7 @@ func (r *rules) deducedType(declaration tree.Node, pattern *core.Type) *core.Typ
 		return r.boundPart(declaration)
 	case declaration.Role() == role.Target:
 		return r.deduceAuto(pattern, r.rangeElement(r.valueOf(holder.Child(role.Value))))
-	case !declaration.File().Detailed && holds(initializer, isPruned):
+	case !declaration.File().Detailed && initializer.Any(isPruned):
 		initializer = r.DetailNode(r.SymbolOf(declaration)).Child(role.Value)
 	}
 	if initializer.Kind() == tree.Tuple ||
@@ -421,17 +421,7 @@ func (r *rules) deduceFrom(declaration tree.Node, pattern *core.Type, initialize
 
 func infersResult(routine tree.Node) bool {
 	isAuto := func(n tree.Node) bool { return n.Kind() == tree.Keyword && n.Name() == nameAuto }
-	return holds(routine.Child(role.Type), isAuto)
-}
-
-// holds reports whether n or a node below it passes a test.
-func holds(n tree.Node, test func(tree.Node) bool) bool {
-	for part := range n.Subtree() {
-		if test(part) {
-			return true
-		}
-	}
-	return false
+	return routine.Child(role.Type).Any(isAuto)
 }
 
 // deduceAuto returns what a type with "auto" in it becomes for an initialiser ([dcl.type.auto.deduct]).

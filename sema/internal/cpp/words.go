@@ -36,5 +36,5 @@ var (
 var nameSet = tree.Cpp.NameSet
 
 func holdsName(n tree.Node, name tree.Name) bool {
-	return holds(n, func(part tree.Node) bool { return part.Kind() == tree.Ident && part.Name() == name })
+	return n.Any(func(part tree.Node) bool { return part.Kind() == tree.Ident && part.Name() == name })
 }

@@ -1,7 +1,6 @@
 package csharp
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
@@ -95,57 +94,6 @@ func (r *rules) needsAlias(from *core.File, s core.Symbol) (needs bool) {
 	}
 	return needs
 }
-
-// loadable returns the declarations of a name that code in a file can meet when it runs, with or without a reference.
-func (r *rules) loadable(from *core.File, name tree.Name) []core.Symbol {
-	return core.Keep(r.Named(tree.CSharp, name), func(s core.Symbol) bool { return r.mayLoad(from, s) })
-}
-
-func (r *rules) mayLoad(from *core.File, s core.Symbol) bool {
-	rivals := r.rivalsOf(r.projectOf(from))
-	return s.IsOutside() || slices.ContainsFunc(s.File.Projects, func(p *project.Project) bool { return !rivals[p] })
-}
-
-// rivalsOf returns the projects that no program loads beside one: it has another assembly of their name.
-func (r *rules) rivalsOf(user *project.Project) map[*project.Project]bool {
-	return r.rivals.Get(r.Resolver, user, func() map[*project.Project]bool {
-		isHost := func(p *project.Project) bool { return p.Kind != project.Workspace && r.Sees(p, user) }
-		hosts, paths := core.Keep(r.Projects, isHost), map[string][]string{}
-		for _, p := range r.Projects {
-			if slices.ContainsFunc(hosts, func(host *project.Project) bool { return r.Sees(host, p) }) {
-				paths[assemblyName(p)] = append(paths[assemblyName(p)], p.Path)
-			}
-		}
-		rivals := map[*project.Project]bool{}
-		for _, p := range r.Projects {
-			if loaded := paths[assemblyName(p)]; len(loaded) > 0 && !slices.Contains(loaded, p.Path) {
-				rivals[p] = true
-			}
-		}
-		if len(rivals) > 0 && r.loadsByPath() {
-			return nil
-		}
-		return rivals
-	})
-}
-
-var (
-	pathLoaders = tree.CSharp.NamesOf("LoadFile LoadFrom LoadFromAssemblyPath LoadFromStream ReadAllBytes")
-	loaderTypes = tree.CSharp.NamesOf("Assembly AssemblyLoadContext")
-)
-
-// loadsByPath reports whether some code loads an assembly from a file, which can then stand beside its namesake.
-// A loader that has a namesake itself is one of several copies of a program, each with assemblies of its own.
-func (r *rules) loadsByPath() bool {
-	return slices.ContainsFunc(r.Mentioning(tree.CSharp, pathLoaders...), func(file *core.File) bool {
-		isNamesake := func(p *project.Project) bool {
-			return p.Language == tree.CSharp && p.Path != file.Project().Path && assemblyName(p) == assemblyName(file.Project())
-		}
-		return slices.ContainsFunc(loaderTypes, file.Outline.MayMention) && !slices.ContainsFunc(r.Projects, isNamesake)
-	})
-}
-
-func assemblyName(p *project.Project) string { return cmp.Or(p.Assembly, p.Name) }
 
 // spelledNamespace returns the namespace that a dotted name spells from the root, whoever can see it, or nil.
 func (r *rules) spelledNamespace(path tree.Node) *namespace {

@@ -132,12 +132,9 @@ func formatSpelling(format tree.Node) spelling {
 }
 
 func isReassigned(local tree.Node) bool {
-	for n := range cmp.Or(local.Ancestor(tree.Method, tree.Constructor), local.File().Root()).Subtree() {
-		if n.Is(tree.Written) && n.Name() == local.Name() {
-			return true
-		}
-	}
-	return false
+	return cmp.Or(local.Ancestor(tree.Method, tree.Constructor), local.File().Root()).Any(func(n tree.Node) bool {
+		return n.Is(tree.Written) && n.Name() == local.Name()
+	})
 }
 
 // reflectedType returns the type that a value of type Type stands for, or nil.
@@ -320,10 +317,10 @@ func (r *rules) mayBeReflector(name tree.Name) bool {
 // reflectorKinds returns what the blindLookups of a name look up. An outside callee stands only for those that
 // may implement it.
 func (f *finder) reflectorKinds(name tree.Name, callee core.Symbol) (kinds memberKinds) {
-	for _, s := range f.reflectors()[name] {
+	for _, s := range f.loadableOf(f.file, f.reflectors()[name]) {
 		mayBeMeant := !callee.IsOutside() ||
 			callee.Parent().Kind() == tree.Interface && f.derives(f.canonical(s.Parent()), callee.Parent())
-		if mayBeMeant && f.mayLoad(f.file, s) && f.takesAnything(s) {
+		if mayBeMeant && f.takesAnything(s) {
 			kinds |= f.blindLookups(s.File)[name]
 		}
 	}

@@ -69,6 +69,7 @@ type rules struct {
 	matches     core.Memo[match, bool]
 	lookups     core.Memo[*core.File, map[tree.Name]memberKinds]
 	anyTakers   core.Memo[tree.Name, bool]
+	loaded      core.Memo[string, [][]string]
 	rivals      core.Memo[*project.Project, map[*project.Project]bool]
 	aliasRoots  core.Memo[externAlias, *namespace]
 	signatures  core.Memo[core.Symbol, *signature]

@@ -49,18 +49,31 @@ func (f *finder) findInString(literal tree.Node) {
 	for _, word := range tree.Words(text) {
 		name := tree.NameOf(word)
 		if f.seeks(name) {
-			named := f.loadable(f.file, name)
-			f.reachTypes(way, core.Keep(named, func(s core.Symbol) bool {
-				return qualifier != "" && f.qualifierOf(s) == qualifier || qualifier == "" && f.fits(typeFinders, taker)
-			}))
-			// "Type::Member" is how the runtime's own tools, and settings after them, name a member.
-			isSpelledOut := func(s core.Symbol) bool { return strings.Contains(text, s.Parent().Text()+"::"+word) }
-			for _, s := range append(f.membersMeant(place, taker, name), core.Keep(named, isSpelledOut)...) {
+			f.reachTypes(way, f.typesMeant(qualifier, taker, name))
+			for _, s := range append(f.membersMeant(place, taker, name), f.spelledOut(text, word)...) {
 				f.reach(way, s)
 			}
 		}
 		qualifier = word
 	}
+}
+
+// typesMeant returns the declarations of a name that stands in a string after a qualifier, or after none.
+func (f *finder) typesMeant(qualifier, taker string, name tree.Name) []core.Symbol {
+	if qualifier == "" && !f.fits(typeFinders, taker) {
+		return nil
+	}
+	isMeant := func(s core.Symbol) bool { return qualifier == "" || f.qualifierOf(s) == qualifier }
+	return core.Keep(f.loadable(f.file, name), isMeant)
+}
+
+// spelledOut returns the members that a text names as "Type::Member", as the runtime's own tools and settings do.
+func (f *finder) spelledOut(text, word string) []core.Symbol {
+	if !strings.Contains(text, "::") {
+		return nil
+	}
+	isSpelled := func(s core.Symbol) bool { return strings.Contains(text, s.Parent().Text()+"::"+word) }
+	return core.Keep(f.loadable(f.file, tree.NameOf(word)), isSpelled)
 }
 
 func (f *finder) seeksWordOf(text string) bool {
@@ -108,7 +121,10 @@ func (f *finder) membersMeant(place tree.Node, taker string, name tree.Name) []c
 			meant = append(meant, f.membersNamed(self, name)...)
 		}
 	}
-	return append(meant, core.Keep(f.loadable(f.file, name), kinds.has)...)
+	if kinds == 0 {
+		return meant
+	}
+	return append(meant, f.loadableOf(f.file, core.Keep(f.Named(tree.CSharp, name), kinds.has))...)
 }
 
 // kindsByUnknownName returns what a file looks up by names that are not known there, and may be any of its strings.

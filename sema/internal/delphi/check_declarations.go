@@ -196,12 +196,7 @@ func (r *rules) difference(a, b member) string {
 func hasInactiveHeading(routine tree.Node) bool {
 	end := cmp.Or(routine.Child(role.Body).Span().Start, routine.Span().End)
 	isInHeading := func(n tree.Node) bool { return n.Kind() == tree.Inactive && n.Span().Start <= end }
-	for n := range routine.Subtree() {
-		if isInHeading(n) {
-			return true
-		}
-	}
-	return isInHeading(routine.Next())
+	return routine.Any(isInHeading) || isInHeading(routine.Next())
 }
 
 func (r *rules) differenceInThisBuild(a, b member) string {

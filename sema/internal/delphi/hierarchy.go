@@ -242,7 +242,7 @@ func (r *rules) findImplemented(found *overridden, s symbol) {
 	}
 	for _, i := range r.implementersOf(s.Parent()) {
 		r.matchMethods(found, s, i)
-		r.matchClauses(found, s, i.clauses)
+		r.matchClauses(found, s, i)
 	}
 }
 
@@ -303,11 +303,15 @@ func (r *rules) isRedirected(method, class symbol) bool {
 }
 
 // matchClauses adds the interface methods that some resolution clauses give to s.
-func (r *rules) matchClauses(found *overridden, s symbol, clauses []tree.Node) {
-	for _, clause := range clauses {
+func (r *rules) matchClauses(found *overridden, s symbol, i implementer) {
+	for _, clause := range i.clauses {
 		value := clause.Child(role.Value)
 		if value.Name() != s.Name() {
 			continue
+		}
+		// The file of s need not have the name of the interface's method.
+		for _, listed := range core.Keep(i.interfaces, func(t *typ) bool { return t.Is(core.Named) }) {
+			r.DependOn(listed.Symbol.File)
 		}
 		if named := symbolsOf(r.bind(value).members); len(named) == 0 || slices.Contains(named, s) {
 			redirected := r.redirectedBy(clause)

@@ -73,10 +73,7 @@ func readsAttribute(statement, target tree.Node, name tree.Name) bool {
 	if statement.Kind() == tree.Assign && statement.Op() != token.Assign {
 		return true
 	}
-	for n := range statement.Child(role.Value).Subtree() {
-		if n.Role() == role.Member && n.Name() == name && sameReference(n.Parent(), target) {
-			return true
-		}
-	}
-	return false
+	return statement.Child(role.Value).Any(func(n tree.Node) bool {
+		return n.Role() == role.Member && n.Name() == name && sameReference(n.Parent(), target)
+	})
 }

@@ -215,20 +215,16 @@ func (r *rules) declaredBy(class *core.Type, name tree.Name) core.Symbol {
 	return r.lastEntity(class.Symbol.Declared(name))
 }
 
-// protocolMembers returns the members named like s in the protocols that its class fits without naming them.
+// protocolMembers returns the members named like s in the protocols that its class fits, whether it names them or not.
 func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
 	owner := s.Parent()
 	if r.class(owner).protocol || s.Kind() == tree.Constructor {
 		return nil
 	}
-	isFit := map[tree.Name]bool{} // by shape
 	for _, p := range r.protocols()[s.Name()] {
-		if _, isKnown := isFit[p.shape]; !isKnown {
-			fits := func(class core.Symbol) bool { return r.fits(class, p.class) }
-			isFit[p.shape] = slices.ContainsFunc(r.withSubtypes(owner), fits)
-		}
-		if isFit[p.shape] && r.placeIn(owner, p.class) < 0 {
-			members = append(members, r.lastEntity(p.class.Declared(s.Name())))
+		fits := func(class core.Symbol) bool { return r.fits(class, p.members[0].Parent()) }
+		if slices.ContainsFunc(r.withSubtypes(owner), fits) {
+			members = append(members, p.members...)
 		}
 	}
 	return members

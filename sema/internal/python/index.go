@@ -35,10 +35,10 @@ type modules struct {
 	protocols    func() map[tree.Name][]protocol  // by the name of each member
 }
 
-// protocol is a class that names Protocol as a base. The same classes fit all of one shape.
+// protocol stands for the classes that name Protocol as a base and have the same names, as the same classes fit them.
 type protocol struct {
-	class core.Symbol
-	shape tree.Name // the sum of its members' names
+	shape   tree.Name     // the sum of those names
+	members []core.Symbol // of one name, one for each class
 }
 
 func indexModules(program *core.Program) *modules {
@@ -84,13 +84,17 @@ func indexImports(program *core.Program) map[tree.Name][]tree.Node {
 func indexProtocols(program *core.Program) map[tree.Name][]protocol {
 	byMember := map[tree.Name][]protocol{}
 	for _, class := range program.NamingAsBase(tree.Python, nameProtocol) {
-		p, names := protocol{class: class}, map[tree.Name]bool{}
+		shape, members := tree.Name(0), map[tree.Name]core.Symbol{}
 		for member := range class.Children() {
-			p.shape += member.Name()
-			names[member.Name()] = true
+			shape += member.Name()
+			members[member.Name()] = member
 		}
-		for name := range names {
-			byMember[name] = append(byMember[name], p)
+		for name, member := range members {
+			at := slices.IndexFunc(byMember[name], func(p protocol) bool { return p.shape == shape })
+			if at < 0 {
+				at, byMember[name] = len(byMember[name]), append(byMember[name], protocol{shape: shape})
+			}
+			byMember[name][at].members = append(byMember[name][at].members, member)
 		}
 	}
 	return byMember

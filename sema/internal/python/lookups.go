@@ -80,19 +80,21 @@ func (f wayFinder) fieldLookups(n tree.Node) {
 
 // unseenLookup reports a lead to the columns of a name, if a word may get to a query or a relationship.
 func (f wayFinder) unseenLookup(way core.Way, name string, isCompound bool) {
-	columns := core.Keep(f.attributesNamed(tree.NameOf(name)), f.isColumn)
+	columns := f.columnsNamed(tree.NameOf(name))
 	if len(columns) > 0 && f.mayNameColumn(way.At, isCompound) {
 		way.Via, way.Doubt = via.String, core.NamedInString
 		f.reach(way, columns...)
 	}
 }
 
+func (r *rules) columnsNamed(name tree.Name) []core.Symbol {
+	return r.columns.Get(r.Resolver, name, func() []core.Symbol { return core.Keep(r.attributesNamed(name), r.isColumn) })
+}
+
 func (r *rules) isColumn(s core.Symbol) bool {
-	return r.columns.Get(r.Resolver, s, func() bool {
-		isOfDjango := isOwnField(s) && s.Node().Parent().Child(role.Value).Kind() == tree.Call &&
-			r.asDjango(core.NamedType(s.Parent()), "Model") != nil
-		return isOfDjango || r.isMapped(s)
-	})
+	isOfDjango := isOwnField(s) && s.Node().Parent().Child(role.Value).Kind() == tree.Call &&
+		r.asDjango(core.NamedType(s.Parent()), "Model") != nil
+	return isOfDjango || r.isMapped(s)
 }
 
 // takesColumn holds Django's expressions that name a field, and the keywords that list some.

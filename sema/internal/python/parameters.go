@@ -179,10 +179,5 @@ func option(call tree.Node, keyword string) tree.Node {
 
 // hasName reports whether one of some names is written in or below a node.
 func hasName(around tree.Node, names ...tree.Name) bool {
-	for n := range around.Subtree() {
-		if n.Kind() == tree.Ident && slices.Contains(names, n.Name()) {
-			return true
-		}
-	}
-	return false
+	return around.Any(func(n tree.Node) bool { return n.Kind() == tree.Ident && slices.Contains(names, n.Name()) })
 }

@@ -270,27 +270,48 @@ func (f wayFinder) loadedPackage(call tree.Node) {
 	if call.Kind() != tree.Call || !slices.Contains(moduleLoaders, call.LastName().Name()) {
 		return
 	}
-	file, argument := f.FileOf(call), f.valueOf(call.Child(role.Argument))
-	loaded := f.byKey[path.Dir(file.Path)]
-	prefix := packagePrefix.FindStringSubmatch(sourceOf(argument))
-	anchor, isAnchored := stringValue(cmp.Or(option(call, "package"), call.Child(role.Argument).Next()))
-	switch owner := argument.Child(role.Receiver); {
-	case prefix != nil && prefix[1] != "":
-		loaded = f.importDotted(file, prefix[1])
-	case prefix != nil && isAnchored:
-		loaded = f.importDotted(file, anchor)
-	case prefix == nil && argument.LastName().Text() != "__path__":
+	isLoaded := f.loadedBy(call)
+	if isLoaded == nil {
 		return
-	case prefix == nil && f.typeOf(owner).Is(moduleForm):
-		loaded = f.moduleOf(f.typeOf(owner))
 	}
 	way := core.Way{At: call, Via: via.String, Doubt: core.NamedInString, Note: "its module may be loaded here"}
 	for _, m := range f.all {
-		if loaded != nil && strings.HasPrefix(m.key, loaded.key+"/") && m.file != file {
+		if isLoaded(m) && m.file != f.FileOf(call) {
 			f.reach(way, f.publicMembers(f.moduleType(m))...)
 		}
 	}
 }
+
+// loadedBy returns the test for the modules that a loader's call may give, or nil if it names no package.
+func (r *rules) loadedBy(call tree.Node) func(*module) bool {
+	file, argument := r.FileOf(call), r.valueOf(call.Child(role.Argument))
+	prefix := packagePrefix.FindStringSubmatch(sourceOf(argument))
+	anchor, isAnchored := stringValue(cmp.Or(option(call, "package"), call.Child(role.Argument).Next()))
+	switch owner := argument.Child(role.Receiver); {
+	case prefix != nil && prefix[1] != "":
+		return r.inPackageNamed(file, prefix[1])
+	case prefix != nil && isAnchored:
+		return r.inPackageNamed(file, anchor)
+	case prefix == nil && argument.LastName().Text() != "__path__":
+		return nil
+	case prefix == nil && r.typeOf(owner).Is(moduleForm):
+		return r.moduleOf(r.typeOf(owner)).holds
+	case prefix == nil && owner.Exists():
+		return r.inPackageNamed(file, owner.LastName().Text())
+	}
+	return r.byKey[path.Dir(file.Path)].holds
+}
+
+// inPackageNamed takes a package that an import does not find for any folder of its name.
+func (r *rules) inPackageNamed(from *core.File, dotted string) func(*module) bool {
+	if found := r.importDotted(from, dotted); found != nil {
+		return found.holds
+	}
+	folder := "/" + strings.ReplaceAll(strings.Trim(dotted, "."), ".", "/") + "/"
+	return func(m *module) bool { return strings.Contains("/"+m.key, folder) }
+}
+
+func (m *module) holds(inner *module) bool { return strings.HasPrefix(inner.key, m.key+"/") }
 
 // reflected returns the members that a lookup or a namespace may give, of those whose names start and end so.
 func (f wayFinder) reflected(access tree.Node, prefix, suffix string) (targets []core.Symbol) {

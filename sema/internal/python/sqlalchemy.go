@@ -103,18 +103,27 @@ func (f wayFinder) keptCode(text tree.Node) {
 		if !f.wanted(name) {
 			continue
 		}
-		targets := core.Keep(f.attributesNamed(name), func(s core.Symbol) bool {
-			if source[max(offset-1, 0)] == '.' {
-				return f.isMapped(s) && f.isNamedIn(owner, s.Parent())
-			}
-			return isClassSymbol(s) && strings.HasPrefix(source[offset+len(word):], ".") &&
-				slices.ContainsFunc(f.allMembers(classValue(s)), f.isMapped)
-		})
+		var targets []core.Symbol
+		if source[max(offset-1, 0)] == '.' {
+			isOwners := func(s core.Symbol) bool { return f.isMapped(s) && f.isNamedIn(owner, s.Parent()) }
+			targets = core.Keep(f.columnsNamed(name), isOwners)
+		} else if strings.HasPrefix(source[offset+len(word):], ".") {
+			targets = f.mappersNamed(name)
+		}
 		if len(targets) > 0 && f.mayGetToMapper(text) {
 			span := spanOf(text.Span().Start+uint32(offset), word)
 			f.reach(core.Way{At: text, Span: span, Via: via.String, Doubt: core.NamedInString}, targets...)
 		}
 	}
+}
+
+// mappersNamed returns the classes of a name that have a mapped member.
+func (r *rules) mappersNamed(name tree.Name) []core.Symbol {
+	return r.mappers.Get(r.Resolver, name, func() []core.Symbol {
+		return core.Keep(r.attributesNamed(name), func(s core.Symbol) bool {
+			return isClassSymbol(s) && slices.ContainsFunc(r.allMembers(classValue(s)), r.isMapped)
+		})
+	})
 }
 
 // mayGetToMapper reports whether a string is stored, returned, or passed to the workspace's own code or the mapper.

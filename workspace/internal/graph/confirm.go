@@ -66,6 +66,9 @@ func (f *flow) refute(doubtful []Node) map[Node]bool {
 	}
 	refuted := map[Node]bool{}
 	for tests := range slices.Chunk(doubtful, 64) {
+		if !f.goesOn() {
+			break
+		}
 		arrived := f.run(tests, makesRequests)
 		for i, test := range tests {
 			refuted[test] = arrived&(1<<i) == 0
@@ -80,7 +83,7 @@ func (g *Graph) flowTo(roots []Root, isStrict bool) *flow {
 		f.visit(root.Node)
 	}
 	f.roots = stop(len(f.pending))
-	for i, described := 0, 0; i < len(f.pending); i++ {
+	for i, described := 0, 0; i < len(f.pending) && g.goesOn(); i++ {
 		if i == described {
 			g.describeAll(f.pending[i:])
 			described = len(f.pending)
@@ -121,10 +124,7 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 			}
 		}
 	}
-	for _, l := range f.namelessLeadsTo(in.target) {
-		f.addEdge(l.Edge, f.stops[n], f.typeNeeded(n))
-	}
-	for _, name := range wordsOf(in.target) {
+	for _, name := range f.wordsOf(in.target) {
 		if !slices.ContainsFunc(f.leadsOf(name), func(l lead) bool { return in.target.Admits(l.pattern) }) {
 			continue
 		}

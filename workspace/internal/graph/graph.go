@@ -3,6 +3,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -69,6 +70,12 @@ func newGraph(ctx context.Context, state *index.State, keeper *Keeper) *Graph {
 
 // Err returns what has kept some file from being resolved. If there is such an error, no answer holds.
 func (g *Graph) Err() error { return g.err }
+
+// goesOn reports whether the question is still asked, and can be answered.
+func (g *Graph) goesOn() bool {
+	g.err = cmp.Or(g.err, g.ctx.Err())
+	return g.err == nil
+}
 
 func (g *Graph) number() {
 	count := 0

@@ -186,12 +186,7 @@ func (f *frontier) appendLeads(edges []Edge, target *uses.Target, reaches func(E
 	if f.limit < sema.Unresolved {
 		return edges
 	}
-	for _, l := range f.namelessLeadsTo(target) {
-		if reaches(l.Edge) {
-			edges = append(edges, l.Edge)
-		}
-	}
-	for _, name := range wordsOf(target) {
+	for _, name := range f.wordsOf(target) {
 		if _, known := f.leads[name]; !known {
 			f.leads[name] = slices.Clone(f.leadsOf(name))
 		}
@@ -204,22 +199,4 @@ func (f *frontier) appendLeads(edges []Edge, target *uses.Target, reaches func(E
 		})
 	}
 	return edges
-}
-
-// wordsOf returns the keys of the leads that may mean a target by name.
-func wordsOf(target *uses.Target) (words []word) {
-	for _, name := range target.Names {
-		words = append(words, word{target.Symbol.File.Language(), name})
-	}
-	return words
-}
-
-// namelessLeadsTo returns the leads that may mean a target, of those that have only a part of a name, or none.
-func (g *Graph) namelessLeadsTo(target *uses.Target) (leads []lead) {
-	for _, l := range g.leadsOf(word{language: target.Symbol.File.Language()}) {
-		if target.Admits(l.pattern) {
-			leads = append(leads, l)
-		}
-	}
-	return leads
 }

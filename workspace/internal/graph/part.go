@@ -26,9 +26,9 @@ type part struct {
 	isWhole bool
 	sought  map[Node]bool
 
-	edges      groups[Edge] // by To; these three are made again after more files are read
-	leadPlaces groups[leadPlace]
-	leads      map[tree.Name][]lead
+	isSorted bool         // until more files are read
+	edges    groups[Edge] // by To
+	leads    *leadIndex   // nil until it is needed
 }
 
 // resolve makes a layer of those records of some files that lack it, and returns their number.
@@ -46,7 +46,7 @@ func (g *Graph) resolve(files []*index.File, wanted layer) int {
 	g.noteQuestions(files[0].Language)
 	g.keeper.unsaved += time.Since(start)
 	if wanted == wayLayer {
-		g.parts[files[0].Language].leads = nil
+		g.parts[files[0].Language].isSorted = false
 	}
 	return len(files)
 }
@@ -217,7 +217,7 @@ func (g *Graph) edgesTo(n Node) []Edge {
 // sorted returns the part of a language, with the edges of all its records.
 func (g *Graph) sorted(language tree.Language) *part {
 	p := g.entered(language)
-	if p.leads != nil {
+	if p.isSorted {
 		return p
 	}
 	// Nothing runs a test but its framework.
@@ -228,7 +228,7 @@ func (g *Graph) sorted(language tree.Language) *part {
 		lists = append(lists, r.edges, slices.DeleteFunc(slices.Clone(r.implied), isOfTest))
 	}
 	p.edges = groupBy(len(g.nodes), append(lists, p.wired), func(e *Edge) Node { return e.To })
-	p.leads, p.leadPlaces = map[tree.Name][]lead{}, groups[leadPlace]{}
+	p.isSorted, p.leads = true, nil
 	for i := range p.edges.items {
 		if e := &p.edges.items[i]; e.way == via.Value && g.kind(e.From) == tree.Variable {
 			g.holdsRoutine[e.From] = true

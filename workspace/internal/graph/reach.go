@@ -40,7 +40,7 @@ func (g *Graph) search(roots []Root, limit sema.Resolution, follows func(e Edge,
 		}
 	}
 	frontier := g.frontier(limit)
-	for i, described := 0, 0; i < len(s.order); i++ {
+	for i, described := 0, 0; i < len(s.order) && g.goesOn(); i++ {
 		if i == described {
 			g.describeAll(s.order[i:])
 			described = len(s.order)
