@@ -30,6 +30,15 @@ func (r *rules) hasCLinkage(s core.Symbol) bool {
 	return (isC(s.File) || slices.ContainsFunc(declarations, isExported)) && !slices.ContainsFunc(declarations, isInternal)
 }
 
+// definesForC reports whether a definition is that of a declaration in another namespace: a C name has none
+// ([dcl.link]).
+func (r *rules) definesForC(definition, declaration core.Symbol) bool {
+	isDefinition := func(s core.Symbol) bool { return !s.Has(mod.Forward) }
+	return !isDefinition(declaration) && !declaration.IsOutside() && isLinked(declaration) && isLinked(definition) &&
+		r.home(declaration) != r.home(definition) && r.hasCLinkage(declaration) && r.hasCLinkage(definition) &&
+		!slices.ContainsFunc(r.Entity(declaration), isDefinition) && r.affinity(declaration, definition) > 0
+}
+
 // isExported reports whether a function with a C name is there for code outside the workspace.
 func (r *rules) isExported(s core.Symbol) bool {
 	isVisible := func(part core.Symbol) bool { return cpptree.Visible.On(part.Node()) }

@@ -184,7 +184,7 @@ func (r *rules) SearchKeys(s core.Symbol) (keys []tree.Name) {
 	return keys
 }
 
-// Proxies gives a specialization the uses of its template, and a definition those of the weak ones that it replaces.
+// Proxies gives a specialization the uses of its template, and a definition those of what the linker joins to it.
 func (r *rules) Proxies(s core.Symbol) (proxies []core.Proxy) {
 	if isSpecialization(s) && !isRoutine(s) {
 		if primary := r.primaryOf(s); primary.Exists() {
@@ -196,11 +196,15 @@ func (r *rules) Proxies(s core.Symbol) (proxies []core.Proxy) {
 	}
 	for _, other := range r.Named(tree.Cpp, s.Name()) {
 		isAlike := other.Kind() == s.Kind() && other.Node().Count(role.Param) == s.Node().Count(role.Param)
-		if isAlike && other.File != s.File && cpptree.Weak.On(other.Node()) && r.home(other) == r.home(s) {
+		if isAlike && (r.replaces(s, other) || r.definesForC(s, other)) {
 			proxies = append(proxies, core.Proxy{Symbol: other})
 		}
 	}
 	return proxies
+}
+
+func (r *rules) replaces(definition, weak core.Symbol) bool {
+	return weak.File != definition.File && cpptree.Weak.On(weak.Node()) && r.home(weak) == r.home(definition)
 }
 
 var entryPoints = nameSet(`main wmain _tmain WinMain wWinMain _tWinMain`)

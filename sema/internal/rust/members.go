@@ -8,6 +8,7 @@ import (
 
 	"github.com/codinglanguage-mapper/mapper/frontend/tree"
 	"github.com/codinglanguage-mapper/mapper/frontend/tree/mod"
+	"github.com/codinglanguage-mapper/mapper/frontend/tree/role"
 	"github.com/codinglanguage-mapper/mapper/sema/internal/core"
 )
 
@@ -236,8 +237,25 @@ func (p *probe) conclude(found candidate) candidate {
 		found.doubt = core.UnseenBase
 	case p.isWrapped && isTraitImpl(found.member.Parent()):
 		found.doubt = core.ExternalOverload
+	case p.isMethod && p.restsOnLength(found):
+		found.doubt = core.UnknownReceiver
 	}
 	return found
+}
+
+// restsOnLength reports whether only arrays of some lengths have a method, and the others get one from their slice.
+func (p *probe) restsOnLength(found candidate) bool {
+	if !found.self.Is(core.Array) || found.self.Index == 0 || found.member.IsOutside() {
+		return false
+	}
+	impls := p.implsOn(headOf(found.self)).byTrait[found.member.Parent()]
+	return len(impls) > 0 && !slices.ContainsFunc(impls, isForAnyLength) &&
+		p.findMethod(sliceOf(found.self.Arg(0)), p.name).member.Exists()
+}
+
+func isForAnyLength(i *impl) bool {
+	length := i.symbol.Node().Child(role.Qualifier).Child(role.Value).LastName().Name()
+	return i.symbol.Node().Any(func(n tree.Node) bool { return n.Kind() == tree.TypeParam && n.Name() == length })
 }
 
 // mayBeHidden reports whether a macro may write an inherent item, which comes before that of a trait.
