@@ -44,6 +44,7 @@ func (r *rules) class(s core.Symbol) *class {
 				}
 				base = core.NewType(unseen)
 			}
+			c.protocol = c.protocol || isCopyOfProtocol(base) && !s.IsOutside()
 			bases, orders = append(bases, base), append(orders, r.resolutionOrder(base))
 		}
 		if twin := r.twin(s); isClassSymbol(twin) {
@@ -213,43 +214,6 @@ func (r *rules) declaredBy(class *core.Type, name tree.Name) core.Symbol {
 		return core.Symbol{}
 	}
 	return r.lastEntity(class.Symbol.Declared(name))
-}
-
-// protocolMembers returns the members named like s in the protocols that its class fits, whether it names them or not.
-func (r *rules) protocolMembers(s core.Symbol) (members []core.Symbol) {
-	owner := s.Parent()
-	if r.class(owner).protocol || s.Kind() == tree.Constructor {
-		return nil
-	}
-	for _, p := range r.protocols()[s.Name()] {
-		fits := func(class core.Symbol) bool { return r.fits(class, p.members[0].Parent()) }
-		if slices.ContainsFunc(r.withSubtypes(owner), fits) {
-			members = append(members, p.members...)
-		}
-	}
-	return members
-}
-
-// fits reports whether a class may have a member of each name that a protocol declares (PEP 544).
-// An unseen base is trusted with half of them at most.
-func (r *rules) fits(class, protocol core.Symbol) bool {
-	// The file of a method that implements one member need not name the others.
-	r.DependOn(protocol.File)
-	for _, ancestor := range core.Keep(r.class(class).order, func(t *core.Type) bool { return r.classOf(t).Exists() }) {
-		r.DependOn(ancestor.Symbol.File)
-	}
-	lead := 0
-	for member := range protocol.Children() {
-		switch r.search(r.class(class).order, member.Name()).doubt {
-		case core.NotFound:
-			return false
-		case core.External:
-			lead--
-		default:
-			lead++
-		}
-	}
-	return lead >= 0
 }
 
 // SearchKeys gives a constructor the names of the classes that run it.

@@ -35,12 +35,6 @@ type modules struct {
 	protocols    func() map[tree.Name][]protocol  // by the name of each member
 }
 
-// protocol stands for the classes that name Protocol as a base and have the same names, as the same classes fit them.
-type protocol struct {
-	shape   tree.Name     // the sum of those names
-	members []core.Symbol // of one name, one for each class
-}
-
 func indexModules(program *core.Program) *modules {
 	m := &modules{byKey: map[string]*module{}, topFolders: map[string][]string{}, mountedNames: map[string]bool{}}
 	for _, file := range slices.Concat(program.Files(tree.Python), program.ModelFiles(tree.Python)) {
@@ -79,25 +73,6 @@ func indexImports(program *core.Program) map[tree.Name][]tree.Node {
 		}
 	}
 	return items
-}
-
-func indexProtocols(program *core.Program) map[tree.Name][]protocol {
-	byMember := map[tree.Name][]protocol{}
-	for _, class := range program.NamingAsBase(tree.Python, nameProtocol) {
-		shape, members := tree.Name(0), map[tree.Name]core.Symbol{}
-		for member := range class.Children() {
-			shape += member.Name()
-			members[member.Name()] = member
-		}
-		for name, member := range members {
-			at := slices.IndexFunc(byMember[name], func(p protocol) bool { return p.shape == shape })
-			if at < 0 {
-				at, byMember[name] = len(byMember[name]), append(byMember[name], protocol{shape: shape})
-			}
-			byMember[name][at].members = append(byMember[name][at].members, member)
-		}
-	}
-	return byMember
 }
 
 // mountRoot is the import root under which a project's Mounts have their names. No real path starts with it.

@@ -58,6 +58,7 @@ type rules struct {
 	replaced      core.Memo[core.Symbol, bool]
 	columns       core.Memo[tree.Name, []core.Symbol]
 	mappers       core.Memo[tree.Name, []core.Symbol]
+	structural    core.Memo[tree.Name, []protocol]
 	registrars    core.Memo[core.Symbol, string]
 	enumerations  core.Memo[tree.Name, bool]
 	namesakes     core.Memo[tree.Name, []core.Symbol]

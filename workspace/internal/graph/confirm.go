@@ -21,7 +21,8 @@ type flow struct {
 	out     [][]passage // by stop
 	guarded [][]passage // by the stop that they need
 	pending []Node
-	roots   stop // they are the stops before this one
+	roots   stop   // they are the stops before this one
+	isSure  []bool // by stop: any test that gets there goes on to a root
 
 	hasRegistrations bool
 	// isStrict leaves out the faintest ways, which are worth a test's time only if no other leads to one.
@@ -64,8 +65,13 @@ func (f *flow) refute(doubtful []Node) map[Node]bool {
 	if f.hasRegistrations {
 		makesRequests = f.requesters()
 	}
+	f.isSure = f.leadToRoots(func(p passage) bool { return p.needs == nowhere && !p.registers })
+	isSure := func(test Node) bool {
+		at, isKnown := f.stops[test]
+		return isKnown && f.isSure[at]
+	}
 	refuted := map[Node]bool{}
-	for tests := range slices.Chunk(doubtful, 64) {
+	for tests := range slices.Chunk(slices.DeleteFunc(slices.Clone(doubtful), isSure), 64) {
 		if !f.goesOn() {
 			break
 		}
@@ -152,29 +158,35 @@ func (g *Graph) isHook(n Node) bool {
 
 // closeKept lets a module's import run what makes the value of a variable, but not what that value only holds.
 func (f *flow) closeKept() {
-	callers := make([][]stop, len(f.out))
+	runsRoot := f.leadToRoots(func(p passage) bool { return !p.isDeferred })
+	isClosed := func(p passage) bool { return p.isKept && !runsRoot[p.to] }
+	for n := range f.out {
+		f.out[n], f.guarded[n] = slices.DeleteFunc(f.out[n], isClosed), slices.DeleteFunc(f.guarded[n], isClosed)
+	}
+}
+
+// leadToRoots marks the stops from which some passages alone lead to a root.
+func (f *flow) leadToRoots(isOpen func(passage) bool) []bool {
+	before := make([][]stop, len(f.out))
 	for _, passages := range f.out {
 		for _, p := range passages {
-			if !p.isDeferred {
-				callers[p.to] = append(callers[p.to], p.from)
+			if isOpen(p) {
+				before[p.to] = append(before[p.to], p.from)
 			}
 		}
 	}
-	runsRoot := make([]bool, len(f.out))
+	leads := make([]bool, len(f.out))
 	var pending []stop
 	for root := range f.roots {
 		pending = append(pending, root)
 	}
 	for ; len(pending) > 0; pending = pending[1:] {
-		if n := pending[0]; !runsRoot[n] {
-			runsRoot[n] = true
-			pending = append(pending, callers[n]...)
+		if n := pending[0]; !leads[n] {
+			leads[n] = true
+			pending = append(pending, before[n]...)
 		}
 	}
-	isClosed := func(p passage) bool { return p.isKept && !runsRoot[p.to] }
-	for n := range f.out {
-		f.out[n], f.guarded[n] = slices.DeleteFunc(f.out[n], isClosed), slices.DeleteFunc(f.guarded[n], isClosed)
-	}
+	return leads
 }
 
 // neededBy returns what a test must meet in order to take an edge whose target is chosen at run time.
@@ -265,7 +277,7 @@ func (f *flow) run(tests []Node, makesRequests map[Node]bool) (arrived uint64) {
 	for ; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		isQueued[at] = false
-		if at < f.roots {
+		if f.isSure[at] {
 			arrived |= bits[at]
 		}
 		for _, passages := range [...][]passage{f.out[at], f.guarded[at]} {
