@@ -122,24 +122,31 @@ func TestDamageToASealedCacheChangesNoAnswer(t *testing.T) {
 		t.Skip("no cache is mapped here")
 	}
 	root, parsed := folder(t, shop), 0
-	want, options := dump(viewOf(root)), counting(t.TempDir(), &parsed)
+	write(root, "busy.py", "def work(): ...\n"+strings.Repeat("work()\n", 500))
+	answers := func(v *workspace.View) []string {
+		return append(dump(v), fmt.Sprint(must(v.Map(ctx, nil, everything)).Collect()))
+	}
+	want, options := answers(viewOf(root)), counting(t.TempDir(), &parsed)
 	options.OneShot = true
-	must(workspace.Open(ctx, root, options))
-	time.Sleep(2100 * time.Millisecond) // until the stamp of the file can prove something
+	answers(must(workspace.Open(ctx, root, options)).Latest())
+	time.Sleep(2100 * time.Millisecond) // until the stamp of a file can prove something
 	parsed = 0
 	for range 2 {
-		expect(t, dump(must(workspace.Open(ctx, root, options)).Latest()), want...)
+		expect(t, answers(must(workspace.Open(ctx, root, options)).Latest()), want...)
 	}
-	if seals := must(filepath.Glob(filepath.Join(options.Cache, "*.seal"))); len(seals) != 1 || parsed > 0 {
+	seals := must(filepath.Glob(filepath.Join(options.Cache, "*.seal")))
+	if len(seals) != 2 || parsed > 0 {
 		t.Fatalf("%d files were parsed again, and the seals are %v", parsed, seals)
 	}
 
-	path := must(filepath.Glob(filepath.Join(options.Cache, "*.outlines")))[0]
-	data, written := must(os.ReadFile(path)), must(os.Stat(path)).ModTime()
-	clear(data[:len(data)/2])
-	check(os.WriteFile(path, data, 0o666))
-	check(os.Chtimes(path, written, written))
-	expect(t, dump(must(workspace.Open(ctx, root, options)).Latest()), want...)
+	for _, seal := range seals {
+		path := strings.TrimSuffix(seal, ".seal")
+		data, written := must(os.ReadFile(path)), must(os.Stat(path)).ModTime()
+		clear(data[:len(data)/2])
+		check(os.WriteFile(path, data, 0o666))
+		check(os.Chtimes(path, written, written))
+		expect(t, answers(must(workspace.Open(ctx, root, options)).Latest()), want...)
+	}
 }
 
 func TestCacheThatIsSharedOrUnwritable(t *testing.T) {

@@ -14,7 +14,11 @@ type codec struct {
 	at      int
 
 	referents Referents // or nil
+	lists     *codec    // if not nil, it has the items of long flat slices
 }
+
+// align pads what has been stored, so that what follows it is aligned.
+func (c *codec) align() { c.data = append(c.data, make([]byte, -len(c.data)&(alignment-1))...) }
 
 // aligned returns length bytes that start at a multiple of the alignment.
 func aligned(length int64) []byte {

@@ -29,7 +29,7 @@ const (
 )
 
 // ownName matches the files that this package makes, finished or not. A user may name a folder that holds others.
-var ownName = regexp.MustCompile(`^([0-9a-f]{16})\.(outlines|journal|seal|graph|cs)(\.\w+\.tmp)?$`)
+var ownName = regexp.MustCompile(`^([0-9a-f]{16})\.(outlines|journal|graph|cs)(?:\.seal)?(\.\w+\.tmp)?$`)
 
 // Folder returns the cache folder, given the one that the caller chose, if any. It is "" when the cache is off.
 func Folder(chosen string) string {

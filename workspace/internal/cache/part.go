@@ -2,6 +2,7 @@ package cache
 
 import (
 	"encoding/binary"
+	"io"
 	"os"
 	"runtime/debug"
 
@@ -16,6 +17,9 @@ type part struct {
 	size   int64
 	mapped []byte // all of it, or nil
 
+	// These are set by openSealed.
+	path     string
+	stamp    disk.Stamp
 	isSealed bool
 }
 
@@ -30,7 +34,7 @@ func (s *Store) open(suffix string) part {
 // read returns the bytes of a blob, and whether they are those that were written.
 func (p part) read(b blob) (data []byte, intact bool) {
 	if b.Offset < 0 || b.Length <= 0 || b.Length > p.size-b.Offset {
-		return nil, false
+		return nil, b == blob{Checksum: xxh3.Hash(nil)}
 	}
 	if p.mapped == nil || b.Offset%alignment != 0 {
 		data = aligned(b.Length)
@@ -60,4 +64,12 @@ func (p part) table() (data []byte, intact bool) {
 	}
 	length, checksum := int64(binary.LittleEndian.Uint64(footer[:])), binary.LittleEndian.Uint64(footer[8:])
 	return p.read(blob{Offset: p.size - footerSize - length, Length: length, Checksum: checksum})
+}
+
+// writeTable writes data and the footer by which table finds them.
+func writeTable(out io.Writer, data []byte) error {
+	if _, err := out.Write(data); err != nil {
+		return err
+	}
+	return binary.Write(out, binary.LittleEndian, [...]uint64{uint64(len(data)), xxh3.Hash(data)})
 }

@@ -74,9 +74,8 @@ func (s *Store) Load(ctx context.Context, threads parallel.Threads) (layout []by
 }
 
 func (s *Store) readTrees(ctx context.Context, threads parallel.Threads, outlines []*Outline, journal part) []*Outline {
-	stamp, base := disk.StampNative(s.stem+baseSuffix), s.open(baseSuffix)
+	base := s.openSealed(baseSuffix)
 	defer base.Close()
-	base.isSealed = base.mapped != nil && s.hasSeal(stamp)
 	err := threads.For(ctx, len(outlines), func(i int) {
 		if o := outlines[i]; o.isInBase {
 			base.readTree(o)
@@ -92,8 +91,8 @@ func (s *Store) readTrees(ctx context.Context, threads parallel.Threads, outline
 		for _, o := range outlines {
 			o.isInBase = false
 		}
-	case err == nil && base.mapped != nil && !base.isSealed:
-		s.seal(base, stamp)
+	case err == nil:
+		base.seal()
 	}
 	return outlines
 }
@@ -173,8 +172,7 @@ func writeTrees(out io.Writer, outlines []*Outline, inBase bool) error {
 	return err
 }
 
-// blobAt pads what has been stored, so that what follows it is aligned.
 func (c *codec) blobAt(offset int64) blob {
-	c.data = append(c.data, make([]byte, -len(c.data)&(alignment-1))...)
+	c.align()
 	return blob{offset, int64(len(c.data)), xxh3.Hash(c.data)}
 }

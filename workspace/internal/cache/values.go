@@ -23,14 +23,14 @@ type Referents interface {
 func Encode(data []byte, from any, referents Referents) []byte {
 	c := codec{data: data, referents: referents}
 	c.pointee(from)
-	return append(c.data, make([]byte, -len(c.data)&(alignment-1))...)
+	c.align()
+	return c.data
 }
 
-// Decode reads the value with which data begins, and returns what follows it. What it reads points into data.
-func Decode(data []byte, into any, referents Referents) (rest []byte) {
+// Decode reads the value with which data begins. What it reads points into data.
+func Decode(data []byte, into any, referents Referents) {
 	c := codec{data: data, reading: true, referents: referents}
 	c.pointee(into)
-	return data[c.at+-c.at&(alignment-1):]
 }
 
 // A coder stores the value of one type at an address. It is made once, as reflection on each value is slow.
@@ -101,6 +101,7 @@ func (e elements) times(count int) coder {
 }
 
 func sliceCoder(t reflect.Type) coder {
+	const long = 256 // bytes
 	type header struct {
 		first           unsafe.Pointer
 		count, capacity int
@@ -112,6 +113,8 @@ func sliceCoder(t reflect.Type) coder {
 		switch {
 		case count == 0:
 			return
+		case isWhole && c.lists != nil && count*size >= long:
+			first = c.lists.span(first, count*size, alignment)
 		case isWhole:
 			first = c.span(first, count*size, alignment)
 		case c.reading:

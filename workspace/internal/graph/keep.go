@@ -90,12 +90,12 @@ func (g *Graph) Close() {
 	defer k.inUse.Release(1)
 	g.libraries = g.State.Libraries.Seen()
 	k.last, k.libraries = g.kept, g.State.Libraries
-	values, size := []any{&g.summary}, 0
+	size := 0
 	for i := range g.records {
-		values, size = append(values, &g.records[i]), size+g.records[i].size()
+		size += g.records[i].size()
 	}
 	if g.isChanged && k.unsaved > time.Duration(size)*perByte && g.ctx.Err() == nil {
-		k.store.SaveGraph(values)
+		cache.SaveGraph(k.store, &g.summary, g.records)
 		k.unsaved = 0
 	}
 }
@@ -105,13 +105,7 @@ func (k *Keeper) load() *kept {
 		return k.last
 	}
 	last := new(kept)
-	if data := k.store.LoadGraph(); data != nil {
-		data = cache.Decode(data, &last.summary, nil)
-		for len(data) > 0 {
-			last.records = append(last.records, record{})
-			data = cache.Decode(data, &last.records[len(last.records)-1], nil)
-		}
-	}
+	last.records = cache.LoadGraph[record](k.store, &last.summary)
 	return last
 }
 
