@@ -205,6 +205,8 @@ func (p *parser) groupDeclarationAt(open int, typed bool) likelihood {
 		if p.atMemberPointer(open + 1) {
 			return certain
 		}
+		// "to_time_t(&now);" is a call, whatever its name suggests.
+		typed = typed && (p.kind(end) == token.Assign || p.kind(open+1) == token.Star && p.means(open-1, isType))
 		return min(certainIf(typed && end == open+4 && p.kind(open+2) == token.Ident), possible)
 	}
 	return impossible

@@ -128,7 +128,7 @@ func (r *rules) openInstance(class core.Symbol) *core.Type {
 	return core.NamedType(class, r.class(class).variables...)
 }
 
-// madeInstead returns what a metaclass's __call__ or a __new__ declares that it gives,
+// madeInstead returns what a metaclass's __call__ or a __new__ gives,
 // if that is no mere instance of the class (Data model, "Basic customization").
 func (r *rules) madeInstead(instance *core.Type, site tree.Node) *core.Type {
 	if instance.Symbol.IsOutside() {
@@ -136,15 +136,32 @@ func (r *rules) madeInstead(instance *core.Type, site tree.Node) *core.Type {
 	}
 	order := r.class(instance.Symbol).order
 	for _, found := range [...]memberBinding{r.attributeIn(r.metaclass(order), nameCall), r.search(order, nameNew)} {
-		if found.symbol.IsOutside() || !found.symbol.Node().Child(role.Type).Exists() {
+		if found.symbol.IsOutside() || !found.symbol.Kind().IsRoutine() {
 			continue
 		}
 		made := r.result(r.overloads(found.symbol, site, true)[0])
-		if made != nil && !made.IsGeneric() && !made.Is(core.Null) && !r.isSubtype(instance, made) {
+		if !found.symbol.Node().Child(role.Type).Exists() {
+			made = r.withStrangers(instance, made)
+		} else if made.IsGeneric() || made.Is(core.Null) || r.isSubtype(instance, made) {
+			continue
+		}
+		if made != nil {
 			return made
 		}
 	}
 	return nil
+}
+
+// withStrangers joins an instance to those alternatives of a value that are of the workspace's unrelated classes.
+// It returns nil if there are none.
+func (r *rules) withStrangers(instance, value *core.Type) *core.Type {
+	strangers := core.Keep(r.alternatives(value), func(t *core.Type) bool {
+		return t.Is(core.Named) && !t.Symbol.IsOutside() && !r.isSubtype(t, instance) && !r.isSubtype(instance, t)
+	})
+	if len(strangers) == 0 {
+		return nil
+	}
+	return unionOf(append([]*core.Type{instance}, strangers...)...)
 }
 
 func (r *rules) returned(routine *core.Type, site tree.Node) *core.Type {
