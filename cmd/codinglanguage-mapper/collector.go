@@ -11,7 +11,8 @@ const (
 	firstLimit = 270 << 20 // bytes
 	laterLimit = 795 << 20
 
-	growth = 65 // percent
+	growth      = 65 // percent
+	largeGrowth = 25
 )
 
 // tuneCollector suits the garbage collector to one answer. Most of the heap is the index, which stays, so the many
@@ -27,14 +28,15 @@ func tuneCollector() {
 }
 
 // adjustGrowth lifts the limit once what lives in the heap leaves little room below it. The later limit rises
-// with a larger heap, so that collecting takes the same share of the time however large the workspace is.
+// with a larger heap, so that collecting keeps its share of the time. At gigabytes, memory is the dearer of the two.
 func adjustGrowth() {
 	defer afterCollection(adjustGrowth)
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	if live := int64(sample[0].Value.Uint64()); live >= firstLimit*3/4 {
 		debug.SetGCPercent(growth)
-		debug.SetMemoryLimit(max(laterLimit, live*(100+growth)/100-laterLimit/4))
+		room := min(live*growth/100-laterLimit/4, live*largeGrowth/100+laterLimit)
+		debug.SetMemoryLimit(max(laterLimit, live+room))
 	}
 }
 

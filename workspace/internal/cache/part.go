@@ -33,8 +33,8 @@ func (s *Store) open(suffix string) part {
 
 // read returns the bytes of a blob, and whether they are those that were written.
 func (p part) read(b blob) (data []byte, intact bool) {
-	if b.Offset < 0 || b.Length <= 0 || b.Length > p.size-b.Offset {
-		return nil, b == blob{Checksum: xxh3.Hash(nil)}
+	if b.Offset < 0 || b.Length < 0 || b.Length > p.size-b.Offset {
+		return nil, false
 	}
 	if p.mapped == nil || b.Offset%alignment != 0 {
 		data = aligned(b.Length)

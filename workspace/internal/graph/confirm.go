@@ -13,7 +13,7 @@ import (
 // This is rapid type analysis, done for 64 tests at a time with a bit for each.
 
 // flow is the part of the graph that leads to some roots, turned to run from the tests. It has a stop for each node
-// in that, and a hub for the leads of each name and for the calls of each base member.
+// in that, and a hub for each bundle of leads and for the calls of each base member.
 type flow struct {
 	*Graph
 	stops   map[Node]stop
@@ -130,12 +130,12 @@ func (f *flow) addPassagesTo(n Node, isRoot bool) {
 			}
 		}
 	}
-	for _, name := range f.wordsOf(in.target) {
-		if !slices.ContainsFunc(f.leadsOf(name), func(l lead) bool { return in.target.Admits(l.pattern) }) {
+	for _, b := range f.bundlesFor(in.target) {
+		if !slices.ContainsFunc(b.leads, func(l lead) bool { return in.target.Admits(l.pattern) }) {
 			continue
 		}
-		if hub, isNew := f.hub(name, n); isNew {
-			for _, l := range f.leadsOf(name) {
+		if hub, isNew := f.hub(b, n); isNew {
+			for _, l := range b.leads {
 				f.addEdge(l.Edge, hub, None)
 			}
 		}

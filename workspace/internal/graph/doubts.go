@@ -55,7 +55,7 @@ func (g *Graph) DoubtsAboutDeleted(before *index.State, d index.Decl) (doubts []
 		return f.Outline == nil || !f.Outline.Lists(d.Key()) && !f.Outline.ListsQuoted(d.Key())
 	}
 	g.resolve(slices.DeleteFunc(slices.Clone(g.entered(d.File.Language).files), isSilent), wayLayer)
-	for _, l := range g.leadsOf(word{language: d.File.Language, name: d.Key()}) {
+	for _, l := range g.bundleNamed(d.File.Language, d.Key()).leads {
 		if l.pattern.Unparsed {
 			doubts = append(doubts, Doubt{Reason: l.Reason, At: g.Place(l.Edge)})
 		}

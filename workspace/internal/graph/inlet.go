@@ -117,11 +117,11 @@ type frontier struct {
 	*Graph
 	limit sema.Resolution // of the least sure edge that is wanted
 	calls map[Node][]Edge
-	leads map[word][]lead
+	leads map[*bundle][]lead
 }
 
 func (g *Graph) frontier(limit sema.Resolution) *frontier {
-	return &frontier{g, limit, map[Node][]Edge{}, map[word][]lead{}}
+	return &frontier{g, limit, map[Node][]Edge{}, map[*bundle][]lead{}}
 }
 
 // edges returns what a trace of a node lists, and the holders. Unless it is a root, a test double is spared
@@ -186,11 +186,11 @@ func (f *frontier) appendLeads(edges []Edge, target *uses.Target, reaches func(E
 	if f.limit < sema.Unresolved {
 		return edges
 	}
-	for _, name := range f.wordsOf(target) {
-		if _, known := f.leads[name]; !known {
-			f.leads[name] = slices.Clone(f.leadsOf(name))
+	for _, b := range f.bundlesFor(target) {
+		if _, known := f.leads[b]; !known {
+			f.leads[b] = slices.Clone(b.leads)
 		}
-		f.leads[name] = slices.DeleteFunc(f.leads[name], func(l lead) bool {
+		f.leads[b] = slices.DeleteFunc(f.leads[b], func(l lead) bool {
 			arrives := reaches(l.Edge) && target.Admits(l.pattern)
 			if arrives {
 				edges = append(edges, l.Edge)

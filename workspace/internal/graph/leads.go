@@ -15,10 +15,10 @@ type lead struct {
 	pattern *sema.Pattern
 }
 
-// word is the key of the leads that have one name, or that know the same of a name which is made at run time.
-type word struct {
-	language tree.Language
-	name     tree.Name
+// bundle is the leads that have one name, or that know the same of a name which is made at run time.
+// It never changes: once more files are read, there are new bundles.
+type bundle struct {
+	leads []lead
 	affixes
 }
 
@@ -27,40 +27,39 @@ type affixes struct {
 	isMember       bool
 }
 
-func (a affixes) fit(name string) bool {
-	return strings.HasPrefix(name, a.prefix) && strings.HasSuffix(name, a.suffix)
+func (a affixes) fit(proxy sema.Proxy) bool {
+	return strings.HasPrefix(proxy.Symbol.Text(), a.prefix) && strings.HasSuffix(proxy.Symbol.Text(), a.suffix)
 }
 
 // leadIndex finds the leads of a language. Most questions need few, so their patterns are read only then.
 type leadIndex struct {
 	places   groups[leadPlace]
-	byWord   map[word][]lead
-	nameless []word
+	named    map[tree.Name]*bundle
+	nameless []*bundle
 }
 
 type leadPlace struct{ file, lead int32 }
 
-// wordsOf returns the keys of the leads that may mean a target.
-func (g *Graph) wordsOf(target *uses.Target) (words []word) {
+// bundlesFor returns those whose leads may mean a target.
+func (g *Graph) bundlesFor(target *uses.Target) (bundles []*bundle) {
 	language := target.Symbol.File.Language()
-	for _, w := range g.leadsIn(language).nameless {
-		if slices.ContainsFunc(target.Proxies, func(proxy sema.Proxy) bool { return w.fit(proxy.Symbol.Text()) }) {
-			words = append(words, w)
+	for _, b := range g.leadsIn(language).nameless {
+		if slices.ContainsFunc(target.Proxies, b.fit) {
+			bundles = append(bundles, b)
 		}
 	}
 	for _, name := range target.Names {
-		words = append(words, word{language: language, name: name})
+		bundles = append(bundles, g.bundleNamed(language, name))
 	}
-	return words
+	return bundles
 }
 
-// leadsOf returns the uses that are known only by a pattern. The caller must not change them.
-func (g *Graph) leadsOf(w word) []lead {
-	index := g.leadsIn(w.language)
-	if _, isKnown := index.byWord[w]; !isKnown && w.name != 0 {
-		index.byWord[w] = append(g.readLeads(index, w.name), g.parts[w.language].testLeads[w.name]...)
+func (g *Graph) bundleNamed(language tree.Language, name tree.Name) *bundle {
+	index := g.leadsIn(language)
+	if index.named[name] == nil {
+		index.named[name] = &bundle{leads: append(g.readLeads(index, name), g.parts[language].testLeads[name]...)}
 	}
-	return index.byWord[w]
+	return index.named[name]
 }
 
 func (g *Graph) leadsIn(language tree.Language) *leadIndex {
@@ -68,13 +67,16 @@ func (g *Graph) leadsIn(language tree.Language) *leadIndex {
 	if p.leads != nil {
 		return p.leads
 	}
-	p.leads = &leadIndex{places: g.placeLeads(p), byWord: map[word][]lead{}}
+	// A declaration with no name has only the leads with none.
+	p.leads = &leadIndex{places: g.placeLeads(p), named: map[tree.Name]*bundle{0: {}}}
+	byAffixes := map[affixes]*bundle{}
 	for _, l := range g.readLeads(p.leads, 0) {
-		w := word{language: language, affixes: affixes{l.pattern.Prefix, l.pattern.Suffix, l.pattern.IsMember}}
-		if p.leads.byWord[w] == nil {
-			p.leads.nameless = append(p.leads.nameless, w)
+		key := affixes{l.pattern.Prefix, l.pattern.Suffix, l.pattern.IsMember}
+		if byAffixes[key] == nil {
+			byAffixes[key] = &bundle{affixes: key}
+			p.leads.nameless = append(p.leads.nameless, byAffixes[key])
 		}
-		p.leads.byWord[w] = append(p.leads.byWord[w], l)
+		byAffixes[key].leads = append(byAffixes[key].leads, l)
 	}
 	return p.leads
 }
