@@ -35,14 +35,15 @@ func indexProtocols(program *core.Program) map[tree.Name][]protocol {
 }
 
 // protocolsWith returns the protocols that have a name. A class that is seen to extend some other Protocol,
-// such as that of asyncio, is none.
+// such as that of asyncio, is none, unless that is a protocol itself and so may stand in for typing's.
 func (r *rules) protocolsWith(name tree.Name) []protocol {
 	if len(r.protocols()[name]) == 0 {
 		return nil
 	}
+	isOrdinary := func(base *core.Type) bool { return isNamedProtocol(base) && !r.class(base.Symbol).protocol }
 	isOfProtocol := func(member core.Symbol) bool {
 		c := r.class(member.Parent())
-		return c.protocol || !slices.ContainsFunc(c.order[1:], isNamedProtocol)
+		return c.protocol || !slices.ContainsFunc(c.order[1:], isOrdinary)
 	}
 	return r.structural.Get(r.Resolver, name, func() (found []protocol) {
 		for _, p := range r.protocols()[name] {

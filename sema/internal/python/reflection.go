@@ -296,8 +296,6 @@ func (r *rules) loadedBy(call tree.Node) func(*module) bool {
 		return nil
 	case prefix == nil && r.typeOf(owner).Is(moduleForm):
 		return r.moduleOf(r.typeOf(owner)).holds
-	case prefix == nil && owner.Exists():
-		return r.inPackageNamed(file, owner.LastName().Text())
 	}
 	return r.byKey[path.Dir(file.Path)].holds
 }
